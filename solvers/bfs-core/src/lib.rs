@@ -1,0 +1,54 @@
+//! Breadth-first search for contest solutions, with the input reader that goes with it.
+//!
+//! Describe where to search as a [`Space`], start a [`Search`] in it, and ask one question.
+//!
+//! | space | states | for |
+//! | --- | --- | --- |
+//! | [`Grid`] | [`Cell`] | 2D and 3D boards with walls and any set of moves |
+//! | [`Graph`] | `usize` | adjacency lists |
+//! | [`Dense`] | `usize` | states numbered `0..count`, with a rule for their successors |
+//! | [`Hashed`] | any hashable type | states too many or too sparse to number |
+//!
+//! ```
+//! use bfs_core::{Grid, Input, Move, Search, Shape};
+//!
+//! let mut input = Input::new("S#E\n...\n");
+//! let board = input.board(Shape::new(2, 3), b"#.SE")?;
+//! let grid = Grid::new(board.cells(b'#'), Move::ORTHOGONAL);
+//! let search = Search::new(&grid, &board.cells(b'S'));
+//! assert_eq!(search.distance_to(&board.cells(b'E')), Some(4));
+//! # Ok::<(), bfs_core::Error>(())
+//! ```
+//!
+//! A program wraps this in [`run`], which connects stdin and stdout and reports bad input.
+//! Bad input is an [`Error`]; a broken precondition is a panic, in release builds too.
+
+#![deny(missing_docs)]
+
+mod board;
+mod cell_set;
+mod dense;
+mod error;
+mod geometry;
+mod graph;
+mod grid;
+mod hashed;
+mod input;
+mod program;
+mod queue;
+mod search;
+mod space;
+mod store;
+
+pub use crate::board::Board;
+pub use crate::cell_set::CellSet;
+pub use crate::dense::Dense;
+pub use crate::error::{Error, Result};
+pub use crate::geometry::{Cell, Move, Shape};
+pub use crate::graph::Graph;
+pub use crate::grid::Grid;
+pub use crate::hashed::Hashed;
+pub use crate::input::Input;
+pub use crate::program::{Output, run};
+pub use crate::search::{Distances, Layers, Search};
+pub use crate::space::{Space, States};

@@ -1,0 +1,83 @@
+//! A solver as a process: stdin, stdout, the error message and the exit code.
+
+use std::fmt;
+use std::io::{self, BufWriter, Read, StdoutLock, Write};
+use std::process::ExitCode;
+
+use crate::error::{Error, Kind, Result};
+use crate::input::Input;
+
+/// Buffered stdout, which [`run`] hands to a solver and flushes afterwards.
+///
+/// ```no_run
+/// fn print_answer(output: &mut bfs_core::Output, steps: usize) -> bfs_core::Result<()> {
+///     writeln!(output, "{steps} steps")
+/// }
+/// bfs_core::run(|_, output| print_answer(output, 3));
+/// ```
+pub struct Output {
+    stdout: BufWriter<StdoutLock<'static>>,
+}
+
+impl Output {
+    /// What `write!` and `writeln!` call. Costs O(bytes written).
+    ///
+    /// ```no_run
+    /// bfs_core::run(|_, output| write!(output, "{}", 6 * 7));
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If stdout cannot be written to. Return the error, so that the solver stops.
+    pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Result<()> {
+        self.stdout.write_fmt(text).map_err(|cause| Error(Kind::Write(cause)))
+    }
+}
+
+/// Runs `solve` on stdin and stdout, checks that it read all the input, and returns the exit code
+/// for `main`. Beyond `solve`, it costs O(input) time and memory.
+///
+/// | exit code | when |
+/// | --- | --- |
+/// | 0 | solved, or the reader of stdout went away |
+/// | 1 | stdin or stdout failed |
+/// | 2 | bad input, or an unknown command-line argument |
+///
+/// A failure is one line on stderr. What `solve` wrote before it is still printed.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     bfs_core::run(|input, output| {
+///         let side = input.number("the side", 0..=1000)?;
+///         writeln!(output, "{}", side * side)
+///     })
+/// }
+/// ```
+pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
+    let Err(error) = try_run(solve) else { return ExitCode::SUCCESS };
+    let code = match &error.0 {
+        // As in `solver | head`: the reader has all that it wants.
+        Kind::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Kind::Read(_) | Kind::Write(_) => 1,
+        Kind::BadInput { .. } | Kind::UnexpectedArgument(_) => 2,
+    };
+    // `eprintln!` would panic if stderr were closed; the exit code still tells.
+    let _ = writeln!(io::stderr(), "error: {error}");
+    ExitCode::from(code)
+}
+
+fn try_run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> Result<()> {
+    // Otherwise `solver case.in` would wait for the terminal without a word.
+    if let Some(argument) = std::env::args_os().nth(1) {
+        return Err(Error(Kind::UnexpectedArgument(argument.to_string_lossy().into_owned())));
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map_err(|cause| Error(Kind::Read(cause)))?;
+    let mut input = Input::new(bytes);
+    let mut output = Output { stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()) };
+    let solved = solve(&mut input, &mut output).and_then(|()| input.end());
+    let flushed = output.stdout.flush().map_err(|cause| Error(Kind::Write(cause)));
+    solved.and(flushed)
+}

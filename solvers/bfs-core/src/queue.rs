@@ -1,0 +1,64 @@
+//! The breadth-first loop itself: one queue, and a mark on every state that has ever been in it.
+
+use std::collections::VecDeque;
+
+use crate::space::{Space, States};
+use crate::store::StateSet;
+
+/// Between calls, the queue holds exactly the states that are `distance` moves from the starts.
+///
+/// A state's ticket is the number of states that were queued before it.
+pub struct Queue<'a, S: Space> {
+    pub space: &'a S,
+    pub layer: VecDeque<S::State>,
+    pub distance: usize,
+    marked: S::Set,
+    expanded: usize,
+}
+
+impl<'a, S: Space> Queue<'a, S> {
+    pub fn new(space: &'a S, starts: impl States<S>) -> Self {
+        // Walls begin marked, so one test rejects both them and the states already seen.
+        let mut marked = space.forbidden();
+        let mut layer = VecDeque::new();
+        starts.for_each_state(space, |start| {
+            if marked.add(&start) {
+                layer.push_back(start);
+            }
+        });
+        Self { space, layer, distance: 0, marked, expanded: 0 }
+    }
+
+    /// Replaces the layer with the next one. For each state queued, `on_queued` gets that state
+    /// and its parent's ticket.
+    pub fn advance(&mut self, mut on_queued: impl FnMut(&S::State, usize)) {
+        for _ in 0..self.layer.len() {
+            let Some(state) = self.layer.pop_front() else { break };
+            self.space.for_each_successor(&state, |next| {
+                // Marking on entry, not on leaving, is what keeps a state from being queued twice.
+                if self.marked.add(&next) {
+                    on_queued(&next, self.expanded);
+                    self.layer.push_back(next);
+                }
+            });
+            self.expanded += 1;
+        }
+        self.distance += 1;
+    }
+
+    /// Advances until the layer holds a goal, and returns its ticket. A layer is tested
+    /// before it is expanded, so a start that is a goal is found at distance 0.
+    pub fn find(
+        &mut self,
+        mut is_goal: impl FnMut(&S::State) -> bool,
+        mut on_queued: impl FnMut(&S::State, usize),
+    ) -> Option<usize> {
+        while !self.layer.is_empty() {
+            if let Some(position) = self.layer.iter().position(&mut is_goal) {
+                return Some(self.expanded + position);
+            }
+            self.advance(&mut on_queued);
+        }
+        None
+    }
+}
