@@ -1,0 +1,30 @@
+//! UVa 10102, The path in the colored field: how far can a 1 be from its nearest 3?
+//!
+//! A search from each 1 would cost O(M⁴). Turn the question round: one search that starts from all
+//! the 3s at once gives every cell its distance to the nearest 3, in O(M²). Nothing is a wall.
+
+use std::process::ExitCode;
+
+use bfs_core::{CellSet, Grid, Input, Move, Output, Result, Search, Shape};
+
+fn main() -> ExitCode {
+    bfs_core::run(solve)
+}
+
+fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+    while input.has_more() {
+        let side = input.number("the side of the field", 1..)?;
+        let shape = Shape::new(side, side);
+        let board = input.board(shape, b"123")?;
+        let ones = board.cells(b'1');
+        // With no 1 the answer is 0, whether or not there is a 3.
+        let threes = if ones.is_empty() { board.cells(b'3') } else { board.at_least_one(b'3')? };
+
+        let field = Grid::new(CellSet::new(shape), Move::ORTHOGONAL);
+        let distances = Search::new(&field, &threes).distances();
+        let farthest = ones.cells().filter_map(|one| distances.get(&one)).max();
+
+        writeln!(output, "{}", farthest.unwrap_or(0))?;
+    }
+    Ok(())
+}
