@@ -99,7 +99,8 @@ impl Board {
     ///
     /// ```
     /// # use bfs_core::{Input, Shape};
-    /// let error = Input::new("..").board(Shape::new(1, 2), b".S")?.at_least_one(b'S').unwrap_err();
+    /// let board = Input::new("..").board(Shape::new(1, 2), b".S")?;
+    /// let error = board.at_least_one(b'S').unwrap_err();
     /// assert_eq!(error.to_string(), "line 1: the board that starts here has no \"S\"");
     /// # Ok::<(), bfs_core::Error>(())
     /// ```
