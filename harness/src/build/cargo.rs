@@ -1,0 +1,151 @@
+//! Builds the workspace's solvers with one `cargo build`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::env;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use crate::exec::{self, Blob, Captured, Runner};
+use crate::model::{Event, Excerpt, Limits, Obstacle, Program, Sink, Size};
+use crate::text;
+
+/// One line of cargo's `--message-format json`.
+#[derive(Deserialize)]
+struct Message {
+    target: Target,
+    executable: Option<PathBuf>,
+    #[serde(rename = "message")]
+    diagnostic: Option<Diagnostic>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    level: String,
+    rendered: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    targets: Vec<Target>,
+}
+
+impl Target {
+    fn is_binary(&self) -> bool {
+        self.kind.iter().any(|kind| kind == "bin")
+    }
+}
+
+/// Builds these binaries. One that fails does not stop the others.
+pub fn solvers(
+    root: &Path,
+    names: &BTreeSet<&str>,
+    sink: &mut dyn Sink,
+) -> Result<BTreeMap<String, Result<Program, Obstacle>>> {
+    if names.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    sink.emit(Event::Building(&text::count(names.len(), "solver")));
+    let mut cargo = Cargo { root, runner: Runner::default() };
+    let mut build = cargo.build(names.iter().copied())?;
+    let mut binaries = None;
+    if build.stdout.size() == 0 {
+        // One unknown name makes cargo refuse them all. Asking first would slow every run down.
+        let known = binaries.insert(cargo.binaries()?);
+        if names.iter().any(|name| known.contains(*name)) {
+            build = cargo.build(names.iter().copied().filter(|name| known.contains(*name)))?;
+        }
+    }
+    let lines = build.stdout.read(0..u64::MAX)?;
+    let messages: Vec<Message> = (lines.split(|&byte| byte == b'\n'))
+        .filter_map(|line| serde_json::from_slice(line).ok())
+        .collect();
+    let cargo_log = build.stderr.excerpt(4096, 4096)?;
+    let result_for = |name: &str| match &binaries {
+        Some(known) if !known.contains(name) => Err(Obstacle::judge_error(format!(
+            "the workspace has no binary `{name}`; add solvers/{name}, or set `solver` in \
+             problem.toml{}",
+            text::suggestion(name, known.iter().map(String::as_str))
+        ))),
+        _ => program(name, &messages, &cargo_log),
+    };
+    Ok(names.iter().map(|&name| (name.to_owned(), result_for(name))).collect())
+}
+
+/// Only cargo's word counts: a binary from an earlier build may still lie in `target`.
+fn program(name: &str, messages: &[Message], cargo_log: &Excerpt) -> Result<Program, Obstacle> {
+    let is_own = |message: &&Message| message.target.is_binary() && message.target.name == name;
+    if let Some(path) = messages.iter().filter(is_own).find_map(|it| it.executable.as_ref()) {
+        return Ok(Program::new(path));
+    }
+    let mut log = errors(messages.iter().filter(is_own));
+    if log.is_empty() {
+        log = errors(messages.iter().filter(|message| !message.target.is_binary()));
+    }
+    if log.is_empty() {
+        let obstacle = Obstacle::judge_error(format!("cargo could not build `{name}`"));
+        return Err(Obstacle { log: cargo_log.clone(), ..obstacle });
+    }
+    Err(Obstacle::compile_error(format!("`{name}` does not compile"), Excerpt::whole(log)))
+}
+
+fn errors<'a>(messages: impl Iterator<Item = &'a Message>) -> String {
+    messages
+        .filter_map(|message| message.diagnostic.as_ref())
+        .filter(|diagnostic| diagnostic.level.starts_with("error"))
+        .filter_map(|diagnostic| diagnostic.rendered.as_deref())
+        .collect()
+}
+
+struct Cargo<'a> {
+    root: &'a Path,
+    runner: Runner,
+}
+
+impl Cargo<'_> {
+    fn build<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<Captured> {
+        let args = ["build", "--release", "--workspace", "--keep-going"];
+        let args = args.into_iter().chain(["--message-format", "json-diagnostic-rendered-ansi"]);
+        self.run(args.map(String::from).chain(names.map(|name| format!("--bin={name}"))))
+    }
+
+    fn binaries(&mut self) -> Result<BTreeSet<String>> {
+        let listing =
+            self.run(["metadata", "--no-deps", "--format-version=1"].map(String::from))?;
+        if !listing.execution.succeeded() {
+            let log = text::plain(listing.stderr.excerpt(4096, 4096)?.joined());
+            bail!("cargo cannot read the workspace:\n{}", log.trim_end());
+        }
+        let metadata: Metadata = serde_json::from_slice(&listing.stdout.read(0..u64::MAX)?)
+            .context("cannot read what `cargo metadata` printed")?;
+        let targets = metadata.packages.into_iter().flat_map(|package| package.targets);
+        Ok(targets.filter(Target::is_binary).map(|target| target.name).collect())
+    }
+
+    fn run(&mut self, args: impl IntoIterator<Item = String>) -> Result<Captured> {
+        let cargo = (env::var_os("CARGO").and_then(exec::find_program))
+            .or_else(|| exec::find_program("cargo"))
+            .context("cannot build the solvers: `cargo` is not on PATH")?;
+        let limits =
+            Limits::for_tool(Duration::from_hours(1), Size::mib(16 << 10), Size::mib(4 << 10));
+        let no_input = Blob::from_bytes(b"")?;
+        let program = Program::new(cargo).with_args(args);
+        let run = self.runner.capture(&program, self.root, no_input.as_fd(), limits)?;
+        ensure!(run.execution.stop.is_none(), "cargo was stopped before it had finished");
+        Ok(run)
+    }
+}

@@ -1,0 +1,22 @@
+//! `cpjudge list`.
+
+use anyhow::Result;
+
+use crate::load::Workspace;
+use crate::report::{Terminal, listing};
+
+/// List the workspace's problems, with their cases and limits
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cpjudge list")]
+pub struct Args {}
+
+pub fn run(terminal: &mut Terminal) -> Result<u8> {
+    let problems = Workspace::require()?.problems(&[], terminal)?;
+    terminal.print(&listing::rows(&problems));
+    let mut code = 0;
+    for fault in problems.iter().filter_map(|problem| problem.fault.as_ref()) {
+        terminal.error(fault);
+        code = super::UNDECIDED;
+    }
+    Ok(code)
+}

@@ -1,0 +1,46 @@
+//! Turns arguments into validated options, and wires the stages together: one file per command.
+
+mod list;
+mod options;
+mod reports;
+mod selection;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::exec;
+use crate::report::Terminal;
+
+/// The exit code when the judge could not decide. Usage errors get it from clap.
+const UNDECIDED: u8 = 2;
+
+/// A local judge for competitive programming
+#[derive(Parser)]
+#[command(name = "cpjudge", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Test(Box<test::Args>),
+    List(list::Args),
+}
+
+pub fn main() -> ExitCode {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let given = matches.subcommand().map_or(&matches, |(_, given)| given);
+    let mut terminal = Terminal::default();
+    let result = exec::catch_interrupts().map_err(Into::into).and_then(|()| match cli.command {
+        Command::Test(args) => test::run(&args, given, &mut terminal),
+        Command::List(list::Args {}) => list::run(&mut terminal),
+    });
+    ExitCode::from(result.unwrap_or_else(|error| {
+        terminal.error(&format!("{error:#}"));
+        exec::interruption().map_or(UNDECIDED, |signal| 128 + signal as u8)
+    }))
+}

@@ -1,0 +1,56 @@
+//! The report options, and the frame round every command that ends in a report.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use crate::exec;
+use crate::model::{Outcome, Run};
+use crate::report::{Destination, Rerun, Terminal, json, junit};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct Reports {
+    /// List every case, not only those that fail
+    #[arg(long, short)]
+    verbose: bool,
+    /// Write a JSON report; with -, stdout holds the JSON alone
+    #[arg(long, value_name = "PATH")]
+    json: Option<PathBuf>,
+    /// Write a report in the XML format that CI systems read
+    #[arg(long, value_name = "PATH")]
+    junit: Option<PathBuf>,
+}
+
+impl Reports {
+    /// Calls `judge`, writes every report and returns the exit code. An error is reported too, so
+    /// that an earlier run's pass never stays behind in a file.
+    pub fn write_for(
+        &self,
+        rerun: &Rerun,
+        terminal: &mut Terminal,
+        judge: impl FnOnce(&mut Terminal) -> Result<Vec<Outcome>>,
+    ) -> Result<u8> {
+        ensure!(
+            self.json.is_none() || self.json != self.junit,
+            "--json and --junit cannot go to the same place"
+        );
+        let json = self.json.as_deref().map(Destination::check).transpose()?;
+        let junit = self.junit.as_deref().map(Destination::check).transpose()?;
+        terminal.use_stderr = json.iter().chain(&junit).any(|it| matches!(it, Destination::Stdout));
+        terminal.verbose = self.verbose;
+
+        let started = Instant::now();
+        let mut run = match judge(terminal) {
+            Ok(outcomes) => Run { outcomes, ..Run::default() },
+            Err(error) => Run { error: Some(format!("{error:#}")), ..Run::default() },
+        };
+        (run.elapsed, run.interrupted) = (started.elapsed(), exec::interruption());
+
+        terminal.finish(&run, rerun);
+        let json = json.map_or(Ok(()), |it| it.write(|target| json::write(&run, target)));
+        let junit = junit.map_or(Ok(()), |it| it.write(|target| junit::write(&run, rerun, target)));
+        json.and(junit).map(|()| run.exit_code())
+    }
+}

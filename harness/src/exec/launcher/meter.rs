@@ -1,0 +1,55 @@
+//! Adds up the CPU time and memory of a whole process tree.
+
+use std::time::Duration;
+
+use super::family::Member;
+use super::process::Reaped;
+use crate::model::Size;
+
+#[derive(Default)]
+pub struct Meter {
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    peak_memory: Size,
+    /// The sum of resident sizes when shared pages were last accounted for.
+    weighed_at: Size,
+}
+
+impl Meter {
+    pub fn cpu(&self) -> Duration {
+        self.reaped_cpu.max(self.sampled_cpu)
+    }
+
+    pub fn peak_memory(&self) -> Size {
+        self.peak_memory
+    }
+
+    pub fn add_reaped(&mut self, reaped: &Reaped) {
+        self.reaped_cpu += reaped.cpu;
+        self.peak_memory = self.peak_memory.max(reaped.peak_memory);
+    }
+
+    pub fn add_sample(&mut self, members: &[Member], memory_limit: Size) {
+        let cpu = self.reaped_cpu + members.iter().map(|member| member.cpu).sum::<Duration>();
+        self.sampled_cpu = self.sampled_cpu.max(cpu);
+
+        let largest = members.iter().map(|member| member.resident).max().unwrap_or_default();
+        self.peak_memory = self.peak_memory.max(largest);
+        // The plain sum counts shared pages again and again, and the true one is slow to get.
+        let sum = Size(members.iter().map(|member| member.resident.0).sum());
+        if sum > self.peak_memory && (sum != self.weighed_at || sum > memory_limit) {
+            self.weighed_at = sum;
+            let owners = members.iter().filter(|member| !borrows_memory(member, members));
+            let total = owners.map(|member| member.proportional_memory().0).sum();
+            self.peak_memory = self.peak_memory.max(Size(total));
+        }
+    }
+}
+
+/// Between `vfork` and `exec`, a child shows its parent's memory as its own.
+fn borrows_memory(child: &Member, members: &[Member]) -> bool {
+    members.iter().any(|parent| {
+        parent.pid == child.parent
+            && (parent.resident, parent.address_space) == (child.resident, child.address_space)
+    })
+}

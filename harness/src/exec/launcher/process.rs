@@ -1,0 +1,192 @@
+//! Starting and reaping processes: the calls that have no safe wrapper.
+
+#![allow(unsafe_code)]
+
+use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::Duration;
+use std::{env, io, iter, ptr};
+
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
+
+use crate::model::{Limits, Program, Size, Status};
+
+const CHILD_STACK_SIZE: usize = 64 << 10;
+
+pub struct Spawner {
+    /// What the child runs on until it becomes the program. `u128` aligns it as the ABI asks.
+    child_stack: Vec<u128>,
+    environment: Vec<(OsString, CString)>,
+}
+
+/// All that the child needs. It shares our memory, so it must not allocate.
+struct Plan {
+    argv: Vec<*const c_char>,
+    envp: Vec<*const c_char>,
+    folder: CString,
+    streams: [c_int; 3],
+    rlimits: [(Resource, u64); 3],
+    errno: AtomicI32,
+}
+
+/// What the kernel says of a child that has ended, and of the descendants that it waited for.
+pub struct Reaped {
+    pub status: Status,
+    pub cpu: Duration,
+    pub peak_memory: Size,
+}
+
+impl Spawner {
+    /// Makes this process fit to start programs. It must have one thread and own no descriptor.
+    pub fn take_over_process() -> io::Result<Self> {
+        // Out of reach of the terminal's Ctrl-C, and with no terminal for a program to control.
+        rustix::process::setsid()?;
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+        // Blocked, so that only the link can end a launcher, and it always cleans up.
+        mask_signals(libc::sigfillset);
+        // SAFETY: the default action runs no code of ours, and nothing in this process owns a
+        // descriptor above 2. Both calls drop what programs would inherit from the user's shell.
+        unsafe {
+            for signal in 1..=libc::SIGRTMAX() {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        }
+        let environment = env::vars_os()
+            .map(|(name, value)| Ok((name.clone(), assignment(&name, &value)?)))
+            .collect::<io::Result<_>>()?;
+        Ok(Self { child_stack: vec![0; CHILD_STACK_SIZE / size_of::<u128>()], environment })
+    }
+
+    /// Starts `program` as the leader of a new process group.
+    pub fn spawn(
+        &mut self,
+        program: &Program,
+        folder: &Path,
+        streams: &[OwnedFd; 3],
+        limits: &Limits,
+    ) -> io::Result<Pid> {
+        let words = iter::once(program.path.as_os_str()).chain(program.args.iter().map(|a| &**a));
+        let words = words.map(c_string).collect::<io::Result<Vec<_>>>()?;
+        let added = program.env.iter().map(|(name, value)| assignment(name.as_ref(), value));
+        let added = added.collect::<io::Result<Vec<_>>>()?;
+        let inherited = (self.environment.iter())
+            .filter(|(name, _)| program.env.iter().all(|(added, _)| name != added.as_str()))
+            .map(|(_, assignment)| assignment);
+        let plan = Plan {
+            argv: pointers(&words),
+            envp: pointers(inherited.chain(&added)),
+            folder: c_string(folder.as_os_str())?,
+            streams: streams.each_ref().map(AsRawFd::as_raw_fd),
+            rlimits: [
+                (Resource::Stack, limits.stack.0),
+                // One byte more, so that going past the limit shows in the size.
+                (Resource::Fsize, limits.file_size().0 + 1),
+                // A backstop for the day when the launcher itself is killed.
+                (Resource::Cpu, limits.cpu.as_secs() * 2 + 3),
+            ],
+            errno: AtomicI32::new(0),
+        };
+        // SAFETY: CLONE_VFORK holds this, the only thread, until the child has called execve or
+        // exited, so `plan`, the strings that it points to and the stack outlive their use. No
+        // signal handler is installed that could run on the child's stack.
+        let pid = unsafe {
+            libc::clone(
+                child_main,
+                self.child_stack.as_mut_ptr_range().end.cast(),
+                libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD,
+                ptr::from_ref(&plan).cast_mut().cast(),
+            )
+        };
+        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+        match plan.errno.load(Ordering::SeqCst) {
+            0 => Ok(pid),
+            errno => {
+                reap(Some(pid), true)?;
+                Err(io::Error::from_raw_os_error(errno))
+            }
+        }
+    }
+}
+
+extern "C" fn child_main(plan: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes a live `Plan`, and waits while we use it.
+    let plan = unsafe { &*plan.cast::<Plan>() };
+    let error = become_program(plan).err().and_then(|error| error.raw_os_error());
+    plan.errno.store(error.unwrap_or(libc::EINVAL), Ordering::SeqCst);
+    127
+}
+
+/// Returns only if it fails.
+fn become_program(plan: &Plan) -> io::Result<()> {
+    rustix::process::setpgid(None, None)?;
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    rustix::process::chdir(plan.folder.as_c_str())?;
+    for (resource, wanted) in plan.rlimits {
+        let limit = Some(getrlimit(resource).maximum.map_or(wanted, |most| most.min(wanted)));
+        // Programs that raise their own stack limit expect that to work.
+        let maximum = if resource == Resource::Stack { getrlimit(resource).maximum } else { limit };
+        setrlimit(resource, Rlimit { current: limit, maximum })?;
+    }
+    for (target, source) in (0..).zip(plan.streams) {
+        // SAFETY: the child has a descriptor table of its own, and the sources are all above 2.
+        if unsafe { libc::dup2(source, target) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    mask_signals(libc::sigemptyset);
+    // SAFETY: both arrays end in null and point to strings that `spawn` keeps alive.
+    unsafe { libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.envp.as_ptr()) };
+    Err(io::Error::last_os_error())
+}
+
+/// Collects one child, or any if `pid` is `None`. Without `block`, `None` means that it still runs.
+pub fn reap(pid: Option<Pid>, block: bool) -> io::Result<Option<Reaped>> {
+    let pid = pid.map_or(-1, |pid| pid.as_raw_nonzero().get());
+    let flags = libc::__WALL | if block { 0 } else { libc::WNOHANG };
+    let mut status = 0;
+    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+    // SAFETY: both pointers are valid for writing, and all zeros is a valid `rusage`.
+    let (reaped, usage) = unsafe {
+        (libc::wait4(pid, &raw mut status, flags, usage.as_mut_ptr()), usage.assume_init())
+    };
+    if reaped < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    Ok((reaped > 0).then(|| Reaped {
+        status: if libc::WIFSIGNALED(status) {
+            Status::Signalled(libc::WTERMSIG(status))
+        } else {
+            Status::Exited(libc::WEXITSTATUS(status))
+        },
+        cpu: span(usage.ru_utime) + span(usage.ru_stime),
+        peak_memory: Size(usage.ru_maxrss as u64 * 1024),
+    }))
+}
+
+fn mask_signals(initialise: unsafe extern "C" fn(*mut libc::sigset_t) -> c_int) {
+    let mut signals = MaybeUninit::uninit();
+    // SAFETY: `initialise` is sigemptyset or sigfillset, which fills the set before it is read.
+    unsafe {
+        initialise(signals.as_mut_ptr());
+        libc::sigprocmask(libc::SIG_SETMASK, signals.as_ptr(), ptr::null_mut());
+    }
+}
+
+fn c_string(text: &OsStr) -> io::Result<CString> {
+    Ok(CString::new(text.as_bytes())?)
+}
+
+fn assignment(name: &OsStr, value: &OsStr) -> io::Result<CString> {
+    Ok(CString::new([name.as_bytes(), b"=", value.as_bytes()].concat())?)
+}
+
+fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_char> {
+    strings.into_iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}

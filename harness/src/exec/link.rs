@@ -1,0 +1,65 @@
+//! The worker's end of the line to a launcher.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType, shutdown, socketpair};
+
+use super::interrupt;
+use super::wire::{self, Inbox, Reply, Request};
+
+pub struct Link {
+    socket: OwnedFd,
+    inbox: Inbox,
+    launcher: Child,
+}
+
+impl Link {
+    /// Starts a launcher, which removes `private_folder` when the link closes.
+    pub fn open(private_folder: &Path) -> io::Result<Self> {
+        let (socket, other_end) =
+            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        // This path still works after a rebuild has replaced the binary.
+        let launcher = Command::new("/proc/self/exe")
+            .arg0("cpjudge")
+            .arg(wire::LAUNCHER_MODE)
+            .arg(private_folder)
+            .stdin(other_end)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self { socket, inbox: Inbox::new(), launcher })
+    }
+
+    pub fn send(&self, request: &Request, fds: &[BorrowedFd]) -> io::Result<()> {
+        wire::send(self.socket.as_fd(), request, fds)
+    }
+
+    /// Waits for the running program to end. An interrupt cancels it.
+    pub fn receive(&mut self) -> io::Result<Reply> {
+        if let Some(alarm) = interrupt::alarm() {
+            let mut fds =
+                [PollFd::new(&self.socket, PollFlags::IN), PollFd::new(&alarm, PollFlags::IN)];
+            retry_on_intr(|| poll(&mut fds, None))?;
+            if fds[0].revents().is_empty() {
+                self.send(&Request::Cancel, &[])?;
+            }
+        }
+        match self.inbox.receive(self.socket.as_fd())? {
+            Some((reply, _)) => Ok(reply),
+            None => Err(io::Error::other("it ended without a reply")),
+        }
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        let _ = shutdown(&self.socket, Shutdown::Both);
+        let _ = self.launcher.wait();
+    }
+}

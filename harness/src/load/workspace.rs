@@ -1,0 +1,88 @@
+//! A Cargo workspace with `problems/<id>/` and `fixtures/<id>/`.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{manifest, order};
+use crate::model::{Problem, Sink};
+use crate::text;
+
+pub struct Workspace {
+    /// Relative to the current folder, so that messages stay short.
+    root: PathBuf,
+}
+
+impl Workspace {
+    /// The workspace that holds the current folder.
+    pub fn find() -> Option<Self> {
+        let is_root = |folder: &Path| {
+            folder.join("Cargo.toml").is_file()
+                && folder.join("problems").is_dir()
+                && (folder.join("fixtures").is_dir() || folder.join("solvers").is_dir())
+        };
+        let levels = env::current_dir().ok()?.ancestors().position(is_root)?;
+        Some(Self { root: std::iter::repeat_n("..", levels).collect() })
+    }
+
+    pub fn require() -> Result<Self> {
+        Self::find().context(
+            "this folder is not inside a workspace (a Cargo.toml beside problems/ and fixtures/); \
+             to judge any solution on any tests, give --solution FILE --tests DIR",
+        )
+    }
+
+    pub fn absolute_root(&self) -> Result<PathBuf> {
+        self.root.join(".").canonicalize().context("cannot find the workspace")
+    }
+
+    /// The problems with these ids, or all if there are none.
+    pub fn problems(&self, ids: &[String], sink: &mut dyn Sink) -> Result<Vec<Problem>> {
+        let known = self.folders_in("problems")?;
+        ensure!(!known.is_empty(), "{}: no problems", self.root.join("problems").display());
+        let mut chosen = Vec::new();
+        for id in ids {
+            ensure!(
+                known.contains(id),
+                "there is no problem `{id}` in this workspace{}",
+                text::suggestion(id, known.iter().map(String::as_str))
+            );
+            if !chosen.contains(id) {
+                chosen.push(id.clone());
+            }
+        }
+        if ids.is_empty() {
+            for id in self.folders_in("fixtures").unwrap_or_default() {
+                if !known.contains(&id) {
+                    sink.warn(&format!("fixtures/{id} is not judged: there is no problems/{id}"));
+                }
+            }
+            chosen = known;
+        }
+        Ok(chosen.iter().map(|id| self.problem(id, sink)).collect())
+    }
+
+    fn problem(&self, id: &str, sink: &mut dyn Sink) -> Problem {
+        let manifest = self.root.join("problems").join(id).join(manifest::FILE_NAME);
+        let fixtures = self.root.join("fixtures").join(id);
+        let mut problem = super::problem(id, Some(&manifest), &fixtures, sink);
+        problem.solver.get_or_insert_with(|| id.into());
+        problem
+    }
+
+    fn folders_in(&self, tree: &str) -> Result<Vec<String>> {
+        let tree = self.root.join(tree);
+        let cannot_list = || format!("cannot list {}", tree.display());
+        let mut names = Vec::new();
+        for entry in fs::read_dir(&tree).with_context(cannot_list)? {
+            let entry = entry.with_context(cannot_list)?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !entry.path().is_file() && !name.starts_with('.') {
+                names.push(name);
+            }
+        }
+        names.sort_by(|a, b| order::natural(a, b));
+        Ok(names)
+    }
+}

@@ -1,0 +1,24 @@
+//! `cpjudge`, a local judge for competitive programming.
+//!
+//! Data flows one way: `cli` → `load` → `build` → `judge` (with `check`) → `report`.
+//! `model`, `text` and `exec` lie below them all.
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("cpjudge runs on Linux only; on Windows, build it inside WSL 2");
+
+mod build;
+mod check;
+mod cli;
+mod exec;
+mod judge;
+mod load;
+mod model;
+mod report;
+mod text;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // First of all, so that a launcher touches as little memory as it can.
+    exec::serve_if_launcher().unwrap_or_else(cli::main)
+}

@@ -1,0 +1,31 @@
+//! What the stages tell the user while they work.
+
+use super::{Entry, Outcome};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// Something is probably not as the user meant it.
+    Warning(&'a str),
+    /// The judge made a choice that the user should know of.
+    Note(&'a str),
+    Building(&'a str),
+    Judging(&'a [Entry]),
+    CaseJudged {
+        failed: bool,
+    },
+    /// Sent in the order of the entries.
+    EntryJudged(&'a Outcome),
+}
+
+/// Where events go. The stages never print.
+pub trait Sink {
+    fn emit(&mut self, event: Event<'_>);
+
+    fn warn(&mut self, message: &str) {
+        self.emit(Event::Warning(message));
+    }
+
+    fn note(&mut self, message: &str) {
+        self.emit(Event::Note(message));
+    }
+}

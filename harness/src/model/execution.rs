@@ -1,0 +1,99 @@
+//! A program, the limits it runs under, and what it did.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Size;
+
+/// Something that can be started.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Program {
+    /// Absolute, because the program starts in another folder.
+    pub path: PathBuf,
+    pub args: Vec<OsString>,
+    /// Set on top of the judge's own environment.
+    pub env: Vec<(String, OsString)>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time of all threads and processes.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident memory of all processes.
+    pub memory: Size,
+    pub stack: Size,
+    /// The size of stdout.
+    pub output: Size,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Execution {
+    pub status: Status,
+    /// Why the judge ended the program, if it did.
+    pub stop: Option<Stop>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Size,
+}
+
+/// How the main process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    Exited(i32),
+    Signalled(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    /// Out of memory, most of it stack.
+    Stack,
+    Stdout,
+    Stderr,
+    Cancelled,
+}
+
+impl Program {
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    pub fn with_args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+}
+
+impl Limits {
+    pub fn new(cpu: Duration, memory: Size, output: Size) -> Self {
+        Self { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, stack: memory, output }
+    }
+
+    /// Limits for a compiler or checker. They keep the usual stack, which is also the size that
+    /// each of their threads reserves.
+    pub fn for_tool(time: Duration, memory: Size, output: Size) -> Self {
+        Self { stack: Size::mib(64), ..Self::new(time, memory, output) }
+    }
+
+    /// The size of stderr, and of any file. A tight output limit leaves room for debug text.
+    pub fn file_size(&self) -> Size {
+        self.output.max(Size::mib(64))
+    }
+}
+
+impl Execution {
+    pub fn succeeded(&self) -> bool {
+        self.stop.is_none() && self.status == Status::Exited(0)
+    }
+}

@@ -1,0 +1,168 @@
+//! What is judged, and what came of it.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Excerpt, Mismatch, Problem, Program, Status, Usage, Verdict};
+
+/// One solution, to be judged on one problem.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub problem: Arc<Problem>,
+    pub solution: String,
+    /// The arguments of `cpjudge test` that choose this problem and this solution.
+    pub selector: Vec<OsString>,
+    pub program: Result<Program, Obstacle>,
+}
+
+/// Why no case of an entry can run.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub verdict: Verdict,
+    pub message: String,
+    /// What the compiler said.
+    pub log: Excerpt,
+}
+
+#[derive(Clone, Debug)]
+pub struct CaseResult {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub usage: Usage,
+    /// How the solution ended, if it ended by itself.
+    pub status: Option<Status>,
+    pub stderr: Excerpt,
+    /// Kept for cases that did not pass.
+    pub input: Option<Excerpt>,
+    /// Kept for cases that did not pass and have no mismatch to show.
+    pub output: Option<Excerpt>,
+    pub mismatch: Option<Box<Mismatch>>,
+}
+
+/// An entry, with one result for each of its problem's cases.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub entry: Entry,
+    pub results: Vec<CaseResult>,
+    pub conclusion: Conclusion,
+}
+
+/// What a verdict means for the exit code. A later variant wins over an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Conclusion {
+    Passed,
+    /// Cut short before anything failed.
+    Incomplete,
+    Failed,
+    Undecided,
+}
+
+/// Everything that one command judged.
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub outcomes: Vec<Outcome>,
+    pub elapsed: Duration,
+    /// The signal that cut the run short.
+    pub interrupted: Option<i32>,
+    /// Why judging could not start.
+    pub error: Option<String>,
+}
+
+impl Obstacle {
+    pub fn judge_error(message: impl Into<String>) -> Self {
+        Self { verdict: Verdict::JudgeError, message: message.into(), log: Excerpt::default() }
+    }
+
+    pub fn compile_error(message: impl Into<String>, log: Excerpt) -> Self {
+        Self { verdict: Verdict::CompileError, message: message.into(), log }
+    }
+}
+
+impl CaseResult {
+    pub fn new(verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            verdict,
+            message,
+            usage: Usage::default(),
+            status: None,
+            stderr: Excerpt::default(),
+            input: None,
+            output: None,
+            mismatch: None,
+        }
+    }
+
+    pub fn skipped() -> Self {
+        Self::new(Verdict::Skipped, None)
+    }
+}
+
+impl Outcome {
+    pub fn new(entry: Entry, results: Vec<CaseResult>, allow_unchecked: bool) -> Self {
+        let obstacle = entry.program.as_ref().err().map(|obstacle| obstacle.verdict);
+        let conclusion = (results.iter().map(|result| result.verdict).chain(obstacle))
+            .map(|verdict| match verdict {
+                Verdict::Accepted => Conclusion::Passed,
+                Verdict::Unchecked if allow_unchecked => Conclusion::Passed,
+                Verdict::Skipped => Conclusion::Incomplete,
+                Verdict::Unchecked | Verdict::JudgeError => Conclusion::Undecided,
+                _ => Conclusion::Failed,
+            })
+            .max()
+            .unwrap_or(Conclusion::Undecided);
+        Self { entry, results, conclusion }
+    }
+
+    /// Each case's name with its result.
+    pub fn cases(&self) -> impl Iterator<Item = (&str, &CaseResult)> + Clone {
+        self.entry.problem.cases.iter().map(|case| case.name.as_str()).zip(&self.results)
+    }
+
+    /// The first failing case, or else the first that is not accepted.
+    pub fn deciding_case(&self) -> Option<(&str, &CaseResult)> {
+        (self.cases().find(|(_, result)| result.verdict.is_failure()))
+            .or_else(|| self.cases().find(|(_, result)| result.verdict != Verdict::Accepted))
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match (&self.entry.program, self.deciding_case()) {
+            (Err(obstacle), _) => obstacle.verdict,
+            (Ok(_), Some((_, result))) => result.verdict,
+            (Ok(_), None) if self.results.is_empty() => Verdict::JudgeError,
+            (Ok(_), None) => Verdict::Accepted,
+        }
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.results.iter().filter(|result| result.verdict == verdict).count()
+    }
+
+    /// The highest figure of each kind over all cases.
+    pub fn worst_usage(&self) -> Usage {
+        self.results.iter().fold(Usage::default(), |worst, result| Usage {
+            cpu: worst.cpu.max(result.usage.cpu),
+            wall: worst.wall.max(result.usage.wall),
+            memory: worst.memory.max(result.usage.memory),
+        })
+    }
+}
+
+impl Run {
+    pub fn conclusion(&self) -> Conclusion {
+        let worst = self.outcomes.iter().map(|outcome| outcome.conclusion).max();
+        match worst {
+            Some(worst) if self.error.is_none() && self.interrupted.is_none() => worst,
+            _ => Conclusion::Undecided,
+        }
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match (self.interrupted, self.conclusion()) {
+            (Some(signal), _) => 128 + signal as u8,
+            (None, Conclusion::Passed) => 0,
+            (None, Conclusion::Failed) => 1,
+            (None, Conclusion::Incomplete | Conclusion::Undecided) => 2,
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The JSON report. Programs rely on it: fields may be added, but never changed or removed.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::model::{CaseResult, Conclusion, Excerpt, Outcome, Run, Status};
+use crate::text;
+
+const SCHEMA: u32 = 1;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    schema: u32,
+    passed: bool,
+    complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+    problems: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+struct Problem<'a> {
+    id: &'a str,
+    solution: &'a str,
+    passed: bool,
+    verdict: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    cases: Vec<Case<'a>>,
+}
+
+#[derive(Serialize)]
+struct Case<'a> {
+    name: &'a str,
+    verdict: &'static str,
+    cpu_ms: f64,
+    wall_ms: f64,
+    memory_kib: u64,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mismatch: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exit_code: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    signal: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stderr: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    line: u64,
+    column: u64,
+}
+
+pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
+    let report = Report {
+        schema: SCHEMA,
+        passed: run.conclusion() == Conclusion::Passed,
+        complete: run.interrupted.is_none() && run.error.is_none(),
+        error: run.error.as_deref(),
+        problems: run.outcomes.iter().map(problem).collect(),
+    };
+    serde_json::to_writer_pretty(&mut *target, &report)?;
+    Ok(writeln!(target)?)
+}
+
+fn problem(outcome: &Outcome) -> Problem<'_> {
+    let obstacle = outcome.entry.program.as_ref().err();
+    Problem {
+        id: &outcome.entry.problem.id,
+        solution: &outcome.entry.solution,
+        passed: outcome.conclusion == Conclusion::Passed,
+        verdict: outcome.verdict().code(),
+        message: obstacle.map(|obstacle| match log(&obstacle.log) {
+            Some(log) => format!("{}\n{log}", obstacle.message),
+            None => obstacle.message.clone(),
+        }),
+        cases: outcome.cases().map(|(name, result)| case(name, result)).collect(),
+    }
+}
+
+fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
+    let milliseconds = |time: Duration| time.as_micros() as f64 / 1e3;
+    let (exit_code, signal) = match result.status {
+        Some(Status::Exited(code)) if code != 0 => (Some(code), None),
+        Some(Status::Signalled(signal)) => (None, Some(signal)),
+        _ => (None, None),
+    };
+    Case {
+        name,
+        verdict: result.verdict.code(),
+        cpu_ms: milliseconds(result.usage.cpu),
+        wall_ms: milliseconds(result.usage.wall),
+        memory_kib: result.usage.memory.0 / 1024,
+        message: result.message.as_deref().unwrap_or_default(),
+        mismatch: (result.mismatch.as_ref())
+            .map(|it| Place { line: it.actual.line, column: it.actual.column }),
+        exit_code,
+        signal,
+        stderr: log(&result.stderr),
+    }
+}
+
+fn log(excerpt: &Excerpt) -> Option<String> {
+    (!excerpt.is_empty()).then(|| text::plain(excerpt.joined()))
+}

@@ -1,0 +1,80 @@
+//! The JUnit XML report: a suite per problem, a test per case.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Rerun, failure};
+use crate::model::{Conclusion, Outcome, Run, Verdict};
+use crate::text::{escape, plain};
+
+pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
+    let mut report = Report::new("cpjudge");
+    report.set_time(run.elapsed);
+    report.add_test_suites(run.outcomes.iter().map(|outcome| suite(outcome, rerun)));
+    // Readers go by the tests alone, so a run that broke off needs a test that says so.
+    let interruption = run.interrupted.map(|_| "interrupted: this run is incomplete");
+    if let Some(error) = run.error.as_deref().or(interruption) {
+        let mut suite = TestSuite::new("cpjudge");
+        let status = unsuccessful(Verdict::JudgeError, error, &[error.into()]);
+        suite.set_time(Duration::ZERO).add_test_case(test("cpjudge", "(run)", status));
+        report.add_test_suite(suite);
+    }
+    Ok(report.serialize(target)?)
+}
+
+fn suite(outcome: &Outcome, rerun: &Rerun) -> TestSuite {
+    let name = escape(&outcome.entry.problem.id);
+    let mut suite = TestSuite::new(&name);
+    suite.set_time(outcome.results.iter().map(|result| result.usage.wall).sum());
+    if let Err(obstacle) = &outcome.entry.program {
+        let status =
+            unsuccessful(obstacle.verdict, &obstacle.message, &failure::of_obstacle(obstacle));
+        suite.add_test_case(test(&name, "(build)", status));
+    }
+    for (case, result) in outcome.cases() {
+        let message = result.message.as_deref().unwrap_or(result.verdict.in_words());
+        let is_allowed = outcome.conclusion != Conclusion::Undecided;
+        let status = match result.verdict {
+            Verdict::Accepted => TestCaseStatus::success(),
+            Verdict::Skipped => skipped(message),
+            Verdict::Unchecked if is_allowed => skipped(message),
+            verdict => {
+                let mut rows = failure::of_case(result);
+                rows.push(format!("rerun: {}", rerun.command(&outcome.entry, case)));
+                unsuccessful(verdict, message, &rows)
+            }
+        };
+        let mut test = test(&name, case, status);
+        test.set_time(result.usage.wall);
+        if !result.stderr.is_empty() {
+            test.set_system_err(plain(result.stderr.joined()));
+        }
+        suite.add_test_case(test);
+    }
+    suite
+}
+
+fn test(suite: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(escape(name), status);
+    test.set_classname(suite).set_time(Duration::ZERO);
+    test
+}
+
+fn skipped(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(plain(message));
+    status
+}
+
+fn unsuccessful(verdict: Verdict, message: &str, rows: &[String]) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(match verdict {
+        Verdict::JudgeError | Verdict::Unchecked => NonSuccessKind::Error,
+        _ => NonSuccessKind::Failure,
+    });
+    let summary = format!("{verdict}: {}", plain(message.lines().next().unwrap_or_default()));
+    status.set_type(verdict.code()).set_message(summary).set_description(plain(rows.join("\n")));
+    status
+}

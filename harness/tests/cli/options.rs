@@ -1,0 +1,94 @@
+//! Flags and `problem.toml`.
+
+use crate::support::Desk;
+
+#[test]
+fn case_takes_names_and_globs() {
+    let desk = Desk::new();
+    for name in ["a[1]", "a1", "big-1", "big-2"] {
+        desk.case(name, "", "");
+    }
+    assert_eq!(desk.puppet(&["--case", "big-*"]).names(), ["big-1", "big-2"]);
+    assert_eq!(desk.puppet(&["--case", "a[1]"]).names(), ["a[1]"]);
+    assert_eq!(desk.puppet(&["--case", "a1", "--case", "*2"]).names(), ["a1", "big-2"]);
+    desk.puppet(&["--case", "a["]).exits(2).says("--case");
+}
+
+#[test]
+fn fail_fast_skips_all_after_the_first_failure() {
+    let desk = Desk::new();
+    desk.case("1", "sleep 100", "")
+        .case("2", "exit 1", "")
+        .case("3", "", "")
+        .case("4", "exit 1", "");
+    for jobs in ["1", "4"] {
+        desk.puppet(&["--fail-fast", "--jobs", jobs]).is(1, &["AC", "RE", "SKIPPED", "SKIPPED"]);
+    }
+}
+
+#[test]
+fn values_that_make_no_sense_are_refused() {
+    let desk = Desk::with_case("", "");
+    for (flag, values) in [
+        ("--time-limit", &["0", "-1", "nan", "2h", ""][..]),
+        ("--memory-limit", &["0", "-5", "lots", "1e30"]),
+        ("--output-limit", &["0", "inf"]),
+        ("--tolerance", &["-1e-6", "nan", "inf", "small"]),
+        ("--jobs", &["0", "100000", "two"]),
+        ("--compare", &["fuzzy"]),
+    ] {
+        for value in values {
+            desk.puppet(&[flag, value]).exits(2).says(flag);
+        }
+    }
+}
+
+#[test]
+fn likely_slips_get_a_warning() {
+    let desk = Desk::with_case("", "");
+    desk.puppet(&["--tolerance", "1e6"]).exits(0).says("warning").says("did you mean 1e-6?");
+    desk.puppet(&["--tolerance", "9"]).says("did you mean 1e-9?");
+    desk.puppet(&["--time-limit", "2000"]).says("did you mean 2000ms?");
+    desk.puppet(&["--memory-limit", "262144"]).says("did you mean 262144KiB?");
+    desk.puppet(&["--tolerance", "1e-2", "--time-limit", "10"]).never_says("warning");
+    desk.write("tests/problem.toml", "title = 'A'\ntolerance = 1e6");
+    desk.puppet(&[]).says("warning: tests/problem.toml: a tolerance of 1000000");
+}
+
+#[test]
+fn a_flag_beats_problem_toml_which_beats_the_default() {
+    let desk = Desk::new();
+    desk.case("1", "print 1|2", "1 2").case("2", "touch 40", "").case(
+        "3",
+        "print YES 0.51",
+        "yes 0.5",
+    );
+    desk.puppet(&[]).is(1, &["PE", "AC", "WA"]);
+    desk.write(
+        "tests/problem.toml",
+        "title = 'A'\ncompare = 'tokens'\nmemory_limit = 32\nignore_case = true\ntolerance = 0.02",
+    );
+    desk.puppet(&[]).is(1, &["AC", "MLE", "AC"]);
+    let flags = ["--compare", "lines", "--memory-limit", "64", "--tolerance", "0"];
+    desk.puppet(&flags).is(1, &["PE", "AC", "WA"]);
+}
+
+#[test]
+fn a_bad_problem_toml_names_the_file_and_the_cause() {
+    let desk = Desk::with_case("", "");
+    let deep = format!("title = {}", "[".repeat(100_000));
+    let large = "#".repeat(2 << 20);
+    for (manifest, complaint) in [
+        ("title = 'A'\ntime_limt = 1", "2:1: unknown key `time_limt`; did you mean `time_limit`?"),
+        ("title = 'A'\ntime_limit = 'soon'", "2:14: invalid value `soon`: expected a time"),
+        ("title = 'A'\ncompare = 'token'", "did you mean `tokens`?"),
+        ("title = 'A'\n[[solution]]\npath = 'a'\nexpect = ['WRONG']", "expected one of AC"),
+        ("url = 'x'", "missing key `title`"),
+        ("title = ", "1:9"),
+        (&deep, "recurs"),
+        (&large, "larger than the limit"),
+    ] {
+        desk.write("tests/problem.toml", manifest);
+        desk.puppet(&[]).has_entries(2, &["JE"]).says("tests/problem.toml:").says(complaint);
+    }
+}

@@ -1,0 +1,121 @@
+//! A solution that does what its input tells it to, one command a line.
+//!
+//! However it misbehaves, it is bounded in time, memory, output and processes.
+
+use std::hint::black_box;
+use std::io::{self, BufRead, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+const LIFETIME: Duration = Duration::from_secs(60);
+const MIB: usize = 1 << 20;
+
+unsafe extern "C" {
+    fn clock() -> std::ffi::c_long;
+    fn setsid() -> i32;
+}
+
+fn main() {
+    let script: Vec<String> = env::args().skip(1).collect();
+    if !script.is_empty() {
+        return script.iter().for_each(|line| obey(line));
+    }
+    let mut line = String::new();
+    while io::stdin().lock().read_line(&mut line).unwrap() > 0 {
+        obey(line.trim_end_matches('\n'));
+        line.clear();
+    }
+}
+
+fn obey(line: &str) {
+    let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let number = || rest.parse::<usize>().unwrap();
+    match command {
+        "print" => write(io::stdout(), &unescape(rest)),
+        "eprint" => write(io::stderr(), &unescape(rest)),
+        "cat" => drop(io::copy(&mut io::stdin(), &mut io::stdout())),
+        "ecat" => drop(io::copy(&mut io::stdin(), &mut io::stderr())),
+        "count" => println!("{}", io::copy(&mut io::stdin(), &mut io::sink()).unwrap()),
+        "flood" => flood(io::stdout()),
+        "eflood" => flood(io::stderr()),
+        "exit" => process::exit(number() as i32),
+        "abort" => process::abort(),
+        "sleep" => thread::sleep(LIFETIME.min(Duration::from_millis(number() as u64))),
+        "spin" => spin(number()),
+        "spin-in-threads" => thread::scope(|scope| {
+            scope.spawn(|| spin(number()));
+            scope.spawn(|| spin(number()));
+        }),
+        "touch" => std::mem::forget(black_box(vec![1u8; number().min(1024) * MIB])),
+        "reserve" => std::mem::forget(black_box(Vec::<u8>::with_capacity(number() * MIB))),
+        "recurse" => println!("{}", recurse(number().min(20_000_000))),
+        "list" => println!("{}", fs::read_dir(".").unwrap().count()),
+        "create" => fs::write(rest, "litter").unwrap(),
+        "sleep-unless-exists" => {
+            if fs::File::create_new(rest).is_ok() {
+                thread::sleep(LIFETIME);
+            }
+        }
+        "wait-for" => assert!(child(rest).status().unwrap().success()),
+        #[allow(clippy::zombie_processes)]
+        "leak" => drop(child(rest).spawn().unwrap()),
+        // SAFETY: setsid is safe to call between fork and exec.
+        #[allow(clippy::zombie_processes)]
+        "daemon" => drop(unsafe { child(rest).pre_exec(new_session).spawn() }.unwrap()),
+        "label" | "" => {}
+        _ => panic!("unknown command {line}"),
+    }
+}
+
+/// Another puppet, whose commands are separated by commas.
+fn child(script: &str) -> Command {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(script.split(','));
+    command
+}
+
+fn new_session() -> io::Result<()> {
+    // SAFETY: it takes no arguments.
+    unsafe { setsid() };
+    Ok(())
+}
+
+fn write(mut stream: impl Write, bytes: &[u8]) {
+    stream.write_all(bytes).and_then(|()| stream.flush()).unwrap();
+}
+
+/// Ignores errors, as `yes` under a shell that ignores SIGXFSZ would.
+fn flood(mut stream: impl Write) {
+    let piece = b"y\n".repeat(MIB / 2);
+    for _ in 0..512 {
+        let _ = stream.write_all(&piece);
+    }
+}
+
+/// Until the whole process has used this much CPU time.
+fn spin(milliseconds: usize) {
+    let started = Instant::now();
+    // SAFETY: it takes no arguments.
+    while (unsafe { clock() } as usize) < milliseconds * 1000 && started.elapsed() < LIFETIME {
+        (0..10_000).for_each(|step| _ = black_box(step));
+    }
+}
+
+fn recurse(depth: usize) -> usize {
+    let frame = black_box([1u8; 64]);
+    if depth == 0 { 0 } else { recurse(depth - 1) + usize::from(*black_box(&frame[0])) }
+}
+
+/// `%41` is the byte 0x41, and `|` is a newline.
+fn unescape(text: &str) -> Vec<u8> {
+    let text = text.replace('|', "\n");
+    let mut pieces = text.split('%');
+    let mut bytes = pieces.next().unwrap().as_bytes().to_vec();
+    for piece in pieces {
+        bytes.push(u8::from_str_radix(&piece[..2], 16).unwrap());
+        bytes.extend(&piece.as_bytes()[2..]);
+    }
+    bytes
+}
