@@ -3,6 +3,7 @@
 //! `cargo bench -p cpjudge` runs them all, and `cargo bench -p cpjudge -- NAME` those whose name
 //! holds NAME. The exit code is 1 if a target is missed.
 
+mod compiling;
 mod overhead;
 mod race;
 
@@ -14,7 +15,8 @@ use race::Bench;
 /// Says whether it met its targets.
 type Benchmark = fn(&Bench) -> bool;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("tiny-cases", overhead::tiny_cases)];
+const BENCHMARKS: &[(&str, Benchmark)] =
+    &[("tiny-cases", overhead::tiny_cases), ("edit-and-rerun", compiling::edit_and_rerun)];
 
 fn main() -> ExitCode {
     let filters: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

@@ -39,7 +39,9 @@ impl Bench {
     }
 
     pub fn cpjudge(&self) -> Command {
-        self.command(env!("CARGO_BIN_EXE_cpjudge"))
+        let mut command = self.command(env!("CARGO_BIN_EXE_cpjudge"));
+        command.env("XDG_CACHE_HOME", self.0.path()).env("XDG_CONFIG_HOME", self.0.path());
+        command
     }
 }
 
@@ -64,11 +66,11 @@ pub fn race(
     let median = times[rounds / 2];
     let is_met = ratio(&median) <= target;
     println!(
-        "  {:.2} times {their_name} ({:.0?} against {:.0?}; {:.2} to {:.2} in {rounds} rounds); \
+        "  {:.2} times {their_name} ({} ms against {} ms; {:.2} to {:.2} in {rounds} rounds); \
          target {target}: {}",
         ratio(&median),
-        median.0,
-        median.1,
+        median.0.as_millis(),
+        median.1.as_millis(),
         ratio(&times[0]),
         ratio(&times[rounds - 1]),
         if is_met { "met" } else { "MISSED" },

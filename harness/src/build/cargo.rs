@@ -2,16 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use crate::exec::{self, Blob, Captured, Runner};
+use crate::exec::{self, Captured, Runner};
 use crate::model::{Event, Excerpt, Limits, Obstacle, Program, Sink, Size};
 use crate::text;
+
+/// A profile of its own, so that `--debug` does not make the release build out of date.
+const CHECKED_PROFILE: &[&str] = &[
+    "--profile=checked",
+    "--config=profile.checked.inherits='dev'",
+    "--config=profile.checked.opt-level=1",
+];
 
 /// One line of cargo's `--message-format json`.
 #[derive(Deserialize)]
@@ -54,13 +60,14 @@ impl Target {
 pub fn solvers(
     root: &Path,
     names: &BTreeSet<&str>,
+    debug: bool,
     sink: &mut dyn Sink,
 ) -> Result<BTreeMap<String, Result<Program, Obstacle>>> {
     if names.is_empty() {
         return Ok(BTreeMap::new());
     }
     sink.emit(Event::Building(&text::count(names.len(), "solver")));
-    let mut cargo = Cargo { root, runner: Runner::default() };
+    let mut cargo = Cargo { root, debug, runner: Runner::default() };
     let mut build = cargo.build(names.iter().copied())?;
     let mut binaries = None;
     if build.stdout.size() == 0 {
@@ -113,13 +120,15 @@ fn errors<'a>(messages: impl Iterator<Item = &'a Message>) -> String {
 
 struct Cargo<'a> {
     root: &'a Path,
+    debug: bool,
     runner: Runner,
 }
 
 impl Cargo<'_> {
     fn build<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<Captured> {
-        let args = ["build", "--release", "--workspace", "--keep-going"];
-        let args = args.into_iter().chain(["--message-format", "json-diagnostic-rendered-ansi"]);
+        let profile = if self.debug { CHECKED_PROFILE } else { &["--release"] };
+        let args = ["build", "--workspace", "--keep-going"].iter().chain(profile).copied();
+        let args = args.chain(["--message-format", "json-diagnostic-rendered-ansi"]);
         self.run(args.map(String::from).chain(names.map(|name| format!("--bin={name}"))))
     }
 
@@ -142,9 +151,8 @@ impl Cargo<'_> {
             .context("cannot build the solvers: `cargo` is not on PATH")?;
         let limits =
             Limits::for_tool(Duration::from_hours(1), Size::mib(16 << 10), Size::mib(4 << 10));
-        let no_input = Blob::from_bytes(b"")?;
         let program = Program::new(cargo).with_args(args);
-        let run = self.runner.capture(&program, self.root, no_input.as_fd(), limits)?;
+        let run = self.runner.capture_alone(&program, self.root, limits)?;
         ensure!(run.execution.stop.is_none(), "cargo was stopped before it had finished");
         Ok(run)
     }

@@ -1,19 +1,216 @@
-//! Turns what the user named into a [`Program`] that can run.
+//! Turns the solutions, checkers and interactors that the user named into programs that can run.
 
+mod cache;
 mod cargo;
+mod command;
+mod compile;
+mod depfile;
+mod java;
+mod recipe;
+mod record;
+mod template;
+mod toolchain;
 
-use std::path::{self, Path};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use crate::exec;
-use crate::model::Program;
-pub use cargo::solvers;
+use crate::exec::{self, Runner};
+use crate::load::{self, Workspace};
+use crate::model::{
+    Config, Entry, Event, Limits, Obstacle, Plan, Program, Programs, Sink, Solution,
+};
+use crate::text;
+use cache::Cache;
+use compile::Built;
+use recipe::Recipe;
+use toolchain::Toolchain;
 
-/// A file that is ready to run as it is.
-pub fn executable(file: &Path) -> Result<Program> {
-    let name = file.display();
-    ensure!(file.metadata().with_context(|| name.to_string())?.is_file(), "{name}: not a file");
-    ensure!(exec::is_executable(file), "{name}: not executable; try `chmod +x`");
-    Ok(Program::new(path::absolute(file)?))
+/// What the user asked of a build.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub debug: bool,
+    pub language: Option<String>,
+    pub defines: Vec<String>,
+}
+
+/// Whether [`Options`] apply to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Solution,
+    Tool,
+}
+
+/// Must outlive the programs that it makes: it keeps their files from being evicted.
+pub struct Builder {
+    options: Options,
+    jobs: usize,
+    configs: BTreeMap<PathBuf, Config>,
+    toolchain: Toolchain,
+    files: BTreeMap<(PathBuf, Role), Result<Runnable, Obstacle>>,
+    cache: Option<Cache>,
+}
+
+enum Runnable {
+    Executable(Program),
+    Built(Box<Built>),
+}
+
+impl Builder {
+    pub fn new(options: Options, jobs: usize) -> Self {
+        let (configs, files) = (BTreeMap::new(), BTreeMap::new());
+        Self { options, jobs, configs, toolchain: Toolchain::default(), files, cache: None }
+    }
+
+    /// Builds all that the plans need. What cannot be built stops only the entries that need it.
+    pub fn entries(&mut self, plans: Vec<Plan>, sink: &mut dyn Sink) -> Result<Vec<Entry>> {
+        let mut files = Vec::new();
+        let mut solver_names = BTreeSet::new();
+        for Plan { problem, solution } in plans.iter().filter(|plan| plan.problem.fault.is_none()) {
+            let tools = problem.settings.checker.iter().chain(&problem.settings.interactor);
+            files.extend(tools.map(|file| (&**file, Role::Tool)));
+            match solution {
+                Solution::Solver => solver_names.extend(problem.solver.as_deref()),
+                Solution::File(file) => files.push((file, Role::Solution)),
+                Solution::Command(_) => {}
+            }
+        }
+        self.build(files, sink)?;
+        let solvers = if solver_names.is_empty() {
+            BTreeMap::new()
+        } else {
+            let root = Workspace::require()?.absolute_root()?;
+            cargo::solvers(&root, &solver_names, self.options.debug, sink)?
+        };
+        let entry = |plan: Plan| {
+            let programs = self.programs(&plan, &solvers);
+            Entry { problem: plan.problem, solution: plan.solution, programs }
+        };
+        Ok(plans.into_iter().map(entry).collect())
+    }
+
+    /// Builds these files side by side, for [`Self::program`] to hand out.
+    pub fn build<'a>(
+        &mut self,
+        files: impl IntoIterator<Item = (&'a Path, Role)>,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let mut recipes = Vec::new();
+        for (file, role) in files.into_iter().collect::<BTreeSet<_>>() {
+            let key = (file.to_owned(), role);
+            if self.files.contains_key(&key) {
+                continue;
+            }
+            match self.recipe(file, role, sink) {
+                Ok(Some(recipe)) => recipes.push((key, recipe)),
+                Ok(None) => drop(self.files.insert(key, executable(file).map_err(Into::into))),
+                Err(error) => drop(self.files.insert(key, Err(error.into()))),
+            }
+        }
+        let cache_size = match &recipes[..] {
+            [] => return Ok(()),
+            [(_, first), ..] => first.config.cache_size,
+        };
+        let cache = match &mut self.cache {
+            Some(cache) => cache,
+            unopened => unopened.insert(Cache::open(sink)?),
+        };
+        sink.emit(Event::Building(&match &recipes[..] {
+            [((file, _), _)] => file.display().to_string(),
+            _ => text::count(recipes.len(), "program"),
+        }));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.min(recipes.len())).build()?;
+        let build =
+            |runner: &mut Runner, (key, recipe)| (key, compile::build(recipe, cache, runner));
+        let results: Vec<_> =
+            pool.install(|| recipes.into_par_iter().map_init(Runner::default, build).collect());
+        ensure!(exec::interruption().is_none(), "interrupted");
+        cache.shrink_to(cache_size);
+        for ((file, role), result) in results {
+            if let (Ok(built), Role::Solution) = (&result, role)
+                && !built.log().is_empty()
+            {
+                sink.emit(Event::CompilerWarned(&file.display().to_string(), &built.log()));
+            }
+            self.files.insert((file, role), result.map(|built| Runnable::Built(Box::new(built))));
+        }
+        Ok(())
+    }
+
+    /// A file that has been built, set up for these limits.
+    pub fn program(&self, file: &Path, role: Role, limits: &Limits) -> Result<Program, Obstacle> {
+        match self.files.get(&(file.to_owned(), role)) {
+            Some(Ok(Runnable::Executable(program))) => Ok(program.clone()),
+            Some(Ok(Runnable::Built(built))) => Ok(built.program(limits)?),
+            Some(Err(obstacle)) => Err(obstacle.clone()),
+            None => Err(anyhow!("{} has not been built", file.display()).into()),
+        }
+    }
+
+    /// A program of the judges' own. If it does not compile, that is not the solution's fault.
+    pub fn tool(&self, file: &Path, what: &str, limits: &Limits) -> Result<Program, Obstacle> {
+        self.program(file, Role::Tool, limits).map_err(|obstacle| Obstacle {
+            log: obstacle.log,
+            ..Obstacle::judge_error(format!("the {what} cannot be used: {}", obstacle.message))
+        })
+    }
+
+    fn programs(
+        &self,
+        Plan { problem, solution }: &Plan,
+        solvers: &BTreeMap<String, Result<Program, Obstacle>>,
+    ) -> Result<Programs, Obstacle> {
+        let settings = &problem.settings;
+        if let Some(fault) = problem.fault.as_deref().or(settings.conflict()) {
+            return Err(Obstacle::judge_error(fault));
+        }
+        if problem.is_interactive && settings.interactor.is_none() {
+            return Err(Obstacle::judge_error(
+                "the problem is interactive; give --interactor FILE",
+            ));
+        }
+        let tool = |file: &Option<PathBuf>, what| {
+            file.as_ref().map(|file| self.tool(file, what, &settings.checker_limits())).transpose()
+        };
+        Ok(Programs {
+            checker: tool(&settings.checker, "checker")?,
+            interactor: tool(&settings.interactor, "interactor")?,
+            solution: match solution {
+                Solution::Solver => {
+                    let solver = problem.solver.as_ref().and_then(|name| solvers.get(name));
+                    solver.context("the problem has no solver")?.clone()?
+                }
+                Solution::File(file) => self.program(file, Role::Solution, &settings.limits(0))?,
+                Solution::Command(line) => command::program(line, settings)?,
+            },
+        })
+    }
+
+    /// `None` for a file in no language that we know.
+    fn recipe(&mut self, file: &Path, role: Role, sink: &mut dyn Sink) -> Result<Option<Recipe>> {
+        let name = file.display();
+        ensure!(file.metadata().with_context(|| name.to_string())?.is_file(), "{name}: not a file");
+        if exec::is_native_program(file) {
+            return Ok(None);
+        }
+        let folder = load::folder_of(file);
+        if !self.configs.contains_key(folder) {
+            self.configs.insert(folder.into(), load::config::for_folder(folder, sink)?);
+        }
+        let options = if role == Role::Solution { &self.options } else { &Options::default() };
+        Recipe::new(file, &self.configs[folder], options, &mut self.toolchain)
+    }
+}
+
+fn executable(file: &Path) -> Result<Runnable> {
+    ensure!(
+        exec::is_executable(file),
+        "{}: not executable, and in no known language; use chmod +x, --language or --command, or \
+         add the language to cpjudge.toml",
+        file.display()
+    );
+    Ok(Runnable::Executable(Program::new(path::absolute(file)?)))
 }

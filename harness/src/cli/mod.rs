@@ -3,7 +3,9 @@
 mod list;
 mod options;
 mod reports;
+mod run;
 mod selection;
+mod targets;
 mod test;
 
 use std::process::ExitCode;
@@ -27,6 +29,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Test(Box<test::Args>),
+    Run(run::Args),
     List(list::Args),
 }
 
@@ -37,8 +40,10 @@ pub fn main() -> ExitCode {
     let mut terminal = Terminal::default();
     let result = exec::catch_interrupts().map_err(Into::into).and_then(|()| match cli.command {
         Command::Test(args) => test::run(&args, given, &mut terminal),
+        Command::Run(args) => run::run(&args, &mut terminal),
         Command::List(list::Args {}) => list::run(&mut terminal),
     });
+    let result = result.and_then(|code| terminal.check_written().map(|()| code));
     ExitCode::from(result.unwrap_or_else(|error| {
         terminal.error(&format!("{error:#}"));
         exec::interruption().map_or(UNDECIDED, |signal| 128 + signal as u8)

@@ -2,12 +2,14 @@
 
 use std::ffi::OsString;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::thread;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, value_parser};
 
-use crate::model::{CompareMode, Settings, Sink, Size, Time, Tolerance};
+use crate::build;
+use crate::model::{CompareMode, FileName, Protocol, Score, Settings, Sink, Size, Time, Tolerance};
 
 /// The flags that bear on a verdict. Each beats the same key of `problem.toml`.
 #[derive(Args)]
@@ -31,6 +33,44 @@ pub struct Judging {
     /// Accept real numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "ERROR", allow_hyphen_values = true)]
     tolerance: Option<Tolerance>,
+    /// A program that decides whether an output is right
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// A program that the solution talks to
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// How they are called: testlib, icpc or cms [default: testlib]
+    #[arg(long, value_name = "NAME")]
+    protocol: Option<Protocol>,
+    /// CPU time for a checker or an interactor [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    checker_time_limit: Option<Time>,
+    /// The points with which a testlib checker means full marks [default: 1]
+    #[arg(long, value_name = "POINTS")]
+    full_score: Option<Score>,
+    /// The file that the solution reads in place of stdin
+    #[arg(long, value_name = "NAME")]
+    input_file: Option<FileName>,
+    /// The file that the solution writes in place of stdout
+    #[arg(long, value_name = "NAME")]
+    output_file: Option<FileName>,
+    /// Leave inputs as they are, with any CRLF, byte-order mark or UTF-16
+    #[arg(long)]
+    raw_input: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Building")]
+pub struct Building {
+    /// Build with sanitizers and assertions, relax the limits, and find the line of a crash
+    #[arg(long)]
+    pub debug: bool,
+    /// The solution's language, such as pypy [default: by extension]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    /// Define a macro for C and C++; may be repeated
+    #[arg(long, short = 'D', value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
 }
 
 #[derive(Args)]
@@ -49,27 +89,44 @@ impl Judging {
             compare: self.compare,
             ignore_case: self.ignore_case.then_some(true),
             tolerance: self.tolerance,
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            protocol: self.protocol,
+            checker_time_limit: self.checker_time_limit,
+            full_score: self.full_score,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            raw_input: self.raw_input.then_some(true),
+            debug: false,
         };
         for slip in settings.likely_slips() {
             sink.warn(&slip);
         }
         settings
     }
+}
 
-    /// These flags as the user typed them, for a command that must give the same verdict.
-    pub fn as_typed(given: &ArgMatches) -> Vec<OsString> {
-        let mut words = Vec::new();
-        for flag in Self::augment_args(Command::default()).get_arguments() {
-            let id = flag.get_id().as_str();
-            if given.value_source(id) == Some(ValueSource::CommandLine) {
+impl Building {
+    pub fn options(&self) -> build::Options {
+        let (language, defines) = (self.language.clone(), self.define.clone());
+        build::Options { debug: self.debug, language, defines }
+    }
+}
+
+/// The flags that bear on a verdict as the user typed them, for a command that must give the same.
+pub fn as_typed(given: &ArgMatches) -> Vec<OsString> {
+    let mut words = Vec::new();
+    for flag in Building::augment_args(Judging::augment_args(Command::default())).get_arguments() {
+        let id = flag.get_id().as_str();
+        let is_known = given.try_contains_id(id).is_ok();
+        if is_known && given.value_source(id) == Some(ValueSource::CommandLine) {
+            for value in given.get_raw(id).into_iter().flatten() {
                 words.push(format!("--{}", flag.get_long().unwrap_or(id)).into());
-                if flag.get_action().takes_values() {
-                    words.extend(given.get_raw(id).into_iter().flatten().map(OsString::from));
-                }
+                words.extend(flag.get_action().takes_values().then(|| value.into()));
             }
         }
-        words
     }
+    words
 }
 
 impl Jobs {

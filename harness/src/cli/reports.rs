@@ -32,12 +32,9 @@ impl Reports {
         terminal: &mut Terminal,
         judge: impl FnOnce(&mut Terminal) -> Result<Vec<Outcome>>,
     ) -> Result<u8> {
-        ensure!(
-            self.json.is_none() || self.json != self.junit,
-            "--json and --junit cannot go to the same place"
-        );
         let json = self.json.as_deref().map(Destination::check).transpose()?;
         let junit = self.junit.as_deref().map(Destination::check).transpose()?;
+        ensure!(json.is_none() || json != junit, "--json and --junit cannot go to the same place");
         terminal.use_stderr = json.iter().chain(&junit).any(|it| matches!(it, Destination::Stdout));
         terminal.verbose = self.verbose;
 

@@ -1,7 +1,7 @@
 //! A file that is read in pieces, so that no input or output is held whole in the heap.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek, Write};
 use std::ops::{ControlFlow, Range};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
@@ -24,6 +24,12 @@ impl Blob {
     pub fn open(path: &Path) -> io::Result<Self> {
         // Without NONBLOCK, opening a named pipe would wait for ever.
         let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK;
+        Self::new(rustix::fs::open(path, flags, Mode::empty())?.into())
+    }
+
+    /// Opens a file that a program has made. A link is refused: it might lead to the answer.
+    pub fn open_made(path: &Path) -> io::Result<Self> {
+        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK | OFlags::NOFOLLOW;
         Self::new(rustix::fs::open(path, flags, Mode::empty())?.into())
     }
 
@@ -79,6 +85,26 @@ impl Blob {
             Some(index) => ControlFlow::Break(start + index as u64),
             None => ControlFlow::Continue(()),
         })
+    }
+
+    pub fn copy_to(&self, target: &mut dyn Write) -> io::Result<()> {
+        let failure = self.scan(0..self.size, |_, piece| match target.write_all(piece) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => ControlFlow::Break(error),
+        })?;
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// A copy in memory, for a program that must not be able to change the original.
+    pub fn copy(&self) -> io::Result<Self> {
+        let mut file = super::memory_file()?;
+        self.copy_to(&mut file)?;
+        file.rewind()?;
+        Ok(Self { file, size: self.size })
+    }
+
+    pub fn save_as(&self, path: &Path) -> io::Result<()> {
+        self.copy_to(&mut File::create(path)?)
     }
 
     /// At most `head` bytes from the start and `tail` bytes from the end.

@@ -1,39 +1,63 @@
-//! Turns SIGINT and SIGTERM into something that waiting workers can poll.
+//! Ways to cancel running programs: SIGINT and SIGTERM for all, and an [`Alarm`] for some.
 
-use std::io::{self, PipeReader};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-struct Interrupts {
-    signal: Arc<AtomicUsize>,
+/// Something that a waiting worker can poll. Once rung, it stays so.
+pub struct Alarm {
+    /// Not 0 once rung; for the interrupts' alarm, the signal.
+    cause: Arc<AtomicUsize>,
     /// Never read, so that it stays readable for every worker.
-    alarm: PipeReader,
+    ear: PipeReader,
+    bell: PipeWriter,
 }
 
-static INTERRUPTS: OnceLock<Interrupts> = OnceLock::new();
+static INTERRUPTS: OnceLock<Alarm> = OnceLock::new();
+
+impl Alarm {
+    pub fn new() -> io::Result<Self> {
+        let (ear, bell) = io::pipe()?;
+        Ok(Self { cause: Arc::default(), ear, bell })
+    }
+
+    pub fn ring(&self) {
+        if self.cause.swap(1, Ordering::SeqCst) == 0 {
+            let _ = (&self.bell).write(b"!");
+        }
+    }
+
+    pub fn has_rung(&self) -> bool {
+        self.cause.load(Ordering::SeqCst) != 0
+    }
+}
+
+impl AsFd for Alarm {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.ear.as_fd()
+    }
+}
 
 /// From now on these signals cancel running programs instead of ending the judge.
 pub fn catch_interrupts() -> io::Result<()> {
-    let (alarm, bell) = io::pipe()?;
-    let signal = Arc::new(AtomicUsize::new(0));
+    let alarm = Alarm::new()?;
     for number in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
-        signal_hook::low_level::pipe::register(number, bell.try_clone()?)?;
+        signal_hook::flag::register_usize(number, Arc::clone(&alarm.cause), number as usize)?;
+        signal_hook::low_level::pipe::register(number, alarm.bell.try_clone()?)?;
     }
-    INTERRUPTS.get_or_init(|| Interrupts { signal, alarm });
+    INTERRUPTS.get_or_init(|| alarm);
     Ok(())
 }
 
 /// The signal that asked the judge to stop, if one has.
 pub fn interruption() -> Option<i32> {
-    let signal = INTERRUPTS.get()?.signal.load(Ordering::SeqCst);
+    let signal = INTERRUPTS.get()?.cause.load(Ordering::SeqCst);
     (signal != 0).then_some(signal as i32)
 }
 
-/// Becomes readable when a signal arrives.
-pub(super) fn alarm() -> Option<BorrowedFd<'static>> {
-    INTERRUPTS.get().map(|interrupts| interrupts.alarm.as_fd())
+pub(super) fn alarm() -> Option<&'static Alarm> {
+    INTERRUPTS.get()
 }

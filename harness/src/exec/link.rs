@@ -9,8 +9,9 @@ use std::process::{Child, Command, Stdio};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType, shutdown, socketpair};
+use rustix::process::Pid;
 
-use super::interrupt;
+use super::Alarm;
 use super::wire::{self, Inbox, Reply, Request};
 
 pub struct Link {
@@ -36,19 +37,26 @@ impl Link {
         Ok(Self { socket, inbox: Inbox::new(), launcher })
     }
 
+    pub fn launcher(&self) -> Pid {
+        Pid::from_child(&self.launcher)
+    }
+
+    /// Becomes readable when the running program has ended.
+    pub fn socket(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
     pub fn send(&self, request: &Request, fds: &[BorrowedFd]) -> io::Result<()> {
         wire::send(self.socket.as_fd(), request, fds)
     }
 
-    /// Waits for the running program to end. An interrupt cancels it.
-    pub fn receive(&mut self) -> io::Result<Reply> {
-        if let Some(alarm) = interrupt::alarm() {
-            let mut fds =
-                [PollFd::new(&self.socket, PollFlags::IN), PollFd::new(&alarm, PollFlags::IN)];
-            retry_on_intr(|| poll(&mut fds, None))?;
-            if fds[0].revents().is_empty() {
-                self.send(&Request::Cancel, &[])?;
-            }
+    /// Waits for the running program to end. Any of the alarms cancels it.
+    pub fn receive<'a>(&mut self, alarms: impl Iterator<Item = &'a Alarm>) -> io::Result<Reply> {
+        let mut fds = vec![PollFd::new(&self.socket, PollFlags::IN)];
+        fds.extend(alarms.map(|alarm| PollFd::new(alarm, PollFlags::IN)));
+        retry_on_intr(|| poll(&mut fds, None))?;
+        if fds[0].revents().is_empty() {
+            self.send(&Request::Cancel, &[])?;
         }
         match self.inbox.receive(self.socket.as_fd())? {
             Some((reply, _)) => Ok(reply),

@@ -1,16 +1,24 @@
 //! Runs a program under limits. Knows no verdicts, and holds every call that is specific to Linux.
 
 mod blob;
+mod dialogue;
+mod family;
 mod interrupt;
 mod launcher;
 mod link;
+mod relay;
 mod runner;
 mod scratch;
 mod system;
+mod whole_file;
 mod wire;
 
 pub use blob::Blob;
-pub use interrupt::{catch_interrupts, interruption};
+pub use dialogue::{Dialogue, Party};
+pub use interrupt::{Alarm, catch_interrupts, interruption};
 pub use launcher::serve_if_launcher;
-pub use runner::{Captured, Runner};
-pub use system::{describe_status, find_program, is_executable, memory_file, stack_ceiling};
+pub use runner::{Captured, Output, Runner};
+pub use system::{
+    describe_status, find_program, is_executable, is_native_program, memory_file, stack_ceiling,
+};
+pub use whole_file::WholeFile;

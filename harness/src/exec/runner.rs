@@ -1,14 +1,16 @@
 //! Runs programs one at a time, through a launcher and in a scratch folder.
 
+use std::fs::File;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::link::Link;
 use super::scratch::Scratch;
 use super::wire::Request;
-use super::{Blob, memory_file};
+use super::{Alarm, Blob, interrupt, memory_file};
 use crate::model::{Execution, Limits, Program, Stop};
 
 /// Costs nothing until it is first used, and replaces a launcher that has died.
@@ -16,6 +18,15 @@ use crate::model::{Execution, Limits, Program, Stop};
 pub struct Runner {
     link: Option<Link>,
     scratch: Option<Scratch>,
+    alarm: Option<Arc<Alarm>>,
+}
+
+/// Where a program's stdout or stderr goes.
+#[derive(Clone, Copy)]
+pub enum Output<'a> {
+    /// Into this file, up to the limit.
+    Collected(&'a File),
+    Direct(BorrowedFd<'a>),
 }
 
 /// A finished program with all that it printed.
@@ -26,6 +37,15 @@ pub struct Captured {
 }
 
 impl Runner {
+    /// A runner whose programs are cancelled by this alarm, as well as by an interrupt.
+    pub fn with_alarm(alarm: Option<Arc<Alarm>>) -> Self {
+        Self { alarm, ..Self::default() }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.alarms().any(Alarm::has_rung)
+    }
+
     /// Empties the scratch folder and returns its path.
     pub fn fresh_folder(&mut self) -> Result<&Path> {
         let scratch = self.scratch()?;
@@ -34,7 +54,7 @@ impl Runner {
         Ok(work)
     }
 
-    /// Runs `program` in `folder`. Its output goes to files, so that nothing can block on a pipe.
+    /// Runs `program` in `folder`, and keeps what it prints.
     pub fn capture(
         &mut self,
         program: &Program,
@@ -44,7 +64,7 @@ impl Runner {
     ) -> Result<Captured> {
         let output_file = || memory_file().context("cannot make a file for the output");
         let (stdout, stderr) = (output_file()?, output_file()?);
-        self.start(program, folder, [stdin, stdout.as_fd(), stderr.as_fd()], limits)?;
+        self.start(program, folder, stdin, [&stdout, &stderr].map(Output::Collected), limits)?;
         let execution = self.wait()?;
         Ok(Captured { execution, stdout: Blob::new(stdout)?, stderr: Blob::new(stderr)? })
     }
@@ -54,15 +74,22 @@ impl Runner {
         &mut self,
         program: &Program,
         folder: &Path,
-        streams: [BorrowedFd; 3],
+        stdin: BorrowedFd,
+        outputs: [Output; 2],
         limits: Limits,
     ) -> Result<()> {
         let link = match self.link.take() {
             Some(link) => link,
             None => Link::open(self.scratch()?.root()).context("cannot start a launcher")?,
         };
-        let request = Request::Run { program: program.clone(), folder: folder.into(), limits };
-        link.send(&request, &streams).context("cannot reach the launcher")?;
+        let collects = outputs.map(|output| matches!(output, Output::Collected(_)));
+        let [stdout, stderr] = outputs.map(|output| match output {
+            Output::Collected(file) => file.as_fd(),
+            Output::Direct(stream) => stream,
+        });
+        let request =
+            Request::Run { program: program.clone(), folder: folder.into(), limits, collects };
+        link.send(&request, &[stdin, stdout, stderr]).context("cannot reach the launcher")?;
         self.link = Some(link);
         Ok(())
     }
@@ -70,9 +97,34 @@ impl Runner {
     /// Waits until the program and all that it started have ended.
     pub fn wait(&mut self) -> Result<Execution> {
         let mut link = self.link.take().context("no program is running")?;
-        let reply = link.receive().context("the launcher failed")?;
+        let reply = link.receive(self.alarms()).context("the launcher failed")?;
         self.link = Some(link);
         reply.map_err(|cause| anyhow!(cause))
+    }
+
+    /// Runs `program` with nothing on its stdin.
+    pub fn capture_alone(
+        &mut self,
+        program: &Program,
+        folder: &Path,
+        limits: Limits,
+    ) -> Result<Captured> {
+        let no_input = memory_file().context("cannot make an empty input")?;
+        self.capture(program, folder, no_input.as_fd(), limits)
+    }
+
+    /// The line to the launcher, while a program runs.
+    pub(super) fn link(&self) -> Result<&Link> {
+        self.link.as_ref().context("no program is running")
+    }
+
+    /// Ends whatever runs, without a result.
+    pub(super) fn abandon(&mut self) {
+        self.link = None;
+    }
+
+    fn alarms(&self) -> impl Iterator<Item = &Alarm> {
+        self.alarm.as_deref().into_iter().chain(interrupt::alarm())
     }
 
     fn scratch(&mut self) -> Result<&Scratch> {

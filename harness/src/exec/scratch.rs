@@ -31,12 +31,20 @@ impl Scratch {
 
     /// Makes the work folder exist and be empty, whatever the last program did to it.
     pub fn reset(&self) -> io::Result<()> {
-        if let Ok(metadata) = fs::symlink_metadata(&self.work) {
-            let is_intact = metadata.is_dir() && metadata.permissions().mode() & 0o777 == PRIVATE;
-            if is_intact && fs::read_dir(&self.work)?.next().is_none() {
-                return Ok(());
+        let holds = |folder: &Path, entries: usize| {
+            let is_intact =
+                |it: fs::Metadata| it.is_dir() && it.permissions().mode() & 0o777 == PRIVATE;
+            fs::symlink_metadata(folder).is_ok_and(is_intact)
+                && fs::read_dir(folder).is_ok_and(|list| list.take(2).count() == entries)
+        };
+        if holds(&self.work, 0) && holds(&self.root, 1) {
+            return Ok(());
+        }
+        // The root itself stays, so that nobody else can take its name.
+        if fs::set_permissions(&self.root, Permissions::from_mode(PRIVATE)).is_ok() {
+            for entry in fs::read_dir(&self.root)? {
+                remove(&entry?.path())?;
             }
-            remove(&self.work)?;
         }
         DirBuilder::new().mode(PRIVATE).recursive(true).create(&self.work)
     }

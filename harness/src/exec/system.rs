@@ -8,6 +8,7 @@ use std::path::{self, Path, PathBuf};
 use rustix::fs::{Access, MemfdFlags};
 use rustix::process::{Resource, getrlimit};
 
+use super::Blob;
 use crate::model::{Size, Status};
 
 /// An empty file that lives in memory and has no name.
@@ -22,6 +23,11 @@ pub fn stack_ceiling() -> Option<Size> {
 
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Whether a file holds machine code, whatever its name.
+pub fn is_native_program(path: &Path) -> bool {
+    Blob::open(path).and_then(|file| file.read(0..4)).is_ok_and(|magic| magic == b"\x7fELF")
 }
 
 /// The absolute path of a program, found as a shell finds it.
@@ -50,7 +56,6 @@ pub fn describe_status(status: Status) -> String {
         libc::SIGBUS => " (bus error: a bad memory access)",
         libc::SIGPIPE => " (broken pipe: nobody was reading)",
         libc::SIGKILL => " (not by the judge: perhaps the machine ran out of memory)",
-        libc::SIGXFSZ => " (it wrote too large a file)",
         _ => "",
     };
     match signal_hook::low_level::signal_name(signal) {

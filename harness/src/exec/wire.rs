@@ -23,8 +23,9 @@ const LARGEST_PACKET: usize = 192 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with stdin, stdout and stderr, and gets one [`Reply`].
-    Run { program: Program, folder: PathBuf, limits: Limits },
+    /// Comes with stdin, stdout and stderr, and gets one [`Reply`]. `collects` says which of the
+    /// last two are files to collect the output in.
+    Run { program: Program, folder: PathBuf, limits: Limits, collects: [bool; 2] },
     /// Ends the running program. Ignored if that has ended already.
     Cancel,
 }

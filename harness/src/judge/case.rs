@@ -1,100 +1,96 @@
 //! Judges one case: open its files, run the solution, check the output.
 
-use std::os::fd::AsFd;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::classify;
+use super::bless::{self, Bless};
 use super::rerun::Doubt;
-use crate::check::{self, Ruling};
-use crate::exec::{Blob, Runner};
+use super::trial::{Runners, Trial};
+use crate::exec::{Alarm, Blob, Runner};
 use crate::load::clean::clean;
-use crate::model::{Case, CaseResult, Problem, Program, Verdict};
-
-/// The bytes kept from the start and from the end of a file.
-const STDERR_ENDS: (u64, u64) = (1024, 3072);
-const DATA_ENDS: (u64, u64) = (2048, 0);
+use crate::model::{Case, CaseResult, Problem, Programs, Verdict};
 
 /// A result, with what only the judge needs to know of it.
 pub struct Judged {
     pub result: CaseResult,
     /// Why a second run might end differently.
     pub doubt: Option<Doubt>,
-    /// A note on a file that had to be cleaned.
-    pub cleaning: Option<String>,
+    pub remarks: Vec<Remark>,
+}
+
+/// Something to tell the user once in a run, however many cases it holds for.
+pub enum Remark {
+    Cleaned { file: String, flaw: &'static str },
+    ResultUnchecked,
 }
 
 impl From<CaseResult> for Judged {
     fn from(result: CaseResult) -> Self {
-        Self { result, doubt: None, cleaning: None }
+        Self { result, doubt: None, remarks: Vec::new() }
     }
 }
 
 /// What one thread keeps from case to case.
-#[derive(Default)]
 pub struct Worker {
-    runner: Runner,
+    runners: Runners,
+    bless: Bless,
 }
 
 impl Worker {
+    pub fn new(alarm: Option<Arc<Alarm>>, bless: Bless) -> Self {
+        let (solution, jury) = (Runner::with_alarm(alarm.clone()), Runner::with_alarm(alarm));
+        Self { runners: Runners { solution, jury }, bless }
+    }
+
     /// Whatever goes wrong on the judge's side is JE.
-    pub fn judge(&mut self, problem: &Problem, program: &Program, case: &Case) -> Judged {
-        self.try_judge(problem, program, case).unwrap_or_else(|error| {
+    pub fn judge(&mut self, problem: &Problem, programs: &Programs, case: &Case) -> Judged {
+        if self.runners.solution.is_cancelled() {
+            return CaseResult::skipped().into();
+        }
+        self.try_judge(problem, programs, case).unwrap_or_else(|error| {
             CaseResult::new(Verdict::JudgeError, Some(format!("{error:#}"))).into()
         })
     }
 
-    fn try_judge(&mut self, problem: &Problem, program: &Program, case: &Case) -> Result<Judged> {
-        let mut cleaning = None;
-        let input = open_clean(&case.input, &mut cleaning)?;
+    fn try_judge(&mut self, problem: &Problem, programs: &Programs, case: &Case) -> Result<Judged> {
+        let mut remarks = Vec::new();
+        let mut open = |path: &Path, is_raw: bool| -> Result<Blob> {
+            let opened = Blob::open(path)
+                .and_then(|file| if is_raw { Ok((file, None)) } else { clean(file) });
+            let (blob, flaw) =
+                opened.with_context(|| format!("cannot read {}", problem.shown(path)))?;
+            remarks.extend(flaw.map(|flaw| Remark::Cleaned { file: problem.shown(path), flaw }));
+            Ok(blob)
+        };
+        let blesses = self.bless.covers(&case.answer);
+        let input = open(&case.input, problem.settings.raw_input == Some(true))?;
         let answer =
-            case.answer.as_ref().map(|path| open_clean(path, &mut cleaning)).transpose()?;
-        let limits = problem.settings.limits(answer.as_ref().map_or(0, Blob::size));
+            case.answer.file().filter(|_| !blesses).map(|path| open(path, false)).transpose()?;
+        let trial =
+            Trial { settings: &problem.settings, programs, input: &input, answer: answer.as_ref() };
+        let (mut judged, output) = trial.run(&mut self.runners)?;
+        judged.remarks.extend(remarks);
 
-        let folder = self.runner.fresh_folder()?.to_owned();
-        let run = self.runner.capture(program, &folder, input.as_fd(), limits)?;
-        if run.was_cancelled() {
-            return Ok(CaseResult::skipped().into());
+        // With no answer and no interactor, UNCHECKED means that the solution ran well.
+        if judged.result.verdict == Verdict::Unchecked
+            && answer.is_none()
+            && programs.interactor.is_none()
+        {
+            judged.result.message = Some(format!("{} has no answer", problem.shown(&case.input)));
+            if blesses {
+                // An output that the checker rejects even as its own answer is no answer.
+                let own = Trial { answer: Some(&output), ..trial }
+                    .check(&mut self.runners.jury, &output)?;
+                if own.verdict == Verdict::Accepted {
+                    judged.result.message = Some(bless::save(&output, &case.answer)?);
+                    judged.result.is_blessed = true;
+                } else {
+                    (judged.result.verdict, judged.result.message) = (own.verdict, own.message);
+                }
+            }
         }
-        let execution = &run.execution;
-        let ruling = match (classify::failure(execution, &limits), &answer) {
-            (Some(failure), _) => failure,
-            (None, Some(answer)) => {
-                check::compare(answer, &run.stdout, problem.settings.comparison())
-                    .context("cannot compare the output with the answer")?
-            }
-            (None, None) => {
-                Ruling::new(Verdict::Unchecked, format!("{} has no answer", case.input.display()))
-            }
-        };
-
-        let has_passed = ruling.verdict == Verdict::Accepted;
-        let excerpt = |file: &Blob| file.excerpt(DATA_ENDS.0, DATA_ENDS.1).ok();
-        let result = CaseResult {
-            usage: execution.usage,
-            status: execution.stop.is_none().then_some(execution.status),
-            stderr: run.stderr.excerpt(STDERR_ENDS.0, STDERR_ENDS.1)?,
-            input: if has_passed { None } else { excerpt(&input) },
-            output: if has_passed || ruling.mismatch.is_some() {
-                None
-            } else {
-                excerpt(&run.stdout)
-            },
-            mismatch: ruling.mismatch,
-            ..CaseResult::new(ruling.verdict, ruling.message)
-        };
-        let doubt = (result.verdict == Verdict::TimeLimit).then(|| Doubt::of(execution, &limits));
-        Ok(Judged { result, doubt, cleaning })
+        Ok(judged)
     }
-}
-
-fn open_clean(path: &Path, note: &mut Option<String>) -> Result<Blob> {
-    let name = path.display();
-    let (file, flaw) =
-        Blob::open(path).and_then(clean).with_context(|| format!("cannot read {name}"))?;
-    if let Some(flaw) = flaw {
-        note.get_or_insert(format!("{name} has {flaw}; such files are read as plain text with LF"));
-    }
-    Ok(file)
 }

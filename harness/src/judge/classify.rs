@@ -1,12 +1,64 @@
 //! The verdicts that need no look at the output.
 
-use crate::check::Ruling;
-use crate::exec::describe_status;
-use crate::model::{Execution, Limits, Status, Stop, Time, Verdict};
+use super::crash;
+use crate::exec::{Captured, describe_status};
+use crate::model::{CaseResult, Excerpt, Execution, Limits, Program, Status, Stop, Time, Verdict};
 
-/// `None` if the program ended well and within its limits. Limits come before signals, because the
-/// judge's own kill is not a crash.
-pub fn failure(execution: &Execution, limits: &Limits) -> Option<Ruling> {
+/// The bytes of stderr that are kept, from its start and from its end.
+const STDERR_ENDS: (u64, u64) = (1024, 3072);
+/// Where the address sanitizer's account ends and its memory dump begins.
+const SANITIZER_DUMP: &[u8] = b"Shadow bytes around the buggy address";
+
+/// AC if the program ended well and within its limits: the output is still to be checked.
+pub fn execution(run: &Captured, limits: &Limits, program: &Program, debug: bool) -> CaseResult {
+    let Execution { status, stop, usage } = run.execution;
+    let (verdict, message) = match failure(&run.execution, limits) {
+        _ if run.was_cancelled() => (Verdict::Skipped, None),
+        Some((verdict, message)) => (verdict, Some(message)),
+        None => (Verdict::Accepted, None),
+    };
+    let mut result = CaseResult {
+        usage,
+        status: stop.is_none().then_some(status),
+        stderr: stderr_excerpt(run),
+        ..CaseResult::new(verdict, message)
+    };
+    if verdict == Verdict::RuntimeError {
+        let crash = crash::examine(&run.stderr, program.source.as_deref());
+        let is_unexplained = matches!(status, Status::Signalled(_)) && crash.location.is_none();
+        let mut parts = vec![describe_status(status)];
+        parts.extend(crash.cause);
+        if crash.is_out_of_memory {
+            result.verdict = Verdict::MemoryLimit;
+            parts[0] = format!("ran out of memory; the limit is {}", limits.memory);
+        } else if is_unexplained && !debug && program.source.is_some() {
+            parts.push("--debug may find the line".into());
+        }
+        result.message = Some(parts.join("\n"));
+        result.location = crash.location.map(Box::new);
+    }
+    result
+}
+
+/// The message for an interactive solution that met the wall deadline.
+pub fn deadlock(execution: &Execution) -> String {
+    format!(
+        "still running after {}, with only {} of CPU time: probably a deadlock. Flush the output \
+         after each query, and read no more than the interactor sends",
+        Time(execution.usage.wall),
+        Time(execution.usage.cpu)
+    )
+}
+
+fn stderr_excerpt(run: &Captured) -> Excerpt {
+    let mut excerpt = run.stderr.excerpt(STDERR_ENDS.0, STDERR_ENDS.1).unwrap_or_default();
+    let end = if excerpt.hidden == 0 { &mut excerpt.head } else { &mut excerpt.tail };
+    end.truncate(memchr::memmem::find(end, SANITIZER_DUMP).unwrap_or(end.len()));
+    excerpt
+}
+
+/// Limits come before signals, because the judge's own kill is not a crash.
+fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> {
     let Execution { status, stop, usage } = *execution;
     let (cpu, cpu_limit) = (Time(usage.cpu), Time(limits.cpu));
     let verb = if stop.is_some() { "stopped at" } else { "used" };
@@ -23,6 +75,8 @@ pub fn failure(execution: &Execution, limits: &Limits) -> Option<Ruling> {
         (Verdict::OutputLimit, format!("wrote more than the limit of {}", limits.output))
     } else if stop == Some(Stop::Stderr) {
         (Verdict::OutputLimit, format!("wrote more than {} to stderr", limits.file_size()))
+    } else if status == Status::Signalled(signal_hook::consts::SIGXFSZ) {
+        (Verdict::OutputLimit, format!("wrote more than {} to a file", limits.file_size()))
     } else if cpu > cpu_limit {
         (Verdict::TimeLimit, format!("{verb} {cpu} of CPU time; the limit is {cpu_limit}"))
     } else if stop == Some(Stop::Wall) {
@@ -37,5 +91,5 @@ pub fn failure(execution: &Execution, limits: &Limits) -> Option<Ruling> {
     } else {
         return None;
     };
-    Some(Ruling::new(verdict, message))
+    Some((verdict, message))
 }

@@ -1,29 +1,38 @@
 //! Runs each entry on its cases in parallel, and turns what happened into verdicts.
 
+pub mod attached;
+mod bless;
 mod case;
 mod classify;
+mod crash;
 mod rerun;
+mod trial;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::collections::HashSet;
+use std::mem::{self, Discriminant};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use anyhow::{Context, Result};
 
-use crate::exec;
-use crate::model::{Case, CaseResult, Entry, Event, Outcome, Problem, Program, Sink};
-use case::{Judged, Worker};
+use crate::exec::{self, Alarm};
+use crate::model::{Case, CaseResult, Entry, Event, Outcome, Problem, Programs, Sink};
+pub use bless::Bless;
+use case::{Judged, Remark, Worker};
 use rerun::{Budget, Stage};
 
 pub struct Options {
     pub jobs: usize,
     pub fail_fast: bool,
     pub allow_unchecked: bool,
+    pub bless: Bless,
 }
 
 /// One case of one entry.
 struct Task<'a> {
     problem: &'a Problem,
-    program: &'a Program,
+    programs: &'a Programs,
     case: &'a Case,
     reruns: &'a Budget,
 }
@@ -34,6 +43,8 @@ struct Queue<'a> {
     next: AtomicUsize,
     /// The index of the last task that is still wanted.
     last_wanted: AtomicUsize,
+    /// Under `--fail-fast`, each worker's task and the alarm that cancels it.
+    current: Vec<(AtomicUsize, Arc<Alarm>)>,
     stage: Stage,
 }
 
@@ -41,12 +52,12 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     warn_of_small_stack(entries, sink);
     let budgets: Vec<Budget> = entries.iter().map(|_| Budget::default()).collect();
     let mut tasks = Vec::new();
-    for (Entry { problem, program, .. }, reruns) in entries.iter().zip(&budgets) {
-        match program {
-            Ok(program) => {
+    for (Entry { problem, programs, .. }, reruns) in entries.iter().zip(&budgets) {
+        match programs {
+            Ok(programs) => {
                 tasks.extend(problem.cases.iter().map(|case| Task {
                     problem,
-                    program,
+                    programs,
                     case,
                     reruns,
                 }));
@@ -55,41 +66,46 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
             Err(_) => {}
         }
     }
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(options.jobs.min(tasks.len()).max(1))
-        .build()
-        .context("cannot start the workers")?;
+    let workers = options.jobs.min(tasks.len()).max(1);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build();
+    let pool = pool.context("cannot start the workers")?;
+    let current = (0..workers).filter(|_| options.fail_fast);
+    let current = current.map(|_| Ok((AtomicUsize::new(0), Arc::new(Alarm::new()?))));
     let queue = Queue {
         tasks,
         next: AtomicUsize::new(0),
         last_wanted: AtomicUsize::new(usize::MAX),
+        current: current.collect::<Result<_>>()?,
         stage: Stage::default(),
     };
     sink.emit(Event::Judging(entries));
     let (sender, receiver) = mpsc::channel();
     Ok(pool.in_place_scope(|scope| {
         let queue = &queue;
-        scope.spawn_broadcast(move |_, _| queue.work(options, &sender));
+        scope.spawn_broadcast(move |_, thread| queue.work(thread.index(), options, &sender));
         collect(entries, queue.tasks.len(), &receiver, options, sink)
     }))
 }
 
 impl Queue<'_> {
     /// Takes tasks in order until none is left. Each gets exactly one result.
-    fn work(&self, options: &Options, results: &Sender<(usize, Judged)>) {
-        let mut worker = Worker::default();
+    fn work(&self, number: usize, options: &Options, results: &Sender<(usize, Judged)>) {
+        let current = self.current.get(number);
+        let mut worker = Worker::new(current.map(|(_, alarm)| Arc::clone(alarm)), options.bless);
         loop {
-            let index = self.next.fetch_add(1, Ordering::Relaxed);
+            let index = self.next.fetch_add(1, SeqCst);
             let Some(task) = self.tasks.get(index) else { return };
-            let is_wanted = index <= self.last_wanted.load(Ordering::Relaxed);
-            let judged = if is_wanted && exec::interruption().is_none() {
+            current.inspect(|(task, _)| task.store(index, SeqCst));
+            let judged = if index <= self.last_wanted.load(SeqCst) {
                 self.stage
-                    .judge(task.reruns, || worker.judge(task.problem, task.program, task.case))
+                    .judge(task.reruns, || worker.judge(task.problem, task.programs, task.case))
             } else {
                 CaseResult::skipped().into()
             };
             if options.fail_fast && judged.result.verdict.is_failure() {
-                self.last_wanted.fetch_min(index, Ordering::Relaxed);
+                self.last_wanted.fetch_min(index, SeqCst);
+                let later = self.current.iter().filter(|(task, _)| task.load(SeqCst) > index);
+                later.for_each(|(_, alarm)| alarm.ring());
             }
             if results.send((index, judged)).is_err() {
                 return;
@@ -109,11 +125,11 @@ fn collect(
     let mut arrived: Vec<Option<Judged>> = (0..task_count).map(|_| None).collect();
     let mut indices = 0..task_count;
     let mut has_stopped = false;
-    let mut has_noted_cleaning = false;
+    let mut remarked = HashSet::new();
     let mut outcomes = Vec::new();
     for entry in entries {
         let mut results = Vec::with_capacity(entry.problem.cases.len());
-        let task_count = if entry.program.is_ok() { entry.problem.cases.len() } else { 0 };
+        let task_count = if entry.programs.is_ok() { entry.problem.cases.len() } else { 0 };
         for index in indices.by_ref().take(task_count) {
             while arrived[index].is_none() {
                 let Ok((other, judged)) = receiver.recv() else { break };
@@ -123,10 +139,7 @@ fn collect(
             // What ran beside the first failure is dropped too, so that every run reports the same.
             let judged = arrived[index].take().filter(|_| !has_stopped);
             let judged = judged.unwrap_or_else(|| CaseResult::skipped().into());
-            if let Some(cleaning) = judged.cleaning.filter(|_| !has_noted_cleaning) {
-                sink.note(&cleaning);
-                has_noted_cleaning = true;
-            }
+            remark_once(&judged.remarks, &mut remarked, sink);
             has_stopped |= options.fail_fast && judged.result.verdict.is_failure();
             results.push(judged.result);
         }
@@ -136,6 +149,23 @@ fn collect(
         outcomes.push(outcome);
     }
     outcomes
+}
+
+fn remark_once(
+    remarks: &[Remark],
+    remarked: &mut HashSet<Discriminant<Remark>>,
+    sink: &mut dyn Sink,
+) {
+    for remark in remarks.iter().filter(|&remark| remarked.insert(mem::discriminant(remark))) {
+        match remark {
+            Remark::Cleaned { file, flaw } => {
+                sink.note(&format!("{file} has {flaw}; such files are read as UTF-8 with LF"));
+            }
+            Remark::ResultUnchecked => sink.warn(
+                "the interactor wrote a result file, but there is no checker or answer to check it",
+            ),
+        }
+    }
 }
 
 fn warn_of_small_stack(entries: &[Entry], sink: &mut dyn Sink) {

@@ -1,10 +1,42 @@
 //! Gives a file as editors save it the bytes of a clean one: UTF-8, no byte-order mark, LF.
 
 use std::io::{self, Seek, Write};
+use std::path::Path;
 
+use anyhow::{Context, Result, ensure};
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
 use crate::exec::{Blob, memory_file};
+use crate::model::Size;
+
+/// The text of a small file. Old editors save titles and comments in a local code page, so bytes
+/// that are not UTF-8 are no error.
+pub fn read_text(path: &Path, largest: Size) -> Result<String> {
+    let read = || {
+        let file = Blob::open(path)?;
+        ensure!(file.size() <= largest.0, "larger than the limit of {largest}");
+        Ok(String::from_utf8_lossy(&clean(file)?.0.read(0..u64::MAX)?).into_owned())
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+/// Copies a solution's output with CRLF turned into LF, and all else as it is.
+pub fn copy_with_lf(output: &Blob, target: &mut dyn Write) -> io::Result<()> {
+    let mut piece = Vec::new();
+    for offset in (0..output.size()).step_by(Blob::CHUNK) {
+        // One byte more, to see a CRLF that lies across the edge.
+        output.read_into(offset..offset + Blob::CHUNK as u64 + 1, &mut piece)?;
+        let mut kept = Vec::with_capacity(piece.len());
+        let mut start = 0;
+        for at in memchr::memmem::find_iter(&piece, b"\r\n") {
+            kept.extend(&piece[start..at]);
+            start = at + 1;
+        }
+        kept.extend(&piece[start..piece.len().min(Blob::CHUNK)]);
+        target.write_all(&kept)?;
+    }
+    Ok(())
+}
 
 /// The clean file and, if it had to be changed, what was wrong with it.
 pub fn clean(file: Blob) -> io::Result<(Blob, Option<&'static str>)> {

@@ -5,32 +5,23 @@ use std::marker::PhantomData;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 
-use super::clean::clean;
-use crate::exec::Blob;
+use super::clean::read_text;
 use crate::model::Size;
 use crate::text;
 
 const LARGEST_FILE: Size = Size::mib(1);
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let source = read_text(path).with_context(|| path.display().to_string())?;
+    let source = read_text(path, LARGEST_FILE)?;
     toml::from_str(&source).map_err(|error| {
         let before = source.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
         let line = before.matches('\n').count() + 1;
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
         anyhow!("{}:{line}:{column}: {}", path.display(), explain(error.message()))
     })
-}
-
-fn read_text(path: &Path) -> Result<String> {
-    let file = Blob::open(path)?;
-    ensure!(file.size() <= LARGEST_FILE.0, "larger than the limit of {LARGEST_FILE}");
-    let (file, _) = clean(file)?;
-    // Old editors save titles and comments in a local code page.
-    Ok(String::from_utf8_lossy(&file.read(0..file.size())?).into_owned())
 }
 
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`".

@@ -5,6 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use super::pairs::{self, Reach};
 use super::{manifest, order};
 use crate::model::{Problem, Sink};
 use crate::text;
@@ -29,12 +30,16 @@ impl Workspace {
     pub fn require() -> Result<Self> {
         Self::find().context(
             "this folder is not inside a workspace (a Cargo.toml beside problems/ and fixtures/); \
-             to judge any solution on any tests, give --solution FILE --tests DIR",
+             to judge any solution on any tests, give a FILE, or --solution FILE --tests DIR",
         )
     }
 
     pub fn absolute_root(&self) -> Result<PathBuf> {
         self.root.join(".").canonicalize().context("cannot find the workspace")
+    }
+
+    pub fn has_problem(&self, id: &str) -> bool {
+        self.folders_in("problems").is_ok_and(|known| known.iter().any(|known| known == id))
     }
 
     /// The problems with these ids, or all if there are none.
@@ -66,7 +71,10 @@ impl Workspace {
     fn problem(&self, id: &str, sink: &mut dyn Sink) -> Problem {
         let manifest = self.root.join("problems").join(id).join(manifest::FILE_NAME);
         let fixtures = self.root.join("fixtures").join(id);
-        let mut problem = super::problem(id, Some(&manifest), &fixtures, sink);
+        let mut problem = super::problem(id, vec![id.into()], |problem| {
+            manifest::apply(&manifest, problem, sink)?;
+            super::fill(problem, pairs::find(&fixtures, Reach::Everything)?, &fixtures, sink)
+        });
         problem.solver.get_or_insert_with(|| id.into());
         problem
     }

@@ -1,6 +1,6 @@
 //! What the stages tell the user while they work.
 
-use super::{Entry, Outcome};
+use super::{Entry, Excerpt, Outcome};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
@@ -9,6 +9,8 @@ pub enum Event<'a> {
     /// The judge made a choice that the user should know of.
     Note(&'a str),
     Building(&'a str),
+    /// What the compiler said of a solution that did compile.
+    CompilerWarned(&'a str, &'a Excerpt),
     Judging(&'a [Entry]),
     CaseJudged {
         failed: bool,

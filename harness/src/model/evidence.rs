@@ -1,5 +1,8 @@
 //! The small parts of large files that explain a verdict.
 
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
 use super::CompareMode;
 
 /// The two ends of a file. A short file is all `head`.
@@ -35,12 +38,56 @@ pub struct Window {
 }
 
 /// One line without its newline, clipped if it is long.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Line {
     pub hidden_before: u64,
     pub bytes: Vec<u8>,
     pub hidden_after: u64,
     pub has_newline: bool,
+}
+
+/// One line of a source file.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub file: PathBuf,
+    pub line: usize,
+    pub text: Vec<u8>,
+}
+
+/// The last lines that a solution and an interactor sent each other.
+#[derive(Clone, Debug, Default)]
+pub struct Conversation {
+    pub hidden_lines: u64,
+    pub lines: VecDeque<(Speaker, Line)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+impl Conversation {
+    const LINES: usize = 16;
+    const WIDTH: usize = 100;
+
+    pub fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let goes_on =
+                |(last, line): &mut (Speaker, Line)| *last == speaker && !line.has_newline;
+            let mut line = self.lines.pop_back_if(goes_on).map(|last| last.1).unwrap_or_default();
+            line.has_newline = piece.ends_with(b"\n");
+            let text = &piece[..piece.len() - usize::from(line.has_newline)];
+            let kept = text.len().min(Self::WIDTH - line.bytes.len());
+            line.bytes.extend(&text[..kept]);
+            line.hidden_after += (text.len() - kept) as u64;
+            self.lines.push_back((speaker, line));
+            if self.lines.len() > Self::LINES {
+                self.lines.pop_front();
+                self.hidden_lines += 1;
+            }
+        }
+    }
 }
 
 impl Excerpt {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,18 @@ pub struct Program {
     pub args: Vec<OsString>,
     /// Set on top of the judge's own environment.
     pub env: Vec<(String, OsString)>,
+    #[serde(skip)]
+    pub source: Option<Arc<Source>>,
+}
+
+/// What helps to explain the crash of a program that was built from source.
+#[derive(Debug)]
+pub struct Source {
+    pub file: PathBuf,
+    /// The file's name in the program's own messages.
+    pub built_as: String,
+    /// What the runtime prints when its heap is full.
+    pub out_of_memory: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! Plain data that the stages hand to one another.
 
+mod config;
+mod entry;
 mod event;
 mod evidence;
 mod execution;
@@ -9,11 +11,13 @@ mod settings;
 mod units;
 mod verdict;
 
+pub use config::{Config, Language, split_placeholder};
+pub use entry::{Entry, Obstacle, Plan, Programs, Solution};
 pub use event::{Event, Sink};
-pub use evidence::{Excerpt, Line, Mismatch, Window};
-pub use execution::{Execution, Limits, Program, Status, Stop, Usage};
-pub use outcome::{CaseResult, Conclusion, Entry, Obstacle, Outcome, Run};
-pub use problem::{Case, Problem};
-pub use settings::{CompareMode, Comparison, Settings};
-pub use units::{Size, Time, Tolerance};
+pub use evidence::{Conversation, Excerpt, Line, Location, Mismatch, Speaker, Window};
+pub use execution::{Execution, Limits, Program, Source, Status, Stop, Usage};
+pub use outcome::{CaseResult, Conclusion, Outcome, Run};
+pub use problem::{Answer, Case, Problem, Unpacked};
+pub use settings::{CompareMode, Comparison, FileName, Protocol, Settings};
+pub use units::{Score, Size, Time, Tolerance};
 pub use verdict::Verdict;

@@ -1,29 +1,8 @@
-//! What is judged, and what came of it.
+//! What came of judging.
 
-use std::ffi::OsString;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Excerpt, Mismatch, Problem, Program, Status, Usage, Verdict};
-
-/// One solution, to be judged on one problem.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub problem: Arc<Problem>,
-    pub solution: String,
-    /// The arguments of `cpjudge test` that choose this problem and this solution.
-    pub selector: Vec<OsString>,
-    pub program: Result<Program, Obstacle>,
-}
-
-/// Why no case of an entry can run.
-#[derive(Clone, Debug)]
-pub struct Obstacle {
-    pub verdict: Verdict,
-    pub message: String,
-    /// What the compiler said.
-    pub log: Excerpt,
-}
+use super::{Conversation, Entry, Excerpt, Location, Mismatch, Status, Usage, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct CaseResult {
@@ -38,6 +17,14 @@ pub struct CaseResult {
     /// Kept for cases that did not pass and have no mismatch to show.
     pub output: Option<Excerpt>,
     pub mismatch: Option<Box<Mismatch>>,
+    /// What a checker awarded, on its own scale.
+    pub score: Option<f64>,
+    /// The line of the source at which the solution crashed.
+    pub location: Option<Box<Location>>,
+    /// Kept for interactive cases that did not pass.
+    pub conversation: Option<Box<Conversation>>,
+    /// Whether the output was saved as the answer.
+    pub is_blessed: bool,
 }
 
 /// An entry, with one result for each of its problem's cases.
@@ -69,16 +56,6 @@ pub struct Run {
     pub error: Option<String>,
 }
 
-impl Obstacle {
-    pub fn judge_error(message: impl Into<String>) -> Self {
-        Self { verdict: Verdict::JudgeError, message: message.into(), log: Excerpt::default() }
-    }
-
-    pub fn compile_error(message: impl Into<String>, log: Excerpt) -> Self {
-        Self { verdict: Verdict::CompileError, message: message.into(), log }
-    }
-}
-
 impl CaseResult {
     pub fn new(verdict: Verdict, message: Option<String>) -> Self {
         Self {
@@ -90,6 +67,10 @@ impl CaseResult {
             input: None,
             output: None,
             mismatch: None,
+            score: None,
+            location: None,
+            conversation: None,
+            is_blessed: false,
         }
     }
 
@@ -100,8 +81,10 @@ impl CaseResult {
 
 impl Outcome {
     pub fn new(entry: Entry, results: Vec<CaseResult>, allow_unchecked: bool) -> Self {
-        let obstacle = entry.program.as_ref().err().map(|obstacle| obstacle.verdict);
-        let conclusion = (results.iter().map(|result| result.verdict).chain(obstacle))
+        let obstacle = entry.programs.as_ref().err().map(|obstacle| obstacle.verdict);
+        let verdicts =
+            results.iter().map(|it| if it.is_blessed { Verdict::Accepted } else { it.verdict });
+        let conclusion = (verdicts.chain(obstacle))
             .map(|verdict| match verdict {
                 Verdict::Accepted => Conclusion::Passed,
                 Verdict::Unchecked if allow_unchecked => Conclusion::Passed,
@@ -126,7 +109,7 @@ impl Outcome {
     }
 
     pub fn verdict(&self) -> Verdict {
-        match (&self.entry.program, self.deciding_case()) {
+        match (&self.entry.programs, self.deciding_case()) {
             (Err(obstacle), _) => obstacle.verdict,
             (Ok(_), Some((_, result))) => result.verdict,
             (Ok(_), None) if self.results.is_empty() => Verdict::JudgeError,

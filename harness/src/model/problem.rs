@@ -1,6 +1,10 @@
 //! A problem, whatever it was loaded from.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempDir;
 
 use super::Settings;
 
@@ -12,8 +16,13 @@ pub struct Problem {
     /// The workspace binary that solves it.
     pub solver: Option<String>,
     pub settings: Settings,
+    /// Whether it is known to need an interactor.
+    pub is_interactive: bool,
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
+    /// The arguments of `cpjudge test` that find it again.
+    pub selector: Vec<OsString>,
+    pub unpacked: Option<Arc<Unpacked>>,
     /// Why the problem cannot be judged. It is reported, and the other problems still run.
     pub fault: Option<String>,
 }
@@ -23,5 +32,38 @@ pub struct Case {
     /// Unique within its problem.
     pub name: String,
     pub input: PathBuf,
-    pub answer: Option<PathBuf>,
+    pub answer: Answer,
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    In(PathBuf),
+    /// There is none, and this is where it belongs.
+    Missing(PathBuf),
+}
+
+/// The files of an archive, which stay on disk as long as this does.
+#[derive(Debug)]
+pub struct Unpacked {
+    pub archive: PathBuf,
+    pub folder: TempDir,
+}
+
+impl Problem {
+    /// One of the problem's files, as the user knows it.
+    pub fn shown(&self, file: &Path) -> String {
+        let inside = self.unpacked.as_ref().and_then(|unpacked| {
+            Some(unpacked.archive.join(file.strip_prefix(unpacked.folder.path()).ok()?))
+        });
+        inside.as_deref().unwrap_or(file).display().to_string()
+    }
+}
+
+impl Answer {
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::In(file) => Some(file),
+            Self::Missing(_) => None,
+        }
+    }
 }

@@ -1,9 +1,10 @@
 //! How a problem is judged, as flags and `problem.toml` say it.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::{Limits, Size, Time, Tolerance};
+use super::{Limits, Score, Size, Time, Tolerance};
 use crate::text;
 
 /// What one source of settings says. What none of them says takes its default.
@@ -15,7 +16,31 @@ pub struct Settings {
     pub compare: Option<CompareMode>,
     pub ignore_case: Option<bool>,
     pub tolerance: Option<Tolerance>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub protocol: Option<Protocol>,
+    pub checker_time_limit: Option<Time>,
+    pub full_score: Option<Score>,
+    /// Files that the solution uses in place of stdin and stdout.
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub raw_input: Option<bool>,
+    /// Whether solutions are built with checks that cost time and memory.
+    pub debug: bool,
 }
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+    Cms,
+}
+
+/// A name that stays inside whatever folder it is joined to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileName(pub String);
 
 /// The built-in rule for whether an output matches an answer.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,16 +69,50 @@ impl Settings {
             compare: self.compare.or(weaker.compare),
             ignore_case: self.ignore_case.or(weaker.ignore_case),
             tolerance: self.tolerance.or(weaker.tolerance),
+            checker: self.checker.as_ref().or(weaker.checker.as_ref()).cloned(),
+            interactor: self.interactor.as_ref().or(weaker.interactor.as_ref()).cloned(),
+            protocol: self.protocol.or(weaker.protocol),
+            checker_time_limit: self.checker_time_limit.or(weaker.checker_time_limit),
+            full_score: self.full_score.or(weaker.full_score),
+            input_file: self.input_file.as_ref().or(weaker.input_file.as_ref()).cloned(),
+            output_file: self.output_file.as_ref().or(weaker.output_file.as_ref()).cloned(),
+            raw_input: self.raw_input.or(weaker.raw_input),
+            debug: self.debug || weaker.debug,
         }
     }
 
     /// The limits of a case whose answer has this many bytes.
     pub fn limits(&self, answer_size: u64) -> Limits {
-        Limits::new(
-            self.time_limit.map_or(Duration::from_secs(2), |time| time.0),
-            self.memory_limit.unwrap_or(Size::mib(256)),
-            self.output_limit.unwrap_or(Size::mib(64).max(Size(answer_size.saturating_mul(2)))),
-        )
+        let time = self.time_limit.map_or(Duration::from_secs(2), |time| time.0);
+        let memory = self.memory_limit.unwrap_or(Size::mib(256));
+        let output =
+            self.output_limit.unwrap_or(Size::mib(64).max(Size(answer_size.saturating_mul(2))));
+        if self.debug {
+            // The address sanitizer alone holds back up to 256 MiB of freed memory.
+            let relaxed = Limits::new(time * 10, Size(memory.0 * 3 + Size::mib(512).0), output);
+            return Limits { stack: Size(memory.0 * 3), ..relaxed };
+        }
+        Limits::new(time, memory, output)
+    }
+
+    /// The limits of a checker or an interactor.
+    pub fn checker_limits(&self) -> Limits {
+        let time = self.checker_time_limit.map_or(Duration::from_secs(10), |time| time.0);
+        let limits = Limits::for_tool(time, Size::mib(2048), Size::mib(1024));
+        Limits { wall: time * 3 / 2, ..limits }
+    }
+
+    /// Settings that cannot hold together.
+    pub fn conflict(&self) -> Option<&'static str> {
+        self.interactor.as_ref()?;
+        if self.protocol == Some(Protocol::Cms) {
+            return Some("an interactor needs the protocol testlib or icpc");
+        }
+        if self.protocol == Some(Protocol::Icpc) && self.checker.is_some() {
+            return Some("under the icpc protocol the interactor decides alone; drop the checker");
+        }
+        (self.input_file.is_some() || self.output_file.is_some())
+            .then_some("an interactive problem cannot use named input or output files")
     }
 
     pub fn comparison(&self) -> Comparison {
@@ -64,7 +123,7 @@ impl Settings {
         }
     }
 
-    /// Values that are legal, but are probably typing slips that let bad solutions through.
+    /// Values that are legal, but are probably typing slips.
     pub fn likely_slips(&self) -> Vec<String> {
         let mut slips = Vec::new();
         if let Some(Tolerance(error)) = self.tolerance.filter(|tolerance| tolerance.0 >= 0.1) {
@@ -77,17 +136,20 @@ impl Settings {
         }
         if let Some(time) = self.time_limit.filter(|time| time.0 >= Duration::from_secs(100)) {
             slips.push(format!(
-                "the time limit is {time}, as a bare number is seconds; did you mean {}ms?",
+                "a time limit of {time} lets slow solutions pass; did you mean {}ms?",
                 time.0.as_secs()
             ));
         }
         for (name, limit) in [("memory", self.memory_limit), ("output", self.output_limit)] {
             if let Some(size) = limit.filter(|size| *size >= Size::mib(16 << 10)) {
                 slips.push(format!(
-                    "the {name} limit is {size}, as a bare number is MiB; did you mean {}KiB?",
+                    "the {name} limit of {size} is as good as none; did you mean {}KiB?",
                     size.0 >> 20
                 ));
             }
+        }
+        if let Some(size) = self.memory_limit.filter(|size| *size < Size::mib(8)) {
+            slips.push(format!("a memory limit of {size} is too low to be measured reliably"));
         }
         slips
     }
@@ -110,6 +172,35 @@ impl FromStr for CompareMode {
 
     fn from_str(word: &str) -> Result<Self, String> {
         choose(word, &Self::ALL, Self::name)
+    }
+}
+
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Testlib => "testlib",
+            Self::Icpc => "icpc",
+            Self::Cms => "cms",
+        }
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        choose(word, &[Self::Testlib, Self::Icpc, Self::Cms], Self::name)
+    }
+}
+
+impl FromStr for FileName {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
+            return Err("expected a file name with no folder, such as input.txt".into());
+        }
+        Ok(Self(name.into()))
     }
 }
 

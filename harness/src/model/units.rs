@@ -18,6 +18,10 @@ pub struct Size(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance(pub f64);
 
+/// A checker's points: finite and not negative.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Score(pub f64);
+
 impl Size {
     pub const fn mib(mebibytes: u64) -> Self {
         Self(mebibytes << 20)
@@ -65,11 +69,21 @@ impl FromStr for Tolerance {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match text.trim().parse::<f64>() {
-            Ok(error) if error.is_finite() && error >= 0.0 => Ok(Self(error)),
-            _ => Err("expected a finite number that is not negative, such as 1e-6".into()),
-        }
+        let error = not_negative(text).map(Self);
+        Ok(error.ok_or("expected a finite number that is not negative, such as 1e-6")?)
     }
+}
+
+impl FromStr for Score {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(not_negative(text).map(Self).ok_or("expected a number of points, such as 100")?)
+    }
+}
+
+fn not_negative(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0)
 }
 
 /// A number times the value of the unit after it.

@@ -4,7 +4,7 @@ use anstyle::Reset;
 
 use super::diff;
 use super::style::{BAD, GOOD, QUIET, STRONG, paint};
-use crate::model::{CaseResult, Excerpt, Obstacle, Size, Verdict};
+use crate::model::{CaseResult, Conversation, Excerpt, Location, Obstacle, Size, Speaker, Verdict};
 use crate::text::{self, count, escape};
 
 const DATA_LINES: usize = 12;
@@ -17,9 +17,16 @@ const LOG_WIDTH: usize = 240;
 /// Everything that is known of a case that did not pass.
 pub fn of_case(result: &CaseResult) -> Vec<String> {
     let mut rows: Vec<String> = result.message.iter().flat_map(|it| message_rows(it)).collect();
+    rows.extend(result.score.map(|score| format!("{} {score}", paint(STRONG, "score"))));
+    if let Some(Location { file, line, text }) = result.location.as_deref() {
+        let file = escape(file.as_os_str().as_encoded_bytes());
+        rows.push(paint(STRONG, format!("at {file}:{line}")));
+        rows.push(quoted(&clip(&text::plain(text), LOG_WIDTH)));
+    }
     if let Some(input) = &result.input {
         rows.extend(data("input", input));
     }
+    rows.extend(result.conversation.iter().flat_map(|it| conversation(it)));
     if let Some(mismatch) = &result.mismatch {
         rows.push(format!(
             "{} at line {}, column {} ({}, {})",
@@ -73,6 +80,35 @@ pub fn log(excerpt: &Excerpt, first: usize, last: usize) -> Vec<String> {
 
 fn message_rows(message: &str) -> Vec<String> {
     message.lines().map(escape).collect()
+}
+
+fn conversation(conversation: &Conversation) -> Vec<String> {
+    if conversation.lines.is_empty() {
+        return vec![format!("{} (neither side sent anything)", paint(STRONG, "conversation"))];
+    }
+    let mut rows = vec![paint(STRONG, "conversation")];
+    if conversation.hidden_lines > 0 {
+        let earlier = count(conversation.hidden_lines, "earlier line");
+        rows.push(format!("  {:10} {}", "", paint(QUIET, format!("│ … {earlier}"))));
+    }
+    for (speaker, line) in &conversation.lines {
+        let name = match speaker {
+            Speaker::Solution => paint(STRONG, "solution  "),
+            Speaker::Interactor => paint(QUIET, "interactor"),
+        };
+        let remark = match (line.hidden_after, line.has_newline) {
+            (0, true) => "",
+            (0, false) => " [no newline]",
+            _ => "…[clipped]",
+        };
+        rows.push(format!(
+            "  {name} {} {}{}",
+            paint(QUIET, "│"),
+            escape(&line.bytes),
+            paint(QUIET, remark)
+        ));
+    }
+    rows
 }
 
 /// The start of an input or an output.

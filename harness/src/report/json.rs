@@ -24,7 +24,7 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct Problem<'a> {
     id: &'a str,
-    solution: &'a str,
+    solution: String,
     passed: bool,
     verdict: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,6 +43,10 @@ struct Case<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     mismatch: Option<Place>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crash: Option<Crash>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     exit_code: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     signal: Option<i32>,
@@ -54,6 +58,12 @@ struct Case<'a> {
 struct Place {
     line: u64,
     column: u64,
+}
+
+#[derive(Serialize)]
+struct Crash {
+    file: String,
+    line: usize,
 }
 
 pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
@@ -69,10 +79,10 @@ pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
 }
 
 fn problem(outcome: &Outcome) -> Problem<'_> {
-    let obstacle = outcome.entry.program.as_ref().err();
+    let obstacle = outcome.entry.programs.as_ref().err();
     Problem {
         id: &outcome.entry.problem.id,
-        solution: &outcome.entry.solution,
+        solution: outcome.entry.solution_name(),
         passed: outcome.conclusion == Conclusion::Passed,
         verdict: outcome.verdict().code(),
         message: obstacle.map(|obstacle| match log(&obstacle.log) {
@@ -99,6 +109,9 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
         message: result.message.as_deref().unwrap_or_default(),
         mismatch: (result.mismatch.as_ref())
             .map(|it| Place { line: it.actual.line, column: it.actual.column }),
+        score: result.score,
+        crash: (result.location.as_ref())
+            .map(|it| Crash { file: it.file.display().to_string(), line: it.line }),
         exit_code,
         signal,
         stderr: log(&result.stderr),

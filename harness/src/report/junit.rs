@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::details::title;
 use super::{Rerun, failure};
 use crate::model::{Conclusion, Outcome, Run, Verdict};
 use crate::text::{escape, plain};
@@ -13,7 +14,9 @@ use crate::text::{escape, plain};
 pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
     let mut report = Report::new("cpjudge");
     report.set_time(run.elapsed);
-    report.add_test_suites(run.outcomes.iter().map(|outcome| suite(outcome, rerun)));
+    report.add_test_suites(
+        run.outcomes.iter().map(|outcome| suite(outcome, &title(outcome, &run.outcomes), rerun)),
+    );
     // Readers go by the tests alone, so a run that broke off needs a test that says so.
     let interruption = run.interrupted.map(|_| "interrupted: this run is incomplete");
     if let Some(error) = run.error.as_deref().or(interruption) {
@@ -25,14 +28,13 @@ pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
     Ok(report.serialize(target)?)
 }
 
-fn suite(outcome: &Outcome, rerun: &Rerun) -> TestSuite {
-    let name = escape(&outcome.entry.problem.id);
-    let mut suite = TestSuite::new(&name);
+fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {
+    let mut suite = TestSuite::new(name);
     suite.set_time(outcome.results.iter().map(|result| result.usage.wall).sum());
-    if let Err(obstacle) = &outcome.entry.program {
+    if let Err(obstacle) = &outcome.entry.programs {
         let status =
             unsuccessful(obstacle.verdict, &obstacle.message, &failure::of_obstacle(obstacle));
-        suite.add_test_case(test(&name, "(build)", status));
+        suite.add_test_case(test(name, "(build)", status));
     }
     for (case, result) in outcome.cases() {
         let message = result.message.as_deref().unwrap_or(result.verdict.in_words());
@@ -40,14 +42,14 @@ fn suite(outcome: &Outcome, rerun: &Rerun) -> TestSuite {
         let status = match result.verdict {
             Verdict::Accepted => TestCaseStatus::success(),
             Verdict::Skipped => skipped(message),
-            Verdict::Unchecked if is_allowed => skipped(message),
+            Verdict::Unchecked if is_allowed || result.is_blessed => skipped(message),
             verdict => {
                 let mut rows = failure::of_case(result);
                 rows.push(format!("rerun: {}", rerun.command(&outcome.entry, case)));
                 unsuccessful(verdict, message, &rows)
             }
         };
-        let mut test = test(&name, case, status);
+        let mut test = test(name, case, status);
         test.set_time(result.usage.wall);
         if !result.stderr.is_empty() {
             test.set_system_err(plain(result.stderr.joined()));

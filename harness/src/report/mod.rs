@@ -1,13 +1,17 @@
 //! Shows results to people and to programs. The only code that prints.
 
 mod destination;
+mod details;
 mod diff;
 mod failure;
 pub mod json;
 pub mod junit;
 pub mod listing;
+mod matrix;
 mod rerun;
 mod style;
+mod summary;
+mod table;
 mod terminal;
 
 pub use destination::Destination;

@@ -14,7 +14,8 @@ pub struct Rerun {
 
 impl Rerun {
     pub fn command(&self, entry: &Entry, case: &str) -> String {
-        let words = entry.selector.iter().chain(&self.options);
+        let selector = entry.selector();
+        let words = selector.iter().chain(&self.options);
         let words: Vec<_> = words.map(|word| shell_word(word.as_encoded_bytes())).collect();
         let separator = if case.starts_with('-') { '=' } else { ' ' };
         format!("{} test {} --case{separator}{}", program(), words.join(" "), shell_word(case))

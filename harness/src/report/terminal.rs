@@ -1,22 +1,22 @@
 //! The report for people: progress, a line per problem, then each failure in full.
 
-use std::fmt::Write as _;
+use std::cell::OnceCell;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
+use super::details::{self, case_table, padded, title, usage_columns};
 use super::style::{self, BAD, DOUBTFUL, GOOD, QUIET, STRONG, paint};
-use super::{Rerun, failure};
+use super::{Rerun, failure, matrix, summary};
 use crate::model::{
-    CaseResult, Conclusion, Entry, Event, Outcome, Run, Sink, Time, Usage, Verdict,
+    CaseResult, Conclusion, Entry, Event, Obstacle, Outcome, Run, Sink, Time, Usage, Verdict,
 };
-use crate::text::{count, escape};
+use crate::text::escape;
 
-/// How many further failing cases are named under a problem's first.
-const OTHER_FAILURES: usize = 8;
-const PASSING_STDERR_LINES: usize = 5;
+const WARNING_LINES: usize = 15;
 
 #[derive(Default)]
 pub struct Terminal {
@@ -27,6 +27,9 @@ pub struct Terminal {
     failed_cases: usize,
     name_width: usize,
     count_width: usize,
+    /// Set if some problem has more than one solution.
+    solution_width: Option<usize>,
+    write_error: OnceCell<io::Error>,
 }
 
 impl Sink for Terminal {
@@ -36,6 +39,10 @@ impl Sink for Terminal {
             Event::Note(message) => self.remark(&paint(STRONG, "note:"), message),
             Event::Building(what) => {
                 self.show_progress("{spinner} {wide_msg}", 0, format!("building {}", escape(what)));
+            }
+            Event::CompilerWarned(file, log) => {
+                self.note(&format!("{file} compiled, with these messages"));
+                self.write(true, &(failure::log(log, WARNING_LINES, 0).join("\n") + "\n"));
             }
             Event::Judging(entries) => self.start_judging(entries),
             Event::CaseJudged { failed } => {
@@ -65,19 +72,45 @@ impl Terminal {
             return self.error(error);
         }
         let mut rows = Vec::new();
-        for outcome in &run.outcomes {
-            if let Some((heading, body)) = details(outcome, rerun) {
-                rows.extend([String::new(), heading]);
-                rows.extend(body.iter().map(|row| format!("  {row}")));
-            }
+        let problems = run.outcomes.chunk_by(|a, b| a.entry.has_same_problem(&b.entry));
+        for solutions in problems.filter(|solutions| solutions.len() > 1) {
+            rows.push(String::new());
+            rows.extend(matrix::rows(solutions, self.verbose));
         }
-        rows.extend([String::new(), summary(run)]);
+        for outcome in &run.outcomes {
+            rows.extend(details::rows(outcome, &title(outcome, &run.outcomes), rerun));
+        }
+        rows.extend([String::new(), summary::line(run)]);
         self.print(&rows);
     }
 
-    /// A reader that has gone away changes neither the verdicts nor the other reports.
+    /// Why a program that was to run on its own cannot.
+    pub fn obstacle(&mut self, obstacle: &Obstacle) {
+        self.clear_progress();
+        let label = paint(style::of_verdict(obstacle.verdict), obstacle.verdict);
+        self.print(&[format!("{label} {}", failure::of_obstacle(obstacle).join("\n"))]);
+    }
+
+    /// The figures of a program that ran on the user's own streams.
+    pub fn attached_run(&self, result: &CaseResult) {
+        let Usage { cpu, wall, memory } = result.usage;
+        let figures = format!("CPU time {}, wall time {}, memory {memory}", Time(cpu), Time(wall));
+        let mut rows = vec![paint(QUIET, figures)];
+        if result.verdict.is_failure() {
+            let label = paint(style::of_verdict(result.verdict), result.verdict);
+            rows.push(format!("{label} {}", failure::of_case(result).join("\n")));
+        }
+        self.print(&rows);
+    }
+
     pub fn print(&self, rows: &[String]) {
         self.write(self.use_stderr, &(rows.join("\n") + "\n"));
+    }
+
+    /// Fails if some of the report was lost. A reader that has gone away has lost nothing.
+    pub fn check_written(&mut self) -> Result<()> {
+        let error = self.write_error.take().filter(|it| it.kind() != io::ErrorKind::BrokenPipe);
+        error.map_or(Ok(()), Err).context("cannot write to stdout")
     }
 
     fn remark(&self, label: &str, message: &str) {
@@ -87,11 +120,11 @@ impl Terminal {
 
     fn write(&self, to_stderr: bool, text: &str) {
         let write = || {
-            let _ = if to_stderr {
-                anstream::stderr().write_all(text.as_bytes())
-            } else {
-                anstream::stdout().write_all(text.as_bytes())
-            };
+            if to_stderr {
+                let _ = anstream::stderr().write_all(text.as_bytes());
+            } else if let Err(error) = anstream::stdout().write_all(text.as_bytes()) {
+                let _ = self.write_error.set(error);
+            }
         };
         self.progress.as_ref().map_or_else(write, |progress| progress.suspend(write));
     }
@@ -100,7 +133,10 @@ impl Terminal {
         let names = entries.iter().map(|entry| escape(&entry.problem.id).width());
         let counts = entries.iter().map(|entry| entry.problem.cases.len().to_string().len());
         (self.name_width, self.count_width) = (names.max().unwrap_or(0), counts.max().unwrap_or(0));
-        let runnable = entries.iter().filter(|entry| entry.program.is_ok());
+        let has_several = entries.windows(2).any(|pair| pair[0].has_same_problem(&pair[1]));
+        let solutions = entries.iter().map(|entry| escape(entry.solution_name()).width());
+        self.solution_width = solutions.max().filter(|_| has_several);
+        let runnable = entries.iter().filter(|entry| entry.programs.is_ok());
         let cases = runnable.map(|entry| entry.problem.cases.len() as u64).sum();
         self.failed_cases = 0;
         self.show_progress(
@@ -122,7 +158,7 @@ impl Terminal {
         }
     }
 
-    fn clear_progress(&mut self) {
+    pub fn clear_progress(&mut self) {
         if let Some(progress) = self.progress.take() {
             progress.finish_and_clear();
         }
@@ -136,10 +172,13 @@ impl Terminal {
             Conclusion::Undecided => (DOUBTFUL.bold(), "ERROR"),
         };
         let verdict = outcome.verdict();
+        let mut name = padded(&outcome.entry.problem.id, self.name_width);
+        if let Some(width) = self.solution_width {
+            name = format!("{name}  {}", padded(&outcome.entry.solution_name(), width));
+        }
         let mut row = format!(
-            "{} {}  {}  {:>width$}/{:<width$} passed",
+            "{} {name}  {}  {:>width$}/{:<width$} passed",
             paint(style, word),
-            padded(&outcome.entry.problem.id, self.name_width),
             paint(style::of_verdict(verdict), format!("{verdict:3}")),
             outcome.count(Verdict::Accepted),
             outcome.results.len(),
@@ -147,115 +186,9 @@ impl Terminal {
         );
         row += &usage_columns(outcome.worst_usage());
         let mut rows = vec![row];
-        if self.verbose {
+        if self.verbose && self.solution_width.is_none() {
             rows.extend(case_table(outcome.cases()).iter().map(|row| format!("      {row}")));
         }
         rows
     }
-}
-
-fn padded(name: &str, width: usize) -> String {
-    let name = escape(name);
-    format!("{name}{}", " ".repeat(width.saturating_sub(name.width())))
-}
-
-/// Nothing, for what did not run.
-fn usage_columns(usage: Usage) -> String {
-    if usage.wall.is_zero() {
-        return String::new();
-    }
-    format!("  {:>7}  {:>9}", Time(usage.cpu), usage.memory)
-}
-
-fn case_table<'a>(cases: impl Iterator<Item = (&'a str, &'a CaseResult)> + Clone) -> Vec<String> {
-    let width = cases.clone().map(|(name, _)| escape(name).width()).max().unwrap_or(0);
-    cases
-        .map(|(name, result)| {
-            let verdict = paint(style::of_verdict(result.verdict), format!("{:3}", result.verdict));
-            let mut row =
-                format!("{verdict} {}{}", padded(name, width), usage_columns(result.usage));
-            if let Some(line) = result.message.as_ref().and_then(|message| message.lines().next()) {
-                let _ = write!(row, "  {}", failure::clip(&escape(line), 70));
-            }
-            row
-        })
-        .collect()
-}
-
-/// A heading and its rows, if there is more to say than the problem's line does.
-fn details(outcome: &Outcome, rerun: &Rerun) -> Option<(String, Vec<String>)> {
-    let id = escape(&outcome.entry.problem.id);
-    let heading = |place: &str, verdict: Verdict| {
-        let label =
-            paint(style::of_verdict(verdict), format!("{verdict} ({})", verdict.in_words()));
-        format!("{} {label}", paint(STRONG, format!("── {place}:")))
-    };
-    if let Err(obstacle) = &outcome.entry.program {
-        return Some((heading(&id, obstacle.verdict), failure::of_obstacle(obstacle)));
-    }
-    let deciding = outcome.deciding_case().filter(|(_, result)| result.verdict != Verdict::Skipped);
-    let Some((name, result)) = deciding else { return passing_stderr(outcome, &id) };
-
-    let mut rows = failure::of_case(result);
-    rows.push(format!("{} {}", paint(STRONG, "rerun:"), rerun.command(&outcome.entry, name)));
-    let others = outcome.cases().filter(|&(other, result)| {
-        other != name && !matches!(result.verdict, Verdict::Accepted | Verdict::Skipped)
-    });
-    let other_count = others.clone().count();
-    if other_count > 0 {
-        rows.push(paint(STRONG, format!("{} did not pass", count(other_count, "more case"))));
-        rows.extend(case_table(others.take(OTHER_FAILURES)).iter().map(|row| format!("  {row}")));
-    }
-    if other_count > OTHER_FAILURES {
-        let hidden = other_count - OTHER_FAILURES;
-        rows.push(paint(QUIET, format!("  … and {hidden} more; --verbose lists every case")));
-    }
-    Some((heading(&format!("{id}, case {}", escape(name)), result.verdict), rows))
-}
-
-/// Debug text is never judged, but whoever printed it wants to see it.
-fn passing_stderr(outcome: &Outcome, id: &str) -> Option<(String, Vec<String>)> {
-    let mut noisy = outcome.cases().filter(|(_, result)| !result.stderr.is_empty());
-    let (name, result) = noisy.next()?;
-    let others = match noisy.count() {
-        0 => String::new(),
-        others => format!(", like {}", count(others, "other case")),
-    };
-    let heading = format!("── {id}, case {}: passed, and wrote to stderr{others}", escape(name));
-    Some((paint(QUIET, heading), failure::log(&result.stderr, 0, PASSING_STDERR_LINES)))
-}
-
-fn summary(run: &Run) -> String {
-    let mut parts = Vec::new();
-    for (conclusion, style, word) in [
-        (Conclusion::Passed, GOOD, "passed"),
-        (Conclusion::Failed, BAD, "failed"),
-        (Conclusion::Undecided, DOUBTFUL, "could not be judged"),
-        (Conclusion::Incomplete, QUIET, "skipped"),
-    ] {
-        let number = run.outcomes.iter().filter(|it| it.conclusion == conclusion).count();
-        if number > 0 {
-            parts.push(paint(style.bold(), format!("{number} {word}")));
-        }
-    }
-    let cases_with = |verdict| run.outcomes.iter().map(|it| it.count(verdict)).sum::<usize>();
-    let all_cases: usize = run.outcomes.iter().map(|outcome| outcome.results.len()).sum();
-    let mut line = format!(
-        "{}: {} ({} in {})",
-        count(run.outcomes.len(), "problem"),
-        parts.join(", "),
-        count(all_cases - cases_with(Verdict::Skipped), "case"),
-        Time(run.elapsed),
-    );
-    let unchecked = cases_with(Verdict::Unchecked);
-    if unchecked > 0 {
-        let _ = write!(line, "\n{} had no answer to compare with", count(unchecked, "case"));
-        if run.conclusion() == Conclusion::Undecided {
-            line += "; add the answers, or give --allow-unchecked";
-        }
-    }
-    if run.interrupted.is_some() {
-        let _ = write!(line, "\n{}", paint(DOUBTFUL.bold(), "interrupted: this run is incomplete"));
-    }
-    line
 }

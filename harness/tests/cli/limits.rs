@@ -70,9 +70,10 @@ fn time_counts_threads_and_children() {
     let desk = Desk::new();
     desk.case("1", "spin-in-threads 400", "")
         .case("2", "wait-for spin 200\nwait-for spin 200", "")
-        .case("3", "daemon spin 30000\nsleep 60000", "");
+        .case("3", "daemon spin 30000\nsleep 60000", "")
+        .case("4", "fork-ignoring spin 200\n".repeat(4), "");
     let judged = desk.puppet(&["--time-limit", "300ms"]);
-    judged.is(1, &["TLE"; 3]);
+    judged.is(1, &["TLE"; 4]);
     assert!(judged.cases().iter().all(|case| case["cpu_ms"].as_f64() > Some(300.0)));
 }
 
@@ -109,7 +110,9 @@ fn memory_is_the_solutions_own() {
         .unwrap();
     let judged = desk.puppet(&["--memory-limit", "64", "--jobs", "1", "--time-limit", "20"]);
     judged.is(1, &["AC", "AC", "MLE"]);
-    assert!(judged.cases()[1]["memory_kib"].as_u64() < Some(8 << 10), "{}", judged.json);
+    // The least that can be measured is the launcher's size, and unoptimised code is far larger.
+    let floor_mib = if cfg!(debug_assertions) { 20 } else { 8 };
+    assert!(judged.cases()[1]["memory_kib"].as_u64() < Some(floor_mib << 10), "{}", judged.json);
 
     let judged = desk.puppet(&["--case", "3"]);
     let mebibytes = judged.is(0, &["AC"]).first()["memory_kib"].as_u64().unwrap() >> 10;
@@ -119,12 +122,12 @@ fn memory_is_the_solutions_own() {
 #[test]
 fn the_memory_limit_is_on_resident_memory_of_all_processes() {
     let desk = Desk::new();
-    desk.case("1", "reserve 1024", "").case("2", "touch 1024\nsleep 60000", "").case(
-        "3",
-        "leak touch 40,sleep 60000\ntouch 40\nsleep 60000",
-        "",
-    );
-    desk.puppet(&["--memory-limit", "64MiB"]).is(1, &["AC", "MLE", "MLE"]);
+    desk.case("1", "reserve 1024", "").case("2", "touch 1024\nsleep 60000", "");
+    desk.case("3", "leak touch 40,sleep 60000\ntouch 40\nsleep 60000", "");
+    desk.case("4", "in-thread-after-main sleep 50,touch 100,sleep 60000", "");
+    let judged = desk.puppet(&["--memory-limit", "64MiB"]);
+    judged.is(1, &["AC", "MLE", "MLE", "MLE"]);
+    assert!(judged.cases()[3]["wall_ms"].as_f64() < Some(5000.0), "it ran into the wall deadline");
 }
 
 #[test]

@@ -92,3 +92,16 @@ fn a_bad_problem_toml_names_the_file_and_the_cause() {
         desk.puppet(&[]).has_entries(2, &["JE"]).says("tests/problem.toml:").says(complaint);
     }
 }
+
+#[test]
+fn fail_fast_cancels_later_cases_that_are_running() {
+    let desk = Desk::new();
+    let marker = desk.path("finished");
+    desk.case("1", "sleep 100\nexit 1", "").case(
+        "2",
+        format!("sleep 20000\ncreate {}", marker.display()),
+        "",
+    );
+    desk.puppet(&["--fail-fast", "--jobs", "2", "--time-limit", "30"]).is(1, &["RE", "SKIPPED"]);
+    assert!(!marker.exists());
+}

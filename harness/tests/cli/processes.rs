@@ -51,6 +51,8 @@ fn every_case_starts_in_an_empty_folder_and_nothing_is_left() {
     for name in ["1", "2", "3"] {
         desk.case(name, "list\ncreate litter", "0");
     }
+    desk.script("climber", "test ! -e ../mark && touch ../mark && echo 0");
+    desk.judge(&["test", "climber", "--jobs", "1"]).is(0, &["AC"; 3]);
     desk.puppet(&["--jobs", "1"]).is(0, &["AC"; 3]);
     assert_eq!(desk.temporary_files(), 0);
     assert!(!desk.path("litter").exists());
@@ -101,4 +103,14 @@ fn a_solution_that_cannot_start_is_not_a_wrong_answer() {
     judge("absent").exits(2).says("absent: No such file");
     judge("tests").exits(2).says("tests: not a file");
     judge("tests/1.in").exits(2).says("not executable");
+}
+
+#[test]
+fn reopening_a_stream_wipes_out_neither_output_nor_input() {
+    let desk = Desk::with_case("1\n", "2\n");
+    desk.script("a", "echo 9; echo 2 >/dev/stdout; echo one >&2; echo two >/dev/stderr");
+    let judged = desk.judge(&["test", "a"]);
+    assert_eq!(judged.is(1, &["WA"]).first()["stderr"], "one\ntwo\n");
+    desk.script("a", "echo 2; echo junk >/dev/stdin").judge(&["test", "a"]).is(0, &["AC"]);
+    assert_eq!(desk.read("tests/1.in"), "1\n");
 }

@@ -89,3 +89,23 @@ fn a_closed_stdout_changes_no_verdict() {
     drop(reader);
     desk.finish(desk.judge_command(&puppet_args(&[])).stdout(writer)).is(1, &["WA"]);
 }
+
+#[test]
+fn reports_overwrite_neither_each_other_nor_a_log() {
+    let desk = Desk::with_case("", "");
+    desk.run(&puppet_args(&["--json", "r", "--junit", "./r"])).exits(2).says("the same place");
+    let log = fs::File::options().append(true).open(desk.write("log", "earlier\n").path("log"));
+    let mut command = desk.command(CPJUDGE);
+    desk.finish(command.args(puppet_args(&["--json", "/dev/stderr"])).stderr(log.unwrap()))
+        .exits(0);
+    assert!(desk.read("log").starts_with("earlier\n{"));
+}
+
+#[test]
+fn a_terminal_report_that_is_lost_is_an_error() {
+    let desk = Desk::with_case("", "");
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    desk.finish(desk.command(CPJUDGE).args(puppet_args(&[])).stdout(full))
+        .exits(2)
+        .says("cannot write");
+}

@@ -1,11 +1,12 @@
 //! A temporary folder to run `cpjudge` in, and ways to look at what it said.
 
-use std::fs;
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -74,6 +75,11 @@ impl Desk {
         self
     }
 
+    /// A shell script.
+    pub fn script(&self, name: &str, body: &str) -> &Self {
+        self.write_executable(name, format!("#!/bin/sh\n{body}\n"))
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -87,6 +93,8 @@ impl Desk {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());
         command.env("TMPDIR", self.root.path().join("tmp"));
+        command.env("XDG_CACHE_HOME", self.path("../cache"));
+        command.env("XDG_CONFIG_HOME", self.path("../config"));
         for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "CARGO_TARGET_DIR"] {
             command.env_remove(name);
         }
@@ -156,6 +164,19 @@ impl Desk {
 
 pub fn puppet_args<'a>(flags: &[&'a str]) -> Vec<&'a str> {
     [&["test", "--solution", PUPPET.as_str(), "--tests", "tests"], flags].concat()
+}
+
+/// Whether these programs are installed. If not, the test says that it is skipped, or fails where
+/// every toolchain is required.
+pub fn has_tools(programs: &[&str]) -> bool {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
+    let is_missing = |name: &&&str| !folders.iter().any(|folder| folder.join(name).is_file());
+    let Some(missing) = programs.iter().find(is_missing) else { return true };
+    assert!(env::var_os("CPJUDGE_REQUIRE_TOOLS").is_none(), "{missing} is not installed");
+    // Not `eprintln!`, whose text the test runner hides when a test passes.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    let _ = writeln!(io::stderr(), "SKIPPED {test}: {missing} is not installed");
+    false
 }
 
 /// The deadline only keeps a broken build from hanging the suite.

@@ -120,3 +120,13 @@ fn verbose_lists_every_case() {
     desk.puppet(&[]).never_says("second");
     desk.puppet(&["--verbose"]).says("AC  first").says("AC  second");
 }
+
+#[test]
+fn a_judge_error_is_named_however_many_cases_fail_before_it() {
+    let desk = Desk::new();
+    for number in 1..12 {
+        desk.case(&number.to_string(), "", "x");
+    }
+    std::os::unix::fs::symlink("gone", desk.path("tests/12.in")).unwrap();
+    desk.puppet(&[]).exits(2).says("cannot read tests/12.in: No such file");
+}

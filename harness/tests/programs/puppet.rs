@@ -15,6 +15,8 @@ const MIB: usize = 1 << 20;
 unsafe extern "C" {
     fn clock() -> std::ffi::c_long;
     fn setsid() -> i32;
+    fn signal(number: i32, action: usize) -> usize;
+    fn syscall(number: std::ffi::c_long, ...) -> std::ffi::c_long;
 }
 
 fn main() {
@@ -58,6 +60,8 @@ fn obey(line: &str) {
                 thread::sleep(LIFETIME);
             }
         }
+        "fork-ignoring" => fork_ignoring(rest),
+        "in-thread-after-main" => outlive_main_thread(rest),
         "wait-for" => assert!(child(rest).status().unwrap().success()),
         #[allow(clippy::zombie_processes)]
         "leak" => drop(child(rest).spawn().unwrap()),
@@ -74,6 +78,26 @@ fn child(script: &str) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
     command.args(script.split(','));
     command
+}
+
+/// Runs a child that the kernel reaps, so that its time is added to nobody's.
+fn fork_ignoring(script: &str) {
+    const SIGCHLD: i32 = 17;
+    const IGNORE: usize = 1;
+    // SAFETY: no handler is installed.
+    unsafe { signal(SIGCHLD, IGNORE) };
+    let _ = child(script).status();
+}
+
+fn outlive_main_thread(script: &str) {
+    const EXIT_THREAD: std::ffi::c_long = if cfg!(target_arch = "x86_64") { 60 } else { 93 };
+    let script = script.to_owned();
+    thread::spawn(move || {
+        script.split(',').for_each(obey);
+        process::exit(0);
+    });
+    // SAFETY: the other thread borrows nothing from this one.
+    unsafe { syscall(EXIT_THREAD, 0) };
 }
 
 fn new_session() -> io::Result<()> {

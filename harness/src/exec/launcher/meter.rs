@@ -1,15 +1,21 @@
 //! Adds up the CPU time and memory of a whole process tree.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use super::family::Member;
+use rustix::process::Pid;
+
 use super::process::Reaped;
+use crate::exec::family::Member;
 use crate::model::Size;
 
 #[derive(Default)]
 pub struct Meter {
     reaped_cpu: Duration,
     sampled_cpu: Duration,
+    /// What each process had used when it was last seen. The time of a child whose parent ignores
+    /// SIGCHLD is in no other total.
+    cpu_by_process: HashMap<Pid, Duration>,
     peak_memory: Size,
     /// The sum of resident sizes when shared pages were last accounted for.
     weighed_at: Size,
@@ -31,7 +37,8 @@ impl Meter {
 
     pub fn add_sample(&mut self, members: &[Member], memory_limit: Size) {
         let cpu = self.reaped_cpu + members.iter().map(|member| member.cpu).sum::<Duration>();
-        self.sampled_cpu = self.sampled_cpu.max(cpu);
+        self.cpu_by_process.extend(members.iter().map(|member| (member.pid, member.own_cpu)));
+        self.sampled_cpu = self.sampled_cpu.max(cpu).max(self.cpu_by_process.values().sum());
 
         let largest = members.iter().map(|member| member.resident).max().unwrap_or_default();
         self.peak_memory = self.peak_memory.max(largest);

@@ -3,7 +3,7 @@
 //! A child's peak memory starts from its parent's, so programs must be started by a small process.
 //! The launcher is also their subreaper: whatever a program leaves behind becomes its child.
 
-mod family;
+mod collector;
 mod meter;
 mod process;
 mod watch;
@@ -16,7 +16,8 @@ use std::{env, io};
 
 use super::scratch;
 use super::wire::{self, Inbox, Reply, Request};
-use crate::model::{Limits, Program};
+use crate::model::{Limits, Program, Stop};
+use collector::Collector;
 use process::Spawner;
 
 /// Serves a worker until it hangs up, if this process was started as a launcher.
@@ -42,8 +43,8 @@ fn serve(link: BorrowedFd) -> io::Result<()> {
     let mut spawner = Spawner::take_over_process()?;
     let mut inbox = Inbox::new();
     while let Some((request, streams)) = inbox.receive(link)? {
-        if let Request::Run { program, folder, limits } = request {
-            let reply = run(&mut spawner, &program, &folder, streams, &limits, link);
+        if let Request::Run { program, folder, limits, collects } = request {
+            let reply = run(&mut spawner, &program, &folder, streams, collects, &limits, link);
             wire::send(link, &reply, &[])?;
         }
     }
@@ -55,12 +56,23 @@ fn run(
     program: &Program,
     folder: &Path,
     streams: Vec<OwnedFd>,
+    collects: [bool; 2],
     limits: &Limits,
     link: BorrowedFd,
 ) -> Reply {
     let path = program.path.display();
-    let streams: [OwnedFd; 3] =
+    let mut streams: [OwnedFd; 3] =
         streams.try_into().map_err(|_| format!("cannot start {path}: too many open files"))?;
+    let mut collectors = Vec::new();
+    for (index, limit, stop) in
+        [(1, limits.output, Stop::Stdout), (2, limits.file_size(), Stop::Stderr)]
+    {
+        if collects[index - 1] {
+            let collector = Collector::insert(&mut streams[index], limit);
+            collectors
+                .push((stop, collector.map_err(|error| format!("cannot make a pipe: {error}"))?));
+        }
+    }
     let started = Instant::now();
     let main = spawner.spawn(program, folder, &streams, limits).map_err(|error| {
         let hint = match error.raw_os_error() {
@@ -72,6 +84,6 @@ fn run(
         };
         format!("cannot start {path}: {error}{hint}")
     })?;
-    watch::until_end(main, started, &streams, limits, link)
+    watch::until_end(main, started, collectors, limits, link)
         .map_err(|error| format!("cannot watch {path}: {error}"))
 }

@@ -1,7 +1,7 @@
 //! Watches one program until it ends or breaks a limit, and then ends all that it started.
 
 use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -10,25 +10,30 @@ use rustix::process::{
     Pid, PidfdFlags, Signal, getpid, kill_process, kill_process_group, pidfd_open,
 };
 
-use super::family;
+use super::collector::{Collector, Flow};
 use super::meter::Meter;
 use super::process::reap;
-use crate::model::{Execution, Limits, Size, Status, Stop, Usage};
+use crate::exec::family;
+use crate::model::{Execution, Limits, Status, Stop, Usage};
 
 /// The end of a program wakes us at once, so a short case never waits for a sample.
-const SAMPLE_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// Waking us for every small write would cost the program CPU time, so a trickle is left to gather.
+const NAP: Duration = Duration::from_millis(1);
 
+/// Each collector comes with the reason to give if it overflows.
 pub fn until_end(
     main: Pid,
     started: Instant,
-    streams: &[OwnedFd; 3],
+    collectors: Vec<(Stop, Collector)>,
     limits: &Limits,
     link: BorrowedFd,
 ) -> io::Result<Execution> {
-    let mut watch = Watch { main, started, streams, limits, meter: Meter::default() };
+    let mut watch = Watch { main, started, collectors, limits, meter: Meter::default() };
     let stop = watch.wait(link);
     let wall = started.elapsed();
     let status = watch.end_everything()?;
+    watch.drain()?;
     let usage = Usage { cpu: watch.meter.cpu(), wall, memory: watch.meter.peak_memory() };
     Ok(Execution { status, stop: stop?.or_else(|| watch.overfull_stream()), usage })
 }
@@ -36,7 +41,7 @@ pub fn until_end(
 struct Watch<'a> {
     main: Pid,
     started: Instant,
-    streams: &'a [OwnedFd; 3],
+    collectors: Vec<(Stop, Collector)>,
     limits: &'a Limits,
     meter: Meter,
 }
@@ -45,23 +50,44 @@ impl Watch<'_> {
     /// `None` if the main process ended by itself.
     fn wait(&mut self, link: BorrowedFd) -> io::Result<Option<Stop>> {
         let main = pidfd_open(self.main, PidfdFlags::empty())?;
+        let mut next_sample = self.started + SAMPLE_INTERVAL;
+        let mut naps = true;
         loop {
-            let mut fds = [PollFd::new(&main, PollFlags::IN), PollFd::new(&link, PollFlags::IN)];
-            retry_on_intr(|| poll(&mut fds, Some(&SAMPLE_INTERVAL)))?;
+            let pipes = self.collectors.iter().filter_map(|(_, it)| it.pipe()).filter(|_| !naps);
+            let fds = [main.as_fd(), link].into_iter().chain(pipes);
+            let mut fds: Vec<_> =
+                fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+            let pause =
+                if naps { NAP } else { next_sample.saturating_duration_since(Instant::now()) };
+            let timeout = Timespec { tv_sec: 0, tv_nsec: pause.subsec_nanos().into() };
+            retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
             if !fds[0].revents().is_empty() {
                 return Ok(None);
             }
             if !fds[1].revents().is_empty() {
                 return Ok(Some(Stop::Cancelled));
             }
-            if let Some(stop) = self.sample() {
-                return Ok(Some(stop));
+            naps = self.drain()?;
+            let mut stop = self.overfull_stream();
+            if Instant::now() >= next_sample {
+                stop = self.sample().or(stop);
+                next_sample = Instant::now() + SAMPLE_INTERVAL;
+            }
+            if stop.is_some() {
+                return Ok(stop);
             }
         }
     }
 
+    /// Says whether the output is only a trickle.
+    fn drain(&mut self) -> io::Result<bool> {
+        let flows = self.collectors.iter_mut().map(|(_, collector)| collector.drain());
+        let flows = flows.collect::<io::Result<Vec<_>>>()?;
+        Ok(flows.contains(&Flow::Trickle) && !flows.contains(&Flow::Gush))
+    }
+
     fn sample(&mut self) -> Option<Stop> {
-        let members = family::descendants();
+        let members = family::descendants(getpid());
         self.meter.add_sample(&members, self.limits.memory);
         for orphan in members.iter().filter(|member| member.is_zombie && member.pid != self.main) {
             if let Ok(Some(reaped)) = reap(Some(orphan.pid), false) {
@@ -73,8 +99,6 @@ impl Watch<'_> {
         if self.meter.peak_memory() > self.limits.memory {
             let is_deep = members.iter().any(|member| member.stack().0 > self.limits.memory.0 / 2);
             Some(if is_deep { Stop::Stack } else { Stop::Memory })
-        } else if let Some(stop) = self.overfull_stream() {
-            Some(stop)
         } else if self.meter.cpu() > self.limits.cpu + cpu_margin {
             Some(Stop::Cpu)
         } else {
@@ -83,12 +107,7 @@ impl Watch<'_> {
     }
 
     fn overfull_stream(&self) -> Option<Stop> {
-        let size = |stream| Size(rustix::fs::fstat(stream).map_or(0, |stat| stat.st_size as u64));
-        if size(&self.streams[1]) > self.limits.output {
-            Some(Stop::Stdout)
-        } else {
-            (size(&self.streams[2]) > self.limits.file_size()).then_some(Stop::Stderr)
-        }
+        self.collectors.iter().find(|(_, collector)| collector.is_overfull()).map(|(stop, _)| *stop)
     }
 
     /// Only our own unreaped children are ever signalled, and the group that we made while its

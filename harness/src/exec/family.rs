@@ -1,11 +1,12 @@
-//! What `/proc` says of the processes below the launcher.
+//! What `/proc` says of the processes below a launcher.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
-use rustix::process::{Pid, getpid};
+use rustix::process::Pid;
 
 use crate::model::Size;
 
@@ -15,14 +16,17 @@ pub struct Member {
     pub is_zombie: bool,
     /// Its own, and that of the children that it has waited for.
     pub cpu: Duration,
+    pub own_cpu: Duration,
     pub resident: Size,
     pub address_space: Size,
+    /// The folder in `/proc` that shows its memory.
+    folder: String,
 }
 
 /// Every descendant, parents first, so that one that is reaped meanwhile is not counted twice.
-pub fn descendants() -> Vec<Member> {
+pub fn descendants(launcher: Pid) -> Vec<Member> {
     let mut members = Vec::new();
-    let mut unread = children(getpid());
+    let mut unread = children(launcher);
     while let Some(pid) = unread.pop() {
         if let Some(member) = Member::read(pid) {
             members.push(member);
@@ -46,23 +50,69 @@ pub fn children(parent: Pid) -> Vec<Pid> {
     children
 }
 
+/// What a program is doing at this moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    /// Every thread waits, and none is known to wait for a pipe.
+    Asleep,
+    /// Every thread waits, and one of them for input from a pipe.
+    Reading,
+    Busy,
+}
+
+pub fn activity(launcher: Pid) -> Activity {
+    let of_thread = |folder: String| {
+        let state = fs::read(format!("{folder}/stat"))
+            .ok()
+            .and_then(|stat| stat.get(memchr::memrchr(b')', &stat)? + 2).copied());
+        let waits_in = || fs::read_to_string(format!("{folder}/wchan")).unwrap_or_default();
+        match state {
+            Some(b'S') if waits_in().contains("pipe_read") => Activity::Reading,
+            Some(b'S' | b'T' | b'Z') => Activity::Asleep,
+            _ => Activity::Busy,
+        }
+    };
+    let threads = descendants(launcher).into_iter().flat_map(|Member { pid, .. }| {
+        let threads = numbered_entries(&format!("/proc/{pid}/task"));
+        threads.map(move |thread| format!("/proc/{pid}/task/{thread}"))
+    });
+    // With no thread to see, the program is about to start or has just ended.
+    threads.map(of_thread).max().unwrap_or(Activity::Busy)
+}
+
 impl Member {
     fn read(pid: Pid) -> Option<Self> {
-        let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+        let member = Self::read_from(pid, format!("/proc/{pid}"))?;
+        if !member.is_zombie {
+            return Some(member);
+        }
+        // A process whose main thread has ended looks dead and empty, but its other threads go on.
+        let mut threads = numbered_entries(&format!("/proc/{pid}/task")).filter(|&it| it != pid);
+        let living = threads.find_map(|thread| Self::read_from(pid, format!("/proc/{thread}")));
+        living.or(Some(member))
+    }
+
+    fn read_from(pid: Pid, folder: String) -> Option<Self> {
+        let stat = fs::read(format!("{folder}/stat")).ok()?;
         // The process chooses its own name, which may hold brackets, spaces and any byte.
         let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
         let fields: Vec<&str> = after_name.split_whitespace().collect();
         // Fields are numbered as in proc(5).
         let field = |number: usize| fields.get(number - 3).copied();
         let value = |number: usize| field(number)?.parse::<u64>().ok();
-        let ticks = (14..=17).map(value).sum::<Option<u64>>()?;
+        let time = |numbers: RangeInclusive<usize>| {
+            let ticks = numbers.map(value).sum::<Option<u64>>()?;
+            Some(Duration::from_millis(ticks * 1000 / clock_ticks_per_second()))
+        };
         Some(Self {
             pid,
             parent: parse_pid(field(4)?)?,
             is_zombie: field(3)? == "Z",
-            cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+            cpu: time(14..=17)?,
+            own_cpu: time(14..=15)?,
             resident: Size(value(24)? * page_size() as u64),
             address_space: Size(value(23)?),
+            folder,
         })
     }
 
@@ -76,7 +126,7 @@ impl Member {
     }
 
     fn size_in(&self, file: &str, label: &str) -> Option<Size> {
-        let table = fs::read(format!("/proc/{}/{file}", self.pid)).ok()?;
+        let table = fs::read(format!("{}/{file}", self.folder)).ok()?;
         let table = String::from_utf8_lossy(&table);
         let row = table.lines().find_map(|row| row.strip_prefix(label))?;
         Some(Size(row.split_whitespace().next()?.parse::<u64>().ok()? * 1024))

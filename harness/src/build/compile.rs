@@ -1,0 +1,212 @@
+//! Compiles one source file through the cache.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::cache::{Cache, OUT, Stored};
+use super::depfile;
+use super::recipe::Recipe;
+use super::record::{Record, Stamp};
+use super::template::Values;
+use crate::exec::{self, Runner};
+use crate::model::{Excerpt, Limits, Obstacle, Program, Size, Source, Status, Stop, Time};
+
+/// The header that nearly every C++ solution starts with, and that takes most of its compile time.
+const BIG_HEADER: &str = "bits/stdc++.h";
+const LOG_ENDS: (u64, u64) = (16 << 10, 2 << 10);
+
+pub struct Built {
+    recipe: Recipe,
+    stored: Stored,
+}
+
+pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built, Obstacle> {
+    let command = recipe.values_in(Path::new(OUT)).command(&recipe.language.compile);
+    let name = recipe.absolute.as_os_str().as_encoded_bytes();
+    let copy_name = recipe.copy_name.clone().unwrap_or_default();
+    let key = recipe.key(&command, &[&recipe.raw, name, copy_name.as_encoded_bytes()]);
+    let mut compiler = Compiler { recipe: &recipe, cache, runner };
+    let stored = cache.find_or_make(&key, |draft| compiler.compile_source(draft))?;
+    Ok(Built { recipe, stored })
+}
+
+impl Built {
+    pub fn log(&self) -> Excerpt {
+        Excerpt::whole(self.stored.record.log.as_str())
+    }
+
+    /// Runtimes with a heap and a stack of their own are told the limits.
+    pub fn program(&self, limits: &Limits) -> Result<Program> {
+        let Recipe { language, debug, file, .. } = &self.recipe;
+        let out = self.stored.folder.join(OUT);
+        // A runtime needs room for itself, and must notice a full stack before the kernel does.
+        let memory_mib = limits.memory.0 >> 20;
+        let heap_mib = memory_mib.saturating_sub(48).max(memory_mib / 2).max(8);
+        let stack = exec::stack_ceiling().map_or(limits.stack, |most| most.min(limits.stack));
+        let stack_kib = (stack.min(Size::mib(1024)).0 >> 10) * 15 / 16;
+        let values = (self.recipe.values_in(&out))
+            .with("heap_mib", heap_mib.to_string())
+            .with("stack_kib", stack_kib.to_string());
+        let mut env = language.env.clone();
+        env.extend(language.debug_env.clone().into_iter().filter(|_| *debug));
+        let built_as = self.recipe.source_in(&out);
+        Ok(Program {
+            env: env.into_iter().map(|(name, value)| (name, values.word(&value))).collect(),
+            source: Some(Arc::new(Source {
+                file: file.clone(),
+                built_as: built_as.file_name().unwrap_or_default().to_string_lossy().into(),
+                out_of_memory: language.out_of_memory.clone(),
+            })),
+            ..self.recipe.program("run", &values.command(&language.run))?
+        })
+    }
+}
+
+struct Compiler<'a> {
+    recipe: &'a Recipe,
+    cache: &'a Cache,
+    runner: &'a mut Runner,
+}
+
+impl Compiler<'_> {
+    fn compile_source(&mut self, draft: &Path) -> Result<Record, Obstacle> {
+        let recipe = self.recipe;
+        let out = draft.join(OUT);
+        if recipe.copy_name.is_some() {
+            fs::write(recipe.source_in(&out), &recipe.text).context("cannot copy the source")?;
+        }
+        let mut values = recipe.values_in(&out);
+        let header = self.precompiled_header();
+        if let Some(header) = &header {
+            let mut includes = values.command(&["{includes}".into()]);
+            includes.extend(["-I".into(), header.folder.join(OUT).into()]);
+            values = values.with_all("includes", includes);
+        }
+        let mut record = self.run("compile", &recipe.language.compile, values, draft)?;
+        // The compiler does not list what it took from a precompiled header.
+        record.inputs.extend(header.into_iter().flat_map(|header| header.record.inputs));
+        record.is_reusable &= fs::read(&recipe.absolute).is_ok_and(|now| now == recipe.raw);
+        Ok(record)
+    }
+
+    /// A folder in which GCC finds the big header precompiled. It is only a short cut: where it
+    /// cannot be made or does not fit, the compiler reads the real header.
+    fn precompiled_header(&mut self) -> Option<Stored> {
+        let (recipe, cache) = (self.recipe, self.cache);
+        let template = &recipe.language.precompile;
+        let command = recipe.values.command(template);
+        let is_clang = command.first()?.to_string_lossy().contains("clang");
+        memchr::memmem::find(&recipe.text, BIG_HEADER.as_bytes()).filter(|_| !is_clang)?;
+        let make = |draft: &Path| {
+            let (source, stand_in) = (draft.join("header.h"), draft.join(OUT).join(BIG_HEADER));
+            (fs::create_dir_all(stand_in.with_file_name("")))
+                .and_then(|()| fs::write(&stand_in, format!("#include_next <{BIG_HEADER}>\n")))
+                .and_then(|()| fs::write(&source, format!("#include <{BIG_HEADER}>\n")))
+                .context("cannot write the header")?;
+            let values = recipe.values.clone().with("source", source);
+            let values = values.with("binary", stand_in.with_extension("h.gch"));
+            self.run("precompile", template, values, draft)
+        };
+        cache.find_or_make(&recipe.key(&command, &[BIG_HEADER.as_bytes()]), make).ok()
+    }
+
+    fn run(
+        &mut self,
+        key: &str,
+        template: &[String],
+        values: Values,
+        draft: &Path,
+    ) -> Result<Record, Obstacle> {
+        let (out, depfile) = (draft.join(OUT), draft.join("deps"));
+        fs::write(&depfile, "").context("cannot write to the cache")?;
+        let began = Stamp::of(&depfile).context("cannot read from the cache")?;
+        let command = values.with("deps", &depfile).command(template);
+        let log =
+            if command.is_empty() { String::new() } else { self.execute(key, &command, &out)? };
+        let listed = depfile::prerequisites(&fs::read(&depfile).unwrap_or_default());
+        let is_complete = self.recipe.language.self_contained || !listed.is_empty();
+        Ok(Record::new(&out, is_complete.then(|| self.inputs(listed)), began, log)?)
+    }
+
+    /// Runs a compiler, and returns what it said.
+    fn execute(&mut self, key: &str, command: &[OsString], out: &Path) -> Result<String, Obstacle> {
+        let Recipe { file, config, .. } = self.recipe;
+        let limits = Limits::for_tool(
+            config.compile_time_limit,
+            config.compile_memory_limit,
+            Size::mib(1024),
+        );
+        let folder = self.runner.fresh_folder()?.to_owned();
+        let mut program = self.recipe.program(key, command)?;
+        // So that a compiler that is killed leaves nothing behind.
+        program.env.push(("TMPDIR".into(), folder.clone().into()));
+        let run = self.runner.capture_alone(&program, &folder, limits)?;
+
+        let mut log = Vec::new();
+        for stream in [&run.stdout, &run.stderr] {
+            log.extend(
+                stream.excerpt(LOG_ENDS.0, LOG_ENDS.1).context("cannot read the log")?.joined(),
+            );
+        }
+        let file = file.display().to_string();
+        let log = rename(&String::from_utf8_lossy(&log), &self.recipe.source_in(out), &file);
+        let fault = match run.execution.stop {
+            None if run.execution.succeeded() => return Ok(log),
+            Some(Stop::Cancelled) => return Err(anyhow!("interrupted").into()),
+            Some(Stop::Cpu | Stop::Wall) => {
+                format!(" within {} (`compile_time_limit` in cpjudge.toml)", Time(limits.cpu))
+            }
+            Some(Stop::Memory | Stop::Stack) => {
+                format!(" within {} (`compile_memory_limit` in cpjudge.toml)", limits.memory)
+            }
+            _ => String::new(),
+        };
+        let status = run.execution.status;
+        let is_killed = run.execution.stop.is_none() && matches!(status, Status::Signalled(_));
+        // 126 and 127 come from a wrapper script that cannot start the real compiler.
+        if is_killed
+            || matches!(status, Status::Exited(126 | 127))
+            || log.contains("No space left on device")
+        {
+            let message =
+                format!("the compiler of {file} failed: {}", exec::describe_status(status));
+            return Err(Obstacle { log: Excerpt::whole(log), ..Obstacle::judge_error(message) });
+        }
+        Err(Obstacle::compile_error(format!("{file} does not compile{fault}"), Excerpt::whole(log)))
+    }
+
+    /// The files that the compiler read, and the places where a new file would hide one of them.
+    fn inputs(&self, mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+        files.retain(|file| !self.cache.holds(file) && *file != self.recipe.absolute);
+        let configured = self.recipe.config.include_paths.iter().map(PathBuf::as_path);
+        let searched: Vec<&Path> = [self.recipe.folder()].into_iter().chain(configured).collect();
+        let mut hiding_places = Vec::new();
+        for file in &files {
+            for (index, folder) in searched.iter().enumerate() {
+                if let Ok(name) = file.strip_prefix(folder) {
+                    hiding_places
+                        .extend(searched[..index].iter().map(|earlier| earlier.join(name)));
+                }
+            }
+        }
+        files.extend(hiding_places);
+        files
+    }
+}
+
+/// Gives the user's name to the file that was built, which compilers print by a whole path or by
+/// one that climbs out of the scratch folder.
+fn rename(log: &str, built: &Path, name: &str) -> String {
+    let mut log = log.replace(&*built.to_string_lossy(), name);
+    for ancestor in built.ancestors().skip(1) {
+        let tail = built.strip_prefix(ancestor).unwrap_or(built).to_string_lossy();
+        for levels in (1..16).rev() {
+            log = log.replace(&format!("{}{tail}", "../".repeat(levels)), name);
+        }
+    }
+    log
+}

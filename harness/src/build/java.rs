@@ -1,0 +1,106 @@
+//! Finds the classes of a Java source, so that its file may have any name.
+
+pub struct Classes {
+    /// What the file must be called.
+    pub file_stem: String,
+    /// The class that holds `main`, as `java` wants it named.
+    pub main: String,
+}
+
+pub fn classes(source: &str) -> Classes {
+    let tokens = tokens(source);
+    let mut package = String::new();
+    let mut public = None;
+    let mut mains = Vec::new();
+    // For each open brace, the class that it opens, if it does.
+    let mut scopes: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut is_public) = (None, false);
+    for (index, &token) in tokens.iter().enumerate() {
+        let (previous, rest) = (tokens[index.saturating_sub(1)], &tokens[index + 1..]);
+        match token {
+            "package" => {
+                package = rest.iter().take_while(|&&it| it != ";").chain(&["."]).copied().collect();
+            }
+            "public" => is_public = true,
+            "class" | "interface" | "enum" | "record" if previous != "." => {
+                declared = rest.first().copied().filter(|name| name.starts_with(is_word_part));
+                if is_public && scopes.is_empty() {
+                    public = declared;
+                }
+            }
+            "main" if previous == "void" && rest.first() == Some(&"(") => {
+                mains.extend(scopes.iter().copied().collect::<Option<Vec<_>>>());
+            }
+            "{" => scopes.push(declared.take()),
+            "}" | ";" => {
+                (declared, is_public) = (None, false);
+                scopes.truncate(scopes.len().saturating_sub(usize::from(token == "}")));
+            }
+            _ => {}
+        }
+    }
+    mains.retain(|path| !path.is_empty());
+    let main =
+        mains.iter().min_by_key(|path| (Some(path[0]) != public, path[0] != "Main", path.len()));
+    let file_stem = public.or(main.map(|path| path[0])).unwrap_or("Main");
+    let main = package + &main.map_or_else(|| file_stem.into(), |path| path.join("$"));
+    Classes { file_stem: file_stem.into(), main }
+}
+
+fn is_word_part(character: char) -> bool {
+    character.is_alphanumeric() || character == '_' || character == '$'
+}
+
+/// Words and single signs, without comments and literals.
+fn tokens(mut rest: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    while let Some(first) = rest.chars().next() {
+        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+        if let Some((open, close)) = skipped.into_iter().find(|(open, _)| rest.starts_with(open)) {
+            rest = &rest[open.len()..];
+            while !rest.is_empty() && !rest.starts_with(close) {
+                let mut characters = rest.chars();
+                if characters.next() == Some('\\') && open == close {
+                    characters.next();
+                }
+                rest = characters.as_str();
+            }
+            rest = rest.strip_prefix(close).unwrap_or(rest);
+            continue;
+        }
+        let word = rest.find(|c| !is_word_part(c)).unwrap_or(rest.len());
+        let token;
+        (token, rest) = rest.split_at(word.max(first.len_utf8()));
+        tokens.extend((!first.is_whitespace()).then_some(token));
+    }
+    tokens
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_public_class_names_the_file_and_main_is_found_anywhere() {
+        let main = "public static void main(String[] args) {}";
+        for (source, file_stem, class) in [
+            (format!("class Pair {{}} public final class A {{ class B {{}} {main} }}"), "A", "A"),
+            (
+                format!("package a.b; class Util {{}} class Solve {{ {main} }}"),
+                "Solve",
+                "a.b.Solve",
+            ),
+            (format!("public class A {{}} class B {{ static class C {{ {main} }} }}"), "A", "B$C"),
+            (
+                format!(
+                    "// public class X {{\n/* public class Y */ class Z {{ char c = '{{'; \
+                     String s = \"\\\"}} class W\"; Object o = Z.class; {main} }}"
+                ),
+                "Z",
+                "Z",
+            ),
+            ("void main() { \"".into(), "Main", "Main"),
+        ] {
+            let classes = super::classes(&source);
+            assert_eq!((&*classes.file_stem, &*classes.main), (file_stem, class), "{source}");
+        }
+    }
+}

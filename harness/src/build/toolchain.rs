@@ -1,0 +1,108 @@
+//! Chooses a file's language, and finds that language's programs.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use crate::exec::{self, Blob, Runner};
+use crate::load::clean::clean;
+use crate::model::{Config, Language, Limits, Program, Size};
+use crate::text;
+
+#[derive(Default)]
+pub struct Toolchain {
+    /// By shim, and by the folder in which it was asked.
+    located: BTreeMap<(PathBuf, PathBuf), PathBuf>,
+}
+
+/// By name if there is one, else by the `#!` line, else by the extension.
+pub fn language<'a>(
+    file: &Path,
+    name: Option<&str>,
+    config: &'a Config,
+) -> Result<Option<&'a Language>> {
+    let languages = || config.languages.iter().rev();
+    if let Some(name) = name {
+        let is_named = |it: &&Language| it.id.eq_ignore_ascii_case(name);
+        let by_extension = || languages().find(|it| it.extensions.iter().any(|it| it == name));
+        let Some(language) = languages().find(is_named).or_else(by_extension) else {
+            let ids: Vec<&str> = config.languages.iter().map(|language| &*language.id).collect();
+            let nearest = text::suggestion(name, ids.clone());
+            bail!("--language: `{name}` is none of {}{nearest}", ids.join(", "));
+        };
+        return Ok(Some(language));
+    }
+    let Some(extension) = file.extension().and_then(OsStr::to_str) else { return Ok(None) };
+    let with_extension = |same: fn(&str, &str) -> bool| {
+        languages().find(|language| language.extensions.iter().any(|it| same(it, extension)))
+    };
+    let Some(language) =
+        with_extension(str::eq).or_else(|| with_extension(str::eq_ignore_ascii_case))
+    else {
+        return Ok(None);
+    };
+    let head = Blob::open(file).and_then(clean).and_then(|(text, _)| text.read(0..200));
+    let head = head.with_context(|| file.display().to_string())?;
+    let head = String::from_utf8_lossy(&head);
+    let shebang = head.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
+    let is_asked_for =
+        |it: &&Language| it.shebang.as_ref().is_some_and(|word| shebang.contains(word));
+    Ok(languages().find(is_asked_for).or(Some(language)))
+}
+
+/// A set-up error, for a program that a language's `key` names.
+pub fn missing(language: &Language, key: &str, names: &[String]) -> anyhow::Error {
+    anyhow::anyhow!(
+        "cannot find `{}`; install it, or set `{key}` under [language.{}] in cpjudge.toml",
+        names.join("` or `"),
+        language.id
+    )
+}
+
+impl Toolchain {
+    /// The first of `names` that exists. A version manager's shim is asked for the real program:
+    /// the shim would be charged to every case, and hides a change of version from the cache.
+    pub fn find(
+        &mut self,
+        language: &Language,
+        key: &str,
+        names: &[String],
+        folder: &Path,
+    ) -> Result<PathBuf> {
+        for path in names.iter().filter_map(exec::find_program) {
+            if language.locate.is_empty() || !is_shim(&path) {
+                return Ok(path);
+            }
+            let question = (path, folder.to_owned());
+            let known = self.located.get(&question).cloned();
+            if let Some(real) = known.or_else(|| ask(&question.0, &language.locate, folder)) {
+                self.located.insert(question, real.clone());
+                return Ok(real);
+            }
+        }
+        Err(missing(language, key, names))
+    }
+}
+
+fn is_shim(program: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().map(|it| (it.dev(), it.ino())).ok();
+    program.parent().is_some_and(|folder| folder.ends_with("shims"))
+        || identity(program) == identity(&program.with_file_name("rustup"))
+}
+
+/// The answer is the program, or the folder that holds its `bin`.
+fn ask(shim: &Path, args: &[String], folder: &Path) -> Option<PathBuf> {
+    let limits = Limits::for_tool(Duration::from_secs(30), Size::mib(1024), Size::mib(1));
+    let question = Program::new(shim).with_args(args);
+    let run = Runner::default().capture_alone(&question, folder, limits).ok()?;
+    let answer = run.stdout.read(0..4096).ok().filter(|_| run.execution.succeeded())?;
+    let place = Path::new(OsStr::from_bytes(answer.trim_ascii()));
+    let real =
+        if place.is_dir() { place.join("bin").join(shim.file_name()?) } else { place.into() };
+    exec::is_executable(&real).then_some(real)
+}

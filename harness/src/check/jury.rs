@@ -1,0 +1,93 @@
+//! Calls a problem's own checker or interactor.
+
+use std::fs::{self, File};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Ruling, protocol};
+use crate::exec::{Blob, Captured, Runner};
+use crate::load::clean::copy_with_lf;
+use crate::model::{Program, Protocol, Settings, Verdict};
+
+/// A fresh folder with copies of a case's clean files, so that the originals are out of reach.
+pub struct Jury<'a> {
+    pub folder: PathBuf,
+    settings: &'a Settings,
+}
+
+impl<'a> Jury<'a> {
+    /// A case without an answer gets an empty one.
+    pub fn seat(
+        runner: &mut Runner,
+        input: &Blob,
+        answer: Option<&Blob>,
+        settings: &'a Settings,
+    ) -> Result<Self> {
+        let folder = runner.fresh_folder()?.to_owned();
+        let lay_out = || {
+            input.save_as(&folder.join("input"))?;
+            let mut answer_file = File::create(folder.join("answer"))?;
+            answer.map_or(Ok(()), |answer| answer.copy_to(&mut answer_file))?;
+            fs::create_dir(folder.join("feedback"))
+        };
+        lay_out().with_context(|| format!("cannot copy the case to {}", folder.display()))?;
+        Ok(Self { folder, settings })
+    }
+
+    /// Runs a checker on `output`.
+    pub fn check(&self, runner: &mut Runner, checker: &Program, output: &Blob) -> Result<Ruling> {
+        let copy = self.folder.join("output");
+        let written = File::create(&copy).and_then(|mut file| copy_with_lf(output, &mut file));
+        written.with_context(|| format!("cannot write {}", copy.display()))?;
+        let limits = self.settings.checker_limits();
+        let run = match self.protocol() {
+            Protocol::Testlib => runner.capture_alone(
+                &self.call(checker, ["input", "output", "answer"]),
+                &self.folder,
+                limits,
+            ),
+            Protocol::Cms => runner.capture_alone(
+                &self.call(checker, ["input", "answer", "output"]),
+                &self.folder,
+                limits,
+            ),
+            Protocol::Icpc => {
+                let call = self.call(checker, ["input", "answer", "feedback/"]);
+                runner.capture(&call, &self.folder, Blob::open(&copy)?.as_fd(), limits)
+            }
+        };
+        self.ruling("checker", &run?)
+    }
+
+    /// The interactor with its arguments.
+    pub fn interactor(&self, interactor: &Program) -> Program {
+        match self.protocol() {
+            Protocol::Icpc => self.call(interactor, ["input", "answer", "feedback/"]),
+            Protocol::Testlib | Protocol::Cms => {
+                self.call(interactor, ["input", "result", "answer"])
+            }
+        }
+    }
+
+    /// What a testlib interactor wrote for the checker.
+    pub fn interactors_result(&self) -> Result<Blob> {
+        Ok(Blob::open_made(&self.folder.join("result")).or_else(|_| Blob::from_bytes(b""))?)
+    }
+
+    pub fn ruling(&self, who: &str, run: &Captured) -> Result<Ruling> {
+        if run.was_cancelled() {
+            return Ok(Ruling { verdict: Verdict::Skipped, ..Ruling::accepted() });
+        }
+        protocol::ruling(who, run, &self.folder.join("feedback"), self.settings)
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        self.settings.protocol.unwrap_or_default()
+    }
+
+    fn call(&self, program: &Program, files: [&str; 3]) -> Program {
+        program.clone().with_args(files.map(|name| Path::join(&self.folder, name)))
+    }
+}

@@ -1,0 +1,152 @@
+//! What a checker's or an interactor's ending means under each protocol.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::{Ruling, number};
+use crate::exec::{Blob, Captured, describe_status};
+use crate::model::{Execution, Protocol, Score, Settings, Status, Stop, Time, Verdict};
+use crate::text;
+
+const MESSAGE_ENDS: (u64, u64) = (1024, 512);
+/// Programs that crash this way exit with 1 or 2, which testlib reads as WA and PE.
+const CRASH_SIGNS: &[&str] = &[
+    "Traceback (most recent call last)",
+    "Exception in thread \"",
+    "\ngoroutine ",
+    "\n    at ",
+    "Sanitizer:",
+    ": runtime error: ",
+    "Syntax error: ",
+    "syntax error near",
+];
+
+/// Whether an interactor that ended so may still lead to AC.
+pub fn may_accept(protocol: Protocol, execution: &Execution) -> bool {
+    execution.stop.is_none()
+        && matches!(
+            (protocol, execution.status),
+            (Protocol::Testlib, Status::Exited(0 | 7)) | (Protocol::Icpc, Status::Exited(42))
+        )
+}
+
+/// `who` is the program's role, and `feedback` the folder that ICPC programs write to. An error is
+/// the program's own fault.
+pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -> Result<Ruling> {
+    let stderr = read_message(&run.stderr)?;
+    let stdout = read_message(&run.stdout)?;
+    let limits = settings.checker_limits();
+    let decided = match (run.execution.stop, run.execution.status) {
+        (Some(Stop::Memory | Stop::Stack), _) => Err(anyhow!("used more than {}", limits.memory)),
+        (Some(Stop::Stdout | Stop::Stderr), _) => Err(anyhow!("wrote more than {}", limits.output)),
+        (Some(_), _) => {
+            Err(anyhow!("did not end in time; `checker_time_limit` is {}", Time(limits.cpu)))
+        }
+        (None, status @ Status::Signalled(_)) => Err(anyhow!("was {}", describe_status(status))),
+        (None, Status::Exited(code)) => match settings.protocol.unwrap_or_default() {
+            Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_score),
+            Protocol::Icpc => icpc(code, &stderr, feedback),
+            Protocol::Cms => cms(code, &stdout, &stderr),
+        },
+    };
+    decided.map_err(|fault| anyhow!(format!("the {who} {fault}\n{stderr}").trim_end().to_owned()))
+}
+
+fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result<Ruling> {
+    // Checkers written for other tools print their message on stdout.
+    let message = if stderr.is_empty() { stdout } else { stderr };
+    let after = |prefix: &str| stderr.lines().rev().find_map(|line| line.strip_prefix(prefix));
+    let has_crashed = CRASH_SIGNS.iter().any(|sign| stderr.contains(sign));
+    ensure!(code == 0 || !has_crashed, "crashed");
+    // A partial score is also the exit code, so it can look like any other verdict.
+    if let Some((points, _)) = after("partially correct (").and_then(|rest| rest.split_once(')')) {
+        let points = parse_score(points)?;
+        let is_full = full == Some(Score(points));
+        let verdict = if is_full { Verdict::Accepted } else { Verdict::WrongAnswer };
+        return Ok(said(verdict, message, Some(points)));
+    }
+    let verdict = match code {
+        0 => {
+            let word = stdout.split_whitespace().next().unwrap_or_default().to_lowercase();
+            let is_score =
+                number::parse(word.as_bytes()).is_some_and(|it| (0.0..1.0).contains(&it));
+            ensure!(!is_score, "exited with 0 but printed the score {word}; is it --protocol cms?");
+            let rejects = ["wrong answer", "wrong output format", "FAIL "]
+                .map(after)
+                .iter()
+                .any(Option::is_some);
+            ensure!(
+                !rejects && !["wa", "wrong"].contains(&word.trim_end_matches([':', '.', '!'])),
+                "exited with 0, which means AC, but said otherwise: {stdout}"
+            );
+            Verdict::Accepted
+        }
+        1 => Verdict::WrongAnswer,
+        2 | 4 | 8 => Verdict::PresentationError,
+        3 => bail!("reported a failure of its own"),
+        7 => {
+            let points = after("points ").unwrap_or(message).split_whitespace().next();
+            return Ok(scored(parse_score(points.unwrap_or_default())?, full, message));
+        }
+        42 | 43 => bail!("exited with code {code}; is it --protocol icpc?"),
+        _ => bail!("exited with code {code}, which is no verdict under the testlib protocol"),
+    };
+    Ok(said(verdict, message, None))
+}
+
+/// Points have no fixed scale, so above 1 nobody can tell full marks without being told.
+fn scored(points: f64, full: Option<Score>, message: &str) -> Ruling {
+    if full.is_none() && points > 1.0 {
+        let message = format!("{message}; set --full-score to tell whether that is full marks");
+        return said(Verdict::Unchecked, &message, Some(points));
+    }
+    let is_full = points >= full.map_or(1.0, |full| full.0);
+    said(if is_full { Verdict::Accepted } else { Verdict::WrongAnswer }, message, Some(points))
+}
+
+fn icpc(code: i32, stderr: &str, feedback: &Path) -> Result<Ruling> {
+    let read = |name: &str| {
+        Blob::open_made(&feedback.join(name)).ok().map(|it| read_message(&it)).transpose()
+    };
+    let message = read("judgemessage.txt")?.or(read("teammessage.txt")?).unwrap_or(stderr.into());
+    let verdict = match code {
+        42 => Verdict::Accepted,
+        43 => Verdict::WrongAnswer,
+        _ => bail!("exited with code {code}; under the icpc protocol only 42 and 43 are verdicts"),
+    };
+    ensure!(read("nextpass.in")?.is_none(), "asked for another pass, which is not supported");
+    let score = read("score.txt")?.or(read("score_multiplier.txt")?);
+    Ok(said(verdict, &message, score.as_deref().map(parse_score).transpose()?))
+}
+
+fn cms(code: i32, stdout: &str, stderr: &str) -> Result<Ruling> {
+    ensure!(code == 0, "exited with code {code}; under the cms protocol it must exit with 0");
+    let score = parse_score(stdout.lines().next().unwrap_or_default())?;
+    ensure!(score <= 1.0, "gave the score {score}; under the cms protocol the most is 1");
+    let message = match stderr {
+        "translate:success" => "output is correct",
+        "translate:wrong" => "output is not correct",
+        "translate:partial" => "output is partly correct",
+        message => message,
+    };
+    Ok(scored(score, None, message))
+}
+
+fn parse_score(text: &str) -> Result<f64> {
+    let score = text.parse::<Score>().map_err(|_| anyhow!("gave `{text}` in place of a score"))?;
+    Ok(score.0)
+}
+
+fn said(verdict: Verdict, message: &str, score: Option<f64>) -> Ruling {
+    let message = match (message, verdict) {
+        ("", Verdict::Accepted) => None,
+        ("", _) => Some("rejected, with no message".into()),
+        _ => Some(message.into()),
+    };
+    Ruling { verdict, message, score, mismatch: None }
+}
+
+fn read_message(file: &Blob) -> Result<String> {
+    Ok(text::plain(file.excerpt(MESSAGE_ENDS.0, MESSAGE_ENDS.1)?.joined()).trim().into())
+}

@@ -1,0 +1,71 @@
+//! `cpjudge run`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::options::Building;
+use crate::build::{Builder, Role};
+use crate::model::{Limits, Settings, Size, Time, Verdict};
+use crate::report::Terminal;
+use crate::{exec, judge};
+
+const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
+
+/// Build a solution and run it on your own stdin and stdout
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cpjudge run a.cpp < 1.in")]
+pub struct Args {
+    /// A source file or an executable
+    file: PathBuf,
+    /// Arguments for the program
+    #[arg(last = true)]
+    arguments: Vec<std::ffi::OsString>,
+    /// CPU time, such as 2s or 500ms [default: no limit]
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
+    time_limit: Option<Time>,
+    /// Resident memory, such as 256MiB or 256
+    #[arg(long, value_name = "SIZE", allow_negative_numbers = true, default_value = "1GiB")]
+    memory_limit: Size,
+    #[command(flatten)]
+    building: Building,
+}
+
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+    terminal.use_stderr = true;
+    let limits = args.limits();
+    let mut builder = Builder::new(args.building.options(), 1);
+    builder.build([(&*args.file, Role::Solution)], terminal)?;
+    let program = match builder.program(&args.file, Role::Solution, &limits) {
+        Ok(program) => program.with_args(&args.arguments),
+        Err(obstacle) => {
+            terminal.obstacle(&obstacle);
+            return Ok(if obstacle.verdict == Verdict::CompileError {
+                1
+            } else {
+                super::UNDECIDED
+            });
+        }
+    };
+    terminal.clear_progress();
+    let result = judge::attached::run(&program, limits, args.building.debug)?;
+    terminal.attached_run(&result);
+    Ok(exec::interruption().map_or(u8::from(result.verdict.is_failure()), |it| 128 + it as u8))
+}
+
+impl Args {
+    fn limits(&self) -> Limits {
+        let settings = Settings {
+            time_limit: self.time_limit.or(Some(Time(NO_TIME_LIMIT))),
+            memory_limit: Some(self.memory_limit),
+            output_limit: Some(Size::mib(1 << 20)),
+            debug: self.building.debug,
+            ..Settings::default()
+        };
+        let limits = settings.limits(0);
+        // Typing takes as long as it takes.
+        if io::stdin().is_terminal() { Limits { wall: NO_TIME_LIMIT, ..limits } } else { limits }
+    }
+}

@@ -1,0 +1,104 @@
+//! Works out which problems and which solutions the arguments mean.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::selection;
+use crate::load::{self, Workspace};
+use crate::model::{Plan, Problem, Settings, Sink, Solution};
+
+#[derive(clap::Args)]
+pub struct Targets {
+    /// Problems of the workspace, or solutions to judge on the tests beside them
+    #[arg(value_name = "PROBLEM|FILE")]
+    names: Vec<PathBuf>,
+    /// A source file or an executable to judge; may be repeated
+    #[arg(long, value_name = "FILE")]
+    solution: Vec<PathBuf>,
+    /// A command to judge, such as "ruby a.rb"; may be repeated
+    #[arg(long, value_name = "CMD")]
+    command: Vec<String>,
+    /// The tests: a folder, a .zip or a CPH .prob file
+    #[arg(long, value_name = "DIR")]
+    tests: Option<PathBuf>,
+    /// Run only the cases with this name or pattern; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    case: Vec<String>,
+}
+
+impl Targets {
+    /// The plans for one problem stand together.
+    pub fn plans(&self, flags: &Settings, sink: &mut dyn Sink) -> Result<Vec<Plan>> {
+        let (mut problems, mut solutions) = self.resolve(sink)?;
+        selection::keep_cases(&self.case, &mut problems, sink)?;
+        if solutions.is_empty() {
+            solutions.push(Solution::Solver);
+        }
+        let mut plans = Vec::new();
+        for mut problem in problems {
+            problem.settings = flags.over(&problem.settings);
+            let loosens =
+                flags.compare.is_some() || flags.ignore_case.is_some() || flags.tolerance.is_some();
+            if loosens && problem.settings.checker.is_some() {
+                sink.warn(&format!(
+                    "{} has a checker, so the flags for comparing do nothing",
+                    problem.id
+                ));
+            }
+            let problem = Arc::new(problem);
+            let plan = |solution: &Solution| Plan {
+                problem: Arc::clone(&problem),
+                solution: solution.clone(),
+            };
+            plans.extend(solutions.iter().map(plan));
+        }
+        Ok(plans)
+    }
+
+    fn resolve(&self, sink: &mut dyn Sink) -> Result<(Vec<Problem>, Vec<Solution>)> {
+        let workspace = Workspace::find();
+        let (mut ids, mut files) = (Vec::new(), Vec::new());
+        let mut places: Vec<&Path> = self.tests.iter().map(PathBuf::as_path).collect();
+        for name in &self.names {
+            let id = name.to_string_lossy().into_owned();
+            if workspace.as_ref().is_some_and(|workspace| workspace.has_problem(&id)) {
+                ids.push(id);
+            } else if name.is_dir() || load::is_archive(name) {
+                places.push(name);
+            } else if name.exists() {
+                files.push(name);
+            } else if workspace.is_some() && !id.contains(['.', '/']) {
+                ids.push(id);
+            } else {
+                bail!("{}: no such file", name.display());
+            }
+        }
+        let mut solutions = Vec::new();
+        let commands = self.command.iter().cloned().map(Solution::Command);
+        for solution in
+            files.into_iter().chain(&self.solution).cloned().map(Solution::File).chain(commands)
+        {
+            if !solutions.contains(&solution) {
+                solutions.push(solution);
+            }
+        }
+
+        let problems = if let Some(place) = places.first() {
+            ensure!(ids.is_empty(), "give either a PROBLEM or the tests, not both");
+            ensure!(
+                !solutions.is_empty(),
+                "{}: say what to judge, with --solution FILE",
+                place.display()
+            );
+            places.iter().map(|place| load::tests(place, sink)).collect::<Result<_>>()?
+        } else if let Some(first) = solutions.first().filter(|_| ids.is_empty()) {
+            let file = if let Solution::File(file) = first { Some(&**file) } else { None };
+            vec![load::tests_near(file, sink)?]
+        } else {
+            Workspace::require()?.problems(&ids, sink)?
+        };
+        Ok((problems, solutions))
+    }
+}

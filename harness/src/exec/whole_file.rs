@@ -1,0 +1,38 @@
+//! A file that appears whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// A hidden draft beside its target, so that a rename can put it in place. Dropping it undoes it.
+pub struct WholeFile {
+    draft: NamedTempFile,
+    target: PathBuf,
+}
+
+impl WholeFile {
+    pub fn draft(target: &Path) -> io::Result<Self> {
+        let folder = target.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let as_any_new_file = Permissions::from_mode(0o666);
+        let mut builder = tempfile::Builder::new();
+        let draft = builder.prefix(".cpjudge-").permissions(as_any_new_file).tempfile_in(folder)?;
+        Ok(Self { draft, target: target.into() })
+    }
+
+    pub fn contents(&mut self) -> &mut File {
+        self.draft.as_file_mut()
+    }
+
+    pub fn replace(self) -> io::Result<()> {
+        self.draft.persist(self.target).map(drop).map_err(|failure| failure.error)
+    }
+
+    /// Fails if the target exists.
+    pub fn create(self) -> io::Result<()> {
+        self.draft.persist_noclobber(self.target).map(drop).map_err(|failure| failure.error)
+    }
+}

@@ -1,0 +1,23 @@
+//! Runs a program on the user's own stdin, stdout and stderr, in the current folder.
+
+use std::os::fd::AsFd;
+use std::{env, io};
+
+use anyhow::{Context, Result};
+
+use super::classify;
+use crate::exec::{Blob, Captured, Output, Runner};
+use crate::model::{CaseResult, Limits, Program};
+
+/// AC here means only that the program ended well.
+pub fn run(program: &Program, limits: Limits, debug: bool) -> Result<CaseResult> {
+    let folder = env::current_dir().context("cannot find the current folder")?;
+    let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+    let mut runner = Runner::default();
+    let outputs = [stdout.as_fd(), stderr.as_fd()].map(Output::Direct);
+    runner.start(program, &folder, stdin.as_fd(), outputs, limits)?;
+    let execution = runner.wait()?;
+    let run =
+        Captured { execution, stdout: Blob::from_bytes(b"")?, stderr: Blob::from_bytes(b"")? };
+    Ok(classify::execution(&run, &limits, program, debug))
+}

@@ -1,0 +1,215 @@
+//! One run of a solution on one input, up to its verdict.
+
+use std::fmt::Write;
+use std::io::ErrorKind;
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::case::{Judged, Remark};
+use super::classify;
+use super::rerun::Doubt;
+use crate::check::{self, Jury, Ruling};
+use crate::exec::{Blob, Captured, Dialogue, Party, Runner};
+use crate::model::{CaseResult, FileName, Limits, Program, Programs, Settings, Stop, Verdict};
+use crate::text;
+
+/// The bytes kept from the start of an input or an output.
+const DATA_HEAD: u64 = 2048;
+
+pub struct Runners {
+    pub solution: Runner,
+    pub jury: Runner,
+}
+
+/// Its files are clean already.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub settings: &'a Settings,
+    pub programs: &'a Programs,
+    pub input: &'a Blob,
+    pub answer: Option<&'a Blob>,
+}
+
+impl Trial<'_> {
+    /// Also returns the solution's output.
+    pub fn run(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
+        let limits = self.settings.limits(self.answer.map_or(0, Blob::size));
+        let folder = runners.solution.fresh_folder()?.to_owned();
+        let (mut judged, run) = match &self.programs.interactor {
+            Some(interactor) => self.converse(runners, interactor, &folder, limits)?,
+            None => self.run_alone(runners, &folder, limits)?,
+        };
+        let result = &mut judged.result;
+        if result.verdict == Verdict::Skipped || runners.solution.is_cancelled() {
+            return Ok((CaseResult::skipped().into(), run.stdout));
+        }
+        if result.verdict == Verdict::TimeLimit {
+            judged.doubt = Some(Doubt::of(&run.execution, &limits));
+        }
+        if result.verdict == Verdict::Accepted {
+            result.conversation = None;
+        } else {
+            result.input = self.input.excerpt(DATA_HEAD, 0).ok();
+            if result.mismatch.is_none() && result.conversation.is_none() {
+                result.output = run.stdout.excerpt(DATA_HEAD, 0).ok();
+            }
+        }
+        Ok((judged, run.stdout))
+    }
+
+    /// The verdict on an output, from the checker if there is one.
+    pub fn check(&self, jury: &mut Runner, output: &Blob) -> Result<Ruling> {
+        let Some(answer) = self.answer else {
+            return Ok(Ruling::new(Verdict::Unchecked, "there is no answer"));
+        };
+        match &self.programs.checker {
+            Some(checker) => Jury::seat(jury, self.input, Some(answer), self.settings)?
+                .check(jury, checker, output),
+            None => check::compare(answer, output, self.settings.comparison())
+                .context("cannot compare the output with the answer"),
+        }
+    }
+
+    fn run_alone(
+        &self,
+        runners: &mut Runners,
+        folder: &Path,
+        limits: Limits,
+    ) -> Result<(Judged, Captured)> {
+        let program = &self.programs.solution;
+        let stdin = match &self.settings.input_file {
+            Some(FileName(name)) => {
+                self.input.save_as(&folder.join(name)).and_then(|()| Blob::from_bytes(b""))
+            }
+            None => self.input.copy(),
+        };
+        let stdin = stdin.context("cannot copy the input")?;
+        let mut run = runners.solution.capture(program, folder, stdin.as_fd(), limits)?;
+        let mut unwritten = None;
+        if let Some(FileName(name)) = &self.settings.output_file {
+            unwritten = take_output_file(&mut run, folder, name, &limits)?;
+        }
+        let mut result = classify::execution(&run, &limits, program, self.settings.debug);
+        if result.verdict == Verdict::Accepted {
+            let ruling = unwritten.map_or_else(|| self.check(&mut runners.jury, &run.stdout), Ok);
+            apply(ruling, &mut result);
+        }
+        if result.verdict == Verdict::WrongAnswer
+            && run.stdout.size() == 0
+            && self.settings.output_file.is_none()
+        {
+            let made = folder.read_dir().into_iter().flatten().flatten().next();
+            if let (Some(file), Some(message)) = (made, &mut result.message) {
+                let name = text::escape(file.file_name().as_encoded_bytes());
+                let _ = write!(message, "; it wrote {name}: see --input-file and --output-file");
+            }
+        }
+        Ok((result.into(), run))
+    }
+
+    fn converse(
+        &self,
+        runners: &mut Runners,
+        interactor: &Program,
+        folder: &Path,
+        limits: Limits,
+    ) -> Result<(Judged, Captured)> {
+        let program = &self.programs.solution;
+        let jury = Jury::seat(&mut runners.jury, self.input, self.answer, self.settings)?;
+        let Dialogue { solution: run, interactor, conversation } = Dialogue::run(
+            &mut Party { runner: &mut runners.solution, program, folder, limits },
+            &mut Party {
+                runner: &mut runners.jury,
+                program: &jury.interactor(interactor),
+                folder: &jury.folder,
+                limits: self.settings.checker_limits(),
+            },
+            |execution| check::may_accept(jury.protocol(), execution),
+        )?;
+        let mut judged =
+            Judged::from(classify::execution(&run, &limits, program, self.settings.debug));
+        let result = &mut judged.result;
+        result.conversation = Some(Box::new(conversation));
+        if run.execution.stop == Some(Stop::Wall) && run.execution.usage.cpu <= limits.cpu {
+            result.message = Some(classify::deadlock(&run.execution));
+        }
+        // The interactor is heard first: it came to its ruling without knowing how the solution ended.
+        match interactor.map(|ended| jury.ruling("interactor", &ended)) {
+            Some(Ok(ruling)) if ruling.verdict.is_failure() => apply(Ok(ruling), result),
+            Some(Ok(ruling)) if result.verdict == Verdict::Accepted => {
+                let remarks = &mut judged.remarks;
+                apply(self.check_result(&jury, &mut runners.jury, ruling, remarks), result);
+            }
+            Some(Err(fault)) => apply(Err(fault), result),
+            Some(Ok(_)) | None => {}
+        }
+        Ok((judged, run))
+    }
+
+    /// A testlib interactor may only pass on what it heard, and leave the verdict to the checker.
+    fn check_result(
+        &self,
+        jury: &Jury,
+        runner: &mut Runner,
+        ruling: Ruling,
+        remarks: &mut Vec<Remark>,
+    ) -> Result<Ruling> {
+        let written = jury.interactors_result()?;
+        let checked = match (&self.programs.checker, self.answer.filter(|it| it.size() > 0)) {
+            (Some(checker), _) => jury.check(runner, checker, &written)?,
+            (None, _) if written.size() == 0 => return Ok(ruling),
+            (None, Some(answer)) => {
+                let mut compared = check::compare(answer, &written, self.settings.comparison())?;
+                compared.message = compared.message.map(|it| {
+                    format!(
+                        "with no checker, the interactor's result is compared with the answer: {it}"
+                    )
+                });
+                compared
+            }
+            (None, None) => {
+                remarks.push(Remark::ResultUnchecked);
+                return Ok(ruling);
+            }
+        };
+        let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
+        Ok(if adds_nothing { ruling } else { checked })
+    }
+}
+
+/// Puts the file in the place of stdout, or says why there is none.
+fn take_output_file(
+    run: &mut Captured,
+    folder: &Path,
+    name: &str,
+    limits: &Limits,
+) -> Result<Option<Ruling>> {
+    let path = folder.join(name);
+    if !path.symlink_metadata().is_ok_and(|it| it.is_file()) {
+        let hint = if run.stdout.size() > 0 { ", and printed to stdout instead" } else { "" };
+        return Ok(Some(Ruling::new(
+            Verdict::WrongAnswer,
+            format!("did not write the file {name}{hint}"),
+        )));
+    }
+    run.stdout = match Blob::open_made(&path) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            return Ok(Some(Ruling::new(Verdict::WrongAnswer, format!("made {name} unreadable"))));
+        }
+        file => file.with_context(|| format!("cannot read the solution's {name}"))?,
+    };
+    if run.stdout.size() > limits.output.0 {
+        run.execution.stop = run.execution.stop.or(Some(Stop::Stdout));
+    }
+    Ok(None)
+}
+
+/// A checker that fails is JE, but what is known of the solution's run is kept.
+fn apply(ruling: Result<Ruling>, result: &mut CaseResult) {
+    let ruling =
+        ruling.unwrap_or_else(|error| Ruling::new(Verdict::JudgeError, format!("{error:#}")));
+    (result.verdict, result.message) = (ruling.verdict, ruling.message);
+    (result.mismatch, result.score) = (ruling.mismatch, ruling.score);
+}

@@ -1,0 +1,82 @@
+//! The `.prob` files of the Competitive Programming Helper extension.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+
+use super::archive;
+use super::clean::read_text;
+use crate::model::{Problem, Size};
+
+const LARGEST_FILE: Size = Size::mib(256);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Prob {
+    name: Option<String>,
+    url: Option<String>,
+    interactive: Option<bool>,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    custom_checker_path: Option<PathBuf>,
+    tests: Vec<Test>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: Option<String>,
+}
+
+/// The files that CPH keeps for `source`, the newest first. Their names end in a hash of the
+/// source's old path, so only the start is matched.
+pub fn files_for(source: &Path) -> Vec<PathBuf> {
+    let start = format!(".{}_", source.file_name().unwrap_or_default().to_string_lossy());
+    let entries = source.with_file_name(".cph").read_dir().into_iter().flatten().flatten();
+    let is_for_source = |name: &str| {
+        let hash = name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(".prob"));
+        hash.is_some_and(|hash| !hash.contains('.'))
+    };
+    let entries = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_for_source));
+    let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    files.sort_by_key(|file| std::cmp::Reverse(file.metadata().and_then(|it| it.modified()).ok()));
+    files
+}
+
+/// Takes over the file's settings, writes its tests out, and returns the folder that holds them.
+pub fn unpack(file: &Path, problem: &mut Problem) -> Result<PathBuf> {
+    let name = file.display();
+    let prob: Prob = serde_json::from_str(&read_text(file, LARGEST_FILE)?)
+        .with_context(|| format!("{name}: not a CPH problem"))?;
+    let invalid = |key: &'static str| {
+        let name = &name;
+        move |cause| anyhow!("{name}: {key}: {cause}")
+    };
+    let given = |limit: Option<f64>| limit.filter(|&limit| limit != 0.0);
+    let settings = &mut problem.settings;
+    settings.time_limit = (given(prob.time_limit).map(|it| format!("{it}ms").parse()).transpose())
+        .map_err(invalid("timeLimit"))?;
+    settings.memory_limit = (given(prob.memory_limit).map(|it| it.to_string().parse()).transpose())
+        .map_err(invalid("memoryLimit"))?;
+    // CPH's checkers read the first two of testlib's arguments, and accept with the same code.
+    let checker = prob.custom_checker_path.filter(|path| path != Path::new(""));
+    settings.checker = checker.map(|path| file.with_file_name("..").join(path));
+    (problem.title, problem.url) = (prob.name, prob.url);
+    problem.is_interactive = prob.interactive == Some(true);
+
+    let unpacked = archive::empty_for(file)?;
+    let folder = unpacked.folder.path().to_owned();
+    for (number, test) in (1..).zip(prob.tests) {
+        for (extension, text) in [("in", Some(test.input)), ("out", test.output)] {
+            if let Some(text) = text {
+                fs::write(folder.join(format!("{number}.{extension}")), text)
+                    .with_context(|| format!("cannot unpack {name}"))?;
+            }
+        }
+    }
+    problem.unpacked = Some(Arc::new(unpacked));
+    Ok(folder)
+}

@@ -1,0 +1,163 @@
+//! What a file's path says of it: input, answer or neither, and of which case.
+
+use std::path::{Path, PathBuf};
+
+const INPUT_WORDS: &[&str] = &["in", "input", "inputs", "inp", "i"];
+/// The most trusted first: `X.out` is also where people put their own output.
+const ANSWER_WORDS: &[&str] = &[
+    "ans", "answer", "answers", "expected", "exp", "sol", "ok", "a", "o", "out", "output",
+    "outputs",
+];
+/// Words that tell a role only as an extension. `a` is Polygon's.
+const EXTENSION_WORDS: &[&str] = &["exp", "sol", "ok", "a"];
+/// Words that tell a role only before a number, as in USACO's `I.1`.
+const USACO_WORDS: &[&str] = &["i", "o"];
+const TEXT_EXTENSIONS: &[&str] = &["txt", "dat"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Input,
+    /// An input if it has an answer, or if its name is a number, like Polygon's `01`.
+    Bare,
+    /// A lower rank is preferred.
+    Answer {
+        rank: usize,
+    },
+}
+
+/// Where the role is written. Only files of one style pair up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Style {
+    /// `1.in`
+    Extension,
+    /// `input1.txt`
+    Word,
+    /// `in/1.txt`
+    Folder,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Naming {
+    pub role: Role,
+    pub style: Style,
+    /// The path without the words that tell the role.
+    pub case: String,
+    /// Tells `input1.txt` from `in1.txt` where both exist.
+    pub is_spelled_out: bool,
+}
+
+pub fn of(relative: &Path) -> Option<Naming> {
+    let name = relative.file_name()?.to_string_lossy();
+    let mut folder_word = None;
+    let mut case = String::new();
+    for folder in relative.parent()?.iter().map(|folder| folder.to_string_lossy()) {
+        if is_role_word(&folder) {
+            folder_word = Some(folder.into_owned());
+        } else {
+            case = case + &folder + "/";
+        }
+    }
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let is_text = is_among(extension, TEXT_EXTENSIONS);
+    let text_name = if is_text { stem } else { &name };
+    let is_data = is_text || extension.bytes().all(|byte| byte.is_ascii_digit());
+
+    let (word, style, rest) = if role_of(extension).is_some() && !is_among(extension, USACO_WORDS) {
+        (extension, Style::Extension, stem.to_owned())
+    } else if !is_data {
+        return None;
+    } else if let Some(at) = role_word(text_name) {
+        let parts = [&text_name[..at.start], &text_name[at.end..]];
+        let parts = parts.map(|part| part.trim_matches(['-', '_', '.', ' ']));
+        let rest = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
+        (&text_name[at], Style::Word, rest)
+    } else if let Some(word) = &folder_word {
+        (word.as_str(), Style::Folder, text_name.to_owned())
+    } else {
+        let bare = Naming {
+            role: Role::Bare,
+            style: Style::Extension,
+            case: case + &name,
+            is_spelled_out: false,
+        };
+        return extension.is_empty().then_some(bare);
+    };
+    Some(Naming {
+        role: role_of(word)?,
+        style: if folder_word.is_some() { Style::Folder } else { style },
+        case: (case + &rest).trim_end_matches('/').into(),
+        is_spelled_out: word.len() > 3,
+    })
+}
+
+/// Whether a folder, or a word in a file name, tells a role.
+pub fn is_role_word(name: &str) -> bool {
+    role_of(name).is_some() && !is_among(name, EXTENSION_WORDS) && !is_among(name, USACO_WORDS)
+}
+
+/// Where the answer to this input belongs. `1.in` gets `extension`.
+pub fn answer_beside(relative: &Path, extension: &str) -> PathBuf {
+    let counterpart = |word: &str| {
+        let lower = word.to_ascii_lowercase();
+        let answer = if lower == "i" {
+            "o".into()
+        } else if lower == "inp" {
+            "out".into()
+        } else {
+            lower.replacen("in", "out", 1)
+        };
+        if word.bytes().all(|byte| byte.is_ascii_uppercase()) {
+            answer.to_uppercase()
+        } else {
+            answer
+        }
+    };
+    let is_input = |word: &str| role_of(word) == Some(Role::Input);
+    let mut path = PathBuf::new();
+    for folder in relative.parent().into_iter().flatten() {
+        match folder.to_str().filter(|name| is_input(name) && is_role_word(name)) {
+            Some(word) => path.push(counterpart(word)),
+            None => path.push(folder),
+        }
+    }
+    let is_twin = Some(&*path) != relative.parent();
+    path.push(relative.file_name().unwrap_or_default());
+    let mut name = relative.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    if path.extension().and_then(|it| it.to_str()).is_some_and(is_input) {
+        path.set_extension(extension);
+    } else if let Some(at) = role_word(&name) {
+        name.replace_range(at.clone(), &counterpart(&name[at]));
+        path.set_file_name(name);
+    } else if !is_twin {
+        path.set_extension("a");
+    }
+    path
+}
+
+fn role_of(word: &str) -> Option<Role> {
+    if is_among(word, INPUT_WORDS) {
+        return Some(Role::Input);
+    }
+    let rank = ANSWER_WORDS.iter().position(|known| known.eq_ignore_ascii_case(word))?;
+    Some(Role::Answer { rank })
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The last whole word of a name that tells its role.
+fn role_word(name: &str) -> Option<std::ops::Range<usize>> {
+    let mut end = 0;
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
+    let ranges: Vec<_> = runs
+        .map(|run| {
+            end += run.len();
+            end - run.len()..end
+        })
+        .collect();
+    let is_usaco = name.split_once('.').is_some_and(|(letter, number)| {
+        is_among(letter, USACO_WORDS) && number.parse::<u32>().is_ok()
+    });
+    ranges.into_iter().rfind(|at| (is_usaco && at.start == 0) || is_role_word(&name[at.clone()]))
+}

@@ -1,0 +1,73 @@
+//! The language table, and the rest of what `cpjudge.toml` sets.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Size;
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    /// Where two claim one extension, the later wins.
+    pub languages: Vec<Language>,
+    pub include_paths: Vec<PathBuf>,
+    pub cache_size: Size,
+    pub compile_time_limit: Duration,
+    pub compile_memory_limit: Size,
+}
+
+/// How to build and run one language. Commands are lists of words with `{placeholders}`.
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub id: String,
+    pub extensions: Vec<String>,
+    /// A word in a script's `#!` line that chooses this language whatever the extension.
+    pub shebang: Option<String>,
+    /// Programs to try, in order.
+    pub compiler: Vec<String>,
+    pub runtime: Vec<String>,
+    /// Arguments that make a version manager's shim print where the real program is.
+    pub locate: Vec<String>,
+    pub compile: Vec<String>,
+    pub precompile: Vec<String>,
+    pub run: Vec<String>,
+    pub flags: Vec<String>,
+    pub debug_flags: Vec<String>,
+    pub defines: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub debug_env: BTreeMap<String, String>,
+    /// The name that the source must have. A copy is built under it.
+    pub source_name: Option<String>,
+    /// Whether a build depends on no file but the source.
+    pub self_contained: bool,
+    /// What the runtime prints when its heap is full.
+    pub out_of_memory: Option<String>,
+}
+
+impl Language {
+    pub const COMPILE_PLACEHOLDERS: &[&str] = &[
+        "compiler", "runtime", "flags", "defines", "includes", "source", "binary", "out", "class",
+        "deps",
+    ];
+    pub const RUN_PLACEHOLDERS: &[&str] = &[
+        "compiler",
+        "runtime",
+        "flags",
+        "source",
+        "binary",
+        "out",
+        "class",
+        "heap_mib",
+        "stack_kib",
+    ];
+}
+
+/// Splits a word at its first `{placeholder}`: the text before, the name, and the text after.
+/// A shell's `${variable}` is not one.
+pub fn split_placeholder(word: &str) -> Option<(&str, &str, &str)> {
+    word.match_indices('{').find_map(|(open, _)| {
+        let (name, after) = word[open + 1..].split_once('}')?;
+        let is_name = !name.is_empty() && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
+        (is_name && !word[..open].ends_with('$')).then_some((&word[..open], name, after))
+    })
+}

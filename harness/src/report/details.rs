@@ -1,0 +1,125 @@
+//! What the terminal report says of one entry beyond its line.
+
+use std::fmt::Write;
+use std::io;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::style::{self, QUIET, STRONG, paint};
+use super::{Rerun, failure};
+use crate::model::{CaseResult, Conclusion, Outcome, Time, Usage, Verdict};
+use crate::text::{self, count, escape};
+
+/// How many further failing cases are named under an entry's first.
+const OTHER_FAILURES: usize = 8;
+const PASSING_STDERR_LINES: usize = 5;
+/// The width of a row in a pipe, and what its indent and its clip mark take.
+const DEFAULT_WIDTH: usize = 140;
+const MARGINS: usize = 17;
+
+/// The problem's name, and the solution's if the problem has several.
+pub fn title(outcome: &Outcome, all: &[Outcome]) -> String {
+    let entry = &outcome.entry;
+    if all.iter().filter(|other| other.entry.has_same_problem(entry)).count() > 1 {
+        return escape(format!("{}, {}", entry.problem.id, entry.solution_name()));
+    }
+    escape(&entry.problem.id)
+}
+
+/// Nothing, if there is no more to say than the entry's line does.
+pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
+    let heading = |place: &str, verdict: Verdict| {
+        let label =
+            paint(style::of_verdict(verdict), format!("{verdict} ({})", verdict.in_words()));
+        format!("{} {label}", paint(STRONG, format!("── {place}:")))
+    };
+    if let Err(obstacle) = &outcome.entry.programs {
+        return section(heading(title, obstacle.verdict), &failure::of_obstacle(obstacle));
+    }
+    let is_undecided = outcome.conclusion == Conclusion::Undecided;
+    let mut troubled: Vec<_> = (outcome.cases())
+        .filter(|(_, result)| {
+            result.verdict.is_failure()
+                || (result.verdict == Verdict::Unchecked && !result.is_blessed)
+        })
+        .collect();
+    // The case that decides the verdict comes first, and then what kept the judge from deciding.
+    let first_failure = troubled.iter().position(|(_, result)| result.verdict.is_failure());
+    if troubled.is_empty() {
+        let noise = passing_stderr(outcome, title);
+        return noise.map(|(heading, body)| section(heading, &body)).unwrap_or_default();
+    }
+    let (name, result) = troubled.remove(first_failure.unwrap_or(0));
+    troubled.sort_by_key(|(_, result)| match result.verdict {
+        Verdict::JudgeError => 0,
+        Verdict::Unchecked if is_undecided => 1,
+        _ => 2,
+    });
+
+    let mut body = failure::of_case(result);
+    body.push(format!("{} {}", paint(STRONG, "rerun:"), rerun.command(&outcome.entry, name)));
+    if !troubled.is_empty() {
+        body.push(paint(STRONG, format!("{} did not pass", count(troubled.len(), "more case"))));
+        let listed = case_table(troubled.iter().copied().take(OTHER_FAILURES));
+        body.extend(listed.iter().map(|row| format!("  {row}")));
+    }
+    if troubled.len() > OTHER_FAILURES {
+        let hidden = troubled.len() - OTHER_FAILURES;
+        body.push(paint(QUIET, format!("  … and {hidden} more; --verbose lists every case")));
+    }
+    section(heading(&format!("{title}, case {}", escape(name)), result.verdict), &body)
+}
+
+fn section(heading: String, body: &[String]) -> Vec<String> {
+    [String::new(), heading].into_iter().chain(body.iter().map(|row| format!("  {row}"))).collect()
+}
+
+/// Debug text is never judged, but whoever printed it wants to see it.
+fn passing_stderr(outcome: &Outcome, id: &str) -> Option<(String, Vec<String>)> {
+    let mut noisy = outcome.cases().filter(|(_, result)| !result.stderr.is_empty());
+    let (name, result) = noisy.next()?;
+    let others = match noisy.count() {
+        0 => String::new(),
+        others => format!(", like {}", count(others, "other case")),
+    };
+    let heading = format!("── {id}, case {}: passed, and wrote to stderr{others}", escape(name));
+    Some((paint(QUIET, heading), failure::log(&result.stderr, 0, PASSING_STDERR_LINES)))
+}
+
+pub fn padded(name: &str, width: usize) -> String {
+    let name = escape(name);
+    format!("{name}{}", " ".repeat(width.saturating_sub(name.width())))
+}
+
+/// Nothing, for what did not run.
+pub fn usage_columns(usage: Usage) -> String {
+    if usage.wall.is_zero() {
+        return String::new();
+    }
+    format!("  {:>7}  {:>9}", Time(usage.cpu), usage.memory)
+}
+
+pub fn case_table<'a>(
+    cases: impl Iterator<Item = (&'a str, &'a CaseResult)> + Clone,
+) -> Vec<String> {
+    let width = cases.clone().map(|(name, _)| escape(name).width()).max().unwrap_or(0);
+    let screen = terminal_size::terminal_size_of(io::stdout());
+    let columns = screen.map_or(DEFAULT_WIDTH, |(columns, _)| columns.0.into());
+    cases
+        .map(|(name, result)| {
+            let verdict = paint(style::of_verdict(result.verdict), format!("{:3}", result.verdict));
+            let mut row =
+                format!("{verdict} {}{}", padded(name, width), usage_columns(result.usage));
+            if let Some(score) = result.score {
+                let _ = write!(row, "  score {score}");
+            }
+            if let Some(line) = result.message.as_ref().and_then(|message| message.lines().next()) {
+                let room = columns.saturating_sub(text::plain(&row).width() + MARGINS).max(20);
+                // The cause of a JE is shown nowhere else.
+                let room = if result.verdict == Verdict::JudgeError { usize::MAX } else { room };
+                let _ = write!(row, "  {}", failure::clip(&escape(line), room));
+            }
+            row
+        })
+        .collect()
+}

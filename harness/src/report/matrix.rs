@@ -1,0 +1,45 @@
+//! The table of several solutions against one problem's cases.
+
+use std::iter;
+
+use anstyle::Style;
+
+use super::style::{self, QUIET, STRONG, paint};
+use super::table;
+use crate::model::{Outcome, Time, Usage, Verdict};
+use crate::text::{count, escape};
+
+const MOST_ROWS: usize = 40;
+
+/// The outcomes are of one problem. A long table keeps the cases that some solution fails.
+pub fn rows(outcomes: &[Outcome], verbose: bool) -> Vec<String> {
+    let problem = &outcomes[0].entry.problem;
+    let row = |name: (Style, String), cell: &dyn Fn(&Outcome) -> (Style, String)| {
+        iter::once(name).chain(outcomes.iter().map(cell)).collect::<Vec<_>>()
+    };
+    let mut shown: Vec<usize> = (0..problem.cases.len()).collect();
+    if !verbose && shown.len() > MOST_ROWS {
+        shown.sort_by_key(|&case| !outcomes.iter().any(|it| it.results[case].verdict.is_failure()));
+        shown.truncate(MOST_ROWS);
+        shown.sort_unstable();
+    }
+    let mut cells =
+        vec![row((STRONG, escape(&problem.id)), &|it| (STRONG, escape(it.entry.solution_name())))];
+    for &case in &shown {
+        let name = (Style::new(), escape(&problem.cases[case].name));
+        cells.push(row(name, &|it| timed(it.results[case].verdict, it.results[case].usage)));
+    }
+    cells.push(row((STRONG, "all".into()), &|it| timed(it.verdict(), it.worst_usage())));
+    let mut rows = table::rows(&cells);
+    if shown.len() < problem.cases.len() {
+        let hidden = count(problem.cases.len() - shown.len(), "more case");
+        rows.insert(rows.len() - 1, paint(QUIET, format!("… {hidden}; --verbose lists them all")));
+    }
+    rows
+}
+
+fn timed(verdict: Verdict, usage: Usage) -> (Style, String) {
+    let time =
+        if usage.wall.is_zero() { String::new() } else { format!(" {:>7}", Time(usage.cpu)) };
+    (style::of_verdict(verdict), format!("{verdict:3}{time}"))
+}

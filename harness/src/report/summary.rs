@@ -1,0 +1,51 @@
+//! The last lines of the terminal report.
+
+use std::fmt::Write;
+
+use super::style::{BAD, DOUBTFUL, GOOD, QUIET, paint};
+use crate::model::{Conclusion, Run, Time, Verdict};
+use crate::text::count;
+
+pub fn line(run: &Run) -> String {
+    let mut parts = Vec::new();
+    for (conclusion, style, word) in [
+        (Conclusion::Passed, GOOD, "passed"),
+        (Conclusion::Failed, BAD, "failed"),
+        (Conclusion::Undecided, DOUBTFUL, "could not be judged"),
+        (Conclusion::Incomplete, QUIET, "skipped"),
+    ] {
+        let number = run.outcomes.iter().filter(|it| it.conclusion == conclusion).count();
+        if number > 0 {
+            parts.push(paint(style.bold(), format!("{number} {word}")));
+        }
+    }
+    let cases_with = |verdict| run.outcomes.iter().map(|it| it.count(verdict)).sum::<usize>();
+    let all_cases: usize = run.outcomes.iter().map(|outcome| outcome.results.len()).sum();
+    let has_several = run.outcomes.windows(2).any(|it| it[0].entry.has_same_problem(&it[1].entry));
+    let mut line = format!(
+        "{}: {} ({} in {})",
+        count(run.outcomes.len(), if has_several { "solution" } else { "problem" }),
+        parts.join(", "),
+        count(all_cases - cases_with(Verdict::Skipped), "case"),
+        Time(run.elapsed),
+    );
+    let results = || run.outcomes.iter().flat_map(|outcome| &outcome.results);
+    let blessed = results().filter(|result| result.is_blessed).count();
+    if blessed > 0 {
+        let _ = write!(line, "\nwrote {}", count(blessed, "answer"));
+        if results().any(|result| result.verdict.is_failure()) {
+            line += &paint(DOUBTFUL.bold(), ", from a solution that fails other cases");
+        }
+    }
+    let unchecked = cases_with(Verdict::Unchecked) - blessed;
+    if unchecked > 0 {
+        let _ = write!(line, "\n{} could not be checked", count(unchecked, "case"));
+        if run.conclusion() == Conclusion::Undecided {
+            line += "; --bless saves missing answers, and --allow-unchecked lets such cases pass";
+        }
+    }
+    if run.interrupted.is_some() {
+        let _ = write!(line, "\n{}", paint(DOUBTFUL.bold(), "interrupted: this run is incomplete"));
+    }
+    line
+}

@@ -1,0 +1,114 @@
+//! Checkers under each protocol.
+
+use crate::support::{Desk, Judged, has_tools};
+
+fn check(script: &str, flags: &[&str]) -> Judged {
+    let desk = Desk::with_case("print mine|", "theirs\n");
+    desk.script("checker", script).puppet(&[&["--checker", "checker"], flags].concat())
+}
+
+#[test]
+fn each_protocol_hands_over_clean_files_in_its_own_order() {
+    let desk = Desk::with_case("\u{feff}print mine%0d|\r\n", "theirs\r\n");
+    let files = |output, answer| {
+        format!("[ \"$(cat \"$1\" {output} {answer})\" = 'print mine%0d|\nmine\ntheirs' ]")
+    };
+    for (protocol, script) in [
+        ("testlib", files("$2", "$3")),
+        ("cms", files("$3", "$2") + " && echo 1.0"),
+        ("icpc", files("-", "$2") + " && echo hello >\"$3\"judgemessage.txt && exit 42"),
+    ] {
+        desk.script("checker", &script);
+        desk.puppet(&["--checker", "checker", "--protocol", protocol]).is(0, &["AC"]);
+    }
+}
+
+#[test]
+fn testlib_verdicts_come_with_their_message() {
+    let judged = check("echo 'ok 3 numbers' >&2", &["--verbose"]);
+    assert_eq!(judged.is(0, &["AC"]).says("ok 3 numbers").first()["message"], "ok 3 numbers");
+    check("echo 'wrong answer not a path' >&2; exit 1", &[])
+        .is(1, &["WA"])
+        .says("not a path")
+        .says("│ mine");
+    check("exit 1", &[]).is(1, &["WA"]);
+    check("exit 2", &[]).is(1, &["PE"]);
+}
+
+#[test]
+fn a_score_passes_only_if_it_is_full() {
+    let points = |points: &str, flags: &[&str]| {
+        check(&format!("echo 'points {points} fine' >&2; exit 7"), flags)
+    };
+    assert_eq!(points("0.5", &[]).is(1, &["WA"]).says("score 0.5").first()["score"], 0.5);
+    points("1", &[]).is(0, &["AC"]);
+    points("50", &[]).is(2, &["UNCHECKED"]).says("--full-score");
+    points("50", &["--full-score", "100"]).is(1, &["WA"]);
+    points("100", &["--full-score", "100"]).is(0, &["AC"]);
+    check("echo 'partially correct (0) none' >&2", &[]).is(1, &["WA"]);
+
+    let cms = ["--protocol", "cms"];
+    check("echo 0.25; echo translate:partial >&2", &cms)
+        .is(1, &["WA"])
+        .says("partly correct")
+        .says("score 0.25");
+    check("echo 0.0", &cms).is(1, &["WA"]);
+    let icpc = ["--protocol", "icpc"];
+    assert_eq!(check("echo 7 >$3/score.txt; exit 42", &icpc).is(0, &["AC"]).first()["score"], 7.0);
+    check("echo too long >$3/judgemessage.txt; exit 43", &icpc).is(1, &["WA"]).says("too long");
+}
+
+#[test]
+fn a_checkers_own_failure_is_je() {
+    for (protocol, script, complaint) in [
+        ("testlib", "echo 'FAIL bad answer' >&2; exit 3", "FAIL bad answer"),
+        ("testlib", "kill -SEGV $$", "SIGSEGV"),
+        ("testlib", "sleep 30", "did not end in time"),
+        ("testlib", "exit 9", "exited with code 9"),
+        ("testlib", "exit 42", "--protocol icpc"),
+        ("testlib", "echo 0.0", "--protocol cms"),
+        ("testlib", "echo WA", "said otherwise"),
+        ("testlib", "exit 7", "in place of a score"),
+        ("testlib", "if then", "crashed"),
+        ("testlib", "echo 'Exception in thread \"main\"' >&2; exit 1", "crashed"),
+        ("icpc", "exit 0", "only 42 and 43"),
+        ("icpc", "echo nan >$3/score.txt; exit 42", "in place of a score"),
+        ("cms", "echo 1.0; exit 1", "must exit with 0"),
+        ("cms", "echo 1.5", "the most is 1"),
+        ("cms", "", "in place of a score"),
+    ] {
+        let judged = check(script, &["--protocol", protocol, "--checker-time-limit", "1"]);
+        judged.is(2, &["JE"]).says("the checker").says(complaint);
+    }
+}
+
+#[test]
+fn a_python_traceback_is_a_crash_and_a_bare_exit_is_not() {
+    if has_tools(&["python3"]) {
+        let desk = Desk::with_case("", "");
+        desk.write("check.py", "int('x')")
+            .puppet(&["--checker", "check.py"])
+            .is(2, &["JE"])
+            .says("ValueError");
+        desk.write("check.py", "exit(1)").puppet(&["--checker", "check.py"]).is(1, &["WA"]);
+    }
+}
+
+#[test]
+fn a_checker_from_problem_toml_is_built_from_source() {
+    let desk = Desk::with_case("print 1", "2");
+    desk.write("tests/problem.toml", "title = 'A'\nchecker = 'check.rs'\nprotocol = 'icpc'");
+    desk.puppet(&[]).has_entries(2, &["JE"]).says("tests/check.rs: No such file");
+    desk.write("tests/check.rs", "fn main() { std::process::exit(42) }").puppet(&[]).is(0, &["AC"]);
+    desk.write("tests/check.rs", "fn main() { oops }")
+        .puppet(&[])
+        .has_entries(2, &["JE"])
+        .says("`oops`");
+}
+
+#[test]
+fn a_checker_cannot_pass_a_crash_or_a_case_without_an_answer() {
+    let desk = Desk::with_case("exit 1", "");
+    desk.write("tests/2.in", "").script("checker", "exit 0");
+    desk.puppet(&["--checker", "checker"]).is(2, &["RE", "UNCHECKED"]);
+}

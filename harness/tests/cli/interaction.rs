@@ -1,0 +1,110 @@
+//! Interactive problems.
+
+use crate::support::{Desk, Judged};
+
+/// Tells the solution a number, and wants to hear it back. `$A` and `$R` accept and reject.
+const ECHO_GAME: &str = "read n <\"$1\"; echo $n
+read reply || { echo 'unexpected end' >&2; exit $R; }
+[ \"$reply\" = $n ] && exit $A; echo -1; echo \"heard $reply\" >&2; exit $R";
+
+const PROTOCOLS: [(&str, &str); 2] = [("testlib", "A=0 R=1"), ("icpc", "A=42 R=43")];
+
+fn play(desk: &Desk, interactor: &str, solution: &str, flags: &[&str]) -> Judged {
+    desk.script("interactor", interactor).script("a", solution);
+    desk.judge(&[&["test", "a", "--tests", "tests", "--interactor", "interactor"], flags].concat())
+}
+
+fn one_case() -> Desk {
+    let desk = Desk::new();
+    desk.write("tests/1.in", "7\n");
+    desk
+}
+
+fn echo_game(solution: &str, flags: &[&str]) -> Judged {
+    play(&one_case(), &format!("A=0 R=1; {ECHO_GAME}"), solution, flags)
+}
+
+#[test]
+fn the_interactor_decides_and_a_failure_shows_the_conversation() {
+    for (protocol, codes) in PROTOCOLS {
+        let play = |solution| {
+            play(&one_case(), &format!("{codes}; {ECHO_GAME}"), solution, &["--protocol", protocol])
+        };
+        play("read n; echo $n").is(0, &["AC"]);
+        let judged = play("read n; echo 8");
+        judged
+            .is(1, &["WA"])
+            .says("heard 8")
+            .says("interactor │ 7\n    solution   │ 8\n    interactor │ -1");
+    }
+}
+
+#[test]
+fn races_give_the_same_verdict_200_times() {
+    let desk = Desk::new();
+    for number in 0..200 {
+        desk.write(&format!("tests/{number}.in"), format!("{number}\n"));
+    }
+    // Each side is sometimes slow, so that both orders of ending occur.
+    let interactor = ECHO_GAME.replace("exit $R", "[ $((n % 3)) = 0 ] && sleep 0.004; exit $R");
+    let dawdle = "[ $((n % 2)) = 0 ] && sleep 0.004";
+    for (protocol, codes) in PROTOCOLS {
+        for (solution, verdict) in [
+            ("echo wrong; while read x; do :; done; kill -ABRT $$", "WA"),
+            ("DAWDLE; kill -ABRT $$", "RE"),
+            ("DAWDLE; exit 0", "WA"),
+            ("echo wrong; DAWDLE; kill -ABRT $$", "WA"),
+            ("echo $n; DAWDLE; kill -ABRT $$", "RE"),
+        ] {
+            let solution = format!("read n; {}", solution.replace("DAWDLE", dawdle));
+            let flags = ["--protocol", protocol, "--jobs", "4"];
+            play(&desk, &format!("{codes}; {interactor}"), &solution, &flags)
+                .is(1, &[verdict; 200]);
+        }
+    }
+}
+
+#[test]
+fn a_deadlock_hints_at_flushing() {
+    let judged = echo_game("read n; read more", &["--time-limit", "100ms"]);
+    judged.is(1, &["TLE"]).says("deadlock").says("Flush");
+}
+
+#[test]
+fn limits_hold_in_a_dialogue_and_after_it() {
+    echo_game("read n; timeout 30 sh -c 'while :; do :; done'", &["--time-limit", "100ms"])
+        .is(1, &["TLE"]);
+    echo_game("read n; echo $n; sleep 30", &["--time-limit", "100ms"]).is(1, &["TLE"]);
+    echo_game("read n; echo $n; head -c 9000000 /dev/zero", &["--output-limit", "1"])
+        .is(1, &["OLE"]);
+}
+
+#[test]
+fn neither_side_gets_sigpipe_or_blocks_on_one_that_has_gone() {
+    let flood = "head -c 5000000 /dev/zero || exit 9";
+    play(&one_case(), flood, "exit 0", &[]).is(0, &["AC"]);
+    play(&one_case(), "exit 0", flood, &[]).is(0, &["AC"]);
+}
+
+#[test]
+fn an_interactors_own_failure_is_je() {
+    let flags = ["--time-limit", "100ms", "--checker-time-limit", "500ms"];
+    for interactor in
+        ["kill -SEGV $$", "exit 3", "sleep 30", "timeout 30 sh -c 'while :; do :; done'"]
+    {
+        play(&one_case(), interactor, "read n", &flags).is(2, &["JE"]).says("the interactor");
+    }
+    play(&one_case(), "", "", &["--protocol", "cms"]).exits(2).says("testlib or icpc");
+}
+
+#[test]
+fn what_a_testlib_interactor_passes_on_is_checked() {
+    let (desk, relay) = (one_case(), "read reply; echo $reply >\"$2\"");
+    play(&desk, relay, "echo 8", &[]).is(0, &["AC"]).says("no checker or answer");
+    desk.write("tests/1.out", "7");
+    play(&desk, relay, "echo 7", &[]).is(0, &["AC"]);
+    play(&desk, relay, "echo 8", &[]).is(1, &["WA"]).says("expected 7, got 8");
+    desk.script("checker", "grep -q 8 \"$2\"");
+    play(&desk, relay, "echo 8", &["--checker", "checker"]).is(0, &["AC"]);
+    play(&desk, relay, "echo 7", &["--checker", "checker"]).is(1, &["WA"]);
+}

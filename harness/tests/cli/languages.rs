@@ -1,0 +1,203 @@
+//! Every language of the table, for real.
+
+use crate::support::{Desk, has_tools};
+
+/// A program that reads a number. For 1 it prints how deep it can recurse, for 2 it fills the
+/// memory, and for 3 it fails on a line marked CRASH.
+struct Sample {
+    file: &'static str,
+    tools: &'static [&'static str],
+    flags: &'static [&'static str],
+    source: &'static str,
+}
+
+impl Sample {
+    fn check(&self) {
+        if !has_tools(self.tools) {
+            return;
+        }
+        let desk = Desk::new();
+        desk.write(self.file, self.source);
+        desk.case("1", "1\n", "100000\n").case("2", "2\n", "").case("3", "3\n", "");
+        let args = [&["test", self.file, "--time-limit", "20"], self.flags].concat();
+        desk.judge(&args).is(1, &["AC", "MLE", "RE"]);
+
+        let debugged =
+            desk.judge(&[&args[..], &["--debug", "--case", "1", "--case", "3"]].concat());
+        let line = self.source.lines().position(|line| line.contains("CRASH")).unwrap() + 1;
+        debugged.is(1, &["AC", "RE"]).says(&format!("at {}:{line}\n", self.file));
+        assert_eq!(debugged.cases()[1]["crash"]["line"], line);
+        assert_eq!(desk.path("").read_dir().unwrap().count(), 2, "files beside the source");
+
+        desk.write(self.file, format!("{}\n)(\n", self.source));
+        desk.judge(&args).has_entries(1, &["CE"]).says("does not compile").never_says("draft-");
+    }
+}
+
+const C: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+int depth(int n) { volatile char pad[200]; pad[0] = 1; return n ? depth(n - 1) + pad[0] : 0; }
+char *volatile kept;
+int main(void) {
+    int n;
+    if (scanf("%d", &n) != 1) return 1;
+    if (n == 1) printf("%d\n", depth(100000));
+    for (int i = 0; n == 2 && i < 1000; i++) kept = (char *)memset(malloc(1 << 20), 1, 1 << 20);
+    if (n == 3) kept[n] = 1; /* CRASH */
+}
+"#;
+
+#[test]
+fn c() {
+    Sample { file: "a.c", tools: &["gcc"], flags: &[], source: C }.check();
+}
+
+#[test]
+fn cpp() {
+    Sample { file: "my a.cpp", tools: &["g++"], flags: &[], source: C }.check();
+}
+
+#[test]
+fn rust() {
+    let source = r#"use std::hint::black_box;
+fn depth(n: u32) -> u32 { if n == 0 { 0 } else { black_box(depth(n - 1)) + 1 } }
+fn main() {
+    match std::io::read_to_string(std::io::stdin()).unwrap().trim() {
+        "1" => println!("{}", depth(100_000)),
+        "2" => drop(black_box(vec![1u8; 1 << 30])),
+        text => drop(text.as_bytes()[9].to_string()), // CRASH
+    }
+}
+"#;
+    Sample { file: "1-a.b.rs", tools: &["rustc"], flags: &[], source }.check();
+}
+
+const PYTHON: &str = "import sys
+sys.setrecursionlimit(10**6)
+def depth(n): return depth(n - 1) + 1 if n else 0
+def fail():
+    return [][0]  # CRASH
+n = int(input())
+if n == 1: print(depth(100000))
+if n == 2: kept = [bytearray(b'x' * (1 << 20)) for _ in range(1000)]
+if n == 3: fail()
+";
+
+#[test]
+fn python() {
+    Sample { file: "a.py", tools: &["python3"], flags: &[], source: PYTHON }.check();
+}
+
+#[test]
+fn pypy() {
+    Sample { file: "a.py", tools: &["pypy3"], flags: &["--language", "pypy"], source: PYTHON }
+        .check();
+}
+
+#[test]
+fn a_shebang_chooses_pypy() {
+    if has_tools(&["pypy3"]) {
+        let desk = Desk::with_case("", "pypy");
+        desk.write("a.py", "#!/usr/bin/env pypy3\nimport sys\nprint(sys.implementation.name)");
+        desk.judge(&["test", "a.py"]).is(0, &["AC"]);
+    }
+}
+
+#[test]
+fn java_with_a_file_name_that_is_not_its_class() {
+    let source = "\u{feff}import java.util.*;
+public class Main {
+    static class Nested { static int depth(int n) { return n == 0 ? 0 : depth(n - 1) + 1; } }
+    public static void main(String[] args) {
+        int n = new Scanner(System.in).nextInt();
+        List<long[]> kept = new ArrayList<>();
+        if (n == 1) System.out.println(Nested.depth(100000));
+        for (int i = 0; n == 2 && i < 1000; i++) kept.add(new long[1 << 17]);
+        if (n == 3) kept.get(0); // CRASH
+    }
+}
+";
+    Sample { file: "a.java", tools: &["javac", "java"], flags: &[], source }.check();
+}
+
+#[test]
+fn kotlin() {
+    let source = "fun depth(n: Int): Int = if (n == 0) 0 else depth(n - 1) + 1
+fun main() {
+    val n = readLine()!!.trim().toInt()
+    if (n == 1) println(depth(100000))
+    if (n == 2) println(List(1000) { LongArray(1 shl 17) }.size)
+    if (n == 3) println(IntArray(1)[n]) // CRASH
+}
+";
+    Sample { file: "1-a.kt", tools: &["kotlinc", "java"], flags: &[], source }.check();
+}
+
+#[test]
+fn go() {
+    let source = r#"package main
+import ("bytes"; "fmt")
+func depth(n int) int { if n == 0 { return 0 }; return depth(n-1) + 1 }
+func main() {
+	var n int
+	var kept [][]byte
+	fmt.Scan(&n)
+	if n == 1 { fmt.Println(depth(100000)) }
+	for i := 0; n == 2 && i < 1000; i++ { kept = append(kept, bytes.Repeat([]byte{1}, 1<<20)) }
+	if n == 3 { fmt.Println(kept[n]) } // CRASH
+}
+"#;
+    Sample { file: "a_test.go", tools: &["go"], flags: &[], source }.check();
+}
+
+#[test]
+fn javascript() {
+    let source = "const n = Number(require('fs').readFileSync(0, 'utf8'));
+const depth = (n) => (n ? depth(n - 1) + 1 : 0);
+const kept = [];
+if (n === 1) console.log(String(depth(100000)));
+for (let i = 0; n === 2 && i < 1000; i++) kept.push(new Array(1 << 17).fill(i + 0.5));
+if (n === 3) kept[0].x; // CRASH
+";
+    Sample { file: "a.js", tools: &["node"], flags: &[], source }.check();
+}
+
+#[test]
+fn python_imports_its_neighbours_and_writes_nothing_beside_them() {
+    if has_tools(&["python3"]) {
+        let desk = Desk::with_case("", "7");
+        desk.write("a.py", "import mine\nprint(mine.X)").write("mine.py", "X = 7");
+        desk.judge(&["test", "a.py"]).is(0, &["AC"]);
+        assert!(!desk.path("__pycache__").exists());
+    }
+}
+
+#[test]
+fn compiler_warnings_are_shown_and_do_not_fail() {
+    let desk = Desk::with_case("", "");
+    desk.write("a.rs", "fn main() { let spare = 1; }");
+    for _ in ["built", "cached"] {
+        desk.judge(&["test", "a.rs"]).is(0, &["AC"]).says("unused variable: `spare`");
+    }
+}
+
+#[test]
+fn a_source_saved_as_utf16_builds() {
+    let source = "\u{feff}fn main() {\r\n    println!(\"é\");\r\n}\r\n";
+    let bytes: Vec<u8> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    Desk::with_case("", "é").write("a.rs", bytes).judge(&["test", "a.rs"]).is(0, &["AC"]);
+}
+
+#[test]
+fn command_runs_anything_else() {
+    let desk = Desk::with_case("b\na\n", "a\nb\n");
+    desk.write("my sort.sh", "sort").script("local", "sort").write("plain.sh", "sort");
+    for command in ["sort", "sh 'my sort.sh'", "./local", "cat | sh plain.sh", "LC_ALL=C ./local"] {
+        desk.judge(&["test", "--command", command]).is(0, &["AC"]);
+    }
+    desk.judge(&["test", "--command", "cat"]).is(1, &["WA"]).says("test --command cat --case 1");
+    desk.judge(&["test", "--command", "no-such-tool x"])
+        .has_entries(2, &["JE"])
+        .says("no-such-tool");
+}

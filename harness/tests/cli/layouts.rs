@@ -1,0 +1,130 @@
+//! The ways in which tests are named and saved.
+
+use std::os::unix::fs::symlink;
+
+use crate::support::Desk;
+
+/// Inputs with their answers and the names that the cases get.
+pub const LAYOUTS: &[(&str, &str, &str)] = &[
+    ("1.in", "1.out", "1"),
+    ("1.in", "1.ans", "1"),
+    ("boi.1-2.in", "boi.1-2.sol", "boi.1-2"),
+    ("One.IN", "one.Out", "One"),
+    ("input1.txt", "output1.txt", "1"),
+    ("in1.txt", "out1.txt", "1"),
+    ("IN1.TXT", "ans1.txt", "1"),
+    ("sample_input_2.txt", "sample_output_2.txt", "sample-2"),
+    ("3.in.txt", "3.out.txt", "3"),
+    ("task.in.4", "task.out.4", "task-4"),
+    ("input.txt", "output.txt", "input.txt"),
+    ("in/x.txt", "out/x.txt", "x"),
+    ("In/x.in", "Out/x.out", "x"),
+    ("input/input0.txt", "output/output0.txt", "0"),
+    ("tests/01", "tests/01.a", "tests/01"),
+    ("I.1", "O.1", "1"),
+    ("res/testdata/1.in", "res/testdata/1.out", "res/testdata/1"),
+];
+
+#[test]
+fn every_layout_is_paired() {
+    for (input, answer, name) in LAYOUTS {
+        let desk = Desk::new();
+        desk.write(&format!("tests/{input}"), "print 1").write(&format!("tests/{answer}"), "1");
+        assert_eq!(desk.puppet(&[]).is(0, &["AC"]).never_says("warning").names(), [*name]);
+        desk.write(&format!("tests/{answer}"), "2").puppet(&[]).is(1, &["WA"]);
+    }
+}
+
+#[test]
+fn layouts_that_share_a_folder_do_not_mix() {
+    let desk = Desk::new();
+    let pairs = [
+        ("1.in", "1.out"),
+        ("input1.txt", "output1.txt"),
+        ("in1.txt", "out1.txt"),
+        ("in/1.txt", "out/1.txt"),
+        ("a.in", "a.out"),
+        ("A.in", "A.out"),
+    ];
+    for (input, answer) in pairs {
+        desk.write(&format!("tests/{input}"), format!("print {input}"));
+        desk.write(&format!("tests/{answer}"), input);
+    }
+    let judged = desk.puppet(&[]);
+    assert_eq!(
+        judged.is(0, &["AC"; 6]).names(),
+        ["1.in", "A", "a", "in/1.txt", "in1.txt", "input1.txt"]
+    );
+}
+
+#[test]
+fn other_files_are_not_taken_for_tests() {
+    let desk = Desk::with_case("", "");
+    for name in [
+        "README",
+        "main.cpp",
+        "main.o",
+        "libx.a",
+        "notes.txt",
+        "1.in~",
+        ".2.in",
+        "in.cpp",
+        "main.txt",
+    ] {
+        desk.write(&format!("tests/{name}"), "exit 1");
+    }
+    desk.write("tests/a.out", "\x7fELF").write("tests/1234", "\x7fELF");
+    desk.puppet(&[]).is(0, &["AC"]).never_says("warning");
+}
+
+#[test]
+fn of_two_answers_the_unused_one_is_named() {
+    let desk = Desk::with_case("print 2", "77");
+    desk.write("tests/1.ans", "2").puppet(&[]).is(0, &["AC"]).says("tests/1.out is ignored");
+}
+
+#[test]
+fn links_are_followed_and_loops_do_not_hang() {
+    let desk = Desk::with_case("", "");
+    desk.write("real/2.in", "exit 1").write("real/2.out", "");
+    for (target, link) in
+        [("../real", "secret"), (".", "loop"), ("self.in", "self.in"), ("nowhere", "notes")]
+    {
+        symlink(target, desk.path("tests").join(link)).unwrap();
+    }
+    let judged = desk.puppet(&[]);
+    assert_eq!(judged.is(2, &["AC", "RE", "JE"]).names(), ["1", "secret/2", "self"]);
+}
+
+#[test]
+fn files_as_editors_save_them_give_the_clean_result() {
+    let (input, answer) = ("cat\né 1\n", "é 1\n");
+    let saved: [fn(&str) -> Vec<u8>; 3] = [
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.replace('\n', "\r\n").into(),
+        |text| {
+            format!("\u{feff}{text}")
+                .replace('\n', "\r\n")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+    ];
+    let desk = Desk::new();
+    for (number, save) in saved.iter().enumerate() {
+        desk.case(&format!("in-{number}x"), save(input), answer).case(
+            &format!("z{number}"),
+            input,
+            save(answer),
+        );
+    }
+    let judged = desk.puppet(&["--compare", "exact"]);
+    assert_eq!(judged.is(0, &["AC"; 6]).stderr.matches("note:").count(), 1);
+}
+
+#[test]
+fn raw_input_is_left_as_it_is() {
+    let desk = Desk::with_case("count\n\r\n", "2");
+    desk.puppet(&[]).is(1, &["WA"]);
+    desk.puppet(&["--raw-input"]).is(0, &["AC"]);
+}

@@ -1,0 +1,77 @@
+//! `cpjudge test FILE` finds its own tests.
+
+use serde_json::json;
+
+use crate::support::Desk;
+
+fn desk_with(inputs: &[&str]) -> Desk {
+    let desk = Desk::new();
+    desk.script("a.sh", "cat");
+    for input in inputs {
+        desk.write(&format!("{input}.in"), "x").write(&format!("{input}.out"), "x");
+    }
+    desk
+}
+
+#[test]
+fn the_usual_places_are_searched_and_the_choice_is_told() {
+    for (input, place) in [
+        ("1", "this folder"),
+        ("tests/1", "tests/"),
+        ("Samples/1", "Samples/"),
+        ("a/1", "a/"),
+        ("test/a/1", "test/a/"),
+        ("a_tests/1", "a_tests/"),
+        ("data/secret/1", "data/"),
+    ] {
+        let judged = desk_with(&[input, "unrelated/1"]).judge(&["test", "a.sh"]);
+        judged.is(0, &["AC"]).says(&format!("using the 1 case in {place}"));
+    }
+}
+
+#[test]
+fn the_search_starts_at_the_file_and_leaves_a_src_folder() {
+    let desk = desk_with(&["p/tests/1", "1", "2"]);
+    desk.script("p/b.sh", "cat").script("p/src/main.sh", "cat");
+    desk.judge(&["test", "p/b.sh"]).is(0, &["AC"]);
+    desk.judge(&["test", "--solution", "p/src/main.sh"]).is(0, &["AC"]);
+}
+
+#[test]
+fn a_contests_folder_gives_each_solution_its_own_cases() {
+    let judged = desk_with(&["a1", "A-2", "b1", "extra"]).judge(&["test", "a.sh"]);
+    assert_eq!(judged.says("1 case named for other problems").names(), ["A-2", "a1", "extra"]);
+    assert_eq!(desk_with(&["tests/a/1", "tests/b/2"]).judge(&["test", "a.sh"]).names(), ["1"]);
+}
+
+#[test]
+fn a_doubtful_choice_is_never_made_in_silence() {
+    let judged = desk_with(&["tests/1", "samples/1"]).judge(&["test", "a.sh"]);
+    judged.exits(2).says("ambiguous").says("samples/").says("tests/");
+    let desk = desk_with(&["tests/1"]);
+    desk.write("input.txt", "x").write("output.txt", "stale");
+    desk.judge(&["test", "a.sh"]).is(0, &["AC"]).says("also tests in this folder");
+    desk_with(&[]).judge(&["test", "a.sh"]).exits(2).says("found no tests for a.sh");
+}
+
+#[test]
+fn a_problem_toml_beside_the_solution_counts() {
+    let desk = desk_with(&["tests/1"]);
+    desk.write("tests/1.out", "X").write("problem.toml", "title = 'A'\nignore_case = true");
+    desk.judge(&["test", "a.sh"]).is(0, &["AC"]);
+}
+
+#[test]
+fn cph_files_give_cases_and_limits() {
+    let desk = desk_with(&[]);
+    let tests = json!([{"id": 1_700_000_000_000u64, "input": "1\r\n", "output": "1\r\n"}, {"id": 2, "input": "2", "output": "3"}]);
+    let mut prob = json!({"name": "A", "timeLimit": 100, "memoryLimit": 64, "tests": tests});
+    desk.write(".cph/.a.sh_0123abcd.prob", prob.to_string()).write(".cph/.b.sh_0123abcd.prob", "{");
+    desk.judge(&["test", "a.sh"]).is(1, &["AC", "WA"]).says(".cph/.a.sh_0123abcd.prob");
+    desk.script("a.sh", "sleep 30").judge(&["test", "a.sh", "--case", "1"]).is(1, &["TLE"]);
+    prob["interactive"] = json!(true);
+    desk.write(".cph/.a.sh_0123abcd.prob", prob.to_string());
+    desk.judge(&["test", "a.sh"]).has_entries(2, &["JE"]).says("--interactor");
+    desk.script("b.sh", "").judge(&["test", "b.sh"]).exits(2).says("not a CPH problem");
+    assert_eq!(desk.temporary_files(), 0);
+}

@@ -1,0 +1,25 @@
+//! Several solutions in one run.
+
+use crate::support::Desk;
+
+#[test]
+fn the_report_is_a_table_of_solutions_against_cases() {
+    let desk = Desk::new();
+    desk.case("small", "1", "1").case("large", "2", "2");
+    desk.script("good", "cat").script("bad", "echo 1").write("broken.rs", "fn");
+    let args = ["test", "--solution", "good", "--solution", "bad", "--solution", "broken.rs"];
+    let judged = desk.judge(&[&args[..], &["--tests", "tests", "--junit", "r.xml"]].concat());
+    judged.has_entries(1, &["AC", "WA", "CE"]).says("--solution bad --case large");
+    let row = |name: &str| {
+        let line = judged.stdout.lines().find(|line| line.starts_with(name)).unwrap();
+        line.split_whitespace()
+            .filter(|word| word.parse::<f64>().is_err())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(row("tests"), "tests good bad broken.rs");
+    assert_eq!(row("large"), "large AC ms WA ms SKIPPED");
+    assert_eq!(row("small"), "small AC ms AC ms SKIPPED");
+    assert_eq!(judged.json["problems"][1]["solution"], "bad");
+    assert!(desk.read("r.xml").contains("classname=\"tests, bad\""));
+}
