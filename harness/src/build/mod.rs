@@ -20,7 +20,7 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use crate::exec::{self, Runner};
 use crate::load::{self, Workspace};
 use crate::model::{
-    Config, Entry, Event, Limits, Obstacle, Plan, Program, Programs, Sink, Solution,
+    Config, Entry, Event, Limits, Obstacle, Plan, Program, Programs, Sink, Solution, Verdict,
 };
 use crate::text;
 use cache::Cache;
@@ -34,6 +34,7 @@ pub struct Options {
     pub debug: bool,
     pub language: Option<String>,
     pub defines: Vec<String>,
+    pub hides_warnings: bool,
 }
 
 /// Whether [`Options`] apply to a file.
@@ -68,7 +69,9 @@ impl Builder {
     pub fn entries(&mut self, plans: Vec<Plan>, sink: &mut dyn Sink) -> Result<Vec<Entry>> {
         let mut files = Vec::new();
         let mut solver_names = BTreeSet::new();
-        for Plan { problem, solution } in plans.iter().filter(|plan| plan.problem.fault.is_none()) {
+        for Plan { problem, solution, .. } in
+            plans.iter().filter(|plan| plan.problem.fault.is_none())
+        {
             let tools = problem.settings.checker.iter().chain(&problem.settings.interactor);
             files.extend(tools.map(|file| (&**file, Role::Tool)));
             match solution {
@@ -85,8 +88,14 @@ impl Builder {
             cargo::solvers(&root, &solver_names, self.options.debug, sink)?
         };
         let entry = |plan: Plan| {
-            let programs = self.programs(&plan, &solvers);
-            Entry { problem: plan.problem, solution: plan.solution, programs }
+            let programs = self.programs(&plan, &solvers).map_err(|mut obstacle| {
+                if obstacle.lacks_tool && plan.listing.is_some() {
+                    obstacle.verdict = Verdict::Skipped;
+                }
+                obstacle
+            });
+            let Plan { problem, solution, listing } = plan;
+            Entry { problem, solution, listing, programs }
         };
         Ok(plans.into_iter().map(entry).collect())
     }
@@ -131,6 +140,7 @@ impl Builder {
         cache.shrink_to(cache_size);
         for ((file, role), result) in results {
             if let (Ok(built), Role::Solution) = (&result, role)
+                && !self.options.hides_warnings
                 && !built.log().is_empty()
             {
                 sink.emit(Event::CompilerWarned(&file.display().to_string(), &built.log()));
@@ -153,14 +163,15 @@ impl Builder {
     /// A program of the judges' own. If it does not compile, that is not the solution's fault.
     pub fn tool(&self, file: &Path, what: &str, limits: &Limits) -> Result<Program, Obstacle> {
         self.program(file, Role::Tool, limits).map_err(|obstacle| Obstacle {
-            log: obstacle.log,
-            ..Obstacle::judge_error(format!("the {what} cannot be used: {}", obstacle.message))
+            verdict: Verdict::JudgeError,
+            message: format!("the {what} cannot be used: {}", obstacle.message),
+            ..obstacle
         })
     }
 
     fn programs(
         &self,
-        Plan { problem, solution }: &Plan,
+        Plan { problem, solution, .. }: &Plan,
         solvers: &BTreeMap<String, Result<Program, Obstacle>>,
     ) -> Result<Programs, Obstacle> {
         let settings = &problem.settings;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::exec::{self, Blob, Runner};
 use crate::load::clean::clean;
-use crate::model::{Config, Language, Limits, Program, Size};
+use crate::model::{Config, Language, Limits, MissingTool, Program, Size};
 use crate::text;
 
 #[derive(Default)]
@@ -57,11 +57,11 @@ pub fn language<'a>(
 
 /// A set-up error, for a program that a language's `key` names.
 pub fn missing(language: &Language, key: &str, names: &[String]) -> anyhow::Error {
-    anyhow::anyhow!(
+    anyhow::Error::new(MissingTool(format!(
         "cannot find `{}`; install it, or set `{key}` under [language.{}] in cpjudge.toml",
         names.join("` or `"),
         language.id
-    )
+    )))
 }
 
 impl Toolchain {

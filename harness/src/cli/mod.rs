@@ -7,6 +7,7 @@ mod run;
 mod selection;
 mod targets;
 mod test;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,7 @@ struct Cli {
 enum Command {
     Test(Box<test::Args>),
     Run(run::Args),
+    Verify(Box<verify::Args>),
     List(list::Args),
 }
 
@@ -41,6 +43,7 @@ pub fn main() -> ExitCode {
     let result = exec::catch_interrupts().map_err(Into::into).and_then(|()| match cli.command {
         Command::Test(args) => test::run(&args, given, &mut terminal),
         Command::Run(args) => run::run(&args, &mut terminal),
+        Command::Verify(args) => verify::run(&args, given, &mut terminal),
         Command::List(list::Args {}) => list::run(&mut terminal),
     });
     let result = result.and_then(|code| terminal.check_written().map(|()| code));

@@ -109,7 +109,7 @@ impl Judging {
 impl Building {
     pub fn options(&self) -> build::Options {
         let (language, defines) = (self.language.clone(), self.define.clone());
-        build::Options { debug: self.debug, language, defines }
+        build::Options { debug: self.debug, language, defines, hides_warnings: false }
     }
 }
 

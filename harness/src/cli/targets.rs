@@ -48,11 +48,7 @@ impl Targets {
                 ));
             }
             let problem = Arc::new(problem);
-            let plan = |solution: &Solution| Plan {
-                problem: Arc::clone(&problem),
-                solution: solution.clone(),
-            };
-            plans.extend(solutions.iter().map(plan));
+            plans.extend(solutions.iter().map(|solution| Plan::new(&problem, solution.clone())));
         }
         Ok(plans)
     }
@@ -101,4 +97,24 @@ impl Targets {
         };
         Ok((problems, solutions))
     }
+}
+
+/// Problems by their id in the workspace or by their path; with no names, the whole workspace.
+pub fn problems(names: &[PathBuf], sink: &mut dyn Sink) -> Result<Vec<Problem>> {
+    if names.is_empty() {
+        return Workspace::require()?.problems(&[], sink);
+    }
+    let workspace = Workspace::find();
+    let mut problems = Vec::new();
+    for name in names {
+        let id = name.to_string_lossy().into_owned();
+        match workspace
+            .as_ref()
+            .filter(|it| it.has_problem(&id) || !(name.exists() || id.contains('/')))
+        {
+            Some(workspace) => problems.extend(workspace.problems(&[id], sink)?),
+            None => problems.push(load::tests(name, sink)?),
+        }
+    }
+    Ok(problems)
 }

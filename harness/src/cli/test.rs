@@ -8,7 +8,7 @@ use super::reports::Reports;
 use super::targets::Targets;
 use crate::build::Builder;
 use crate::judge::{self, Bless};
-use crate::model::{Plan, Settings};
+use crate::model::{Allowances, Plan, Settings};
 use crate::report::{Rerun, Terminal};
 
 const EXAMPLES: &str = "Examples:
@@ -55,7 +55,7 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
         let options = judge::Options {
             jobs: args.jobs.count(),
             fail_fast: args.fail_fast,
-            allow_unchecked: args.allow_unchecked,
+            allowances: Allowances { unchecked: args.allow_unchecked, skipped: false },
             bless: args.bless(&plans)?,
         };
         let mut builder = Builder::new(args.building.options(), options.jobs);
@@ -68,7 +68,7 @@ impl Args {
         if !self.bless {
             return Ok(Bless::Nothing);
         }
-        for Plan { problem, solution } in plans {
+        for Plan { problem, solution, .. } in plans {
             ensure!(*solution == plans[0].solution, "--bless needs one solution, not several");
             ensure!(
                 problem.unpacked.is_none(),

@@ -17,15 +17,16 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use anyhow::{Context, Result};
 
 use crate::exec::{self, Alarm};
-use crate::model::{Case, CaseResult, Entry, Event, Outcome, Problem, Programs, Sink};
+use crate::model::{Allowances, Case, CaseResult, Entry, Event, Outcome, Problem, Programs, Sink};
 pub use bless::Bless;
 use case::{Judged, Remark, Worker};
 use rerun::{Budget, Stage};
 
+#[derive(Default)]
 pub struct Options {
     pub jobs: usize,
     pub fail_fast: bool,
-    pub allow_unchecked: bool,
+    pub allowances: Allowances,
     pub bless: Bless,
 }
 
@@ -144,7 +145,7 @@ fn collect(
             results.push(judged.result);
         }
         results.resize_with(entry.problem.cases.len(), CaseResult::skipped);
-        let outcome = Outcome::new(entry.clone(), results, options.allow_unchecked);
+        let outcome = Outcome::new(entry.clone(), results, options.allowances);
         sink.emit(Event::EntryJudged(&outcome));
         outcomes.push(outcome);
     }

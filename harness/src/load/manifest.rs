@@ -7,10 +7,12 @@ use serde::Deserialize;
 
 use super::toml_file::{self, Parsed};
 use crate::model::{
-    CompareMode, FileName, Problem, Protocol, Score, Settings, Sink, Size, Time, Tolerance, Verdict,
+    CompareMode, Expectation, FileName, Listing, Problem, Protocol, Score, Settings, Sink, Size,
+    Solution, Time, Tolerance, Verdict,
 };
 
 pub const FILE_NAME: &str = "problem.toml";
+const REFERENCE_STEM: &str = "brute";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,6 +20,7 @@ struct Manifest {
     title: String,
     url: Option<String>,
     solver: Option<String>,
+    reference: Option<PathBuf>,
     time_limit: Option<Parsed<Time>>,
     memory_limit: Option<Parsed<Size>>,
     output_limit: Option<Parsed<Size>>,
@@ -46,18 +49,37 @@ struct ListedSolution {
 /// Fills `problem` from the file at `path`.
 pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
     let manifest: Manifest = toml_file::read(path)?;
-    for solution in &manifest.solution {
+    let beside = |file: PathBuf| path.with_file_name("").join(file);
+    for ListedSolution { path: file, expect } in manifest.solution {
+        let verdicts: Vec<Verdict> = expect.into_iter().map(|verdict| verdict.0).collect();
+        let name = file.display().to_string();
+        let is_no_ones_fault = |it: &Verdict| {
+            matches!(it, Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped)
+        };
         ensure!(
-            !solution.expect.is_empty(),
-            "{}: `expect` of {} names no verdict",
-            path.display(),
-            solution.path.display()
+            !verdicts.is_empty() && !verdicts.iter().any(is_no_ones_fault),
+            "{}: `expect` of {name} must list some of AC, WA, PE, TLE, MLE, OLE, RE and CE",
+            path.display()
         );
+        let solution = Solution::File(beside(file));
+        problem.listings.push(Listing { name, solution, expected: Expectation(verdicts) });
+    }
+    let folder = super::folder_of(path);
+    problem.reference = match manifest.reference {
+        Some(file) => Some(beside(file)),
+        None => {
+            files_in(folder).find(|file| file.file_stem().is_some_and(|it| it == REFERENCE_STEM))
+        }
+    };
+    for file in files_in(&beside("wrong".into())) {
+        if !problem.listings.iter().any(|listing| listing.solution == Solution::File(file.clone()))
+        {
+            sink.warn(&format!("{} has no [[solution]] in {}", file.display(), path.display()));
+        }
     }
     problem.title = Some(manifest.title);
     problem.url = manifest.url;
     problem.solver = manifest.solver;
-    let beside = |file: PathBuf| path.with_file_name("").join(file);
     let settings = Settings {
         time_limit: manifest.time_limit.map(|value| value.0),
         memory_limit: manifest.memory_limit.map(|value| value.0),
@@ -80,4 +102,19 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
     }
     problem.settings = settings.over(&problem.settings);
     Ok(())
+}
+
+/// The visible files that have an extension other than a test's, in order.
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let is_program = |file: &PathBuf| {
+        let extension = file.extension().and_then(|it| it.to_str());
+        file.is_file()
+            && extension.is_some_and(|it| {
+                !["in", "out", "ans", "txt", "md"].contains(&it) && !it.ends_with('~')
+            })
+    };
+    let files = names.map(|name| super::within(folder, Path::new(&name))).filter(is_program);
+    files.collect::<std::collections::BTreeSet<_>>().into_iter()
 }

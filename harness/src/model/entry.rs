@@ -1,10 +1,11 @@
 //! A solution on a problem: as asked for, and ready to run.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Excerpt, Problem, Program, Verdict};
+use super::{Excerpt, Expectation, Listing, Problem, Program, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Solution {
@@ -20,6 +21,8 @@ pub enum Solution {
 pub struct Plan {
     pub problem: Arc<Problem>,
     pub solution: Solution,
+    /// Set under `verify`.
+    pub listing: Option<Listing>,
 }
 
 /// One solution, to be judged on one problem.
@@ -27,6 +30,7 @@ pub struct Plan {
 pub struct Entry {
     pub problem: Arc<Problem>,
     pub solution: Solution,
+    pub listing: Option<Listing>,
     pub programs: Result<Programs, Obstacle>,
 }
 
@@ -45,15 +49,48 @@ pub struct Obstacle {
     pub message: String,
     /// What the compiler said.
     pub log: Excerpt,
+    /// Whether a compiler or runtime is all that is missing.
+    pub lacks_tool: bool,
+}
+
+/// The error for a program that is not installed.
+#[derive(Debug)]
+pub struct MissingTool(pub String);
+
+impl fmt::Display for MissingTool {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for MissingTool {}
+
+impl Plan {
+    pub fn new(problem: &Arc<Problem>, solution: Solution) -> Self {
+        Self { problem: Arc::clone(problem), solution, listing: None }
+    }
+
+    pub fn listed(problem: &Arc<Problem>, listing: Listing) -> Self {
+        let plan = Self::new(problem, listing.solution.clone());
+        Self { listing: Some(listing), ..plan }
+    }
 }
 
 impl Entry {
     pub fn has_same_problem(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.problem, &other.problem)
+        let first_input = |entry: &Self| entry.problem.cases.first().map(|case| case.input.clone());
+        self.problem.id == other.problem.id && first_input(self) == first_input(other)
+    }
+
+    pub fn expected(&self) -> Option<&Expectation> {
+        self.listing.as_ref().map(|listing| &listing.expected)
     }
 
     /// What reports call the solution.
     pub fn solution_name(&self) -> String {
+        if let Some(listing) = &self.listing {
+            return listing.name.clone();
+        }
         match &self.solution {
             Solution::Solver => self.problem.solver.clone().unwrap_or_default(),
             Solution::File(file) => file.display().to_string(),
@@ -74,16 +111,16 @@ impl Entry {
 
 impl Obstacle {
     pub fn judge_error(message: impl Into<String>) -> Self {
-        Self { verdict: Verdict::JudgeError, message: message.into(), log: Excerpt::default() }
+        Self { verdict: Verdict::JudgeError, ..Self::compile_error(message, Excerpt::default()) }
     }
 
     pub fn compile_error(message: impl Into<String>, log: Excerpt) -> Self {
-        Self { verdict: Verdict::CompileError, message: message.into(), log }
+        Self { verdict: Verdict::CompileError, message: message.into(), log, lacks_tool: false }
     }
 }
 
 impl From<anyhow::Error> for Obstacle {
     fn from(error: anyhow::Error) -> Self {
-        Self::judge_error(format!("{error:#}"))
+        Self { lacks_tool: error.is::<MissingTool>(), ..Self::judge_error(format!("{error:#}")) }
     }
 }

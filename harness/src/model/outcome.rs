@@ -39,10 +39,19 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Conclusion {
     Passed,
+    /// Not run for want of a compiler, which the user allowed.
+    Excused,
     /// Cut short before anything failed.
     Incomplete,
     Failed,
     Undecided,
+}
+
+/// What the user lets pass, although it was not judged.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allowances {
+    pub unchecked: bool,
+    pub skipped: bool,
 }
 
 /// Everything that one command judged.
@@ -80,21 +89,41 @@ impl CaseResult {
 }
 
 impl Outcome {
-    pub fn new(entry: Entry, results: Vec<CaseResult>, allow_unchecked: bool) -> Self {
-        let obstacle = entry.programs.as_ref().err().map(|obstacle| obstacle.verdict);
-        let verdicts =
-            results.iter().map(|it| if it.is_blessed { Verdict::Accepted } else { it.verdict });
-        let conclusion = (verdicts.chain(obstacle))
-            .map(|verdict| match verdict {
-                Verdict::Accepted => Conclusion::Passed,
-                Verdict::Unchecked if allow_unchecked => Conclusion::Passed,
-                Verdict::Skipped => Conclusion::Incomplete,
-                Verdict::Unchecked | Verdict::JudgeError => Conclusion::Undecided,
-                _ => Conclusion::Failed,
-            })
-            .max()
-            .unwrap_or(Conclusion::Undecided);
-        Self { entry, results, conclusion }
+    pub fn new(entry: Entry, results: Vec<CaseResult>, allowances: Allowances) -> Self {
+        let mut outcome = Self { entry, results, conclusion: Conclusion::Undecided };
+        outcome.conclusion = outcome.conclude(allowances);
+        outcome
+    }
+
+    fn conclude(&self, allowances: Allowances) -> Conclusion {
+        let of_verdict = |verdict| match verdict {
+            Verdict::Accepted => Conclusion::Passed,
+            Verdict::Unchecked if allowances.unchecked => Conclusion::Passed,
+            Verdict::Skipped => Conclusion::Incomplete,
+            Verdict::Unchecked | Verdict::JudgeError => Conclusion::Undecided,
+            _ => Conclusion::Failed,
+        };
+        let plain = match &self.entry.programs {
+            Err(obstacle) if obstacle.verdict != Verdict::Skipped => of_verdict(obstacle.verdict),
+            Err(_) if allowances.skipped => Conclusion::Excused,
+            Err(_) => Conclusion::Undecided,
+            Ok(_) => (self.results.iter())
+                .map(|result| {
+                    if result.is_blessed { Conclusion::Passed } else { of_verdict(result.verdict) }
+                })
+                .max()
+                .unwrap_or(Conclusion::Undecided),
+        };
+        match (plain, self.entry.expected()) {
+            (Conclusion::Passed | Conclusion::Failed, Some(expected)) => {
+                if expected.is_met_by(self.verdict()) {
+                    Conclusion::Passed
+                } else {
+                    Conclusion::Failed
+                }
+            }
+            _ => plain,
+        }
     }
 
     /// Each case's name with its result.
@@ -143,7 +172,7 @@ impl Run {
     pub fn exit_code(&self) -> u8 {
         match (self.interrupted, self.conclusion()) {
             (Some(signal), _) => 128 + signal as u8,
-            (None, Conclusion::Passed) => 0,
+            (None, Conclusion::Passed | Conclusion::Excused) => 0,
             (None, Conclusion::Failed) => 1,
             (None, Conclusion::Incomplete | Conclusion::Undecided) => 2,
         }

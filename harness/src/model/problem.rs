@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::Settings;
+use super::{Listing, Settings};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -15,6 +15,9 @@ pub struct Problem {
     pub url: Option<String>,
     /// The workspace binary that solves it.
     pub solver: Option<String>,
+    /// A plain solution that is trusted, though it may be slow.
+    pub reference: Option<PathBuf>,
+    pub listings: Vec<Listing>,
     pub settings: Settings,
     /// Whether it is known to need an interactor.
     pub is_interactive: bool,

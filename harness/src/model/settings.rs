@@ -95,6 +95,12 @@ impl Settings {
         Limits::new(time, memory, output)
     }
 
+    /// A reference is written to be plainly right, not fast.
+    pub fn for_reference(&self) -> Self {
+        let limits = Self { debug: false, ..self.clone() }.limits(0);
+        Self { time_limit: Some(Time(limits.cpu * 10)), debug: false, ..self.clone() }
+    }
+
     /// The limits of a checker or an interactor.
     pub fn checker_limits(&self) -> Limits {
         let time = self.checker_time_limit.map_or(Duration::from_secs(10), |time| time.0);

@@ -12,6 +12,7 @@ use crate::text::{self, count, escape};
 
 /// How many further failing cases are named under an entry's first.
 const OTHER_FAILURES: usize = 8;
+const NAMED_CATCHERS: usize = 3;
 const PASSING_STDERR_LINES: usize = 5;
 /// The width of a row in a pipe, and what its indent and its clip mark take.
 const DEFAULT_WIDTH: usize = 140;
@@ -33,6 +34,16 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
             paint(style::of_verdict(verdict), format!("{verdict} ({})", verdict.in_words()));
         format!("{} {label}", paint(STRONG, format!("── {place}:")))
     };
+    let expected = outcome.entry.expected();
+    if let (Some(expected), Conclusion::Failed, Verdict::Accepted) =
+        (expected, outcome.conclusion, outcome.verdict())
+    {
+        let complaint = format!("it should get {expected}, but no case catches it");
+        return section(heading(title, Verdict::Accepted), &[complaint]);
+    }
+    if expected.is_some() && outcome.conclusion == Conclusion::Passed {
+        return Vec::new();
+    }
     if let Err(obstacle) = &outcome.entry.programs {
         return section(heading(title, obstacle.verdict), &failure::of_obstacle(obstacle));
     }
@@ -68,6 +79,25 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
         body.push(paint(QUIET, format!("  … and {hidden} more; --verbose lists every case")));
     }
     section(heading(&format!("{title}, case {}", escape(name)), result.verdict), &body)
+}
+
+/// What an entry's line says of its expectation, and of the cases that it fails.
+pub fn expectation(outcome: &Outcome) -> String {
+    let Some(expected) = outcome.entry.expected() else { return String::new() };
+    let mut words = String::new();
+    if outcome.conclusion == Conclusion::Failed {
+        words += &paint(style::BAD, format!("  expected {expected}"));
+    }
+    let mut catchers = outcome.cases().filter(|(_, result)| result.verdict.is_failure());
+    let named: Vec<String> =
+        catchers.by_ref().take(NAMED_CATCHERS).map(|(name, _)| escape(name)).collect();
+    if !named.is_empty() {
+        let _ = write!(words, "  caught by {}", named.join(", "));
+    }
+    match catchers.count() {
+        0 => words,
+        more => format!("{words} and {more} more"),
+    }
 }
 
 fn section(heading: String, body: &[String]) -> Vec<String> {

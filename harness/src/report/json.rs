@@ -28,6 +28,8 @@ struct Problem<'a> {
     passed: bool,
     verdict: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<Vec<&'static str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     cases: Vec<Case<'a>>,
 }
@@ -69,7 +71,7 @@ struct Crash {
 pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
     let report = Report {
         schema: SCHEMA,
-        passed: run.conclusion() == Conclusion::Passed,
+        passed: run.exit_code() == 0,
         complete: run.interrupted.is_none() && run.error.is_none(),
         error: run.error.as_deref(),
         problems: run.outcomes.iter().map(problem).collect(),
@@ -85,6 +87,10 @@ fn problem(outcome: &Outcome) -> Problem<'_> {
         solution: outcome.entry.solution_name(),
         passed: outcome.conclusion == Conclusion::Passed,
         verdict: outcome.verdict().code(),
+        expected: outcome
+            .entry
+            .expected()
+            .map(|it| it.0.iter().map(|verdict| verdict.code()).collect()),
         message: obstacle.map(|obstacle| match log(&obstacle.log) {
             Some(log) => format!("{}\n{log}", obstacle.message),
             None => obstacle.message.clone(),

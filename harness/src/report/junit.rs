@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::details::title;
+use super::details::{self, title};
 use super::{Rerun, failure};
 use crate::model::{Conclusion, Outcome, Run, Verdict};
 use crate::text::{escape, plain};
@@ -31,6 +31,22 @@ pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
 fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {
     let mut suite = TestSuite::new(name);
     suite.set_time(outcome.results.iter().map(|result| result.usage.wall).sum());
+    if let Some(expected) = outcome.entry.expected() {
+        // Cases that a wrong solution fails as it should are no failures of the run.
+        let message = format!("expected {expected}, got {}", outcome.verdict());
+        let status = match outcome.conclusion {
+            Conclusion::Passed => TestCaseStatus::success(),
+            Conclusion::Excused | Conclusion::Incomplete => skipped(&message),
+            Conclusion::Failed => {
+                unsuccessful(outcome.verdict(), &message, &details::rows(outcome, name, rerun))
+            }
+            Conclusion::Undecided => {
+                unsuccessful(Verdict::JudgeError, &message, &details::rows(outcome, name, rerun))
+            }
+        };
+        suite.add_test_case(test(name, &format!("gets {expected}"), status));
+        return suite;
+    }
     if let Err(obstacle) = &outcome.entry.programs {
         let status =
             unsuccessful(obstacle.verdict, &obstacle.message, &failure::of_obstacle(obstacle));

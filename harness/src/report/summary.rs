@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::style::{BAD, DOUBTFUL, GOOD, QUIET, paint};
-use crate::model::{Conclusion, Run, Time, Verdict};
+use crate::model::{Conclusion, Outcome, Run, Time, Verdict};
 use crate::text::count;
 
 pub fn line(run: &Run) -> String {
@@ -13,6 +13,7 @@ pub fn line(run: &Run) -> String {
         (Conclusion::Failed, BAD, "failed"),
         (Conclusion::Undecided, DOUBTFUL, "could not be judged"),
         (Conclusion::Incomplete, QUIET, "skipped"),
+        (Conclusion::Excused, QUIET, "skipped for want of a compiler"),
     ] {
         let number = run.outcomes.iter().filter(|it| it.conclusion == conclusion).count();
         if number > 0 {
@@ -43,6 +44,11 @@ pub fn line(run: &Run) -> String {
         if run.conclusion() == Conclusion::Undecided {
             line += "; --bless saves missing answers, and --allow-unchecked lets such cases pass";
         }
+    }
+    let is_unexcused =
+        |it: &Outcome| it.verdict() == Verdict::Skipped && it.conclusion == Conclusion::Undecided;
+    if run.outcomes.iter().any(is_unexcused) {
+        line += "\n--allow-skipped lets a run pass without the programs that cannot be run here";
     }
     if run.interrupted.is_some() {
         let _ = write!(line, "\n{}", paint(DOUBTFUL.bold(), "interrupted: this run is incomplete"));

@@ -73,7 +73,7 @@ impl Terminal {
         }
         let mut rows = Vec::new();
         let problems = run.outcomes.chunk_by(|a, b| a.entry.has_same_problem(&b.entry));
-        for solutions in problems.filter(|solutions| solutions.len() > 1) {
+        for solutions in problems.filter(|it| it.len() > 1 && it[0].entry.listing.is_none()) {
             rows.push(String::new());
             rows.extend(matrix::rows(solutions, self.verbose));
         }
@@ -133,7 +133,8 @@ impl Terminal {
         let names = entries.iter().map(|entry| escape(&entry.problem.id).width());
         let counts = entries.iter().map(|entry| entry.problem.cases.len().to_string().len());
         (self.name_width, self.count_width) = (names.max().unwrap_or(0), counts.max().unwrap_or(0));
-        let has_several = entries.windows(2).any(|pair| pair[0].has_same_problem(&pair[1]));
+        let has_several = entries.windows(2).any(|pair| pair[0].has_same_problem(&pair[1]))
+            || entries.iter().any(|entry| entry.listing.is_some());
         let solutions = entries.iter().map(|entry| escape(entry.solution_name()).width());
         self.solution_width = solutions.max().filter(|_| has_several);
         let runnable = entries.iter().filter(|entry| entry.programs.is_ok());
@@ -167,7 +168,7 @@ impl Terminal {
     fn entry_rows(&self, outcome: &Outcome) -> Vec<String> {
         let (style, word) = match outcome.conclusion {
             Conclusion::Passed => (GOOD.bold(), "PASS "),
-            Conclusion::Incomplete => (QUIET, "SKIP "),
+            Conclusion::Incomplete | Conclusion::Excused => (QUIET, "SKIP "),
             Conclusion::Failed => (BAD.bold(), "FAIL "),
             Conclusion::Undecided => (DOUBTFUL.bold(), "ERROR"),
         };
@@ -185,8 +186,9 @@ impl Terminal {
             width = self.count_width,
         );
         row += &usage_columns(outcome.worst_usage());
-        let mut rows = vec![row];
-        if self.verbose && self.solution_width.is_none() {
+        let mut rows = vec![row + &details::expectation(outcome)];
+        // Several solutions under `test` get a table instead.
+        if self.verbose && (self.solution_width.is_none() || outcome.entry.listing.is_some()) {
             rows.extend(case_table(outcome.cases()).iter().map(|row| format!("      {row}")));
         }
         rows

@@ -21,4 +21,5 @@ mod run;
 mod several;
 mod support;
 mod terminal;
+mod verify;
 mod workspace;

@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::{Desk, PUPPET};
 
 /// Problems `one` and `two`, whose solvers print their number through a shared library.
-fn workspace() -> Desk {
+pub fn workspace() -> Desk {
     let desk = Desk::new();
     let package = |name| format!("[package]\nname = '{name}'\nedition = '2021'\n");
     desk.write("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['solvers/*']")
@@ -22,7 +22,7 @@ fn workspace() -> Desk {
     desk
 }
 
-fn solver(desk: &Desk, id: &str, body: &str) {
+pub fn solver(desk: &Desk, id: &str, body: &str) {
     desk.write(&format!("solvers/{id}/src/main.rs"), format!("fn main() {{ {body} }}"));
 }
 

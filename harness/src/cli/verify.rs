@@ -1,0 +1,87 @@
+//! `cpjudge verify`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::ArgMatches;
+
+use super::options::{self, Jobs, Judging};
+use super::reports::Reports;
+use super::targets;
+use crate::build::{self, Builder};
+use crate::judge;
+use crate::model::{Allowances, Expectation, Listing, Plan, Problem, Settings, Solution};
+use crate::report::{Rerun, Terminal};
+
+const EXAMPLES: &str = "Examples:
+  cpjudge verify               every problem of the workspace
+  cpjudge verify maze uva439   only these";
+
+/// Check that each problem's own solutions, right and wrong, get the verdicts that it declares
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Problems of the workspace, or folders with a problem.toml [default: the whole workspace]
+    #[arg(value_name = "PROBLEM")]
+    names: Vec<PathBuf>,
+    /// Do not fail for want of a compiler
+    #[arg(long)]
+    allow_skipped: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
+    let rerun = Rerun { options: options::as_typed(given) };
+    args.reports.write_for(&rerun, terminal, |terminal| {
+        let flags = args.judging.settings(terminal);
+        let problems = targets::problems(&args.names, terminal)?;
+        let plans = problems.into_iter().flat_map(|problem| plans(problem, &flags)).collect();
+        let options = judge::Options {
+            jobs: args.jobs.count(),
+            allowances: Allowances { skipped: args.allow_skipped, ..Allowances::default() },
+            ..judge::Options::default()
+        };
+        let quiet = build::Options { hides_warnings: true, ..build::Options::default() };
+        let mut builder = Builder::new(quiet, options.jobs);
+        judge::run(&builder.entries(plans, terminal)?, &options, terminal)
+    })
+}
+
+/// The solver, the reference, and then the listed solutions.
+fn plans(mut problem: Problem, flags: &Settings) -> Vec<Plan> {
+    problem.settings = flags.over(&problem.settings);
+    let right = |name: &str, solution| Listing {
+        name: name.into(),
+        solution,
+        expected: Expectation::accepted(),
+    };
+    let solver = problem.solver.as_ref().map(|name| right(name, Solution::Solver));
+    if solver.is_none() && problem.reference.is_none() && problem.listings.is_empty() {
+        let fault =
+            format!("{}: nothing to verify; list a [[solution]] in problem.toml", problem.id);
+        problem.fault.get_or_insert(fault);
+    }
+    let problem = Arc::new(problem);
+    if problem.fault.is_some() {
+        return vec![Plan::listed(&problem, solver.unwrap_or(right("", Solution::Solver)))];
+    }
+    let reference = problem.reference.as_ref().map(|file| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let mut relaxed =
+            Problem { settings: problem.settings.for_reference(), ..Problem::clone(&problem) };
+        if flags.time_limit.is_none() {
+            let time = format!("{}ms", relaxed.settings.limits(0).cpu.as_millis());
+            relaxed.selector.extend(["--time-limit".into(), time.into()]);
+        }
+        Plan::listed(&Arc::new(relaxed), right(&name, Solution::File(file.clone())))
+    });
+    let listed = |listing| Plan::listed(&problem, listing);
+    let others = problem.listings.iter().cloned().map(listed);
+    solver.map(listed).into_iter().chain(reference).chain(others).collect()
+}
