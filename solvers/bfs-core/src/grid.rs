@@ -20,8 +20,8 @@ use crate::store::{DistanceTable, FlatTable};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Grid {
-    walls: CellSet,
-    moves: Vec<Move>,
+    pub(crate) walls: CellSet,
+    pub(crate) moves: Vec<Move>,
 }
 
 impl Grid {

@@ -21,6 +21,7 @@
 //! ```
 //!
 //! A program wraps this in [`run`], which connects stdin and stdout and reports bad input.
+//! [`Viewer::run`] adds `--trace` and `--svg` for grids, and [`run_with_flags`] adds your own flags.
 //! Bad input is an [`Error`]; a broken precondition is a panic, in release builds too.
 
 #![deny(missing_docs)]
@@ -29,6 +30,7 @@ mod board;
 mod cell_set;
 mod dense;
 mod error;
+mod flags;
 mod geometry;
 mod graph;
 mod grid;
@@ -36,19 +38,27 @@ mod hashed;
 mod input;
 mod program;
 mod queue;
+mod recording;
 mod search;
+mod sheet;
 mod space;
 mod store;
+mod svg;
+mod trace;
+mod viewer;
+mod whole_file;
 
 pub use crate::board::Board;
 pub use crate::cell_set::CellSet;
 pub use crate::dense::Dense;
 pub use crate::error::{Error, Result};
+pub use crate::flags::Flag;
 pub use crate::geometry::{Cell, Move, Shape};
 pub use crate::graph::Graph;
 pub use crate::grid::Grid;
 pub use crate::hashed::Hashed;
 pub use crate::input::Input;
-pub use crate::program::{Output, run};
+pub use crate::program::{Output, run, run_with_flags};
 pub use crate::search::{Distances, Layers, Search};
 pub use crate::space::{Space, States};
+pub use crate::viewer::Viewer;

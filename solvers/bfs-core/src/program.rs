@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Read, StdoutLock, Write};
 use std::process::ExitCode;
 
 use crate::error::{Error, Kind, Result};
+use crate::flags::{Flag, help_text, parse_flags};
 use crate::input::Input;
 
 /// Buffered stdout, which [`run`] hands to a solver and flushes afterwards.
@@ -39,9 +40,10 @@ impl Output {
 ///
 /// | exit code | when |
 /// | --- | --- |
-/// | 0 | solved, or the reader of stdout went away |
-/// | 1 | stdin or stdout failed |
-/// | 2 | bad input, or an unknown command-line argument |
+/// | 0 | solved, `--help`, or the reader of stdout went away |
+/// | 1 | reading or writing failed |
+/// | 2 | bad input, or a bad command-line argument |
+/// | 3 | [`Error::gave_up`] |
 ///
 /// A failure is one line on stderr. What `solve` wrote before it is still printed.
 ///
@@ -54,30 +56,51 @@ impl Output {
 /// }
 /// ```
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ExitCode {
-    let Err(error) = try_run(solve) else { return ExitCode::SUCCESS };
+    run_with_flags(&[], |input, output, ()| solve(input, output))
+}
+
+/// As [`run`], but `solve` also gets a default `T` in which the `flags` given have been stored.
+/// `--help` and bad arguments are answered before stdin is read. Costs O(arguments × flags) more.
+///
+/// ```no_run
+/// let flags = [bfs_core::Flag::number("--plus", "add N to the answer", |plus, n| *plus = n)];
+/// bfs_core::run_with_flags(&flags, |input, output, plus: usize| {
+///     writeln!(output, "{}", input.number("a term", 0..=9)?.saturating_add(plus))
+/// });
+/// ```
+pub fn run_with_flags<T: Default>(
+    flags: &[Flag<T>],
+    solve: impl FnOnce(&mut Input, &mut Output, T) -> Result<()>,
+) -> ExitCode {
+    let Err(error) = try_run(flags, solve) else { return ExitCode::SUCCESS };
     let code = match &error.0 {
         // As in `solver | head`: the reader has all that it wants.
         Kind::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
-        Kind::Read(_) | Kind::Write(_) => 1,
-        Kind::BadInput { .. } | Kind::UnexpectedArgument(_) => 2,
+        Kind::Read(_) | Kind::Write(_) | Kind::WriteFile(..) => 1,
+        Kind::BadInput { .. } | Kind::Usage(_) => 2,
+        Kind::GaveUp(_) => 3,
     };
     // `eprintln!` would panic if stderr were closed; the exit code still tells.
     let _ = writeln!(io::stderr(), "error: {error}");
     ExitCode::from(code)
 }
 
-fn try_run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> Result<()> {
-    // Otherwise `solver case.in` would wait for the terminal without a word.
-    if let Some(argument) = std::env::args_os().nth(1) {
-        return Err(Error(Kind::UnexpectedArgument(argument.to_string_lossy().into_owned())));
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map_err(|cause| Error(Kind::Read(cause)))?;
-    let mut input = Input::new(bytes);
+fn try_run<T: Default>(
+    flags: &[Flag<T>],
+    solve: impl FnOnce(&mut Input, &mut Output, T) -> Result<()>,
+) -> Result<()> {
     let mut output = Output { stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()) };
-    let solved = solve(&mut input, &mut output).and_then(|()| input.end());
+    let solved = match parse_flags(flags)? {
+        Some(options) => {
+            let mut bytes = Vec::new();
+            io::stdin().read_to_end(&mut bytes).map_err(|cause| Error(Kind::Read(cause)))?;
+            let mut input = Input::new(bytes);
+            solve(&mut input, &mut output, options).and_then(|()| input.end())
+        }
+        None => writeln!(output, "{}", help_text(flags)),
+    };
     let flushed = output.stdout.flush().map_err(|cause| Error(Kind::Write(cause)));
     solved.and(flushed)
 }

@@ -6,13 +6,13 @@
 
 use std::process::ExitCode;
 
-use bfs_core::{Grid, Input, Move, Output, Result, Search, Shape};
+use bfs_core::{Grid, Input, Move, Output, Result, Search, Shape, Viewer};
 
 fn main() -> ExitCode {
-    bfs_core::run(solve)
+    Viewer::run(solve)
 }
 
-fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<()> {
     let rows = input.number("the number of rows", 1..)?;
     let cols = input.number("the number of columns", 1..)?;
     let board = input.board(Shape::new(rows, cols), b"#.SE")?;
@@ -21,6 +21,7 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     let exits = board.at_least_one(b'E')?;
 
     let maze = Grid::new(board.cells(b'#'), Move::ORTHOGONAL);
+    viewer.show(output, &maze, &starts, &exits)?;
     match Search::new(&maze, &starts).distance_to(&exits) {
         Some(steps) => writeln!(output, "{steps}"),
         None => writeln!(output, "-1"),

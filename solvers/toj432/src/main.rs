@@ -5,22 +5,22 @@
 
 use std::process::ExitCode;
 
-use bfs_core::{Cell, CellSet, Grid, Input, Move, Output, Result, Search, Shape};
+use bfs_core::{Cell, CellSet, Grid, Input, Move, Output, Result, Search, Shape, Viewer};
 
 /// The statement allows 1000. No data backs the size up, so it needs a bound of its own.
 const MAX_SIDE: usize = 10_000;
 
 fn main() -> ExitCode {
-    bfs_core::run(|input, output| {
-        solve(input, output)?;
+    Viewer::run(|input, output, viewer| {
+        solve(input, output, viewer)?;
         while input.has_more() {
-            solve(input, output)?;
+            solve(input, output, viewer)?;
         }
         Ok(())
     })
 }
 
-fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<()> {
     let rows = input.number("the number of rows", 1..=MAX_SIDE)?;
     let cols = input.number("the number of columns", 1..=MAX_SIDE)?;
     let shape = Shape::new(rows, cols);
@@ -36,6 +36,7 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     }
 
     let room = Grid::new(fires, Move::ORTHOGONAL);
+    viewer.show(output, &room, [person], [door])?;
     let escapes = Search::new(&room, [person]).distance_to([door]).is_some();
 
     writeln!(output, "{}", if escapes { "Cool!" } else { "Harakiri!" })

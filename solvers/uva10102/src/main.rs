@@ -5,13 +5,13 @@
 
 use std::process::ExitCode;
 
-use bfs_core::{CellSet, Grid, Input, Move, Output, Result, Search, Shape};
+use bfs_core::{CellSet, Grid, Input, Move, Output, Result, Search, Shape, Viewer};
 
 fn main() -> ExitCode {
-    bfs_core::run(solve)
+    Viewer::run(solve)
 }
 
-fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<()> {
     while input.has_more() {
         let side = input.number("the side of the field", 1..)?;
         let shape = Shape::new(side, side);
@@ -22,9 +22,10 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
 
         let field = Grid::new(CellSet::new(shape), Move::ORTHOGONAL);
         let distances = Search::new(&field, &threes).distances();
-        let farthest = ones.cells().filter_map(|one| distances.get(&one)).max();
+        let farthest = ones.cells().max_by_key(|one| distances.get(one));
 
-        writeln!(output, "{}", farthest.unwrap_or(0))?;
+        viewer.show(output, &field, &threes, farthest)?;
+        writeln!(output, "{}", farthest.and_then(|one| distances.get(&one)).unwrap_or(0))?;
     }
     Ok(())
 }

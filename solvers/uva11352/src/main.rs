@@ -6,13 +6,13 @@
 
 use std::process::ExitCode;
 
-use bfs_core::{Grid, Input, Move, Output, Result, Search, Shape};
+use bfs_core::{Grid, Input, Move, Output, Result, Search, Shape, Viewer};
 
 fn main() -> ExitCode {
-    bfs_core::run(solve)
+    Viewer::run(solve)
 }
 
-fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<()> {
     for _ in 0..input.number("the number of cases", 0..)? {
         let rows = input.number("the number of rows", 1..)?;
         let cols = input.number("the number of columns", 1..)?;
@@ -24,7 +24,9 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
         walls.remove(start);
         walls.remove(goal);
 
-        match Search::new(&Grid::new(walls, Move::KING), [start]).distance_to([goal]) {
+        let kingdom = Grid::new(walls, Move::KING);
+        viewer.show(output, &kingdom, [start], [goal])?;
+        match Search::new(&kingdom, [start]).distance_to([goal]) {
             Some(moves) => writeln!(output, "Minimal possible length of a trip is {moves}")?,
             None => writeln!(output, "King Peter, you can't go now!")?,
         }

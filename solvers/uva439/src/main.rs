@@ -5,18 +5,19 @@
 
 use std::process::ExitCode;
 
-use bfs_core::{Cell, CellSet, Grid, Input, Move, Output, Result, Search, Shape};
+use bfs_core::{Cell, CellSet, Grid, Input, Move, Output, Result, Search, Shape, Viewer};
 
 fn main() -> ExitCode {
-    bfs_core::run(solve)
+    Viewer::run(solve)
 }
 
-fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<()> {
     let chessboard = Grid::new(CellSet::new(Shape::new(8, 8)), Move::KNIGHT);
     while input.has_more() {
         let from = input.token("a square (a1 to h8)", parse_square)?;
         let to = input.token("a square (a1 to h8)", parse_square)?;
 
+        viewer.show(output, &chessboard, [from], [to])?;
         let search = Search::new(&chessboard, [from]);
         let moves = search.distance_to([to]).expect("a knight can reach every square");
 

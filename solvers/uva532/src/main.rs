@@ -5,19 +5,21 @@
 
 use std::process::ExitCode;
 
-use bfs_core::{Grid, Input, Move, Output, Result, Search, Shape};
+use bfs_core::{Grid, Input, Move, Output, Result, Search, Shape, Viewer};
 
 fn main() -> ExitCode {
-    bfs_core::run(solve)
+    Viewer::run(solve)
 }
 
-fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<()> {
     while let Some(shape) = read_shape(input)? {
         let board = input.board(shape, b"#.SE")?;
         let starts = board.at_least_one(b'S')?;
+        let exits = board.cells(b'E');
 
         let dungeon = Grid::new(board.cells(b'#'), Move::ORTHOGONAL_3D);
-        match Search::new(&dungeon, &starts).distance_to(&board.cells(b'E')) {
+        viewer.show(output, &dungeon, &starts, &exits)?;
+        match Search::new(&dungeon, &starts).distance_to(&exits) {
             Some(minutes) => writeln!(output, "Escaped in {minutes} minute(s).")?,
             None => writeln!(output, "Trapped!")?,
         }
