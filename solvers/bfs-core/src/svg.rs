@@ -17,9 +17,9 @@ const INK: &str = "#1f2937";
 
 pub fn draw_svg(recording: &Recording) -> String {
     let shape = recording.grid.walls.shape;
-    // This much room makes the page of a 3D grid somewhat wider than tall.
-    let room = ((shape.levels * (shape.rows + 1) * (shape.cols + 1)) as f64).sqrt() * 1.7;
-    let sheet = Sheet::new(shape, room as usize);
+    // The page of a 3D grid is wider than tall, unless a square one keeps more detail.
+    let even_side = ((shape.levels * (shape.rows + 1) * (shape.cols + 1)) as f64).sqrt() as usize;
+    let sheet = Sheet::new(shape, (even_side * 2).min(MAX_SQUARES_A_SIDE).max(even_side));
     let side = sheet.width.max(sheet.height).max(1);
     let cells_a_square = (side - 1) / MAX_SQUARES_A_SIDE + 1;
     let square_size = (450 * cells_a_square / side).clamp(2, 18) * 2;
@@ -173,7 +173,7 @@ impl Picture<'_> {
                 |((y, x), (to_y, to_x)): &(Point, Point)| format!("M{x} {y}L{to_x} {to_y}");
             format!("<path {style} d='{}'/>", segments.iter().map(segment).collect::<String>())
         };
-        let thickness = (self.square_size / 8).max(2);
+        let thickness = (self.square_size / 8).max(4);
         let mut lines = vec![
             format!(
                 "<g class='t{}' fill='none' stroke='{INK}' stroke-linecap='round'>",
@@ -189,6 +189,9 @@ impl Picture<'_> {
                 let (y, x) = self.centre(cell);
                 format!("<circle cx='{x}' cy='{y}' r='{radius}' fill='#fff'/>")
             }));
+        } else {
+            // A white core tells the line from thin walls.
+            lines.push(stroke(&steps, "stroke='#fff' stroke-width='2.5'".into()));
         }
         lines.join("\n") + "\n</g>"
     }
