@@ -74,3 +74,13 @@ fn reports_a_full_disk() {
     assert_eq!(output.status.code(), Some(1));
     assert!(output.stderr.starts_with(b"error: cannot write the output: "));
 }
+
+#[test]
+fn shows_its_search() {
+    SOLVER.shows_its_search(SAMPLE, "Path of 7 steps");
+}
+
+#[test]
+fn matches_the_docs() {
+    SOLVER.matches_the_docs();
+}

@@ -58,3 +58,8 @@ fn rejects_input_that_is_cut_short() {
 fn survives_damaged_input() {
     SOLVER.survives_damage_to(SAMPLE);
 }
+
+#[test]
+fn shows_its_search() {
+    SOLVER.shows_its_search("1 3\n1 1\n1 3\n1\n1 2\n", "No path");
+}

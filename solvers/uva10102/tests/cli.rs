@@ -39,3 +39,18 @@ fn rejects_a_bad_field() {
 fn survives_damaged_input() {
     SOLVER.survives_damage_to(SAMPLE);
 }
+
+#[test]
+fn shows_its_search() {
+    SOLVER.shows_its_search(SAMPLE, "Path of 4 steps");
+}
+
+#[test]
+fn matches_the_docs() {
+    SOLVER.matches_the_docs();
+}
+
+#[test]
+fn shows_a_search_with_no_start() {
+    SOLVER.shows_its_search("1\n2\n", "No path");
+}

@@ -56,3 +56,8 @@ fn rejects_a_wrong_number_of_cases() {
 fn survives_damaged_input() {
     SOLVER.survives_damage_to(SAMPLE);
 }
+
+#[test]
+fn shows_its_search() {
+    SOLVER.shows_its_search("1\n2 2\nAZ\nZB\n", "Path of 1 step");
+}

@@ -39,3 +39,28 @@ fn keeps_earlier_answers_when_a_query_is_cut_short() {
 fn survives_damaged_input() {
     SOLVER.survives_damage_to(SAMPLE);
 }
+
+#[test]
+fn shows_its_search() {
+    SOLVER.shows_its_search("g1 f3\nh1 g2\n", "Path of 1 step");
+}
+
+#[test]
+fn matches_the_docs() {
+    SOLVER.matches_the_docs();
+}
+
+#[test]
+fn traces_a_start_that_is_the_goal() {
+    let trace = SOLVER.prints(&["--trace"], "a8 a8\n");
+    assert!(trace.contains("\nPath of 0 steps: (0, 0)\n*.......\n"), "{trace}");
+    assert!(!trace.contains("Layer 1"), "{trace}");
+}
+
+#[test]
+fn fails_to_draw_when_there_is_no_case() {
+    let file = concat!(env!("CARGO_TARGET_TMPDIR"), "/no-case.svg");
+    let (_, stderr) = SOLVER.exits(1, &["--svg", file], "");
+    assert!(stderr.ends_with("no-case.svg\": the input has no case\n"), "{stderr}");
+    assert!(!std::path::Path::new(file).exists());
+}

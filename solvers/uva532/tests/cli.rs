@@ -57,3 +57,25 @@ fn rejects_a_dungeon_after_the_terminator() {
 fn survives_damaged_input() {
     SOLVER.survives_damage_to(SAMPLE);
 }
+
+#[test]
+fn shows_its_search() {
+    SOLVER.shows_its_search("2 1 3\nS.#\n\n#.E\n\n1 1 1\nS\n\n0 0 0\n", "Path of 3 steps");
+}
+
+#[test]
+fn matches_the_docs() {
+    SOLVER.matches_the_docs();
+}
+
+#[test]
+fn shows_levels_that_do_not_fit_side_by_side() {
+    let rock = "#".repeat(29);
+    let dungeon = format!("3 1 30\nS{rock}\n.{rock}\nE{rock}\n");
+    let trace = SOLVER.prints(&["--trace"], &dungeon);
+    assert!(
+        trace.contains(&format!("Layer 2: (2, 0, 0)\n0{rock} 1{rock}\n\n2{rock}\n")),
+        "{trace}"
+    );
+    assert!(SOLVER.draws(&dungeon).contains("A dashed step changes level."));
+}

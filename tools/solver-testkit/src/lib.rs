@@ -2,6 +2,9 @@
 
 #![allow(clippy::missing_panics_doc, reason = "an assertion fails by panicking")]
 
+mod transcripts;
+mod viewing;
+
 use std::io::{ErrorKind, Write};
 use std::process::{Child, Command, Output, Stdio};
 
@@ -60,6 +63,26 @@ impl Solver {
     #[must_use]
     pub fn run_with(&self, arguments: &[&str], stdout: Stdio, input: &[u8]) -> Output {
         finish(self.spawn(arguments, stdout), input)
+    }
+
+    /// Asserts that a run with `arguments` succeeds quietly, and returns its stdout.
+    #[track_caller]
+    #[must_use]
+    pub fn prints(&self, arguments: &[&str], input: &str) -> String {
+        let (stdout, stderr) = self.exits(0, arguments, input);
+        assert_eq!(stderr, "", "with {arguments:?}");
+        stdout
+    }
+
+    /// Asserts that a run with `arguments` ends with `code`, and returns its stdout and stderr.
+    #[track_caller]
+    #[must_use]
+    pub fn exits(&self, code: i32, arguments: &[&str], input: &str) -> (String, String) {
+        let output = self.run_with(arguments, Stdio::piped(), input.as_bytes());
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8(bytes).expect("a solver prints text"));
+        assert_eq!(output.status.code(), Some(code), "{arguments:?} gave {stderr:?}");
+        (stdout, stderr)
     }
 
     fn run(&self, input: &[u8]) -> Output {
