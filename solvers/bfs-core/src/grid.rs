@@ -58,6 +58,7 @@ impl Space for Grid {
         self.walls.clone()
     }
 
+    #[inline]
     fn for_each_successor(&self, &cell: &Cell, visit: impl FnMut(Cell)) {
         self.moves.iter().filter_map(|&step| self.walls.shape.step(cell, step)).for_each(visit);
     }

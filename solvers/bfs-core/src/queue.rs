@@ -31,6 +31,7 @@ impl<'a, S: Space> Queue<'a, S> {
 
     /// Replaces the layer with the next one. For each state queued, `on_queued` gets that state
     /// and its parent's ticket.
+    #[inline]
     pub fn advance(&mut self, mut on_queued: impl FnMut(&S::State, usize)) {
         for _ in 0..self.layer.len() {
             let Some(state) = self.layer.pop_front() else { break };
@@ -48,6 +49,7 @@ impl<'a, S: Space> Queue<'a, S> {
 
     /// Advances until the layer holds a goal, and returns its ticket. A layer is tested
     /// before it is expanded, so a start that is a goal is found at distance 0.
+    #[inline]
     pub fn find(
         &mut self,
         mut is_goal: impl FnMut(&S::State) -> bool,

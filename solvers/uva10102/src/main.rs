@@ -22,10 +22,11 @@ fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<
 
         let field = Grid::new(CellSet::new(shape), Move::ORTHOGONAL);
         let distances = Search::new(&field, &threes).distances();
-        let farthest = ones.cells().max_by_key(|one| distances.get(one));
+        let farthest = ones.cells().filter_map(|one| distances.get(&one)).max();
 
-        viewer.show(output, &field, &threes, farthest)?;
-        writeln!(output, "{}", farthest.and_then(|one| distances.get(&one)).unwrap_or(0))?;
+        let farthest_ones = ones.cells().filter(|one| distances.get(one) == farthest);
+        viewer.show(output, &field, &threes, farthest_ones)?;
+        writeln!(output, "{}", farthest.unwrap_or(0))?;
     }
     Ok(())
 }
