@@ -2,6 +2,7 @@
 
 mod maze;
 mod maze_multi;
+mod puzzle8;
 mod toj432;
 mod uva10102;
 mod uva10959;
@@ -20,6 +21,7 @@ pub fn generate(problem: &str) -> impl Iterator<Item = (&'static str, String)> {
     let shapes = match problem {
         "maze" => maze::SHAPES,
         "maze-multi" => maze_multi::SHAPES,
+        "puzzle8" => puzzle8::SHAPES,
         "toj432" => toj432::SHAPES,
         "uva439" => uva439::SHAPES,
         "uva532" => uva532::SHAPES,
