@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const MIN_FIXTURES: usize = 8;
+const MIN_WRONG_SOLUTIONS: usize = 2;
 const MAX_TOTAL_BYTES: u64 = 15_000_000;
 
 fn workspace() -> PathBuf {
@@ -84,5 +85,20 @@ fn statement_examples_are_the_sample_fixtures() {
             .collect();
         let statement = workspace().join("problems").join(&id).join("statement.md");
         assert_eq!(example_blocks(&fs::read_to_string(statement).unwrap()), sample_files, "{id}");
+    }
+}
+
+/// `cpjudge verify` runs only what is declared, and a forgotten file is just a warning there.
+#[test]
+fn every_problem_has_enough_wrong_solutions_and_declares_each() {
+    for id in ids_in("problems") {
+        let folder = workspace().join("problems").join(&id);
+        let manifest = fs::read_to_string(folder.join("problem.toml")).unwrap();
+        let files: Vec<PathBuf> = entries(&folder.join("wrong")).collect();
+        assert!(files.len() >= MIN_WRONG_SOLUTIONS, "{id} has {} wrong solutions", files.len());
+        for file in files {
+            let declaration = format!("path = \"wrong/{}\"", file.file_name().unwrap().display());
+            assert!(manifest.lines().any(|line| line == declaration), "{id} lacks {declaration}");
+        }
     }
 }

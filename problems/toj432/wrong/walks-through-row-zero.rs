@@ -1,0 +1,39 @@
+//! Checks only the upper bounds, although coordinates start at 1. Row 0 and column 0 never burn, so
+//! they lead round the fire.
+
+use std::collections::VecDeque;
+use std::io;
+
+type Cell = (usize, usize);
+
+fn main() {
+    let input = io::read_to_string(io::stdin()).unwrap();
+    let mut numbers = input.split_whitespace().map(|token| token.parse::<usize>().unwrap());
+    let mut next = || numbers.next().unwrap();
+    let (n, m) = (next(), next());
+    let (person, door) = ((next(), next()), (next(), next()));
+    let mut closed = vec![vec![false; m + 1]; n + 1];
+    for _ in 0..next() {
+        let (x, y) = (next(), next());
+        closed[x][y] = true;
+    }
+    let escapes = reaches(&mut closed, (n, m), person, door);
+    println!("{}", if escapes { "Cool!" } else { "Harakiri!" });
+}
+
+fn reaches(closed: &mut [Vec<bool>], (n, m): Cell, person: Cell, door: Cell) -> bool {
+    closed[person.0][person.1] = true;
+    let mut queue = VecDeque::from([person]);
+    while let Some((x, y)) = queue.pop_front() {
+        if (x, y) == door {
+            return true;
+        }
+        for (x, y) in [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)] {
+            if x <= n && y <= m && !closed[x][y] {
+                closed[x][y] = true;
+                queue.push_back((x, y));
+            }
+        }
+    }
+    false
+}

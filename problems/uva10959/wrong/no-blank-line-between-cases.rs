@@ -1,0 +1,38 @@
+//! Prints no blank line between cases. An input with one case, like the original's only sample,
+//! cannot show it.
+
+use std::collections::VecDeque;
+use std::io;
+
+fn main() {
+    let input = io::read_to_string(io::stdin()).unwrap();
+    let mut numbers = input.split_whitespace().map(|token| token.parse::<usize>().unwrap());
+    let mut next = || numbers.next().unwrap();
+    for _ in 0..next() {
+        let (people, dances) = (next(), next());
+        let mut partners = vec![Vec::new(); people];
+        for _ in 0..dances {
+            let (a, b) = (next(), next());
+            partners[a].push(b);
+            partners[b].push(a);
+        }
+        for distance in &distances(&partners)[1..] {
+            println!("{distance}");
+        }
+    }
+}
+
+fn distances(partners: &[Vec<usize>]) -> Vec<i32> {
+    let mut distance = vec![-1; partners.len()];
+    distance[0] = 0;
+    let mut queue = VecDeque::from([0]);
+    while let Some(person) = queue.pop_front() {
+        for &partner in &partners[person] {
+            if distance[partner] < 0 {
+                distance[partner] = distance[person] + 1;
+                queue.push_back(partner);
+            }
+        }
+    }
+    distance
+}
