@@ -7,6 +7,7 @@
 compile_error!("cpjudge runs on Linux only; on Windows, build it inside WSL 2");
 
 mod build;
+mod bundle;
 mod check;
 mod cli;
 mod exec;

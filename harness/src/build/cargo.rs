@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::exec::{self, Captured, Runner};
 use crate::model::{Event, Excerpt, Limits, Obstacle, Program, Sink, Size};
@@ -93,6 +94,11 @@ pub fn solvers(
     Ok(names.iter().map(|&name| (name.to_owned(), result_for(name))).collect())
 }
 
+/// What `cargo metadata` says of the members of the workspace that holds `folder`.
+pub fn metadata<T: DeserializeOwned>(folder: &Path) -> Result<T> {
+    Cargo { root: folder, debug: false, runner: Runner::default() }.metadata()
+}
+
 /// Only cargo's word counts: a binary from an earlier build may still lie in `target`.
 fn program(name: &str, messages: &[Message], cargo_log: &Excerpt) -> Result<Program, Obstacle> {
     let is_own = |message: &&Message| message.target.is_binary() && message.target.name == name;
@@ -133,16 +139,20 @@ impl Cargo<'_> {
     }
 
     fn binaries(&mut self) -> Result<BTreeSet<String>> {
+        let packages = self.metadata::<Metadata>()?.packages;
+        let targets = packages.into_iter().flat_map(|package| package.targets);
+        Ok(targets.filter(Target::is_binary).map(|target| target.name).collect())
+    }
+
+    fn metadata<T: DeserializeOwned>(&mut self) -> Result<T> {
         let listing =
             self.run(["metadata", "--no-deps", "--format-version=1"].map(String::from))?;
         if !listing.execution.succeeded() {
             let log = text::plain(listing.stderr.excerpt(4096, 4096)?.joined());
             bail!("cargo cannot read the workspace:\n{}", log.trim_end());
         }
-        let metadata: Metadata = serde_json::from_slice(&listing.stdout.read(0..u64::MAX)?)
-            .context("cannot read what `cargo metadata` printed")?;
-        let targets = metadata.packages.into_iter().flat_map(|package| package.targets);
-        Ok(targets.filter(Target::is_binary).map(|target| target.name).collect())
+        serde_json::from_slice(&listing.stdout.read(0..u64::MAX)?)
+            .context("cannot read what `cargo metadata` printed")
     }
 
     fn run(&mut self, args: impl IntoIterator<Item = String>) -> Result<Captured> {

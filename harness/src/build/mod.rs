@@ -24,9 +24,11 @@ use crate::model::{
 };
 use crate::text;
 use cache::Cache;
+pub use cargo::metadata as cargo_metadata;
 use compile::Built;
 use recipe::Recipe;
 use toolchain::Toolchain;
+pub use toolchain::language;
 
 /// What the user asked of a build.
 #[derive(Clone, Default)]

@@ -1,5 +1,6 @@
 //! Turns arguments into validated options, and wires the stages together: one file per command.
 
+mod bundle;
 mod list;
 mod options;
 mod reports;
@@ -32,6 +33,7 @@ enum Command {
     Test(Box<test::Args>),
     Run(run::Args),
     Verify(Box<verify::Args>),
+    Bundle(bundle::Args),
     List(list::Args),
 }
 
@@ -44,6 +46,7 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(&args, given, &mut terminal),
         Command::Run(args) => run::run(&args, &mut terminal),
         Command::Verify(args) => verify::run(&args, given, &mut terminal),
+        Command::Bundle(args) => bundle::run(&args, &mut terminal),
         Command::List(list::Args {}) => list::run(&mut terminal),
     });
     let result = result.and_then(|code| terminal.check_written().map(|()| code));

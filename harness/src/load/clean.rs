@@ -12,10 +12,15 @@ use crate::model::Size;
 /// The text of a small file. Old editors save titles and comments in a local code page, so bytes
 /// that are not UTF-8 are no error.
 pub fn read_text(path: &Path, largest: Size) -> Result<String> {
+    Ok(String::from_utf8_lossy(&read_bytes(path, largest)?).into_owned())
+}
+
+/// Like [`read_text`], but bytes that are not UTF-8 stay as they are.
+pub fn read_bytes(path: &Path, largest: Size) -> Result<Vec<u8>> {
     let read = || {
         let file = Blob::open(path)?;
         ensure!(file.size() <= largest.0, "larger than the limit of {largest}");
-        Ok(String::from_utf8_lossy(&clean(file)?.0.read(0..u64::MAX)?).into_owned())
+        Ok(clean(file)?.0.read(0..u64::MAX)?)
     };
     read().with_context(|| path.display().to_string())
 }

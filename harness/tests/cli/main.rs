@@ -2,6 +2,7 @@
 
 mod archives;
 mod bless;
+mod bundle;
 mod cache;
 mod checkers;
 mod comparing;

@@ -1,0 +1,36 @@
+//! Puts a solver and the parts of its libraries that it can reach into one Rust file.
+//!
+//! The syntax tree decides what stays. The text is then cut from the files, so that it keeps its
+//! layout and its comments.
+
+mod attributes;
+mod crates;
+mod edits;
+mod imports;
+mod outline;
+mod reach;
+mod render;
+mod source;
+mod standalone;
+
+use std::path::Path;
+use std::{panic, thread};
+
+use anyhow::Result;
+
+use crate::model::Sink;
+
+/// The parser recurses once for each level of an expression.
+const PARSER_STACK: usize = 256 << 20;
+
+pub fn bundle(root: &Path, binary: &str, sink: &mut dyn Sink) -> Result<String> {
+    let crates = crates::of_binary(root, binary, sink)?;
+    let outline = thread::scope(|scope| {
+        let parser = thread::Builder::new().stack_size(PARSER_STACK);
+        let parsing = parser.spawn_scoped(scope, || outline::read(&crates))?;
+        parsing.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })?;
+    let kept = reach::kept_parts(&outline);
+    standalone::check(&outline, &kept, sink)?;
+    render::bundle(&outline, &kept)
+}

@@ -1,0 +1,53 @@
+//! `cpjudge bundle`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::bundle;
+use crate::load::Workspace;
+use crate::report::{Destination, Terminal};
+
+/// Print a problem's solver, or your C or C++ source, as one file to submit
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cpjudge bundle maze > main.rs\n  cpjudge bundle a.cpp > submit.cpp"
+)]
+pub struct Args {
+    /// A problem of the workspace, or a C or C++ source file
+    #[arg(value_name = "PROBLEM|FILE")]
+    target: PathBuf,
+}
+
+pub fn run(Args { target }: &Args, terminal: &mut Terminal) -> Result<u8> {
+    terminal.use_stderr = true;
+    let id = target.to_string_lossy();
+    let source = match Workspace::find() {
+        Some(workspace) if workspace.has_problem(&id) || !looks_like_file(target) => {
+            let problem = workspace.problems(&[id.into()], terminal)?.remove(0);
+            if let Some(fault) = problem.fault {
+                bail!(fault);
+            }
+            let solver = problem.solver.context("the problem has no solver")?;
+            bundle::solver(&workspace.absolute_root()?, &solver, terminal)?
+        }
+        None if !looks_like_file(target) => {
+            bail!("there is no file `{id}`, and this folder is not inside a workspace of problems")
+        }
+        _ => bundle::file(target, terminal)?,
+    };
+    match Destination::Stdout.write(|stdout| Ok(stdout.write_all(&source)?)) {
+        Err(error) if !is_broken_pipe(&error) => Err(error),
+        _ => Ok(0),
+    }
+}
+
+fn looks_like_file(target: &Path) -> bool {
+    target.is_file() || target.extension().is_some() || target.components().count() > 1
+}
+
+/// As in `cpjudge bundle maze | head`: the reader has all that it wants.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,250 @@
+//! Bundles of Rust solvers.
+
+use std::fs;
+use std::path::Path;
+
+use super::{bundle, is_refused, output_of};
+use crate::support::{CPJUDGE, Desk, Judged};
+
+const SOLVER: &str = "solvers/one/src/main.rs";
+const LIBRARY: &str = "solvers/my-lib/src/lib.rs";
+
+fn package(desk: &Desk, folder: &str, rest: &str) {
+    let name = folder.rsplit('/').next().unwrap();
+    let manifest = format!("[package]\nname = '{name}'\nedition = '2021'\n{rest}");
+    desk.write(&format!("{folder}/Cargo.toml"), manifest);
+}
+
+/// The problem `one`, whose solver depends on `my-lib`.
+fn workspace(solver: &str, library: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write(
+        "Cargo.toml",
+        "[workspace]\nresolver = '2'\nmembers = ['solvers/*']\nexclude = ['far']",
+    )
+    .write("problems/one/problem.toml", "title = 'One'")
+    .write("fixtures/one/1.in", "")
+    .write("fixtures/one/1.out", "")
+    .write(SOLVER, solver)
+    .write(LIBRARY, library);
+    package(&desk, "solvers/one", "[dependencies]\nmy-lib.path = '../my-lib'");
+    package(&desk, "solvers/my-lib", "");
+    desk
+}
+
+/// Checks that the bundle builds without a warning, and what it prints.
+#[track_caller]
+fn prints(desk: &Desk, expected: &str) -> Judged {
+    let bundled = bundle(desk, "one", "main.rs");
+    let args = ["--edition", "2021", "-Dwarnings", "alone/main.rs"];
+    assert_eq!(output_of(desk, "rustc", &args), expected, "{}", bundled.stdout);
+    bundled
+}
+
+#[test]
+fn every_problems_bundle_passes_its_fixtures() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let desk = Desk::new();
+    let file = desk.path("bundle.rs");
+    let problems = fs::read_dir(root.join("problems")).unwrap().map(|entry| entry.unwrap().path());
+    let problems: Vec<_> = problems.filter(|path| path.is_dir()).collect();
+    assert!(!problems.is_empty());
+    for problem in problems {
+        let id = problem.file_name().unwrap();
+        let cpjudge = || {
+            let mut command = desk.command(CPJUDGE);
+            command.current_dir(root);
+            command
+        };
+        let bundled = desk.finish(cpjudge().arg("bundle").arg(id));
+        assert_eq!(bundled.exits(0).stderr, "");
+        assert!(bundled.never_says("cfg(test)").never_says("```").stdout.len() < 64 << 10);
+        desk.write("bundle.rs", &bundled.stdout);
+        // The limit is relaxed because this is no test of speed.
+        let flags = ["--time-limit", "20s", "--solution"];
+        let judged = desk.finish(cpjudge().arg("test").arg(id).args(flags).arg(&file));
+        judged.exits(0).says("PASS").never_says("warning");
+    }
+}
+
+#[test]
+fn the_solver_stays_as_written_and_the_library_is_cut_down() {
+    let solver = "//! Why.\n\nuse my_lib::{ Used };\n\n/// How.\nfn main() {\n    // Odd.\n    \
+                  print!( \"{}\", Used::new().text() );\n}\n";
+    let library = r"//! Gone.
+#![deny(missing_docs)]
+mod gone_module;
+mod used;
+#[cfg(test)]
+mod gone_and_absent;
+pub use crate::{gone_module::Gone, used::Used};
+";
+    let used = r#"use std::collections::{BTreeMap, VecDeque};
+/// Gone.
+pub struct Used(VecDeque<u8>);
+impl Used {
+    /** Gone. */
+    pub fn new() -> Self { Self(VecDeque::new()) }
+    // Gone with its method.
+    pub fn gone(&self) -> BTreeMap<u8, crate::Gone> { BTreeMap::new() } // Gone too.
+    pub fn text(&self) -> &str {
+        // A reason.
+        "é crate::
+
+
+/// }"
+    }
+}
+#[cfg(all(test, unix))]
+impl Used { fn text() { gone() } }
+"#;
+    let gone = "pub struct Gone;\nimpl Gone { pub fn new() {} }\nimpl Drop for Gone { fn drop(&mut self) {} }";
+    let desk = workspace(&format!("{solver}\n#[test]\nfn gone() {{}}\n"), library);
+    desk.write("solvers/my-lib/src/used.rs", format!("\u{feff}{}", used.replace('\n', "\r\n")))
+        .write("solvers/my-lib/src/gone_module.rs", gone);
+    let bundled = prints(&desk, "é crate::\n\n\n/// }");
+    bundled.says("// A reason.").never_says("Gone").never_says("gone").never_says("BTreeMap");
+    assert!(bundled.stdout.starts_with(solver), "{}", bundled.stdout);
+}
+
+#[test]
+fn what_is_reached_without_its_name_being_written_is_kept() {
+    let solver = r#"use my_lib::prelude::*;
+fn main() {
+    let mut out = my_lib::out();
+    write!(out, "{}", 2.twice() + (0..3).twice());
+    out.by_alias();
+    out.by_macro();
+}"#;
+    let library = r#"
+pub mod prelude { pub use crate::numbers::Twice as _; }
+mod numbers {
+    pub trait Twice { fn twice(self) -> u8; }
+    impl Twice for u8 { fn twice(self) -> u8 { self * 2 } }
+    impl Twice for std::ops::Range<u8> { fn twice(self) -> u8 { self.end * 2 } }
+    pub struct Range;
+}
+mod format {
+    use std::fmt::Write;
+    const WIDTH: usize = 3;
+    const MARK: char = '!';
+    pub struct Out(pub String);
+    pub fn unused(_: impl Write) {}
+    impl Out {
+        pub fn write_fmt(&mut self, text: std::fmt::Arguments) {
+            self.0.write_str(&format!("{text}{MARK}{:0WIDTH$}", 7)).unwrap();
+        }
+    }
+    impl Drop for Out { fn drop(&mut self) { print!("{}", self.0) } }
+}
+type Alias = format::Out;
+impl Alias { pub fn by_alias(&mut self) { self.0.push('a') } }
+macro_rules! method {
+    ($name:ident, $call:ident) => { pub fn $name(&mut self) { self.$call(letter()) } };
+}
+mod calls {
+    use crate::format::Out;
+    use crate::letters::letter;
+    impl Out {
+        method!(by_macro, r#add);
+        fn add(&mut self, letter: char) { self.0.push(letter) }
+    }
+}
+mod letters { pub fn letter() -> char { 'm' } }
+pub fn out() -> format::Out { format::Out(String::new()) }
+"#;
+    prints(&workspace(solver, library), "10!007am").never_says("fn unused");
+}
+
+#[test]
+fn modules_macros_and_further_libraries_are_followed() {
+    let solver = "mod part;\nuse my_lib::{self, sum};\n\
+                  fn main() { print!(\"{}\", sum!(part::get()) + ::my_lib::a::b::B + one::OWN) }";
+    let library = "pub mod a;\n#[macro_export]\n\
+                   macro_rules! sum { ($x:expr) => { $x + $crate::a::c::C } }";
+    let desk = workspace(solver, library);
+    package(
+        &desk,
+        "solvers/my-lib",
+        "[dependencies]\nnear = { package = 'far', path = '../../far' }",
+    );
+    package(&desk, "far", "[dev-dependencies]\nunheard-of = '1'");
+    desk.write("far/src/lib.rs", "#![no_std]\npub const FAR: u32 = 1;")
+        .write("solvers/one/src/lib.rs", "pub const OWN: u32 = 1000;")
+        .write("solvers/one/src/part.rs", "use my_lib::a;\npub fn get() -> u32 { a::far() } // End")
+        .write("solvers/my-lib/src/a/b/mod.rs", "pub const B: u32 = 10 * near::FAR;")
+        .write("solvers/my-lib/src/other.rs", "pub const C: u32 = 100;")
+        .write(
+            "solvers/my-lib/src/a.rs",
+            "pub mod b;\n#[path = \"other.rs\"]\npub mod c;\npub(in crate::a) use near as n;\n\
+             pub fn far() -> u32 { n::FAR }",
+        );
+    prints(&desk, "1111");
+}
+
+#[test]
+fn code_for_each_architecture_is_kept() {
+    let library = r#"
+#[cfg(target_arch = "x86_64")]
+mod fast {
+    use std::arch::x86_64::{_mm_cvtsi128_si32, _mm_set1_epi32};
+    #[target_feature(enable = "sse2")]
+    pub unsafe fn seven() -> i32 { _mm_cvtsi128_si32(_mm_set1_epi32(7)) }
+}
+#[cfg(target_arch = "x86_64")]
+use fast::seven;
+#[cfg(not(target_arch = "x86_64"))]
+unsafe fn seven() -> i32 { 3 + 4 }
+pub fn get() -> i32 { unsafe { seven() } }
+"#;
+    let desk = workspace("fn main() { print!(\"{}\", my_lib::get()) }", library);
+    prints(&desk, "7").says("3 + 4").says("#[target_feature(enable = \"sse2\")]");
+}
+
+#[test]
+fn code_that_cannot_be_bundled_is_an_error_that_names_its_file() {
+    let desk = workspace("fn main() { my_lib::get() }", "");
+    let deep = format!("const A: u8 = {}1{};", "(".repeat(9999), ")".repeat(9999));
+    for (library, message) in [
+        ("\nfn get() { let = 1; }", "lib.rs:2: expected"),
+        ("\n\nfn get()", "lib.rs:3: unexpected end of input"),
+        ("\nfn get() {", "lib.rs:2: a bracket"),
+        ("mod absent;", "lib.rs:1: module `absent` is missing"),
+        ("#[path = \"lib.rs\"] mod again;", "lib.rs:1: modules nest more than 32 deep"),
+        ("#[cfg_attr(unix, path = \"a.rs\")] mod a;", "lib.rs:1: a `path` under `cfg_attr`"),
+        ("pub fn get() { include!(\"x\") }", "lib.rs:1: `include!` cannot be bundled"),
+        ("extern crate alloc;", "lib.rs:1: `extern crate` cannot be bundled"),
+        (&deep, "lib.rs:1: brackets are nested more than 256 deep"),
+    ] {
+        desk.write(LIBRARY, library);
+        is_refused(&desk, "one", message);
+    }
+    desk.write(LIBRARY, "").write(SOLVER, "mod my_lib {}");
+    is_refused(&desk, "one", "main.rs:1: `my_lib` is also the name of a library");
+}
+
+#[test]
+fn a_package_that_cannot_be_bundled_is_an_error_that_names_its_manifest() {
+    let desk = workspace("fn main() {}", "");
+    is_refused(&desk, "onee", "did you mean `one`?");
+    for (manifest, message) in [
+        ("[dependencies]\nrand = '1'", "my-lib/Cargo.toml: `rand` cannot be bundled"),
+        ("[lib]\nproc-macro = true", "one/Cargo.toml: `my-lib` cannot be bundled"),
+        ("build = 'src/lib.rs'", "my-lib/Cargo.toml: a package with a build script"),
+        ("[oops", "my-lib/Cargo.toml"),
+    ] {
+        package(&desk, "solvers/my-lib", manifest);
+        is_refused(&desk, "one", message);
+    }
+    package(&desk, "solvers/my-lib", "");
+    desk.write("problems/one/problem.toml", "title = 'One'\nsolver = 'two'");
+    is_refused(&desk, "one", "no binary `two`");
+}
+
+#[test]
+fn features_and_other_editions_are_warned_of() {
+    let desk = workspace("fn main() {}", "\n#[cfg(feature = \"fast\")]\npub fn get() {}");
+    desk.write("solvers/my-lib/Cargo.toml", "[package]\nname = 'my-lib'\nedition = '2024'");
+    let bundled = bundle(&desk, "one", "main.rs");
+    bundled.says("lib.rs:2: in a bundle, all Cargo features are off").says("edition 2024");
+}
