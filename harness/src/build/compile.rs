@@ -1,5 +1,6 @@
 //! Compiles one source file through the cache.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -179,23 +180,34 @@ impl Compiler<'_> {
         Err(Obstacle::compile_error(format!("{file} does not compile{fault}"), Excerpt::whole(log)))
     }
 
-    /// The files that the compiler read, and the places where a new file would hide one of them.
+    /// The files that the compiler read, and the places where a new file would change the build: by
+    /// hiding one of them, or by answering a `__has_include`.
     fn inputs(&self, mut files: Vec<PathBuf>) -> Vec<PathBuf> {
         files.retain(|file| !self.cache.holds(file) && *file != self.recipe.absolute);
         let configured = self.recipe.config.include_paths.iter().map(PathBuf::as_path);
-        let searched: Vec<&Path> = [self.recipe.folder()].into_iter().chain(configured).collect();
-        let mut hiding_places = Vec::new();
-        for file in &files {
-            for (index, folder) in searched.iter().enumerate() {
-                if let Ok(name) = file.strip_prefix(folder) {
-                    hiding_places
-                        .extend(searched[..index].iter().map(|earlier| earlier.join(name)));
-                }
-            }
+        let mut searched: BTreeSet<&Path> = configured.chain([self.recipe.folder()]).collect();
+        let own: Vec<&PathBuf> =
+            files.iter().filter(|file| searched.iter().any(|it| file.starts_with(it))).collect();
+        searched.extend(own.iter().filter_map(|file| file.parent()));
+
+        let mut names = probed_headers(&self.recipe.text);
+        for file in own {
+            names.extend(searched.iter().filter_map(|it| Some(file.strip_prefix(it).ok()?.into())));
+            names.extend(probed_headers(&fs::read(file).unwrap_or_default()));
         }
-        files.extend(hiding_places);
-        files
+        let places = searched.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+        let all: BTreeSet<PathBuf> = places.chain(files.iter().cloned()).collect();
+        all.into_iter().collect()
     }
+}
+
+/// The operands of `__has_include`.
+fn probed_headers(source: &[u8]) -> BTreeSet<PathBuf> {
+    let operand = |at: usize| {
+        let name = source[at..].split(|byte| b"\"<>".contains(byte)).nth(1)?;
+        Some(PathBuf::from(str::from_utf8(name).ok()?))
+    };
+    memchr::memmem::find_iter(source, b"__has_include").filter_map(operand).collect()
 }
 
 /// Gives the user's name to the file that was built, which compilers print by a whole path or by

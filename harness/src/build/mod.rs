@@ -206,6 +206,8 @@ impl Builder {
     fn recipe(&mut self, file: &Path, role: Role, sink: &mut dyn Sink) -> Result<Option<Recipe>> {
         let name = file.display();
         ensure!(file.metadata().with_context(|| name.to_string())?.is_file(), "{name}: not a file");
+        // An empty script would accept everything.
+        ensure!(role == Role::Solution || file.metadata()?.len() > 0, "{name}: it is empty");
         if exec::is_native_program(file) {
             return Ok(None);
         }

@@ -68,16 +68,14 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
     }
     let verdict = match code {
         0 => {
-            let word = stdout.split_whitespace().next().unwrap_or_default().to_lowercase();
+            let word = first_word(stdout);
             let is_score =
                 number::parse(word.as_bytes()).is_some_and(|it| (0.0..1.0).contains(&it));
             ensure!(!is_score, "exited with 0 but printed the score {word}; is it --protocol cms?");
-            let rejects = ["wrong answer", "wrong output format", "FAIL "]
-                .map(after)
-                .iter()
-                .any(Option::is_some);
+            let rejects = |text| ["wa", "wrong", "incorrect", "fail"].contains(&&*first_word(text));
+            let last_line = stderr.lines().next_back().unwrap_or_default();
             ensure!(
-                !rejects && !["wa", "wrong"].contains(&word.trim_end_matches([':', '.', '!'])),
+                !rejects(stdout) && !rejects(last_line),
                 "exited with 0, which means AC, but said otherwise: {stdout}"
             );
             Verdict::Accepted
@@ -93,6 +91,11 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
         _ => bail!("exited with code {code}, which is no verdict under the testlib protocol"),
     };
     Ok(said(verdict, message, None))
+}
+
+fn first_word(text: &str) -> String {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    word.trim_end_matches([':', '.', ',', '!']).to_lowercase()
 }
 
 /// Points have no fixed scale, so above 1 nobody can tell full marks without being told.

@@ -180,7 +180,7 @@ impl Session<'_> {
     fn on_tick(&mut self) -> Result<()> {
         match self.solution.ended {
             None if self.last_sign_of_life.elapsed() > self.limits.wall => {
-                if self.interactor.activity()? == Activity::Busy {
+                if self.interactor.activity()?.goes_on_by_itself() {
                     self.last_sign_of_life = Instant::now();
                 } else {
                     self.solution.stop(Stop::Wall)?;
@@ -198,7 +198,7 @@ impl Session<'_> {
     /// clear that it found no fault in that output.
     fn release_waiting_interactor(&mut self) -> Result<()> {
         let activity = self.interactor.activity()?;
-        let is_waiting = activity != Activity::Busy && !self.solution.speech.has_unread_bytes();
+        let is_waiting = !activity.goes_on_by_itself() && !self.solution.speech.has_unread_bytes();
         self.ticks_waiting = if is_waiting { self.ticks_waiting + 1 } else { 0 };
         if activity == Activity::Reading && self.ticks_waiting >= TICKS_READING {
             self.has_interactor_waited = true;

@@ -55,9 +55,17 @@ pub fn children(parent: Pid) -> Vec<Pid> {
 pub enum Activity {
     /// Every thread waits, and none is known to wait for a pipe.
     Asleep,
+    /// Every thread waits, and one of them only for time to pass.
+    Pausing,
     /// Every thread waits, and one of them for input from a pipe.
     Reading,
     Busy,
+}
+
+impl Activity {
+    pub fn goes_on_by_itself(self) -> bool {
+        matches!(self, Self::Pausing | Self::Busy)
+    }
 }
 
 pub fn activity(launcher: Pid) -> Activity {
@@ -68,6 +76,7 @@ pub fn activity(launcher: Pid) -> Activity {
         let waits_in = || fs::read_to_string(format!("{folder}/wchan")).unwrap_or_default();
         match state {
             Some(b'S') if waits_in().contains("pipe_read") => Activity::Reading,
+            Some(b'S') if waits_in().contains("nanosleep") => Activity::Pausing,
             Some(b'S' | b'T' | b'Z') => Activity::Asleep,
             _ => Activity::Busy,
         }

@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGTSTP};
 
 /// Something that a waiting worker can poll. Once rung, it stays so.
 pub struct Alarm {
@@ -50,6 +50,12 @@ pub fn catch_interrupts() -> io::Result<()> {
     }
     INTERRUPTS.get_or_init(|| alarm);
     Ok(())
+}
+
+/// Makes Ctrl-Z do nothing. It would stop only the judge, and leave a program that reads the
+/// terminal to take the shell's keystrokes.
+pub fn ignore_suspension() -> io::Result<()> {
+    signal_hook::flag::register(SIGTSTP, Arc::default()).map(drop)
 }
 
 /// The signal that asked the judge to stop, if one has.

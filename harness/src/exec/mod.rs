@@ -15,7 +15,7 @@ mod wire;
 
 pub use blob::Blob;
 pub use dialogue::{Dialogue, Party};
-pub use interrupt::{Alarm, catch_interrupts, interruption};
+pub use interrupt::{Alarm, catch_interrupts, ignore_suspension, interruption};
 pub use launcher::serve_if_launcher;
 pub use runner::{Captured, Output, Runner};
 pub use system::{

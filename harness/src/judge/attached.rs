@@ -6,13 +6,14 @@ use std::{env, io};
 use anyhow::{Context, Result};
 
 use super::classify;
-use crate::exec::{Blob, Captured, Output, Runner};
+use crate::exec::{self, Blob, Captured, Output, Runner};
 use crate::model::{CaseResult, Limits, Program};
 
 /// AC here means only that the program ended well.
 pub fn run(program: &Program, limits: Limits, debug: bool) -> Result<CaseResult> {
     let folder = env::current_dir().context("cannot find the current folder")?;
     let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+    exec::ignore_suspension()?;
     let mut runner = Runner::default();
     let outputs = [stdout.as_fd(), stderr.as_fd()].map(Output::Direct);
     runner.start(program, &folder, stdin.as_fd(), outputs, limits)?;

@@ -46,6 +46,13 @@ pub fn files_for(source: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// A file that cannot be read counts as having some, so that its fault is reported.
+pub fn has_tests(file: &Path) -> bool {
+    let prob =
+        read_text(file, LARGEST_FILE).ok().and_then(|it| serde_json::from_str::<Prob>(&it).ok());
+    prob.is_none_or(|prob| !prob.tests.is_empty())
+}
+
 /// Takes over the file's settings, writes its tests out, and returns the folder that holds them.
 pub fn unpack(file: &Path, problem: &mut Problem) -> Result<PathBuf> {
     let name = file.display();

@@ -71,7 +71,8 @@ fn problem(
     problem
 }
 
-/// `home` is the solution's folder, whose `problem.toml` counts if the tests have none.
+/// `home` is the solution's folder, whose `problem.toml` counts if there is none among the tests, or
+/// just above a folder such as `tests`.
 fn read(
     problem: &mut Problem,
     place: &Path,
@@ -89,10 +90,14 @@ fn read(
     } else {
         bail!("{}: not a folder, a .zip or a .prob file", place.display());
     };
-    let manifests = [Some(&*folder), home].into_iter().flatten();
-    let mut manifests = manifests.map(|folder| within(folder, Path::new(manifest::FILE_NAME)));
+    let above = nearby::is_usual(place).then(|| place.parent().map(Path::to_owned)).flatten();
+    let homes = [Some(folder.clone()), above, home.map(Path::to_owned)].into_iter().flatten();
+    let mut manifests = homes.map(|folder| within(&folder, Path::new(manifest::FILE_NAME)));
     if let Some(file) = manifests.find(|file| file.symlink_metadata().is_ok()) {
         manifest::apply(&file, problem, sink)?;
+        if !file.starts_with(&folder) {
+            sink.note(&format!("using the settings in {}", file.display()));
+        }
     }
     fill(problem, found.map_or_else(|| pairs::find(&folder, Reach::Everything), Ok)?, place, sink)
 }

@@ -5,7 +5,21 @@ use std::path::{Path, PathBuf};
 const INPUT_WORDS: &[&str] = &["in", "input", "inputs", "inp", "i"];
 /// The most trusted first: `X.out` is also where people put their own output.
 const ANSWER_WORDS: &[&str] = &[
-    "ans", "answer", "answers", "expected", "exp", "sol", "ok", "a", "o", "out", "output",
+    "ans",
+    "answer",
+    "answers",
+    "expected",
+    "expected_output",
+    "expected-output",
+    "expectedoutput",
+    "correct_output",
+    "exp",
+    "sol",
+    "ok",
+    "a",
+    "o",
+    "out",
+    "output",
     "outputs",
 ];
 /// Words that tell a role only as an extension. `a` is Polygon's.
@@ -159,5 +173,10 @@ fn role_word(name: &str) -> Option<std::ops::Range<usize>> {
     let is_usaco = name.split_once('.').is_some_and(|(letter, number)| {
         is_among(letter, USACO_WORDS) && number.parse::<u32>().is_ok()
     });
-    ranges.into_iter().rfind(|at| (is_usaco && at.start == 0) || is_role_word(&name[at.clone()]))
+    let last = ranges
+        .iter()
+        .rposition(|at| (is_usaco && at.start == 0) || is_role_word(&name[at.clone()]))?;
+    // `expected_output` is one word.
+    let joined = ranges[last.saturating_sub(2)].start..ranges[last].end;
+    Some(if is_role_word(&name[joined.clone()]) { joined } else { ranges[last].clone() })
 }

@@ -26,6 +26,10 @@ const USUAL_FOLDERS: &[&str] = &[
     "res",
 ];
 const SOURCE_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx", "rs", "py", "java", "kt", "go", "js"];
+/// Sources that serve a problem, and so never stand for another.
+const HELPER_STEMS: &[&str] = &["gen", "brute", "check", "stress", "slow", "naive", "test", "rand"];
+/// `s1.in`, `t1.in` and `x.in` are more likely anybody's tests than those of a problem S, T or X.
+const PROBLEM_LETTERS: &str = "abcdefghijklm";
 
 pub struct Choice {
     pub place: PathBuf,
@@ -52,7 +56,11 @@ pub fn choose(folder: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Re
     let names = Names { own: stem.to_lowercase(), sources: source_stems(folder) };
     let mut choices = Vec::new();
     for (age, place) in solution.into_iter().flat_map(cph::files_for).enumerate() {
-        let standing = if age == 0 { Standing::NamedForSolution } else { Standing::NoAnswers };
+        let standing = if age == 0 && cph::has_tests(&place) {
+            Standing::NamedForSolution
+        } else {
+            Standing::NoAnswers
+        };
         choices.push(Choice { place, found: None, standing });
     }
     let mut searched = folder.to_owned();
@@ -98,12 +106,18 @@ impl Choice {
     }
 }
 
+/// Whether a folder or an archive has one of the names that people give to their tests.
+pub fn is_usual(place: &Path) -> bool {
+    let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    USUAL_FOLDERS.contains(&&*name.trim_end_matches(".zip").replace(['-', '_', ' '], ""))
+}
+
 fn choices_in(folder: &Path, names: &Names) -> Result<Vec<Choice>> {
     let mut places = Vec::new();
     let mut choices = Vec::new();
     for (name, place) in entries(folder) {
         let (name, is_zip) = name.strip_suffix(".zip").map_or((&*name, false), |it| (it, true));
-        let is_usual = |name: &str| USUAL_FOLDERS.contains(&&*name.replace(['-', '_', ' '], ""));
+        let is_usual = |name: &str| is_usual(Path::new(name));
         let rest = name.strip_prefix(&names.own).filter(|_| !names.own.is_empty());
         let is_own =
             rest.is_some_and(|rest| rest.is_empty() || is_usual(rest.trim_start_matches('.')));
@@ -113,10 +127,9 @@ fn choices_in(folder: &Path, names: &Names) -> Result<Vec<Choice>> {
             places.push((place, Reach::Everything, Standing::NamedForSolution));
         } else if place.is_dir() && is_usual(name) {
             let inner = entries(&place).find(|(name, path)| *name == names.own && path.is_dir());
-            places.push(match inner {
-                Some((_, inner)) => (inner, Reach::Everything, Standing::NamedForSolution),
-                None => (place, Reach::Everything, Standing::Usual),
-            });
+            let reach = if inner.is_some() { Reach::Beside } else { Reach::Everything };
+            places.extend(inner.map(|(_, it)| (it, Reach::Everything, Standing::NamedForSolution)));
+            places.push((place, reach, Standing::Usual));
         }
     }
     places.push((folder.into(), Reach::Beside, Standing::Usual));
@@ -147,21 +160,24 @@ impl Names {
     /// In a contest's folder, `a1.in` is for `a.cpp` and `b1.in` is not.
     fn drop_other_problems(&self, place: &Path, found: &mut Found) {
         let is_own = |case: &Case| is_named_for(&case.name, &self.own);
-        if !found.cases.iter().any(is_own) {
+        let has_own = found.cases.iter().any(is_own);
+        let is_letter = |stem: &str| stem.len() == 1 && PROBLEM_LETTERS.contains(stem);
+        let is_for_another = |case: &Case| {
+            let is_for = |stem: &str| is_named_for(&case.name, stem);
+            let letter = case.name.get(..1).unwrap_or_default().to_lowercase();
+            let is_next_letter = is_letter(&self.own) && is_letter(&letter) && is_for(&letter);
+            !is_own(case)
+                && (is_next_letter || (has_own && self.sources.iter().any(|it| is_for(it))))
+        };
+        if !has_own && !found.cases.iter().all(is_for_another) {
             return;
         }
-        let before = found.cases.len();
-        let is_letter = |stem: &str| stem.len() == 1;
-        found.cases.retain(|case| {
-            let is_for = |stem: &str| is_named_for(&case.name, stem);
-            let is_next_letter = is_letter(&self.own) && case.name.get(..1).is_some_and(is_for);
-            is_own(case) || !(is_next_letter || self.sources.iter().any(|stem| is_for(stem)))
-        });
-        if found.cases.len() < before {
-            let others = text::count(before - found.cases.len(), "case");
-            found
-                .warnings
-                .push((place.into(), format!("also holds {others} named for other problems")));
+        let others: Vec<Case> = found.cases.extract_if(.., |case| is_for_another(case)).collect();
+        if let [first, ..] = &others[..] {
+            let count = text::count(others.len(), "case");
+            let warning =
+                format!("also holds {count} named for other problems, such as {}", first.name);
+            found.warnings.push((place.into(), warning));
         }
     }
 }
@@ -180,7 +196,8 @@ fn is_named_for(case: &str, stem: &str) -> bool {
 fn source_stems(folder: &Path) -> BTreeSet<String> {
     let stem = |(name, _): (String, PathBuf)| {
         let (stem, extension) = name.rsplit_once('.')?;
-        SOURCE_EXTENSIONS.contains(&extension).then(|| stem.to_owned())
+        let is_helper = HELPER_STEMS.iter().any(|helper| stem.starts_with(helper));
+        (SOURCE_EXTENSIONS.contains(&extension) && !is_helper).then(|| stem.to_owned())
     };
     entries(folder).filter_map(stem).collect()
 }

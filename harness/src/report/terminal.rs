@@ -181,7 +181,8 @@ impl Terminal {
             "{} {name}  {}  {:>width$}/{:<width$} passed",
             paint(style, word),
             paint(style::of_verdict(verdict), format!("{verdict:3}")),
-            outcome.count(Verdict::Accepted),
+            outcome.count(Verdict::Accepted)
+                + outcome.results.iter().filter(|it| it.is_blessed).count(),
             outcome.results.len(),
             width = self.count_width,
         );

@@ -171,3 +171,18 @@ fn the_big_header_is_precompiled_once_and_changes_nothing() {
     desk.judge(&["test", "a.cpp"]).is(0, &["AC"]);
     assert_eq!(cached(&desk, "stdc++.h.gch").len(), 1);
 }
+
+#[test]
+fn a_header_that_appears_later_is_noticed() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let desk = Desk::with_case("", "1");
+    let main = "#include <stdio.h>\n#include <x/m.h>\n#if __has_include(\"debug.h\")\n#error\n#endif\n\
+                int main() { printf(\"%d\", V); }";
+    desk.write("cpjudge.toml", "include_paths = ['one', 'two']").write("a.c", main);
+    desk.write("one/x/m.h", "#include \"v.h\"").write("two/v.h", "#define V 1");
+    desk.judge(&["test", "a.c"]).has_entries(0, &["AC"]);
+    desk.write("one/x/v.h", "#define V 2").judge(&["test", "a.c"]).has_entries(1, &["WA"]);
+    desk.write("debug.h", "").judge(&["test", "a.c"]).has_entries(1, &["CE"]);
+}

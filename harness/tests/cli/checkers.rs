@@ -68,6 +68,7 @@ fn a_checkers_own_failure_is_je() {
         ("testlib", "exit 42", "--protocol icpc"),
         ("testlib", "echo 0.0", "--protocol cms"),
         ("testlib", "echo WA", "said otherwise"),
+        ("testlib", "echo Incorrect! >&2", "said otherwise"),
         ("testlib", "exit 7", "in place of a score"),
         ("testlib", "if then", "crashed"),
         ("testlib", "echo 'Exception in thread \"main\"' >&2; exit 1", "crashed"),
@@ -100,6 +101,7 @@ fn a_checker_from_problem_toml_is_built_from_source() {
     desk.write("tests/problem.toml", "title = 'A'\nchecker = 'check.rs'\nprotocol = 'icpc'");
     desk.puppet(&[]).has_entries(2, &["JE"]).says("tests/check.rs: No such file");
     desk.write("tests/check.rs", "fn main() { std::process::exit(42) }").puppet(&[]).is(0, &["AC"]);
+    desk.write("tests/check.rs", "").puppet(&[]).has_entries(2, &["JE"]).says("it is empty");
     desk.write("tests/check.rs", "fn main() { oops }")
         .puppet(&[])
         .has_entries(2, &["JE"])

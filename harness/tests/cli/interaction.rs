@@ -108,3 +108,8 @@ fn what_a_testlib_interactor_passes_on_is_checked() {
     play(&desk, relay, "echo 8", &["--checker", "checker"]).is(0, &["AC"]);
     play(&desk, relay, "echo 7", &["--checker", "checker"]).is(1, &["WA"]);
 }
+
+#[test]
+fn an_interactor_that_pauses_before_it_rejects_is_still_heard() {
+    play(&one_case(), "read x; sleep 1; exit 1", "echo wrong; exit 5", &[]).is(1, &["WA"]);
+}

@@ -16,6 +16,7 @@ pub const LAYOUTS: &[(&str, &str, &str)] = &[
     ("sample_input_2.txt", "sample_output_2.txt", "sample-2"),
     ("3.in.txt", "3.out.txt", "3"),
     ("task.in.4", "task.out.4", "task-4"),
+    ("input5.txt", "expected_output5.txt", "5"),
     ("input.txt", "output.txt", "input.txt"),
     ("in/x.txt", "out/x.txt", "x"),
     ("In/x.in", "Out/x.out", "x"),

@@ -75,3 +75,23 @@ fn cph_files_give_cases_and_limits() {
     desk.script("b.sh", "").judge(&["test", "b.sh"]).exits(2).says("not a CPH problem");
     assert_eq!(desk.temporary_files(), 0);
 }
+
+#[test]
+fn another_problems_cases_are_not_used_and_nobodys_are_not_dropped() {
+    let desk = desk_with(&["b1", "c1"]);
+    desk.judge(&["test", "a.sh", "--bless", "--overwrite"]).exits(2).says("found no tests");
+    let desk = desk_with(&["a1", "gen1", "x_big"]);
+    assert_eq!(desk.write("gen.py", "").judge(&["test", "a.sh"]).names(), ["a1", "gen1", "x_big"]);
+    desk_with(&["tests/a/1", "tests/2"]).judge(&["test", "a.sh"]).says("also tests in tests/");
+}
+
+#[test]
+fn a_problem_toml_above_the_usual_folder_counts_however_that_is_named() {
+    let desk = desk_with(&["tests/1"]);
+    desk.write("problem.toml", "title = 'A'\nchecker = 'no'")
+        .script("no", "exit 1")
+        .script("src/a.sh", "cat");
+    for args in [&["test", "a.sh", "--tests", "tests"][..], &["test", "src/a.sh"]] {
+        desk.judge(args).is(1, &["WA"]).says("using the settings in");
+    }
+}
