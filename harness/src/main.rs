@@ -11,6 +11,8 @@ mod bundle;
 mod check;
 mod cli;
 mod exec;
+mod grammar;
+mod hunt;
 mod judge;
 mod load;
 mod model;

@@ -13,7 +13,7 @@ mod window;
 use std::io;
 
 use crate::exec::Blob;
-use crate::model::{Comparison, Mismatch, Verdict};
+use crate::model::{CompareMode, Comparison, Mismatch, Verdict};
 use compare::Kind;
 pub use jury::Jury;
 pub use protocol::may_accept;
@@ -34,6 +34,18 @@ impl Ruling {
     pub fn accepted() -> Self {
         Self { verdict: Verdict::Accepted, message: None, mismatch: None, score: None }
     }
+}
+
+/// Whether all of the output's tokens are the first of the answer's.
+pub fn is_beginning_of(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Result<bool> {
+    let comparison = Comparison { mode: CompareMode::Tokens, ..comparison };
+    let Some(difference) = compare::first_difference(answer, output, comparison)? else {
+        return Ok(true);
+    };
+    // A token that merely ends early has the answer going on without a space.
+    let before = answer.read(difference.in_answer.saturating_sub(1)..difference.in_answer)?;
+    let rest = output.read(difference.in_output..difference.in_output + 4096)?;
+    Ok(before.iter().chain(&rest).all(|&byte| cursor::is_space(byte)))
 }
 
 /// Compares in linear time and constant memory.

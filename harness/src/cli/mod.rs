@@ -1,11 +1,15 @@
 //! Turns arguments into validated options, and wires the stages together: one file per command.
 
 mod bundle;
+mod generate;
+mod hunting;
 mod list;
 mod options;
 mod reports;
 mod run;
 mod selection;
+mod shrink;
+mod stress;
 mod targets;
 mod test;
 mod verify;
@@ -32,6 +36,9 @@ struct Cli {
 enum Command {
     Test(Box<test::Args>),
     Run(run::Args),
+    Stress(Box<stress::Args>),
+    Shrink(Box<shrink::Args>),
+    Gen(generate::Args),
     Verify(Box<verify::Args>),
     Bundle(bundle::Args),
     List(list::Args),
@@ -45,6 +52,9 @@ pub fn main() -> ExitCode {
     let result = exec::catch_interrupts().map_err(Into::into).and_then(|()| match cli.command {
         Command::Test(args) => test::run(&args, given, &mut terminal),
         Command::Run(args) => run::run(&args, &mut terminal),
+        Command::Stress(args) => stress::run(&args, given, &mut terminal),
+        Command::Shrink(args) => shrink::run(&args, given, &mut terminal),
+        Command::Gen(args) => generate::run(&args, &mut terminal),
         Command::Verify(args) => verify::run(&args, given, &mut terminal),
         Command::Bundle(args) => bundle::run(&args, &mut terminal),
         Command::List(list::Args {}) => list::run(&mut terminal),

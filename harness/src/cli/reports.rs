@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use crate::exec;
-use crate::model::{Outcome, Run};
+use crate::model::Run;
 use crate::report::{Destination, Rerun, Terminal, json, junit};
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ impl Reports {
         &self,
         rerun: &Rerun,
         terminal: &mut Terminal,
-        judge: impl FnOnce(&mut Terminal) -> Result<Vec<Outcome>>,
+        judge: impl FnOnce(&mut Terminal) -> Result<Run>,
     ) -> Result<u8> {
         let json = self.json.as_deref().map(Destination::check).transpose()?;
         let junit = self.junit.as_deref().map(Destination::check).transpose()?;
@@ -40,7 +40,7 @@ impl Reports {
 
         let started = Instant::now();
         let mut run = match judge(terminal) {
-            Ok(outcomes) => Run { outcomes, ..Run::default() },
+            Ok(run) => run,
             Err(error) => Run { error: Some(format!("{error:#}")), ..Run::default() },
         };
         (run.elapsed, run.interrupted) = (started.elapsed(), exec::interruption());

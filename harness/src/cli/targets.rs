@@ -81,8 +81,11 @@ impl Targets {
             }
         }
 
-        let problems = if let Some(place) = places.first() {
-            ensure!(ids.is_empty(), "give either a PROBLEM or the tests, not both");
+        let problems = if let ([place], [_]) = (&places[..], &ids[..]) {
+            let problem = Workspace::require()?.problems(&ids, sink)?.remove(0);
+            vec![with_tests(problem, load::tests(place, sink)?)]
+        } else if let Some(place) = places.first() {
+            ensure!(ids.is_empty(), "other tests can be given for one PROBLEM only");
             ensure!(
                 !solutions.is_empty(),
                 "{}: say what to judge, with --solution FILE",
@@ -117,4 +120,16 @@ pub fn problems(names: &[PathBuf], sink: &mut dyn Sink) -> Result<Vec<Problem>> 
         }
     }
     Ok(problems)
+}
+
+/// A problem with its own limits and checker, on other tests.
+fn with_tests(problem: Problem, tests: Problem) -> Problem {
+    Problem {
+        selector: [problem.selector, tests.selector].concat(),
+        fault: problem.fault.filter(|_| !problem.lacks_only_cases).or(tests.fault),
+        cases: tests.cases,
+        unpacked: tests.unpacked,
+        tests_folder: tests.tests_folder,
+        ..problem
+    }
 }

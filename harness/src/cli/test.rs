@@ -3,12 +3,16 @@
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
 
+use super::hunting;
 use super::options::{self, Building, Jobs, Judging};
 use super::reports::Reports;
 use super::targets::Targets;
 use crate::build::Builder;
+use crate::exec;
+use crate::hunt::{self, Duel};
 use crate::judge::{self, Bless};
-use crate::model::{Allowances, Plan, Settings};
+use crate::load::spec;
+use crate::model::{Allowances, Entry, Outcome, Plan, Run, Settings, Sink, Verdict};
 use crate::report::{Rerun, Terminal};
 
 const EXAMPLES: &str = "Examples:
@@ -59,8 +63,42 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
             bless: args.bless(&plans)?,
         };
         let mut builder = Builder::new(args.building.options(), options.jobs);
-        judge::run(&builder.entries(plans, terminal)?, &options, terminal)
+        let mut outcomes = judge::run(&builder.entries(plans, terminal)?, &options, terminal)?;
+        for outcome in &mut outcomes {
+            if let Err(error) = name_failing_case(outcome, &mut builder, terminal) {
+                terminal.warn(&format!("cannot tell which of the input's cases fails: {error:#}"));
+            }
+        }
+        Ok(Run { outcomes, ..Run::default() })
     })
+}
+
+/// Looks inside the first failing input, if a spec says where its cases are. Time and memory add
+/// up over the cases, so no single one is blamed for those.
+fn name_failing_case(
+    outcome: &mut Outcome,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<()> {
+    let Entry { problem, programs, .. } = &outcome.entry;
+    let failing =
+        problem.cases.iter().zip(&mut outcome.results).find(|it| it.1.verdict.is_failure());
+    let (Some((case, result)), Some(file), Ok(programs)) = (failing, &problem.spec, programs)
+    else {
+        return Ok(());
+    };
+    let is_of_one_case = matches!(
+        result.verdict,
+        Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError
+    );
+    let spec = spec::read(file)?;
+    if is_of_one_case && spec.most_cases() > Some(1) && exec::interruption().is_none() {
+        let reference = hunting::reference(problem, builder, sink)?;
+        let duel =
+            Duel { settings: problem.settings.clone(), programs, reference: reference.as_ref() };
+        result.culprit = hunt::first_failing_case(&duel, &spec, case, result)?.map(Box::new);
+    }
+    Ok(())
 }
 
 impl Args {

@@ -11,14 +11,14 @@ use super::reports::Reports;
 use super::targets;
 use crate::build::{self, Builder};
 use crate::judge;
-use crate::model::{Allowances, Expectation, Listing, Plan, Problem, Settings, Solution};
+use crate::model::{Allowances, Expectation, Listing, Plan, Problem, Run, Settings, Solution};
 use crate::report::{Rerun, Terminal};
 
 const EXAMPLES: &str = "Examples:
   cpjudge verify               every problem of the workspace
   cpjudge verify maze uva439   only these";
 
-/// Check that each problem's own solutions, right and wrong, get the verdicts that it declares
+/// Check that a problem's inputs are valid, and that its solutions get their declared verdicts
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -41,6 +41,8 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     args.reports.write_for(&rerun, terminal, |terminal| {
         let flags = args.judging.settings(terminal);
         let problems = targets::problems(&args.names, terminal)?;
+        let sound: Vec<&Problem> = problems.iter().filter(|it| it.fault.is_none()).collect();
+        let validations = judge::validate::inputs(&sound, args.jobs.count())?;
         let plans = problems.into_iter().flat_map(|problem| plans(problem, &flags)).collect();
         let options = judge::Options {
             jobs: args.jobs.count(),
@@ -49,7 +51,8 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
         };
         let quiet = build::Options { hides_warnings: true, ..build::Options::default() };
         let mut builder = Builder::new(quiet, options.jobs);
-        judge::run(&builder.entries(plans, terminal)?, &options, terminal)
+        let outcomes = judge::run(&builder.entries(plans, terminal)?, &options, terminal)?;
+        Ok(Run { outcomes, validations, ..Run::default() })
     })
 }
 
@@ -62,7 +65,11 @@ fn plans(mut problem: Problem, flags: &Settings) -> Vec<Plan> {
         expected: Expectation::accepted(),
     };
     let solver = problem.solver.as_ref().map(|name| right(name, Solution::Solver));
-    if solver.is_none() && problem.reference.is_none() && problem.listings.is_empty() {
+    if solver.is_none()
+        && problem.reference.is_none()
+        && problem.listings.is_empty()
+        && problem.spec.is_none()
+    {
         let fault =
             format!("{}: nothing to verify; list a [[solution]] in problem.toml", problem.id);
         problem.fault.get_or_insert(fault);

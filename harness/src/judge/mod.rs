@@ -7,6 +7,7 @@ mod classify;
 mod crash;
 mod rerun;
 mod trial;
+pub mod validate;
 
 use std::collections::HashSet;
 use std::mem::{self, Discriminant};
@@ -20,7 +21,9 @@ use crate::exec::{self, Alarm};
 use crate::model::{Allowances, Case, CaseResult, Entry, Event, Outcome, Problem, Programs, Sink};
 pub use bless::Bless;
 use case::{Judged, Remark, Worker};
-use rerun::{Budget, Stage};
+use rerun::Budget;
+pub use rerun::Stage;
+pub use trial::{Runners, Trial};
 
 #[derive(Default)]
 pub struct Options {

@@ -49,24 +49,30 @@ impl Budget {
 }
 
 impl Stage {
-    pub fn judge(&self, budget: &Budget, mut attempt: impl FnMut() -> Judged) -> Judged {
+    pub(super) fn judge(&self, budget: &Budget, mut attempt: impl FnMut() -> Judged) -> Judged {
         let (first, had_company) = self.together(&mut attempt);
         let doubt = first.doubt.filter(|&doubt| had_company || doubt == Doubt::WallOnly);
         let Some(doubt) = doubt.filter(|&doubt| budget.allows(doubt)) else { return first };
+        self.alone(|| {
+            // Another rerun may have used the budget up while we waited.
+            if !budget.allows(doubt) {
+                return first;
+            }
+            let second = attempt();
+            if second.result.verdict == Verdict::TimeLimit {
+                budget.0.fetch_add(1, SeqCst);
+            }
+            second
+        })
+    }
+
+    pub fn alone<T>(&self, attempt: impl FnOnce() -> T) -> T {
         let _alone = self.floor.write().unwrap_or_else(PoisonError::into_inner);
-        // Another rerun may have used the budget up while we waited.
-        if !budget.allows(doubt) {
-            return first;
-        }
-        let second = attempt();
-        if second.result.verdict == Verdict::TimeLimit {
-            budget.0.fetch_add(1, SeqCst);
-        }
-        second
+        attempt()
     }
 
     /// Also says whether any other case ran meanwhile.
-    fn together(&self, attempt: impl FnOnce() -> Judged) -> (Judged, bool) {
+    pub fn together<T>(&self, attempt: impl FnOnce() -> T) -> (T, bool) {
         let _shared = self.floor.read().unwrap_or_else(PoisonError::into_inner);
         let start = self.starts.fetch_add(1, SeqCst);
         let others = self.running.fetch_add(1, SeqCst);

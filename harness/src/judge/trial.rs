@@ -18,6 +18,7 @@ use crate::text;
 /// The bytes kept from the start of an input or an output.
 const DATA_HEAD: u64 = 2048;
 
+#[derive(Default)]
 pub struct Runners {
     pub solution: Runner,
     pub jury: Runner,
@@ -33,8 +34,12 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Also returns the solution's output.
-    pub fn run(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
+    /// The result, and the solution's output.
+    pub fn run_for_result(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
+        self.run(runners).map(|(judged, output)| (judged.result, output))
+    }
+
+    pub(super) fn run(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
         let limits = self.settings.limits(self.answer.map_or(0, Blob::size));
         let folder = runners.solution.fresh_folder()?.to_owned();
         let (mut judged, run) = match &self.programs.interactor {

@@ -12,7 +12,7 @@ use crate::model::{
 };
 
 pub const FILE_NAME: &str = "problem.toml";
-const REFERENCE_STEM: &str = "brute";
+const REFERENCE_START: &str = "brute.";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,14 +64,9 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
         let solution = Solution::File(beside(file));
         problem.listings.push(Listing { name, solution, expected: Expectation(verdicts) });
     }
-    let folder = super::folder_of(path);
-    problem.reference = match manifest.reference {
-        Some(file) => Some(beside(file)),
-        None => {
-            files_in(folder).find(|file| file.file_stem().is_some_and(|it| it == REFERENCE_STEM))
-        }
-    };
-    for file in files_in(&beside("wrong".into())) {
+    problem.reference = manifest.reference.map(beside);
+    find_companions(super::folder_of(path), problem);
+    for file in files_in(&beside("wrong".into()), "") {
         if !problem.listings.iter().any(|listing| listing.solution == Solution::File(file.clone()))
         {
             sink.warn(&format!("{} has no [[solution]] in {}", file.display(), path.display()));
@@ -104,10 +99,19 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
     Ok(())
 }
 
-/// The visible files that have an extension other than a test's, in order.
-fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+/// Takes the spec and the reference that lie in `folder` under their usual names, if none is known.
+pub fn find_companions(folder: &Path, problem: &mut Problem) {
+    let spec = super::within(folder, Path::new(super::spec::FILE_NAME));
+    problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
+    problem.reference =
+        problem.reference.take().or_else(|| files_in(folder, REFERENCE_START).next());
+}
+
+/// The visible files whose names start so and have an extension other than a test's, in order.
+fn files_in(folder: &Path, start: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
     let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let names = names.filter(|name| name.as_encoded_bytes().starts_with(start.as_bytes()));
     let is_program = |file: &PathBuf| {
         let extension = file.extension().and_then(|it| it.to_str());
         file.is_file()

@@ -9,6 +9,7 @@ mod naming;
 mod nearby;
 mod order;
 mod pairs;
+pub mod spec;
 mod toml_file;
 mod workspace;
 
@@ -18,9 +19,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::model::{Problem, Sink};
+use crate::model::{Event, Problem, Sink};
 use crate::text;
-use pairs::{Found, Reach, within};
+pub use nearby::is_named_for;
+pub use pairs::within;
+use pairs::{Found, Reach};
 pub use workspace::Workspace;
 
 /// How many warnings about single files are worth reading.
@@ -39,16 +42,39 @@ pub fn tests(place: &Path, sink: &mut dyn Sink) -> Result<Problem> {
 pub fn tests_near(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
     let home = solution.map_or(Path::new("."), folder_of);
     let choice = nearby::choose(home, solution, sink)?;
-    let real_home = home.canonicalize()?;
-    let id = solution.and_then(Path::file_stem).or(real_home.file_name()).unwrap_or_default();
     let shown = choice.shown();
-    let problem = problem(&id.to_string_lossy(), Vec::new(), |problem| {
+    let problem = problem(&id_of(solution, home)?, Vec::new(), |problem| {
         read(problem, &choice.place, choice.found, Some(home), sink)
     });
     if problem.fault.is_none() {
         sink.note(&format!("using the {} in {shown}", text::count(problem.cases.len(), "case")));
     }
     Ok(problem)
+}
+
+/// Like [`tests_near`], for a command that needs the problem but not its cases.
+pub fn around(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
+    let home = solution.map_or(Path::new("."), folder_of);
+    let choice = nearby::choose(home, solution, &mut Unheard).ok();
+    let place = choice.as_ref().map_or(home, |choice| &choice.place).to_owned();
+    let found = choice.map_or(Some(Found::default()), |choice| choice.found);
+    let mut problem = problem(&id_of(solution, home)?, Vec::new(), |problem| {
+        read(problem, &place, found, Some(home), sink)
+    });
+    problem.tests_folder.take_if(|_| problem.cases.is_empty());
+    Ok(problem)
+}
+
+struct Unheard;
+
+impl Sink for Unheard {
+    fn emit(&mut self, _: Event<'_>) {}
+}
+
+fn id_of(solution: Option<&Path>, home: &Path) -> Result<String> {
+    let real_home = home.canonicalize().with_context(|| home.display().to_string())?;
+    let id = solution.and_then(Path::file_stem).or(real_home.file_name()).unwrap_or_default();
+    Ok(id.to_string_lossy().into())
 }
 
 /// Whether a file holds tests, and is no solution.
@@ -90,14 +116,18 @@ fn read(
     } else {
         bail!("{}: not a folder, a .zip or a .prob file", place.display());
     };
-    let above = nearby::is_usual(place).then(|| place.parent().map(Path::to_owned)).flatten();
-    let homes = [Some(folder.clone()), above, home.map(Path::to_owned)].into_iter().flatten();
-    let mut manifests = homes.map(|folder| within(&folder, Path::new(manifest::FILE_NAME)));
+    let above = nearby::is_usual(place).then(|| folder_of(place).to_owned());
+    let homes = [Some(folder.clone()), above, home.map(Path::to_owned)];
+    let mut manifests =
+        homes.iter().flatten().map(|folder| within(folder, Path::new(manifest::FILE_NAME)));
     if let Some(file) = manifests.find(|file| file.symlink_metadata().is_ok()) {
         manifest::apply(&file, problem, sink)?;
         if !file.starts_with(&folder) {
             sink.note(&format!("using the settings in {}", file.display()));
         }
+    }
+    for home in homes.iter().flatten() {
+        manifest::find_companions(home, problem);
     }
     fill(problem, found.map_or_else(|| pairs::find(&folder, Reach::Everything), Ok)?, place, sink)
 }
@@ -110,6 +140,8 @@ fn fill(problem: &mut Problem, found: Found, place: &Path, sink: &mut dyn Sink) 
         sink.warn(&format!("and so on for {} more files", found.warnings.len() - MOST_WARNINGS));
     }
     problem.cases = found.cases;
+    problem.lacks_only_cases = problem.cases.is_empty();
+    problem.tests_folder = problem.unpacked.is_none().then(|| place.into());
     ensure!(
         !problem.cases.is_empty(),
         "{}: no cases; expected files such as 1.in with 1.out or 1.ans",

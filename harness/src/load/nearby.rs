@@ -183,7 +183,7 @@ impl Names {
 }
 
 /// A stem that is a number proves nothing: `1.cpp` may be a first try and `1.in` a first test.
-fn is_named_for(case: &str, stem: &str) -> bool {
+pub fn is_named_for(case: &str, stem: &str) -> bool {
     let (case, stem) = (case.to_lowercase(), stem.to_lowercase());
     let goes_on = |next: char| {
         next.is_alphabetic()

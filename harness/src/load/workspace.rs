@@ -73,7 +73,8 @@ impl Workspace {
         let fixtures = self.root.join("fixtures").join(id);
         let mut problem = super::problem(id, vec![id.into()], |problem| {
             manifest::apply(&manifest, problem, sink)?;
-            super::fill(problem, pairs::find(&fixtures, Reach::Everything)?, &fixtures, sink)
+            let found = fixtures.exists().then(|| pairs::find(&fixtures, Reach::Everything));
+            super::fill(problem, found.transpose()?.unwrap_or_default(), &fixtures, sink)
         });
         problem.solver.get_or_insert_with(|| id.into());
         problem

@@ -11,6 +11,8 @@ pub enum Event<'a> {
     Building(&'a str),
     /// What the compiler said of a solution that did compile.
     CompilerWarned(&'a str, &'a Excerpt),
+    /// How far a long loop has come.
+    Status(&'a str),
     Judging(&'a [Entry]),
     CaseJudged {
         failed: bool,

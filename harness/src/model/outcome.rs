@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Conversation, Entry, Excerpt, Location, Mismatch, Status, Usage, Verdict};
+use super::{
+    Conversation, Culprit, Entry, Excerpt, Hunt, Location, Mismatch, Status, Usage, Validation,
+    Verdict,
+};
 
 #[derive(Clone, Debug)]
 pub struct CaseResult {
@@ -16,7 +19,10 @@ pub struct CaseResult {
     pub input: Option<Excerpt>,
     /// Kept for cases that did not pass and have no mismatch to show.
     pub output: Option<Excerpt>,
+    /// Kept for inputs that a hunt has made small.
+    pub answer: Option<Excerpt>,
     pub mismatch: Option<Box<Mismatch>>,
+    pub culprit: Option<Box<Culprit>>,
     /// What a checker awarded, on its own scale.
     pub score: Option<f64>,
     /// The line of the source at which the solution crashed.
@@ -58,6 +64,8 @@ pub struct Allowances {
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub outcomes: Vec<Outcome>,
+    pub validations: Vec<Validation>,
+    pub hunt: Option<Hunt>,
     pub elapsed: Duration,
     /// The signal that cut the run short.
     pub interrupted: Option<i32>,
@@ -75,7 +83,9 @@ impl CaseResult {
             stderr: Excerpt::default(),
             input: None,
             output: None,
+            answer: None,
             mismatch: None,
+            culprit: None,
             score: None,
             location: None,
             conversation: None,
@@ -162,9 +172,12 @@ impl Outcome {
 
 impl Run {
     pub fn conclusion(&self) -> Conclusion {
-        let worst = self.outcomes.iter().map(|outcome| outcome.conclusion).max();
+        let worst = self.outcomes.iter().map(|outcome| outcome.conclusion);
+        let worst = worst.chain(self.validations.iter().map(|it| it.conclusion)).max();
+        let find = self.hunt.as_ref().and_then(|hunt| hunt.find.as_ref());
+        let is_saved = find.is_none_or(|find| find.saved.is_ok());
         match worst {
-            Some(worst) if self.error.is_none() && self.interrupted.is_none() => worst,
+            Some(worst) if is_saved && self.error.is_none() && self.interrupted.is_none() => worst,
             _ => Conclusion::Undecided,
         }
     }

@@ -18,6 +18,8 @@ pub struct Problem {
     /// A plain solution that is trusted, though it may be slow.
     pub reference: Option<PathBuf>,
     pub listings: Vec<Listing>,
+    /// The description of its input.
+    pub spec: Option<PathBuf>,
     pub settings: Settings,
     /// Whether it is known to need an interactor.
     pub is_interactive: bool,
@@ -25,9 +27,13 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// The arguments of `cpjudge test` that find it again.
     pub selector: Vec<OsString>,
+    /// Where a new case belongs.
+    pub tests_folder: Option<PathBuf>,
     pub unpacked: Option<Arc<Unpacked>>,
     /// Why the problem cannot be judged. It is reported, and the other problems still run.
     pub fault: Option<String>,
+    /// Whether that fault is no obstacle to a command that makes its own inputs.
+    pub lacks_only_cases: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -69,6 +69,10 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
 
     let mut body = failure::of_case(result);
     body.push(format!("{} {}", paint(STRONG, "rerun:"), rerun.command(&outcome.entry, name)));
+    let is_shrinkable = result.verdict.is_failure() && result.verdict != Verdict::JudgeError;
+    if let Some(command) = rerun.shrink(&outcome.entry, name).filter(|_| is_shrinkable) {
+        body.push(format!("{} {command}", paint(STRONG, "shrink:")));
+    }
     if !troubled.is_empty() {
         body.push(paint(STRONG, format!("{} did not pass", count(troubled.len(), "more case"))));
         let listed = case_table(troubled.iter().copied().take(OTHER_FAILURES));

@@ -4,7 +4,9 @@ use anstyle::Reset;
 
 use super::diff;
 use super::style::{BAD, GOOD, QUIET, STRONG, paint};
-use crate::model::{CaseResult, Conversation, Excerpt, Location, Obstacle, Size, Speaker, Verdict};
+use crate::model::{
+    CaseResult, Conversation, Culprit, Excerpt, Location, Obstacle, Size, Speaker, Verdict,
+};
 use crate::text::{self, count, escape};
 
 const DATA_LINES: usize = 12;
@@ -23,9 +25,29 @@ pub fn of_case(result: &CaseResult) -> Vec<String> {
         rows.push(paint(STRONG, format!("at {file}:{line}")));
         rows.push(quoted(&clip(&text::plain(text), LOG_WIDTH)));
     }
-    if let Some(input) = &result.input {
-        rows.extend(data("input", input));
+    match (result.culprit.as_deref(), &result.input) {
+        (Some(Culprit { number, of, alone }), whole) => {
+            rows.push(paint(STRONG, format!("the first to fail is case {number} of {of}")));
+            if alone.as_ref().is_some_and(|(_, fails_alone)| !fails_alone) {
+                rows.push(
+                    "it passes alone, so look for state left over from an earlier case".into(),
+                );
+            }
+            let shown = alone.as_ref().map(|(input, _)| ("that case alone", input));
+            rows.extend(
+                shown
+                    .or(whole.as_ref().map(|it| ("input", it)))
+                    .into_iter()
+                    .flat_map(|(title, it)| data(title, it)),
+            );
+        }
+        (None, input) => rows.extend(input.iter().flat_map(|input| data("input", input))),
     }
+    rows.extend(result.answer.iter().flat_map(|answer| data("expected", answer)));
+    let is_wanted = |output: &&Excerpt| {
+        !output.is_empty() || result.answer.is_some() || result.verdict == Verdict::Unchecked
+    };
+    rows.extend(result.output.iter().filter(is_wanted).flat_map(|output| data("output", output)));
     rows.extend(result.conversation.iter().flat_map(|it| conversation(it)));
     if let Some(mismatch) = &result.mismatch {
         rows.push(format!(
@@ -37,10 +59,6 @@ pub fn of_case(result: &CaseResult) -> Vec<String> {
             paint(BAD, "+ output"),
         ));
         rows.extend(diff::rows(mismatch, result.verdict == Verdict::PresentationError));
-    }
-    let is_wanted = |output: &&Excerpt| !output.is_empty() || result.verdict == Verdict::Unchecked;
-    if let Some(output) = result.output.as_ref().filter(is_wanted) {
-        rows.extend(data("output", output));
     }
     if !result.stderr.is_empty() {
         rows.push(paint(STRONG, "stderr"));
@@ -78,7 +96,7 @@ pub fn log(excerpt: &Excerpt, first: usize, last: usize) -> Vec<String> {
     head.chain([quoted(&paint(QUIET, gap))]).chain(tail).collect()
 }
 
-fn message_rows(message: &str) -> Vec<String> {
+pub fn message_rows(message: &str) -> Vec<String> {
     message.lines().map(escape).collect()
 }
 
@@ -118,7 +136,9 @@ fn data(title: &str, excerpt: &Excerpt) -> Vec<String> {
     }
     let mut rows = vec![paint(STRONG, title)];
     let mut shown = 0;
-    for line in excerpt.head.split_inclusive(|&byte| byte == b'\n').take(DATA_LINES) {
+    let lines = excerpt.head.split_inclusive(|&byte| byte == b'\n');
+    let fits = excerpt.hidden == 0 && lines.clone().count() <= 2 * DATA_LINES;
+    for line in lines.take(if fits { usize::MAX } else { DATA_LINES }) {
         shown += line.len() as u64;
         rows.push(quoted(&clip(&escape(line.strip_suffix(b"\n").unwrap_or(line)), DATA_WIDTH)));
     }

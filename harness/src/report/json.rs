@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::{CaseResult, Conclusion, Excerpt, Outcome, Run, Status};
+use crate::model::{self, CaseResult, Conclusion, Excerpt, Outcome, Run, Shrinking, Status};
 use crate::text;
 
 const SCHEMA: u32 = 1;
@@ -19,6 +19,10 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
     problems: Vec<Problem<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    validations: Vec<Validation<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hunt: Option<Hunt>,
 }
 
 #[derive(Serialize)]
@@ -49,6 +53,8 @@ struct Case<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     crash: Option<Crash>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    first_failing: Option<Ordinal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     exit_code: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     signal: Option<i32>,
@@ -68,6 +74,41 @@ struct Crash {
     line: usize,
 }
 
+#[derive(Serialize)]
+struct Ordinal {
+    case: usize,
+    of: usize,
+}
+
+#[derive(Serialize)]
+struct Validation<'a> {
+    id: &'a str,
+    validator: &'a str,
+    passed: bool,
+    checked: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    invalid: Vec<Invalid<'a>>,
+}
+
+#[derive(Serialize)]
+struct Invalid<'a> {
+    name: &'a str,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Hunt {
+    runs: u64,
+    unchecked_runs: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    saved: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deterministic: Option<bool>,
+}
+
 pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
     let report = Report {
         schema: SCHEMA,
@@ -75,6 +116,8 @@ pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
         complete: run.interrupted.is_none() && run.error.is_none(),
         error: run.error.as_deref(),
         problems: run.outcomes.iter().map(problem).collect(),
+        validations: run.validations.iter().map(validation).collect(),
+        hunt: run.hunt.as_ref().map(hunt),
     };
     serde_json::to_writer_pretty(&mut *target, &report)?;
     Ok(writeln!(target)?)
@@ -118,9 +161,37 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
         score: result.score,
         crash: (result.location.as_ref())
             .map(|it| Crash { file: it.file.display().to_string(), line: it.line }),
+        first_failing: result.culprit.as_ref().map(|it| Ordinal { case: it.number, of: it.of }),
         exit_code,
         signal,
         stderr: log(&result.stderr),
+    }
+}
+
+fn validation(validation: &model::Validation) -> Validation<'_> {
+    Validation {
+        id: &validation.problem,
+        validator: &validation.validator,
+        passed: validation.conclusion == Conclusion::Passed,
+        checked: validation.checked,
+        message: validation.fault.as_deref(),
+        invalid: validation
+            .invalid
+            .iter()
+            .map(|(name, message)| Invalid { name, message })
+            .collect(),
+    }
+}
+
+fn hunt(hunt: &model::Hunt) -> Hunt {
+    let find = hunt.find.as_ref();
+    Hunt {
+        runs: hunt.runs,
+        unchecked_runs: hunt.unchecked_runs,
+        seed: find.and_then(|find| find.origin).map(|origin| origin.seed),
+        saved: find.and_then(|find| find.saved.as_ref().ok()).map(|it| it.display().to_string()),
+        deterministic: find
+            .map(|find| !matches!(find.shrinking, Shrinking::NotDeterministic { .. })),
     }
 }
 

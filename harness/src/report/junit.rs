@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::details::{self, title};
 use super::{Rerun, failure};
-use crate::model::{Conclusion, Outcome, Run, Verdict};
+use crate::model::{Conclusion, Outcome, Run, Validation, Verdict};
 use crate::text::{escape, plain};
 
 pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
@@ -17,6 +17,7 @@ pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
     report.add_test_suites(
         run.outcomes.iter().map(|outcome| suite(outcome, &title(outcome, &run.outcomes), rerun)),
     );
+    report.add_test_suites(run.validations.iter().map(validation));
     // Readers go by the tests alone, so a run that broke off needs a test that says so.
     let interruption = run.interrupted.map(|_| "interrupted: this run is incomplete");
     if let Some(error) = run.error.as_deref().or(interruption) {
@@ -72,6 +73,21 @@ fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {
         }
         suite.add_test_case(test);
     }
+    suite
+}
+
+fn validation(validation: &Validation) -> TestSuite {
+    let name = escape(format!("{}, {}", validation.problem, validation.validator));
+    let complaints = validation.fault.iter().chain(validation.invalid.iter().map(|it| &it.1));
+    let complaints: Vec<String> = complaints.cloned().collect();
+    let first = complaints.first().map_or("not run", String::as_str);
+    let status = match validation.conclusion {
+        Conclusion::Passed => TestCaseStatus::success(),
+        Conclusion::Excused | Conclusion::Incomplete => skipped(first),
+        _ => unsuccessful(Verdict::JudgeError, first, &complaints),
+    };
+    let mut suite = TestSuite::new(&name);
+    suite.set_time(Duration::ZERO).add_test_case(test(&name, "inputs are valid", status));
     suite
 }
 

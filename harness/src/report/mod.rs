@@ -4,6 +4,7 @@ mod destination;
 mod details;
 mod diff;
 mod failure;
+mod hunt;
 pub mod json;
 pub mod junit;
 pub mod listing;

@@ -14,11 +14,27 @@ pub struct Rerun {
 
 impl Rerun {
     pub fn command(&self, entry: &Entry, case: &str) -> String {
+        let separator = if case.starts_with('-') { '=' } else { ' ' };
+        format!("{} test {} --case{separator}{}", program(), self.words(entry), shell_word(case))
+    }
+
+    /// The command that shrinks a case's input, if there is a spec to do it with.
+    pub fn shrink(&self, entry: &Entry, case: &str) -> Option<String> {
+        let problem = &entry.problem;
+        problem.spec.as_ref().filter(|_| problem.unpacked.is_none())?;
+        let input = &problem.cases.iter().find(|it| it.name == case)?.input;
+        let words = self.words(entry).replace(" --allow-unchecked", "");
+        Some(format!(
+            "{} shrink {words} --input {}",
+            program(),
+            shell_word(input.as_os_str().as_encoded_bytes())
+        ))
+    }
+
+    fn words(&self, entry: &Entry) -> String {
         let selector = entry.selector();
         let words = selector.iter().chain(&self.options);
-        let words: Vec<_> = words.map(|word| shell_word(word.as_encoded_bytes())).collect();
-        let separator = if case.starts_with('-') { '=' } else { ' ' };
-        format!("{} test {} --case{separator}{}", program(), words.join(" "), shell_word(case))
+        words.map(|word| shell_word(word.as_encoded_bytes())).collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::Verdict;
+use crate::model::{Conclusion, Verdict};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
@@ -22,5 +22,15 @@ pub fn of_verdict(verdict: Verdict) -> Style {
         Verdict::JudgeError | Verdict::Unchecked => DOUBTFUL.bold(),
         Verdict::Skipped => QUIET,
         _ => BAD.bold(),
+    }
+}
+
+/// The word that starts a result's line. All are equally wide.
+pub fn label(conclusion: Conclusion) -> String {
+    match conclusion {
+        Conclusion::Passed => paint(GOOD.bold(), "PASS "),
+        Conclusion::Incomplete | Conclusion::Excused => paint(QUIET, "SKIP "),
+        Conclusion::Failed => paint(BAD.bold(), "FAIL "),
+        Conclusion::Undecided => paint(DOUBTFUL.bold(), "ERROR"),
     }
 }

@@ -50,6 +50,14 @@ pub fn line(run: &Run) -> String {
     if run.outcomes.iter().any(is_unexcused) {
         line += "\n--allow-skipped lets a run pass without the programs that cannot be run here";
     }
+    let invalid: usize = run.validations.iter().map(|it| it.invalid.len()).sum();
+    if invalid > 0 {
+        let _ = write!(
+            line,
+            "\n{}",
+            paint(DOUBTFUL.bold(), format!("{} broke a constraint", count(invalid, "input")))
+        );
+    }
     if run.interrupted.is_some() {
         let _ = write!(line, "\n{}", paint(DOUBTFUL.bold(), "interrupted: this run is incomplete"));
     }

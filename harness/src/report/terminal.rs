@@ -9,11 +9,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
 use super::details::{self, case_table, padded, title, usage_columns};
-use super::style::{self, BAD, DOUBTFUL, GOOD, QUIET, STRONG, paint};
-use super::{Rerun, failure, matrix, summary};
-use crate::model::{
-    CaseResult, Conclusion, Entry, Event, Obstacle, Outcome, Run, Sink, Time, Usage, Verdict,
-};
+use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
+use super::{Rerun, failure, hunt, matrix, summary};
+use crate::model::{CaseResult, Entry, Event, Obstacle, Outcome, Run, Sink, Time, Usage, Verdict};
 use crate::text::escape;
 
 const WARNING_LINES: usize = 15;
@@ -44,6 +42,12 @@ impl Sink for Terminal {
                 self.note(&format!("{file} compiled, with these messages"));
                 self.write(true, &(failure::log(log, WARNING_LINES, 0).join("\n") + "\n"));
             }
+            Event::Status(status) => match &self.progress {
+                Some(progress) if progress.length() == Some(0) => {
+                    progress.set_message(status.to_owned());
+                }
+                _ => self.show_progress("{spinner} {wide_msg}", 0, status.into()),
+            },
             Event::Judging(entries) => self.start_judging(entries),
             Event::CaseJudged { failed } => {
                 self.failed_cases += usize::from(failed);
@@ -71,7 +75,11 @@ impl Terminal {
         if let Some(error) = &run.error {
             return self.error(error);
         }
-        let mut rows = Vec::new();
+        if let (Some(found), [outcome]) = (&run.hunt, &run.outcomes[..]) {
+            return self.print(&hunt::rows(found, outcome, run.elapsed, rerun));
+        }
+        let mut rows: Vec<String> =
+            run.validations.iter().flat_map(|it| hunt::validation(it, self.name_width)).collect();
         let problems = run.outcomes.chunk_by(|a, b| a.entry.has_same_problem(&b.entry));
         for solutions in problems.filter(|it| it.len() > 1 && it[0].entry.listing.is_none()) {
             rows.push(String::new());
@@ -166,12 +174,6 @@ impl Terminal {
     }
 
     fn entry_rows(&self, outcome: &Outcome) -> Vec<String> {
-        let (style, word) = match outcome.conclusion {
-            Conclusion::Passed => (GOOD.bold(), "PASS "),
-            Conclusion::Incomplete | Conclusion::Excused => (QUIET, "SKIP "),
-            Conclusion::Failed => (BAD.bold(), "FAIL "),
-            Conclusion::Undecided => (DOUBTFUL.bold(), "ERROR"),
-        };
         let verdict = outcome.verdict();
         let mut name = padded(&outcome.entry.problem.id, self.name_width);
         if let Some(width) = self.solution_width {
@@ -179,7 +181,7 @@ impl Terminal {
         }
         let mut row = format!(
             "{} {name}  {}  {:>width$}/{:<width$} passed",
-            paint(style, word),
+            style::label(outcome.conclusion),
             paint(style::of_verdict(verdict), format!("{verdict:3}")),
             outcome.count(Verdict::Accepted)
                 + outcome.results.iter().filter(|it| it.is_blessed).count(),

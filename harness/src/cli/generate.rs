@@ -1,0 +1,68 @@
+//! `cpjudge gen`.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+use clap::value_parser;
+
+use super::{hunting, targets};
+use crate::grammar::{Request, SHAPES};
+use crate::load::spec;
+use crate::report::{Destination, Terminal};
+
+const EXAMPLES: &str = "Examples:
+  cpjudge gen maze --seed 7
+  cpjudge gen --spec input.spec --seed 1 --size 100000 --shape long > big.in";
+
+/// Print a valid input; the same arguments give the same bytes on every machine
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A problem of the workspace, or a problem's folder
+    #[arg(conflicts_with = "spec")]
+    problem: Option<PathBuf>,
+    /// The description of the input [default: the problem's, or ./input.spec]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    /// Which of the possible inputs to make
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The most that a length, a count or a side may be
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..))]
+    size: u64,
+    /// One fixed shape, with every size at --size [default: varied by the seed]
+    #[arg(long, value_parser = PossibleValuesParser::new(SHAPES.iter().map(|shape| shape.name)))]
+    shape: Option<String>,
+    /// The number of cases, as far as the spec allows
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1 << 30))]
+    cases: Option<u64>,
+}
+
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+    let file = match &args.problem {
+        Some(name) => {
+            let problems = targets::problems(std::slice::from_ref(name), terminal)?;
+            let problem = problems.first().context("there is no such problem")?;
+            if let Some(fault) = problem.fault.as_ref().filter(|_| !problem.lacks_only_cases) {
+                anyhow::bail!("{fault}");
+            }
+            hunting::require_spec(problem)?.to_owned()
+        }
+        None => args.spec.clone().unwrap_or(spec::FILE_NAME.into()),
+    };
+    let shape = SHAPES.iter().find(|shape| Some(shape.name) == args.shape.as_deref());
+    let request = Request { shape, cases: args.cases, ..Request::new(args.seed, args.size) };
+    let input = spec::read(&file)?.generate(&request).map_err(|it| spec::blame(&file, &it))?;
+    match Destination::Stdout.write(|target| Ok(target.write_all(&input.text)?)) {
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) =>
+        {
+            Ok(0)
+        }
+        written => written.map(|()| 0),
+    }
+}

@@ -1,0 +1,188 @@
+//! What the commands that make their own inputs have in common: the problem, its spec, a solution.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::options::{Building, Judging};
+use super::targets;
+use crate::build::{Builder, Role};
+use crate::grammar::Spec;
+use crate::hunt::{Destination, Duel, Reference, Setup};
+use crate::load::{self, spec};
+use crate::model::{
+    Allowances, Entry, Obstacle, Outcome, Plan, Problem, Programs, Run, Settings, Sink, Solution,
+    Time,
+};
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A problem of the workspace, a problem's folder, or your solution
+    #[arg(value_name = "PROBLEM|FILE")]
+    name: Option<PathBuf>,
+    /// A source file or an executable [default: the problem's solver]
+    #[arg(long, value_name = "FILE")]
+    solution: Option<PathBuf>,
+    /// A command in place of --solution
+    #[arg(long, value_name = "CMD", conflicts_with = "solution")]
+    command: Option<String>,
+    /// The problem's folder of tests, in place of PROBLEM
+    #[arg(long, value_name = "DIR")]
+    tests: Option<PathBuf>,
+    /// The description of the input [default: the problem's input.spec, or the solution's]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+}
+
+/// The options of a hunt that ends in a saved case.
+#[derive(clap::Args)]
+pub struct Hunting {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// A solution that is known to be right [default: brute.* of the problem, or the solution's]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// Where to save a failing case [default: among the problem's tests]
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// How long shrinking may take
+    #[arg(long, value_name = "TIME", default_value = "30s")]
+    shrink_time: Time,
+    #[command(flatten)]
+    pub judging: Judging,
+    #[command(flatten)]
+    pub building: Building,
+}
+
+impl Subject {
+    /// The problem needs no cases here.
+    pub fn plan(&self, flags: &Settings, sink: &mut dyn Sink) -> Result<Plan> {
+        let is_solution = |name: &&PathBuf| name.is_file() && !load::is_archive(name);
+        let named_file = self.name.as_ref().filter(is_solution).filter(|_| self.solution.is_none());
+        let file = self.solution.as_ref().or(named_file);
+        let name = self.name.as_ref().filter(|_| named_file.is_none()).or(self.tests.as_ref());
+        let solution = match (file, &self.command) {
+            (Some(file), _) => Solution::File(file.clone()),
+            (None, Some(command)) => Solution::Command(command.clone()),
+            (None, None) => Solution::Solver,
+        };
+        let mut problem = match name {
+            Some(name) => targets::problems(std::slice::from_ref(name), sink)?.remove(0),
+            None => load::around(file.map(PathBuf::as_path), sink)?,
+        };
+        if let Some(fault) = problem.fault.take().filter(|_| !problem.lacks_only_cases) {
+            bail!(fault);
+        }
+        ensure!(
+            solution != Solution::Solver || problem.solver.is_some(),
+            "say what to run, with --solution FILE"
+        );
+        problem.settings = flags.over(&problem.settings);
+        problem.spec = self.spec.clone().or(problem.spec);
+        Ok(Plan::new(&Arc::new(problem), solution))
+    }
+}
+
+pub fn require_spec(problem: &Problem) -> Result<&Path> {
+    problem.spec.as_deref().with_context(|| {
+        format!(
+            "{} has no {}; describe its input in one, or give --spec FILE",
+            problem.id,
+            spec::FILE_NAME
+        )
+    })
+}
+
+/// The run of a solution that could not be built.
+pub fn unbuilt(entry: &Entry) -> Run {
+    let problem = Arc::new(Problem { cases: Vec::new(), ..Problem::clone(&entry.problem) });
+    let outcome =
+        Outcome::new(Entry { problem, ..entry.clone() }, Vec::new(), Allowances::default());
+    Run { outcomes: vec![outcome], ..Run::default() }
+}
+
+/// A failure to build a program that is not the solution.
+pub fn as_error(obstacle: &Obstacle) -> anyhow::Error {
+    anyhow!(
+        format!("{}\n{}", obstacle.message, text::plain(obstacle.log.joined()))
+            .trim_end()
+            .to_owned()
+    )
+}
+
+/// An interactor judges by itself, so an interactive problem has no use for a reference.
+pub fn reference(
+    problem: &Problem,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<Option<Reference>> {
+    let Some(file) = problem.reference.as_ref().filter(|_| problem.settings.interactor.is_none())
+    else {
+        return Ok(None);
+    };
+    builder.build([(&**file, Role::Tool)], sink)?;
+    let settings = problem.settings.for_reference();
+    let solution =
+        builder.tool(file, "reference", &settings.limits(0)).map_err(|it| as_error(&it))?;
+    let programs = Programs { solution, checker: None, interactor: None };
+    Ok(Some(Reference { name: file.display().to_string(), programs, settings }))
+}
+
+impl Hunting {
+    /// Builds everything, and hands it to `hunt`. Saved cases are named `prefix-...`.
+    pub fn with_setup(
+        &self,
+        prefix: &str,
+        jobs: usize,
+        sink: &mut dyn Sink,
+        hunt: impl FnOnce(&Setup, &mut Builder, &mut dyn Sink) -> Result<Run>,
+    ) -> Result<Run> {
+        let flags = Settings { debug: self.building.debug, ..self.judging.settings(sink) };
+        let mut plan = self.subject.plan(&flags, sink)?;
+        let problem = Arc::make_mut(&mut plan.problem);
+        problem.reference = self.reference.clone().or(problem.reference.take());
+        let spec: Option<Spec> = problem.spec.as_deref().map(spec::read).transpose()?;
+
+        let mut builder = Builder::new(self.building.options(), jobs);
+        // Asked for together, so that they are compiled side by side.
+        let solution = if let Solution::File(file) = &plan.solution { Some(&**file) } else { None };
+        let reference_file = plan.problem.reference.as_deref().map(|file| (file, Role::Tool));
+        builder.build(
+            solution.map(|file| (file, Role::Solution)).into_iter().chain(reference_file),
+            sink,
+        )?;
+        let destination = self.destination(prefix, &plan);
+        let entry = &builder.entries(vec![plan], sink)?.remove(0);
+        let Ok(programs) = &entry.programs else { return Ok(unbuilt(entry)) };
+        let reference = reference(&entry.problem, &mut builder, sink)?;
+        let duel = Duel {
+            settings: entry.problem.settings.clone(),
+            programs,
+            reference: reference.as_ref(),
+        };
+        let setup = Setup {
+            entry,
+            duel,
+            spec: spec.as_ref(),
+            destination,
+            shrink_time: self.shrink_time.0,
+        };
+        hunt(&setup, &mut builder, sink)
+    }
+
+    fn destination(&self, prefix: &str, Plan { problem, solution, .. }: &Plan) -> Destination {
+        let file = if let Solution::File(file) = solution { Some(&**file) } else { None };
+        let beside =
+            || load::within(file.map_or(Path::new("."), load::folder_of), Path::new("tests"));
+        let folder = self.save.clone().or(problem.tests_folder.clone()).unwrap_or_else(beside);
+        // Where cases are named for their solutions, a case that is not would be everybody's.
+        let stem = file.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+        let is_named = problem.cases.iter().any(|case| load::is_named_for(&case.name, &stem));
+        Destination {
+            folder,
+            prefix: if is_named { format!("{stem}-{prefix}") } else { prefix.into() },
+        }
+    }
+}

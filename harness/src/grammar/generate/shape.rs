@@ -1,0 +1,122 @@
+//! The shapes that inputs take on purpose, because uniform noise hides most bugs.
+
+use crate::grammar::spec::Order;
+
+/// A choice for everything that can vary, so that inputs of different sizes are alike.
+#[derive(Debug)]
+pub struct Shape {
+    pub name: &'static str,
+    pub(super) spread: Spread,
+    pub(super) order: Option<Order>,
+    pub(super) skeleton: Skeleton,
+    pub(super) pattern: Pattern,
+    /// Whether sizes that are bounded by other sizes, such as a number of edges, are at their most.
+    pub(super) is_dense: bool,
+}
+
+/// Where in their range numbers fall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spread {
+    Uniform,
+    /// Near zero, so that they collide.
+    Small,
+    Bounds,
+    High,
+    Equal,
+    /// Any number of digits is as likely as any other.
+    Magnitudes,
+}
+
+/// The tree that a graph is built round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skeleton {
+    Random,
+    Path,
+    Star,
+    Binary,
+    Deep,
+}
+
+/// What a grid or a string looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    Noise,
+    /// Mostly the first character.
+    Sparse,
+    Plain,
+    Corridor,
+    /// Half full of the nth character that may occur many times.
+    Crowded(usize),
+    Periodic,
+}
+
+pub const SHAPES: &[Shape] = &[
+    Shape {
+        name: "random",
+        spread: Spread::Uniform,
+        order: None,
+        skeleton: Skeleton::Random,
+        pattern: Pattern::Sparse,
+        is_dense: false,
+    },
+    Shape {
+        name: "flat",
+        spread: Spread::Equal,
+        order: None,
+        skeleton: Skeleton::Star,
+        pattern: Pattern::Plain,
+        is_dense: false,
+    },
+    Shape {
+        name: "long",
+        spread: Spread::Uniform,
+        order: Some(Order::Ascending),
+        skeleton: Skeleton::Path,
+        pattern: Pattern::Corridor,
+        is_dense: false,
+    },
+    Shape {
+        name: "crowded",
+        spread: Spread::Uniform,
+        order: Some(Order::Descending),
+        skeleton: Skeleton::Deep,
+        pattern: Pattern::Crowded(0),
+        is_dense: true,
+    },
+    Shape {
+        name: "extreme",
+        spread: Spread::Bounds,
+        order: None,
+        skeleton: Skeleton::Binary,
+        pattern: Pattern::Crowded(1),
+        is_dense: false,
+    },
+];
+
+pub const SPREADS: &[Spread] = {
+    use Spread::{Bounds, Equal, High, Magnitudes, Small, Uniform};
+    &[Uniform, Uniform, Uniform, Small, Small, Small, Bounds, High, Equal, Magnitudes]
+};
+pub const ORDERS: &[Option<Order>] =
+    &[None, None, None, None, Some(Order::Ascending), Some(Order::Descending)];
+pub const SKELETONS: &[Skeleton] = {
+    use Skeleton::{Binary, Deep, Path, Random, Star};
+    &[Random, Random, Path, Star, Binary, Deep]
+};
+pub const PATTERNS: &[Pattern] = {
+    use Pattern::{Corridor, Crowded, Noise, Periodic, Plain, Sparse};
+    &[
+        Noise,
+        Noise,
+        Noise,
+        Sparse,
+        Sparse,
+        Sparse,
+        Sparse,
+        Plain,
+        Corridor,
+        Crowded(0),
+        Crowded(1),
+        Periodic,
+    ]
+};

@@ -1,0 +1,172 @@
+//! Splits one line of a spec into tokens.
+
+use crate::grammar::{Place, SpecError};
+use crate::text::escape;
+
+const LONGEST_LINE: usize = 500;
+pub const MOST_DECIMALS: u32 = 15;
+const SIGNS: &[&str] = &[
+    "..", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", ",",
+    ":", "|",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    Name(&'a str),
+    /// The digits as an integer, and how many of them are decimals.
+    Number(i128, u32),
+    Quoted(String),
+    Sign(&'static str),
+    End,
+}
+
+/// The tokens of one line, and a position among them.
+pub struct Line<'a> {
+    text: &'a str,
+    number: usize,
+    pub indent: usize,
+    /// Each with its byte range. The last is `End`.
+    tokens: Vec<(Token<'a>, usize, usize)>,
+    next: usize,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(text: &'a str, number: usize) -> Result<Self, SpecError> {
+        let margin = &text[..text.len() - text.trim_start().len()];
+        let indent = margin.chars().map(|space| if space == '\t' { 4 } else { 1 }).sum();
+        let mut line = Self { text, number, indent, tokens: Vec::new(), next: 0 };
+        let mut rest = text.trim_start();
+        while !rest.is_empty() && !rest.starts_with('#') {
+            let start = text.len() - rest.len();
+            if start > LONGEST_LINE {
+                return Err(line
+                    .at(start)
+                    .error(format!("a line may have {LONGEST_LINE} characters")));
+            }
+            let (token, length) = token(rest).map_err(|message| line.at(start).error(message))?;
+            line.tokens.push((token, start, start + length));
+            rest = rest[length..].trim_start();
+        }
+        let end = line.tokens.last().map_or(0, |last| last.2);
+        line.tokens.push((Token::End, end, end));
+        Ok(line)
+    }
+
+    pub fn peek(&self) -> &Token<'a> {
+        self.peek_at(0)
+    }
+
+    pub fn peek_at(&self, ahead: usize) -> &Token<'a> {
+        &self.tokens[(self.next + ahead).min(self.tokens.len() - 1)].0
+    }
+
+    pub fn advance(&mut self) {
+        self.next = (self.next + 1).min(self.tokens.len() - 1);
+    }
+
+    /// Whether the next token is this sign or keyword.
+    pub fn sees(&self, word: &str) -> bool {
+        matches!(self.peek(), Token::Name(it) | Token::Sign(it) if *it == word)
+    }
+
+    pub fn eat(&mut self, word: &str) -> bool {
+        let is_next = self.sees(word);
+        if is_next {
+            self.advance();
+        }
+        is_next
+    }
+
+    pub fn expect(&mut self, word: &str) -> Result<(), SpecError> {
+        if self.eat(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    pub fn eat_quoted(&mut self) -> Option<String> {
+        let Token::Quoted(text) = self.peek().clone() else { return None };
+        self.advance();
+        Some(text)
+    }
+
+    pub fn expected(&self, what: &str) -> SpecError {
+        let (token, start, end) = &self.tokens[self.next];
+        let found = match token {
+            Token::End => "the end of the line".into(),
+            _ => format!("`{}`", escape(&self.text[*start..*end])),
+        };
+        self.place().error(format!("expected {what}, found {found}"))
+    }
+
+    pub fn place(&self) -> Place {
+        self.at(self.tokens[self.next].1)
+    }
+
+    pub fn mark(&self) -> usize {
+        self.next
+    }
+
+    /// What was written from an earlier [`Self::mark`] up to here, and where.
+    pub fn since(&self, mark: usize) -> (Place, String) {
+        let (start, end) = (self.tokens[mark].1, self.tokens[self.next.max(mark + 1) - 1].2);
+        (self.at(start), escape(&self.text[start..end]))
+    }
+
+    fn at(&self, offset: usize) -> Place {
+        Place { line: self.number, column: self.text[..offset].chars().count() + 1 }
+    }
+}
+
+/// The token at the start of `rest`, and its length.
+fn token(rest: &str) -> Result<(Token<'_>, usize), String> {
+    let first = rest.chars().next().unwrap_or_default();
+    if first.is_ascii_digit() {
+        return number(rest)
+            .ok_or_else(|| "this number is too large, or has too many decimals".into());
+    }
+    if first.is_alphabetic() || first == '_' {
+        let length = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        return Ok((Token::Name(&rest[..length]), length));
+    }
+    if first == '"' || first == '\'' {
+        let length = rest[1..].find(first).ok_or("this quote is not closed")?;
+        return Ok((Token::Quoted(rest[1..=length].into()), length + 2));
+    }
+    // As they come when a bound is pasted from a statement.
+    let pasted =
+        [('≤', "<="), ('≥', ">="), ('≠', "!="), ('−', "-"), ('×', "*"), ('·', "*"), ('⋅', "*")];
+    match (
+        SIGNS.iter().find(|sign| rest.starts_with(**sign)),
+        pasted.iter().find(|it| it.0 == first),
+    ) {
+        (Some(sign), _) => Ok((Token::Sign(sign), sign.len())),
+        (None, Some((_, sign))) => Ok((Token::Sign(sign), first.len_utf8())),
+        (None, None) if first == '=' => {
+            Err("write `==` to compare, and `in` to give a range".into())
+        }
+        (None, None) => Err(format!("`{}` means nothing here", escape(first.to_string()))),
+    }
+}
+
+/// `12`, `1_000`, `2e5`, `2.5e5` and `0.25`.
+fn number(text: &str) -> Option<(Token<'_>, usize)> {
+    let digits_after = |prefix: &str, at: usize| {
+        let rest = text[at..]
+            .strip_prefix(prefix)
+            .filter(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+        let rest = rest.unwrap_or_default();
+        let digits =
+            &rest[..rest.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(rest.len())];
+        (
+            digits.replace('_', ""),
+            if digits.is_empty() { at } else { at + prefix.len() + digits.len() },
+        )
+    };
+    let (whole, end) = digits_after("", 0);
+    let (fraction, end) = digits_after(".", end);
+    let (exponent, end) = digits_after("e", end);
+    let exponent: u32 = if exponent.is_empty() { 0 } else { exponent.parse().ok()? };
+    let decimals = fraction.len() as u32;
+    let scale = 10i128.checked_pow(exponent.saturating_sub(decimals))?;
+    let value = (whole + &fraction).parse::<i128>().ok()?.checked_mul(scale)?;
+    let decimals = decimals.saturating_sub(exponent);
+    (decimals <= MOST_DECIMALS).then_some((Token::Number(value, decimals), end))
+}

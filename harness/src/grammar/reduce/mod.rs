@@ -1,0 +1,248 @@
+//! The shrinker: proposes ever smaller valid inputs, and goes on from each that still fails.
+
+mod cases;
+mod edit;
+mod rebuild;
+mod structures;
+
+use std::collections::{BTreeSet, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::ops::{ControlFlow, Range};
+
+use super::document::Document;
+use super::spec::Spec;
+use edit::{Change, Cut, Edit, Site, Target};
+
+/// The most parts that anything is cut into.
+const FINEST: usize = 1024;
+/// An input with more lines than this is stirred, in the hope of a way out of a dead end.
+const FEW_LINES: usize = 6;
+const LARGEST_STIRRED: usize = 2000;
+/// How many stirs in a row may lead nowhere.
+const PATIENCE: u64 = 150;
+const PROBES: u64 = 400;
+
+/// What the caller says of a proposed input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply {
+    StillFails,
+    Passes,
+    Stop,
+}
+
+/// `Break` once the caller has said stop; otherwise whether anything was gained.
+type Progress = ControlFlow<(), bool>;
+
+struct Reducer<'a> {
+    spec: &'a Spec,
+    document: Document,
+    text: Vec<u8>,
+    ask: &'a mut dyn FnMut(&[u8]) -> Reply,
+    /// Hashes of the texts so far, so that nothing is asked twice and no circle is run.
+    seen: HashSet<u64>,
+    hasher: RandomState,
+    questions: u64,
+}
+
+impl Spec {
+    /// Returns the smallest input found, starting from one that fails. Every input that `ask` sees
+    /// is valid.
+    pub fn reduce(&self, document: Document, ask: &mut dyn FnMut(&[u8]) -> Reply) -> Vec<u8> {
+        let (text, hasher) = (self.write(&document), RandomState::new());
+        let seen = HashSet::from([hasher.hash_one(&text)]);
+        let mut reducer = Reducer { spec: self, document, text, ask, seen, hasher, questions: 0 };
+        let _ = reducer.run();
+        reducer.text
+    }
+}
+
+impl Reducer<'_> {
+    fn run(&mut self) -> Progress {
+        loop {
+            self.cut_all()?;
+            if !(self.clear_cells()? | self.lower_numbers()?) && !self.stir()? {
+                return ControlFlow::Continue(true);
+            }
+        }
+    }
+
+    fn attempt(&mut self, path: &[usize], change: Change) -> Progress {
+        let Some(edited) = rebuild::apply(self.spec, &self.document, &Edit { path, change }) else {
+            return ControlFlow::Continue(false);
+        };
+        let text = self.spec.write(&edited);
+        drop(edited);
+        let is_new = text.len() <= self.text.len() && self.seen.insert(self.hasher.hash_one(&text));
+        let Some(document) = is_new.then(|| self.spec.read(&text).ok()).flatten() else {
+            return ControlFlow::Continue(false);
+        };
+        self.questions += 1;
+        match (self.ask)(&text) {
+            Reply::Stop => ControlFlow::Break(()),
+            Reply::Passes => ControlFlow::Continue(false),
+            Reply::StillFails => {
+                (self.document, self.text) = (document, text);
+                ControlFlow::Continue(true)
+            }
+        }
+    }
+
+    fn sites(&self, target: Target) -> Vec<Site> {
+        edit::sites(&self.spec.root, &self.document.0, target)
+    }
+
+    /// Tries coarse cuts everywhere before finer ones anywhere: each success makes all later
+    /// attempts cheaper. Cases come first, as nothing inside a case that can go is worth a look.
+    fn cut_all(&mut self) -> Progress {
+        let mut has_gained = false;
+        for depth in [1, usize::MAX] {
+            let mut parts = 2;
+            loop {
+                let mut sites = self.sites(Target::Sizes);
+                let is_due = |site: &Site| {
+                    site.path.len() <= depth
+                        && parts <= FINEST
+                        && (parts == 2 || site.length > parts / 2)
+                };
+                if !sites.iter().any(is_due) || (depth == 1 && self.spec.most_cases.is_none()) {
+                    break;
+                }
+                let mut is_better = false;
+                let mut index = 0;
+                while let Some(site) = sites.get(index) {
+                    if is_due(site) && self.cut(site, parts)? {
+                        (sites, is_better) = (self.sites(Target::Sizes), true);
+                    } else {
+                        index += 1;
+                    }
+                }
+                has_gained |= is_better;
+                parts = if is_better { 2 } else { parts * 2 };
+            }
+        }
+        ControlFlow::Continue(has_gained)
+    }
+
+    /// Stops at the first cut that works.
+    fn cut(&mut self, site: &Site, parts: usize) -> Progress {
+        // Keeping one part alone rarely works when the parts are small, but gains the most.
+        let keeping = (3..=16).contains(&parts.min(site.length));
+        for (keeps_stretch, merges) in [(true, false), (false, false), (false, true)] {
+            for stretch in stretches(site.length, parts).rev().filter(|_| keeping || !keeps_stretch)
+            {
+                let cut = Cut { length: site.length, stretch, keeps_stretch, merges };
+                if self.attempt(&site.path, Change::Cut(cut))? {
+                    return ControlFlow::Continue(true);
+                }
+            }
+        }
+        ControlFlow::Continue(false)
+    }
+
+    fn clear_cells(&mut self) -> Progress {
+        let mut has_gained = false;
+        for site in self.sites(Target::Cells) {
+            for stretch in halvings(site.length, 256) {
+                has_gained |= self.attempt(&site.path, Change::Clear(stretch))?;
+            }
+        }
+        ControlFlow::Continue(has_gained)
+    }
+
+    fn lower_numbers(&mut self) -> Progress {
+        let mut has_gained = false;
+        let sites = self.sites(Target::Numbers);
+        for site in &sites {
+            for stretch in halvings(site.length, 64) {
+                has_gained |= self.attempt(&site.path, Change::Set(stretch, 0))?;
+            }
+            while site.length > 1 && self.attempt(&site.path, Change::Halve(0..site.length))? {
+                has_gained = true;
+            }
+        }
+        // One by one takes long, so it waits until nothing coarser helps.
+        if has_gained {
+            return ControlFlow::Continue(true);
+        }
+        let mut met = BTreeSet::new();
+        for site in &sites {
+            for index in 0..site.length.min(200) {
+                has_gained |= self.lower(site, index, |_, to| Change::Set(index..index + 1, to))?;
+                if self.number(site, index).is_some_and(|number| !met.insert(number)) {
+                    has_gained |= self.lower(site, index, Change::Replace)?;
+                }
+            }
+        }
+        ControlFlow::Continue(has_gained)
+    }
+
+    fn number(&self, site: &Site, index: usize) -> Option<i64> {
+        edit::value_at(&self.document.0, &site.path)?.numbers().get(index).copied()
+    }
+
+    /// Tries the smallest values, and then bisects between them and the present one.
+    fn lower(
+        &mut self,
+        site: &Site,
+        index: usize,
+        change: impl Fn(i64, i64) -> Change,
+    ) -> Progress {
+        let mut has_gained = false;
+        let mut too_small = 0;
+        while let Some(number) = self.number(site, index).filter(|it| it.unsigned_abs() > too_small)
+        {
+            let size = if too_small < 3 {
+                too_small
+            } else {
+                too_small.midpoint(number.unsigned_abs() - 1)
+            };
+            let is_better =
+                self.attempt(&site.path, change(number, size as i64 * number.signum()))?;
+            has_gained |= is_better;
+            if !is_better || self.number(site, index) == Some(number) {
+                too_small = size + 1;
+            }
+        }
+        ControlFlow::Continue(has_gained)
+    }
+
+    /// Wanders among failing inputs of one size until a cut works again. If none does, it comes back.
+    fn stir(&mut self) -> Progress {
+        let lines = memchr::memchr_iter(b'\n', &self.text).count();
+        let sites = self.sites(Target::Structures);
+        if lines <= FEW_LINES || self.text.len() > LARGEST_STIRRED || sites.is_empty() {
+            return ControlFlow::Continue(false);
+        }
+        let (start, last_question) =
+            ((self.document.clone(), self.text.clone()), self.questions + PROBES);
+        let mut outcome = ControlFlow::Continue(false);
+        for (round, site) in (0..PATIENCE).zip(sites.iter().cycle()) {
+            outcome = self.attempt(&site.path, Change::Stir(round + last_question));
+            if outcome == ControlFlow::Continue(true) {
+                outcome = self.cut_all();
+            }
+            if outcome != ControlFlow::Continue(false) || self.questions > last_question {
+                break;
+            }
+        }
+        if outcome != ControlFlow::Continue(true) && self.text.len() >= start.1.len() {
+            (self.document, self.text) = start;
+        }
+        outcome
+    }
+}
+
+/// `length` positions in `parts` nearly equal stretches, or one by one if there are fewer.
+fn stretches(length: usize, parts: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    let parts = parts.min(length);
+    let edge = move |part: usize| (length as u128 * part as u128 / parts as u128) as usize;
+    (0..parts).map(move |part| edge(part)..edge(part + 1))
+}
+
+/// The whole, then its halves, then its quarters, down to single positions or `most` parts.
+fn halvings(length: usize, most: usize) -> impl Iterator<Item = Range<usize>> {
+    let counts = std::iter::successors(Some(1), move |&parts| {
+        (parts < length.min(most)).then_some(parts * 2)
+    });
+    counts.flat_map(move |parts| stretches(length, parts))
+}

@@ -1,0 +1,171 @@
+//! What must hold for every spec, seed and input.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Reply, Request, SHAPES, Spec};
+
+/// Between them they use every word of the language.
+const SPECS: &[&str] = &[
+    "t in 1..100\ncases t:\n  n in 1..2e5, k in 0..n\n  sum n <= 300\n  a[n] in -10^9..10^9 distinct sorted",
+    "n in 1..50\np[n] permutation\nq[n] permutation from 0\nparent[n-1] in 1..i\nb[2*n] in 0..5 descending",
+    "cases 1..50 until \"0 0 0\":\n  l in 1..9, r in 1..9, c in 1..9\n  grid l x r x c in \".#\" with 1 \"SE\"",
+    "cases 0..50 until eof:\n  s[0..30] in \"a-c\" with 0..2 \"?\"\n  from in \"a-h\" \"1-8\", \"up\" | \"down\"",
+    "n in 1..99, m in n-1..min(200, n*(n-1)/2)\nblank\ngraph n with m edges connected simple from 0, w in 0.00..9.99",
+    "n in 1..99, m in 0..200\ngraph n with m edges directed acyclic\ntree n, w in 1..1e18, c in 0..1\nroot in 1..n",
+    "n in 0..9, m in 0..30\ngraph n with m edges loops\nk in 0..9\ngraph n with k edges acyclic",
+    "n in 1..99, q in 1..99\nrepeat q:\n  either: 1, at in 1..n, x in -1.5..1.5\n  or: \"ask\", l in 1..n, r in l..n",
+    "n in 1..30, m in 1..30\nx in 1..n\nf in 0..n*m-1\nrepeat f distinct:\n  a in 1..n, b in 1..m\n  require a != x or b > 1",
+    "grid 3 x 3 spaced with 1 \"0-8\"\nn in 1..20, k in 0..n\ns[n] in \".\" with k \"*\"\nrepeat n: row[n] in 0..9",
+];
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn any_spec() -> impl Strategy<Value = &'static str> {
+    prop::sample::select(SPECS)
+}
+
+/// Replaces a few stretches of `text` with pieces that are likely to mean something.
+fn damaged(text: Vec<u8>, pieces: &'static [&'static str]) -> impl Strategy<Value = Vec<u8>> {
+    let piece = prop_oneof![
+        3 => prop::sample::select(pieces).prop_map(Vec::from),
+        1 => prop::collection::vec(any::<u8>(), 0..3),
+    ];
+    prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, piece), 1..3).prop_map(
+        move |edits| {
+            let mut text = text.clone();
+            for (place, removed, piece) in edits {
+                let start = place.index(text.len() + 1);
+                text.splice(start..text.len().min(start + removed), piece);
+            }
+            text
+        },
+    )
+}
+
+const NUMBERS: &[&str] = &[
+    "",
+    "0",
+    "-1",
+    "7",
+    " ",
+    "\n",
+    "9223372036854775807",
+    "-9223372036854775808",
+    "19999999",
+    "1e38",
+    ".5",
+];
+const SYNTAX: &[&str] = &[
+    "",
+    "0",
+    "-",
+    "n",
+    "..",
+    "^",
+    "*n",
+    "/0",
+    "(",
+    "\"",
+    ",",
+    ":",
+    "\n",
+    "\n  ",
+    " i",
+    "1e18",
+    "1e38",
+    "9223372036854775807",
+    ".5",
+    " x ",
+];
+
+/// Shrinks under an arbitrary rule, and checks every input on the way.
+fn shrink_checking(spec: &Spec, text: &[u8], seed: u64) -> Result<(), TestCaseError> {
+    let mut random = super::random::Random::new(seed);
+    let (mut questions, mut invalid) = (0, None);
+    let smallest = spec.reduce(spec.read(text).unwrap(), &mut |proposal| {
+        invalid = invalid.take().or(spec.read(proposal).err());
+        questions += 1;
+        match random.one_in(3) {
+            _ if questions > 150 => Reply::Stop,
+            true => Reply::StillFails,
+            false => Reply::Passes,
+        }
+    });
+    prop_assert!(invalid.is_none(), "{invalid:?}");
+    prop_assert!(spec.read(&smallest).is_ok());
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn what_is_generated_or_shrunk_is_valid(source in any_spec(), seed: u64, size in 1..25u64, shape in 0..12usize) {
+        let spec = Spec::parse(source).unwrap();
+        let text = spec.generate(&Request { shape: SHAPES.get(shape), ..Request::new(seed, size) }).unwrap().text;
+        prop_assert_eq!(&spec.write(&spec.read(&text).unwrap()), &text);
+        shrink_checking(&spec, &text, seed)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn any_bytes_as_a_spec_give_a_result_or_an_error(
+        source in any_spec().prop_flat_map(|source| damaged(source.into(), SYNTAX)),
+        seed: u64,
+    ) {
+        let request = Request { most_items: 2000, ..Request::new(seed, 5) };
+        if let Ok(spec) = Spec::parse(&String::from_utf8_lossy(&source))
+            && let Ok(generated) = spec.generate(&request)
+        {
+            shrink_checking(&spec, &generated.text, seed)?;
+        }
+    }
+
+    #[test]
+    fn any_bytes_as_an_input_give_a_result_or_an_error(
+        (source, text) in (any_spec(), any::<u64>()).prop_flat_map(|(source, seed)| {
+            let valid = Spec::parse(source).unwrap().generate(&Request::new(seed, 4)).unwrap();
+            (Just(source), damaged(valid.text, NUMBERS))
+        }),
+    ) {
+        let spec = Spec::parse(source).unwrap();
+        match spec.read(&text) {
+            Ok(_) => shrink_checking(&spec, &text, 0)?,
+            Err(violation) => prop_assert!(violation.line <= text.split(|&byte| byte == b'\n').count()),
+        }
+    }
+}
+
+#[test]
+fn when_everything_fails_the_least_input_remains() {
+    let least = [
+        "1\n1 0\n0\n",
+        "1\n1\n0\n\n0 0\n",
+        "",
+        "",
+        "1 0\n\n",
+        "1 0\n1\n",
+        "0 0\n0\n",
+        "",
+        "1 1\n1\n0\n",
+    ];
+    for (source, least) in SPECS.iter().zip(least).filter(|(_, least)| !least.is_empty()) {
+        let spec = Spec::parse(source).unwrap();
+        for seed in 0..20 {
+            let start = spec.read(&spec.generate(&Request::new(seed, 20)).unwrap().text).unwrap();
+            let smallest = spec.reduce(start, &mut |_| Reply::StillFails);
+            assert_eq!(String::from_utf8_lossy(&smallest), least, "{source}");
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! One input, put to the reference and then to the solution.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::exec::Blob;
+use crate::judge::{Runners, Trial};
+use crate::load::clean::clean;
+use crate::model::{CaseResult, Programs, Settings, Time, Usage, Verdict};
+
+const SHOWN: u64 = 2048;
+
+#[derive(Clone)]
+pub struct Duel<'a> {
+    pub settings: Settings,
+    pub programs: &'a Programs,
+    pub reference: Option<&'a Reference>,
+}
+
+pub struct Reference {
+    pub name: String,
+    pub programs: Programs,
+    pub settings: Settings,
+}
+
+/// What to do about a reference that is slow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Patience {
+    /// It must answer within its own limits.
+    Full,
+    /// It gets the solution's limits; past them, the output goes unchecked.
+    Brief,
+    /// It is not run.
+    None,
+}
+
+pub enum Round {
+    Passed {
+        usage: Usage,
+        is_checked: bool,
+    },
+    /// JE if the fault is the reference's or the checker's.
+    Failed(Box<Failure>),
+    Cancelled,
+}
+
+pub struct Failure {
+    pub input: Vec<u8>,
+    pub answer: Option<Blob>,
+    pub output: Blob,
+    pub result: CaseResult,
+}
+
+impl Duel<'_> {
+    /// The same duel, with the solution stopped sooner.
+    pub fn hurried(&self, limit: Duration) -> Self {
+        let mut hurried = self.clone();
+        if !self.settings.debug && limit < self.settings.limits(0).cpu {
+            hurried.settings.time_limit = Some(Time(limit));
+        }
+        hurried
+    }
+
+    pub fn play(&self, runners: &mut Runners, text: &[u8], patience: Patience) -> Result<Round> {
+        let input = Blob::from_bytes(text).context("cannot hold the input")?;
+        let failed = |result, answer, output| {
+            Round::Failed(Box::new(Failure { input: text.into(), answer, output, result }))
+        };
+        let mut answer = None;
+        if let Some(reference) = self.reference.filter(|_| patience != Patience::None) {
+            let settings =
+                if patience == Patience::Full { &reference.settings } else { &self.settings };
+            let trial =
+                Trial { settings, programs: &reference.programs, input: &input, answer: None };
+            let (mut result, output) = trial.run_for_result(runners)?;
+            match result.verdict {
+                Verdict::Unchecked => answer = Some(clean(output)?.0),
+                Verdict::Skipped => return Ok(Round::Cancelled),
+                Verdict::TimeLimit | Verdict::MemoryLimit if patience == Patience::Brief => {}
+                verdict => {
+                    let cause = result.message.unwrap_or_default();
+                    result.message = Some(format!(
+                        "the reference {} failed with {verdict}: {cause}",
+                        reference.name
+                    ));
+                    result.verdict = Verdict::JudgeError;
+                    return Ok(failed(result, None, output));
+                }
+            }
+        }
+        let trial = Trial {
+            settings: &self.settings,
+            programs: self.programs,
+            input: &input,
+            answer: answer.as_ref(),
+        };
+        let (result, output) = trial.run_for_result(runners)?;
+        Ok(match result.verdict {
+            Verdict::Skipped => Round::Cancelled,
+            Verdict::Accepted | Verdict::Unchecked => Round::Passed {
+                usage: result.usage,
+                is_checked: result.verdict == Verdict::Accepted,
+            },
+            _ => failed(result, answer, output),
+        })
+    }
+}
+
+impl Failure {
+    /// One crash is not another: shrinking must not slide from one bug to the next.
+    pub fn is_same_kind(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.result, &other.result);
+        ours.verdict == theirs.verdict
+            && (ours.verdict != Verdict::RuntimeError || ours.status == theirs.status)
+    }
+
+    pub fn is_about_output(&self) -> bool {
+        matches!(self.result.verdict, Verdict::WrongAnswer | Verdict::PresentationError)
+    }
+
+    /// With both outputs in full, as they are small by now.
+    pub fn into_result(self) -> CaseResult {
+        let excerpt = |file: &Blob| file.excerpt(SHOWN, 0).ok();
+        CaseResult {
+            answer: self.answer.as_ref().and_then(excerpt),
+            output: excerpt(&self.output),
+            ..self.result
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The loops that look for a failing input and make it small, over `grammar` and `judge`.
+
+mod blame;
+mod duel;
+mod save;
+mod schedule;
+mod shrink;
+mod source;
+mod stress;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::exec;
+use crate::grammar::Spec;
+use crate::judge::Runners;
+use crate::model::{
+    Allowances, CaseResult, Entry, Find, Hunt, Origin, Outcome, Run, Shrinking, Sink, Size, Verdict,
+};
+pub use blame::first_failing_case;
+pub use duel::{Duel, Reference};
+use duel::{Failure, Patience, Round};
+pub use save::Destination;
+pub use schedule::Budget;
+pub use source::Source;
+
+/// All that a hunt needs, whichever command began it.
+pub struct Setup<'a> {
+    pub entry: &'a Entry,
+    pub duel: Duel<'a>,
+    pub spec: Option<&'a Spec>,
+    pub destination: Destination,
+    pub shrink_time: Duration,
+}
+
+/// Tries input after input until one fails or the budget is spent.
+pub fn stress(
+    setup: &Setup,
+    source: &Source,
+    budget: Budget,
+    jobs: usize,
+    sink: &mut dyn Sink,
+) -> Result<Run> {
+    let (hunt, caught) = stress::search(&setup.duel, source, budget, jobs, sink)?;
+    Ok(match caught {
+        Some((origin, failure)) => conclude(setup, hunt, Some(origin), failure, sink)?,
+        None => passed(setup, hunt),
+    })
+}
+
+/// Shrinks the input in `file`, if the solution fails on it.
+pub fn shrink(setup: &Setup, file: &Path, input: &[u8], sink: &mut dyn Sink) -> Result<Run> {
+    let hunt = Hunt { runs: 1, largest_input: Size(input.len() as u64), ..Hunt::default() };
+    let mut runners = Runners::default();
+    // A solution that fails only now and then gets a few chances to show it.
+    for _ in 0..shrink::REPLAYS {
+        match setup.duel.play(&mut runners, input, Patience::Full)? {
+            Round::Failed(failure) => return conclude(setup, hunt, None, *failure, sink),
+            Round::Passed { usage, is_checked } => {
+                ensure!(
+                    is_checked,
+                    "the solution runs well on {}; to check its output, give --reference FILE",
+                    file.display()
+                );
+                if usage.wall > shrink::QUICK {
+                    break;
+                }
+            }
+            Round::Cancelled => break,
+        }
+    }
+    Ok(passed(setup, hunt))
+}
+
+fn passed(setup: &Setup, hunt: Hunt) -> Run {
+    let verdict = if exec::interruption().is_some() { Verdict::Skipped } else { Verdict::Accepted };
+    let entry = setup.destination.entry_with(setup.entry, "generated", Path::new(""));
+    let outcome = Outcome::new(entry, vec![CaseResult::new(verdict, None)], Allowances::default());
+    Run { outcomes: vec![outcome], hunt: Some(hunt), ..Run::default() }
+}
+
+fn conclude(
+    setup: &Setup,
+    mut hunt: Hunt,
+    origin: Option<Origin>,
+    failure: Failure,
+    sink: &mut dyn Sink,
+) -> Result<Run> {
+    let first_size = Size(failure.input.len() as u64);
+    let (failure, shrinking) = if failure.result.verdict == Verdict::JudgeError {
+        (failure, Shrinking::NotTried)
+    } else {
+        shrink::minimise(&setup.duel, setup.spec, failure, setup.shrink_time, sink)?
+    };
+    let name = setup.destination.name_for(&failure.input);
+    let saved = setup.destination.save(&name, &failure).map_err(|error| format!("{error:#}"));
+    let entry =
+        setup.destination.entry_with(setup.entry, &name, saved.as_deref().unwrap_or(Path::new("")));
+    hunt.find =
+        Some(Find { origin, first_size, shrinking, saved, has_answer: failure.answer.is_some() });
+    let outcome = Outcome::new(entry, vec![failure.into_result()], Allowances::default());
+    Ok(Run { outcomes: vec![outcome], hunt: Some(hunt), ..Run::default() })
+}

@@ -1,0 +1,95 @@
+//! Which size of input each run gets: tiny ones first and most, and large ones now and then.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::grammar::{Request, SHAPES};
+
+/// The runs that a climb from small to the largest size takes.
+const CLIMB: u64 = 24;
+const FIRST_LARGE_SIZE: f64 = 24.0;
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub first_seed: u64,
+    pub runs: Option<u64>,
+    pub time: Option<Duration>,
+}
+
+pub struct Schedule {
+    budget: Budget,
+    jobs: u32,
+    largest_size: u64,
+    started: Instant,
+    next: AtomicU64,
+    large_runs: AtomicU64,
+    large_micros: AtomicU64,
+}
+
+pub struct Turn {
+    pub index: u64,
+    pub request: Request,
+    pub is_large: bool,
+}
+
+impl Schedule {
+    pub fn new(budget: Budget, jobs: usize, largest_size: u64) -> Self {
+        let (next, large_runs, large_micros) = Default::default();
+        Self {
+            budget,
+            jobs: jobs as u32,
+            largest_size,
+            started: Instant::now(),
+            next,
+            large_runs,
+            large_micros,
+        }
+    }
+
+    pub fn next(&self) -> Option<Turn> {
+        let index = self.next.fetch_add(1, Relaxed);
+        let is_late =
+            self.budget.time.is_some_and(|time| index > 0 && self.started.elapsed() > time);
+        if is_late || self.budget.runs.is_some_and(|runs| index >= runs) {
+            return None;
+        }
+        let mut request =
+            Request::new(self.budget.first_seed.wrapping_add(index), small_size(index));
+        let climb = self.climb(index).filter(|_| self.largest_size as f64 > FIRST_LARGE_SIZE);
+        if let Some((step, steps)) = climb {
+            // The last third of a climb stays at the top, where each shape gets a turn.
+            let height = ((step % steps + 1) as f64 / (steps as f64 * 0.67)).min(1.0);
+            let ratio = self.largest_size as f64 / FIRST_LARGE_SIZE;
+            request.size = (FIRST_LARGE_SIZE * ratio.powf(height)).round() as u64;
+            request.shape = SHAPES.get((step + step / steps) as usize % (SHAPES.len() + 3));
+        }
+        Some(Turn { index, request, is_large: climb.is_some() })
+    }
+
+    pub fn charge(&self, turn: &Turn, time: Duration) {
+        if turn.is_large {
+            self.large_micros.fetch_add(time.as_micros() as u64, Relaxed);
+        }
+    }
+
+    /// The step of a climb that this run is, and the climb's length. A number of runs ends with one
+    /// climb, so that its inputs are the same every time. A time is shared, once its first tenth
+    /// has gone to small inputs.
+    fn climb(&self, index: u64) -> Option<(u64, u64)> {
+        if let Some(runs) = self.budget.runs {
+            let steps = (runs / 8).min(CLIMB);
+            return Some((index.checked_sub(runs - steps)?, steps));
+        }
+        let shared = self.started.elapsed().checked_sub(self.budget.time? / 10)? * self.jobs;
+        let is_due = u128::from(self.large_micros.load(Relaxed)) < shared.as_micros() / 2;
+        is_due.then(|| (self.large_runs.fetch_add(1, Relaxed), CLIMB))
+    }
+}
+
+fn small_size(index: u64) -> u64 {
+    match index {
+        0..16 => 1 + index / 8,
+        128.. if index.is_multiple_of(8) => 10 + index / 8 % 15,
+        _ => 2 + index % (2 + index / 16).min(7),
+    }
+}

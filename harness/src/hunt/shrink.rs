@@ -1,0 +1,140 @@
+//! Makes a failing input small, by putting the shrinker's proposals to the duel.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::duel::{Duel, Failure, Patience, Round};
+use crate::exec;
+use crate::grammar::{Reply, Spec};
+use crate::judge::Runners;
+use crate::model::{Event, Shrinking, Sink, Size, Verdict};
+
+/// How often an input is run again to see whether the solution is deterministic, if a run is quick.
+pub const REPLAYS: usize = 8;
+pub const QUICK: Duration = Duration::from_millis(50);
+/// An endless loop shows itself within this time, at a fraction of the cost of the real limit.
+const HURRIED_LIMIT: Duration = Duration::from_millis(100);
+
+struct Shrinker<'a> {
+    runners: Runners,
+    patience: Patience,
+    deadline: Instant,
+    sink: &'a mut dyn Sink,
+}
+
+pub fn minimise(
+    duel: &Duel,
+    spec: Option<&Spec>,
+    failure: Failure,
+    time: Duration,
+    sink: &mut dyn Sink,
+) -> Result<(Failure, Shrinking)> {
+    // A crash needs no answer, so a reference that is too slow for this input is left out.
+    let patience = if failure.answer.is_some() { Patience::Brief } else { Patience::None };
+    let patience = if failure.is_about_output() { Patience::Full } else { patience };
+    let mut shrinker =
+        Shrinker { runners: Runners::default(), patience, deadline: Instant::now() + time, sink };
+    let first_doubt = shrinker.replay(duel, &failure)?;
+    let Some(spec) = spec.filter(|_| first_doubt.is_none_or(|(is_same_kind, _)| is_same_kind))
+    else {
+        return Ok((failure, first_doubt.map_or(Shrinking::NoSpec, |(_, doubt)| doubt)));
+    };
+
+    let is_time_out = failure.result.verdict == Verdict::TimeLimit;
+    let limit =
+        if is_time_out { HURRIED_LIMIT } else { failure.result.usage.cpu * 4 + HURRIED_LIMIT };
+    let (mut smaller, mut ending) = shrinker.reduce(&duel.hurried(limit), spec, &failure)?;
+    if let Some(hurried) = smaller.take_if(|_| is_time_out) {
+        smaller = shrinker.fails_alike(duel, &hurried.input, &failure)?;
+        if smaller.is_none() {
+            // It was only slow. The real limit decides after all.
+            (smaller, ending) = shrinker.reduce(duel, spec, &failure)?;
+        }
+    }
+    let last_doubt = smaller.as_ref().map(|it| shrinker.replay(duel, it)).transpose()?.flatten();
+    let mut smallest = smaller.unwrap_or(failure);
+    if smallest.answer.is_none() && duel.reference.is_some() {
+        shrinker.patience = Patience::Brief;
+        smallest = shrinker.fails_alike(duel, &smallest.input, &smallest)?.unwrap_or(smallest);
+    }
+    Ok((smallest, first_doubt.or(last_doubt).map_or(ending, |(_, doubt)| doubt)))
+}
+
+impl Shrinker<'_> {
+    fn fails_alike(
+        &mut self,
+        duel: &Duel,
+        input: &[u8],
+        like: &Failure,
+    ) -> Result<Option<Failure>> {
+        Ok(match duel.play(&mut self.runners, input, self.patience)? {
+            Round::Failed(failure) if failure.is_same_kind(like) => Some(*failure),
+            _ => None,
+        })
+    }
+
+    /// `None` if every run is like the first. Otherwise also whether all at least failed alike.
+    fn replay(&mut self, duel: &Duel, first: &Failure) -> Result<Option<(bool, Shrinking)>> {
+        // Near a limit, even a deterministic solution passes now and then.
+        if matches!(first.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+            return Ok(None);
+        }
+        let output = |failure: &Failure| {
+            failure.output.read(0..1 << 20).ok().filter(|_| first.is_about_output())
+        };
+        let (mut runs, mut differing, mut is_same_kind) = (1, 0, true);
+        let started = Instant::now();
+        while runs <= REPLAYS && (runs == 1 || started.elapsed() < QUICK * REPLAYS as u32) {
+            let again = self.fails_alike(duel, &first.input, first)?;
+            if exec::interruption().is_some() {
+                break;
+            }
+            is_same_kind &= again.is_some();
+            differing += usize::from(again.is_none_or(|again| output(&again) != output(first)));
+            runs += 1;
+        }
+        Ok((differing > 0)
+            .then_some((is_same_kind, Shrinking::NotDeterministic { differing, runs })))
+    }
+
+    /// `None` if no smaller input fails.
+    fn reduce(
+        &mut self,
+        duel: &Duel,
+        spec: &Spec,
+        first: &Failure,
+    ) -> Result<(Option<Failure>, Shrinking)> {
+        let Ok(document) = spec.read(&first.input) else { return Ok((None, Shrinking::NoSpec)) };
+        let (mut last, mut error, mut ending) = (None, None, Shrinking::Finished);
+        let smallest = spec.reduce(document, &mut |input| {
+            if exec::interruption().is_some() || Instant::now() > self.deadline {
+                ending =
+                    exec::interruption().map_or(Shrinking::OutOfTime, |_| Shrinking::Interrupted);
+                return Reply::Stop;
+            }
+            match self.fails_alike(duel, input, first) {
+                Ok(None) => Reply::Passes,
+                Ok(failure) => {
+                    self.sink
+                        .emit(Event::Status(&format!("shrinking: {}", Size(input.len() as u64))));
+                    last = failure;
+                    Reply::StillFails
+                }
+                Err(fault) => {
+                    error = Some(fault);
+                    Reply::Stop
+                }
+            }
+        });
+        if let Some(error) = error {
+            self.sink.warn(&format!("shrinking ended early: {error:#}"));
+            ending = Shrinking::Interrupted;
+        }
+        // The shrinker may have gone back to an earlier input.
+        if last.as_ref().is_some_and(|last| last.input != smallest) {
+            last = self.fails_alike(duel, &smallest, first)?.or(last);
+        }
+        Ok((last, ending))
+    }
+}

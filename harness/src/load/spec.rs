@@ -1,0 +1,32 @@
+//! `input.spec`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::clean::{clean, read_text};
+use crate::exec::Blob;
+use crate::grammar::{LARGEST_INPUT, Spec, SpecError};
+use crate::model::Size;
+
+pub const FILE_NAME: &str = "input.spec";
+const LARGEST_FILE: Size = Size(64 << 10);
+
+pub fn read(file: &Path) -> Result<Spec> {
+    Spec::parse(&read_text(file, LARGEST_FILE)?).map_err(|error| blame(file, &error))
+}
+
+pub fn blame(file: &Path, error: &SpecError) -> anyhow::Error {
+    anyhow!("{}:{error}", file.display())
+}
+
+/// The clean bytes of an input that a spec is to read.
+pub fn read_input(file: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let (input, _) = clean(Blob::open(file)?)?;
+        let limit = Size(LARGEST_INPUT as u64);
+        ensure!(input.size() <= limit.0, "larger than the limit of {limit}");
+        Ok(input.read(0..limit.0)?)
+    };
+    read().with_context(|| file.display().to_string())
+}

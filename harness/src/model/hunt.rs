@@ -1,0 +1,73 @@
+//! What `stress` and `shrink` found, and what `verify` says of a problem's inputs.
+
+use std::path::PathBuf;
+
+use super::{Excerpt, Size};
+
+/// Goes with one outcome, whose one case is the failing input if there is one.
+#[derive(Clone, Debug, Default)]
+pub struct Hunt {
+    pub runs: u64,
+    /// Runs in which only crashes and limits were checked.
+    pub unchecked_runs: u64,
+    pub largest_input: Size,
+    pub find: Option<Find>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Find {
+    pub origin: Option<Origin>,
+    pub first_size: Size,
+    pub shrinking: Shrinking,
+    /// The input's file, or why it could not be saved.
+    pub saved: Result<PathBuf, String>,
+    pub has_answer: bool,
+}
+
+/// What makes an input again.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub seed: u64,
+    /// Only for an input that came from a spec.
+    pub size: Option<u64>,
+    pub shape: Option<&'static str>,
+}
+
+/// How the shrinking ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shrinking {
+    Finished,
+    OutOfTime,
+    Interrupted,
+    NoSpec,
+    /// The fault is not the solution's.
+    NotTried,
+    /// Of so many runs on one input, so many ended or printed otherwise than the first.
+    NotDeterministic {
+        differing: usize,
+        runs: usize,
+    },
+}
+
+/// The first case that fails, in an input of several.
+#[derive(Clone, Debug)]
+pub struct Culprit {
+    /// Counted from 1.
+    pub number: usize,
+    pub of: usize,
+    /// An input with that case alone, and whether the solution fails on it.
+    pub alone: Option<(Excerpt, bool)>,
+}
+
+/// One validator's view of one problem's inputs.
+#[derive(Clone, Debug)]
+pub struct Validation {
+    pub problem: String,
+    pub validator: String,
+    pub checked: usize,
+    /// Each case's name with what is wrong.
+    pub invalid: Vec<(String, String)>,
+    /// Why the validator could not run.
+    pub fault: Option<String>,
+    pub conclusion: super::Conclusion,
+}

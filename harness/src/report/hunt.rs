@@ -1,0 +1,104 @@
+//! What `stress` and `shrink` found, and what `verify` says of inputs.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use super::style::{DOUBTFUL, GOOD, QUIET, STRONG, paint};
+use super::{Rerun, details, failure};
+use crate::model::{
+    Conclusion, Excerpt, Find, Hunt, Origin, Outcome, Shrinking, Size, Time, Validation,
+};
+use crate::text::{count, escape};
+
+const INVALID_SHOWN: usize = 10;
+
+pub fn rows(hunt: &Hunt, outcome: &Outcome, elapsed: Duration, rerun: &Rerun) -> Vec<String> {
+    let runs = format!("{} in {}", count(hunt.runs, "input"), Time(elapsed));
+    let Some(find) = &hunt.find else {
+        let word = if outcome.conclusion == Conclusion::Passed {
+            paint(GOOD.bold(), "PASS")
+        } else {
+            paint(DOUBTFUL.bold(), "interrupted:")
+        };
+        let mut rows =
+            vec![format!("{word} no failure on {runs}, of up to {}", hunt.largest_input)];
+        if hunt.unchecked_runs > 0 {
+            let inputs = count(hunt.unchecked_runs, "input");
+            rows.push(format!(
+                "{inputs} had no answer from a reference, so only crashes and limits were checked"
+            ));
+        }
+        return rows;
+    };
+    let mut rows = details::rows(outcome, &escape(&outcome.entry.problem.id), rerun);
+    rows.push(String::new());
+    rows.extend(find.origin.map(|origin| format!("found with {}, after {runs}", recipe(origin))));
+    let size = outcome.results.first().and_then(|it| it.input.as_ref()).map_or(0, Excerpt::size);
+    rows.extend(shrinking(find, Size(size)));
+    rows.push(match &find.saved {
+        Ok(file) => {
+            let answer = if find.has_answer { " with its answer" } else { "; it has no answer" };
+            format!("saved {}{answer}", paint(STRONG, escape(file.as_os_str().as_encoded_bytes())))
+        }
+        Err(error) => paint(DOUBTFUL.bold(), escape(error)),
+    });
+    rows
+}
+
+/// The arguments with which `cpjudge gen`, or the user's generator, makes the input again.
+fn recipe(Origin { seed, size, shape }: Origin) -> String {
+    let Some(size) = size else { return format!("seed {seed}") };
+    let mut words = format!("seed {seed} (gen --seed {seed} --size {size}");
+    if let Some(shape) = shape {
+        let _ = write!(words, " --shape {shape}");
+    }
+    words + ")"
+}
+
+fn shrinking(find: &Find, size: Size) -> Option<String> {
+    let gain = if size < find.first_size {
+        format!("shrunk from {} to {size}", find.first_size)
+    } else {
+        "found no shorter failing input".into()
+    };
+    Some(match find.shrinking {
+        Shrinking::Finished => gain,
+        Shrinking::OutOfTime => format!("{gain}, the best so far when --shrink-time ran out"),
+        Shrinking::Interrupted => format!("{gain}, the best so far when shrinking was interrupted"),
+        Shrinking::NoSpec if find.origin.is_some() => {
+            "this is the generator's shortest failure; with no spec, it cannot be shrunk safely"
+                .into()
+        }
+        Shrinking::NoSpec => {
+            "with no spec, the input cannot be shrunk safely; give --spec FILE".into()
+        }
+        Shrinking::NotTried => return None,
+        Shrinking::NotDeterministic { differing, runs } => paint(
+            DOUBTFUL.bold(),
+            format!(
+                "the solution is not deterministic: {differing} of {runs} runs on one input differed \
+                 from the first. Look for uninitialised memory, or try --debug"
+            ),
+        ),
+    })
+}
+
+/// One line for each validator, and below it what it refused.
+pub fn validation(validation: &Validation, name_width: usize) -> Vec<String> {
+    let Validation { problem, validator, checked, invalid, fault, conclusion } = validation;
+    let (label, name) = (super::style::label(*conclusion), details::padded(problem, name_width));
+    let mut rows = vec![format!(
+        "{label} {name}  {}: {}/{checked} inputs are valid",
+        escape(validator),
+        checked - invalid.len()
+    )];
+    let complaints =
+        fault.iter().chain(invalid.iter().take(INVALID_SHOWN).map(|(_, complaint)| complaint));
+    rows.extend(
+        complaints.flat_map(|it| failure::message_rows(it)).map(|row| format!("      {row}")),
+    );
+    if invalid.len() > INVALID_SHOWN {
+        rows.push(paint(QUIET, format!("      … and {} more", invalid.len() - INVALID_SHOWN)));
+    }
+    rows
+}
