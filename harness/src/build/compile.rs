@@ -9,10 +9,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::cache::{Cache, OUT, Stored};
-use super::depfile;
 use super::recipe::Recipe;
 use super::record::{Record, Stamp};
 use super::template::Values;
+use super::{depfile, kit};
 use crate::exec::{self, Runner};
 use crate::model::{Excerpt, Limits, Obstacle, Program, Size, Source, Status, Stop, Time};
 
@@ -26,10 +26,8 @@ pub struct Built {
 }
 
 pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built, Obstacle> {
-    let command = recipe.values_in(Path::new(OUT)).command(&recipe.language.compile);
-    let name = recipe.absolute.as_os_str().as_encoded_bytes();
-    let copy_name = recipe.copy_name.clone().unwrap_or_default();
-    let key = recipe.key(&command, &[&recipe.raw, name, copy_name.as_encoded_bytes()]);
+    let command = recipe.compile_values_in(Path::new(OUT)).command(&recipe.language.compile);
+    let key = recipe.key(&command, &recipe.identity());
     let mut compiler = Compiler { recipe: &recipe, cache, runner };
     let stored = cache.find_or_make(&key, |draft| compiler.compile_source(draft))?;
     Ok(Built { recipe, stored })
@@ -77,10 +75,12 @@ impl Compiler<'_> {
     fn compile_source(&mut self, draft: &Path) -> Result<Record, Obstacle> {
         let recipe = self.recipe;
         let out = draft.join(OUT);
-        if recipe.copy_name.is_some() {
-            fs::write(recipe.source_in(&out), &recipe.text).context("cannot copy the source")?;
-        }
-        let mut values = recipe.values_in(&out);
+        let mut copies = recipe.companions.clone();
+        // A `run` script may be what the `build` script makes.
+        let copy = recipe.copy_name.clone().filter(|name| name != "run" || !recipe.text.is_empty());
+        copies.extend(copy.map(|name| (name.into(), recipe.text.clone())));
+        kit::write(&copies, &out).context("cannot copy the source")?;
+        let mut values = recipe.compile_values_in(&out);
         let header = self.precompiled_header();
         if let Some(header) = &header {
             let mut includes = values.command(&["{includes}".into()]);
@@ -90,7 +90,8 @@ impl Compiler<'_> {
         let mut record = self.run("compile", &recipe.language.compile, values, draft)?;
         // The compiler does not list what it took from a precompiled header.
         record.inputs.extend(header.into_iter().flat_map(|header| header.record.inputs));
-        record.is_reusable &= fs::read(&recipe.absolute).is_ok_and(|now| now == recipe.raw);
+        record.is_reusable &= recipe.copy_name.is_some()
+            || fs::read(&recipe.absolute).is_ok_and(|now| now == recipe.raw);
         Ok(record)
     }
 

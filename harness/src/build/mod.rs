@@ -6,6 +6,7 @@ mod command;
 mod compile;
 mod depfile;
 mod java;
+mod kit;
 mod recipe;
 mod record;
 mod template;
@@ -20,7 +21,8 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use crate::exec::{self, Runner};
 use crate::load::{self, Workspace};
 use crate::model::{
-    Config, Entry, Event, Limits, Obstacle, Plan, Program, Programs, Sink, Solution, Verdict,
+    Config, Entry, Event, Kit, Limits, Obstacle, Plan, Problem, Program, Programs, Sink, Solution,
+    Verdict,
 };
 use crate::text;
 use cache::Cache;
@@ -52,8 +54,27 @@ pub struct Builder {
     jobs: usize,
     configs: BTreeMap<PathBuf, Config>,
     toolchain: Toolchain,
-    files: BTreeMap<(PathBuf, Role), Result<Runnable, Obstacle>>,
+    files: BTreeMap<Unit, Result<Runnable, Obstacle>>,
     cache: Option<Cache>,
+}
+
+/// One thing to build.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Unit {
+    file: PathBuf,
+    role: Role,
+    kit: Option<Kit>,
+}
+
+impl Unit {
+    fn plain(file: &Path, role: Role) -> Self {
+        Self { file: file.into(), role, kit: None }
+    }
+
+    fn of(problem: &Problem, file: &Path, role: Role) -> Self {
+        let guest = problem.package.guest_kit.as_ref().filter(|_| role == Role::Solution);
+        Self { kit: problem.kit_of(file).or(guest).cloned(), ..Self::plain(file, role) }
+    }
 }
 
 enum Runnable {
@@ -75,14 +96,15 @@ impl Builder {
             plans.iter().filter(|plan| plan.problem.fault.is_none())
         {
             let tools = problem.settings.checker.iter().chain(&problem.settings.interactor);
-            files.extend(tools.map(|file| (&**file, Role::Tool)));
+            let tools = tools.chain(&problem.settings.further_checkers);
+            files.extend(tools.map(|file| Unit::of(problem, file, Role::Tool)));
             match solution {
                 Solution::Solver => solver_names.extend(problem.solver.as_deref()),
-                Solution::File(file) => files.push((file, Role::Solution)),
+                Solution::File(file) => files.push(Unit::of(problem, file, Role::Solution)),
                 Solution::Command(_) => {}
             }
         }
-        self.build(files, sink)?;
+        self.build_units(files, sink)?;
         let solvers = if solver_names.is_empty() {
             BTreeMap::new()
         } else {
@@ -108,17 +130,40 @@ impl Builder {
         files: impl IntoIterator<Item = (&'a Path, Role)>,
         sink: &mut dyn Sink,
     ) -> Result<()> {
+        self.build_units(files.into_iter().map(|(file, role)| Unit::plain(file, role)), sink)
+    }
+
+    /// Builds these problems' own programs side by side, for [`Self::tool_of`] to hand out.
+    pub fn build_tools<'a>(
+        &mut self,
+        files: impl IntoIterator<Item = (&'a Problem, &'a Path)>,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        self.build_units(
+            files.into_iter().map(|(problem, file)| Unit::of(problem, file, Role::Tool)),
+            sink,
+        )
+    }
+
+    fn build_units(
+        &mut self,
+        units: impl IntoIterator<Item = Unit>,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
         let mut recipes = Vec::new();
-        for (file, role) in files.into_iter().collect::<BTreeSet<_>>() {
-            let key = (file.to_owned(), role);
-            if self.files.contains_key(&key) {
+        for unit in units.into_iter().collect::<BTreeSet<_>>() {
+            if self.files.contains_key(&unit) {
                 continue;
             }
-            match self.recipe(file, role, sink) {
-                Ok(Some(recipe)) => recipes.push((key, recipe)),
-                Ok(None) => drop(self.files.insert(key, executable(file).map_err(Into::into))),
-                Err(error) => drop(self.files.insert(key, Err(error.into()))),
-            }
+            let ready = match self.recipe(&unit, sink) {
+                Ok(Some(recipe)) => {
+                    recipes.push((unit, recipe));
+                    continue;
+                }
+                Ok(None) => executable(&unit.file),
+                Err(error) => Err(error),
+            };
+            self.files.insert(unit, ready.map_err(Into::into));
         }
         let cache_size = match &recipes[..] {
             [] => return Ok(()),
@@ -129,7 +174,7 @@ impl Builder {
             unopened => unopened.insert(Cache::open(sink)?),
         };
         sink.emit(Event::Building(&match &recipes[..] {
-            [((file, _), _)] => file.display().to_string(),
+            [(_, recipe)] => recipe.file.display().to_string(),
             _ => text::count(recipes.len(), "program"),
         }));
         let pool =
@@ -140,31 +185,45 @@ impl Builder {
             pool.install(|| recipes.into_par_iter().map_init(Runner::default, build).collect());
         ensure!(exec::interruption().is_none(), "interrupted");
         cache.shrink_to(cache_size);
-        for ((file, role), result) in results {
-            if let (Ok(built), Role::Solution) = (&result, role)
+        for (unit, result) in results {
+            if let (Ok(built), Role::Solution) = (&result, unit.role)
                 && !self.options.hides_warnings
                 && !built.log().is_empty()
             {
-                sink.emit(Event::CompilerWarned(&file.display().to_string(), &built.log()));
+                sink.emit(Event::CompilerWarned(&unit.file.display().to_string(), &built.log()));
             }
-            self.files.insert((file, role), result.map(|built| Runnable::Built(Box::new(built))));
+            self.files.insert(unit, result.map(|built| Runnable::Built(Box::new(built))));
         }
         Ok(())
     }
 
     /// A file that has been built, set up for these limits.
     pub fn program(&self, file: &Path, role: Role, limits: &Limits) -> Result<Program, Obstacle> {
-        match self.files.get(&(file.to_owned(), role)) {
+        self.runnable(&Unit::plain(file, role), limits)
+    }
+
+    fn runnable(&self, unit: &Unit, limits: &Limits) -> Result<Program, Obstacle> {
+        match self.files.get(unit) {
             Some(Ok(Runnable::Executable(program))) => Ok(program.clone()),
             Some(Ok(Runnable::Built(built))) => Ok(built.program(limits)?),
             Some(Err(obstacle)) => Err(obstacle.clone()),
-            None => Err(anyhow!("{} has not been built", file.display()).into()),
+            None => Err(anyhow!("{} has not been built", unit.file.display()).into()),
         }
     }
 
     /// A program of the judges' own. If it does not compile, that is not the solution's fault.
     pub fn tool(&self, file: &Path, what: &str, limits: &Limits) -> Result<Program, Obstacle> {
-        self.program(file, Role::Tool, limits).map_err(|obstacle| Obstacle {
+        self.tool_of(&Problem::default(), file, what, limits)
+    }
+
+    pub fn tool_of(
+        &self,
+        problem: &Problem,
+        file: &Path,
+        what: &str,
+        limits: &Limits,
+    ) -> Result<Program, Obstacle> {
+        self.runnable(&Unit::of(problem, file, Role::Tool), limits).map_err(|obstacle| Obstacle {
             verdict: Verdict::JudgeError,
             message: format!("the {what} cannot be used: {}", obstacle.message),
             ..obstacle
@@ -185,38 +244,59 @@ impl Builder {
                 "the problem is interactive; give --interactor FILE",
             ));
         }
-        let tool = |file: &Option<PathBuf>, what| {
-            file.as_ref().map(|file| self.tool(file, what, &settings.checker_limits())).transpose()
-        };
+        let tool =
+            |file: &PathBuf, what| self.tool_of(problem, file, what, &settings.checker_limits());
         Ok(Programs {
-            checker: tool(&settings.checker, "checker")?,
-            interactor: tool(&settings.interactor, "interactor")?,
+            checker: settings.checker.as_ref().map(|file| tool(file, "checker")).transpose()?,
+            further_checkers: settings
+                .further_checkers
+                .iter()
+                .map(|file| tool(file, "checker"))
+                .collect::<Result<_, _>>()?,
+            interactor: settings
+                .interactor
+                .as_ref()
+                .map(|file| tool(file, "interactor"))
+                .transpose()?,
             solution: match solution {
                 Solution::Solver => {
                     let solver = problem.solver.as_ref().and_then(|name| solvers.get(name));
                     solver.context("the problem has no solver")?.clone()?
                 }
-                Solution::File(file) => self.program(file, Role::Solution, &settings.limits(0))?,
+                Solution::File(file) => {
+                    self.runnable(&Unit::of(problem, file, Role::Solution), &settings.limits(0))?
+                }
                 Solution::Command(line) => command::program(line, settings)?,
             },
         })
     }
 
     /// `None` for a file in no language that we know.
-    fn recipe(&mut self, file: &Path, role: Role, sink: &mut dyn Sink) -> Result<Option<Recipe>> {
+    fn recipe(
+        &mut self,
+        Unit { file, role, kit }: &Unit,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<Recipe>> {
+        let is_packaged = kit.as_ref().is_some_and(|kit| !kit.is_open);
         let name = file.display();
-        ensure!(file.metadata().with_context(|| name.to_string())?.is_file(), "{name}: not a file");
+        let metadata = file.metadata().with_context(|| name.to_string())?;
+        ensure!(metadata.is_file() || is_packaged, "{name}: not a file");
         // An empty script would accept everything.
-        ensure!(role == Role::Solution || file.metadata()?.len() > 0, "{name}: it is empty");
-        if exec::is_native_program(file) {
+        ensure!(
+            *role == Role::Solution || metadata.is_dir() || metadata.len() > 0,
+            "{name}: it is empty"
+        );
+        if exec::is_native_program(file) && !is_packaged {
             return Ok(None);
         }
-        let folder = load::folder_of(file);
+        // A package has no say in how things are built here.
+        let folder = if is_packaged { Path::new(".") } else { load::folder_of(file) };
         if !self.configs.contains_key(folder) {
             self.configs.insert(folder.into(), load::config::for_folder(folder, sink)?);
         }
-        let options = if role == Role::Solution { &self.options } else { &Options::default() };
-        Recipe::new(file, &self.configs[folder], options, &mut self.toolchain)
+        let is_users = *role == Role::Solution && !is_packaged;
+        let options = if is_users { &self.options } else { &Options::default() };
+        Recipe::new(file, kit.as_ref(), &self.configs[folder], options, &mut self.toolchain)
     }
 }
 

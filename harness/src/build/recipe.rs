@@ -1,18 +1,19 @@
 //! All that decides how one source file is built and run.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::kit::{self, Gathered};
 use super::record::Stamp;
 use super::template::Values;
 use super::toolchain::{self, Toolchain};
 use super::{Options, java};
 use crate::exec::{self, Blob};
 use crate::load::{self, clean::clean};
-use crate::model::{Config, Language, Program, Size};
+use crate::model::{Config, Kit, Language, Program, Size};
 
 const LARGEST_SOURCE: Size = Size::mib(64);
 /// Variables that change what a compiler makes.
@@ -38,6 +39,11 @@ pub struct Recipe {
     pub text: Vec<u8>,
     /// The name of the cleaned copy that is built, if the file will not do as it is.
     pub copy_name: Option<OsString>,
+    /// Other files that are copied beside it, and those of them that are compiled with it.
+    pub companions: kit::Files,
+    pub further_sources: Vec<PathBuf>,
+    /// Whether the copies are all that there is, so that the source's own place does not matter.
+    pub is_sealed: bool,
     pub language: Language,
     pub config: Config,
     pub debug: bool,
@@ -49,15 +55,32 @@ impl Recipe {
     /// `None` for a file in no language that we know.
     pub fn new(
         file: &Path,
+        kit: Option<&Kit>,
         config: &Config,
         options: &Options,
         toolchain: &mut Toolchain,
     ) -> Result<Option<Self>> {
-        let Some(language) = toolchain::language(file, options.language.as_deref(), config)? else {
+        let chosen = options.language.as_deref();
+        let gathered = match kit {
+            Some(kit) => kit::gather(file, kit, chosen, config)?,
+            None => {
+                toolchain::language(file, chosen, config)?.map(|it| alone(file, it)).transpose()?
+            }
+        };
+        let Some(Gathered { language, entry, further_sources, files: mut companions }) = gathered
+        else {
             return Ok(None);
         };
-        let (raw, text) = read(file).with_context(|| file.display().to_string())?;
-        let folder = load::folder_of(file).canonicalize()?;
+        let raw = companions.remove(&entry).unwrap_or_default();
+        // A script or a ready program is copied as it is.
+        let text = if language.extensions.is_empty() && language.runtime.is_empty() {
+            raw.clone()
+        } else {
+            clean(Blob::from_bytes(&raw)?)?.0.read(0..u64::MAX)?
+        };
+        let is_sealed = kit.is_some_and(|kit| !kit.is_open);
+        let folder =
+            if is_sealed { Path::new(".") } else { load::folder_of(file) }.canonicalize()?;
         let absolute = folder.join(file.file_name().unwrap_or_default());
 
         let debug_flags = language.debug_flags.iter().filter(|_| options.debug);
@@ -67,11 +90,11 @@ impl Recipe {
             .with_all("defines", defines.map(|name| format!("-D{name}")));
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
-                values = values.with(key, toolchain.find(language, key, names, &folder)?);
+                values = values.with(key, toolchain.find(&language, key, names, &folder)?);
             }
         }
 
-        let mut file_stem = file.file_stem().unwrap_or_default().to_owned();
+        let mut file_stem = entry.file_stem().unwrap_or_default().to_owned();
         if language.run.iter().chain(&language.source_name).any(|word| word.contains("{class}")) {
             let classes = java::classes(&String::from_utf8_lossy(&text));
             (values, file_stem) = (values.with("class", classes.main), classes.file_stem.into());
@@ -81,10 +104,34 @@ impl Recipe {
             required_name.map(|it| Values::default().with("class", file_stem).word(it));
         // Compilers cope with CRLF and a UTF-8 mark, but not with UTF-16.
         let is_utf16 = raw.starts_with(b"\xff\xfe") || raw.starts_with(b"\xfe\xff");
-        let copy_name = required_name.or(absolute.file_name().filter(|_| is_utf16).map(Into::into));
-        let (language, config) = (language.clone(), config.clone());
-        let (file, debug) = (file.into(), options.debug);
-        Ok(Some(Self { file, absolute, raw, text, copy_name, language, config, debug, values }))
+        let copy_name = required_name.or((is_utf16 || kit.is_some()).then(|| entry.into()));
+        let file = kit.filter(|_| is_sealed).map_or(file.into(), |kit| (&kit.label).into());
+        let (config, debug) = (config.clone(), options.debug);
+        Ok(Some(Self {
+            file,
+            absolute,
+            raw,
+            text,
+            copy_name,
+            companions,
+            further_sources,
+            is_sealed,
+            language,
+            config,
+            debug,
+            values,
+        }))
+    }
+
+    /// All that tells this source from any other, for a cache key.
+    pub fn identity(&self) -> Vec<&[u8]> {
+        let place = (!self.is_sealed).then(|| self.absolute.as_os_str());
+        let names = place.into_iter().chain(self.copy_name.as_deref()).map(OsStr::as_encoded_bytes);
+        let companions = self
+            .companions
+            .iter()
+            .flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]);
+        [&*self.raw].into_iter().chain(names).chain(companions).collect()
     }
 
     pub fn folder(&self) -> &Path {
@@ -93,13 +140,20 @@ impl Recipe {
 
     /// The placeholders for a build whose files lie in `out`.
     pub fn values_in(&self, out: &Path) -> Values {
-        let beside = [OsString::from("-iquote"), self.folder().into()];
+        let beside =
+            [OsString::from("-iquote"), if self.is_sealed { out } else { self.folder() }.into()];
         let configured = self.config.include_paths.iter().flat_map(|it| ["-I".into(), it.into()]);
         (self.values.clone())
             .with_all("includes", beside.into_iter().chain(configured))
             .with("source", self.source_in(out))
             .with("binary", out.join("solution"))
             .with("out", out)
+    }
+
+    /// The same, with every source that the compiler is to be given.
+    pub fn compile_values_in(&self, out: &Path) -> Values {
+        let further = self.further_sources.iter().map(|name| out.join(name));
+        self.values_in(out).with_all("source", [self.source_in(out)].into_iter().chain(further))
     }
 
     pub fn source_in(&self, out: &Path) -> PathBuf {
@@ -134,10 +188,11 @@ impl Recipe {
     }
 }
 
-fn read(file: &Path) -> Result<(Vec<u8>, Vec<u8>)> {
-    let source = Blob::open(file)?;
-    ensure!(source.size() <= LARGEST_SOURCE.0, "larger than the limit of {LARGEST_SOURCE}");
-    let raw = source.read(0..u64::MAX)?;
-    let text = clean(Blob::from_bytes(&raw)?)?.0.read(0..u64::MAX)?;
-    Ok((raw, text))
+fn alone(file: &Path, language: &Language) -> Result<Gathered> {
+    let name = file.display();
+    let source = Blob::open(file).with_context(|| name.to_string())?;
+    ensure!(source.size() <= LARGEST_SOURCE.0, "{name}: larger than the limit of {LARGEST_SOURCE}");
+    let entry = PathBuf::from(file.file_name().unwrap_or_default());
+    let files = [(entry.clone(), source.read(0..u64::MAX)?)].into();
+    Ok(Gathered { language: language.clone(), entry, further_sources: Vec::new(), files })
 }

@@ -141,13 +141,13 @@ impl Pass<'_> {
     }
 
     fn compare_token(&mut self) -> Option<Difference> {
-        let Comparison { ignore_case, tolerance, .. } = self.comparison;
+        let Comparison { ignore_case, margin, .. } = self.comparison;
         self.answer_token.clear();
         loop {
             match (self.answer.peek_token(), self.output.peek_token()) {
                 (None, None) => return None,
                 (Some(a), Some(b)) if a == b || (ignore_case && a.eq_ignore_ascii_case(&b)) => {
-                    if tolerance.is_some() && self.answer_token.len() <= number::LONGEST {
+                    if margin.is_some() && self.answer_token.len() <= number::LONGEST {
                         self.answer_token.push(a);
                     }
                     self.answer.advance();
@@ -157,11 +157,11 @@ impl Pass<'_> {
             }
         }
         let difference = self.here(Kind::Token);
-        let Some(tolerance) = tolerance else { return Some(difference) };
+        let Some(margin) = margin else { return Some(difference) };
         self.output_token.clone_from(&self.answer_token);
         read_rest_of_number(&mut self.answer, &mut self.answer_token);
         read_rest_of_number(&mut self.output, &mut self.output_token);
-        (!number::is_close(&self.answer_token, &self.output_token, tolerance)).then_some(difference)
+        (!number::is_close(&self.answer_token, &self.output_token, margin)).then_some(difference)
     }
 }
 

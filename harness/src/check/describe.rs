@@ -90,9 +90,14 @@ fn hint(expected: &Token, actual: &Token, comparison: Comparison) -> Option<Stri
     let wanted = number::parse(&expected.bytes)?;
     let error = (number::parse(&actual.bytes)? - wanted).abs() / wanted.abs().max(1.0);
     let are_integers = number::is_integer(&expected.bytes) && number::is_integer(&actual.bytes);
-    match comparison.tolerance {
-        Some(_) if are_integers => Some("integers must match exactly".into()),
-        Some(allowed) => Some(format!("an error of {error:.2e}, and {:e} is allowed", allowed.0)),
+    match comparison.margin {
+        Some(margin) if are_integers && !margin.covers_integers => {
+            Some("integers must match exactly".into())
+        }
+        Some(margin) => Some(format!(
+            "an error of {error:.2e}, and {:e} is allowed",
+            margin.absolute.max(margin.relative)
+        )),
         None if !are_integers && error < 1e-3 => Some("--tolerance accepts close numbers".into()),
         None => None,
     }

@@ -18,22 +18,32 @@ pub struct Jury<'a> {
 }
 
 impl<'a> Jury<'a> {
-    /// A case without an answer gets an empty one.
+    /// A case without an answer gets an empty one. A later pass finds the feedback of the earlier.
     pub fn seat(
         runner: &mut Runner,
         input: &Blob,
         answer: Option<&Blob>,
         settings: &'a Settings,
+        is_later_pass: bool,
     ) -> Result<Self> {
-        let folder = runner.fresh_folder()?.to_owned();
+        let folder =
+            if is_later_pass { runner.folder()? } else { runner.fresh_folder()? }.to_owned();
         let lay_out = || {
             input.save_as(&folder.join("input"))?;
             let mut answer_file = File::create(folder.join("answer"))?;
             answer.map_or(Ok(()), |answer| answer.copy_to(&mut answer_file))?;
-            fs::create_dir(folder.join("feedback"))
+            fs::create_dir_all(folder.join("feedback"))
         };
         lay_out().with_context(|| format!("cannot copy the case to {}", folder.display()))?;
         Ok(Self { folder, settings })
+    }
+
+    /// The input for another pass, if the program that last ran in `runner` asked for one.
+    pub fn next_pass(runner: &mut Runner) -> Result<Option<Blob>> {
+        let file = runner.folder()?.join("feedback/nextpass.in");
+        let Ok(input) = Blob::open_made(&file) else { return Ok(None) };
+        fs::remove_file(file)?;
+        Ok(Some(input))
     }
 
     /// Runs a checker on `output`.
@@ -88,6 +98,7 @@ impl<'a> Jury<'a> {
     }
 
     fn call(&self, program: &Program, files: [&str; 3]) -> Program {
-        program.clone().with_args(files.map(|name| Path::join(&self.folder, name)))
+        let flags = self.settings.extras.iter().flat_map(|extras| &extras.checker_args);
+        program.clone().with_args(files.map(|name| Path::join(&self.folder, name))).with_args(flags)
     }
 }

@@ -13,7 +13,7 @@ mod window;
 use std::io;
 
 use crate::exec::Blob;
-use crate::model::{CompareMode, Comparison, Mismatch, Verdict};
+use crate::model::{Award, CompareMode, Comparison, Mismatch, Verdict};
 use compare::Kind;
 pub use jury::Jury;
 pub use protocol::may_accept;
@@ -23,7 +23,7 @@ pub struct Ruling {
     pub verdict: Verdict,
     pub message: Option<String>,
     pub mismatch: Option<Box<Mismatch>>,
-    pub score: Option<f64>,
+    pub score: Option<Award>,
 }
 
 impl Ruling {
@@ -55,8 +55,8 @@ pub fn compare(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Resu
     };
     Ok(Ruling {
         verdict: match difference.kind {
-            Kind::Token => Verdict::WrongAnswer,
-            Kind::Layout => Verdict::PresentationError,
+            Kind::Layout if !comparison.is_layout_wrong => Verdict::PresentationError,
+            _ => Verdict::WrongAnswer,
         },
         message: Some(describe::difference(answer, output, &difference, comparison)?),
         score: None,

@@ -1,18 +1,18 @@
 //! Compares two tokens as real numbers.
 
-use crate::model::Tolerance;
+use crate::model::Margin;
 
 /// A longer token is text. This is room for every digit of any `double`.
 pub const LONGEST: usize = 2048;
 
 /// Whether two tokens that differ as text are close enough as numbers.
-pub fn is_close(expected: &[u8], actual: &[u8], Tolerance(tolerance): Tolerance) -> bool {
-    if is_integer(expected) && is_integer(actual) {
+pub fn is_close(expected: &[u8], actual: &[u8], margin: Margin) -> bool {
+    if !margin.covers_integers && is_integer(expected) && is_integer(actual) {
         // `%.0f` prints a small negative number as `-0`.
         return matches!((expected, actual), (b"0", b"-0") | (b"-0", b"0"));
     }
     let (Some(expected), Some(actual)) = (parse(expected), parse(actual)) else { return false };
-    let allowed = tolerance * expected.abs().max(1.0);
+    let allowed = margin.absolute.max(margin.relative * expected.abs());
     // Decimals are rounded when they are parsed, which must not push an error of exactly the
     // tolerance past it.
     let rounding = (2.0 * f64::EPSILON * expected.abs().max(actual.abs())).min(allowed / 100.0);

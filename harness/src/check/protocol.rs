@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{Ruling, number};
 use crate::exec::{Blob, Captured, describe_status};
-use crate::model::{Execution, Protocol, Score, Settings, Status, Stop, Time, Verdict};
+use crate::model::{Award, Execution, Protocol, Score, Settings, Status, Stop, Time, Verdict};
 use crate::text;
 
 const MESSAGE_ENDS: (u64, u64) = (1024, 512);
@@ -45,8 +45,8 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
         }
         (None, status @ Status::Signalled(_)) => Err(anyhow!("was {}", describe_status(status))),
         (None, Status::Exited(code)) => match settings.protocol.unwrap_or_default() {
-            Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_score),
-            Protocol::Icpc => icpc(code, &stderr, feedback),
+            Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_marks()),
+            Protocol::Icpc => icpc(code, &stderr, feedback, settings.passes.is_some()),
             Protocol::Cms => cms(code, &stdout, &stderr),
         },
     };
@@ -64,7 +64,7 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
         let points = parse_score(points)?;
         let is_full = full == Some(Score(points));
         let verdict = if is_full { Verdict::Accepted } else { Verdict::WrongAnswer };
-        return Ok(said(verdict, message, Some(points)));
+        return Ok(said(verdict, message, Some(Award::Points(points))));
     }
     let verdict = match code {
         0 => {
@@ -102,13 +102,17 @@ fn first_word(text: &str) -> String {
 fn scored(points: f64, full: Option<Score>, message: &str) -> Ruling {
     if full.is_none() && points > 1.0 {
         let message = format!("{message}; set --full-score to tell whether that is full marks");
-        return said(Verdict::Unchecked, &message, Some(points));
+        return said(Verdict::Unchecked, &message, Some(Award::Points(points)));
     }
     let is_full = points >= full.map_or(1.0, |full| full.0);
-    said(if is_full { Verdict::Accepted } else { Verdict::WrongAnswer }, message, Some(points))
+    said(
+        if is_full { Verdict::Accepted } else { Verdict::WrongAnswer },
+        message,
+        Some(Award::Points(points)),
+    )
 }
 
-fn icpc(code: i32, stderr: &str, feedback: &Path) -> Result<Ruling> {
+fn icpc(code: i32, stderr: &str, feedback: &Path, is_multi_pass: bool) -> Result<Ruling> {
     let read = |name: &str| {
         Blob::open_made(&feedback.join(name)).ok().map(|it| read_message(&it)).transpose()
     };
@@ -118,9 +122,23 @@ fn icpc(code: i32, stderr: &str, feedback: &Path) -> Result<Ruling> {
         43 => Verdict::WrongAnswer,
         _ => bail!("exited with code {code}; under the icpc protocol only 42 and 43 are verdicts"),
     };
-    ensure!(read("nextpass.in")?.is_none(), "asked for another pass, which is not supported");
-    let score = read("score.txt")?.or(read("score_multiplier.txt")?);
-    Ok(said(verdict, &message, score.as_deref().map(parse_score).transpose()?))
+    if read("nextpass.in")?.is_some() {
+        ensure!(is_multi_pass, "asked for another pass, but the problem has only one");
+        ensure!(code == 42, "rejected the output, yet asked for another pass");
+    }
+    let score = |name| read(name)?.as_deref().map(parse_score).transpose();
+    let award = match (score("score.txt")?, score("score_multiplier.txt")?) {
+        (Some(_), Some(_)) => bail!("wrote both score.txt and score_multiplier.txt"),
+        (_, Some(share)) if share > 1.0 => {
+            bail!("gave the score multiplier {share}; the most is 1")
+        }
+        (points, share) => points.map(Award::Points).or(share.map(Award::Fraction)),
+    };
+    ensure!(
+        code == 42 || award.is_none_or(|it| it.value() == 0.0),
+        "rejected the output, yet gave it a score"
+    );
+    Ok(said(verdict, &message, award))
 }
 
 fn cms(code: i32, stdout: &str, stderr: &str) -> Result<Ruling> {
@@ -133,7 +151,7 @@ fn cms(code: i32, stdout: &str, stderr: &str) -> Result<Ruling> {
         "translate:partial" => "output is partly correct",
         message => message,
     };
-    Ok(scored(score, None, message))
+    Ok(Ruling { score: Some(Award::Fraction(score)), ..scored(score, None, message) })
 }
 
 fn parse_score(text: &str) -> Result<f64> {
@@ -141,7 +159,7 @@ fn parse_score(text: &str) -> Result<f64> {
     Ok(score.0)
 }
 
-fn said(verdict: Verdict, message: &str, score: Option<f64>) -> Ruling {
+fn said(verdict: Verdict, message: &str, score: Option<Award>) -> Ruling {
     let message = match (message, verdict) {
         ("", Verdict::Accepted) => None,
         ("", _) => Some("rejected, with no message".into()),

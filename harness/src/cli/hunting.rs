@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::options::{Building, Judging};
 use super::targets;
@@ -15,7 +15,6 @@ use crate::model::{
     Allowances, Entry, Obstacle, Outcome, Plan, Problem, Programs, Run, Settings, Sink, Solution,
     Time,
 };
-use crate::text;
 
 #[derive(clap::Args)]
 pub struct Subject {
@@ -103,15 +102,6 @@ pub fn unbuilt(entry: &Entry) -> Run {
     Run { outcomes: vec![outcome], ..Run::default() }
 }
 
-/// A failure to build a program that is not the solution.
-pub fn as_error(obstacle: &Obstacle) -> anyhow::Error {
-    anyhow!(
-        format!("{}\n{}", obstacle.message, text::plain(obstacle.log.joined()))
-            .trim_end()
-            .to_owned()
-    )
-}
-
 /// An interactor judges by itself, so an interactive problem has no use for a reference.
 pub fn reference(
     problem: &Problem,
@@ -125,8 +115,9 @@ pub fn reference(
     builder.build([(&**file, Role::Tool)], sink)?;
     let settings = problem.settings.for_reference();
     let solution =
-        builder.tool(file, "reference", &settings.limits(0)).map_err(|it| as_error(&it))?;
-    let programs = Programs { solution, checker: None, interactor: None };
+        builder.tool(file, "reference", &settings.limits(0)).map_err(Obstacle::into_error)?;
+    let programs =
+        Programs { solution, checker: None, further_checkers: Vec::new(), interactor: None };
     Ok(Some(Reference { name: file.display().to_string(), programs, settings }))
 }
 

@@ -97,7 +97,7 @@ impl Judging {
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             raw_input: self.raw_input.then_some(true),
-            debug: false,
+            ..Settings::default()
         };
         for slip in settings.likely_slips() {
             sink.warn(&slip);

@@ -11,7 +11,7 @@ use super::options::{self, Jobs};
 use super::reports::Reports;
 use crate::build::Role;
 use crate::hunt::{self, Budget, Source};
-use crate::model::Time;
+use crate::model::{Obstacle, Time};
 use crate::report::{Rerun, Terminal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -54,7 +54,7 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
             let source = if let Some(file) = &args.generator {
                 builder.build([(&**file, Role::Tool)], sink)?;
                 let program = builder.tool(file, "generator", &Source::generator_limits());
-                Source::Generator(file, program.map_err(|it| hunting::as_error(&it))?, setup.spec)
+                Source::Generator(file, program.map_err(Obstacle::into_error)?, setup.spec)
             } else {
                 let file = hunting::require_spec(&setup.entry.problem);
                 let file = file.map_err(|error| anyhow::anyhow!("{error} or --generator FILE"))?;

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::selection;
+use crate::build::Builder;
+use crate::judge::prepare;
 use crate::load::{self, Workspace};
 use crate::model::{Plan, Problem, Settings, Sink, Solution};
 
 #[derive(clap::Args)]
 pub struct Targets {
-    /// Problems of the workspace, or solutions to judge on the tests beside them
+    /// Problems of the workspace, packages, or solutions to judge on the tests beside them
     #[arg(value_name = "PROBLEM|FILE")]
     names: Vec<PathBuf>,
     /// A source file or an executable to judge; may be repeated
@@ -20,7 +22,7 @@ pub struct Targets {
     /// A command to judge, such as "ruby a.rb"; may be repeated
     #[arg(long, value_name = "CMD")]
     command: Vec<String>,
-    /// The tests: a folder, a .zip or a CPH .prob file
+    /// The tests: a folder, an archive, a package or a CPH .prob file
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
     /// Run only the cases with this name or pattern; may be repeated
@@ -30,15 +32,23 @@ pub struct Targets {
 
 impl Targets {
     /// The plans for one problem stand together.
-    pub fn plans(&self, flags: &Settings, sink: &mut dyn Sink) -> Result<Vec<Plan>> {
+    pub fn plans(
+        &self,
+        flags: &Settings,
+        builder: &mut Builder,
+        jobs: usize,
+        sink: &mut dyn Sink,
+    ) -> Result<Vec<Plan>> {
         let (mut problems, mut solutions) = self.resolve(sink)?;
+        for problem in &mut problems {
+            prepare::problem(problem, flags, builder, jobs, sink);
+        }
         selection::keep_cases(&self.case, &mut problems, sink)?;
         if solutions.is_empty() {
             solutions.push(Solution::Solver);
         }
         let mut plans = Vec::new();
-        for mut problem in problems {
-            problem.settings = flags.over(&problem.settings);
+        for problem in problems {
             let loosens =
                 flags.compare.is_some() || flags.ignore_case.is_some() || flags.tolerance.is_some();
             if loosens && problem.settings.checker.is_some() {
@@ -83,7 +93,10 @@ impl Targets {
 
         let problems = if let ([place], [_]) = (&places[..], &ids[..]) {
             let problem = Workspace::require()?.problems(&ids, sink)?.remove(0);
-            vec![with_tests(problem, load::tests(place, sink)?)]
+            load::place(place, sink)?
+                .into_iter()
+                .map(|tests| with_tests(problem.clone(), tests))
+                .collect()
         } else if let Some(place) = places.first() {
             ensure!(ids.is_empty(), "other tests can be given for one PROBLEM only");
             ensure!(
@@ -91,7 +104,11 @@ impl Targets {
                 "{}: say what to judge, with --solution FILE",
                 place.display()
             );
-            places.iter().map(|place| load::tests(place, sink)).collect::<Result<_>>()?
+            places
+                .iter()
+                .map(|place| load::place(place, sink))
+                .collect::<Result<Vec<_>>>()?
+                .concat()
         } else if let Some(first) = solutions.first().filter(|_| ids.is_empty()) {
             let file = if let Solution::File(file) = first { Some(&**file) } else { None };
             vec![load::tests_near(file, sink)?]
@@ -116,7 +133,7 @@ pub fn problems(names: &[PathBuf], sink: &mut dyn Sink) -> Result<Vec<Problem>> 
             .filter(|it| it.has_problem(&id) || !(name.exists() || id.contains('/')))
         {
             Some(workspace) => problems.extend(workspace.problems(&[id], sink)?),
-            None => problems.push(load::tests(name, sink)?),
+            None => problems.extend(load::place(name, sink)?),
         }
     }
     Ok(problems)

@@ -55,14 +55,14 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     rerun.options.extend(args.allow_unchecked.then(|| "--allow-unchecked".into()));
     args.reports.write_for(&rerun, terminal, |terminal| {
         let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
-        let plans = args.targets.plans(&flags, terminal)?;
+        let mut builder = Builder::new(args.building.options(), args.jobs.count());
+        let plans = args.targets.plans(&flags, &mut builder, args.jobs.count(), terminal)?;
         let options = judge::Options {
             jobs: args.jobs.count(),
             fail_fast: args.fail_fast,
             allowances: Allowances { unchecked: args.allow_unchecked, skipped: false },
             bless: args.bless(&plans)?,
         };
-        let mut builder = Builder::new(args.building.options(), options.jobs);
         let mut outcomes = judge::run(&builder.entries(plans, terminal)?, &options, terminal)?;
         for outcome in &mut outcomes {
             if let Err(error) = name_failing_case(outcome, &mut builder, terminal) {
@@ -107,6 +107,7 @@ impl Args {
             return Ok(Bless::Nothing);
         }
         for Plan { problem, solution, .. } in plans {
+            ensure!(!problem.package.is_published, "--bless never writes into a package");
             ensure!(*solution == plans[0].solution, "--bless needs one solution, not several");
             ensure!(
                 problem.unpacked.is_none(),

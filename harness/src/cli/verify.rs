@@ -16,14 +16,15 @@ use crate::report::{Rerun, Terminal};
 
 const EXAMPLES: &str = "Examples:
   cpjudge verify               every problem of the workspace
-  cpjudge verify maze uva439   only these";
+  cpjudge verify maze uva439   only these
+  cpjudge verify contest/      ICPC and Polygon packages, as folders or archives";
 
 /// Check that a problem's inputs are valid, and that its solutions get their declared verdicts
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Problems of the workspace, or folders with a problem.toml [default: the whole workspace]
-    #[arg(value_name = "PROBLEM")]
+    /// Problems of the workspace, packages, contests, or folders with a problem.toml [default: the whole workspace]
+    #[arg(value_name = "PROBLEM|PACKAGE")]
     names: Vec<PathBuf>,
     /// Do not fail for want of a compiler
     #[arg(long)]
@@ -40,10 +41,6 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     let rerun = Rerun { options: options::as_typed(given) };
     args.reports.write_for(&rerun, terminal, |terminal| {
         let flags = args.judging.settings(terminal);
-        let problems = targets::problems(&args.names, terminal)?;
-        let sound: Vec<&Problem> = problems.iter().filter(|it| it.fault.is_none()).collect();
-        let validations = judge::validate::inputs(&sound, args.jobs.count())?;
-        let plans = problems.into_iter().flat_map(|problem| plans(problem, &flags)).collect();
         let options = judge::Options {
             jobs: args.jobs.count(),
             allowances: Allowances { skipped: args.allow_skipped, ..Allowances::default() },
@@ -51,6 +48,19 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
         };
         let quiet = build::Options { hides_warnings: true, ..build::Options::default() };
         let mut builder = Builder::new(quiet, options.jobs);
+        let mut problems = targets::problems(&args.names, terminal)?;
+        for problem in &mut problems {
+            judge::prepare::problem(problem, &flags, &mut builder, options.jobs, terminal);
+        }
+        let sound: Vec<&Problem> = problems.iter().filter(|it| it.fault.is_none()).collect();
+        let validations = judge::validate::inputs(
+            &sound,
+            &mut builder,
+            options.jobs,
+            options.allowances,
+            terminal,
+        )?;
+        let plans = problems.into_iter().flat_map(|problem| plans(problem, &flags)).collect();
         let outcomes = judge::run(&builder.entries(plans, terminal)?, &options, terminal)?;
         Ok(Run { outcomes, validations, ..Run::default() })
     })
@@ -58,20 +68,21 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
 
 /// The solver, the reference, and then the listed solutions.
 fn plans(mut problem: Problem, flags: &Settings) -> Vec<Plan> {
-    problem.settings = flags.over(&problem.settings);
     let right = |name: &str, solution| Listing {
         name: name.into(),
         solution,
         expected: Expectation::accepted(),
+        sets_time_limit: false,
     };
     let solver = problem.solver.as_ref().map(|name| right(name, Solution::Solver));
     if solver.is_none()
         && problem.reference.is_none()
         && problem.listings.is_empty()
         && problem.spec.is_none()
+        && problem.package.validators.is_empty()
     {
         let fault =
-            format!("{}: nothing to verify; list a [[solution]] in problem.toml", problem.id);
+            format!("{}: nothing to verify: it lists no solution and no validator", problem.id);
         problem.fault.get_or_insert(fault);
     }
     let problem = Arc::new(problem);

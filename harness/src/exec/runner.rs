@@ -54,6 +54,11 @@ impl Runner {
         Ok(work)
     }
 
+    /// The scratch folder as the last program left it.
+    pub fn folder(&mut self) -> Result<&Path> {
+        Ok(self.scratch()?.work())
+    }
+
     /// Runs `program` in `folder`, and keeps what it prints.
     pub fn capture(
         &mut self,

@@ -47,7 +47,7 @@ impl Destination {
         // Without a spec, the report does not offer to shrink the case once more.
         problem.spec = None;
         let answer = Answer::In(input.with_extension("out"));
-        problem.cases = vec![Case { name: name.into(), input: input.into(), answer }];
+        problem.cases = vec![Case::new(name.into(), input.into(), answer)];
         if problem.tests_folder.as_ref() != Some(&self.folder) {
             problem.selector.truncate(usize::from(problem.selector.len() == 1));
             problem.selector.extend(["--tests".into(), self.folder.clone().into()]);

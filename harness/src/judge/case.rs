@@ -10,7 +10,7 @@ use super::rerun::Doubt;
 use super::trial::{Runners, Trial};
 use crate::exec::{Alarm, Blob, Runner};
 use crate::load::clean::clean;
-use crate::model::{Case, CaseResult, Problem, Programs, Verdict};
+use crate::model::{Case, CaseResult, Problem, Programs, Settings, Verdict};
 
 /// A result, with what only the judge needs to know of it.
 pub struct Judged {
@@ -41,7 +41,7 @@ pub struct Worker {
 impl Worker {
     pub fn new(alarm: Option<Arc<Alarm>>, bless: Bless) -> Self {
         let (solution, jury) = (Runner::with_alarm(alarm.clone()), Runner::with_alarm(alarm));
-        Self { runners: Runners { solution, jury }, bless }
+        Self { runners: Runners { solution, jury, is_later_pass: false }, bless }
     }
 
     /// Whatever goes wrong on the judge's side is JE.
@@ -68,11 +68,15 @@ impl Worker {
         let input = open(&case.input, problem.settings.raw_input == Some(true))?;
         let answer =
             case.answer.file().filter(|_| !blesses).map(|path| open(path, false)).transpose()?;
-        let trial =
-            Trial { settings: &problem.settings, programs, input: &input, answer: answer.as_ref() };
+        let settings = &Settings { extras: case.extras.clone(), ..problem.settings.clone() };
+        let trial = Trial { settings, programs, input: &input, answer: answer.as_ref() };
         let (mut judged, output) = trial.run(&mut self.runners)?;
         judged.remarks.extend(remarks);
 
+        if blesses && programs.interactor.is_some() && judged.result.verdict == Verdict::Accepted {
+            judged.result.message = Some(bless::save(&output, &case.answer)?);
+            (judged.result.is_blessed, judged.remarks) = (true, Vec::new());
+        }
         // With no answer and no interactor, UNCHECKED means that the solution ran well.
         if judged.result.verdict == Verdict::Unchecked
             && answer.is_none()
@@ -81,8 +85,8 @@ impl Worker {
             judged.result.message = Some(format!("{} has no answer", problem.shown(&case.input)));
             if blesses {
                 // An output that the checker rejects even as its own answer is no answer.
-                let own = Trial { answer: Some(&output), ..trial }
-                    .check(&mut self.runners.jury, &output)?;
+                let own =
+                    Trial { answer: Some(&output), ..trial }.check(&mut self.runners, &output)?;
                 if own.verdict == Verdict::Accepted {
                     judged.result.message = Some(bless::save(&output, &case.answer)?);
                     judged.result.is_blessed = true;

@@ -5,6 +5,7 @@ mod bless;
 mod case;
 mod classify;
 mod crash;
+pub mod prepare;
 mod rerun;
 mod trial;
 pub mod validate;

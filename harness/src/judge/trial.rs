@@ -5,14 +5,17 @@ use std::io::ErrorKind;
 use std::os::fd::AsFd;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
 
 use super::case::{Judged, Remark};
 use super::classify;
 use super::rerun::Doubt;
 use crate::check::{self, Jury, Ruling};
 use crate::exec::{Blob, Captured, Dialogue, Party, Runner};
-use crate::model::{CaseResult, FileName, Limits, Program, Programs, Settings, Stop, Verdict};
+use crate::model::{
+    CaseResult, FileName, Limits, Program, Programs, Settings, Size, Stop, Verdict,
+};
 use crate::text;
 
 /// The bytes kept from the start of an input or an output.
@@ -22,6 +25,7 @@ const DATA_HEAD: u64 = 2048;
 pub struct Runners {
     pub solution: Runner,
     pub jury: Runner,
+    pub(super) is_later_pass: bool,
 }
 
 /// Its files are clean already.
@@ -39,9 +43,39 @@ impl Trial<'_> {
         self.run(runners).map(|(judged, output)| (judged.result, output))
     }
 
+    /// The limits hold for each pass, and the last pass decides.
     pub(super) fn run(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
+        runners.is_later_pass = false;
+        let mut last = self.run_pass(runners)?;
+        let Some(most) = self.settings.passes else { return Ok(last) };
+        for pass in 2.. {
+            let goes_on = last.0.result.verdict == Verdict::Accepted;
+            let Some(input) =
+                goes_on.then(|| Jury::next_pass(&mut runners.jury)).transpose()?.flatten()
+            else {
+                break;
+            };
+            ensure!(pass <= most, "the validator asked for more than {}", text::count(most, "run"));
+            runners.is_later_pass = true;
+            let earlier = last.0.result.usage;
+            last = Trial { input: &input, ..*self }.run_pass(runners)?;
+            let result = &mut last.0.result;
+            result.usage = result.usage.max(earlier);
+            if let Some(message) = result.message.as_mut().filter(|_| result.verdict.is_failure()) {
+                message.insert_str(0, &format!("pass {pass}: "));
+            }
+        }
+        Ok(last)
+    }
+
+    fn run_pass(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
         let limits = self.settings.limits(self.answer.map_or(0, Blob::size));
         let folder = runners.solution.fresh_folder()?.to_owned();
+        if let Some(files) = self.settings.extras.as_ref().and_then(|extras| extras.files.as_ref())
+        {
+            copy_tree(files, &folder)
+                .with_context(|| format!("cannot copy {}", files.display()))?;
+        }
         let (mut judged, run) = match &self.programs.interactor {
             Some(interactor) => self.converse(runners, interactor, &folder, limits)?,
             None => self.run_alone(runners, &folder, limits)?,
@@ -65,16 +99,34 @@ impl Trial<'_> {
     }
 
     /// The verdict on an output, from the checker if there is one.
-    pub fn check(&self, jury: &mut Runner, output: &Blob) -> Result<Ruling> {
+    pub fn check(&self, runners: &mut Runners, output: &Blob) -> Result<Ruling> {
         let Some(answer) = self.answer else {
             return Ok(Ruling::new(Verdict::Unchecked, "there is no answer"));
         };
-        match &self.programs.checker {
-            Some(checker) => Jury::seat(jury, self.input, Some(answer), self.settings)?
-                .check(jury, checker, output),
-            None => check::compare(answer, output, self.settings.comparison())
-                .context("cannot compare the output with the answer"),
+        if self.programs.checker.is_none() {
+            let compared = check::compare(answer, output, self.settings.comparison());
+            return compared.context("cannot compare the output with the answer");
         }
+        let mut ruling = Ruling::accepted();
+        for checker in self.programs.checker.iter().chain(&self.programs.further_checkers) {
+            if ruling.verdict == Verdict::Accepted {
+                let next = self.seat(runners)?.check(&mut runners.jury, checker, output)?;
+                ruling = Ruling {
+                    score: next.score.or(ruling.score.filter(|_| !next.verdict.is_failure())),
+                    ..next
+                };
+            }
+        }
+        Ok(ruling)
+    }
+
+    fn seat(&self, runners: &mut Runners) -> Result<Jury<'_>> {
+        Jury::seat(&mut runners.jury, self.input, self.answer, self.settings, runners.is_later_pass)
+    }
+
+    fn solution(&self) -> Program {
+        let args = self.settings.extras.iter().flat_map(|extras| &extras.solution_args);
+        self.programs.solution.clone().with_args(args)
     }
 
     fn run_alone(
@@ -83,7 +135,7 @@ impl Trial<'_> {
         folder: &Path,
         limits: Limits,
     ) -> Result<(Judged, Captured)> {
-        let program = &self.programs.solution;
+        let program = &self.solution();
         let stdin = match &self.settings.input_file {
             Some(FileName(name)) => {
                 self.input.save_as(&folder.join(name)).and_then(|()| Blob::from_bytes(b""))
@@ -98,7 +150,7 @@ impl Trial<'_> {
         }
         let mut result = classify::execution(&run, &limits, program, self.settings.debug);
         if result.verdict == Verdict::Accepted {
-            let ruling = unwritten.map_or_else(|| self.check(&mut runners.jury, &run.stdout), Ok);
+            let ruling = unwritten.map_or_else(|| self.check(runners, &run.stdout), Ok);
             apply(ruling, &mut result);
         }
         if result.verdict == Verdict::WrongAnswer
@@ -121,9 +173,17 @@ impl Trial<'_> {
         folder: &Path,
         limits: Limits,
     ) -> Result<(Judged, Captured)> {
-        let program = &self.programs.solution;
-        let jury = Jury::seat(&mut runners.jury, self.input, self.answer, self.settings)?;
-        let Dialogue { solution: run, interactor, conversation } = Dialogue::run(
+        let program = &self.solution();
+        let jury = self.seat(runners)?;
+        let wall = self.settings.longest_silence.map_or(limits.wall, |most| most.min(limits.wall));
+        // A conversation is not stored, so a package's tight limit on output is not meant for it.
+        let output = if self.settings.extras.is_some() {
+            limits.output.max(Size::mib(1024))
+        } else {
+            limits.output
+        };
+        let limits = Limits { wall, output, ..limits };
+        let Dialogue { solution: mut run, interactor, conversation } = Dialogue::run(
             &mut Party { runner: &mut runners.solution, program, folder, limits },
             &mut Party {
                 runner: &mut runners.jury,
@@ -150,6 +210,7 @@ impl Trial<'_> {
             Some(Err(fault)) => apply(Err(fault), result),
             Some(Ok(_)) | None => {}
         }
+        run.stdout = jury.interactors_result()?;
         Ok((judged, run))
     }
 
@@ -182,6 +243,19 @@ impl Trial<'_> {
         let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
         Ok(if adds_nothing { ruling } else { checked })
     }
+}
+
+fn copy_tree(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from).min_depth(1).follow_links(true) {
+        let entry = entry.map_err(|error| anyhow::anyhow!("{error}"))?;
+        let target = to.join(entry.relative_path());
+        if entry.file_type().is_dir() {
+            std::fs::create_dir(target)?;
+        } else {
+            Blob::open(entry.path())?.save_as(&target)?;
+        }
+    }
+    Ok(())
 }
 
 /// Puts the file in the place of stdout, or says why there is none.

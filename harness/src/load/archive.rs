@@ -1,10 +1,12 @@
-//! Unpacks a zip into a temporary folder, and nowhere else.
+//! Unpacks a zip or a tar into a temporary folder, and nowhere else.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tar::EntryType;
 use zip::ZipArchive;
 
 use crate::exec;
@@ -12,11 +14,65 @@ use crate::model::{Sink, Size, Unpacked};
 
 const LARGEST_UNPACKED: Size = Size::mib(2048);
 const MOST_FILES: usize = 250_000;
+const LONGEST_LINK: u64 = 4096;
+const XZ_MEMORY_KIB: u32 = 256 << 10;
+
+#[derive(Clone, Copy)]
+enum Format {
+    Zip,
+    Tar,
+    TarGz,
+    TarXz,
+}
+
+const ENDINGS: &[(&str, Format)] = &[
+    (".zip", Format::Zip),
+    (".kpp", Format::Zip),
+    (".tar", Format::Tar),
+    (".tar.gz", Format::TarGz),
+    (".tgz", Format::TarGz),
+    (".tar.xz", Format::TarXz),
+    (".txz", Format::TarXz),
+];
+
+/// The name of an archive without its ending; `None` for any other file.
+pub fn stem(file: &Path) -> Option<String> {
+    split_name(file).map(|(stem, _)| stem)
+}
+
+fn split_name(file: &Path) -> Option<(String, Format)> {
+    let name = file.file_name()?.to_string_lossy();
+    let (ending, format) =
+        ENDINGS.iter().find(|(it, _)| name.to_ascii_lowercase().ends_with(it))?;
+    Some((name[..name.len() - ending.len()].into(), *format))
+}
 
 pub fn unpack(archive: &Path, sink: &mut dyn Sink) -> Result<Unpacked> {
     let unpacked = empty_for(archive)?;
-    extract(archive, unpacked.folder.path(), sink)
-        .with_context(|| archive.display().to_string())?;
+    let mut target = Target {
+        folder: unpacked.folder.path().canonicalize()?,
+        files: 0,
+        bytes: 0,
+        links: Vec::new(),
+    };
+    let mut extract = || {
+        let file = BufReader::new(File::open(archive)?);
+        match split_name(archive).context("not an archive")?.1 {
+            Format::Zip => target.zip(file),
+            Format::Tar => target.tar(file),
+            Format::TarGz => target.tar(flate2::read::MultiGzDecoder::new(file)),
+            Format::TarXz => {
+                target.tar(lzma_rust2::XzReader::new_mem_limit(file, true, XZ_MEMORY_KIB))
+            }
+        }?;
+        target.make_links()
+    };
+    for name in extract().with_context(|| archive.display().to_string())? {
+        sink.warn(&format!(
+            "{}: `{name}` is a link to nothing inside it, and is skipped",
+            archive.display()
+        ));
+    }
     Ok(unpacked)
 }
 
@@ -25,42 +81,120 @@ pub fn empty_for(archive: &Path) -> Result<Unpacked> {
     Ok(Unpacked { archive: archive.into(), folder })
 }
 
-fn extract(archive: &Path, folder: &Path, sink: &mut dyn Sink) -> Result<()> {
-    let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
-    ensure!(zip.len() <= MOST_FILES, "it holds more than the limit of {MOST_FILES} files");
-    ensure!(!zip.has_duplicate_names(), "it holds two files of one name");
-    let mut total = 0u64;
-    for index in 0..zip.len() {
-        total = total.saturating_add(zip.by_index_raw(index)?.size());
-    }
-    ensure!(total <= LARGEST_UNPACKED.0, "it unpacks to more than the limit of {LARGEST_UNPACKED}");
-    for index in 0..zip.len() {
-        ensure!(exec::interruption().is_none(), "interrupted");
-        let mut entry = zip.by_index(index)?;
-        let name = entry.name()?.into_owned();
-        let path =
-            folder.join(inside(&name).with_context(|| format!("`{name}` leads outside it"))?);
-        if entry.is_symlink() {
-            sink.warn(&format!("{}: `{name}` is a link, and is skipped", archive.display()));
-        } else if !entry.is_dir() {
-            let mut write = || {
-                fs::create_dir_all(path.parent().unwrap_or(folder))?;
-                // The sizes that were added up are only the archive's word.
-                let size = entry.size();
-                let written =
-                    io::copy(&mut (&mut entry).take(size + 1), &mut File::create_new(&path)?)?;
-                ensure!(written == size, "its size is not what the archive says");
-                Ok(())
-            };
-            write().with_context(|| format!("cannot unpack `{name}`"))?;
-        }
-    }
-    Ok(())
+struct Target {
+    folder: PathBuf,
+    files: usize,
+    bytes: u64,
+    /// Made last, so that no file is ever written through one.
+    links: Vec<(String, PathBuf, PathBuf)>,
 }
 
-/// A relative path that goes only downwards. Windows tools write backslashes.
-fn inside(name: &str) -> Option<PathBuf> {
-    let parts = name.split(['/', '\\']);
-    let escapes = name.starts_with(['/', '\\']) || parts.clone().any(|part| part == "..");
-    (!escapes).then(|| parts.filter(|part| !matches!(*part, "" | ".")).collect())
+impl Target {
+    fn zip(&mut self, file: BufReader<File>) -> Result<()> {
+        let mut zip = ZipArchive::new(file)?;
+        ensure!(!zip.has_duplicate_names(), "it holds two files of one name");
+        for index in 0..zip.len() {
+            self.admit(zip.by_index_raw(index)?.size())?;
+        }
+        for index in 0..zip.len() {
+            let mut entry = zip.by_index(index)?;
+            let (name, size) = (entry.name()?.into_owned(), entry.size());
+            if entry.is_symlink() {
+                let leads_to = io::read_to_string((&mut entry).take(LONGEST_LINK))?;
+                self.link(name, leads_to.into())?;
+            } else if !entry.is_dir() {
+                self.file(&name, entry.unix_mode().unwrap_or(0), size, &mut entry)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn tar(&mut self, stream: impl Read) -> Result<()> {
+        // Headers count too: a long name is read whole.
+        for entry in
+            tar::Archive::new(stream.take(LARGEST_UNPACKED.0 + Size::mib(256).0)).entries()?
+        {
+            let mut entry = entry?;
+            let (name, size) =
+                (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.size());
+            self.admit(size)?;
+            let leads_to = entry.link_name()?.unwrap_or_default().into_owned();
+            match entry.header().entry_type() {
+                EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                    self.file(&name, entry.header().mode().unwrap_or(0), size, &mut entry)?;
+                }
+                EntryType::Symlink => self.link(name, leads_to)?,
+                EntryType::Link => self.link(name, self.folder.join(leads_to))?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, size: u64) -> Result<()> {
+        (self.files, self.bytes) = (self.files + 1, self.bytes.saturating_add(size));
+        ensure!(self.files <= MOST_FILES, "it holds more than the limit of {MOST_FILES} files");
+        ensure!(
+            self.bytes <= LARGEST_UNPACKED.0,
+            "it unpacks to more than the limit of {LARGEST_UNPACKED}"
+        );
+        Ok(())
+    }
+
+    /// The place of an entry, with its folder made. Windows tools write backslashes.
+    fn place(&self, name: &str) -> Result<PathBuf> {
+        ensure!(exec::interruption().is_none(), "interrupted");
+        let parts = name.split(['/', '\\']);
+        let escapes = name.starts_with(['/', '\\']) || parts.clone().any(|part| part == "..");
+        let relative: PathBuf = parts.filter(|part| !matches!(*part, "" | ".")).collect();
+        ensure!(!escapes && relative != Path::new(""), "`{name}` leads outside it");
+        let place = self.folder.join(relative);
+        fs::create_dir_all(place.with_file_name(""))
+            .with_context(|| format!("cannot unpack `{name}`"))?;
+        Ok(place)
+    }
+
+    fn file(&self, name: &str, mode: u32, size: u64, contents: &mut dyn Read) -> Result<()> {
+        let place = self.place(name)?;
+        let mut write = || {
+            let mut file = File::options()
+                .write(true)
+                .create_new(true)
+                .mode(0o600 | mode & 0o100)
+                .open(&place)?;
+            // The sizes that were added up are only the archive's word.
+            let written = io::copy(&mut contents.take(size + 1), &mut file)?;
+            ensure!(written == size, "its size is not what the archive says");
+            Ok(())
+        };
+        write().with_context(|| format!("cannot unpack `{name}`"))
+    }
+
+    fn link(&mut self, name: String, leads_to: PathBuf) -> Result<()> {
+        let place = self.place(&name)?;
+        self.links.push((name, place, leads_to));
+        Ok(())
+    }
+
+    /// Every folder is a real one by now, so a link can land nowhere but in its own place. Returns
+    /// the names of those that lead nowhere or outside, which are removed again.
+    fn make_links(&self) -> Result<Vec<String>> {
+        let made = self.links.iter().map(|(_, place, leads_to)| symlink(leads_to, place).is_ok());
+        let made: Vec<bool> = made.collect();
+        let stays_inside =
+            |place: &Path| place.canonicalize().is_ok_and(|it| it.starts_with(&self.folder));
+        let bad = self
+            .links
+            .iter()
+            .zip(made)
+            .filter(|((_, place, _), is_made)| !is_made || !stays_inside(place));
+        let mut names = Vec::new();
+        for ((name, place, _), is_made) in bad.collect::<Vec<_>>() {
+            if is_made {
+                fs::remove_file(place)?;
+            }
+            names.push(name.clone());
+        }
+        Ok(names)
+    }
 }

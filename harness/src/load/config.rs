@@ -47,6 +47,7 @@ struct LanguageLayer {
     debug_env: BTreeMap<String, String>,
     source_name: Option<String>,
     self_contained: Option<bool>,
+    compiles_together: Option<bool>,
     out_of_memory: Option<String>,
 }
 
@@ -176,6 +177,7 @@ impl LanguageLayer {
         language.debug_env.extend(self.debug_env);
         language.shebang = self.shebang.or(language.shebang.take());
         language.self_contained = self.self_contained.unwrap_or(language.self_contained);
+        language.compiles_together = self.compiles_together.unwrap_or(language.compiles_together);
         language.out_of_memory = self.out_of_memory.or(language.out_of_memory.take());
         Ok(())
     }

@@ -62,7 +62,12 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
             path.display()
         );
         let solution = Solution::File(beside(file));
-        problem.listings.push(Listing { name, solution, expected: Expectation(verdicts) });
+        problem.listings.push(Listing {
+            name,
+            solution,
+            expected: Expectation::one_of(verdicts),
+            sets_time_limit: false,
+        });
     }
     problem.reference = manifest.reference.map(beside);
     find_companions(super::folder_of(path), problem);
@@ -90,7 +95,7 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
         input_file: manifest.input_file.map(|value| value.0),
         output_file: manifest.output_file.map(|value| value.0),
         raw_input: manifest.raw_input,
-        debug: false,
+        ..Settings::default()
     };
     for slip in settings.likely_slips() {
         sink.warn(&format!("{}: {slip}", path.display()));

@@ -8,6 +8,7 @@ mod manifest;
 mod naming;
 mod nearby;
 mod order;
+mod package;
 mod pairs;
 pub mod spec;
 mod toml_file;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::model::{Event, Problem, Sink};
+use crate::model::{Event, Problem, Sink, Unpacked};
 use crate::text;
 pub use nearby::is_named_for;
 pub use pairs::within;
@@ -29,13 +30,117 @@ pub use workspace::Workspace;
 /// How many warnings about single files are worth reading.
 const MOST_WARNINGS: usize = 5;
 
-/// The tests in a folder, a zip or a CPH file, with the settings of the `problem.toml` among them.
-pub fn tests(place: &Path, sink: &mut dyn Sink) -> Result<Problem> {
-    let real_path = place.canonicalize().with_context(|| place.display().to_string())?;
-    let id = real_path.file_name().unwrap_or(real_path.as_os_str()).to_string_lossy();
-    Ok(problem(&id, vec!["--tests".into(), place.into()], |problem| {
-        read(problem, place, None, None, sink)
-    }))
+/// What a folder, an archive or a CPH file holds: one package, a contest of several, or plain tests
+/// with the settings of the `problem.toml` among them.
+pub fn place(place: &Path, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
+    let opened = Opened::new(place, sink)?;
+    let mut members = Vec::new();
+    let is_one =
+        package::is_package(&opened.folder) || opened.folder.join(manifest::FILE_NAME).exists();
+    let nested = opened.folder.join("problems");
+    for child in [&opened.folder, &nested]
+        .into_iter()
+        .filter(|_| !is_one)
+        .flat_map(|it| package::entries(it))
+    {
+        if package::is_package(&child) {
+            members.push(Ok(Opened {
+                place: child.clone(),
+                folder: child,
+                unpacked: opened.unpacked.clone(),
+            }));
+        } else if archive::stem(&child).is_some() && opened.unpacked.is_none() {
+            let member = Opened::new(&child, sink).map_err(|error| (child, error));
+            members.extend(
+                member
+                    .as_ref()
+                    .map_or(true, |it| package::is_package(&it.folder))
+                    .then_some(member),
+            );
+        }
+    }
+    if !members.iter().any(Result::is_ok) {
+        return Ok(vec![opened.load(place, sink)]);
+    }
+    let load = |member: Result<Opened, (PathBuf, anyhow::Error)>| match member {
+        // A problem inside an archive cannot be named alone.
+        Ok(member) => {
+            member.load(if opened.unpacked.is_some() { place } else { &member.place }, sink)
+        }
+        Err((file, error)) => {
+            problem(&archive::stem(&file).unwrap_or_default(), Vec::new(), |_| Err(error))
+        }
+    };
+    Ok(members.into_iter().map(load).collect())
+}
+
+/// A place, with the folder that holds its files.
+struct Opened {
+    place: PathBuf,
+    folder: PathBuf,
+    unpacked: Option<Arc<Unpacked>>,
+}
+
+impl Opened {
+    fn new(place: &Path, sink: &mut dyn Sink) -> Result<Self> {
+        let is_file = place.metadata().with_context(|| place.display().to_string())?.is_file();
+        let unpacked = (is_file && archive::stem(place).is_some())
+            .then(|| archive::unpack(place, sink))
+            .transpose()?;
+        let folder = unpacked.as_ref().map_or(place.into(), |it| inside_wrapper(it.folder.path()));
+        Ok(Self { place: place.into(), folder, unpacked: unpacked.map(Arc::new) })
+    }
+
+    fn load(&self, selector: &Path, sink: &mut dyn Sink) -> Problem {
+        let real = self.place.canonicalize().unwrap_or_else(|_| self.place.clone());
+        let name = real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned();
+        let id = archive::stem(&real).filter(|_| real.is_file()).unwrap_or(name);
+        problem(&id, vec!["--tests".into(), selector.into()], |problem| {
+            self.read(problem, None, None, sink)
+        })
+    }
+
+    /// `home` is the solution's folder, whose `problem.toml` counts if there is none among the
+    /// tests, or just above a folder such as `tests`.
+    fn read(
+        &self,
+        problem: &mut Problem,
+        found: Option<Found>,
+        home: Option<&Path>,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let place = &*self.place;
+        problem.unpacked.clone_from(&self.unpacked);
+        if package::is_package(&self.folder) {
+            return package::load(&self.folder, problem, sink);
+        }
+        let folder = if self.folder.is_dir() {
+            self.folder.clone()
+        } else if has_extension(place, "prob") {
+            cph::unpack(place, problem)?
+        } else {
+            bail!("{}: not a folder, an archive or a .prob file", place.display());
+        };
+        let above = nearby::is_usual(place).then(|| folder_of(place).to_owned());
+        let homes = [Some(folder.clone()), above, home.map(Path::to_owned)];
+        let mut manifests =
+            homes.iter().flatten().map(|folder| within(folder, Path::new(manifest::FILE_NAME)));
+        if let Some(file) = manifests.find(|file| file.symlink_metadata().is_ok()) {
+            manifest::apply(&file, problem, sink)?;
+            if !file.starts_with(&folder) {
+                sink.note(&format!("using the settings in {}", file.display()));
+            }
+        }
+        for home in homes.iter().flatten() {
+            manifest::find_companions(home, problem);
+        }
+        fill(
+            problem,
+            found.map_or_else(|| pairs::find(&folder, Reach::Everything), Ok)?,
+            place,
+            sink,
+        )
+    }
 }
 
 /// The tests that lie round a solution's file, or round the current folder if there is no file.
@@ -44,7 +149,7 @@ pub fn tests_near(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Proble
     let choice = nearby::choose(home, solution, sink)?;
     let shown = choice.shown();
     let problem = problem(&id_of(solution, home)?, Vec::new(), |problem| {
-        read(problem, &choice.place, choice.found, Some(home), sink)
+        Opened::new(&choice.place, sink)?.read(problem, choice.found, Some(home), sink)
     });
     if problem.fault.is_none() {
         sink.note(&format!("using the {} in {shown}", text::count(problem.cases.len(), "case")));
@@ -59,7 +164,7 @@ pub fn around(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
     let place = choice.as_ref().map_or(home, |choice| &choice.place).to_owned();
     let found = choice.map_or(Some(Found::default()), |choice| choice.found);
     let mut problem = problem(&id_of(solution, home)?, Vec::new(), |problem| {
-        read(problem, &place, found, Some(home), sink)
+        Opened::new(&place, sink)?.read(problem, found, Some(home), sink)
     });
     problem.tests_folder.take_if(|_| problem.cases.is_empty());
     Ok(problem)
@@ -79,7 +184,7 @@ fn id_of(solution: Option<&Path>, home: &Path) -> Result<String> {
 
 /// Whether a file holds tests, and is no solution.
 pub fn is_archive(file: &Path) -> bool {
-    has_extension(file, "zip") || has_extension(file, "prob")
+    archive::stem(file).is_some() || has_extension(file, "prob")
 }
 
 pub fn folder_of(file: &Path) -> &Path {
@@ -95,41 +200,6 @@ fn problem(
     let mut problem = Problem { id: id.into(), selector, ..Problem::default() };
     problem.fault = load(&mut problem).err().map(|error| format!("{error:#}"));
     problem
-}
-
-/// `home` is the solution's folder, whose `problem.toml` counts if there is none among the tests, or
-/// just above a folder such as `tests`.
-fn read(
-    problem: &mut Problem,
-    place: &Path,
-    found: Option<Found>,
-    home: Option<&Path>,
-    sink: &mut dyn Sink,
-) -> Result<()> {
-    let folder = if place.is_dir() {
-        place.to_owned()
-    } else if has_extension(place, "prob") {
-        cph::unpack(place, problem)?
-    } else if has_extension(place, "zip") {
-        let unpacked = problem.unpacked.insert(Arc::new(archive::unpack(place, sink)?));
-        inside_wrapper(unpacked.folder.path())
-    } else {
-        bail!("{}: not a folder, a .zip or a .prob file", place.display());
-    };
-    let above = nearby::is_usual(place).then(|| folder_of(place).to_owned());
-    let homes = [Some(folder.clone()), above, home.map(Path::to_owned)];
-    let mut manifests =
-        homes.iter().flatten().map(|folder| within(folder, Path::new(manifest::FILE_NAME)));
-    if let Some(file) = manifests.find(|file| file.symlink_metadata().is_ok()) {
-        manifest::apply(&file, problem, sink)?;
-        if !file.starts_with(&folder) {
-            sink.note(&format!("using the settings in {}", file.display()));
-        }
-    }
-    for home in homes.iter().flatten() {
-        manifest::find_companions(home, problem);
-    }
-    fill(problem, found.map_or_else(|| pairs::find(&folder, Reach::Everything), Ok)?, place, sink)
 }
 
 fn fill(problem: &mut Problem, found: Found, place: &Path, sink: &mut dyn Sink) -> Result<()> {

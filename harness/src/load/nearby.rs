@@ -54,6 +54,9 @@ enum Standing {
 pub fn choose(folder: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Choice> {
     let stem = solution.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
     let names = Names { own: stem.to_lowercase(), sources: source_stems(folder) };
+    if super::package::is_package(folder) {
+        return Ok(Choice { place: folder.into(), found: None, standing: Standing::Usual });
+    }
     let mut choices = Vec::new();
     for (age, place) in solution.into_iter().flat_map(cph::files_for).enumerate() {
         let standing = if age == 0 && cph::has_tests(&place) {

@@ -40,6 +40,8 @@ pub struct Language {
     pub source_name: Option<String>,
     /// Whether a build depends on no file but the source.
     pub self_contained: bool,
+    /// Whether all sources of a program that is a folder are named to the compiler.
+    pub compiles_together: bool,
     /// What the runtime prints when its heap is full.
     pub out_of_memory: Option<String>,
 }

@@ -39,6 +39,7 @@ pub struct Entry {
 pub struct Programs {
     pub solution: Program,
     pub checker: Option<Program>,
+    pub further_checkers: Vec<Program>,
     pub interactor: Option<Program>,
 }
 
@@ -110,6 +111,12 @@ impl Entry {
 }
 
 impl Obstacle {
+    /// For a program without which nothing can go on.
+    pub fn into_error(self) -> anyhow::Error {
+        let log = crate::text::plain(self.log.joined());
+        anyhow::anyhow!(format!("{}\n{log}", self.message).trim_end().to_owned())
+    }
+
     pub fn judge_error(message: impl Into<String>) -> Self {
         Self { verdict: Verdict::JudgeError, ..Self::compile_error(message, Excerpt::default()) }
     }

@@ -105,6 +105,17 @@ impl Limits {
     }
 }
 
+impl Usage {
+    /// The higher figure of each kind.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
+    }
+}
+
 impl Execution {
     pub fn succeeded(&self) -> bool {
         self.stop.is_none() && self.status == Status::Exited(0)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Solution, Verdict};
+use super::{CaseResult, Solution, Verdict};
 
 /// A solution that belongs to a problem.
 #[derive(Clone, Debug)]
@@ -11,25 +11,121 @@ pub struct Listing {
     pub name: String,
     pub solution: Solution,
     pub expected: Expectation,
+    /// Whether a derived time limit must leave room for it.
+    pub sets_time_limit: bool,
 }
 
-/// The solution's verdict must be one of these.
-#[derive(Clone, Debug)]
-pub struct Expectation(pub Vec<Verdict>);
+/// Met if the solution's verdict is one of `verdicts`, or else if there are rules and all hold.
+#[derive(Clone, Debug, Default)]
+pub struct Expectation {
+    pub verdicts: Vec<Verdict>,
+    pub rules: Vec<Rule>,
+}
+
+/// An empty list, or `None`, asks for nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Rule {
+    /// The group or pattern that the rule is about, with its cases; `None` for the whole problem.
+    pub scope: Option<(String, Vec<String>)>,
+    /// Every case gets one of these.
+    pub permitted: Vec<Verdict>,
+    /// Some case gets one of these.
+    pub required: Vec<Verdict>,
+    pub score: Option<(f64, f64)>,
+    /// The score is more than nothing and less than full marks.
+    pub is_partial: bool,
+    /// Some case's message holds this.
+    pub message: Option<String>,
+}
+
+/// What an expectation is held against.
+pub struct Evidence<'a> {
+    pub verdict: Verdict,
+    pub cases: Vec<(&'a str, &'a CaseResult)>,
+    /// The whole problem's first.
+    pub scores: &'a [super::GroupScore],
+}
 
 impl Expectation {
-    pub fn accepted() -> Self {
-        Self(vec![Verdict::Accepted])
+    pub fn one_of(verdicts: impl Into<Vec<Verdict>>) -> Self {
+        Self { verdicts: verdicts.into(), rules: Vec::new() }
     }
 
-    pub fn is_met_by(&self, verdict: Verdict) -> bool {
-        self.0.contains(&verdict)
+    pub fn accepted() -> Self {
+        Self::one_of([Verdict::Accepted])
     }
+
+    /// The verdicts that say in short what is expected.
+    pub fn headline(&self) -> Vec<Verdict> {
+        let whole = || self.rules.iter().filter(|rule| rule.scope.is_none());
+        let lists = whole().map(|rule| &rule.required).chain(whole().map(|rule| &rule.permitted));
+        let mut lists = std::iter::once(&self.verdicts).chain(lists);
+        lists.find(|list| !list.is_empty()).cloned().unwrap_or_default()
+    }
+
+    /// Why it is not met, if it is not.
+    pub fn breach(&self, evidence: &Evidence) -> Option<String> {
+        if self.verdicts.contains(&evidence.verdict) {
+            return None;
+        }
+        if self.rules.is_empty() || evidence.verdict == Verdict::CompileError {
+            return Some(format!("expected {self}"));
+        }
+        self.rules.iter().find_map(|rule| rule.breach(evidence))
+    }
+}
+
+impl Rule {
+    fn breach(&self, evidence: &Evidence) -> Option<String> {
+        let is_inside = |name: &str| {
+            self.scope.as_ref().is_none_or(|(_, names)| names.iter().any(|it| it == name))
+        };
+        let cases = || evidence.cases.iter().filter(|(name, _)| is_inside(name));
+        let place =
+            self.scope.as_ref().map(|(group, _)| format!(" in {group}")).unwrap_or_default();
+        let is_barred = |verdict| !self.permitted.is_empty() && !self.permitted.contains(verdict);
+        if let Some((name, result)) = cases().find(|(_, result)| is_barred(&result.verdict)) {
+            return Some(format!(
+                "expected only {}{place}, but {name} is {}",
+                either(&self.permitted),
+                result.verdict
+            ));
+        }
+        if !self.required.is_empty() && !cases().any(|(_, it)| self.required.contains(&it.verdict))
+        {
+            return Some(format!("expected {}{place}", either(&self.required)));
+        }
+        let says = |text: &str| {
+            cases().any(|(_, it)| it.message.as_ref().is_some_and(|it| it.contains(text)))
+        };
+        if let Some(text) = self.message.as_ref().filter(|text| !says(text)) {
+            return Some(format!("expected the message `{text}`{place}"));
+        }
+        let is_scored = |group: &&super::GroupScore| {
+            self.scope.as_ref().is_none_or(|(name, _)| *name == group.name)
+        };
+        let group = evidence.scores.iter().find(is_scored);
+        let (score, most) = (group.and_then(|it| it.score), group.and_then(|it| it.most));
+        if self.is_partial && !score.is_some_and(|it| it > 0.0 && most.is_none_or(|most| it < most))
+        {
+            return Some("expected a partial score".into());
+        }
+        let (low, high) = self.score?;
+        let is_met = score.is_some_and(|score| (low - 1e-6..=high + 1e-6).contains(&score));
+        let range = if low < high { format!("{low} to {high}") } else { low.to_string() };
+        (!is_met).then(|| format!("expected a score of {range}{place}"))
+    }
+}
+
+fn either(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
 }
 
 impl fmt::Display for Expectation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let codes: Vec<_> = self.0.iter().map(|verdict| verdict.code()).collect();
-        formatter.pad(&codes.join(" or "))
+        match &self.headline()[..] {
+            [] => formatter.pad("its declared result"),
+            verdicts => formatter.pad(&either(verdicts)),
+        }
     }
 }

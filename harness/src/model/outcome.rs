@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::expectation::Evidence;
 use super::{
-    Conversation, Culprit, Entry, Excerpt, Hunt, Location, Mismatch, Status, Usage, Validation,
-    Verdict,
+    Award, Conversation, Culprit, Entry, Excerpt, GroupScore, Hunt, Location, Mismatch, Status,
+    Usage, Validation, Verdict,
 };
 
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ pub struct CaseResult {
     pub mismatch: Option<Box<Mismatch>>,
     pub culprit: Option<Box<Culprit>>,
     /// What a checker awarded, on its own scale.
-    pub score: Option<f64>,
+    pub score: Option<Award>,
     /// The line of the source at which the solution crashed.
     pub location: Option<Box<Location>>,
     /// Kept for interactive cases that did not pass.
@@ -38,6 +39,10 @@ pub struct CaseResult {
 pub struct Outcome {
     pub entry: Entry,
     pub results: Vec<CaseResult>,
+    /// The whole problem's and then each group's; none if the problem is not scored.
+    pub scores: Vec<GroupScore>,
+    /// How the expectation was not met.
+    pub breach: Option<String>,
     pub conclusion: Conclusion,
 }
 
@@ -100,7 +105,25 @@ impl CaseResult {
 
 impl Outcome {
     pub fn new(entry: Entry, results: Vec<CaseResult>, allowances: Allowances) -> Self {
-        let mut outcome = Self { entry, results, conclusion: Conclusion::Undecided };
+        let mut outcome = Self {
+            entry,
+            results,
+            scores: Vec::new(),
+            breach: None,
+            conclusion: Conclusion::Undecided,
+        };
+        if let Some(scoring) = &outcome.entry.problem.package.scoring {
+            // What does not compile has earned nothing, which is a score too.
+            let nothing = CaseResult::new(Verdict::CompileError, None);
+            let is_broken = outcome.verdict() == Verdict::CompileError;
+            let results =
+                outcome.cases().map(|(name, it)| (name, if is_broken { &nothing } else { it }));
+            outcome.scores = scoring.scores(&results.collect());
+        }
+        outcome.breach = outcome.entry.expected().and_then(|expected| {
+            let (verdict, cases) = (outcome.verdict(), outcome.cases().collect());
+            expected.breach(&Evidence { verdict, cases, scores: &outcome.scores })
+        });
         outcome.conclusion = outcome.conclude(allowances);
         outcome
     }
@@ -125,8 +148,8 @@ impl Outcome {
                 .unwrap_or(Conclusion::Undecided),
         };
         match (plain, self.entry.expected()) {
-            (Conclusion::Passed | Conclusion::Failed, Some(expected)) => {
-                if expected.is_met_by(self.verdict()) {
+            (Conclusion::Passed | Conclusion::Failed, Some(_)) => {
+                if self.breach.is_none() {
                     Conclusion::Passed
                 } else {
                     Conclusion::Failed
@@ -162,11 +185,7 @@ impl Outcome {
 
     /// The highest figure of each kind over all cases.
     pub fn worst_usage(&self) -> Usage {
-        self.results.iter().fold(Usage::default(), |worst, result| Usage {
-            cpu: worst.cpu.max(result.usage.cpu),
-            wall: worst.wall.max(result.usage.wall),
-            memory: worst.memory.max(result.usage.memory),
-        })
+        self.results.iter().fold(Usage::default(), |worst, result| worst.max(result.usage))
     }
 }
 

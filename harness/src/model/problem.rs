@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::{Listing, Settings};
+use super::{Extras, Kit, Listing, Package, Settings};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -20,6 +20,7 @@ pub struct Problem {
     pub listings: Vec<Listing>,
     /// The description of its input.
     pub spec: Option<PathBuf>,
+    pub package: Package,
     pub settings: Settings,
     /// Whether it is known to need an interactor.
     pub is_interactive: bool,
@@ -42,6 +43,7 @@ pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Answer,
+    pub extras: Option<Arc<Extras>>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,7 +60,17 @@ pub struct Unpacked {
     pub folder: TempDir,
 }
 
+impl Case {
+    pub fn new(name: String, input: PathBuf, answer: Answer) -> Self {
+        Self { name, input, answer, extras: None }
+    }
+}
+
 impl Problem {
+    pub fn kit_of(&self, file: &Path) -> Option<&Kit> {
+        self.package.kits.get(file)
+    }
+
     /// One of the problem's files, as the user knows it.
     pub fn shown(&self, file: &Path) -> String {
         let inside = self.unpacked.as_ref().and_then(|unpacked| {

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Limits, Score, Size, Time, Tolerance};
+use super::{Extras, Limits, Score, Size, Time, Tolerance};
 use crate::text;
 
 /// What one source of settings says. What none of them says takes its default.
@@ -25,6 +26,14 @@ pub struct Settings {
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub raw_input: Option<bool>,
+    /// Checkers that must accept an output too.
+    pub further_checkers: Vec<PathBuf>,
+    /// How often a checker may have the solution run again, the first run included.
+    pub passes: Option<u32>,
+    /// Cuts the wall deadline of an interactive solution short.
+    pub longest_silence: Option<Duration>,
+    /// Those of the case at hand.
+    pub extras: Option<Arc<Extras>>,
     /// Whether solutions are built with checks that cost time and memory.
     pub debug: bool,
 }
@@ -47,7 +56,17 @@ pub struct FileName(pub String);
 pub struct Comparison {
     pub mode: CompareMode,
     pub ignore_case: bool,
-    pub tolerance: Option<Tolerance>,
+    pub margin: Option<Margin>,
+    /// Whether wrong whitespace is WA, and not PE.
+    pub is_layout_wrong: bool,
+}
+
+/// The errors allowed in a number; either is enough.
+#[derive(Clone, Copy, Debug)]
+pub struct Margin {
+    pub absolute: f64,
+    pub relative: f64,
+    pub covers_integers: bool,
 }
 
 /// How much of the whitespace matters.
@@ -77,6 +96,15 @@ impl Settings {
             input_file: self.input_file.as_ref().or(weaker.input_file.as_ref()).cloned(),
             output_file: self.output_file.as_ref().or(weaker.output_file.as_ref()).cloned(),
             raw_input: self.raw_input.or(weaker.raw_input),
+            further_checkers: weaker
+                .further_checkers
+                .iter()
+                .filter(|_| self.checker.is_none())
+                .cloned()
+                .collect(),
+            passes: self.passes.or(weaker.passes),
+            longest_silence: self.longest_silence.or(weaker.longest_silence),
+            extras: self.extras.as_ref().or(weaker.extras.as_ref()).cloned(),
             debug: self.debug || weaker.debug,
         }
     }
@@ -122,11 +150,20 @@ impl Settings {
     }
 
     pub fn comparison(&self) -> Comparison {
+        let base = self.extras.as_ref().and_then(|extras| extras.comparison).unwrap_or_default();
+        let margin =
+            |Tolerance(error)| Margin { absolute: error, relative: error, covers_integers: false };
         Comparison {
-            mode: self.compare.unwrap_or_default(),
-            ignore_case: self.ignore_case.unwrap_or(false),
-            tolerance: self.tolerance,
+            mode: self.compare.unwrap_or(base.mode),
+            ignore_case: self.ignore_case.unwrap_or(base.ignore_case),
+            margin: self.tolerance.map(margin).or(base.margin),
+            ..base
         }
+    }
+
+    /// The points with which a checker means full marks for the case at hand.
+    pub fn full_marks(&self) -> Option<Score> {
+        self.full_score.or(self.extras.as_ref().and_then(|extras| extras.full_score).map(Score))
     }
 
     /// Values that are legal, but are probably typing slips.

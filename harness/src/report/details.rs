@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, QUIET, STRONG, paint};
 use super::{Rerun, failure};
-use crate::model::{CaseResult, Conclusion, Outcome, Time, Usage, Verdict};
+use crate::model::{CaseResult, Conclusion, GroupScore, Outcome, Time, Usage, Verdict};
 use crate::text::{self, count, escape};
 
 /// How many further failing cases are named under an entry's first.
@@ -35,10 +35,10 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
         format!("{} {label}", paint(STRONG, format!("── {place}:")))
     };
     let expected = outcome.entry.expected();
-    if let (Some(expected), Conclusion::Failed, Verdict::Accepted) =
-        (expected, outcome.conclusion, outcome.verdict())
+    if let (Some(breach), Conclusion::Failed, Verdict::Accepted) =
+        (&outcome.breach, outcome.conclusion, outcome.verdict())
     {
-        let complaint = format!("it should get {expected}, but no case catches it");
+        let complaint = format!("{}, but no case catches it", escape(breach));
         return section(heading(title, Verdict::Accepted), &[complaint]);
     }
     if expected.is_some() && outcome.conclusion == Conclusion::Passed {
@@ -85,12 +85,18 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
     section(heading(&format!("{title}, case {}", escape(name)), result.verdict), &body)
 }
 
-/// What an entry's line says of its expectation, and of the cases that it fails.
+/// What an entry's line says of its score, of its expectation, and of the cases that it fails.
 pub fn expectation(outcome: &Outcome) -> String {
-    let Some(expected) = outcome.entry.expected() else { return String::new() };
-    let mut words = String::new();
-    if outcome.conclusion == Conclusion::Failed {
-        words += &paint(style::BAD, format!("  expected {expected}"));
+    let mut words = outcome
+        .scores
+        .first()
+        .map(|whole| format!("  score {}", points(whole)))
+        .unwrap_or_default();
+    if outcome.entry.expected().is_none() {
+        return words;
+    }
+    if let (Some(breach), Conclusion::Failed) = (&outcome.breach, outcome.conclusion) {
+        words += &paint(style::BAD, format!("  {}", escape(breach)));
     }
     let mut catchers = outcome.cases().filter(|(_, result)| result.verdict.is_failure());
     let named: Vec<String> =
@@ -102,6 +108,34 @@ pub fn expectation(outcome: &Outcome) -> String {
         0 => words,
         more => format!("{words} and {more} more"),
     }
+}
+
+/// A row for each group of a scored problem.
+pub fn groups(outcome: &Outcome) -> Vec<String> {
+    let row = |group: &GroupScore| {
+        let style = if group.has_passed { style::GOOD } else { style::BAD };
+        let remark = group.blocked_by.as_ref().map(|it| format!("needs {}", escape(it)));
+        vec![
+            (anstyle::Style::new(), escape(&group.name)),
+            (style, points(group)),
+            (QUIET, remark.unwrap_or_default()),
+        ]
+    };
+    super::table::rows(
+        &outcome
+            .scores
+            .iter()
+            .skip(1)
+            .filter(|_| outcome.entry.programs.is_ok())
+            .map(row)
+            .collect::<Vec<_>>(),
+    )
+}
+
+fn points(group: &GroupScore) -> String {
+    let shown = |points: f64| ((points * 1e4).round() / 1e4).to_string();
+    let most = group.most.map(|most| format!("/{}", shown(most))).unwrap_or_default();
+    format!("{}{most}", group.score.map_or("?".into(), shown))
 }
 
 fn section(heading: String, body: &[String]) -> Vec<String> {
@@ -145,7 +179,7 @@ pub fn case_table<'a>(
             let mut row =
                 format!("{verdict} {}{}", padded(name, width), usage_columns(result.usage));
             if let Some(score) = result.score {
-                let _ = write!(row, "  score {score}");
+                let _ = write!(row, "  score {}", score.value());
             }
             if let Some(line) = result.message.as_ref().and_then(|message| message.lines().next()) {
                 let room = columns.saturating_sub(text::plain(&row).width() + MARGINS).max(20);

@@ -19,7 +19,7 @@ const LOG_WIDTH: usize = 240;
 /// Everything that is known of a case that did not pass.
 pub fn of_case(result: &CaseResult) -> Vec<String> {
     let mut rows: Vec<String> = result.message.iter().flat_map(|it| message_rows(it)).collect();
-    rows.extend(result.score.map(|score| format!("{} {score}", paint(STRONG, "score"))));
+    rows.extend(result.score.map(|score| format!("{} {}", paint(STRONG, "score"), score.value())));
     if let Some(Location { file, line, text }) = result.location.as_deref() {
         let file = escape(file.as_os_str().as_encoded_bytes());
         rows.push(paint(STRONG, format!("at {file}:{line}")));

@@ -35,6 +35,14 @@ struct Problem<'a> {
     expected: Option<Vec<&'static str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<Group<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unsupported: &'a [String],
     cases: Vec<Case<'a>>,
 }
 
@@ -60,6 +68,14 @@ struct Case<'a> {
     signal: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stderr: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    name: &'a str,
+    passed: bool,
+    score: Option<f64>,
+    max_score: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -133,11 +149,22 @@ fn problem(outcome: &Outcome) -> Problem<'_> {
         expected: outcome
             .entry
             .expected()
-            .map(|it| it.0.iter().map(|verdict| verdict.code()).collect()),
+            .map(|it| it.headline().iter().map(|verdict| verdict.code()).collect()),
         message: obstacle.map(|obstacle| match log(&obstacle.log) {
             Some(log) => format!("{}\n{log}", obstacle.message),
             None => obstacle.message.clone(),
         }),
+        score: outcome.scores.first().and_then(|whole| whole.score),
+        max_score: outcome.scores.first().and_then(|whole| whole.most),
+        groups: (outcome.scores.iter().skip(1))
+            .map(|it| Group {
+                name: &it.name,
+                passed: it.has_passed,
+                score: it.score,
+                max_score: it.most,
+            })
+            .collect(),
+        unsupported: &outcome.entry.problem.package.unsupported,
         cases: outcome.cases().map(|(name, result)| case(name, result)).collect(),
     }
 }
@@ -158,7 +185,7 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
         message: result.message.as_deref().unwrap_or_default(),
         mismatch: (result.mismatch.as_ref())
             .map(|it| Place { line: it.actual.line, column: it.actual.column }),
-        score: result.score,
+        score: result.score.map(model::Award::value),
         crash: (result.location.as_ref())
             .map(|it| Crash { file: it.file.display().to_string(), line: it.line }),
         first_failing: result.culprit.as_ref().map(|it| Ordinal { case: it.number, of: it.of }),

@@ -34,7 +34,11 @@ fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {
     suite.set_time(outcome.results.iter().map(|result| result.usage.wall).sum());
     if let Some(expected) = outcome.entry.expected() {
         // Cases that a wrong solution fails as it should are no failures of the run.
-        let message = format!("expected {expected}, got {}", outcome.verdict());
+        let message = format!(
+            "{}; got {}",
+            outcome.breach.clone().unwrap_or(format!("expected {expected}")),
+            outcome.verdict()
+        );
         let status = match outcome.conclusion {
             Conclusion::Passed => TestCaseStatus::success(),
             Conclusion::Excused | Conclusion::Incomplete => skipped(&message),

@@ -190,6 +190,7 @@ impl Terminal {
         );
         row += &usage_columns(outcome.worst_usage());
         let mut rows = vec![row + &details::expectation(outcome)];
+        rows.extend(details::groups(outcome).iter().map(|row| format!("      {row}")));
         // Several solutions under `test` get a table instead.
         if self.verbose && (self.solution_width.is_none() || outcome.entry.listing.is_some()) {
             rows.extend(case_table(outcome.cases()).iter().map(|row| format!("      {row}")));

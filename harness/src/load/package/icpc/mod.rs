@@ -1,0 +1,208 @@
+//! ICPC and Kattis packages, in the legacy format and in that of 2025-09.
+
+mod data;
+mod flags;
+mod submissions;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::{Loading, entries, file_name};
+use crate::load::clean::read_text;
+use crate::model::{Kit, Protocol, Size, Timing, Validator};
+use yaml::{Yaml, plain};
+
+const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
+    rights_owner embargo_until limits keywords languages allow_file_writing constants validation \
+    validator_flags grading scoring";
+const LIMIT_KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier time_safety_margin \
+    memory output code compilation_time compilation_memory validation_time validation_memory \
+    validation_output validation_passes";
+const UNUSED_FOLDERS: &[&str] = &[
+    "static_validator",
+    "answer_validators",
+    "data/invalid_output",
+    "data/valid_output",
+    "data/invalid_answer",
+];
+
+/// What `problem.yaml` says that the rest of the package is read by.
+struct Format {
+    is_legacy: bool,
+    is_scored: bool,
+    /// For every case's output validator.
+    validator_flags: Vec<String>,
+    constants: BTreeMap<String, String>,
+}
+
+pub fn load(loading: &mut Loading) -> Result<()> {
+    let file = loading.root.join("problem.yaml");
+    let config = Yaml::read(&file, &BTreeMap::new())?;
+    for key in config.unknown_keys(KEYS).chain(config.table("limits").unknown_keys(LIMIT_KEYS)) {
+        loading.warn(&file, &format!("unknown key `{key}`"));
+    }
+    let format = describe(loading, &config).with_context(|| loading.problem.shown(&file))?;
+    for folder in ["input_validators", "input_format_validators"] {
+        for path in entries(&loading.root.join(folder)) {
+            // Scripts for these two interpreters succeed as other programs do.
+            let is_script = path.extension().is_some_and(|it| it == "ctd" || it == "viva");
+            let file = loading.program(path, format.tool_kit());
+            let validator = Validator {
+                file,
+                approval: if is_script { 0 } else { 42 },
+                takes_args: !is_script,
+            };
+            loading.problem.package.validators.push(validator);
+        }
+    }
+    for folder in UNUSED_FOLDERS
+        .iter()
+        .filter(|it| !entries(&loading.root.join(it)).is_empty())
+        .collect::<Vec<_>>()
+    {
+        loading.name_unsupported(format!("{folder}/ is not checked"));
+    }
+    data::load(loading, &format)?;
+    submissions::load(loading, &format)
+}
+
+impl Format {
+    fn tool_kit(&self) -> Kit {
+        Kit { constants: self.constants.clone(), may_have_scripts: true, ..Kit::default() }
+    }
+}
+
+fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
+    let is_legacy = match config.text("problem_format_version").as_deref() {
+        None | Some("legacy" | "legacy-icpc") => true,
+        Some("2025-09" | "2023-07" | "2023-07-draft") => false,
+        Some(other) => {
+            loading.name_unsupported(format!("the format version {other}; it is read as 2025-09"));
+            false
+        }
+    };
+    let kinds = [config.words("type"), config.words("validation")].concat().join(" ");
+    let is = |kind: &str| kinds.split_whitespace().any(|word| word == kind);
+    let known = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+    if let Some(kind) = kinds.split_whitespace().find(|kind| !known.contains(kind)) {
+        bail!("not supported: problems of the type `{kind}`");
+    }
+    let mut constants = BTreeMap::new();
+    for (name, value) in &config.table("constants").0 {
+        let variants = Yaml::of(value);
+        constants.extend(
+            variants.0.iter().map(|(variant, value)| (format!("{name}.{variant}"), plain(value))),
+        );
+        constants.insert(name.clone(), plain(variants.get("value").unwrap_or(value)));
+    }
+    let format = Format {
+        is_legacy,
+        is_scored: is("scoring"),
+        validator_flags: config.words("validator_flags"),
+        constants,
+    };
+
+    let names = config.table("name");
+    loading.problem.title =
+        names.text("en").or(names.0.values().next().map(plain)).or(config.text("name"));
+    limits(loading, &config.table("limits"), is_legacy)?;
+    if config
+        .table("grading")
+        .text("objective")
+        .or(config.table("scoring").text("objective"))
+        .as_deref()
+        == Some("min")
+    {
+        loading.name_unsupported("a score that is to be low; it is shown as it is".into());
+    }
+
+    let wants_validator = is("custom") || is("interactive") || is("multi-pass");
+    let validator =
+        if wants_validator || !is_legacy { output_validator(loading, &format) } else { Vec::new() };
+    if validator.is_empty() && wants_validator {
+        ensure!(!is("interactive") && !is("multi-pass"), "the package has no output validator");
+        loading.warn(
+            loading.root,
+            "`validation` is custom, but there is no output validator; the default one is used",
+        );
+    }
+    let passes = config.table("limits").number("validation_passes")?.unwrap_or(2.0);
+    let settings = &mut loading.problem.settings;
+    settings.protocol = (!validator.is_empty()).then_some(Protocol::Icpc);
+    settings.passes = is("multi-pass").then_some(passes.clamp(1.0, 1000.0) as u32);
+    let mut validators = validator.into_iter();
+    if is("interactive") {
+        settings.interactor = validators.next();
+        ensure!(validators.len() == 0, "an interactive problem can have only one output validator");
+    } else {
+        settings.checker = validators.next();
+        settings.further_checkers = validators.collect();
+    }
+    Ok(format)
+}
+
+/// The new format's folder is itself the program, though some packages nest it all the same.
+fn output_validator(loading: &mut Loading, format: &Format) -> Vec<PathBuf> {
+    let folder = loading.root.join("output_validator");
+    let programs = match &entries(&folder)[..] {
+        [] => entries(&loading.root.join("output_validators")),
+        [only] if only.is_dir() => vec![only.clone()],
+        _ => vec![folder],
+    };
+    programs.into_iter().map(|path| loading.program(path, format.tool_kit())).collect()
+}
+
+fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
+    fn parsed<T: FromStr<Err = String>>(key: &str, text: Option<String>) -> Result<Option<T>> {
+        text.map(|text| text.parse().map_err(|cause| anyhow!("`{key}`: {cause}"))).transpose()
+    }
+    let side_file = |name: &str| read_text(&loading.root.join(name), Size::mib(1)).ok();
+    let from_ini = side_file("domjudge-problem.ini").and_then(|ini| {
+        let (_, value) = ini
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .find(|it| it.0.trim() == "timelimit")?;
+        Some(value.trim().trim_matches(['"', '\'']).to_owned())
+    });
+    let time = limits.text("time_limit").or(side_file(".timelimit")).or(from_ini);
+    let settings = &mut loading.problem.settings;
+    settings.time_limit = parsed("time_limit", time)?;
+    settings.memory_limit = parsed("memory", limits.text("memory"))?.or(Some(Size::mib(2048)));
+    settings.output_limit = parsed("output", limits.text("output"))?.or(Some(Size::mib(8)));
+    settings.checker_time_limit =
+        parsed("validation_time", limits.text("validation_time").or(Some("60".into())))?;
+    let factor = if is_legacy {
+        limits.number("time_multiplier")?.unwrap_or(5.0)
+    } else {
+        limits.table("time_multipliers").number("ac_to_time_limit")?.unwrap_or(2.0)
+    };
+    let step = limits.number("time_resolution")?.unwrap_or(1.0);
+    ensure!(
+        (0.001..=3600.0).contains(&step) && (1.0..=1000.0).contains(&factor),
+        "the time multiplier or resolution makes no sense"
+    );
+    loading.problem.package.timing =
+        settings.time_limit.is_none().then_some(Timing { factor, step });
+    Ok(())
+}
+
+/// The folders of `include/`, by language.
+fn overlays(loading: &Loading) -> BTreeMap<String, PathBuf> {
+    let folders = entries(&loading.root.join("include")).into_iter().filter(|it| it.is_dir());
+    folders.map(|folder| (language_id(&file_name(&folder)), folder)).collect()
+}
+
+/// Our name for one of the format's languages.
+fn language_id(code: &str) -> String {
+    match code {
+        "python3" | "python3numpy" => "python",
+        "cppgmp" => "cpp",
+        "cgmp" => "c",
+        other => other,
+    }
+    .into()
+}

@@ -1,0 +1,188 @@
+//! `submissions/`: the judges' solutions, and what each must get.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use globset::GlobBuilder;
+use serde_json::{Value, json};
+
+use super::yaml::Yaml;
+use super::{Format, language_id, overlays};
+use crate::load::clean::read_text;
+use crate::load::package::{Loading, entries, file_name};
+use crate::model::{Case, Expectation, Kit, Listing, Rule, Size, Solution, Verdict};
+
+const RULE_KEYS: &str = "permitted required score message language entrypoint use_for_time_limit authors model_solution";
+const STANDARD_CLASSES: &[&str] =
+    &["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
+
+pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
+    let folder = loading.root.join("submissions");
+    let file = folder.join("submissions.yaml");
+    let declared = Yaml::read(&file, &BTreeMap::new())?;
+    let overlays = overlays(loading);
+    let kit = Kit { overlays, constants: format.constants.clone(), ..Kit::default() };
+    loading.problem.package.guest_kit =
+        (!kit.overlays.is_empty()).then(|| Kit { is_open: true, ..kit.clone() });
+
+    let mut used = Vec::new();
+    for class_folder in entries(&folder).into_iter().filter(|it| it.is_dir()) {
+        let class = file_name(&class_folder);
+        for path in entries(&class_folder) {
+            let name = format!("{class}/{}", file_name(&path));
+            let mut tables =
+                vec![declared.table(&class).over(&class_rules(&class, format.is_legacy))];
+            for (pattern, value) in declared.0.iter().filter(|(pattern, _)| **pattern != class) {
+                if covers(pattern, &name).with_context(|| loading.problem.shown(&file))? {
+                    tables.push(Yaml::of(value));
+                    used.push(pattern);
+                }
+            }
+            let expected = expectation(&tables, &class, &path, format, &loading.problem.cases);
+            let expected = expected
+                .with_context(|| format!("{}, for {name}", loading.problem.shown(&file)))?;
+            if expected.verdicts.is_empty() && expected.rules.is_empty() {
+                loading.name_unsupported(format!(
+                    "submissions/{name} has no expected verdict, and is not run"
+                ));
+                continue;
+            }
+            let setting = |key: &str| tables.iter().rev().find_map(|table| table.text(key));
+            let may_time_out = |rule: &Rule| {
+                rule.scope.is_some()
+                    || rule.permitted.is_empty()
+                    || rule.permitted.contains(&Verdict::TimeLimit)
+            };
+            let sets_time_limit = match setting("use_for_time_limit") {
+                _ if format.is_legacy => class == "accepted",
+                Some(usage) => usage == "lower",
+                None => !expected.rules.iter().all(may_time_out),
+            };
+            let kit = Kit {
+                language: setting("language").map(|it| language_id(&it)),
+                entry_point: setting("entrypoint"),
+                ..kit.clone()
+            };
+            let solution = Solution::File(loading.program(path, kit));
+            loading.problem.listings.push(Listing {
+                name: format!("submissions/{name}"),
+                solution,
+                expected,
+                sets_time_limit,
+            });
+        }
+    }
+    for pattern in declared.0.keys().filter(|it| !used.contains(it) && !folder.join(it).is_dir()) {
+        loading.warn(&file, &format!("`{pattern}` matches no submission"));
+    }
+    Ok(())
+}
+
+/// Whether a pattern matches a path, or a folder above it.
+fn covers(pattern: &str, path: &str) -> Result<bool> {
+    let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
+        .literal_separator(true)
+        .build()?
+        .compile_matcher();
+    Ok(Path::new(path).ancestors().any(|it| it != Path::new("") && glob.is_match(it)))
+}
+
+fn class_rules(class: &str, is_legacy: bool) -> Yaml {
+    let (permitted, required) = match class {
+        "accepted" => ("AC", ""),
+        "wrong_answer" => ("AC WA", "WA"),
+        "time_limit_exceeded" if is_legacy => ("AC WA TLE", "TLE"),
+        "time_limit_exceeded" => ("AC TLE", "TLE"),
+        "run_time_error" if is_legacy => ("", "RTE"),
+        "run_time_error" => ("AC RTE", "RTE"),
+        "rejected" => ("", "WA TLE RTE"),
+        "brute_force" => ("AC TLE RTE", "TLE RTE"),
+        _ => return Yaml::default(),
+    };
+    Yaml::of(&json!({"permitted": permitted, "required": required}))
+}
+
+fn expectation(
+    tables: &[Yaml],
+    class: &str,
+    path: &Path,
+    format: &Format,
+    cases: &[Case],
+) -> Result<Expectation> {
+    let mut expected = Expectation::default();
+    for table in tables {
+        expected.rules.extend(rule(table, None)?);
+        for pattern in table.unknown_keys(RULE_KEYS) {
+            let mut names = Vec::new();
+            for case in cases {
+                names.extend(covers(pattern, &case.name)?.then(|| case.name.clone()));
+            }
+            if names.is_empty() {
+                bail!("`{pattern}` is no rule, and matches no case");
+            }
+            expected.rules.extend(rule(&table.table(pattern), Some((pattern.clone(), names)))?);
+        }
+    }
+    if class == "partially_accepted" && !expected.rules.iter().any(|rule| rule.score.is_some()) {
+        expected.rules.push(Rule { is_partial: true, ..Rule::default() });
+    }
+    if !STANDARD_CLASSES.contains(&class) {
+        let source = read_text(path, Size::mib(1)).unwrap_or_default();
+        let comment =
+            source.split_once("@EXPECTED_RESULTS@:").and_then(|(_, rest)| rest.lines().next());
+        let words =
+            comment.into_iter().flat_map(|it| it.split([',', ' ', '*', '/'])).filter_map(verdicts);
+        expected.verdicts = words.flatten().copied().collect();
+    } else if format.is_legacy && tables.len() == 1 && class != "accepted" {
+        // The format's own tool looks only at the first failure, so published packages rely on that.
+        expected.verdicts = expected.headline();
+    }
+    Ok(expected)
+}
+
+fn rule(table: &Yaml, scope: Option<(String, Vec<String>)>) -> Result<Option<Rule>> {
+    let list = |key: &str| -> Result<Vec<Verdict>> {
+        let words = table.words(key);
+        let lists = words
+            .iter()
+            .map(|word| verdicts(word).with_context(|| format!("`{word}` is no verdict")));
+        Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+    };
+    let number = |value: &Value| {
+        super::yaml::plain(value).parse::<f64>().context("`score` must be a number or two")
+    };
+    let score = match table.get("score") {
+        Some(Value::Array(ends)) if ends.len() == 2 => Some((number(&ends[0])?, number(&ends[1])?)),
+        Some(value) => Some((number(value)?, number(value)?)),
+        None => None,
+    };
+    let rule = Rule {
+        scope,
+        permitted: list("permitted")?,
+        required: list("required")?,
+        score,
+        is_partial: false,
+        message: table.text("message"),
+    };
+    let is_empty = rule.permitted.is_empty()
+        && rule.required.is_empty()
+        && score.is_none()
+        && rule.message.is_none();
+    Ok((!is_empty).then_some(rule))
+}
+
+/// Ours for one of the format's, or of DOMjudge's. The format has no word for too much memory or output.
+fn verdicts(word: &str) -> Option<&'static [Verdict]> {
+    Some(match word.to_ascii_uppercase().as_str() {
+        "AC" | "CORRECT" | "ACCEPTED" => &[Verdict::Accepted],
+        "WA" | "WRONG-ANSWER" | "WRONG_ANSWER" | "NO-OUTPUT" => &[Verdict::WrongAnswer],
+        "TLE" | "TIMELIMIT" | "TIME_LIMIT_EXCEEDED" => &[Verdict::TimeLimit],
+        "RTE" | "RUN-ERROR" | "RUN_TIME_ERROR" => {
+            &[Verdict::RuntimeError, Verdict::MemoryLimit, Verdict::OutputLimit]
+        }
+        "OUTPUT-LIMIT" => &[Verdict::OutputLimit],
+        "COMPILER-ERROR" => &[Verdict::CompileError],
+        _ => return None,
+    })
+}

@@ -1,0 +1,99 @@
+//! Problems as contests publish them. Each format is one loader, and all make the same [`Problem`].
+
+mod icpc;
+mod polygon;
+mod toj;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::model::{Kit, Problem, Sink, Size};
+
+const LARGEST_DESCRIPTION: Size = Size::mib(4);
+
+type Loader = fn(&mut Loading) -> Result<()>;
+
+/// A package on its way to becoming a problem.
+struct Loading<'a> {
+    root: &'a Path,
+    problem: &'a mut Problem,
+    sink: &'a mut dyn Sink,
+}
+
+fn loader(root: &Path) -> Option<Loader> {
+    let has = |name: &str| root.join(name).exists();
+    if has("problem.xml") {
+        Some(polygon::load)
+    } else if has("problem.yaml")
+        || (has("data/secret") && has("submissions"))
+        || has("domjudge-problem.ini")
+    {
+        Some(icpc::load)
+    } else {
+        (has("conf.json") && has("res")).then_some(toj::load)
+    }
+}
+
+pub fn is_package(root: &Path) -> bool {
+    loader(root).is_some()
+}
+
+pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
+    problem.package.is_published = true;
+    problem.settings.raw_input = Some(true);
+    let mut loading = Loading { root, problem, sink };
+    loader(root).map_or(Ok(()), |load| load(&mut loading))?;
+    ensure!(!problem.cases.is_empty(), "{}: the package has no cases", problem.shown(root));
+    Ok(())
+}
+
+impl Loading<'_> {
+    fn warn(&mut self, file: &Path, message: &str) {
+        self.sink.warn(&format!("{}: {message}", self.problem.shown(file)));
+    }
+
+    fn name_unsupported(&mut self, what: String) {
+        self.sink.warn(&format!("{}: not supported: {what}", self.problem.id));
+        self.problem.package.unsupported.push(what);
+    }
+
+    fn name_of(&self, file: &Path) -> String {
+        file.strip_prefix(self.root).unwrap_or(file).display().to_string()
+    }
+
+    /// Registers one of the package's programs, and hands its path back.
+    fn program(&mut self, path: PathBuf, kit: Kit) -> PathBuf {
+        let label = self.name_of(&path);
+        self.problem.package.kits.insert(path.clone(), Kit { label, ..kit });
+        path
+    }
+
+    /// A path that the package's description gives.
+    fn inside(&self, relative: &str) -> Result<PathBuf> {
+        let relative = relative.replace('\\', "/");
+        let escapes = relative.starts_with('/') || relative.split('/').any(|part| part == "..");
+        ensure!(!escapes, "`{relative}` leads outside the package");
+        Ok(self.root.join(relative))
+    }
+}
+
+/// A folder's entries in the order of their bytes, without hidden ones; none if there is no folder.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_hidden = |name: &[u8]| {
+        name.starts_with(b".")
+            || name.starts_with(b"-")
+            || name == b"__MACOSX"
+            || name == b"__pycache__"
+    };
+    let visible = entries.filter(|entry| !is_hidden(entry.file_name().as_encoded_bytes()));
+    let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}

@@ -1,0 +1,340 @@
+//! Polygon packages: `problem.xml`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use roxmltree::{Document, Node};
+
+use super::{LARGEST_DESCRIPTION, Loading};
+use crate::load::archive;
+use crate::load::clean::read_text;
+use crate::model::{
+    Aggregation, Answer, Case, Expectation, Extras, Group, Kit, Listing, Making, Member, Rule,
+    Score, Solution, Validator, Verdict,
+};
+use crate::text;
+
+const DEEPEST_XML: usize = 64;
+const MOST_TESTS: usize = 100_000;
+
+pub fn load(loading: &mut Loading) -> Result<()> {
+    let file = loading.root.join("problem.xml");
+    let source = read_text(&file, LARGEST_DESCRIPTION)?;
+    let mut describe = || {
+        ensure!(nesting(&source) <= DEEPEST_XML, "it is nested more than {DEEPEST_XML} deep");
+        let document = Document::parse(&source)?;
+        Polygon { loading, root: document.root_element() }.describe()
+    };
+    describe().with_context(|| loading.problem.shown(&file))
+}
+
+/// Checked first, as the parser recurses.
+fn nesting(source: &str) -> usize {
+    let depths = source.split('<').skip(1).scan(0usize, |depth, tag| {
+        let is_whole = tag.split('>').next().is_some_and(|it| it.ends_with('/'))
+            || tag.starts_with(['?', '!']);
+        *depth = if tag.starts_with('/') {
+            depth.saturating_sub(1)
+        } else {
+            *depth + usize::from(!is_whole)
+        };
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+/// By path, not by name alone: checkers and validators have a `testset` of their own.
+fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
+    path.split('/').fold(vec![node], |nodes, name| {
+        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
+    })
+}
+
+fn text_of<'a>(node: Node<'a, 'a>, path: &str) -> Option<&'a str> {
+    all(node, path).first()?.text().map(str::trim)
+}
+
+fn points_of(node: Node) -> Result<Option<f64>> {
+    let points = node.attribute("points").map(str::parse::<Score>).transpose();
+    Ok(points.map_err(|cause| anyhow!("points: {cause}"))?.map(|points| points.0))
+}
+
+/// Fills in a pattern such as `tests/%02d`.
+fn numbered(pattern: &str, number: usize) -> Result<String> {
+    let parts =
+        pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
+    let (before, (width, after)) = parts.with_context(|| format!("`{pattern}` has no %d"))?;
+    Ok(format!("{before}{number:0width$}{after}", width = width.parse().unwrap_or(0).min(20)))
+}
+
+struct Polygon<'a, 'l> {
+    loading: &'a mut Loading<'l>,
+    root: Node<'a, 'a>,
+}
+
+impl<'a> Polygon<'a, '_> {
+    fn describe(&mut self) -> Result<()> {
+        let root = self.root;
+        let names = all(root, "names/name");
+        let name =
+            names.iter().find(|it| it.attribute("language") == Some("english")).or(names.first());
+        self.loading.problem.title = name.and_then(|it| it.attribute("value")).map(Into::into);
+        self.loading.problem.url = root.attribute("url").map(Into::into);
+        let judging = *all(root, "judging").first().context("there is no <judging>")?;
+        let testsets = all(judging, "testset");
+        let testset =
+            testsets.iter().find(|it| it.attribute("name") == Some("tests")).or(testsets.first());
+        let testset = *testset.context("there is no <testset>")?;
+        for other in testsets.iter().filter(|it| **it != testset) {
+            self.loading.name_unsupported(format!(
+                "the testset {}",
+                other.attribute("name").unwrap_or_default()
+            ));
+        }
+        ensure!(
+            judging.attribute("run-count").is_none_or(|it| it == "1"),
+            "not supported: more than one run per test"
+        );
+        let is_grader = |file: &Node| !all(*file, "assets/asset").is_empty();
+        ensure!(
+            !all(root, "files/resources/file").iter().any(is_grader),
+            "not supported: graders that are compiled with the solution"
+        );
+
+        let checker =
+            all(root, "assets/checker").first().map(|it| self.program(*it)).transpose()?;
+        let interactor =
+            all(root, "assets/interactor").first().map(|it| self.program(*it)).transpose()?;
+        let settings = &mut self.loading.problem.settings;
+        let named_file = |key| {
+            judging
+                .attribute(key)
+                .filter(|it| !["", "stdin", "stdout"].contains(it) && interactor.is_none())
+        };
+        let invalid = |key: &'static str| move |cause| anyhow!("{key}: {cause}");
+        settings.input_file =
+            named_file("input-file").map(str::parse).transpose().map_err(invalid("input-file"))?;
+        settings.output_file = named_file("output-file")
+            .map(str::parse)
+            .transpose()
+            .map_err(invalid("output-file"))?;
+        let time = text_of(testset, "time-limit").map(|it| format!("{it}ms").parse());
+        settings.time_limit = time.transpose().map_err(invalid("time-limit"))?;
+        let memory = text_of(testset, "memory-limit").map(|it| format!("{it}B").parse());
+        settings.memory_limit = memory.transpose().map_err(invalid("memory-limit"))?;
+        (settings.checker, settings.interactor) = (checker, interactor);
+
+        for validator in all(root, "assets/validators/validator") {
+            let file = self.program(validator)?;
+            self.loading.problem.package.validators.push(Validator {
+                file,
+                approval: 0,
+                takes_args: true,
+            });
+        }
+        self.solutions()?;
+        self.tests(testset)
+    }
+
+    /// The program whose `<source>` this element holds, with the package's headers beside it.
+    fn program(&mut self, owner: Node<'a, 'a>) -> Result<PathBuf> {
+        let source = *all(owner, "source")
+            .first()
+            .with_context(|| format!("<{}> has no source", owner.tag_name().name()))?;
+        let file =
+            self.loading.inside(source.attribute("path").context("<source> has no path")?)?;
+        let resources = all(self.root, "files/resources/file");
+        let headers =
+            resources.iter().filter_map(|it| self.loading.inside(it.attribute("path")?).ok());
+        let is_header = |file: &PathBuf| {
+            file.extension().is_some_and(|it| it == "h" || it == "hpp") && file.exists()
+        };
+        let language = match source.attribute("type").unwrap_or_default() {
+            "python.2" | "python.pypy2" => Some("python2"),
+            kind if kind.contains("pypy") => Some("pypy"),
+            _ => None,
+        };
+        let kit = Kit {
+            neighbours: headers.filter(is_header).collect(),
+            language: language.map(Into::into),
+            ..Kit::default()
+        };
+        Ok(self.loading.program(file, kit))
+    }
+
+    fn solutions(&mut self) -> Result<()> {
+        use Verdict::{
+            Accepted as AC, MemoryLimit as MLE, PresentationError as PE, TimeLimit as TLE,
+            WrongAnswer as WA,
+        };
+        let failures = [WA, PE, TLE, MLE, Verdict::OutputLimit, Verdict::RuntimeError];
+        for solution in all(self.root, "assets/solutions/solution") {
+            let file = self.program(solution)?;
+            let (name, tag) =
+                (self.loading.name_of(&file), solution.attribute("tag").unwrap_or_default());
+            let (allowed, is_required): (&[Verdict], bool) = match tag {
+                "main" | "accepted" => (&[], false),
+                "wrong-answer" => (&[WA], true),
+                "presentation-error" => (&[PE], true),
+                "time-limit-exceeded" => (&[TLE], true),
+                "memory-limit-exceeded" => (&[MLE], true),
+                "time-limit-exceeded-or-accepted" => (&[TLE], false),
+                "time-limit-exceeded-or-memory-limit-exceeded" => (&[TLE, MLE], true),
+                "rejected" | "failed" => (&failures, true),
+                _ => {
+                    self.loading
+                        .name_unsupported(format!("{name} has the tag `{tag}`, and is not run"));
+                    continue;
+                }
+            };
+            let required = if is_required { allowed.to_vec() } else { Vec::new() };
+            let rule = Rule { permitted: [&[AC], allowed].concat(), required, ..Rule::default() };
+            let problem = &mut *self.loading.problem;
+            if tag == "main" {
+                problem.package.answerer = Some(file.clone());
+            }
+            let expected = Expectation { verdicts: Vec::new(), rules: vec![rule] };
+            problem.listings.push(Listing {
+                name,
+                solution: Solution::File(file),
+                expected,
+                sets_time_limit: false,
+            });
+        }
+        Ok(())
+    }
+
+    fn tests(&mut self, testset: Node<'a, 'a>) -> Result<()> {
+        let tests = all(testset, "tests/test");
+        let count = text_of(testset, "test-count")
+            .map_or(Ok(tests.len()), str::parse)
+            .context("test-count")?;
+        ensure!(count <= MOST_TESTS, "it has more than the limit of {MOST_TESTS} tests");
+        let mut whole = Group::default();
+        let mut has_points = false;
+        for number in 1..=count {
+            let test = tests.get(number - 1).copied();
+            let (points, group) = (
+                test.map(points_of).transpose()?.flatten(),
+                test.and_then(|it| it.attribute("group")),
+            );
+            let mut case = self.case(testset, test, number)?;
+            let args = ["--testset", "tests"]
+                .into_iter()
+                .chain(group.into_iter().flat_map(|it| ["--group", it]));
+            let validator_args = [(String::new(), args.map(String::from).collect())].into();
+            case.extras = Some(Arc::new(Extras {
+                full_score: points.filter(|it| *it > 0.0),
+                validator_args,
+                ..Extras::default()
+            }));
+            has_points |= points.is_some();
+            let member = Member::Case(case.name.clone(), points.unwrap_or(0.0));
+            self.loading.problem.cases.push(case);
+            let known = whole.members.iter_mut().find_map(|it| match it {
+                Member::Group(known) if Some(&*known.name) == group => Some(known),
+                _ => None,
+            });
+            match (known, group) {
+                (Some(known), _) => known.members.push(member),
+                (None, Some(name)) => whole.members.push(Member::Group(Group {
+                    name: name.into(),
+                    members: vec![member],
+                    ..Group::default()
+                })),
+                (None, None) => whole.members.push(member),
+            }
+        }
+        let descriptions = all(testset, "groups/group");
+        for member in &mut whole.members {
+            let Member::Group(group) = member else { continue };
+            group.most = Some(total(group));
+            let Some(&described) =
+                descriptions.iter().find(|it| it.attribute("name") == Some(&group.name))
+            else {
+                continue;
+            };
+            let dependencies = all(described, "dependencies/dependency");
+            group.requires = dependencies
+                .iter()
+                .filter_map(|it| it.attribute("group"))
+                .map(Into::into)
+                .collect();
+            if described.attribute("points-policy") == Some("complete-group") {
+                group.aggregation = Aggregation::AllOrNothing;
+                group.most = points_of(described)?.filter(|it| *it > 0.0).or(group.most);
+                has_points |= group.most > Some(0.0);
+            }
+        }
+        whole.most = Some(total(&whole));
+        self.loading.problem.package.scoring = has_points.then_some(whole);
+        Ok(())
+    }
+
+    /// What the package does not hold is to be made in a temporary folder.
+    fn case(
+        &mut self,
+        testset: Node<'a, 'a>,
+        test: Option<Node<'a, 'a>>,
+        number: usize,
+    ) -> Result<Case> {
+        let path = |key, usual| {
+            self.loading.inside(&numbered(text_of(testset, key).unwrap_or(usual), number)?)
+        };
+        let (mut input, answer) = (
+            path("input-path-pattern", "tests/%02d")?,
+            path("answer-path-pattern", "tests/%02d.a")?,
+        );
+        let name = text::escape(super::file_name(&input));
+        if input.exists() && answer.exists() {
+            return Ok(Case::new(name, input, Answer::In(answer)));
+        }
+        let problem = &mut *self.loading.problem;
+        // Such a package was made for Windows, and its own tests have CRLF.
+        problem.settings.raw_input = None;
+        let unpacked = match &problem.unpacked {
+            Some(unpacked) => Arc::clone(unpacked),
+            None => Arc::new(archive::empty_for(self.loading.root)?),
+        };
+        let made = unpacked.folder.path().join(format!("generated-{number}"));
+        problem.unpacked = Some(unpacked);
+        if let Some(command) = test.and_then(|it| it.attribute("cmd")).filter(|_| !input.exists()) {
+            let mut words = shlex::split(command).unwrap_or_default().into_iter();
+            let wanted = words.next().with_context(|| format!("test {number} has no generator"))?;
+            let is_wanted = |executable: &Node| {
+                let path = all(*executable, "source").first().and_then(|it| it.attribute("path"));
+                path.is_some_and(|it| {
+                    std::path::Path::new(it).file_stem().is_some_and(|it| *it == *wanted)
+                })
+            };
+            let executable =
+                all(self.root, "files/executables/executable").into_iter().find(is_wanted);
+            let generator = self.program(
+                executable.with_context(|| format!("there is no generator `{wanted}`"))?,
+            )?;
+            let made_file = test.and_then(|it| it.attribute("from-file")).map(Into::into);
+            input = made.with_extension("in");
+            self.loading.problem.package.makings.push(Making {
+                input: input.clone(),
+                generator,
+                args: words.collect(),
+                made_file,
+            });
+        }
+        let answer = if answer.exists() {
+            Answer::In(answer)
+        } else {
+            Answer::Missing(made.with_extension("out"))
+        };
+        Ok(Case::new(name, input, answer))
+    }
+}
+
+fn total(group: &Group) -> f64 {
+    let most = |member: &Member| match member {
+        Member::Case(_, points) => *points,
+        Member::Group(group) => group.most.unwrap_or(0.0),
+    };
+    group.members.iter().map(most).sum()
+}
