@@ -73,7 +73,9 @@ fn a_zip_cannot_write_outside_its_folder() {
         judge(&desk, &zip_of(&[(name, "x")])).exits(2).says("leads outside");
     }
     let link = format!("-> {}", desk.path("").display());
-    judge(&desk, &zip_of(&[("link", &link), ("link/escaped", "x")])).exits(2).says("is a link");
+    judge(&desk, &zip_of(&[("link", &link), ("link/escaped", "x")]))
+        .exits(2)
+        .says("is a link to nothing inside");
     assert!(!outside.exists());
 }
 
