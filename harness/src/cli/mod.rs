@@ -7,6 +7,7 @@ mod list;
 mod options;
 mod reports;
 mod run;
+mod scale;
 mod selection;
 mod shrink;
 mod stress;
@@ -38,6 +39,7 @@ enum Command {
     Run(run::Args),
     Stress(Box<stress::Args>),
     Shrink(Box<shrink::Args>),
+    Scale(Box<scale::Args>),
     Gen(generate::Args),
     Verify(Box<verify::Args>),
     Bundle(bundle::Args),
@@ -54,6 +56,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(&args, &mut terminal),
         Command::Stress(args) => stress::run(&args, given, &mut terminal),
         Command::Shrink(args) => shrink::run(&args, given, &mut terminal),
+        Command::Scale(args) => scale::run(&args, &mut terminal),
         Command::Gen(args) => generate::run(&args, &mut terminal),
         Command::Verify(args) => verify::run(&args, given, &mut terminal),
         Command::Bundle(args) => bundle::run(&args, &mut terminal),

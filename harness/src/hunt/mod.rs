@@ -3,6 +3,7 @@
 mod blame;
 mod duel;
 mod save;
+mod scale;
 mod schedule;
 mod shrink;
 mod source;
@@ -23,6 +24,7 @@ pub use blame::first_failing_case;
 pub use duel::{Duel, Reference};
 use duel::{Failure, Patience, Round};
 pub use save::Destination;
+pub use scale::scale;
 pub use schedule::Budget;
 pub use source::Source;
 

@@ -10,6 +10,7 @@ pub mod junit;
 pub mod listing;
 mod matrix;
 mod rerun;
+pub mod scale;
 mod style;
 mod summary;
 mod table;

@@ -19,6 +19,7 @@ mod options;
 mod processes;
 mod reports;
 mod run;
+mod scale;
 mod several;
 mod support;
 mod terminal;

@@ -1,0 +1,90 @@
+//! `cpjudge scale`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::UNDECIDED;
+use super::hunting::{self, Subject};
+use super::options::{Building, Judging};
+use crate::build::Builder;
+use crate::exec;
+use crate::hunt::{self, Duel};
+use crate::load::spec;
+use crate::model::{Obstacle, Scaling, Settings, Time, Verdict};
+use crate::report::{Destination, Terminal, scale};
+
+const EXAMPLES: &str = "Examples:
+  cpjudge scale a.cpp                           with input.spec beside it
+  cpjudge scale maze --solution a.cpp           on a problem of the workspace
+  cpjudge scale a.py --spec a.spec --time-limit 1s --time 60s";
+
+/// Show how time and memory grow with the input, and whether the largest input fits the limits
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// Stop measuring after this long
+    #[arg(long, value_name = "TIME", default_value = "20s")]
+    time: Time,
+    /// Which of the possible inputs to make
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Write a JSON report; with -, stdout holds the JSON alone
+    #[arg(long, value_name = "PATH")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    building: Building,
+}
+
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+    let json = args.json.as_deref().map(Destination::check).transpose()?;
+    terminal.use_stderr = json == Some(Destination::Stdout);
+    let measured = measure(args, terminal);
+    let signal = exec::interruption();
+    terminal.clear_progress();
+    let (found, code) = match measured {
+        Ok(Ok(scaling)) => {
+            terminal.print(&scale::rows(&scaling, signal.is_some()));
+            let code = u8::from(scaling.culprit().is_some());
+            (Ok(scaling), code)
+        }
+        Ok(Err(obstacle)) => {
+            terminal.obstacle(&obstacle);
+            let code = if obstacle.verdict == Verdict::CompileError { 1 } else { UNDECIDED };
+            (Err(obstacle.message), code)
+        }
+        Err(error) => {
+            let message = format!("{error:#}");
+            terminal.error(&message);
+            (Err(message), UNDECIDED)
+        }
+    };
+    // An error is written too, so that an earlier run's pass never stays behind in the file.
+    if let Some(json) = json {
+        let found = found.as_ref().map_err(String::as_str);
+        json.write(|target| scale::json::write(found, signal.is_some(), target))?;
+    }
+    Ok(signal.map_or(code, |signal| 128 + signal as u8))
+}
+
+/// The inner error is a solution that cannot be run.
+fn measure(args: &Args, terminal: &mut Terminal) -> Result<Result<Scaling, Obstacle>> {
+    let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
+    let plan = args.subject.plan(&flags, terminal)?;
+    let file = hunting::require_spec(&plan.problem)?.to_owned();
+    let spec = spec::read(&file)?;
+    let jobs = num_cpus::get_physical();
+    let entry =
+        Builder::new(args.building.options(), jobs).entries(vec![plan], terminal)?.remove(0);
+    let programs = match entry.programs {
+        Ok(programs) => programs,
+        Err(obstacle) => return Ok(Err(obstacle)),
+    };
+    let duel =
+        Duel { settings: entry.problem.settings.clone(), programs: &programs, reference: None };
+    hunt::scale(&duel, (&file, spec), args.seed, args.time.0, terminal).map(Ok)
+}

@@ -1,0 +1,213 @@
+//! What `scale` found: two plots, the growth of each shape, and the verdict on the largest input.
+
+pub mod json;
+mod plot;
+
+use std::time::Duration;
+
+use anstyle::Style;
+
+use super::style::{self, BAD, DOUBTFUL, GOOD, QUIET, STRONG, paint};
+use super::{failure, table};
+use crate::grammar::Request;
+use crate::model::{
+    CaseResult, Outlook, Sample, Scaling, Series, Size, Specimen, Time, Trend, Verdict,
+};
+use crate::text::count;
+use plot::{Dot, brief};
+
+const PLAIN: Style = Style::new();
+
+pub fn rows(scaling: &Scaling, is_interrupted: bool) -> Vec<String> {
+    let mut rows = Vec::new();
+    if scaling.series.iter().any(|series| !series.samples.is_empty()) {
+        for section in [plots(scaling), growths(scaling), forecasts(scaling)] {
+            rows.extend(section);
+            rows.push(String::new());
+        }
+    }
+    if is_interrupted {
+        rows.push(format!(
+            "{} this is what was measured so far",
+            paint(DOUBTFUL.bold(), "interrupted:")
+        ));
+    } else if scaling.is_out_of_time {
+        rows.push("there was no time to run every largest input; --time gives more".into());
+    }
+    rows.extend(scaling.culprit().map_or_else(|| vec![clearance(scaling)], accusation));
+    rows
+}
+
+fn mark(series: &Series) -> char {
+    series.name.chars().next().unwrap_or('?')
+}
+
+fn plots(scaling: &Scaling) -> Vec<String> {
+    let dots = |value: fn(&Sample) -> f64, excess: Verdict| {
+        let mut dots = Vec::new();
+        for series in &scaling.series {
+            let failure = series.failure.iter().filter(|(_, result)| result.verdict == excess);
+            let failed = failure.map(|&(input, CaseResult { usage, .. })| Sample {
+                input,
+                cpu: usage.cpu,
+                memory: usage.memory,
+            });
+            dots.extend(series.samples.iter().copied().chain(failed).map(|sample| Dot {
+                mark: mark(series),
+                items: sample.input.items as f64,
+                value: value(&sample),
+            }));
+        }
+        dots
+    };
+    let times = dots(|sample| sample.cpu.as_secs_f64(), Verdict::TimeLimit);
+    let memories = dots(|sample| sample.memory.0 as f64, Verdict::MemoryLimit);
+    let legend =
+        format!("n counts the input's numbers and cells; {} is several shapes", plot::OVERLAP);
+    [
+        vec![paint(STRONG, "CPU time")],
+        plot::rows(&times, scaling.limits.cpu.as_secs_f64(), time),
+        vec![String::new(), paint(STRONG, "memory")],
+        plot::rows(&memories, scaling.limits.memory.0 as f64, memory),
+        vec![paint(QUIET, legend)],
+    ]
+    .concat()
+}
+
+fn growths(scaling: &Scaling) -> Vec<String> {
+    let mut cells = vec![heading(&["shape", "time grows", "memory grows"])];
+    let mut notes = Vec::new();
+    for series in &scaling.series {
+        let name = format!("{} {}", mark(series), series.name);
+        let time = trend(series.time, "too fast to tell");
+        cells.push(vec![(PLAIN, name), time, trend(series.memory, "not visibly")]);
+        if !series.twins.is_empty() {
+            notes.push(format!("the same inputs as {}: {}", series.name, series.twins.join(", ")));
+        }
+    }
+    let mut trends = scaling.series.iter().flat_map(|series| [series.time, series.memory]);
+    if trends.any(|trend| matches!(trend, Trend::Fits { is_by_cases: true, .. })) {
+        notes.push("(cases): as cases are added; one case alone shows too little".into());
+    }
+    let samples = || scaling.series.iter().flat_map(|series| &series.samples);
+    let least = samples().map(|it| it.cpu).min().zip(samples().map(|it| it.memory).min());
+    notes.extend(least.map(|(cpu, memory)| {
+        format!("the start-up cost, about {} and {memory}, is left out of the growth", Time(cpu))
+    }));
+    table::rows(&cells).into_iter().chain(notes.iter().map(|note| paint(QUIET, note))).collect()
+}
+
+fn trend(trend: Trend, flat: &str) -> (Style, String) {
+    match trend {
+        Trend::Fits { best, rival, is_by_cases } => {
+            let rival = rival.map(|it| format!(" or {}", it.name())).unwrap_or_default();
+            (PLAIN, format!("{}{rival}{}", best.name(), if is_by_cases { " (cases)" } else { "" }))
+        }
+        Trend::Flat => (QUIET, flat.into()),
+        Trend::TooFewRuns => (QUIET, "too little data to tell".into()),
+        Trend::Irregular => (QUIET, "too irregular to tell".into()),
+    }
+}
+
+fn forecasts(scaling: &Scaling) -> Vec<String> {
+    let mut cells = vec![heading(&["largest", "n", "cases", "time", "memory", "verdict"])];
+    for series in &scaling.series {
+        let forecast = series.forecast;
+        let figure = |value: Option<f64>, show: fn(f64) -> String| match value {
+            Some(value) if forecast.is_measured => show(value),
+            Some(value) => format!("~{}", show(value)),
+            None => "?".into(),
+        };
+        let texts = [
+            format!("{} {}", mark(series), series.name),
+            series.largest.map_or("?".into(), |input| brief(input.items as f64)),
+            series.largest.map_or("?".into(), |input| input.cases.to_string()),
+            figure(forecast.seconds, time),
+            figure(forecast.bytes, memory),
+        ];
+        cells.push(texts.into_iter().map(|it| (PLAIN, it)).chain([outlook(series)]).collect());
+    }
+    let mut rows = table::rows(&cells);
+    let mut largest = scaling.series.iter().filter_map(|series| series.largest);
+    if let Some(most) = scaling.most_cases.filter(|&most| largest.any(|it| it.cases < most)) {
+        let items = brief((Request::MOST_ITEMS / 2) as f64);
+        let assumption = [
+            format!(
+                "the spec allows {}; assumed are as many of the full size",
+                count(most, "case")
+            ),
+            format!("as fit its sums and the generator's limit of n = {items}"),
+        ];
+        rows.extend(assumption.map(|row| paint(QUIET, row)));
+    }
+    rows
+}
+
+fn outlook(series: &Series) -> (Style, String) {
+    match (series.forecast.outlook, &series.failure) {
+        (_, Some((input, CaseResult { verdict, .. }))) => {
+            let items = brief(input.items as f64);
+            (style::of_verdict(*verdict), format!("{verdict}, seen at n = {items}"))
+        }
+        (Outlook::Fails(verdict), _) => {
+            (style::of_verdict(verdict), format!("{verdict}, predicted"))
+        }
+        (Outlook::Fits, _) if series.forecast.is_measured => (GOOD, "fits, measured".into()),
+        (Outlook::Fits, _) => (GOOD, "fits, predicted".into()),
+        (Outlook::TooClose, _) => (DOUBTFUL, "too close to tell".into()),
+        (Outlook::Unknown, _) => (DOUBTFUL, "cannot tell".into()),
+    }
+}
+
+fn clearance(scaling: &Scaling) -> String {
+    let limits = format!("{} and {}", Time(scaling.limits.cpu), scaling.limits.memory);
+    let forecasts = || scaling.series.iter().map(|series| series.forecast);
+    if forecasts().any(|forecast| forecast.outlook != Outlook::Fits) {
+        let label = paint(DOUBTFUL.bold(), "UNSURE");
+        return format!(
+            "{label} nothing failed, but the data cannot tell whether {limits} suffice"
+        );
+    }
+    let verb = if forecasts().all(|it| it.is_measured) { "ran" } else { "should run" };
+    format!("{} the largest inputs {verb} within {limits}", paint(GOOD.bold(), "PASS"))
+}
+
+fn accusation(series: &Series) -> Vec<String> {
+    let (label, name) = (paint(BAD.bold(), "FAIL"), series.name);
+    let recipe = |input: &Specimen| format!("input: gen {}", input.recipe);
+    match (&series.failure, series.forecast.outlook, &series.largest) {
+        (Some((input, result)), ..) => {
+            let account = CaseResult { input: None, output: None, ..result.clone() };
+            let title = format!("{label} {} on the shape {name}", result.verdict.in_words());
+            [vec![title], failure::of_case(&account), vec![recipe(input)]].concat()
+        }
+        (None, Outlook::Fails(verdict), Some(largest)) => vec![
+            format!("{label} predicted on the shape {name}: {}", verdict.in_words()),
+            recipe(largest),
+        ],
+        _ => Vec::new(),
+    }
+}
+
+fn heading(titles: &[&str]) -> Vec<(Style, String)> {
+    titles.iter().map(|&title| (STRONG, title.into())).collect()
+}
+
+fn time(seconds: f64) -> String {
+    match seconds {
+        ..10.0 => Time(Duration::from_secs_f64(seconds.max(0.0))).to_string(),
+        ..120.0 => format!("{seconds:.0} s"),
+        ..7200.0 => format!("{:.0} min", seconds / 60.0),
+        ..172_800.0 => format!("{:.0} h", seconds / 3600.0),
+        ..63_000_000.0 => format!("{:.0} days", seconds / 86_400.0),
+        _ => "years".into(),
+    }
+}
+
+fn memory(bytes: f64) -> String {
+    match bytes / Size::mib(1024).0 as f64 {
+        ..2.0 => Size(bytes.round() as u64).to_string(),
+        gibibytes @ ..2048.0 => format!("{gibibytes:.0} GiB"),
+        _ => "terabytes".into(),
+    }
+}
