@@ -22,6 +22,7 @@ mod packages;
 mod processes;
 mod reports;
 mod run;
+mod scale;
 mod several;
 mod specs;
 mod support;

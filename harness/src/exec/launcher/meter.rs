@@ -44,7 +44,9 @@ impl Meter {
         self.peak_memory = self.peak_memory.max(largest);
         // The plain sum counts shared pages again and again, and the true one is slow to get.
         let sum = Size(members.iter().map(|member| member.resident.0).sum());
-        if sum > self.peak_memory && (sum != self.weighed_at || sum > memory_limit) {
+        let may_matter =
+            sum != self.weighed_at && sum.0 > self.peak_memory.0 + self.peak_memory.0 / 16;
+        if may_matter || (sum > memory_limit && sum > self.peak_memory) {
             self.weighed_at = sum;
             let owners = members.iter().filter(|member| !borrows_memory(member, members));
             let total = owners.map(|member| member.proportional_memory().0).sum();
