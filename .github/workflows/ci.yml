@@ -1,0 +1,70 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup update stable && rustup default stable
+      - run: bash .ci/run
+
+  build:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    outputs:
+      problems: ${{ steps.list.outputs.problems }}
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup update stable && rustup default stable
+      - run: cargo build --locked --release
+      - uses: actions/upload-artifact@v4
+        with:
+          name: cpjudge
+          path: target/release/cpjudge
+          retention-days: 1
+      - name: List the problems
+        id: list
+        run: |
+          problems=$(find problems -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | sort | jq -Rnc '[inputs]')
+          echo "problems=$problems" >> "$GITHUB_OUTPUT"
+
+  # A job for each problem gives each its own status.
+  problem:
+    name: ${{ matrix.problem }}
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        problem: ${{ fromJSON(needs.build.outputs.problems) }}
+    env:
+      PROBLEM: ${{ matrix.problem }}
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup update stable && rustup default stable
+      - uses: actions/download-artifact@v5
+        with:
+          name: cpjudge
+          path: ${{ runner.temp }}
+      - name: Judge the solver, the reference and the wrong solutions
+        run: |
+          chmod +x "$RUNNER_TEMP/cpjudge"
+          "$RUNNER_TEMP/cpjudge" verify "$PROBLEM"
