@@ -33,7 +33,7 @@ use toolchain::Toolchain;
 pub use toolchain::language;
 
 /// What the user asked of a build.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     pub debug: bool,
     pub language: Option<String>,
@@ -86,6 +86,10 @@ impl Builder {
     pub fn new(options: Options, jobs: usize) -> Self {
         let (configs, files) = (BTreeMap::new(), BTreeMap::new());
         Self { options, jobs, configs, toolchain: Toolchain::default(), files, cache: None }
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Builds all that the plans need. What cannot be built stops only the entries that need it.

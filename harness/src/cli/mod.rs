@@ -1,14 +1,17 @@
 //! Turns arguments into validated options, and wires the stages together: one file per command.
 
 mod bundle;
+mod changed;
 mod generate;
 mod hunting;
 mod list;
+mod merge;
 mod options;
 mod reports;
 mod run;
 mod scale;
 mod selection;
+mod sharding;
 mod shrink;
 mod stress;
 mod targets;
@@ -42,6 +45,7 @@ enum Command {
     Scale(Box<scale::Args>),
     Gen(generate::Args),
     Verify(Box<verify::Args>),
+    Merge(merge::Args),
     Bundle(bundle::Args),
     List(list::Args),
 }
@@ -59,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Scale(args) => scale::run(&args, &mut terminal),
         Command::Gen(args) => generate::run(&args, &mut terminal),
         Command::Verify(args) => verify::run(&args, given, &mut terminal),
+        Command::Merge(args) => merge::run(&args, &mut terminal),
         Command::Bundle(args) => bundle::run(&args, &mut terminal),
         Command::List(list::Args {}) => list::run(&mut terminal),
     });

@@ -1,13 +1,13 @@
 //! The report options, and the frame round every command that ends in a report.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
 use crate::exec;
 use crate::model::Run;
-use crate::report::{Destination, Rerun, Terminal, json, junit};
+use crate::report::{Destination, Rerun, Terminal, github, json, junit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -24,6 +24,10 @@ pub struct Reports {
 }
 
 impl Reports {
+    pub fn files(&self) -> Vec<&Path> {
+        self.json.iter().chain(&self.junit).map(PathBuf::as_path).collect()
+    }
+
     /// Calls `judge`, writes every report and returns the exit code. An error is reported too, so
     /// that an earlier run's pass never stays behind in a file.
     pub fn write_for(
@@ -43,9 +47,10 @@ impl Reports {
             Ok(run) => run,
             Err(error) => Run { error: Some(format!("{error:#}")), ..Run::default() },
         };
-        (run.elapsed, run.interrupted) = (started.elapsed(), exec::interruption());
+        (run.elapsed, run.interrupted) = (run.elapsed + started.elapsed(), exec::interruption());
 
         terminal.finish(&run, rerun);
+        github::write(&run, rerun, terminal);
         let json = json.map_or(Ok(()), |it| it.write(|target| json::write(&run, target)));
         let junit = junit.map_or(Ok(()), |it| it.write(|target| junit::write(&run, rerun, target)));
         json.and(junit).map(|()| run.exit_code())

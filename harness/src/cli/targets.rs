@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
+use super::changed::Changed;
 use super::selection;
 use crate::build::Builder;
 use crate::judge::prepare;
@@ -28,6 +29,8 @@ pub struct Targets {
     /// Run only the cases with this name or pattern; may be repeated
     #[arg(long, value_name = "GLOB")]
     case: Vec<String>,
+    #[command(flatten)]
+    pub changed: Changed,
 }
 
 impl Targets {
@@ -35,11 +38,13 @@ impl Targets {
     pub fn plans(
         &self,
         flags: &Settings,
+        reports: &[&Path],
         builder: &mut Builder,
         jobs: usize,
         sink: &mut dyn Sink,
     ) -> Result<Vec<Plan>> {
         let (mut problems, mut solutions) = self.resolve(sink)?;
+        self.changed.keep(&mut problems, &solutions, reports, sink)?;
         for problem in &mut problems {
             prepare::problem(problem, flags, builder, jobs, sink);
         }

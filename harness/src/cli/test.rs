@@ -6,6 +6,7 @@ use clap::ArgMatches;
 use super::hunting;
 use super::options::{self, Building, Jobs, Judging};
 use super::reports::Reports;
+use super::sharding::{Sharding, Work};
 use super::targets::Targets;
 use crate::build::Builder;
 use crate::exec;
@@ -35,11 +36,13 @@ pub struct Args {
     #[arg(long)]
     allow_unchecked: bool,
     /// Trust the solution: save its output where an answer is missing
-    #[arg(long)]
+    #[arg(long, conflicts_with = "shard")]
     bless: bool,
     /// With --bless, replace the answers that exist too
     #[arg(long, requires = "bless")]
     overwrite: bool,
+    #[command(flatten)]
+    sharding: Sharding,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -56,20 +59,26 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     args.reports.write_for(&rerun, terminal, |terminal| {
         let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
         let mut builder = Builder::new(args.building.options(), args.jobs.count());
-        let plans = args.targets.plans(&flags, &mut builder, args.jobs.count(), terminal)?;
+        let plans = args.targets.plans(
+            &flags,
+            &args.reports.files(),
+            &mut builder,
+            args.jobs.count(),
+            terminal,
+        )?;
         let options = judge::Options {
             jobs: args.jobs.count(),
             fail_fast: args.fail_fast,
-            allowances: Allowances { unchecked: args.allow_unchecked, skipped: false },
+            allowances: Allowances { unchecked: args.allow_unchecked, ..Allowances::default() },
             bless: args.bless(&plans)?,
         };
-        let mut outcomes = judge::run(&builder.entries(plans, terminal)?, &options, terminal)?;
-        for outcome in &mut outcomes {
-            if let Err(error) = name_failing_case(outcome, &mut builder, terminal) {
-                terminal.warn(&format!("cannot tell which of the input's cases fails: {error:#}"));
+        let work = Work { plans, flags: &flags, options, rerun: &rerun };
+        let run = args.sharding.judge(work, &mut builder, terminal, |outcome, builder, sink| {
+            if let Err(error) = name_failing_case(outcome, builder, sink) {
+                sink.warn(&format!("cannot tell which of the input's cases fails: {error:#}"));
             }
-        }
-        Ok(Run { outcomes, ..Run::default() })
+        })?;
+        Ok(Run { may_be_empty: run.may_be_empty || args.targets.changed.is_given(), ..run })
     })
 }
 

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::ArgMatches;
 
+use super::changed::Changed;
 use super::options::{self, Jobs, Judging};
 use super::reports::Reports;
+use super::sharding::{Sharding, Work};
 use super::targets;
 use crate::build::{self, Builder};
 use crate::judge;
@@ -30,6 +32,10 @@ pub struct Args {
     #[arg(long)]
     allow_skipped: bool,
     #[command(flatten)]
+    changed: Changed,
+    #[command(flatten)]
+    sharding: Sharding,
+    #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
     judging: Judging,
@@ -49,10 +55,12 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
         let quiet = build::Options { hides_warnings: true, ..build::Options::default() };
         let mut builder = Builder::new(quiet, options.jobs);
         let mut problems = targets::problems(&args.names, terminal)?;
+        args.changed.keep(&mut problems, &[], &args.reports.files(), terminal)?;
         for problem in &mut problems {
             judge::prepare::problem(problem, &flags, &mut builder, options.jobs, terminal);
         }
-        let sound: Vec<&Problem> = problems.iter().filter(|it| it.fault.is_none()).collect();
+        let sound: Vec<&Problem> =
+            problems.iter().filter(|it| it.fault.is_none() && args.sharding.is_first()).collect();
         let validations = judge::validate::inputs(
             &sound,
             &mut builder,
@@ -61,8 +69,9 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
             terminal,
         )?;
         let plans = problems.into_iter().flat_map(|problem| plans(problem, &flags)).collect();
-        let outcomes = judge::run(&builder.entries(plans, terminal)?, &options, terminal)?;
-        Ok(Run { outcomes, validations, ..Run::default() })
+        let work = Work { plans, flags: &flags, options, rerun: &rerun };
+        let run = args.sharding.judge(work, &mut builder, terminal, |_, _, _| {})?;
+        Ok(Run { validations, may_be_empty: run.may_be_empty || args.changed.is_given(), ..run })
     })
 }
 

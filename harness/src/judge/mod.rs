@@ -5,6 +5,7 @@ mod bless;
 mod case;
 mod classify;
 mod crash;
+pub mod merge;
 pub mod prepare;
 mod rerun;
 mod trial;

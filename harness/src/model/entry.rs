@@ -5,14 +5,16 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Excerpt, Expectation, Listing, Problem, Program, Verdict};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Solution {
     /// The problem's own binary in the workspace.
     Solver,
     /// A source file or an executable.
-    File(PathBuf),
+    File(#[serde(with = "super::lossless::path")] PathBuf),
     Command(String),
 }
 
@@ -44,7 +46,7 @@ pub struct Programs {
 }
 
 /// Why no case of an entry can run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Obstacle {
     pub verdict: Verdict,
     pub message: String,

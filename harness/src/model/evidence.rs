@@ -3,19 +3,23 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::CompareMode;
 
 /// The two ends of a file. A short file is all `head`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Excerpt {
+    #[serde(with = "super::lossless::bytes")]
     pub head: Vec<u8>,
     /// The number of bytes between `head` and `tail`.
     pub hidden: u64,
+    #[serde(with = "super::lossless::bytes")]
     pub tail: Vec<u8>,
 }
 
 /// The first place where an output differs from its answer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mismatch {
     pub mode: CompareMode,
     pub expected: Window,
@@ -23,7 +27,7 @@ pub struct Mismatch {
 }
 
 /// A few lines round one place in a file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Window {
     /// The place, counted from 1. Columns count characters.
     pub line: u64,
@@ -38,30 +42,33 @@ pub struct Window {
 }
 
 /// One line without its newline, clipped if it is long.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Line {
     pub hidden_before: u64,
+    #[serde(with = "super::lossless::bytes")]
     pub bytes: Vec<u8>,
     pub hidden_after: u64,
     pub has_newline: bool,
 }
 
 /// One line of a source file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Location {
+    #[serde(with = "super::lossless::path")]
     pub file: PathBuf,
     pub line: usize,
+    #[serde(with = "super::lossless::bytes")]
     pub text: Vec<u8>,
 }
 
 /// The last lines that a solution and an interactor sent each other.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Conversation {
     pub hidden_lines: u64,
     pub lines: VecDeque<(Speaker, Line)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Speaker {
     Solution,
     Interactor,

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{CaseResult, Solution, Verdict};
 
 /// A solution that belongs to a problem.
@@ -16,14 +18,14 @@ pub struct Listing {
 }
 
 /// Met if the solution's verdict is one of `verdicts`, or else if there are rules and all hold.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Expectation {
     pub verdicts: Vec<Verdict>,
     pub rules: Vec<Rule>,
 }
 
 /// An empty list, or `None`, asks for nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rule {
     /// The group or pattern that the rule is about, with its cases; `None` for the whole problem.
     pub scope: Option<(String, Vec<String>)>,
@@ -31,6 +33,7 @@ pub struct Rule {
     pub permitted: Vec<Verdict>,
     /// Some case gets one of these.
     pub required: Vec<Verdict>,
+    #[serde(with = "super::lossless::range")]
     pub score: Option<(f64, f64)>,
     /// The score is more than nothing and less than full marks.
     pub is_partial: bool,
@@ -61,6 +64,22 @@ impl Expectation {
         let lists = whole().map(|rule| &rule.required).chain(whole().map(|rule| &rule.permitted));
         let mut lists = std::iter::once(&self.verdicts).chain(lists);
         lists.find(|list| !list.is_empty()).cloned().unwrap_or_default()
+    }
+
+    /// What must hold of any part of the cases, whatever the others get.
+    pub fn of_any_part(&self) -> Self {
+        let permitted = |rule: &Rule| Rule {
+            scope: rule.scope.clone(),
+            permitted: rule.permitted.clone(),
+            ..Rule::default()
+        };
+        // An earlier case of another part may give the verdict that is asked for.
+        let rules = if self.verdicts.iter().any(|verdict| verdict.is_failure()) {
+            vec![Rule::default()]
+        } else {
+            self.rules.iter().map(permitted).collect()
+        };
+        Self { verdicts: self.verdicts.clone(), rules }
     }
 
     /// Why it is not met, if it is not.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Excerpt, Size};
 
 /// Goes with one outcome, whose one case is the failing input if there is one.
@@ -50,7 +52,7 @@ pub enum Shrinking {
 }
 
 /// The first case that fails, in an input of several.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Culprit {
     /// Counted from 1.
     pub number: usize,
@@ -60,7 +62,7 @@ pub struct Culprit {
 }
 
 /// One validator's view of one problem's inputs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Validation {
     pub problem: String,
     pub validator: String,

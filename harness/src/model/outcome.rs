@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::expectation::Evidence;
 use super::{
-    Award, Conversation, Culprit, Entry, Excerpt, GroupScore, Hunt, Location, Mismatch, Status,
-    Usage, Validation, Verdict,
+    Award, Conversation, Culprit, Entry, Excerpt, GroupScore, Hunt, Location, Mismatch, Record,
+    Status, Usage, Validation, Verdict,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     pub verdict: Verdict,
     pub message: Option<String>,
@@ -47,7 +49,7 @@ pub struct Outcome {
 }
 
 /// What a verdict means for the exit code. A later variant wins over an earlier one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Conclusion {
     Passed,
     /// Not run for want of a compiler, which the user allowed.
@@ -59,10 +61,12 @@ pub enum Conclusion {
 }
 
 /// What the user lets pass, although it was not judged.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Allowances {
     pub unchecked: bool,
     pub skipped: bool,
+    /// Other shards have the rest of the cases, which may yet meet an expectation.
+    pub partial: bool,
 }
 
 /// Everything that one command judged.
@@ -71,6 +75,10 @@ pub struct Run {
     pub outcomes: Vec<Outcome>,
     pub validations: Vec<Validation>,
     pub hunt: Option<Hunt>,
+    /// Set under `--shard`.
+    pub record: Option<Record>,
+    /// Whether having nothing to judge is a pass, as under `--shard` and `--changed`.
+    pub may_be_empty: bool,
     pub elapsed: Duration,
     /// The signal that cut the run short.
     pub interrupted: Option<i32>,
@@ -122,7 +130,12 @@ impl Outcome {
         }
         outcome.breach = outcome.entry.expected().and_then(|expected| {
             let (verdict, cases) = (outcome.verdict(), outcome.cases().collect());
-            expected.breach(&Evidence { verdict, cases, scores: &outcome.scores })
+            let of_part = allowances.partial.then(|| expected.of_any_part());
+            of_part.as_ref().unwrap_or(expected).breach(&Evidence {
+                verdict,
+                cases,
+                scores: &outcome.scores,
+            })
         });
         outcome.conclusion = outcome.conclude(allowances);
         outcome
@@ -193,6 +206,7 @@ impl Run {
     pub fn conclusion(&self) -> Conclusion {
         let worst = self.outcomes.iter().map(|outcome| outcome.conclusion);
         let worst = worst.chain(self.validations.iter().map(|it| it.conclusion)).max();
+        let worst = worst.or(self.may_be_empty.then_some(Conclusion::Passed));
         let find = self.hunt.as_ref().and_then(|hunt| hunt.find.as_ref());
         let is_saved = find.is_none_or(|find| find.saved.is_ok());
         match worst {

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{CaseResult, Verdict};
 
 /// What a checker gave one case.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Award {
     /// In place of the case's own points.
     Points(f64),
@@ -13,7 +15,7 @@ pub enum Award {
     Fraction(f64),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
@@ -31,14 +33,14 @@ pub struct Group {
     pub is_ignored: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Member {
     /// A case's name and its points.
     Case(String, f64),
     Group(Group),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aggregation {
     #[default]
     Sum,
@@ -50,7 +52,7 @@ pub enum Aggregation {
 }
 
 /// Which of its members must pass for a group to pass.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Passing {
     #[default]
     All,

@@ -5,6 +5,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Extras, Limits, Score, Size, Time, Tolerance};
 use crate::text;
 
@@ -70,7 +72,7 @@ pub struct Margin {
 }
 
 /// How much of the whitespace matters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CompareMode {
     #[default]
     Lines,

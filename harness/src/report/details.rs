@@ -132,7 +132,7 @@ pub fn groups(outcome: &Outcome) -> Vec<String> {
     )
 }
 
-fn points(group: &GroupScore) -> String {
+pub fn points(group: &GroupScore) -> String {
     let shown = |points: f64| ((points * 1e4).round() / 1e4).to_string();
     let most = group.most.map(|most| format!("/{}", shown(most))).unwrap_or_default();
     format!("{}{most}", group.score.map_or("?".into(), shown))

@@ -6,7 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::{self, CaseResult, Conclusion, Excerpt, Outcome, Run, Shrinking, Status};
+use super::github::{self, command};
+use crate::model::{
+    self, CaseResult, Conclusion, Excerpt, Outcome, Record, Run, Shrinking, Status,
+};
 use crate::text;
 
 const SCHEMA: u32 = 1;
@@ -23,6 +26,18 @@ struct Report<'a> {
     validations: Vec<Validation<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hunt: Option<Hunt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<Shard>,
+}
+
+#[derive(Serialize)]
+struct Shard {
+    index: usize,
+    count: usize,
+    record_version: u32,
+    checksum: String,
+    /// Only for `merge`. It is a string so that no tool that reformats JSON changes it.
+    record: String,
 }
 
 #[derive(Serialize)]
@@ -134,9 +149,23 @@ pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
         problems: run.outcomes.iter().map(problem).collect(),
         validations: run.validations.iter().map(validation).collect(),
         hunt: run.hunt.as_ref().map(hunt),
+        shard: run.record.as_ref().map(|record| shard(record, run)).transpose()?,
     };
-    serde_json::to_writer_pretty(&mut *target, &report)?;
-    Ok(writeln!(target)?)
+    let json = serde_json::to_string_pretty(&report)?;
+    let json = if github::is_active() { command::defused_json(&json) } else { json };
+    Ok(writeln!(target, "{json}")?)
+}
+
+fn shard(record: &Record, run: &Run) -> Result<Shard> {
+    let (elapsed, validations) = (run.elapsed, run.validations.clone());
+    let text = serde_json::to_string(&Record { elapsed, validations, ..record.clone() })?;
+    Ok(Shard {
+        index: record.shard.index,
+        count: record.shard.count,
+        record_version: Record::VERSION,
+        checksum: Record::checksum(&text),
+        record: text,
+    })
 }
 
 fn problem(outcome: &Outcome) -> Problem<'_> {

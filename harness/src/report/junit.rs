@@ -7,6 +7,7 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::details::{self, title};
+use super::github::{self, command};
 use super::{Rerun, failure};
 use crate::model::{Conclusion, Outcome, Run, Validation, Verdict};
 use crate::text::{escape, plain};
@@ -26,7 +27,9 @@ pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
         suite.set_time(Duration::ZERO).add_test_case(test("cpjudge", "(run)", status));
         report.add_test_suite(suite);
     }
-    Ok(report.serialize(target)?)
+    let xml = report.to_string()?;
+    let xml = if github::is_active() { command::defused_xml(&xml) } else { xml };
+    Ok(target.write_all(xml.as_bytes())?)
 }
 
 fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {

@@ -4,6 +4,7 @@ mod destination;
 mod details;
 mod diff;
 mod failure;
+pub mod github;
 mod hunt;
 pub mod json;
 pub mod junit;

@@ -7,6 +7,9 @@ use crate::model::{Conclusion, Outcome, Run, Time, Verdict};
 use crate::text::count;
 
 pub fn line(run: &Run) -> String {
+    if run.outcomes.is_empty() && run.validations.is_empty() && run.interrupted.is_none() {
+        return "nothing to judge".into();
+    }
     let mut parts = Vec::new();
     for (conclusion, style, word) in [
         (Conclusion::Passed, GOOD, "passed"),

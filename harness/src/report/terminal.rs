@@ -9,10 +9,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
 use super::details::{self, case_table, padded, title, usage_columns};
+use super::github::{
+    self,
+    command::{self, Command},
+};
 use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
 use super::{Rerun, failure, hunt, matrix, summary};
 use crate::model::{CaseResult, Entry, Event, Obstacle, Outcome, Run, Sink, Time, Usage, Verdict};
-use crate::text::escape;
+use crate::text::{escape, plain};
 
 const WARNING_LINES: usize = 15;
 
@@ -85,11 +89,30 @@ impl Terminal {
             rows.push(String::new());
             rows.extend(matrix::rows(solutions, self.verbose));
         }
-        for outcome in &run.outcomes {
-            rows.extend(details::rows(outcome, &title(outcome, &run.outcomes), rerun));
+        if !rows.is_empty() {
+            self.print(&rows);
         }
-        rows.extend([String::new(), summary::line(run)]);
-        self.print(&rows);
+        for outcome in &run.outcomes {
+            self.print_section(&details::rows(outcome, &title(outcome, &run.outcomes), rerun));
+        }
+        self.print(&[String::new(), summary::line(run)]);
+    }
+
+    /// On GitHub, the body is folded under the heading.
+    fn print_section(&self, rows: &[String]) {
+        match rows {
+            [] => {}
+            [_gap, heading, body @ ..] if github::is_active() => {
+                self.command(&Command::new("group", &[], plain(heading).trim_start_matches("── ")));
+                self.print(body);
+                self.command(&Command::new("endgroup", &[], ""));
+            }
+            _ => self.print(rows),
+        }
+    }
+
+    pub(super) fn command(&self, command: &Command) {
+        self.write_as_is(self.use_stderr, command.line());
     }
 
     /// Why a program that was to run on its own cannot.
@@ -127,6 +150,11 @@ impl Terminal {
     }
 
     fn write(&self, to_stderr: bool, text: &str) {
+        let defused = github::is_active().then(|| command::defused(text));
+        self.write_as_is(to_stderr, defused.as_deref().unwrap_or(text));
+    }
+
+    fn write_as_is(&self, to_stderr: bool, text: &str) {
         let write = || {
             if to_stderr {
                 let _ = anstream::stderr().write_all(text.as_bytes());

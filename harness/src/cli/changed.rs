@@ -1,0 +1,199 @@
+//! `--changed`: which problems a change can affect. When in doubt, all.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use crate::build;
+use crate::load::{Workspace, git};
+use crate::model::{Problem, Sink, Solution};
+use crate::text::count;
+
+#[derive(clap::Args)]
+pub struct Changed {
+    /// Judge only the problems that a change since this git revision can affect
+    #[arg(long = "changed", value_name = "REV")]
+    revision: Option<String>,
+}
+
+/// The places that one problem and its solutions are made of, as absolute paths.
+struct Footprint<'a> {
+    problem: &'a Problem,
+    /// Its own folders or archive.
+    homes: Vec<PathBuf>,
+    /// Its cases, and the folders of its programs, which may include what lies beside them.
+    sources: Vec<PathBuf>,
+}
+
+/// What a changed file affects, besides the problems that read it.
+enum Reach {
+    Readers,
+    Solvers(Vec<String>),
+    Everything,
+}
+
+struct Layout {
+    /// The workspace, or else the repository.
+    root: PathBuf,
+    crates: OnceCell<Vec<Crate>>,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Crate>,
+}
+
+#[derive(Deserialize)]
+struct Crate {
+    name: String,
+    manifest_path: PathBuf,
+    targets: Vec<Named>,
+    dependencies: Vec<Named>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+impl Changed {
+    pub fn is_given(&self) -> bool {
+        self.revision.is_some()
+    }
+
+    /// Keeps the affected problems. The `reports` that this run will replace are no change.
+    pub fn keep(
+        &self,
+        problems: &mut Vec<Problem>,
+        solutions: &[Solution],
+        reports: &[&Path],
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let Some(revision) = &self.revision else { return Ok(()) };
+        let git::Changes { repository, mut files } =
+            git::changes_since(revision).context("--changed")?;
+        let root = Workspace::find().map_or(Ok(repository.clone()), |it| it.absolute_root())?;
+        let layout = Layout { root, crates: OnceCell::new() };
+        let reports: Vec<PathBuf> = reports.iter().flat_map(|it| it.canonicalize()).collect();
+        files.retain(|file| !reports.contains(file) && !layout.is_documentation(file));
+
+        let footprints: Vec<Footprint> =
+            problems.iter().map(|it| Footprint::new(it, solutions, &layout.root)).collect();
+        let mut solvers = Vec::new();
+        for file in &files {
+            match layout.reach(file, &footprints) {
+                Reach::Readers => {}
+                Reach::Solvers(names) => solvers.extend(names),
+                Reach::Everything => {
+                    let file = file.strip_prefix(&repository).unwrap_or(file).display();
+                    sink.note(&format!("{file} has changed, which can affect every problem"));
+                    return Ok(());
+                }
+            }
+        }
+        let is_affected = |it: &Footprint| {
+            it.problem.solver.as_ref().is_some_and(|name| solvers.contains(name))
+                || it.places().any(|place| {
+                    // Git cannot tell what has happened outside the repository.
+                    !place.starts_with(&repository)
+                        || files
+                            .range(place.clone()..)
+                            .next()
+                            .is_some_and(|it| it.starts_with(place))
+                })
+        };
+        let affected: Vec<bool> = footprints.iter().map(is_affected).collect();
+        let mut affected = affected.into_iter();
+        problems.retain(|_| affected.next() == Some(true));
+        sink.note(&match problems.len() {
+            0 => format!("no problem is affected by a change since {revision}"),
+            number => format!("changes since {revision} affect {}", count(number, "problem")),
+        });
+        Ok(())
+    }
+}
+
+impl<'a> Footprint<'a> {
+    fn new(problem: &'a Problem, solutions: &[Solution], root: &Path) -> Self {
+        let own = ["problems", "fixtures"].map(|tree| root.join(tree).join(&problem.id));
+        let own: Vec<PathBuf> = own.into_iter().filter(|_| problem.solver.is_some()).collect();
+        let named = problem.selector.iter().skip(usize::from(!own.is_empty())).map(PathBuf::from);
+        let found = own.iter().cloned().chain(named).flat_map(|it| it.canonicalize());
+        let homes = found.chain(own.iter().cloned()).collect();
+
+        let settings = &problem.settings;
+        let tools = [&settings.checker, &settings.interactor, &problem.reference, &problem.spec];
+        let mut programs: Vec<&Path> = tools.into_iter().flatten().map(|it| &**it).collect();
+        let mut sources = Vec::new();
+        for solution in problem.listings.iter().map(|it| &it.solution).chain(solutions) {
+            match solution {
+                Solution::File(file) => programs.push(file),
+                Solution::Command(_) => sources.push(root.into()),
+                Solution::Solver => {}
+            }
+        }
+        let programs = programs.into_iter().flat_map(Path::canonicalize);
+        sources.extend(programs.filter_map(|file| Some(file.parent()?.to_owned())));
+        let data = problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
+        sources.extend(data.flatten().flat_map(Path::canonicalize));
+        // What was unpacked or generated comes from the problem's home.
+        if let Some(unpacked) = &problem.unpacked {
+            let folder = unpacked.folder.path().canonicalize().unwrap_or_default();
+            sources.retain(|source| !source.starts_with(&folder));
+        }
+        Self { problem, homes, sources }
+    }
+
+    fn places(&self) -> impl Iterator<Item = &PathBuf> {
+        self.homes.iter().chain(&self.sources)
+    }
+}
+
+impl Layout {
+    fn parts<'a>(&self, file: &'a Path) -> Vec<&'a str> {
+        let inside = file.strip_prefix(&self.root).into_iter().flatten();
+        inside.map(|part| part.to_str().unwrap_or_default()).collect()
+    }
+
+    fn is_documentation(&self, file: &Path) -> bool {
+        let is_markdown = file.extension().is_some_and(|it| it == "md");
+        match self.parts(file)[..] {
+            ["docs", _, ..] | ["LICENSE"] => true,
+            [_] | ["problems", _, _] => is_markdown,
+            _ => false,
+        }
+    }
+
+    fn reach(&self, file: &Path, footprints: &[Footprint]) -> Reach {
+        // Cargo merges the features of all members, so any manifest can change any solver.
+        if file.ends_with("cpjudge.toml") || file.ends_with("Cargo.toml") {
+            return Reach::Everything;
+        }
+        let is_problem = |id| self.root.join("problems").join(id).join("problem.toml").is_file();
+        let mut homes = footprints.iter().flat_map(|it| &it.homes);
+        match self.parts(file)[..] {
+            ["problems" | "fixtures", id, _, ..] if is_problem(id) => Reach::Readers,
+            ["solvers", folder, _, ..] => self.reach_of_crate(folder),
+            _ if homes.any(|home| file.starts_with(home)) => Reach::Readers,
+            _ => Reach::Everything,
+        }
+    }
+
+    fn reach_of_crate(&self, folder: &str) -> Reach {
+        // If cargo cannot read the workspace, all is affected, and the build says why.
+        let crates = self.crates.get_or_init(|| {
+            build::cargo_metadata::<Metadata>(&self.root).map(|it| it.packages).unwrap_or_default()
+        });
+        let manifest = self.root.join("solvers").join(folder).join("Cargo.toml");
+        let is_shared =
+            |name| crates.iter().flat_map(|it| &it.dependencies).any(|it| it.name == name);
+        match crates.iter().find(|it| it.manifest_path == manifest) {
+            Some(own) if !is_shared(&*own.name) => {
+                Reach::Solvers(own.targets.iter().map(|it| it.name.clone()).collect())
+            }
+            _ => Reach::Everything,
+        }
+    }
+}

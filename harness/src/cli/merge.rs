@@ -1,0 +1,34 @@
+//! `cpjudge merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::reports::Reports;
+use crate::judge;
+use crate::load::shard_report;
+use crate::report::{Rerun, Terminal};
+
+const EXAMPLES: &str = "Example:
+  cpjudge test --shard 1/2 --json shard-1.json     on one machine
+  cpjudge test --shard 2/2 --json shard-2.json     on another
+  cpjudge merge shard-*.json --junit report.xml";
+
+/// Join the JSON reports of all shards into one report and one exit code
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The report of each shard, in any order
+    #[arg(value_name = "REPORT", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+    let read = |file: &PathBuf| Ok((file.display().to_string(), shard_report::read(file)?));
+    let shards: Result<Vec<_>> = args.files.iter().map(read).collect();
+    let options = shards.iter().flatten().next().map(|(_, it)| it.rerun_options.clone());
+    let rerun = Rerun { options: options.unwrap_or_default() };
+    args.reports.write_for(&rerun, terminal, |terminal| judge::merge::run(shards?, terminal))
+}

@@ -1,0 +1,98 @@
+//! Joins the shards of one run into the run that a single machine would have had.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::model::{
+    Allowances, CaseResult, EntryRecord, Event, Outcome, Record, Run, Sink, Time, Verdict,
+};
+
+/// Each record comes with the name of its file.
+pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<Run> {
+    shards.sort_by_key(|(_, record)| record.shard.index);
+    ensure_one_whole_run(&shards)?;
+    let records = || shards.iter().map(|(_, record)| record);
+    let first = &shards[0].1;
+    let allowances = Allowances { partial: false, ..first.allowances };
+    let mut has_stopped = false;
+    let mut warned = None;
+    let mut outcomes = Vec::new();
+    for (index, entry) in first.entries.iter().enumerate() {
+        let parts: Vec<&EntryRecord> = records().map(|record| &record.entries[index]).collect();
+        if let Some(other) = parts.iter().find(|part| part.time_limit != entry.time_limit)
+            && warned.replace(&entry.id) != Some(&entry.id)
+        {
+            sink.warn(&format!(
+                "{}: the shards derived different time limits, {} and {}; give --time-limit",
+                entry.id,
+                Time(entry.time_limit),
+                Time(other.time_limit)
+            ));
+        }
+        // A compiler that only some machines lack must not excuse what failed on the others.
+        let obstacles = || parts.iter().filter_map(|part| part.obstacle.as_ref());
+        let obstacle = (obstacles().find(|it| it.verdict != Verdict::Skipped))
+            .or(obstacles().next().filter(|_| obstacles().count() == parts.len()));
+        let mut results = results(&parts)?;
+        for result in &mut results {
+            if has_stopped || obstacle.is_some() {
+                *result = CaseResult::skipped();
+            }
+            has_stopped |= first.fail_fast && result.verdict.is_failure();
+        }
+        has_stopped |= first.fail_fast && obstacle.is_some();
+        // Each shard has looked inside its own first failure.
+        let later_failures = results.iter_mut().filter(|it| it.verdict.is_failure()).skip(1);
+        later_failures.for_each(|result| result.culprit = None);
+        outcomes.push(Outcome::new(entry.entry(obstacle.cloned()), results, allowances));
+    }
+    sink.emit(Event::Judging(&outcomes.iter().map(|it| it.entry.clone()).collect::<Vec<_>>()));
+    for outcome in &outcomes {
+        sink.emit(Event::EntryJudged(outcome));
+    }
+    Ok(Run {
+        outcomes,
+        validations: first.validations.clone(),
+        elapsed: records().map(|record| record.elapsed).max().unwrap_or_default(),
+        may_be_empty: true,
+        ..Run::default()
+    })
+}
+
+fn ensure_one_whole_run(shards: &[(String, Record)]) -> Result<()> {
+    let (first_file, first) = shards.first().context("there is no report to merge")?;
+    let sizes = |it: &Record| it.entries.iter().map(|it| it.cases.len()).collect::<Vec<_>>();
+    for (file, other) in shards {
+        let (ours, theirs) = (&first.fingerprint, &other.fingerprint);
+        let differences = [
+            (first.shard.count != other.shard.count, "numbers of shards"),
+            (ours.problems != theirs.problems, "problems or solutions"),
+            (ours.cases != theirs.cases || sizes(first) != sizes(other), "cases"),
+            (ours.solutions != theirs.solutions, "solutions"),
+            (ours.settings != theirs.settings, "settings"),
+        ];
+        if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
+            bail!("{first_file} and {file} are not shards of one run: they have different {what}");
+        }
+    }
+    if let Some(pair) = shards.windows(2).find(|it| it[0].1.shard.index == it[1].1.shard.index) {
+        bail!("shard {} is repeated: {} and {}", pair[0].1.shard, pair[0].0, pair[1].0);
+    }
+    let count = first.shard.count;
+    let missing = (1..=count).filter(|&index| shards.iter().all(|it| it.1.shard.index != index));
+    let missing: Vec<String> = missing.map(|index| format!("{index}/{count}")).collect();
+    ensure!(missing.is_empty(), "the report is missing for shard {}", missing.join(", "));
+    Ok(())
+}
+
+/// Exactly one shard has judged each case.
+fn results(parts: &[&EntryRecord]) -> Result<Vec<CaseResult>> {
+    let result = |index: usize| {
+        let mut found = parts.iter().filter_map(|part| part.cases[index].result.as_ref());
+        let (id, name) = (&parts[0].id, &parts[0].cases[index].name);
+        match (found.next(), found.next()) {
+            (Some(result), None) => Ok(result.clone()),
+            _ => bail!("{id}: case {name} is not in exactly one shard"),
+        }
+    };
+    (0..parts[0].cases.len()).map(result).collect()
+}

@@ -1,0 +1,166 @@
+//! One part of a run that is spread over several machines, and what it hands to `merge`.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Allowances, Answer, Case, CaseResult, Entry, Expectation, Group, Listing, Obstacle, Package,
+    Problem, Program, Programs, Solution, Validation,
+};
+
+const MOST_SHARDS: usize = 1024;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Shard {
+    /// Counted from 1.
+    pub index: usize,
+    pub count: usize,
+}
+
+/// All that `merge` needs of one shard.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub shard: Shard,
+    pub fingerprint: Fingerprint,
+    pub allowances: Allowances,
+    pub fail_fast: bool,
+    pub rerun_options: Vec<OsString>,
+    pub elapsed: Duration,
+    /// Every entry of the whole run, even one with no case in this shard.
+    pub entries: Vec<EntryRecord>,
+    pub validations: Vec<Validation>,
+}
+
+/// Digests of what the shards of one run have in common.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fingerprint {
+    pub problems: String,
+    pub cases: String,
+    pub solutions: String,
+    pub settings: String,
+}
+
+/// As much of an entry as scores, expectations and reports depend on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EntryRecord {
+    pub id: String,
+    solver: Option<String>,
+    selector: Vec<OsString>,
+    spec: Option<OsString>,
+    scoring: Option<Group>,
+    unsupported: Vec<String>,
+    solution: Solution,
+    listing: Option<(String, Expectation)>,
+    pub time_limit: Duration,
+    pub obstacle: Option<Obstacle>,
+    pub cases: Vec<CaseRecord>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseRecord {
+    pub name: String,
+    #[serde(with = "super::lossless::path")]
+    input: PathBuf,
+    /// `None` for another shard's case.
+    pub result: Option<CaseResult>,
+}
+
+impl Shard {
+    /// Cases are dealt out in turn, so that neighbours, which are often equally slow, are parted.
+    pub fn holds(self, position: usize) -> bool {
+        position % self.count + 1 == self.index
+    }
+
+    pub fn is_valid(self) -> bool {
+        (1..=self.count).contains(&self.index) && self.count <= MOST_SHARDS
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(parse).filter(|shard| shard.is_valid());
+        shard.ok_or_else(|| format!("expected K/N, such as 2/4, with 1 <= K <= N <= {MOST_SHARDS}"))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.index, self.count)
+    }
+}
+
+impl Record {
+    /// Goes up with any change to the record, or to a type inside it.
+    pub const VERSION: u32 = 1;
+
+    pub fn checksum(text: &str) -> String {
+        blake3::hash(text.as_bytes()).to_string()
+    }
+}
+
+impl EntryRecord {
+    pub fn new(entry: &Entry, results: impl Iterator<Item = Option<CaseResult>>) -> Self {
+        let problem = &entry.problem;
+        let case = |(case, result): (&Case, _)| CaseRecord {
+            name: case.name.clone(),
+            input: case.input.clone(),
+            result,
+        };
+        Self {
+            id: problem.id.clone(),
+            solver: problem.solver.clone(),
+            selector: problem.selector.clone(),
+            spec: problem.spec.clone().filter(|_| problem.unpacked.is_none()).map(Into::into),
+            scoring: problem.package.scoring.clone(),
+            unsupported: problem.package.unsupported.clone(),
+            solution: entry.solution.clone(),
+            listing: entry.listing.clone().map(|listing| (listing.name, listing.expected)),
+            time_limit: problem.settings.limits(0).cpu,
+            obstacle: entry.programs.as_ref().err().cloned(),
+            cases: problem.cases.iter().zip(results).map(case).collect(),
+        }
+    }
+
+    /// An entry that can be reported, but not run.
+    pub fn entry(&self, obstacle: Option<Obstacle>) -> Entry {
+        let case = |it: &CaseRecord| {
+            Case::new(it.name.clone(), it.input.clone(), Answer::Missing(PathBuf::new()))
+        };
+        let (scoring, unsupported) = (self.scoring.clone(), self.unsupported.clone());
+        let problem = Problem {
+            id: self.id.clone(),
+            solver: self.solver.clone(),
+            selector: self.selector.clone(),
+            spec: self.spec.clone().map(Into::into),
+            package: Package { scoring, unsupported, ..Package::default() },
+            cases: self.cases.iter().map(case).collect(),
+            ..Problem::default()
+        };
+        let solution = self.solution.clone();
+        let listing = self.listing.clone().map(|(name, expected)| Listing {
+            name,
+            solution: solution.clone(),
+            expected,
+            sets_time_limit: false,
+        });
+        let programs = Programs {
+            solution: Program::default(),
+            checker: None,
+            further_checkers: Vec::new(),
+            interactor: None,
+        };
+        let programs = obstacle.map_or(Ok(programs), Err);
+        Entry { problem: Arc::new(problem), solution, listing, programs }
+    }
+}

@@ -1,0 +1,115 @@
+//! `--changed`.
+
+use std::fs;
+
+use crate::support::{CPJUDGE, Desk, has_tools};
+use crate::workspace::{solver, workspace};
+
+fn git(desk: &Desk, args: &[&str]) {
+    let mut git = desk.command("git");
+    git.env("GIT_CONFIG_GLOBAL", "/dev/null").args(["-c", "user.name=A", "-c", "user.email=a@b"]);
+    let output = git.args(args).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
+
+fn commit(desk: &Desk) {
+    git(desk, &["add", "--all"]);
+    git(desk, &["commit", "--message", "Change"]);
+}
+
+/// Problem `three` shares the solver of `one`.
+fn repository() -> Option<Desk> {
+    let desk = has_tools(&["git"]).then(workspace)?;
+    desk.write(".gitignore", "/target\nCargo.lock")
+        .write("problems/three/problem.toml", "title = 'C'\nsolver = 'one'")
+        .write("fixtures/three/sample.in", "")
+        .write("fixtures/three/sample.out", "1")
+        .write("fixtures/two/extra.in", "")
+        .write("fixtures/two/extra.out", "2");
+    git(&desk, &["init"]);
+    commit(&desk);
+    Some(desk)
+}
+
+fn affected(desk: &Desk, args: &[&str]) -> String {
+    let judged = desk.judge(args);
+    let problems = judged.exits(0).json["problems"].as_array().unwrap().iter();
+    problems.map(|it| it["id"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// What the changes since the last commit affect. They are then undone.
+fn affected_by_edits(desk: &Desk) -> String {
+    let ids = affected(desk, &["test", "--changed", "HEAD"]);
+    git(desk, &["reset", "--hard"]);
+    git(desk, &["clean", "-fd"]);
+    ids
+}
+
+#[test]
+fn every_kind_of_change_counts() {
+    let Some(desk) = repository() else { return };
+    desk.write("fixtures/two/sample.in", "unstaged");
+    assert_eq!(affected_by_edits(&desk), "two");
+    desk.write("fixtures/one/né w.in", "").write("fixtures/one/né w.out", "1");
+    assert_eq!(affected_by_edits(&desk), "one");
+    fs::remove_file(desk.path("fixtures/two/extra.in")).unwrap();
+    fs::remove_file(desk.path("fixtures/two/extra.out")).unwrap();
+    assert_eq!(affected_by_edits(&desk), "two");
+    git(&desk, &["mv", "fixtures/two/extra.in", "fixtures/two/extra.out", "problems/one"]);
+    assert_eq!(affected_by_edits(&desk), "one two");
+
+    desk.write("fixtures/three/sample.in", "committed");
+    commit(&desk);
+    assert_eq!(affected(&desk, &["verify", "--changed", "HEAD~1"]), "three");
+    assert_eq!(affected(&desk, &["test", "one", "--changed", "HEAD~1"]), "");
+    let mut from_below = desk.judge_command(&["test", "--changed", "HEAD~1"]);
+    desk.finish(from_below.current_dir(desk.path("solvers"))).has_entries(0, &["AC"]).says("three");
+}
+
+#[test]
+fn a_solver_affects_its_problems_and_anything_shared_or_unknown_affects_all() {
+    let Some(desk) = repository() else { return };
+    solver(&desk, "one", "shared::say(2 - 1)");
+    assert_eq!(affected_by_edits(&desk), "one three");
+    for file in ["solvers/shared/src/new.rs", "harness/a.rs", "problems/two/cpjudge.toml", "odd"] {
+        desk.write(file, "");
+        assert_eq!(affected_by_edits(&desk), "one three two", "{file}");
+    }
+    desk.write("Cargo.toml", desk.read("Cargo.toml") + "\n");
+    assert_eq!(affected_by_edits(&desk), "one three two");
+}
+
+#[test]
+fn a_borrowed_checker_affects_the_problem_that_borrows_it() {
+    let Some(desk) = repository() else { return };
+    desk.write("problems/two/problem.toml", "title = 'B'\nchecker = '../one/check.sh'");
+    desk.script("problems/one/check.sh", "exit 0");
+    commit(&desk);
+    desk.script("problems/one/check.sh", "true");
+    assert_eq!(affected_by_edits(&desk), "one two");
+}
+
+#[test]
+fn docs_and_earlier_reports_affect_nothing_and_that_is_a_pass() {
+    let Some(desk) = repository() else { return };
+    desk.write("README.md", "").write("docs/a.svg", "").write("problems/one/statement.md", "");
+    for command in ["test", "verify"] {
+        let judged = desk.judge(&[command, "--changed", "HEAD", "--junit", "r.xml"]);
+        judged.has_entries(0, &[]).says("no problem is affected");
+        assert_eq!(judged.json["passed"], true);
+        assert!(roxmltree::Document::parse(&desk.read("r.xml")).is_ok());
+    }
+}
+
+#[test]
+fn a_bad_revision_is_an_error_and_never_an_option() {
+    let Some(desk) = repository() else { return };
+    for revision in ["nowhere", "", "--output=made", "^HEAD", "HEAD..HEAD", "HEAD:Cargo.toml"] {
+        desk.judge(&["test", &format!("--changed={revision}")]).exits(2).says("--changed: ");
+    }
+    assert!(!desk.path("made").exists());
+    fs::remove_dir_all(desk.path(".git")).unwrap();
+    let mut command = desk.command(CPJUDGE);
+    command.args(["test", "--changed", "HEAD"]).env("GIT_CEILING_DIRECTORIES", desk.path(".."));
+    desk.finish(&mut command).exits(2).says("`git rev-parse` failed");
+}
