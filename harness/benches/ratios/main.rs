@@ -1,11 +1,17 @@
-//! The benchmarks. Each figure is a ratio between two sides that take turns in one run.
+//! The benchmarks. A speed is a ratio between two sides that take turns in one run.
 //!
 //! `cargo bench -p cpjudge` runs them all, and `cargo bench -p cpjudge -- NAME` those whose name
-//! holds NAME. The exit code is 1 if a target is missed.
+//! holds NAME. `--only=TEXT` keeps the solutions whose `PROBLEM/STEM` holds TEXT.
+//! The exit code is 1 if a target is missed.
 
+mod bugs;
+mod catalog;
 mod compiling;
+mod driver;
+mod large_inputs;
 mod overhead;
 mod race;
+mod stress_loop;
 
 use std::env;
 use std::process::ExitCode;
@@ -15,8 +21,14 @@ use race::Bench;
 /// Says whether it met its targets.
 type Benchmark = fn(&Bench) -> bool;
 
-const BENCHMARKS: &[(&str, Benchmark)] =
-    &[("tiny-cases", overhead::tiny_cases), ("edit-and-rerun", compiling::edit_and_rerun)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("tiny-cases", overhead::tiny_cases),
+    ("edit-and-rerun", compiling::edit_and_rerun),
+    ("find-bugs", bugs::stress),
+    ("shrink-bugs", bugs::shrink),
+    ("false-alarms", stress_loop::false_alarms),
+    ("stress-rate", stress_loop::rate),
+];
 
 fn main() -> ExitCode {
     let filters: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

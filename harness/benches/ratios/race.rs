@@ -22,6 +22,15 @@ impl Bench {
         fs::write(path, bytes).unwrap();
     }
 
+    pub fn empty_folder(&self, name: &str) -> PathBuf {
+        let path = self.0.path().join(name);
+        if path.exists() {
+            fs::remove_dir_all(&path).unwrap();
+        }
+        fs::create_dir(&path).unwrap();
+        path
+    }
+
     /// Builds `benches/programs/NAME.rs`.
     pub fn program(&self, name: &str) -> PathBuf {
         let source =
@@ -50,6 +59,14 @@ pub fn time(command: &mut Command) -> Duration {
     let started = Instant::now();
     assert!(command.status().unwrap().success(), "{command:?} failed");
     started.elapsed()
+}
+
+/// Prints how many met their target, and says whether there were some and all did.
+pub fn tally(results: impl Iterator<Item = bool>) -> bool {
+    let results: Vec<bool> = results.collect();
+    let met = results.iter().filter(|&&is_met| is_met).count();
+    println!("  {met} of {} met", results.len());
+    met > 0 && met == results.len()
 }
 
 /// Prints the median ratio of `ours` to `theirs`, and says whether it is at most `target`.
