@@ -38,19 +38,18 @@ fn shrink_one(bench: &Bench, bug: &Solution) -> bool {
     // An example's brute force is quadratic, and cannot answer at the largest size.
     let reference = bug.problem.declared(&["AC"]).find_map(|right| right.file);
     driver::compile(bench, bug, reference.as_deref());
-    for input in large_inputs::of(bench, bug.problem) {
-        let shrink = |flags: &[&str]| {
-            let mut command = driver::hunt(bench, "shrink", bug);
-            command.args(reference.iter().flat_map(|file| [Path::new("--reference"), file]));
-            Report::of(command.arg("--input").arg(&input.file).args(flags))
-        };
-        if shrink(&["--shrink-time", "1ms"]).is_failure() {
-            let origin = format!("from {} B (gen {})", input.bytes, input.recipe);
-            return grade(bench, bug, &shrink(&[]), Duration::from_secs(20), &origin);
-        }
-    }
-    println!("  MISSED {}: it fails on none of the large inputs", bug.name);
-    false
+    let shrink = |input: &Path, flags: &[&str]| {
+        let mut command = driver::hunt(bench, "shrink", bug);
+        command.args(reference.iter().flat_map(|file| [Path::new("--reference"), file]));
+        Report::of(command.arg("--input").arg(input).args(flags))
+    };
+    let judge = |input: &Path| shrink(input, &["--shrink-time", "1ms"]);
+    let Some(input) = large_inputs::first_failing(bench, bug.problem, judge) else {
+        println!("  MISSED {}: it fails on none of the large inputs", bug.name);
+        return false;
+    };
+    let origin = format!("from {} B (gen {})", input.bytes, input.recipe);
+    grade(bench, bug, &shrink(&input.file, &[]), Duration::from_secs(20), &origin)
 }
 
 fn grade(bench: &Bench, bug: &Solution, report: &Report, limit: Duration, origin: &str) -> bool {

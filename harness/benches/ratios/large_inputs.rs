@@ -1,16 +1,15 @@
 //! The inputs from which `shrink` starts: as large as the spec allows, up to 8 MB.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use crate::catalog::Problem;
-use crate::driver;
+use crate::driver::{self, Report};
 use crate::race::Bench;
 
 const MOST_BYTES: usize = 8_000_000;
-/// More would only make the references and the slower bugs time out.
-const MOST_CASES: usize = 300;
+const MOST_CASES: usize = 1000;
 const SHAPES: [&str; 5] = ["random", "long", "crowded", "extreme", "flat"];
 /// Above every bound, so that the spec's own bounds decide.
 const SIZE: usize = 1_000_000;
@@ -21,29 +20,42 @@ pub struct Input {
     pub recipe: String,
 }
 
-/// First each shape, in which every case has the largest size. Then sizes that vary by the seed,
-/// for the bugs that only a small case shows. Each input replaces the file of the one before.
-pub fn of<'a>(bench: &'a Bench, problem: &'a Problem) -> impl Iterator<Item = Input> + 'a {
+/// The first input on which `judge` reports a failure. Each shape is tried, in which every case has
+/// the largest size, and then sizes that vary by the seed, for bugs that only a small case shows.
+pub fn first_failing(
+    bench: &Bench,
+    problem: &Problem,
+    judge: impl Fn(&Path) -> Report,
+) -> Option<Input> {
     let shaped = SHAPES.iter().map(|shape| format!("--shape {shape}"));
-    shaped.chain((1..=100).map(|seed| format!("--seed {seed}"))).filter_map(move |kind| {
-        let generate = |cases: usize| {
-            let recipe = format!("{kind} --size {SIZE} --cases {cases}");
-            let mut command = driver::cpjudge(bench, "gen");
-            command.arg(problem.argument()).args(recipe.split(' ')).stdout(Stdio::piped());
-            let output = command.output().unwrap();
-            assert!(output.status.success(), "{command:?} failed");
-            (recipe, output.stdout)
-        };
-        let mut cases = (MOST_BYTES / generate(1).1.len()).min(MOST_CASES);
+    for kind in shaped.chain((1..=100).map(|seed| format!("--seed {seed}"))) {
+        let recipe = |cases: usize| format!("{kind} --size {SIZE} --cases {cases}");
+        let mut cases = (MOST_BYTES / generate(bench, problem, &recipe(1)).len()).min(MOST_CASES);
         while cases > 0 {
-            let (recipe, text) = generate(cases);
-            if text.len() <= MOST_BYTES {
-                let file = bench.empty_folder("large").join("large.in");
-                fs::write(&file, &text).unwrap();
-                return Some(Input { file, bytes: text.len(), recipe });
+            let text = generate(bench, problem, &recipe(cases));
+            if text.len() > MOST_BYTES {
+                cases = cases * MOST_BYTES / text.len();
+                continue;
             }
-            cases = cases * MOST_BYTES / text.len();
+            let file = bench.empty_folder("large").join("large.in");
+            fs::write(&file, &text).unwrap();
+            match judge(&file) {
+                report if report.is_failure() => {
+                    return Some(Input { file, bytes: text.len(), recipe: recipe(cases) });
+                }
+                report if report.verdict() == "AC" => break,
+                // The solution or the reference broke a limit, which hides the bug.
+                _ => cases /= 4,
+            }
         }
-        None
-    })
+    }
+    None
+}
+
+fn generate(bench: &Bench, problem: &Problem, recipe: &str) -> Vec<u8> {
+    let mut command = driver::cpjudge(bench, "gen");
+    command.arg(problem.argument()).args(recipe.split(' ')).stdout(Stdio::piped());
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?} failed");
+    output.stdout
 }

@@ -73,14 +73,14 @@ impl Schedule {
     }
 
     /// The step of a climb that this run is, and the climb's length. A number of runs ends with one
-    /// climb, so that its inputs are the same every time. A time is shared, once its first tenth
-    /// has gone to small inputs.
+    /// climb, so that its inputs are the same every time. A time is shared, once its first
+    /// twentieth has gone to small inputs.
     fn climb(&self, index: u64) -> Option<(u64, u64)> {
         if let Some(runs) = self.budget.runs {
             let steps = (runs / 8).min(CLIMB);
             return Some((index.checked_sub(runs - steps)?, steps));
         }
-        let shared = self.started.elapsed().checked_sub(self.budget.time? / 10)? * self.jobs;
+        let shared = self.started.elapsed().checked_sub(self.budget.time? / 20)? * self.jobs;
         let is_due = u128::from(self.large_micros.load(Relaxed)) < shared.as_micros() / 2;
         is_due.then(|| (self.large_runs.fetch_add(1, Relaxed), CLIMB))
     }

@@ -30,9 +30,8 @@ pub fn minimise(
     time: Duration,
     sink: &mut dyn Sink,
 ) -> Result<(Failure, Shrinking)> {
-    // A crash needs no answer, so a reference that is too slow for this input is left out.
-    let patience = if failure.answer.is_some() { Patience::Brief } else { Patience::None };
-    let patience = if failure.is_about_output() { Patience::Full } else { patience };
+    // A crash or a broken limit needs no answer, so the reference only sees the last input.
+    let patience = if failure.is_about_output() { Patience::Full } else { Patience::None };
     let mut shrinker =
         Shrinker { runners: Runners::default(), patience, deadline: Instant::now() + time, sink };
     let first_doubt = shrinker.replay(duel, &failure)?;

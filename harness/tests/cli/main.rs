@@ -9,6 +9,7 @@ mod comparing;
 mod configuration;
 mod debug;
 mod discovery;
+mod examples;
 mod files;
 mod interaction;
 mod languages;

@@ -3,6 +3,7 @@
 mod cases;
 mod edit;
 mod rebuild;
+mod round;
 mod structures;
 
 use std::collections::{BTreeSet, HashSet};
@@ -15,6 +16,8 @@ use edit::{Change, Cut, Edit, Site, Target};
 
 /// The most parts that anything is cut into.
 const FINEST: usize = 1024;
+/// How many parts in a row must stay before some are passed over.
+const CLOSE_MISSES: usize = 12;
 /// An input with more lines than this is stirred, in the hope of a way out of a dead end.
 const FEW_LINES: usize = 6;
 const LARGEST_STIRRED: usize = 2000;
@@ -123,20 +126,39 @@ impl Reducer<'_> {
         ControlFlow::Continue(has_gained)
     }
 
-    /// Stops at the first cut that works.
+    /// Keeps one part alone if it can, and otherwise removes all the parts that it can.
     fn cut(&mut self, site: &Site, parts: usize) -> Progress {
         // Keeping one part alone rarely works when the parts are small, but gains the most.
-        let keeping = (3..=16).contains(&parts.min(site.length));
-        for (keeps_stretch, merges) in [(true, false), (false, false), (false, true)] {
-            for stretch in stretches(site.length, parts).rev().filter(|_| keeping || !keeps_stretch)
-            {
-                let cut = Cut { length: site.length, stretch, keeps_stretch, merges };
+        if (3..=16).contains(&parts.min(site.length)) {
+            for stretch in stretches(site.length, parts).rev() {
+                let cut = Cut { length: site.length, stretch, keeps_stretch: true, merges: false };
                 if self.attempt(&site.path, Change::Cut(cut))? {
                     return ControlFlow::Continue(true);
                 }
             }
         }
-        ControlFlow::Continue(false)
+        ControlFlow::Continue(self.sweep(site, parts, false)? || self.sweep(site, parts, true)?)
+    }
+
+    /// Goes from the end, so that a removal does not move the parts that are still to come. Where
+    /// nothing can go, it takes ever longer strides.
+    fn sweep(&mut self, site: &Site, parts: usize, merges: bool) -> Progress {
+        let (mut length, mut misses, mut has_gained) = (site.length, 0usize, false);
+        let mut stretches = stretches(length, parts).rev();
+        while let Some(stretch) = stretches.nth(misses.saturating_sub(CLOSE_MISSES)) {
+            if stretch.end > length {
+                continue;
+            }
+            let cut = Cut { length, stretch, keeps_stretch: false, merges };
+            if self.attempt(&site.path, Change::Cut(cut))? {
+                let sites = self.sites(Target::Sizes);
+                length = sites.iter().find(|it| it.path == site.path).map_or(0, |it| it.length);
+                (misses, has_gained) = (0, true);
+            } else {
+                misses += 1;
+            }
+        }
+        ControlFlow::Continue(has_gained)
     }
 
     fn clear_cells(&mut self) -> Progress {
@@ -180,7 +202,8 @@ impl Reducer<'_> {
         edit::value_at(&self.document.0, &site.path)?.numbers().get(index).copied()
     }
 
-    /// Tries the smallest values, and then bisects between them and the present one.
+    /// Tries the smallest values, and then bisects among the round numbers below the present one.
+    /// They are easier to read, and two values that must stay close cannot creep down by ones.
     fn lower(
         &mut self,
         site: &Site,
@@ -188,19 +211,18 @@ impl Reducer<'_> {
         change: impl Fn(i64, i64) -> Change,
     ) -> Progress {
         let mut has_gained = false;
-        let mut too_small = 0;
-        while let Some(number) = self.number(site, index).filter(|it| it.unsigned_abs() > too_small)
-        {
-            let size = if too_small < 3 {
-                too_small
-            } else {
-                too_small.midpoint(number.unsigned_abs() - 1)
-            };
-            let is_better =
-                self.attempt(&site.path, change(number, size as i64 * number.signum()))?;
+        let mut lowest = 0;
+        while let Some(number) = self.number(site, index).filter(|&it| it != 0) {
+            let highest = round::rank_at_most(number.unsigned_abs() - 1);
+            if lowest > highest {
+                break;
+            }
+            let rank = if lowest < 3 { lowest } else { lowest.midpoint(highest) };
+            let lowered = round::of_rank(rank) as i64 * number.signum();
+            let is_better = self.attempt(&site.path, change(number, lowered))?;
             has_gained |= is_better;
-            if !is_better || self.number(site, index) == Some(number) {
-                too_small = size + 1;
+            if !is_better || self.number(site, index) != Some(lowered) {
+                lowest = rank + 1;
             }
         }
         ControlFlow::Continue(has_gained)
@@ -210,7 +232,12 @@ impl Reducer<'_> {
     fn stir(&mut self) -> Progress {
         let lines = memchr::memchr_iter(b'\n', &self.text).count();
         let sites = self.sites(Target::Structures);
-        if lines <= FEW_LINES || self.text.len() > LARGEST_STIRRED || sites.is_empty() {
+        let can_be_cut = self.sites(Target::Sizes).iter().any(|site| site.length > 1);
+        if lines <= FEW_LINES
+            || self.text.len() > LARGEST_STIRRED
+            || sites.is_empty()
+            || !can_be_cut
+        {
             return ControlFlow::Continue(false);
         }
         let (start, last_question) =

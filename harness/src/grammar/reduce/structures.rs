@@ -90,10 +90,17 @@ impl Rebuilder<'_> {
         let mut is_wanted = vec![true; ends.len()];
         if let Some((cut, _)) = self.cut_of(&graph.vertices) {
             let owners = owners(cut, &ends);
+            let can_repeat = !graph.is_simple && !graph.is_acyclic && vertices > 1;
             for (edge, is_wanted) in ends.iter_mut().zip(&mut is_wanted) {
-                let was_whole = edge.iter().all(|&end| cut.keeps(end as usize));
+                let lost_end = edge.iter().position(|&end| !cut.keeps(end as usize));
                 *edge = edge.map(|end| cut.kept_before(owners[end as usize] as usize) as u32);
-                *is_wanted = was_whole || (cut.merges && edge[0] != edge[1]);
+                // Where edges may repeat, their number may be what matters, so a merge loses none.
+                if let Some(end) =
+                    lost_end.filter(|_| cut.merges && can_repeat && edge[0] == edge[1])
+                {
+                    edge[end] = (edge[end] + 1) % vertices as u32;
+                }
+                *is_wanted = lost_end.is_none() || (cut.merges && edge[0] != edge[1]);
             }
         } else if let Some((cut, _)) = self.cut_of(&graph.edges) {
             is_wanted = (0..ends.len()).map(|index| cut.keeps(index)).collect();
