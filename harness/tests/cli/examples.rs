@@ -51,8 +51,8 @@ fn each_planted_bug_is_found_and_made_small() {
             let saved = judged.json["hunt"]["saved"].as_str().unwrap();
             let right = example.join("solution.rs");
             // `shrink` refuses an invalid input, and passes one on which the solution is right.
-            let again = ["shrink", folder, "--save", "found", "--input", saved, "--solution"];
-            desk.finish(desk.judge_command(&again).arg(right)).exits(0);
+            let again = ["shrink", folder, "--save", "found", "--input", saved];
+            desk.finish(desk.judge_command(&again).arg("--solution").arg(right)).exits(0);
         }
     }
 }
