@@ -10,6 +10,7 @@ mod comparing;
 mod configuration;
 mod debug;
 mod discovery;
+mod examples;
 mod files;
 mod github;
 mod hunts;
