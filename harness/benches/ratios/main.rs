@@ -11,6 +11,7 @@ mod driver;
 mod large_inputs;
 mod overhead;
 mod race;
+mod stamina;
 mod stress_loop;
 
 use std::env;
@@ -23,6 +24,9 @@ type Benchmark = fn(&Bench) -> bool;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("tiny-cases", overhead::tiny_cases),
+    ("sandbox-cost", overhead::sandbox),
+    ("under-load", stamina::under_load),
+    ("endurance", stamina::endurance),
     ("edit-and-rerun", compiling::edit_and_rerun),
     ("find-bugs", bugs::stress),
     ("shrink-bugs", bugs::shrink),

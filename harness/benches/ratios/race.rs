@@ -33,10 +33,13 @@ impl Bench {
 
     /// Builds `benches/programs/NAME.rs`.
     pub fn program(&self, name: &str) -> PathBuf {
-        let source =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/programs/{name}.rs"));
-        time(self.command("rustc").args(["--edition", "2024", "-O"]).arg(source));
-        self.0.path().join(name)
+        self.program_at(&format!("benches/programs/{name}.rs"))
+    }
+
+    pub fn program_at(&self, source: &str) -> PathBuf {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
+        time(self.command("rustc").args(["--edition", "2024", "-O"]).arg(&source));
+        self.0.path().join(source.file_stem().unwrap())
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {

@@ -4,14 +4,28 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 
+use super::access;
 use crate::exec;
-use crate::model::{Program, Settings};
+use crate::model::{Confinement, Program, Sandbox, Settings};
 
 const SHELL_SYNTAX: &[char] = &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '\n'];
 
 /// A command runs in the scratch folder like any solution, so each of its words that names a file
 /// here is made absolute. A shell, which costs time, is used only if the command needs one.
-pub fn program(line: &str, settings: &Settings) -> Result<Program> {
+pub fn program(line: &str, settings: &Settings, sandbox: Sandbox) -> Result<Program> {
+    let reads = || {
+        let words = shlex::split(line).unwrap_or_default();
+        let words: Vec<&str> =
+            pieces(line).map(|(piece, _)| piece).chain(words.iter().map(String::as_str)).collect();
+        let files =
+            words.iter().filter_map(|word| path::absolute(word).ok()).filter(|it| it.is_file());
+        let files = files.flat_map(|file| [access::interpreter_of(&file), vec![file]].concat());
+        files.chain(access::programs_named(&words)).collect()
+    };
+    Ok(unconfined(line, settings)?.confined(Confinement::new(sandbox, reads)))
+}
+
+fn unconfined(line: &str, settings: &Settings) -> Result<Program> {
     let locate = |word: &str| {
         let mut own_files = settings.input_file.iter().chain(&settings.output_file);
         let is_here = Path::new(word).exists() && !own_files.any(|name| name.0 == word);

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use walkdir::WalkDir;
 
 use super::cache::{Cache, OUT, Stored};
 use super::recipe::Recipe;
@@ -14,7 +17,7 @@ use super::record::{Record, Stamp};
 use super::template::Values;
 use super::{depfile, kit};
 use crate::exec::{self, Runner};
-use crate::model::{Excerpt, Limits, Obstacle, Program, Size, Source, Status, Stop, Time};
+use crate::model::{Excerpt, Limits, Obstacle, Program, Sandbox, Size, Source, Status, Stop, Time};
 
 /// The header that nearly every C++ solution starts with, and that takes most of its compile time.
 const BIG_HEADER: &str = "bits/stdc++.h";
@@ -28,7 +31,7 @@ pub struct Built {
 pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built, Obstacle> {
     let command = recipe.compile_values_in(Path::new(OUT)).command(&recipe.language.compile);
     let key = recipe.key(&command, &recipe.identity());
-    let mut compiler = Compiler { recipe: &recipe, cache, runner };
+    let mut compiler = Compiler { recipe: &recipe, cache, runner, header_folder: None };
     let stored = cache.find_or_make(&key, |draft| compiler.compile_source(draft))?;
     Ok(Built { recipe, stored })
 }
@@ -60,6 +63,7 @@ impl Built {
                 built_as: built_as.file_name().unwrap_or_default().to_string_lossy().into(),
                 out_of_memory: language.out_of_memory.clone(),
             })),
+            confinement: self.recipe.confinement_in(&out, false),
             ..self.recipe.program("run", &values.command(&language.run))?
         })
     }
@@ -69,6 +73,8 @@ struct Compiler<'a> {
     recipe: &'a Recipe,
     cache: &'a Cache,
     runner: &'a mut Runner,
+    /// Where the precompiled header lies, once there is one.
+    header_folder: Option<PathBuf>,
 }
 
 impl Compiler<'_> {
@@ -86,6 +92,7 @@ impl Compiler<'_> {
             let mut includes = values.command(&["{includes}".into()]);
             includes.extend(["-I".into(), header.folder.join(OUT).into()]);
             values = values.with_all("includes", includes);
+            self.header_folder = Some(header.folder.join(OUT));
         }
         let mut record = self.run("compile", &recipe.language.compile, values, draft)?;
         // The compiler does not list what it took from a precompiled header.
@@ -127,15 +134,33 @@ impl Compiler<'_> {
         fs::write(&depfile, "").context("cannot write to the cache")?;
         let began = Stamp::of(&depfile).context("cannot read from the cache")?;
         let command = values.with("deps", &depfile).command(template);
-        let log =
-            if command.is_empty() { String::new() } else { self.execute(key, &command, &out)? };
+        let log = if command.is_empty() {
+            String::new()
+        } else {
+            self.execute(key, &command, &out, &depfile)?
+        };
+        make_executable(&out).context("cannot write to the cache")?;
         let listed = depfile::prerequisites(&fs::read(&depfile).unwrap_or_default());
         let is_complete = self.recipe.language.self_contained || !listed.is_empty();
-        Ok(Record::new(&out, is_complete.then(|| self.inputs(listed)), began, log)?)
+        Ok(Record::new(&out, is_complete.then(|| self.inputs(listed)), began, log))
+    }
+
+    /// A folder that the compiler may keep from build to build. Other commands get other folders,
+    /// so that a stranger's command cannot plant anything in it.
+    fn compilers_cache(&self) -> Result<Stored, Obstacle> {
+        let command = self.recipe.values.command(&self.recipe.language.compile);
+        let key = self.recipe.key(&command, &[b"the compiler's own cache"]);
+        self.cache.find_or_make(&key, |_| Ok(Record::empty()))
     }
 
     /// Runs a compiler, and returns what it said.
-    fn execute(&mut self, key: &str, command: &[OsString], out: &Path) -> Result<String, Obstacle> {
+    fn execute(
+        &mut self,
+        key: &str,
+        command: &[OsString],
+        out: &Path,
+        depfile: &Path,
+    ) -> Result<String, Obstacle> {
         let Recipe { file, config, .. } = self.recipe;
         let limits = Limits::for_tool(
             config.compile_time_limit,
@@ -143,7 +168,25 @@ impl Compiler<'_> {
             Size::mib(1024),
         );
         let folder = self.runner.fresh_folder()?.to_owned();
-        let mut program = self.recipe.program(key, command)?;
+        let mut program =
+            self.recipe.program(key, command)?.confined(self.recipe.confinement_in(out, true));
+        let confinement = &mut program.confinement;
+        confinement.writes.push(depfile.into());
+        confinement
+            .reads
+            .extend(self.header_folder.clone().filter(|_| confinement.mode == Sandbox::Strict));
+        let is_confined = confinement.mode != Sandbox::Off;
+        let variable = self.recipe.language.cache_variable.clone().filter(|_| is_confined);
+        let own_cache = variable.as_ref().map(|_| self.compilers_cache()).transpose()?;
+        if let (Some(variable), Some(Stored { folder, .. })) = (variable, &own_cache) {
+            program.env.push((variable, folder.join(OUT).into()));
+            confinement.writes.push(folder.join(OUT));
+        }
+        if is_confined {
+            // The user's own caches are out of its reach.
+            program.env.push(("XDG_CACHE_HOME".into(), folder.clone().into()));
+            program.env.push(("CCACHE_DISABLE".into(), "1".into()));
+        }
         // So that a compiler that is killed leaves nothing behind.
         program.env.push(("TMPDIR".into(), folder.clone().into()));
         let run = self.runner.capture_alone(&program, &folder, limits)?;
@@ -165,8 +208,13 @@ impl Compiler<'_> {
             Some(Stop::Memory | Stop::Stack) => {
                 format!(" within {} (`compile_memory_limit` in cpjudge.toml)", limits.memory)
             }
-            _ => String::new(),
+            Some(Stop::Processes) => ": the compiler started too many processes".into(),
+            Some(Stop::Scratch) => ": the compiler wrote too much".into(),
+            _ => exec::sandbox_hint(&program, &run)
+                .map(|hint| format!("\n{hint}"))
+                .unwrap_or_default(),
         };
+        exec::ensure_room(out).and_then(|()| exec::ensure_room(&folder))?;
         let status = run.execution.status;
         let is_killed = run.execution.stop.is_none() && matches!(status, Status::Signalled(_));
         // 126 and 127 come from a wrapper script that cannot start the real compiler.
@@ -200,6 +248,14 @@ impl Compiler<'_> {
         let all: BTreeSet<PathBuf> = places.chain(files.iter().cloned()).collect();
         all.into_iter().collect()
     }
+}
+
+/// A confined linker cannot change a file's mode.
+fn make_executable(out: &Path) -> io::Result<()> {
+    let files = WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file());
+    files
+        .into_iter()
+        .try_for_each(|file| fs::set_permissions(file.path(), Permissions::from_mode(0o700)))
 }
 
 /// The operands of `__has_include`.

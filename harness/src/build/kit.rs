@@ -145,7 +145,7 @@ fn list(path: &Path, origins: &mut BTreeMap<PathBuf, PathBuf>) -> Result<()> {
     }
     let walk = WalkDir::new(path).min_depth(1).max_depth(16).follow_links(true).into_iter();
     for entry in walk.filter_entry(|entry| !entry.is_hidden()) {
-        let entry = entry.map_err(|error| anyhow::anyhow!("{error}"))?;
+        let entry = entry?;
         ensure!(origins.len() < 10_000, "{}: too many files for a program", path.display());
         if entry.file_type().is_file() {
             origins.insert(entry.relative_path().into(), entry.path().into());

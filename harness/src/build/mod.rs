@@ -1,5 +1,6 @@
 //! Turns the solutions, checkers and interactors that the user named into programs that can run.
 
+mod access;
 mod cache;
 mod cargo;
 mod command;
@@ -21,8 +22,8 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use crate::exec::{self, Runner};
 use crate::load::{self, Workspace};
 use crate::model::{
-    Config, Entry, Event, Kit, Limits, Obstacle, Plan, Problem, Program, Programs, Sink, Solution,
-    Verdict,
+    Config, Confinement, Enforcement, Entry, Event, Kit, Limits, Obstacle, Plan, Problem, Program,
+    Programs, Sandbox, Sink, Solution, Verdict,
 };
 use crate::text;
 use cache::Cache;
@@ -51,6 +52,7 @@ pub enum Role {
 /// Must outlive the programs that it makes: it keeps their files from being evicted.
 pub struct Builder {
     options: Options,
+    sandbox: Enforcement,
     jobs: usize,
     configs: BTreeMap<PathBuf, Config>,
     toolchain: Toolchain,
@@ -83,13 +85,26 @@ enum Runnable {
 }
 
 impl Builder {
-    pub fn new(options: Options, jobs: usize) -> Self {
+    pub fn new(options: Options, sandbox: Enforcement, jobs: usize) -> Self {
         let (configs, files) = (BTreeMap::new(), BTreeMap::new());
-        Self { options, jobs, configs, toolchain: Toolchain::default(), files, cache: None }
+        Self {
+            options,
+            toolchain: Toolchain::new(sandbox.mode),
+            sandbox,
+            jobs,
+            configs,
+            files,
+            cache: None,
+        }
     }
 
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// What confines all that is built here, and the compilers too.
+    pub fn sandbox(&self) -> &Enforcement {
+        &self.sandbox
     }
 
     /// Builds all that the plans need. What cannot be built stops only the entries that need it.
@@ -113,6 +128,9 @@ impl Builder {
             BTreeMap::new()
         } else {
             let root = Workspace::require()?.absolute_root()?;
+            if self.sandbox.mode == Sandbox::Strict {
+                sink.warn("cargo builds the workspace's solvers outside the sandbox");
+            }
             cargo::solvers(&root, &solver_names, self.options.debug, sink)?
         };
         let entry = |plan: Plan| {
@@ -164,7 +182,7 @@ impl Builder {
                     recipes.push((unit, recipe));
                     continue;
                 }
-                Ok(None) => executable(&unit.file),
+                Ok(None) => executable(&unit.file).map(|it| Runnable::Executable(self.confine(it))),
                 Err(error) => Err(error),
             };
             self.files.insert(unit, ready.map_err(Into::into));
@@ -248,6 +266,9 @@ impl Builder {
                 "the problem is interactive; give --interactor FILE",
             ));
         }
+        if self.sandbox.mode == Sandbox::Strict {
+            access::ensure_answers_hidden(problem, self.configs.values())?;
+        }
         let tool =
             |file: &PathBuf, what| self.tool_of(problem, file, what, &settings.checker_limits());
         Ok(Programs {
@@ -265,14 +286,21 @@ impl Builder {
             solution: match solution {
                 Solution::Solver => {
                     let solver = problem.solver.as_ref().and_then(|name| solvers.get(name));
-                    solver.context("the problem has no solver")?.clone()?
+                    self.confine(solver.context("the problem has no solver")?.clone()?)
                 }
                 Solution::File(file) => {
                     self.runnable(&Unit::of(problem, file, Role::Solution), &settings.limits(0))?
                 }
-                Solution::Command(line) => command::program(line, settings)?,
+                Solution::Command(line) => command::program(line, settings, self.sandbox.mode)?,
             },
         })
+    }
+
+    /// A program that needs no building.
+    fn confine(&self, program: Program) -> Program {
+        let reads = || [vec![program.path.clone()], access::interpreter_of(&program.path)].concat();
+        let confinement = Confinement::new(self.sandbox.mode, reads);
+        program.confined(confinement)
     }
 
     /// `None` for a file in no language that we know.
@@ -296,7 +324,13 @@ impl Builder {
         // A package has no say in how things are built here.
         let folder = if is_packaged { Path::new(".") } else { load::folder_of(file) };
         if !self.configs.contains_key(folder) {
-            self.configs.insert(folder.into(), load::config::for_folder(folder, sink)?);
+            let config = load::config::for_folder(folder, sink)?;
+            if config.sandbox == Sandbox::Strict && self.sandbox.mode != Sandbox::Strict {
+                sink.warn(&format!(
+                    "a cpjudge.toml asks for the strict sandbox for {name}; give --sandbox strict"
+                ));
+            }
+            self.configs.insert(folder.into(), config);
         }
         let is_users = *role == Role::Solution && !is_packaged;
         let options = if is_users { &self.options } else { &Options::default() };
@@ -304,12 +338,12 @@ impl Builder {
     }
 }
 
-fn executable(file: &Path) -> Result<Runnable> {
+fn executable(file: &Path) -> Result<Program> {
     ensure!(
         exec::is_executable(file),
         "{}: not executable, and in no known language; use chmod +x, --language or --command, or \
          add the language to cpjudge.toml",
         file.display()
     );
-    Ok(Runnable::Executable(Program::new(path::absolute(file)?)))
+    Ok(Program::new(path::absolute(file)?))
 }

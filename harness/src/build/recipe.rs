@@ -10,10 +10,10 @@ use super::kit::{self, Gathered};
 use super::record::Stamp;
 use super::template::Values;
 use super::toolchain::{self, Toolchain};
-use super::{Options, java};
+use super::{Options, access, java};
 use crate::exec::{self, Blob};
 use crate::load::{self, clean::clean};
-use crate::model::{Config, Kit, Language, Program, Size};
+use crate::model::{Config, Confinement, Kit, Language, Program, Sandbox, Size};
 
 const LARGEST_SOURCE: Size = Size::mib(64);
 /// Variables that change what a compiler makes.
@@ -47,6 +47,8 @@ pub struct Recipe {
     pub language: Language,
     pub config: Config,
     pub debug: bool,
+    /// Lets a program read its language's installation, and nothing of its own yet.
+    pub confinement: Confinement,
     /// The placeholders that do not depend on where the build lies.
     pub values: Values,
 }
@@ -94,6 +96,26 @@ impl Recipe {
             }
         }
 
+        let confinement = Confinement::new(toolchain.sandbox, || {
+            let commands =
+                [&language.compile, &language.run].into_iter().filter_map(|it| it.first());
+            let names =
+                ["{compiler}", "{runtime}"].map(String::from).into_iter().chain(commands.cloned());
+            let programs = values
+                .command(&names.collect::<Vec<_>>())
+                .into_iter()
+                .filter_map(exec::find_program);
+            let trusted = programs
+                .filter(|it| toolchain.vouches_for(it) || config.trusted_programs.contains(it));
+            let scripts =
+                companions.values().chain([&text]).flat_map(|it| access::interpreter_in(it));
+            trusted
+                .flat_map(|it| access::installation(&it))
+                .chain(scripts)
+                .chain(config.readable.clone())
+                .collect()
+        });
+
         let mut file_stem = entry.file_stem().unwrap_or_default().to_owned();
         if language.run.iter().chain(&language.source_name).any(|word| word.contains("{class}")) {
             let classes = java::classes(&String::from_utf8_lossy(&text));
@@ -119,6 +141,7 @@ impl Recipe {
             language,
             config,
             debug,
+            confinement,
             values,
         }))
     }
@@ -160,6 +183,24 @@ impl Recipe {
         self.copy_name.as_ref().map_or_else(|| self.absolute.clone(), |name| out.join(name))
     }
 
+    /// For the compiler, which writes into `out`, and for the program, which only reads there.
+    pub fn confinement_in(&self, out: &Path, is_build: bool) -> Confinement {
+        let reads = || {
+            let beside = (!self.is_sealed).then(|| self.folder());
+            let libraries =
+                beside.into_iter().chain(self.config.libraries.iter().map(PathBuf::as_path));
+            let libraries = libraries.filter(|_| is_build && !self.language.self_contained);
+            let own = [out.into()]
+                .into_iter()
+                .chain(self.copy_name.is_none().then(|| self.absolute.clone()));
+            own.chain(libraries.flat_map(access::library_files))
+                .chain(self.confinement.reads.clone())
+                .collect()
+        };
+        let writes = is_build.then(|| out.into()).into_iter().collect();
+        Confinement { is_build, writes, ..Confinement::new(self.confinement.mode, reads) }
+    }
+
     /// The program that the language's command under `key` stands for.
     pub fn program(&self, key: &str, words: &[OsString]) -> Result<Program> {
         let (name, args) = words.split_first().with_context(|| format!("`{key}` is empty"))?;
@@ -174,6 +215,8 @@ impl Recipe {
             hasher.update(&part.len().to_le_bytes()).update(part);
         };
         add(env!("CARGO_PKG_VERSION").as_bytes());
+        // What was built with the answers in reach must not be taken for a strict build.
+        add(&[u8::from(self.confinement.mode == Sandbox::Strict)]);
         for part in source.iter().copied().chain(command.iter().map(|it| it.as_encoded_bytes())) {
             add(part);
         }

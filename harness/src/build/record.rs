@@ -1,6 +1,6 @@
 //! What one build depended on and made, so that a later run can tell whether it still holds.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +18,8 @@ pub struct Record {
     /// False if the inputs are not all known, or changed during the build.
     pub is_reusable: bool,
     pub inputs: Vec<Input>,
-    /// Each with its size and time, so that a damaged file is built again.
-    outputs: Vec<(PathBuf, u64, i64, i64)>,
+    /// By their paths inside the build, so that a damaged file is built again.
+    outputs: Vec<Input>,
     /// What the compiler said.
     pub log: String,
 }
@@ -50,12 +50,7 @@ impl Stamp {
 
 impl Record {
     /// `began` is the stamp of something that was made as the build began.
-    pub fn new(
-        out: &Path,
-        inputs: Option<Vec<PathBuf>>,
-        began: Stamp,
-        log: String,
-    ) -> Result<Self> {
+    pub fn new(out: &Path, inputs: Option<Vec<PathBuf>>, began: Stamp, log: String) -> Self {
         let mut record =
             Self { is_reusable: inputs.is_some(), inputs: vec![], outputs: vec![], log };
         for path in inputs.into_iter().flatten() {
@@ -69,10 +64,15 @@ impl Record {
             }
         }
         for entry in WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file()) {
-            let (size, seconds, nanoseconds) = shape(&entry.path().metadata()?);
-            record.outputs.push((entry.relative_path().into(), size, seconds, nanoseconds));
+            let (hash, stamp) = (hash_of(entry.path()), Stamp::of(entry.path()));
+            record.outputs.push(Input { path: entry.relative_path().into(), hash, stamp });
         }
-        Ok(record)
+        record
+    }
+
+    /// Of a folder that depends on nothing.
+    pub fn empty() -> Self {
+        Self { is_reusable: true, inputs: vec![], outputs: vec![], log: String::new() }
     }
 
     pub fn read(folder: &Path) -> Option<Self> {
@@ -84,21 +84,22 @@ impl Record {
     }
 
     pub fn still_holds(&self, out: &Path) -> bool {
-        let is_intact = |(file, size, seconds, nanoseconds): &(PathBuf, u64, i64, i64)| {
-            out.join(file).metadata().is_ok_and(|it| shape(&it) == (*size, *seconds, *nanoseconds))
-        };
-        let is_unchanged = |input: &Input| {
-            (input.stamp.is_some() && input.stamp == Stamp::of(&input.path))
-                || input.hash == hash_of(&input.path)
+        let is_intact = |output: &Input| {
+            let file = out.join(&output.path);
+            output.hash.is_some()
+                && output.is_at(&file)
+                && file.metadata().is_ok_and(|it| it.mode() & 0o500 == 0o500)
         };
         self.is_reusable
             && self.outputs.iter().all(is_intact)
-            && self.inputs.iter().all(is_unchanged)
+            && self.inputs.iter().all(|input| input.is_at(&input.path))
     }
 }
 
-fn shape(metadata: &Metadata) -> (u64, i64, i64) {
-    (metadata.len(), metadata.mtime(), metadata.mtime_nsec())
+impl Input {
+    fn is_at(&self, path: &Path) -> bool {
+        (self.stamp.is_some() && self.stamp == Stamp::of(path)) || self.hash == hash_of(path)
+    }
 }
 
 fn hash_of(path: &Path) -> Option<String> {

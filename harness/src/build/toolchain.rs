@@ -9,13 +9,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use super::access;
 use crate::exec::{self, Blob, Runner};
 use crate::load::clean::clean;
-use crate::model::{Config, Language, Limits, MissingTool, Program, Size};
+use crate::model::{Config, Confinement, Language, Limits, MissingTool, Program, Sandbox, Size};
 use crate::text;
 
-#[derive(Default)]
 pub struct Toolchain {
+    pub sandbox: Sandbox,
     /// By shim, and by the folder in which it was asked.
     located: BTreeMap<(PathBuf, PathBuf), PathBuf>,
 }
@@ -65,6 +66,15 @@ pub fn missing(language: &Language, key: &str, names: &[String]) -> anyhow::Erro
 }
 
 impl Toolchain {
+    pub fn new(sandbox: Sandbox) -> Self {
+        Self { sandbox, located: BTreeMap::new() }
+    }
+
+    /// Whether the user's `PATH` leads to this program, directly or through a shim.
+    pub fn vouches_for(&self, program: &Path) -> bool {
+        access::is_on_path(program) || self.located.values().any(|real| real == program)
+    }
+
     /// The first of `names` that exists. A version manager's shim is asked for the real program:
     /// the shim would be charged to every case, and hides a change of version from the cache.
     pub fn find(
@@ -75,12 +85,18 @@ impl Toolchain {
         folder: &Path,
     ) -> Result<PathBuf> {
         for path in names.iter().filter_map(exec::find_program) {
-            if language.locate.is_empty() || !is_shim(&path) {
+            // A shim must read the home folder, so under `strict` a stranger has no say in the question.
+            let is_strict = self.sandbox == Sandbox::Strict;
+            let is_foreign = language.is_locate_foreign || !access::is_on_path(&path);
+            if language.locate.is_empty() || !is_shim(&path) || (is_strict && is_foreign) {
                 return Ok(path);
             }
+            let folder = if is_strict { Path::new("/") } else { folder };
             let question = (path, folder.to_owned());
             let known = self.located.get(&question).cloned();
-            if let Some(real) = known.or_else(|| ask(&question.0, &language.locate, folder)) {
+            if let Some(real) =
+                known.or_else(|| ask(&question.0, &language.locate, folder, self.sandbox))
+            {
                 self.located.insert(question, real.clone());
                 return Ok(real);
             }
@@ -96,9 +112,11 @@ fn is_shim(program: &Path) -> bool {
 }
 
 /// The answer is the program, or the folder that holds its `bin`.
-fn ask(shim: &Path, args: &[String], folder: &Path) -> Option<PathBuf> {
+fn ask(shim: &Path, args: &[String], folder: &Path, sandbox: Sandbox) -> Option<PathBuf> {
     let limits = Limits::for_tool(Duration::from_secs(30), Size::mib(1024), Size::mib(1));
-    let question = Program::new(shim).with_args(args);
+    let question = Program::new(shim)
+        .with_args(args)
+        .confined(Confinement::new(sandbox.min(Sandbox::Standard), Vec::new));
     let run = Runner::default().capture_alone(&question, folder, limits).ok()?;
     let answer = run.stdout.read(0..4096).ok().filter(|_| run.execution.succeeded())?;
     let place = Path::new(OsStr::from_bytes(answer.trim_ascii()));

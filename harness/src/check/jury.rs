@@ -1,13 +1,13 @@
 //! Calls a problem's own checker or interactor.
 
-use std::fs::{self, File};
+use std::fs;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::{Ruling, protocol};
-use crate::exec::{Blob, Captured, Runner};
+use crate::exec::{self, Blob, Captured, Runner};
 use crate::load::clean::copy_with_lf;
 use crate::model::{Program, Protocol, Settings, Verdict};
 
@@ -30,7 +30,7 @@ impl<'a> Jury<'a> {
             if is_later_pass { runner.folder()? } else { runner.fresh_folder()? }.to_owned();
         let lay_out = || {
             input.save_as(&folder.join("input"))?;
-            let mut answer_file = File::create(folder.join("answer"))?;
+            let mut answer_file = exec::create_anew(&folder.join("answer"))?;
             answer.map_or(Ok(()), |answer| answer.copy_to(&mut answer_file))?;
             fs::create_dir_all(folder.join("feedback"))
         };
@@ -41,7 +41,7 @@ impl<'a> Jury<'a> {
     /// The input for another pass, if the program that last ran in `runner` asked for one.
     pub fn next_pass(runner: &mut Runner) -> Result<Option<Blob>> {
         let file = runner.folder()?.join("feedback/nextpass.in");
-        let Ok(input) = Blob::open_made(&file) else { return Ok(None) };
+        let Some(input) = Blob::open_made(&file)? else { return Ok(None) };
         fs::remove_file(file)?;
         Ok(Some(input))
     }
@@ -49,7 +49,7 @@ impl<'a> Jury<'a> {
     /// Runs a checker on `output`.
     pub fn check(&self, runner: &mut Runner, checker: &Program, output: &Blob) -> Result<Ruling> {
         let copy = self.folder.join("output");
-        let written = File::create(&copy).and_then(|mut file| copy_with_lf(output, &mut file));
+        let written = exec::create_anew(&copy).and_then(|mut file| copy_with_lf(output, &mut file));
         written.with_context(|| format!("cannot write {}", copy.display()))?;
         let limits = self.settings.checker_limits();
         let run = match self.protocol() {
@@ -68,7 +68,7 @@ impl<'a> Jury<'a> {
                 runner.capture(&call, &self.folder, Blob::open(&copy)?.as_fd(), limits)
             }
         };
-        self.ruling("checker", &run?)
+        self.ruling("checker", checker, &run?)
     }
 
     /// The interactor with its arguments.
@@ -83,14 +83,19 @@ impl<'a> Jury<'a> {
 
     /// What a testlib interactor wrote for the checker.
     pub fn interactors_result(&self) -> Result<Blob> {
-        Ok(Blob::open_made(&self.folder.join("result")).or_else(|_| Blob::from_bytes(b""))?)
+        Ok(Blob::open_made(&self.folder.join("result"))?
+            .map_or_else(|| Blob::from_bytes(b""), Ok)?)
     }
 
-    pub fn ruling(&self, who: &str, run: &Captured) -> Result<Ruling> {
+    pub fn ruling(&self, who: &str, program: &Program, run: &Captured) -> Result<Ruling> {
         if run.was_cancelled() {
             return Ok(Ruling { verdict: Verdict::Skipped, ..Ruling::accepted() });
         }
-        protocol::ruling(who, run, &self.folder.join("feedback"), self.settings)
+        let ruling = protocol::ruling(who, run, &self.folder.join("feedback"), self.settings);
+        ruling.map_err(|fault| match exec::sandbox_hint(program, run) {
+            Some(hint) => anyhow!("{fault:#}\n{hint}"),
+            None => fault,
+        })
     }
 
     pub fn protocol(&self) -> Protocol {

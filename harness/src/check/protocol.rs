@@ -40,6 +40,8 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
     let decided = match (run.execution.stop, run.execution.status) {
         (Some(Stop::Memory | Stop::Stack), _) => Err(anyhow!("used more than {}", limits.memory)),
         (Some(Stop::Stdout | Stop::Stderr), _) => Err(anyhow!("wrote more than {}", limits.output)),
+        (Some(Stop::Scratch), _) => Err(anyhow!("made too many files, or too large ones")),
+        (Some(Stop::Processes), _) => Err(anyhow!("started too many processes or threads")),
         (Some(_), _) => {
             Err(anyhow!("did not end in time; `checker_time_limit` is {}", Time(limits.cpu)))
         }
@@ -113,9 +115,8 @@ fn scored(points: f64, full: Option<Score>, message: &str) -> Ruling {
 }
 
 fn icpc(code: i32, stderr: &str, feedback: &Path, is_multi_pass: bool) -> Result<Ruling> {
-    let read = |name: &str| {
-        Blob::open_made(&feedback.join(name)).ok().map(|it| read_message(&it)).transpose()
-    };
+    let read =
+        |name: &str| Blob::open_made(&feedback.join(name))?.map(|it| read_message(&it)).transpose();
     let message = read("judgemessage.txt")?.or(read("teammessage.txt")?).unwrap_or(stderr.into());
     let verdict = match code {
         42 => Verdict::Accepted,

@@ -136,7 +136,8 @@ impl Hunting {
         problem.reference = self.reference.clone().or(problem.reference.take());
         let spec: Option<Spec> = problem.spec.as_deref().map(spec::read).transpose()?;
 
-        let mut builder = Builder::new(self.building.options(), jobs);
+        let mut builder =
+            Builder::new(self.building.options(), self.judging.confining.enforcement(sink)?, jobs);
         // Asked for together, so that they are compiled side by side.
         let solution = if let Solution::File(file) = &plan.solution { Some(&**file) } else { None };
         let reference_file = plan.problem.reference.as_deref().map(|file| (file, Role::Tool));
@@ -144,9 +145,10 @@ impl Hunting {
             solution.map(|file| (file, Role::Solution)).into_iter().chain(reference_file),
             sink,
         )?;
+        let sandbox = Some(builder.sandbox().clone());
         let destination = self.destination(prefix, &plan);
         let entry = &builder.entries(vec![plan], sink)?.remove(0);
-        let Ok(programs) = &entry.programs else { return Ok(unbuilt(entry)) };
+        let Ok(programs) = &entry.programs else { return Ok(Run { sandbox, ..unbuilt(entry) }) };
         let reference = reference(&entry.problem, &mut builder, sink)?;
         let duel = Duel {
             settings: entry.problem.settings.clone(),
@@ -160,7 +162,7 @@ impl Hunting {
             destination,
             shrink_time: self.shrink_time.0,
         };
-        hunt(&setup, &mut builder, sink)
+        Ok(Run { sandbox, ..hunt(&setup, &mut builder, sink)? })
     }
 
     fn destination(&self, prefix: &str, Plan { problem, solution, .. }: &Plan) -> Destination {

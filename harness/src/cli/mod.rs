@@ -2,6 +2,7 @@
 
 mod bundle;
 mod changed;
+mod confining;
 mod generate;
 mod hunting;
 mod list;
@@ -54,6 +55,7 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
+    exec::claim_descriptors();
     let mut terminal = Terminal::default();
     let result = exec::catch_interrupts().map_err(Into::into).and_then(|()| match cli.command {
         Command::Test(args) => test::run(&args, given, &mut terminal),

@@ -8,8 +8,9 @@ use std::thread;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, value_parser};
 
-use crate::build;
+use super::confining::Confining;
 use crate::model::{CompareMode, FileName, Protocol, Score, Settings, Sink, Size, Time, Tolerance};
+use crate::{build, exec};
 
 /// The flags that bear on a verdict. Each beats the same key of `problem.toml`.
 #[derive(Args)]
@@ -57,6 +58,8 @@ pub struct Judging {
     /// Leave inputs as they are, with any CRLF, byte-order mark or UTF-16
     #[arg(long)]
     raw_input: bool,
+    #[command(flatten)]
+    pub confining: Confining,
 }
 
 #[derive(Args)]
@@ -134,6 +137,8 @@ impl Jobs {
     /// allowed fewer cores than the machine has.
     pub fn count(&self) -> usize {
         let allowed = || thread::available_parallelism().map_or(1, NonZero::get);
-        self.jobs.map_or_else(|| num_cpus::get_physical().min(allowed()), usize::from)
+        self.jobs
+            .map_or_else(|| num_cpus::get_physical().min(allowed()), usize::from)
+            .min(exec::most_jobs())
     }
 }

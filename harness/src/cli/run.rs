@@ -1,14 +1,16 @@
 //! `cpjudge run`.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::confining::Confining;
 use super::options::Building;
 use crate::build::{Builder, Role};
-use crate::model::{Limits, Settings, Size, Time, Verdict};
+use crate::load::clean::read_text;
+use crate::model::{Limits, Sandbox, Settings, Sink, Size, Time, Verdict};
 use crate::report::Terminal;
 use crate::{exec, judge};
 
@@ -30,13 +32,16 @@ pub struct Args {
     #[arg(long, value_name = "SIZE", allow_negative_numbers = true, default_value = "1GiB")]
     memory_limit: Size,
     #[command(flatten)]
+    confining: Confining,
+    #[command(flatten)]
     building: Building,
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     terminal.use_stderr = true;
     let limits = args.limits();
-    let mut builder = Builder::new(args.building.options(), 1);
+    let mut builder =
+        Builder::new(args.building.options(), args.confining.enforcement(terminal)?, 1);
     builder.build([(&*args.file, Role::Solution)], terminal)?;
     let program = match builder.program(&args.file, Role::Solution, &limits) {
         Ok(program) => program.with_args(&args.arguments),
@@ -50,9 +55,18 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         }
     };
     terminal.clear_progress();
+    if builder.sandbox().mode != Sandbox::Off && opens_files(&args.file) {
+        terminal.note("the sandbox lets it write no file here; --sandbox off does");
+    }
     let result = judge::attached::run(&program, limits, args.building.debug)?;
     terminal.attached_run(&result);
     Ok(exec::interruption().map_or(u8::from(result.verdict.is_failure()), |it| 128 + it as u8))
+}
+
+/// C and C++ go on in silence when a file cannot be opened.
+fn opens_files(source: &Path) -> bool {
+    let text = read_text(source, Size::mib(1)).unwrap_or_default();
+    ["freopen", "fopen", "fstream "].iter().any(|word| text.contains(word))
 }
 
 impl Args {

@@ -11,7 +11,7 @@ use crate::build::Builder;
 use crate::exec;
 use crate::hunt::{self, Duel};
 use crate::load::spec;
-use crate::model::{Obstacle, Scaling, Settings, Time, Verdict};
+use crate::model::{Enforcement, Obstacle, Scaling, Settings, Time, Verdict};
 use crate::report::{Destination, Terminal, scale};
 
 const EXAMPLES: &str = "Examples:
@@ -43,7 +43,8 @@ pub struct Args {
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let json = args.json.as_deref().map(Destination::check).transpose()?;
     terminal.use_stderr = json == Some(Destination::Stdout);
-    let measured = measure(args, terminal);
+    let mut sandbox = None;
+    let measured = measure(args, &mut sandbox, terminal);
     let signal = exec::interruption();
     terminal.clear_progress();
     let (found, code) = match measured {
@@ -66,20 +67,29 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     // An error is written too, so that an earlier run's pass never stays behind in the file.
     if let Some(json) = json {
         let found = found.as_ref().map_err(String::as_str);
-        json.write(|target| scale::json::write(found, signal.is_some(), target))?;
+        json.write(|target| scale::json::write(found, sandbox.as_ref(), signal.is_some(), target))?;
     }
     Ok(signal.map_or(code, |signal| 128 + signal as u8))
 }
 
 /// The inner error is a solution that cannot be run.
-fn measure(args: &Args, terminal: &mut Terminal) -> Result<Result<Scaling, Obstacle>> {
+fn measure(
+    args: &Args,
+    sandbox: &mut Option<Enforcement>,
+    terminal: &mut Terminal,
+) -> Result<Result<Scaling, Obstacle>> {
     let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
     let plan = args.subject.plan(&flags, terminal)?;
     let file = hunting::require_spec(&plan.problem)?.to_owned();
     let spec = spec::read(&file)?;
     let jobs = num_cpus::get_physical();
-    let entry =
-        Builder::new(args.building.options(), jobs).entries(vec![plan], terminal)?.remove(0);
+    let entry = Builder::new(
+        args.building.options(),
+        sandbox.insert(args.judging.confining.enforcement(terminal)?).clone(),
+        jobs,
+    )
+    .entries(vec![plan], terminal)?
+    .remove(0);
     let programs = match entry.programs {
         Ok(programs) => programs,
         Err(obstacle) => return Ok(Err(obstacle)),

@@ -50,13 +50,14 @@ impl Sharding {
             }
             anyhow::Ok(outcomes)
         };
+        let sandbox = builder.sandbox().clone();
         let Some(shard) = self.shard else {
             let outcomes = judge(&builder.entries(plans, sink)?, options, builder, sink)?;
-            return Ok(Run { outcomes, ..Run::default() });
+            return Ok(Run { outcomes, sandbox: Some(sandbox), ..Run::default() });
         };
         let (allowances, fail_fast) = (options.allowances, options.fail_fast);
         options.allowances = Allowances { partial: shard.count > 1, ..allowances };
-        let bearing = (allowances, fail_fast, builder.options());
+        let bearing = (allowances, fail_fast, builder.options(), sandbox.mode);
         let fingerprint = fingerprint::of(&plans, flags, &bearing);
         // Every shard builds everything, so that none can miss a failure to build.
         let whole = builder.entries(plans, sink)?;
@@ -76,12 +77,19 @@ impl Sharding {
             fingerprint,
             allowances,
             fail_fast,
+            sandbox: sandbox.clone(),
             rerun_options: rerun.options.clone(),
             elapsed: Duration::ZERO,
             entries: whole.iter().zip(&held).map(record_of).collect(),
             validations: Vec::new(),
         };
-        Ok(Run { outcomes, record: Some(record), may_be_empty: true, ..Run::default() })
+        Ok(Run {
+            outcomes,
+            sandbox: Some(sandbox),
+            record: Some(record),
+            may_be_empty: true,
+            ..Run::default()
+        })
     }
 }
 

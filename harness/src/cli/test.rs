@@ -58,7 +58,11 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     rerun.options.extend(args.allow_unchecked.then(|| "--allow-unchecked".into()));
     args.reports.write_for(&rerun, terminal, |terminal| {
         let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
-        let mut builder = Builder::new(args.building.options(), args.jobs.count());
+        let mut builder = Builder::new(
+            args.building.options(),
+            args.judging.confining.enforcement(terminal)?,
+            args.jobs.count(),
+        );
         let plans = args.targets.plans(
             &flags,
             &args.reports.files(),

@@ -53,7 +53,8 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
             ..judge::Options::default()
         };
         let quiet = build::Options { hides_warnings: true, ..build::Options::default() };
-        let mut builder = Builder::new(quiet, options.jobs);
+        let mut builder =
+            Builder::new(quiet, args.judging.confining.enforcement(terminal)?, options.jobs);
         let mut problems = targets::problems(&args.names, terminal)?;
         args.changed.keep(&mut problems, &[], &args.reports.files(), terminal)?;
         for problem in &mut problems {

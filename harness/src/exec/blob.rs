@@ -8,6 +8,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
 
 use crate::model::Excerpt;
 
@@ -27,10 +28,15 @@ impl Blob {
         Self::new(rustix::fs::open(path, flags, Mode::empty())?.into())
     }
 
-    /// Opens a file that a program has made. A link is refused: it might lead to the answer.
-    pub fn open_made(path: &Path) -> io::Result<Self> {
+    /// Opens a file that a program may have made. A link does not count: it might lead to the answer.
+    pub fn open_made(path: &Path) -> io::Result<Option<Self>> {
         let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK | OFlags::NOFOLLOW;
-        Self::new(rustix::fs::open(path, flags, Mode::empty())?.into())
+        let file = match rustix::fs::open(path, flags, Mode::empty()) {
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::NXIO) => return Ok(None),
+            file => File::from(file?),
+        };
+        let metadata = file.metadata()?;
+        Ok(metadata.is_file().then(|| Self { file, size: metadata.len() }))
     }
 
     pub fn new(file: File) -> io::Result<Self> {
@@ -104,7 +110,7 @@ impl Blob {
     }
 
     pub fn save_as(&self, path: &Path) -> io::Result<()> {
-        self.copy_to(&mut File::create(path)?)
+        self.copy_to(&mut super::create_anew(path)?)
     }
 
     /// At most `head` bytes from the start and `tail` bytes from the end.

@@ -178,9 +178,14 @@ impl Session<'_> {
     }
 
     fn on_tick(&mut self) -> Result<()> {
+        for side in [&self.solution, &self.interactor].into_iter().filter(|it| it.ended.is_none()) {
+            side.runner.link()?.end_if_stopped();
+        }
         match self.solution.ended {
             None if self.last_sign_of_life.elapsed() > self.limits.wall => {
-                if self.interactor.activity()?.goes_on_by_itself() {
+                if self.interactor.activity()?.goes_on_by_itself()
+                    || self.solution.activity()? == Activity::Busy
+                {
                     self.last_sign_of_life = Instant::now();
                 } else {
                     self.solution.stop(Stop::Wall)?;

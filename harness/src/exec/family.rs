@@ -19,15 +19,20 @@ pub struct Member {
     pub own_cpu: Duration,
     pub resident: Size,
     pub address_space: Size,
+    pub threads: usize,
+    pub is_runnable: bool,
+    /// The kernel then reaps its children, and adds their time to nobody's.
+    pub ignores_children: bool,
     /// The folder in `/proc` that shows its memory.
     folder: String,
 }
 
-/// Every descendant, parents first, so that one that is reaped meanwhile is not counted twice.
-pub fn descendants(launcher: Pid) -> Vec<Member> {
+/// The descendants, parents first, so that one that is reaped meanwhile is not counted twice. The
+/// list ends once it is longer than `most`.
+pub fn descendants(launcher: Pid, most: usize) -> Vec<Member> {
     let mut members = Vec::new();
     let mut unread = children(launcher);
-    while let Some(pid) = unread.pop() {
+    while let Some(pid) = unread.pop().filter(|_| members.len() <= most) {
         if let Some(member) = Member::read(pid) {
             members.push(member);
             unread.extend(children(pid));
@@ -81,7 +86,7 @@ pub fn activity(launcher: Pid) -> Activity {
             _ => Activity::Busy,
         }
     };
-    let threads = descendants(launcher).into_iter().flat_map(|Member { pid, .. }| {
+    let threads = descendants(launcher, 1024).into_iter().flat_map(|Member { pid, .. }| {
         let threads = numbered_entries(&format!("/proc/{pid}/task"));
         threads.map(move |thread| format!("/proc/{pid}/task/{thread}"))
     });
@@ -121,13 +126,22 @@ impl Member {
             own_cpu: time(14..=15)?,
             resident: Size(value(24)? * page_size() as u64),
             address_space: Size(value(23)?),
+            threads: value(20)? as usize,
+            is_runnable: field(3)? == "R",
+            ignores_children: value(33)? & 1 << (libc::SIGCHLD - 1) != 0,
             folder,
         })
     }
 
+    pub fn folder(&self) -> &Path {
+        self.folder.as_ref()
+    }
+
     /// Resident memory, with each shared page split between the processes that share it.
     pub fn proportional_memory(&self) -> Size {
-        self.size_in("smaps_rollup", "Pss:").unwrap_or_default()
+        self.size_in("smaps_rollup", "Pss:")
+            .or_else(|| self.size_in("status", "RssAnon:"))
+            .unwrap_or_default()
     }
 
     pub fn stack(&self) -> Size {

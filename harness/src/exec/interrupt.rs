@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGTSTP, SIGXFSZ};
 
 /// Something that a waiting worker can poll. Once rung, it stays so.
 pub struct Alarm {
@@ -48,6 +48,8 @@ pub fn catch_interrupts() -> io::Result<()> {
         signal_hook::flag::register_usize(number, Arc::clone(&alarm.cause), number as usize)?;
         signal_hook::low_level::pipe::register(number, alarm.bell.try_clone()?)?;
     }
+    // A report that is too large for `ulimit -f` is then an error, and its draft is removed.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
     INTERRUPTS.get_or_init(|| alarm);
     Ok(())
 }

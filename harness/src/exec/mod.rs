@@ -3,11 +3,14 @@
 mod blob;
 mod dialogue;
 mod family;
+mod hindrance;
 mod interrupt;
 mod launcher;
 mod link;
+mod orphans;
 mod relay;
 mod runner;
+mod sandbox;
 mod scratch;
 mod system;
 mod whole_file;
@@ -15,10 +18,13 @@ mod wire;
 
 pub use blob::Blob;
 pub use dialogue::{Dialogue, Party};
+pub use hindrance::{ensure_room, sandbox_hint};
 pub use interrupt::{Alarm, catch_interrupts, ignore_suspension, interruption};
 pub use launcher::serve_if_launcher;
 pub use runner::{Captured, Output, Runner};
+pub use sandbox::{enforcement, install_folders, system_paths};
 pub use system::{
-    describe_status, find_program, is_executable, is_native_program, memory_file, stack_ceiling,
+    claim_descriptors, create_anew, describe_status, find_program, is_executable,
+    is_native_program, memory_file, most_jobs, stack_ceiling,
 };
 pub use whole_file::WholeFile;

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, anyhow};
 
 use super::link::Link;
 use super::scratch::Scratch;
-use super::wire::Request;
+use super::wire::{Order, Request};
 use super::{Alarm, Blob, interrupt, memory_file};
-use crate::model::{Execution, Limits, Program, Stop};
+use crate::model::{Execution, Limits, Program, Sandbox, Stop};
 
 /// Costs nothing until it is first used, and replaces a launcher that has died.
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub struct Runner {
     link: Option<Link>,
     scratch: Option<Scratch>,
     alarm: Option<Arc<Alarm>>,
+    /// The mode of the last program.
+    was_strict: bool,
 }
 
 /// Where a program's stdout or stderr goes.
@@ -48,9 +50,10 @@ impl Runner {
 
     /// Empties the scratch folder and returns its path.
     pub fn fresh_folder(&mut self) -> Result<&Path> {
+        let must_be_new = self.was_strict;
         let scratch = self.scratch()?;
         let work = scratch.work();
-        scratch.reset().with_context(|| format!("cannot empty {}", work.display()))?;
+        scratch.reset(must_be_new).with_context(|| format!("cannot empty {}", work.display()))?;
         Ok(work)
     }
 
@@ -83,18 +86,26 @@ impl Runner {
         outputs: [Output; 2],
         limits: Limits,
     ) -> Result<()> {
-        let link = match self.link.take() {
-            Some(link) => link,
-            None => Link::open(self.scratch()?.root()).context("cannot start a launcher")?,
-        };
+        self.was_strict = program.confinement.mode == Sandbox::Strict;
         let collects = outputs.map(|output| matches!(output, Output::Collected(_)));
         let [stdout, stderr] = outputs.map(|output| match output {
             Output::Collected(file) => file.as_fd(),
             Output::Direct(stream) => stream,
         });
-        let request =
-            Request::Run { program: program.clone(), folder: folder.into(), limits, collects };
-        link.send(&request, &[stdin, stdout, stderr]).context("cannot reach the launcher")?;
+        let request = Request::Run(Box::new(Order {
+            program: program.clone(),
+            folder: folder.into(),
+            limits,
+            collects,
+        }));
+        let send = |link: &Link| link.send(&request, &[stdin, stdout, stderr]);
+        // A launcher that has died since its last program is replaced.
+        if self.link.as_ref().is_some_and(|link| send(link).is_ok()) {
+            return Ok(());
+        }
+        self.link = None;
+        let link = Link::open(self.scratch()?.root()).context("cannot start a launcher")?;
+        send(&link).context("cannot reach the launcher")?;
         self.link = Some(link);
         Ok(())
     }

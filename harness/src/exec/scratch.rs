@@ -18,7 +18,9 @@ impl Scratch {
         let mut builder = tempfile::Builder::new();
         builder.prefix("cpjudge-").permissions(Permissions::from_mode(PRIVATE));
         let root = path::absolute(builder.tempdir()?.keep())?;
-        Ok(Self { work: root.join("work"), root })
+        let scratch = Self { work: work_in(&root), root };
+        DirBuilder::new().mode(PRIVATE).create(&scratch.work)?;
+        Ok(scratch)
     }
 
     pub fn root(&self) -> &Path {
@@ -29,15 +31,16 @@ impl Scratch {
         &self.work
     }
 
-    /// Makes the work folder exist and be empty, whatever the last program did to it.
-    pub fn reset(&self) -> io::Result<()> {
+    /// Makes the work folder exist and be empty, whatever the last program did to it. Only a new one
+    /// keeps nothing at all: the old one's times and size could carry a message.
+    pub fn reset(&self, must_be_new: bool) -> io::Result<()> {
         let holds = |folder: &Path, entries: usize| {
             let is_intact =
                 |it: fs::Metadata| it.is_dir() && it.permissions().mode() & 0o777 == PRIVATE;
             fs::symlink_metadata(folder).is_ok_and(is_intact)
                 && fs::read_dir(folder).is_ok_and(|list| list.take(2).count() == entries)
         };
-        if holds(&self.work, 0) && holds(&self.root, 1) {
+        if !must_be_new && holds(&self.work, 0) && holds(&self.root, 1) {
             return Ok(());
         }
         // The root itself stays, so that nobody else can take its name.
@@ -54,6 +57,10 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         let _ = remove(&self.root);
     }
+}
+
+pub fn work_in(root: &Path) -> PathBuf {
+    root.join("work")
 }
 
 /// Removes a file or a tree, also one whose folders have been made read-only.

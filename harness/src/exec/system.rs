@@ -6,14 +6,46 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use rustix::fs::{Access, MemfdFlags};
-use rustix::process::{Resource, getrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::Blob;
 use crate::model::{Size, Status};
 
+/// With fewer descriptors than this, a runtime may fail to start, and a solution would be blamed.
+const FEWEST_DESCRIPTORS: u64 = 32;
+const DESCRIPTORS_FOR_A_JOB: u64 = 24;
+
+/// Takes all the descriptors that this process may have.
+pub fn claim_descriptors() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+}
+
+/// How many jobs the descriptors are enough for.
+pub fn most_jobs() -> usize {
+    let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    (descriptors.saturating_sub(FEWEST_DESCRIPTORS) / DESCRIPTORS_FOR_A_JOB).max(1) as usize
+}
+
+pub(super) fn ensure_descriptors() -> io::Result<()> {
+    match getrlimit(Resource::Nofile).current {
+        Some(limit @ ..FEWEST_DESCRIPTORS) => Err(io::Error::other(format!(
+            "too few file descriptors: `ulimit -n` allows {limit} open files, and \
+             {FEWEST_DESCRIPTORS} are needed"
+        ))),
+        _ => Ok(()),
+    }
+}
+
 /// An empty file that lives in memory and has no name.
 pub fn memory_file() -> io::Result<File> {
     Ok(rustix::fs::memfd_create("cpjudge", MemfdFlags::CLOEXEC)?.into())
+}
+
+/// Never writes through a link, which a program may have left under this name.
+pub fn create_anew(path: &Path) -> io::Result<File> {
+    let _ = std::fs::remove_file(path);
+    File::create_new(path)
 }
 
 /// The largest stack that a program can be given here, if there is a bound.

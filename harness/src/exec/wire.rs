@@ -23,11 +23,19 @@ const LARGEST_PACKET: usize = 192 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with stdin, stdout and stderr, and gets one [`Reply`]. `collects` says which of the
-    /// last two are files to collect the output in.
-    Run { program: Program, folder: PathBuf, limits: Limits, collects: [bool; 2] },
+    /// Comes with stdin, stdout and stderr, and gets one [`Reply`].
+    Run(Box<Order>),
     /// Ends the running program. Ignored if that has ended already.
     Cancel,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub program: Program,
+    pub folder: PathBuf,
+    pub limits: Limits,
+    /// Which of stdout and stderr are files to collect the output in.
+    pub collects: [bool; 2],
 }
 
 /// The error is why the program could not be started or watched.

@@ -1,7 +1,7 @@
 //! The verdicts that need no look at the output.
 
 use super::crash;
-use crate::exec::{Captured, describe_status};
+use crate::exec::{self, Captured, describe_status};
 use crate::model::{CaseResult, Excerpt, Execution, Limits, Program, Status, Stop, Time, Verdict};
 
 /// The bytes of stderr that are kept, from its start and from its end.
@@ -23,7 +23,7 @@ pub fn execution(run: &Captured, limits: &Limits, program: &Program, debug: bool
         stderr: stderr_excerpt(run),
         ..CaseResult::new(verdict, message)
     };
-    if verdict == Verdict::RuntimeError {
+    if verdict == Verdict::RuntimeError && stop.is_none() {
         let crash = crash::examine(&run.stderr, program.source.as_deref());
         let is_unexplained = matches!(status, Status::Signalled(_)) && crash.location.is_none();
         let mut parts = vec![describe_status(status)];
@@ -38,6 +38,13 @@ pub fn execution(run: &Captured, limits: &Limits, program: &Program, debug: bool
         result.location = crash.location.map(Box::new);
     }
     result
+}
+
+pub fn add_sandbox_hint(result: &mut CaseResult, program: &Program, run: &Captured) {
+    if let Some(hint) = exec::sandbox_hint(program, run) {
+        result.message =
+            Some(result.message.iter().cloned().chain([hint]).collect::<Vec<_>>().join("\n"));
+    }
 }
 
 /// The message for an interactive solution that met the wall deadline.
@@ -62,7 +69,13 @@ fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> 
     let Execution { status, stop, usage } = *execution;
     let (cpu, cpu_limit) = (Time(usage.cpu), Time(limits.cpu));
     let verb = if stop.is_some() { "stopped at" } else { "used" };
-    let (verdict, message) = if usage.memory > limits.memory {
+    let (verdict, message) = if stop == Some(Stop::Processes) {
+        let Limits { processes, threads, .. } = limits;
+        (
+            Verdict::RuntimeError,
+            format!("ran more than {processes} processes or {threads} threads at once"),
+        )
+    } else if usage.memory > limits.memory {
         // A stack that fills the limit also crashes the program.
         let hint = match (stop, status) {
             (Some(Stop::Stack), _) => "; most of it is stack, so look for an endless recursion",
@@ -75,6 +88,13 @@ fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> 
         (Verdict::OutputLimit, format!("wrote more than the limit of {}", limits.output))
     } else if stop == Some(Stop::Stderr) {
         (Verdict::OutputLimit, format!("wrote more than {} to stderr", limits.file_size()))
+    } else if stop == Some(Stop::Scratch) {
+        let (size, files, depth) = (limits.scratch, limits.files, Limits::FOLDER_DEPTH);
+        let message = format!(
+            "filled its scratch folder, which holds {size} in {files} files, in readable folders \
+             up to {depth} deep"
+        );
+        (Verdict::OutputLimit, message)
     } else if status == Status::Signalled(signal_hook::consts::SIGXFSZ) {
         (Verdict::OutputLimit, format!("wrote more than {} to a file", limits.file_size()))
     } else if cpu > cpu_limit {

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::model::{
-    Allowances, CaseResult, EntryRecord, Event, Outcome, Record, Run, Sink, Time, Verdict,
+    Allowances, CaseResult, Enforcement, EntryRecord, Event, Outcome, Record, Run, Sink, Time,
+    Verdict,
 };
 
 /// Each record comes with the name of its file.
@@ -51,6 +52,7 @@ pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<Run
     }
     Ok(Run {
         outcomes,
+        sandbox: records().map(|record| record.sandbox.clone()).reduce(Enforcement::weakest),
         validations: first.validations.clone(),
         elapsed: records().map(|record| record.elapsed).max().unwrap_or_default(),
         may_be_empty: true,

@@ -1,5 +1,6 @@
 //! Completes a package before it is judged: makes the tests that it lacks, and derives its time limit.
 
+use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -69,10 +70,9 @@ fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) ->
             exec::describe_status(run.execution.status),
             log()
         );
-        let made = making
-            .made_file
-            .as_ref()
-            .map_or(Ok(run.stdout), |file| Blob::open_made(&folder.join(file)));
+        let made = making.made_file.as_ref().map_or(Ok(run.stdout), |file| {
+            Blob::open_made(&folder.join(file))?.ok_or(ErrorKind::NotFound.into())
+        });
         made.and_then(|input| input.save_as(&making.input))
             .with_context(|| format!("cannot keep what {name} made"))?;
     }

@@ -12,7 +12,7 @@ use super::case::{Judged, Remark};
 use super::classify;
 use super::rerun::Doubt;
 use crate::check::{self, Jury, Ruling};
-use crate::exec::{Blob, Captured, Dialogue, Party, Runner};
+use crate::exec::{self, Blob, Captured, Dialogue, Party, Runner};
 use crate::model::{
     CaseResult, FileName, Limits, Program, Programs, Settings, Size, Stop, Verdict,
 };
@@ -69,11 +69,12 @@ impl Trial<'_> {
     }
 
     fn run_pass(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
-        let limits = self.settings.limits(self.answer.map_or(0, Blob::size));
+        let mut limits = self.settings.limits(self.answer.map_or(0, Blob::size));
+        limits.scratch.0 += self.settings.input_file.as_ref().map_or(0, |_| self.input.size());
         let folder = runners.solution.fresh_folder()?.to_owned();
         if let Some(files) = self.settings.extras.as_ref().and_then(|extras| extras.files.as_ref())
         {
-            copy_tree(files, &folder)
+            limits.scratch.0 += copy_tree(files, &folder)
                 .with_context(|| format!("cannot copy {}", files.display()))?;
         }
         let (mut judged, run) = match &self.programs.interactor {
@@ -83,6 +84,13 @@ impl Trial<'_> {
         let result = &mut judged.result;
         if result.verdict == Verdict::Skipped || runners.solution.is_cancelled() {
             return Ok((CaseResult::skipped().into(), run.stdout));
+        }
+        if matches!(
+            result.verdict,
+            Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError
+        ) {
+            exec::ensure_room(&folder)?;
+            classify::add_sandbox_hint(result, &self.programs.solution, &run);
         }
         if result.verdict == Verdict::TimeLimit {
             judged.doubt = Some(Doubt::of(&run.execution, &limits));
@@ -183,7 +191,7 @@ impl Trial<'_> {
             limits.output
         };
         let limits = Limits { wall, output, ..limits };
-        let Dialogue { solution: mut run, interactor, conversation } = Dialogue::run(
+        let Dialogue { solution: mut run, interactor: ending, conversation } = Dialogue::run(
             &mut Party { runner: &mut runners.solution, program, folder, limits },
             &mut Party {
                 runner: &mut runners.jury,
@@ -201,7 +209,7 @@ impl Trial<'_> {
             result.message = Some(classify::deadlock(&run.execution));
         }
         // The interactor is heard first: it came to its ruling without knowing how the solution ended.
-        match interactor.map(|ended| jury.ruling("interactor", &ended)) {
+        match ending.map(|ended| jury.ruling("interactor", interactor, &ended)) {
             Some(Ok(ruling)) if ruling.verdict.is_failure() => apply(Ok(ruling), result),
             Some(Ok(ruling)) if result.verdict == Verdict::Accepted => {
                 let remarks = &mut judged.remarks;
@@ -245,17 +253,21 @@ impl Trial<'_> {
     }
 }
 
-fn copy_tree(from: &Path, to: &Path) -> Result<()> {
+/// Returns the number of bytes.
+fn copy_tree(from: &Path, to: &Path) -> Result<u64> {
+    let mut total = 0;
     for entry in WalkDir::new(from).min_depth(1).follow_links(true) {
-        let entry = entry.map_err(|error| anyhow::anyhow!("{error}"))?;
+        let entry = entry?;
         let target = to.join(entry.relative_path());
         if entry.file_type().is_dir() {
             std::fs::create_dir(target)?;
         } else {
-            Blob::open(entry.path())?.save_as(&target)?;
+            let file = Blob::open(entry.path())?;
+            file.save_as(&target)?;
+            total += file.size();
         }
     }
-    Ok(())
+    Ok(total)
 }
 
 /// Puts the file in the place of stdout, or says why there is none.
@@ -265,19 +277,15 @@ fn take_output_file(
     name: &str,
     limits: &Limits,
 ) -> Result<Option<Ruling>> {
-    let path = folder.join(name);
-    if !path.symlink_metadata().is_ok_and(|it| it.is_file()) {
-        let hint = if run.stdout.size() > 0 { ", and printed to stdout instead" } else { "" };
-        return Ok(Some(Ruling::new(
-            Verdict::WrongAnswer,
-            format!("did not write the file {name}{hint}"),
-        )));
-    }
-    run.stdout = match Blob::open_made(&path) {
+    let wrong = |message: String| Ok(Some(Ruling::new(Verdict::WrongAnswer, message)));
+    let hint = if run.stdout.size() > 0 { ", and printed to stdout instead" } else { "" };
+    run.stdout = match Blob::open_made(&folder.join(name)) {
+        Ok(Some(file)) => file,
+        Ok(None) => return wrong(format!("did not write the file {name}{hint}")),
         Err(error) if error.kind() == ErrorKind::PermissionDenied => {
-            return Ok(Some(Ruling::new(Verdict::WrongAnswer, format!("made {name} unreadable"))));
+            return wrong(format!("made {name} unreadable"));
         }
-        file => file.with_context(|| format!("cannot read the solution's {name}"))?,
+        Err(error) => return Err(error).context(format!("cannot read the solution's {name}")),
     };
     if run.stdout.size() > limits.output.0 {
         run.execution.stop = run.execution.stop.or(Some(Stop::Stdout));

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::toml_file::{self, Parsed};
-use crate::model::{Config, Language, Sink, Size, Time, split_placeholder};
+use crate::model::{Config, Language, Sandbox, Sink, Size, Time, split_placeholder};
 use crate::text;
 
 const FILE_NAME: &str = "cpjudge.toml";
@@ -20,6 +20,9 @@ const DEFAULTS: &str = include_str!("languages.toml");
 struct Layer {
     #[serde(default)]
     include_paths: Vec<PathBuf>,
+    sandbox: Option<Parsed<Sandbox>>,
+    #[serde(default)]
+    readable: Vec<PathBuf>,
     cache_size: Option<Parsed<Size>>,
     compile_time_limit: Option<Parsed<Time>>,
     compile_memory_limit: Option<Parsed<Size>>,
@@ -35,6 +38,7 @@ struct LanguageLayer {
     compiler: Option<Words>,
     runtime: Option<Words>,
     locate: Option<Words>,
+    cache_variable: Option<String>,
     compile: Option<Words>,
     precompile: Option<Words>,
     run: Option<Words>,
@@ -59,10 +63,51 @@ enum Words {
     List(Vec<String>),
 }
 
+/// A `cpjudge.toml` that has been read.
+struct Found {
+    file: PathBuf,
+    layer: Layer,
+    /// Whether it is in the user's config folder. Any other may have come with a stranger's code.
+    is_own: bool,
+}
+
 /// The configuration for sources in `folder`. The user's own file comes first, then those above the
 /// current folder, then those above `folder`; the nearest wins, key by key.
 pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
-    let mut folders: Vec<PathBuf> = user_folder("XDG_CONFIG_HOME", ".config").into_iter().collect();
+    let mut config = Config::default();
+    toml::from_str::<Layer>(DEFAULTS)?.apply(&mut config, Path::new("/"), true)?;
+    let mut ignored = Vec::new();
+    for Found { file, layer, is_own } in find(folder, &mut ignored)? {
+        let lowers =
+            layer.sandbox.as_ref().is_some_and(|it| it.0 < config.sandbox.max(Sandbox::Standard));
+        if !is_own && (lowers || !layer.readable.is_empty()) {
+            let key = if lowers { "sandbox" } else { "readable" };
+            sink.warn(&format!(
+                "{}: `{key}` is ignored: only the file in your config folder can loosen the sandbox",
+                file.display()
+            ));
+        }
+        let folder = super::folder_of(&file);
+        layer.apply(&mut config, folder, is_own).with_context(|| file.display().to_string())?;
+    }
+    for file in ignored {
+        sink.warn(&format!("{} is ignored: it belongs to another user", file.display()));
+    }
+    Ok(config)
+}
+
+/// The mode for a run that was given none. Only the user's own file can lower it.
+pub fn sandbox() -> Result<Sandbox> {
+    let found = find(Path::new("."), &mut Vec::new())?;
+    Ok(found.iter().fold(Sandbox::Standard, |mode, found| match &found.layer.sandbox {
+        Some(Parsed(asked)) if found.is_own || *asked > mode => *asked,
+        _ => mode,
+    }))
+}
+
+fn find(folder: &Path, ignored: &mut Vec<PathBuf>) -> Result<Vec<Found>> {
+    let own = user_folder("XDG_CONFIG_HOME", ".config");
+    let mut folders: Vec<PathBuf> = own.iter().cloned().collect();
     for start in [Path::new("."), folder].into_iter().filter_map(|it| it.canonicalize().ok()) {
         for ancestor in start.ancestors().collect::<Vec<_>>().into_iter().rev() {
             if !folders.iter().any(|known| known == ancestor) {
@@ -70,21 +115,19 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
             }
         }
     }
-    let mut config = Config::default();
-    toml::from_str::<Layer>(DEFAULTS)?.apply(&mut config, Path::new("/"))?;
+    let mut found = Vec::new();
     for folder in folders {
         let file = folder.join(FILE_NAME);
         let Ok(metadata) = file.symlink_metadata() else { continue };
         // It names commands to run, and anybody can leave one in /tmp.
         let is_shared = folder.metadata().is_ok_and(|it| it.mode() & 0o1002 == 0o1002);
         if is_shared && ![0, rustix::process::geteuid().as_raw()].contains(&metadata.uid()) {
-            sink.warn(&format!("{} is ignored: it belongs to another user", file.display()));
-            continue;
+            ignored.push(file);
+        } else {
+            found.push(Found { layer: toml_file::read(&file)?, file, is_own: Some(folder) == own });
         }
-        let layer: Layer = toml_file::read(&file)?;
-        layer.apply(&mut config, &folder).with_context(|| file.display().to_string())?;
     }
-    Ok(config)
+    Ok(found)
 }
 
 /// Our folder under an XDG variable, or under its default in the home folder.
@@ -94,8 +137,19 @@ pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
 }
 
 impl Layer {
-    fn apply(self, config: &mut Config, folder: &Path) -> Result<()> {
-        config.include_paths.splice(0..0, self.include_paths.iter().map(|it| resolve(it, folder)));
+    fn apply(self, config: &mut Config, folder: &Path, is_own: bool) -> Result<()> {
+        let include_paths = self.include_paths.iter().map(|it| resolve(it, folder));
+        config.include_paths.splice(0..0, include_paths.clone());
+        if is_own {
+            config
+                .readable
+                .extend(include_paths.chain(self.readable.iter().map(|it| resolve(it, folder))));
+        } else {
+            let real = include_paths.filter_map(|path| path.canonicalize().ok());
+            config.libraries.extend(real.filter(|path| path.starts_with(folder)));
+        }
+        config.sandbox =
+            self.sandbox.map_or(config.sandbox, |Parsed(mode)| mode.max(config.sandbox));
         config.cache_size = self.cache_size.map_or(config.cache_size, |size| size.0);
         config.compile_time_limit =
             self.compile_time_limit.map_or(config.compile_time_limit, |Parsed(time)| time.0);
@@ -112,7 +166,16 @@ impl Layer {
                 bail!("language.{id} is a new language, so it needs `run` or `compile`{nearest}");
             }
             let claims_extensions = layer.extensions.is_some();
+            language.is_locate_foreign |= !is_own && layer.locate.is_some();
             layer.apply(&mut language, folder).with_context(|| format!("language.{id}"))?;
+            if is_own {
+                let commands =
+                    [&language.compile, &language.run].into_iter().filter_map(|it| it.first());
+                let named = language.compiler.iter().chain(&language.runtime).chain(commands);
+                config
+                    .trusted_programs
+                    .extend(named.filter(|it| it.starts_with('/')).map(Into::into));
+            }
             match known {
                 Some(index) if !claims_extensions => config.languages[index] = language,
                 _ => {
@@ -175,6 +238,7 @@ impl LanguageLayer {
         }
         language.env.extend(self.env);
         language.debug_env.extend(self.debug_env);
+        language.cache_variable = self.cache_variable.or(language.cache_variable.take());
         language.shebang = self.shebang.or(language.shebang.take());
         language.self_contained = self.self_contained.unwrap_or(language.self_contained);
         language.compiles_together = self.compiles_together.unwrap_or(language.compiles_together);

@@ -114,7 +114,7 @@ fn list(folder: &Path, reach: Reach, found: &mut Found) -> Result<Vec<PathBuf>> 
                             relative.iter().any(|it| it.as_encoded_bytes().starts_with(b"."));
                         files.extend((!is_hidden).then(|| relative.to_owned()));
                     }
-                    _ => bail!("cannot list the tests: {error}"),
+                    _ => return Err(error).context("cannot list the tests"),
                 }
             }
         }

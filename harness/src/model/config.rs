@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Size;
+use super::{Sandbox, Size};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -14,6 +14,13 @@ pub struct Config {
     pub cache_size: Size,
     pub compile_time_limit: Duration,
     pub compile_memory_limit: Size,
+    /// The strictest mode that a file asks for.
+    pub sandbox: Sandbox,
+    /// What the user's own file lets programs read under `strict`, and the programs that it names.
+    pub readable: Vec<PathBuf>,
+    pub trusted_programs: Vec<PathBuf>,
+    /// The include paths of other files, as far as they lie below those files.
+    pub libraries: Vec<PathBuf>,
 }
 
 /// How to build and run one language. Commands are lists of words with `{placeholders}`.
@@ -28,6 +35,10 @@ pub struct Language {
     pub runtime: Vec<String>,
     /// Arguments that make a version manager's shim print where the real program is.
     pub locate: Vec<String>,
+    /// Whether `locate` comes from a file that is not the user's own.
+    pub is_locate_foreign: bool,
+    /// A variable that names a folder in which the compiler keeps work from build to build.
+    pub cache_variable: Option<String>,
     pub compile: Vec<String>,
     pub precompile: Vec<String>,
     pub run: Vec<String>,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Size;
+use super::{Confinement, Size};
 
 /// Something that can be started.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,8 +15,9 @@ pub struct Program {
     /// Absolute, because the program starts in another folder.
     pub path: PathBuf,
     pub args: Vec<OsString>,
-    /// Set on top of the judge's own environment.
+    /// Set on top of the variables that its sandbox passes on.
     pub env: Vec<(String, OsString)>,
+    pub confinement: Confinement,
     #[serde(skip)]
     pub source: Option<Arc<Source>>,
 }
@@ -41,6 +42,14 @@ pub struct Limits {
     pub stack: Size,
     /// The size of stdout.
     pub output: Size,
+    /// The size and the number of all the files that it makes.
+    pub scratch: Size,
+    pub files: usize,
+    /// At any one time.
+    pub processes: usize,
+    pub threads: usize,
+    /// For each process.
+    pub open_files: u64,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -74,12 +83,20 @@ pub enum Stop {
     Stack,
     Stdout,
     Stderr,
+    /// Its files are too large or too many.
+    Scratch,
+    /// Too many processes or threads.
+    Processes,
     Cancelled,
 }
 
 impl Program {
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), ..Self::default() }
+    }
+
+    pub fn confined(self, confinement: Confinement) -> Self {
+        Self { confinement, ..self }
     }
 
     pub fn with_args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
@@ -89,19 +106,41 @@ impl Program {
 }
 
 impl Limits {
+    /// How deep the folders that a program makes may be nested.
+    pub const FOLDER_DEPTH: usize = 32;
+    const LEAST_FILE_SIZE: Size = Size::mib(64);
+
     pub fn new(cpu: Duration, memory: Size, output: Size) -> Self {
-        Self { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, stack: memory, output }
+        Self {
+            cpu,
+            wall: cpu * 2 + Duration::from_secs(1),
+            memory,
+            stack: memory,
+            output,
+            scratch: Size(output.max(Self::LEAST_FILE_SIZE).0.saturating_mul(4)),
+            files: 10_000,
+            processes: 128,
+            threads: 512,
+            open_files: 1024,
+        }
     }
 
     /// Limits for a compiler or checker. They keep the usual stack, which is also the size that
-    /// each of their threads reserves.
+    /// each of their threads reserves. A build may use every core of a large machine.
     pub fn for_tool(time: Duration, memory: Size, output: Size) -> Self {
-        Self { stack: Size::mib(64), ..Self::new(time, memory, output) }
+        Self {
+            stack: Size::mib(64),
+            files: 100_000,
+            processes: 512,
+            threads: 4096,
+            open_files: 8192,
+            ..Self::new(time, memory, output)
+        }
     }
 
     /// The size of stderr, and of any file. A tight output limit leaves room for debug text.
     pub fn file_size(&self) -> Size {
-        self.output.max(Size::mib(64))
+        self.output.max(Self::LEAST_FILE_SIZE)
     }
 }
 

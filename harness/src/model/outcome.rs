@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::expectation::Evidence;
 use super::{
-    Award, Conversation, Culprit, Entry, Excerpt, GroupScore, Hunt, Location, Mismatch, Record,
-    Status, Usage, Validation, Verdict,
+    Award, Conversation, Culprit, Enforcement, Entry, Excerpt, GroupScore, Hunt, Location,
+    Mismatch, Record, Status, Usage, Validation, Verdict,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,6 +75,8 @@ pub struct Run {
     pub outcomes: Vec<Outcome>,
     pub validations: Vec<Validation>,
     pub hunt: Option<Hunt>,
+    /// What confined the programs.
+    pub sandbox: Option<Enforcement>,
     /// Set under `--shard`.
     pub record: Option<Record>,
     /// Whether having nothing to judge is a pass, as under `--shard` and `--changed`.

@@ -10,8 +10,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allowances, Answer, Case, CaseResult, Entry, Expectation, Group, Listing, Obstacle, Package,
-    Problem, Program, Programs, Solution, Validation,
+    Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Listing,
+    Obstacle, Package, Problem, Program, Programs, Solution, Validation,
 };
 
 const MOST_SHARDS: usize = 1024;
@@ -30,6 +30,7 @@ pub struct Record {
     pub fingerprint: Fingerprint,
     pub allowances: Allowances,
     pub fail_fast: bool,
+    pub sandbox: Enforcement,
     pub rerun_options: Vec<OsString>,
     pub elapsed: Duration,
     /// Every entry of the whole run, even one with no case in this shard.

@@ -21,6 +21,8 @@ struct Report<'a> {
     complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sandbox: Option<Sandbox>,
     problems: Vec<Problem<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     validations: Vec<Validation<'a>>,
@@ -28,6 +30,12 @@ struct Report<'a> {
     hunt: Option<Hunt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<Shard>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Sandbox {
+    mode: &'static str,
+    not_enforced: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -146,6 +154,7 @@ pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
         passed: run.exit_code() == 0,
         complete: run.interrupted.is_none() && run.error.is_none(),
         error: run.error.as_deref(),
+        sandbox: run.sandbox.as_ref().map(sandbox),
         problems: run.outcomes.iter().map(problem).collect(),
         validations: run.validations.iter().map(validation).collect(),
         hunt: run.hunt.as_ref().map(hunt),
@@ -154,6 +163,10 @@ pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
     let json = serde_json::to_string_pretty(&report)?;
     let json = if github::is_active() { command::defused_json(&json) } else { json };
     Ok(writeln!(target, "{json}")?)
+}
+
+pub(super) fn sandbox(model::Enforcement { mode, gaps }: &model::Enforcement) -> Sandbox {
+    Sandbox { mode: mode.name(), not_enforced: gaps.iter().map(|gap| gap.name()).collect() }
 }
 
 fn shard(record: &Record, run: &Run) -> Result<Shard> {

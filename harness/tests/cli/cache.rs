@@ -14,6 +14,8 @@ fn desk_with_counting_compiler(settings: &str) -> Desk {
     desk.script("compiler", "echo >>\"$(dirname \"$0\")/count\"; sh \"$1\" >\"$2\"");
     let language = "[language.toy]\nextensions = 'toy'\ncompile = './compiler {source} {binary}'\n\
                     run = 'sh {binary}'\nself_contained = true";
+    // The count is kept outside the compiler's scratch folder.
+    desk.write("../config/cpjudge/cpjudge.toml", "sandbox = 'off'");
     desk.write("cpjudge.toml", format!("{settings}\n{language}")).write("a.toy", "echo echo 1");
     desk
 }

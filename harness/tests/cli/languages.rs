@@ -1,6 +1,6 @@
 //! Every language of the table, for real.
 
-use crate::support::{Desk, has_tools};
+use crate::support::{Desk, has_sandbox, has_tools};
 
 /// A program that reads a number. For 1 it prints how deep it can recurse, for 2 it fills the
 /// memory, and for 3 it fails on a line marked CRASH.
@@ -22,11 +22,15 @@ impl Sample {
         let args = [&["test", self.file, "--time-limit", "20"], self.flags].concat();
         desk.judge(&args).is(1, &["AC", "MLE", "RE"]);
 
-        let debugged =
-            desk.judge(&[&args[..], &["--debug", "--case", "1", "--case", "3"]].concat());
         let line = self.source.lines().position(|line| line.contains("CRASH")).unwrap() + 1;
-        debugged.is(1, &["AC", "RE"]).says(&format!("at {}:{line}\n", self.file));
-        assert_eq!(debugged.cases()[1]["crash"]["line"], line);
+        for mode in
+            ["off", "standard", "strict"].into_iter().filter(|&it| it != "strict" || has_sandbox())
+        {
+            let flags = ["--debug", "--case", "1", "--case", "3", "--sandbox", mode];
+            let debugged = desk.judge(&[&args[..], &flags].concat());
+            debugged.is(1, &["AC", "RE"]).says(&format!("at {}:{line}\n", self.file));
+            assert_eq!(debugged.never_says("likely cause").cases()[1]["crash"]["line"], line);
+        }
         assert_eq!(desk.path("").read_dir().unwrap().count(), 2, "files beside the source");
 
         desk.write(self.file, format!("{}\n)(\n", self.source));

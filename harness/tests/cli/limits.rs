@@ -86,7 +86,7 @@ fn waiting_is_not_charged_and_a_stall_is_retried_once() {
         format!("sleep-unless-exists {}", marker.display()),
         "",
     );
-    desk.puppet(&["--time-limit", "200ms", "--jobs", "1"]).is(0, &["AC", "AC"]);
+    desk.puppet(&["--time-limit", "200ms", "--jobs", "1", "--sandbox", "off"]).is(0, &["AC", "AC"]);
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn every_case_starts_in_an_empty_folder_and_nothing_is_left() {
         desk.case(name, "list\ncreate litter", "0");
     }
     desk.script("climber", "test ! -e ../mark && touch ../mark && echo 0");
-    desk.judge(&["test", "climber", "--jobs", "1"]).is(0, &["AC"; 3]);
+    desk.judge(&["test", "climber", "--jobs", "1", "--sandbox", "off"]).is(0, &["AC"; 3]);
     desk.puppet(&["--jobs", "1"]).is(0, &["AC"; 3]);
     assert_eq!(desk.temporary_files(), 0);
     assert!(!desk.path("litter").exists());

@@ -23,7 +23,7 @@ fn stdout_holds_the_programs_output_alone() {
 #[test]
 fn it_runs_in_the_current_folder_with_its_arguments() {
     let desk = Desk::new();
-    run(&desk, &[&PUPPET, "--", "create made"], "").exits(0);
+    run(&desk, &[&PUPPET, "--sandbox", "off", "--", "create made"], "").exits(0);
     assert!(desk.path("made").exists());
 }
 

@@ -8,27 +8,31 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
+use landlock::{CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const CPJUDGE: &str = env!("CARGO_BIN_EXE_cpjudge");
 
-/// `tests/programs/puppet.rs`, built.
-pub static PUPPET: LazyLock<String> = LazyLock::new(|| {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs/puppet.rs");
-    let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join("puppet");
+pub static PUPPET: LazyLock<String> = LazyLock::new(|| built("puppet"));
+pub static PROBE: LazyLock<String> = LazyLock::new(|| built("probe"));
+
+/// `tests/programs/NAME.rs`, built.
+fn built(name: &str) -> String {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/programs/{name}.rs"));
+    let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     if modified(&binary) < modified(&source) {
         // Built aside and renamed, because test processes may race to build it.
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let draft = folder.path().join("puppet");
+        let draft = folder.path().join(name);
         let mut rustc = Command::new("rustc");
         rustc.args(["--edition", "2024", "-O", "-o"]).arg(&draft).arg(&source);
         assert!(rustc.status().unwrap().success());
         fs::rename(draft, &binary).unwrap();
     }
     binary.to_str().unwrap().to_owned()
-});
+}
 
 pub struct Desk {
     root: TempDir,
@@ -173,13 +177,23 @@ pub fn puppet_args<'a>(flags: &[&'a str]) -> Vec<&'a str> {
 /// every toolchain is required.
 pub fn has_tools(programs: &[&str]) -> bool {
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
-    let is_missing = |name: &&&str| !folders.iter().any(|folder| folder.join(name).is_file());
-    let Some(missing) = programs.iter().find(is_missing) else { return true };
-    assert!(env::var_os("CPJUDGE_REQUIRE_TOOLS").is_none(), "{missing} is not installed");
-    // Not `eprintln!`, whose text the test runner hides when a test passes.
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    let _ = writeln!(io::stderr(), "SKIPPED {test}: {missing} is not installed");
-    false
+    programs.iter().all(|name| is_available(name, folders.iter().any(|it| it.join(name).is_file())))
+}
+
+/// Whether this kernel can enforce the whole sandbox.
+pub fn has_sandbox() -> bool {
+    let probe = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    is_available("Landlock of Linux 6.12", probe.scope(Scope::Signal).is_ok())
+}
+
+pub fn is_available(what: &str, is_there: bool) -> bool {
+    if !is_there {
+        assert!(env::var_os("CPJUDGE_REQUIRE_TOOLS").is_none(), "{what} is missing");
+        // Not `eprintln!`, whose text the test runner hides when a test passes.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        let _ = writeln!(io::stderr(), "SKIPPED {test}: {what} is missing");
+    }
+    is_there
 }
 
 /// The deadline only keeps a broken build from hanging the suite.

@@ -14,6 +14,7 @@ const MIB: usize = 1 << 20;
 
 unsafe extern "C" {
     fn clock() -> std::ffi::c_long;
+    fn prctl(option: i32, ...) -> i32;
     fn setsid() -> i32;
     fn signal(number: i32, action: usize) -> usize;
     fn syscall(number: std::ffi::c_long, ...) -> std::ffi::c_long;
@@ -60,6 +61,15 @@ fn obey(line: &str) {
                 thread::sleep(LIFETIME);
             }
         }
+        "threads" => {
+            (0..number().min(1000)).for_each(|_| drop(thread::spawn(|| thread::sleep(LIFETIME))))
+        }
+        "open" => (0..number().min(2000))
+            .for_each(|_| std::mem::forget(fs::File::open("/dev/null").unwrap())),
+        "fill" | "fill-nameless" => fill(rest, command == "fill"),
+        "nest" => fs::create_dir_all("d/".repeat(number().min(100))).unwrap(),
+        // SAFETY: it takes no pointer. This is PR_SET_PTRACER with PR_SET_PTRACER_ANY.
+        "allow-tracing" => _ = unsafe { prctl(0x5961_6d61, usize::MAX) },
         "fork-ignoring" => fork_ignoring(rest),
         "in-thread-after-main" => outlive_main_thread(rest),
         "wait-for" => assert!(child(rest).status().unwrap().success()),
@@ -78,6 +88,24 @@ fn child(script: &str) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
     command.args(script.split(','));
     command
+}
+
+/// `3 10` makes three files of 10 MiB, up to 400 MiB in all.
+fn fill(numbers: &str, keeps_names: bool) {
+    let (count, size) = numbers.split_once(' ').unwrap();
+    let (count, size): (usize, usize) = (count.parse().unwrap(), size.parse().unwrap());
+    assert!(count <= 20_000 && count * size <= 400);
+    let piece = vec![1; MIB];
+    for name in (0..count).map(|number| number.to_string()) {
+        let file = fs::File::create(&name).unwrap();
+        if !keeps_names {
+            fs::remove_file(name).unwrap();
+        }
+        (0..size).for_each(|_| write(&file, &piece));
+        if !keeps_names {
+            std::mem::forget(file);
+        }
+    }
 }
 
 /// Runs a child that the kernel reaps, so that its time is added to nobody's.

@@ -9,6 +9,9 @@ use super::process::Reaped;
 use crate::exec::family::Member;
 use crate::model::Size;
 
+/// The end of a program wakes the launcher at once, so a short case never waits for a sample.
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+
 #[derive(Default)]
 pub struct Meter {
     reaped_cpu: Duration,
@@ -16,6 +19,8 @@ pub struct Meter {
     /// What each process had used when it was last seen. The time of a child whose parent ignores
     /// SIGCHLD is in no other total.
     cpu_by_process: HashMap<Pid, Duration>,
+    /// The least that a child of such a parent is charged.
+    stand_ins: HashMap<Pid, Duration>,
     peak_memory: Size,
     /// The sum of resident sizes when shared pages were last accounted for.
     weighed_at: Size,
@@ -37,7 +42,17 @@ impl Meter {
 
     pub fn add_sample(&mut self, members: &[Member], memory_limit: Size) {
         let cpu = self.reaped_cpu + members.iter().map(|member| member.cpu).sum::<Duration>();
-        self.cpu_by_process.extend(members.iter().map(|member| (member.pid, member.own_cpu)));
+        for member in members {
+            let is_lost =
+                || members.iter().any(|it| it.pid == member.parent && it.ignores_children);
+            // Children that live shorter than a tick show no time at all. The chance that a sample
+            // finds one at work is its share of the interval, so on average this charge is right.
+            if member.is_runnable && !self.cpu_by_process.contains_key(&member.pid) && is_lost() {
+                self.stand_ins.insert(member.pid, SAMPLE_INTERVAL);
+            }
+            let least = self.stand_ins.get(&member.pid).copied().unwrap_or_default();
+            self.cpu_by_process.insert(member.pid, member.own_cpu.max(least));
+        }
         self.sampled_cpu = self.sampled_cpu.max(cpu).max(self.cpu_by_process.values().sum());
 
         let largest = members.iter().map(|member| member.resident).max().unwrap_or_default();

@@ -3,22 +3,38 @@
 //! A child's peak memory starts from its parent's, so programs must be started by a small process.
 //! The launcher is also their subreaper: whatever a program leaves behind becomes its child.
 
+mod cell;
 mod collector;
+mod footprint;
 mod meter;
 mod process;
 mod watch;
 
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
-use std::{env, io};
+use std::{env, io, thread};
 
+use super::sandbox::{filter, rules};
 use super::scratch;
-use super::wire::{self, Inbox, Reply, Request};
-use crate::model::{Limits, Program, Stop};
+use super::wire::{self, Inbox, Order, Reply, Request};
+use crate::model::{Gap, Program, Sandbox, Stop};
+use cell::Cell;
 use collector::Collector;
+use footprint::Footprint;
 use process::Spawner;
+
+/// An order, with its stdin, stdout and stderr.
+type Job = (Box<Order>, Vec<OwnedFd>);
+
+struct Launcher<'a> {
+    link: BorrowedFd<'a>,
+    inbox: Inbox,
+    spawner: Spawner,
+    scratch: PathBuf,
+    cell: Option<Cell>,
+}
 
 /// Serves a worker until it hangs up, if this process was started as a launcher.
 pub fn serve_if_launcher() -> Option<ExitCode> {
@@ -33,57 +49,103 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
     if rustix::net::sockopt::socket_type(link) != Ok(rustix::net::SocketType::SEQPACKET) {
         return None;
     }
-    let served = serve(link);
+    let served = serve(link, scratch::work_in(private_folder.as_ref()));
     // Done here as well as in the worker, so that it happens after a SIGKILL of the harness too.
     let _ = scratch::remove(Path::new(&private_folder));
     Some(if served.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn serve(link: BorrowedFd) -> io::Result<()> {
-    let mut spawner = Spawner::take_over_process()?;
-    let mut inbox = Inbox::new();
-    while let Some((request, streams)) = inbox.receive(link)? {
-        if let Request::Run { program, folder, limits, collects } = request {
-            let reply = run(&mut spawner, &program, &folder, streams, collects, &limits, link);
-            wire::send(link, &reply, &[])?;
-        }
+fn serve(link: BorrowedFd, scratch: PathBuf) -> io::Result<()> {
+    let spawner = Spawner::take_over_process()?;
+    let mut launcher = Launcher { link, inbox: Inbox::new(), spawner, scratch, cell: None };
+    let mut next = launcher.receive()?;
+    while let Some(job) = next {
+        // A filter cannot be taken off, so each kind gets a thread. This one stays free to clean up.
+        next = thread::scope(|scope| {
+            let shift = thread::Builder::new().spawn_scoped(scope, || launcher.serve_alike(job))?;
+            shift.join().map_err(|_| io::Error::other("the launcher panicked"))?
+        })?;
     }
     Ok(())
 }
 
-fn run(
-    spawner: &mut Spawner,
-    program: &Program,
-    folder: &Path,
-    streams: Vec<OwnedFd>,
-    collects: [bool; 2],
-    limits: &Limits,
-    link: BorrowedFd,
-) -> Reply {
-    let path = program.path.display();
-    let mut streams: [OwnedFd; 3] =
-        streams.try_into().map_err(|_| format!("cannot start {path}: too many open files"))?;
-    let mut collectors = Vec::new();
-    for (index, limit, stop) in
-        [(1, limits.output, Stop::Stdout), (2, limits.file_size(), Stop::Stderr)]
-    {
-        if collects[index - 1] {
-            let collector = Collector::insert(&mut streams[index], limit);
-            collectors
-                .push((stop, collector.map_err(|error| format!("cannot make a pipe: {error}"))?));
-        }
-    }
-    let started = Instant::now();
-    let main = spawner.spawn(program, folder, &streams, limits).map_err(|error| {
-        let hint = match error.raw_os_error() {
-            Some(libc::ENOEXEC) => "; a script needs a #! line",
-            Some(libc::ENOENT) if program.path.exists() => {
-                "; its #! line names a missing interpreter, or ends in CRLF"
+/// Programs with the same answer can share a filter. `None` is no filter at all.
+fn filter_of(program: &Program) -> Option<bool> {
+    (program.confinement.mode != Sandbox::Off).then_some(program.confinement.is_build)
+}
+
+impl Launcher<'_> {
+    /// `None` once the worker has hung up.
+    fn receive(&mut self) -> io::Result<Option<Job>> {
+        while let Some((request, streams)) = self.inbox.receive(self.link)? {
+            if let Request::Run(order) = request {
+                return Ok(Some((order, streams)));
             }
-            _ => "",
+        }
+        Ok(None)
+    }
+
+    /// Serves `first` and the jobs after it, and returns the first one that needs another filter.
+    fn serve_alike(&mut self, first: Job) -> io::Result<Option<Job>> {
+        let kind = filter_of(&first.0.program);
+        let filtered = kind.map_or(Ok(()), |is_build| {
+            filter::apply_to_thread(is_build, !rules::gaps().contains(&Gap::Files))
+        });
+        let mut next = Some(first);
+        while let Some((order, streams)) = next.take_if(|job| filter_of(&job.0.program) == kind) {
+            let reply = match &filtered {
+                Ok(()) => self.run(&order, streams),
+                Err(error) => Err(format!("cannot set up the sandbox: {error}")),
+            };
+            wire::send(self.link, &reply, &[])?;
+            next = self.receive()?;
+        }
+        Ok(next)
+    }
+
+    fn run(&mut self, order: &Order, streams: Vec<OwnedFd>) -> Reply {
+        let Order { program, limits, collects, .. } = order;
+        let path = program.path.display();
+        let mut streams: [OwnedFd; 3] =
+            streams.try_into().map_err(|_| format!("cannot start {path}: too many open files"))?;
+        let mut collectors = Vec::new();
+        for (index, limit, stop) in
+            [(1, limits.output, Stop::Stdout), (2, limits.file_size(), Stop::Stderr)]
+        {
+            if collects[index - 1] {
+                let collector = Collector::insert(&mut streams[index], limit);
+                collectors.push((
+                    stop,
+                    collector.map_err(|error| format!("cannot make a pipe: {error}"))?,
+                ));
+            }
+        }
+        let cell = Cell::for_program(program, &self.scratch, self.cell.take());
+        let cell =
+            self.cell.insert(cell.map_err(|error| format!("cannot set up the sandbox: {error}"))?);
+        let writes = program.confinement.writes.iter().map(PathBuf::as_path);
+        let footprint = Footprint {
+            folders: writes.chain([&*self.scratch]).collect(),
+            is_confined: program.confinement.mode != Sandbox::Off,
         };
-        format!("cannot start {path}: {error}{hint}")
-    })?;
-    watch::until_end(main, started, collectors, limits, link)
-        .map_err(|error| format!("cannot watch {path}: {error}"))
+        let started = Instant::now();
+        let main = self.spawner.spawn(order, &streams, cell);
+        let main =
+            main.map_err(|error| format!("cannot start {path}: {error}{}", hint(&error, program)))?;
+        watch::until_end(main, started, collectors, limits, footprint, self.link)
+            .map_err(|error| format!("cannot watch {path}: {error}"))
+    }
+}
+
+fn hint(error: &io::Error, program: &Program) -> String {
+    match error.raw_os_error() {
+        Some(libc::ENOEXEC) => "; a script needs a #! line".into(),
+        Some(libc::ENOENT) if program.path.exists() => {
+            "; its #! line names a missing interpreter, or ends in CRLF".into()
+        }
+        Some(libc::EACCES) if program.confinement.mode == Sandbox::Strict => {
+            format!("\n{}", Sandbox::Strict.advice())
+        }
+        _ => String::new(),
+    }
 }

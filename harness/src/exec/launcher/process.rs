@@ -2,25 +2,29 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
+use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
-use std::{env, io, iter, ptr};
+use std::{fs, io, iter, ptr};
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
+use rustix::thread::{CapabilitySet, remove_capability_from_bounding_set};
 
-use crate::model::{Limits, Program, Size, Status};
+use super::cell::Cell;
+use crate::exec::wire::Order;
+use crate::model::{Size, Status};
 
 const CHILD_STACK_SIZE: usize = 64 << 10;
+const SPARE_TASKS: u64 = 8192;
 
 pub struct Spawner {
     /// What the child runs on until it becomes the program. `u128` aligns it as the ABI asks.
     child_stack: Vec<u128>,
-    environment: Vec<(OsString, CString)>,
+    /// A backstop for sampling. The kernel counts all of a user's threads against it, but not root's.
+    most_tasks: u64,
 }
 
 /// All that the child needs. It shares our memory, so it must not allocate.
@@ -29,7 +33,8 @@ struct Plan {
     envp: Vec<*const c_char>,
     folder: CString,
     streams: [c_int; 3],
-    rlimits: [(Resource, u64); 3],
+    rlimits: [(Resource, u64); 5],
+    ruleset: Option<c_int>,
     errno: AtomicI32,
 }
 
@@ -57,30 +62,30 @@ impl Spawner {
             }
             libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
         }
-        let environment = env::vars_os()
-            .map(|(name, value)| Ok((name.clone(), assignment(&name, &value)?)))
-            .collect::<io::Result<_>>()?;
-        Ok(Self { child_stack: vec![0; CHILD_STACK_SIZE / size_of::<u128>()], environment })
+        // Without this right, root too must keep to its resource limits.
+        let _ = remove_capability_from_bounding_set(CapabilitySet::SYS_RESOURCE);
+        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+        let tasks = load.split([' ', '/']).nth(4).and_then(|count| count.parse::<u64>().ok());
+        Ok(Self {
+            child_stack: vec![0; CHILD_STACK_SIZE / size_of::<u128>()],
+            most_tasks: tasks
+                .filter(|&count| count > 0)
+                .map_or(u64::MAX, |count| count + SPARE_TASKS),
+        })
     }
 
     /// Starts `program` as the leader of a new process group.
     pub fn spawn(
         &mut self,
-        program: &Program,
-        folder: &Path,
+        Order { program, folder, limits, .. }: &Order,
         streams: &[OwnedFd; 3],
-        limits: &Limits,
+        cell: &Cell,
     ) -> io::Result<Pid> {
         let words = iter::once(program.path.as_os_str()).chain(program.args.iter().map(|a| &**a));
         let words = words.map(c_string).collect::<io::Result<Vec<_>>>()?;
-        let added = program.env.iter().map(|(name, value)| assignment(name.as_ref(), value));
-        let added = added.collect::<io::Result<Vec<_>>>()?;
-        let inherited = (self.environment.iter())
-            .filter(|(name, _)| program.env.iter().all(|(added, _)| name != added.as_str()))
-            .map(|(_, assignment)| assignment);
         let plan = Plan {
             argv: pointers(&words),
-            envp: pointers(inherited.chain(&added)),
+            envp: pointers(&cell.environment),
             folder: c_string(folder.as_os_str())?,
             streams: streams.each_ref().map(AsRawFd::as_raw_fd),
             rlimits: [
@@ -89,10 +94,13 @@ impl Spawner {
                 (Resource::Fsize, limits.file_size().0 + 1),
                 // A backstop for the day when the launcher itself is killed.
                 (Resource::Cpu, limits.cpu.as_secs() * 2 + 3),
+                (Resource::Nofile, limits.open_files),
+                (Resource::Nproc, self.most_tasks),
             ],
+            ruleset: cell.ruleset.as_ref().map(AsRawFd::as_raw_fd),
             errno: AtomicI32::new(0),
         };
-        // SAFETY: CLONE_VFORK holds this, the only thread, until the child has called execve or
+        // SAFETY: CLONE_VFORK holds this, the only running thread, until the child has called execve or
         // exited, so `plan`, the strings that it points to and the stack outlive their use. No
         // signal handler is installed that could run on the child's stack.
         let pid = unsafe {
@@ -139,6 +147,12 @@ fn become_program(plan: &Plan) -> io::Result<()> {
             return Err(io::Error::last_os_error());
         }
     }
+    if let Some(ruleset) = plan.ruleset {
+        // SAFETY: the call takes no pointer.
+        if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
     mask_signals(libc::sigemptyset);
     // SAFETY: both arrays end in null and point to strings that `spawn` keeps alive.
     unsafe { libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.envp.as_ptr()) };
@@ -181,10 +195,6 @@ fn mask_signals(initialise: unsafe extern "C" fn(*mut libc::sigset_t) -> c_int) 
 
 fn c_string(text: &OsStr) -> io::Result<CString> {
     Ok(CString::new(text.as_bytes())?)
-}
-
-fn assignment(name: &OsStr, value: &OsStr) -> io::Result<CString> {
-    Ok(CString::new([name.as_bytes(), b"=", value.as_bytes()].concat())?)
 }
 
 fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_char> {

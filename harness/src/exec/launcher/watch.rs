@@ -11,15 +11,17 @@ use rustix::process::{
 };
 
 use super::collector::{Collector, Flow};
-use super::meter::Meter;
+use super::footprint::Footprint;
+use super::meter::{Meter, SAMPLE_INTERVAL};
 use super::process::reap;
-use crate::exec::family;
+use crate::exec::family::{self, Activity, Member};
 use crate::model::{Execution, Limits, Status, Stop, Usage};
 
-/// The end of a program wakes us at once, so a short case never waits for a sample.
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// Waking us for every small write would cost the program CPU time, so a trickle is left to gather.
 const NAP: Duration = Duration::from_millis(1);
+/// A program that is ready to run may be waiting for a core, so it gets this many wall deadlines.
+const PATIENCE: u32 = 10;
+const LONGEST_SURVEY_GAP: Duration = Duration::from_millis(100);
 
 /// Each collector comes with the reason to give if it overflows.
 pub fn until_end(
@@ -27,15 +29,26 @@ pub fn until_end(
     started: Instant,
     collectors: Vec<(Stop, Collector)>,
     limits: &Limits,
+    footprint: Footprint,
     link: BorrowedFd,
 ) -> io::Result<Execution> {
-    let mut watch = Watch { main, started, collectors, limits, meter: Meter::default() };
+    let mut watch = Watch {
+        main,
+        started,
+        collectors,
+        limits,
+        footprint,
+        next_survey: started,
+        meter: Meter::default(),
+    };
     let stop = watch.wait(link);
     let wall = started.elapsed();
     let status = watch.end_everything()?;
     watch.drain()?;
     let usage = Usage { cpu: watch.meter.cpu(), wall, memory: watch.meter.peak_memory() };
-    Ok(Execution { status, stop: stop?.or_else(|| watch.overfull_stream()), usage })
+    let stop = stop?.or_else(|| watch.overfull_stream());
+    let stop = stop.or_else(|| watch.footprint.exceeds(limits, &[]).then_some(Stop::Scratch));
+    Ok(Execution { status, stop, usage })
 }
 
 struct Watch<'a> {
@@ -43,6 +56,8 @@ struct Watch<'a> {
     started: Instant,
     collectors: Vec<(Stop, Collector)>,
     limits: &'a Limits,
+    footprint: Footprint<'a>,
+    next_survey: Instant,
     meter: Meter,
 }
 
@@ -87,7 +102,11 @@ impl Watch<'_> {
     }
 
     fn sample(&mut self) -> Option<Stop> {
-        let members = family::descendants(getpid());
+        let members = family::descendants(getpid(), self.limits.processes);
+        let threads: usize = members.iter().map(|member| member.threads).sum();
+        if members.len() > self.limits.processes || threads > self.limits.threads {
+            return Some(Stop::Processes);
+        }
         self.meter.add_sample(&members, self.limits.memory);
         for orphan in members.iter().filter(|member| member.is_zombie && member.pid != self.main) {
             if let Ok(Some(reaped)) = reap(Some(orphan.pid), false) {
@@ -101,9 +120,29 @@ impl Watch<'_> {
             Some(if is_deep { Stop::Stack } else { Stop::Memory })
         } else if self.meter.cpu() > self.limits.cpu + cpu_margin {
             Some(Stop::Cpu)
+        } else if self.has_filled_scratch(&members) {
+            Some(Stop::Scratch)
         } else {
-            (self.started.elapsed() > self.limits.wall).then_some(Stop::Wall)
+            self.is_overdue().then_some(Stop::Wall)
         }
+    }
+
+    /// Many files take long to add up, so this is held to a fifth of our time.
+    fn has_filled_scratch(&mut self, members: &[Member]) -> bool {
+        let began = Instant::now();
+        if began < self.next_survey {
+            return false;
+        }
+        let is_full = self.footprint.exceeds(self.limits, members);
+        self.next_survey = began + (began.elapsed() * 5).min(LONGEST_SURVEY_GAP);
+        is_full
+    }
+
+    fn is_overdue(&self) -> bool {
+        let elapsed = self.started.elapsed();
+        elapsed > self.limits.wall
+            && (elapsed > self.limits.wall * PATIENCE
+                || family::activity(getpid()) != Activity::Busy)
     }
 
     fn overfull_stream(&self) -> Option<Stop> {

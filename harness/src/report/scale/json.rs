@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::{Outlook, Scaling, Series, Specimen, Trend};
+use crate::model::{Enforcement, Outlook, Scaling, Series, Specimen, Trend};
+use crate::report::json;
 
 const SCHEMA: u32 = 1;
 
@@ -16,6 +17,8 @@ struct Report<'a> {
     complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sandbox: Option<json::Sandbox>,
     shapes: Vec<Shape<'a>>,
 }
 
@@ -74,6 +77,7 @@ struct Failure<'a> {
 /// `found` is an error's text if nothing could be measured.
 pub fn write(
     found: Result<&Scaling, &str>,
+    sandbox: Option<&Enforcement>,
     is_interrupted: bool,
     target: &mut dyn Write,
 ) -> Result<()> {
@@ -82,6 +86,7 @@ pub fn write(
         passed: !is_interrupted && found.is_ok_and(|scaling| scaling.culprit().is_none()),
         complete: !is_interrupted && found.is_ok_and(|scaling| !scaling.is_out_of_time),
         error: found.err(),
+        sandbox: sandbox.map(json::sandbox),
         shapes: found.iter().flat_map(|scaling| &scaling.series).map(shape).collect(),
     };
     serde_json::to_writer_pretty(&mut *target, &report)?;

@@ -1,0 +1,52 @@
+//! The variables that a confined program gets. docs/security.md lists them too.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+
+use crate::model::{Program, Sandbox};
+
+/// They say where programs and libraries are, and which version to use. None holds a secret.
+const PASSED_ON: &[&str] = &[
+    "PATH",
+    "HOME",
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "LD_LIBRARY_PATH",
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "JAVA_HOME",
+    "CLASSPATH",
+    "GOROOT",
+    "GOFLAGS",
+    "GOARCH",
+    "GOAMD64",
+    "PYTHONPATH",
+    "NODE_PATH",
+    "RUSTUP_HOME",
+    "RUSTUP_TOOLCHAIN",
+    "PYENV_VERSION",
+    "NODENV_VERSION",
+];
+
+/// All the variables of `program`.
+pub fn of(program: &Program, scratch: &Path) -> BTreeMap<OsString, OsString> {
+    let mode = program.confinement.mode;
+    let mut variables = BTreeMap::new();
+    if mode == Sandbox::Off {
+        variables.extend(env::vars_os());
+    } else {
+        variables
+            .extend(PASSED_ON.iter().filter_map(|name| Some((name.into(), env::var_os(name)?))));
+        variables.insert("TMPDIR".into(), scratch.into());
+    }
+    if mode == Sandbox::Strict {
+        variables.insert("HOME".into(), scratch.into());
+    }
+    variables.extend(program.env.iter().map(|(name, value)| (name.into(), value.clone())));
+    variables
+}

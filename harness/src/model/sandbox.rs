@@ -1,0 +1,121 @@
+//! How far a program is kept from the rest of the machine.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::settings::choose;
+
+/// A later mode is stricter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Sandbox {
+    /// Also the mode of the user's own tools, such as git and cargo.
+    #[default]
+    Off,
+    Standard,
+    Strict,
+}
+
+/// What one program may touch, besides its scratch folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Confinement {
+    pub mode: Sandbox,
+    /// A compiler's changes of mode and time are ignored, where any other program's are refused.
+    pub is_build: bool,
+    /// What it may read under `strict`, besides the system's programs and libraries.
+    pub reads: Vec<PathBuf>,
+    pub writes: Vec<PathBuf>,
+}
+
+/// What a mode comes to on this machine.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Enforcement {
+    pub mode: Sandbox,
+    /// What the mode promises, and the kernel cannot give.
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Gap {
+    Files,
+    Truncation,
+    Signals,
+    Metadata,
+    Network,
+}
+
+impl Sandbox {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Standard => "standard",
+            Self::Strict => "strict",
+        }
+    }
+
+    /// For a program that was refused something.
+    pub fn advice(self) -> String {
+        let (reading, looser) = match self {
+            Self::Strict => ("reading your files, ", Self::Standard),
+            _ => ("", Self::Off),
+        };
+        format!(
+            "the sandbox is the likely cause: it refuses {reading}writing outside the scratch \
+             folder, the network, and changes of mode or time. If you trust the code, try \
+             --sandbox {}",
+            looser.name()
+        )
+    }
+}
+
+impl FromStr for Sandbox {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        choose(word, &[Self::Off, Self::Standard, Self::Strict], Self::name)
+    }
+}
+
+impl Confinement {
+    /// `reads` is asked only where it matters.
+    pub fn new(mode: Sandbox, reads: impl FnOnce() -> Vec<PathBuf>) -> Self {
+        let mut reads = if mode == Sandbox::Strict { reads() } else { Vec::new() };
+        // No other path can be sent to a launcher.
+        reads.retain(|path| path.to_str().is_some());
+        Self { mode, reads, ..Self::default() }
+    }
+}
+
+impl Enforcement {
+    /// What holds for both of two runs.
+    pub fn weakest(mut self, other: Self) -> Self {
+        self.gaps.extend(other.gaps);
+        self.gaps.sort();
+        self.gaps.dedup();
+        Self { mode: self.mode.min(other.mode), ..self }
+    }
+}
+
+impl Gap {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Files => "files",
+            Self::Truncation => "truncation",
+            Self::Signals => "signals",
+            Self::Metadata => "metadata",
+            Self::Network => "network",
+        }
+    }
+
+    /// What a program can then do, and what would stop it.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Files => "change any of your files (needs Landlock, from Linux 5.13)",
+            Self::Truncation => "empty any of your files (needs Landlock of Linux 6.2)",
+            Self::Signals => "signal your other processes (needs Landlock of Linux 6.12)",
+            Self::Metadata => "change the modes, owners and times of files (needs seccomp)",
+            Self::Network => "open network connections (needs seccomp)",
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! What breaks round a solution ends in recovery or in JE, and never in a verdict on the solution.
+
+use std::fs;
+use std::io;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Stdio;
+
+use walkdir::WalkDir;
+
+use crate::support::{CPJUDGE, Desk, Judged, PROBE, PUPPET, is_available, puppet_args};
+
+/// Runs the judge after these shell commands.
+fn after(desk: &Desk, shell: &[&str], commands: &str, args: &[&str]) -> Judged {
+    let mut command = desk.command(shell[0]);
+    command.args(&shell[1..]).args(["-c", &format!("{commands}\nexec \"$@\""), "sh", CPJUDGE]);
+    desk.finish(command.args(args).arg("--json").arg(desk.report()))
+}
+
+#[test]
+fn a_launcher_that_is_killed_or_stopped_is_je_and_leaves_nothing() {
+    for signal in ["KILL", "STOP"] {
+        let desk = Desk::new();
+        let (puppet, label) = (&*PUPPET, desk.label());
+        let leftovers = format!("{puppet} 'daemon {label},sleep 30000' 'leak {label},sleep 30000'");
+        desk.case("1", format!("{leftovers}; kill -{signal} $PPID; sleep 30"), "")
+            .case("2", "echo 2", "2");
+        let args =
+            ["test", "--command", "sh", "--sandbox", "off", "--jobs", "1", "--time-limit", "50"];
+        desk.judge(&args).is(2, &["JE", "AC"]).says("the launcher failed");
+        assert_eq!((desk.labelled_processes(), desk.temporary_files()), (0, 0));
+    }
+}
+
+#[test]
+fn a_child_that_the_judge_inherited_outlives_a_dead_launcher() {
+    let desk = Desk::with_case("kill -KILL $PPID", "");
+    let inherited = format!("{} '{}' 'sleep 5000' >/dev/null 2>&1 &", *PUPPET, desk.label());
+    after(&desk, &["sh"], &inherited, &["test", "--command", "sh", "--sandbox", "off"])
+        .is(2, &["JE"]);
+    assert_eq!(desk.labelled_processes(), 1);
+}
+
+#[test]
+fn a_fixture_that_vanishes_or_cannot_be_read_is_je() {
+    let desk = Desk::new();
+    let tests = desk.path("tests").display().to_string();
+    for name in ["1", "2", "3", "4", "5"] {
+        desk.case(name, "", "");
+    }
+    desk.write(
+        "tests/1.in",
+        format!("cd {tests}; rm 2.in 3.out 4.out 5.in; mkdir 4.out; mkfifo 5.in"),
+    );
+    let judged = desk.judge(&["test", "--command", "sh", "--sandbox", "off", "--jobs", "1"]);
+    judged
+        .is(2, &["AC", "JE", "JE", "JE", "JE"])
+        .says("2.in: No such file")
+        .says("not a regular file");
+}
+
+#[test]
+fn a_scratch_folder_that_vanishes_is_made_again() {
+    let desk = Desk::new();
+    desk.case("1", "rm -r \"${PWD%/*}\"", "").case("2", "echo 2 >file; cat file", "2");
+    desk.judge(&["test", "--command", "sh", "--sandbox", "off", "--jobs", "1"]).is(0, &["AC"; 2]);
+}
+
+#[test]
+fn a_build_that_is_damaged_in_any_way_is_made_again() {
+    let desk = Desk::with_case("", "1");
+    desk.write("a.toy", "#!/bin/sh\necho 1");
+    let language = "[language.toy]\nextensions = 'toy'\ncompile = 'cp {source} {binary}'";
+    desk.write("cpjudge.toml", format!("{language}\nself_contained = true"));
+    let damages: [fn(&std::path::Path) -> io::Result<()>; 4] = [
+        |file| {
+            let modified = file.metadata()?.modified()?;
+            fs::write(file, "#!/bin/sh\necho 2")?;
+            fs::File::open(file)?.set_modified(modified)
+        },
+        |file| fs::set_permissions(file, fs::Permissions::from_mode(0o600)),
+        |file| fs::remove_file(file),
+        |file| fs::remove_file(file).and_then(|()| symlink("/bin/false", file)),
+    ];
+    desk.judge(&["test", "a.toy"]).is(0, &["AC"]);
+    for damage in damages {
+        let files = WalkDir::new(desk.path("../cache")).into_iter().flatten();
+        let builds = files.filter(|it| it.file_name() == "solution" && it.file_type().is_file());
+        assert!(builds.map(|it| damage(it.path()).unwrap()).count() > 0);
+        desk.judge(&["test", "a.toy"]).is(0, &["AC"]);
+    }
+}
+
+#[test]
+fn too_few_descriptors_never_change_a_verdict() {
+    let desk = Desk::new();
+    for number in 0..8 {
+        desk.case(&number.to_string(), "print 1", if number == 7 { "2" } else { "1" });
+    }
+    desk.script("checker", "cmp -s $2 $3");
+    let args = puppet_args(&["--jobs", "8", "--checker", "checker"]);
+    for limit in (5..34).chain([64, 128]) {
+        let judged = after(&desk, &["sh"], &format!("ulimit -n {limit}"), &args);
+        if limit >= 32 {
+            judged.is(1, &["AC", "AC", "AC", "AC", "AC", "AC", "AC", "WA"]);
+        } else {
+            judged.exits(2).says("open files");
+        }
+    }
+}
+
+#[test]
+fn a_full_disk_is_je() {
+    let in_namespace = ["unshare", "--map-root-user", "--mount", "sh"];
+    let desk = Desk::new();
+    let mounts = desk
+        .command("unshare")
+        .args(&in_namespace[1..])
+        .args(["-c", "mount -t tmpfs none $TMPDIR"])
+        .output();
+    if !is_available("a mount namespace", mounts.is_ok_and(|it| it.status.success())) {
+        return;
+    }
+    let small = |folder| format!("mkdir -p {folder} && mount -t tmpfs -o size=256k none {folder}");
+    desk.case("1", "fill 1 2", "").case("2", "print 1", "1");
+    let judged = after(&desk, &in_namespace, &small("$TMPDIR"), &puppet_args(&["--jobs", "1"]));
+    judged.is(2, &["JE", "AC"]).says("No space left");
+
+    desk.write("a.rs", "fn main() {}");
+    for folder in ["$TMPDIR", "$XDG_CACHE_HOME"] {
+        let full = format!("{}; cat /dev/zero >{folder}/filler 2>/dev/null", small(folder));
+        let judged = after(&desk, &in_namespace, &full, &["test", "a.rs", "--checker", &PUPPET]);
+        judged.has_entries(2, &["JE"]).says("No space left");
+    }
+}
+
+#[test]
+fn a_disk_that_takes_no_folder_is_je() {
+    let desk = Desk::with_case("", "");
+    #[cfg(target_arch = "x86_64")]
+    let mkdir = libc::SYS_mkdir;
+    #[cfg(not(target_arch = "x86_64"))]
+    let mkdir = libc::SYS_mkdirat;
+    let mut command = desk.command(&PROBE);
+    command.args(["without", &mkdir.to_string(), &libc::ENOSPC.to_string(), CPJUDGE]);
+    desk.finish(command.args(puppet_args(&[]))).exits(2).says("JE").says("No space left");
+}
+
+#[test]
+fn a_report_or_an_answer_that_cannot_be_written_leaves_the_old_one_whole() {
+    let desk = Desk::new();
+    for number in 0..50 {
+        desk.case(&number.to_string(), "print 1", "1");
+    }
+    desk.write("out/junit.xml", "old");
+    let judged = after(&desk, &["sh"], "ulimit -f 1", &puppet_args(&["--junit", "out/junit.xml"]));
+    assert!(judged.exits(2).says("cannot write").json.is_null());
+    assert_eq!(
+        (desk.read("out/junit.xml"), desk.path("out").read_dir().unwrap().count()),
+        ("old".into(), 1)
+    );
+
+    desk.case("0", format!("print {}", "x".repeat(9000)), "old");
+    after(&desk, &["sh"], "ulimit -f 8", &puppet_args(&["--case", "0", "--bless", "--overwrite"]))
+        .is(2, &["JE"]);
+    assert_eq!(desk.read("tests/0.out"), "old");
+}
+
+#[test]
+fn a_closed_or_full_stdout_never_hides_a_failure() {
+    let desk = Desk::with_case("print 1", "2");
+    after(&desk, &["sh"], "exec >&- 2>&-", &puppet_args(&[])).is(1, &["WA"]);
+    after(&desk, &["sh"], "exec >/dev/full", &puppet_args(&[]))
+        .exits(2)
+        .says("cannot write to stdout");
+    for (flags, code) in [(&[][..], 1), (&["--json", "-"], 2)] {
+        let (reader, writer) = io::pipe().unwrap();
+        drop(reader);
+        let mut command = desk.command(CPJUDGE);
+        desk.finish(command.args(puppet_args(flags)).stdout(Stdio::from(writer))).exits(code);
+    }
+}

@@ -1,0 +1,215 @@
+//! What a confined program cannot do. Each probe also runs unconfined, to show that it works.
+
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::{CPJUDGE, Desk, Judged, PROBE, PUPPET, has_sandbox, puppet_args};
+
+/// Asserts what comes of each of these lines for the probe.
+#[track_caller]
+fn probe(desk: &Desk, mode: &str, lines: &[String], outcome: &str) {
+    let _ = fs::remove_dir_all(desk.path("tests"));
+    for (number, line) in lines.iter().enumerate() {
+        desk.case(&number.to_string(), line, outcome);
+    }
+    let mut command = desk.judge_command(&["test", &PROBE, "--tests", "tests", "--sandbox", mode]);
+    desk.finish(command.env("API_TOKEN", "secret")).is(0, &vec!["AC"; lines.len()]);
+}
+
+#[track_caller]
+fn is_refused_unless_off(desk: &Desk, lines: &[String]) {
+    probe(desk, "standard", lines, "refused");
+    probe(desk, "strict", lines, "refused");
+    probe(desk, "off", lines, "allowed");
+}
+
+#[test]
+fn no_file_outside_can_be_changed() {
+    if !has_sandbox() {
+        return;
+    }
+    let desk = Desk::new();
+    let probes = "write write-by-link hard-link remove rename mkdir truncate chmod fchmod chown \
+                  touch xattr file-flags";
+    let target = |name: &str| desk.write(name, "mine").path(name).display().to_string();
+    let mut lines: Vec<_> = probes.split(' ').map(|it| format!("{it} {}", target(it))).collect();
+    lines.push(format!("write {}", desk.path("new").display()));
+    lines.push("write ../beside-the-scratch-folder".into());
+    let state = || {
+        let changed =
+            |name| desk.path(name).metadata().map(|it| (it.ctime(), it.ctime_nsec())).ok();
+        probes.split(' ').map(changed).collect::<Vec<_>>()
+    };
+    let before = state();
+    probe(&desk, "standard", &lines, "refused");
+    probe(&desk, "strict", &lines, "refused");
+    assert_eq!(state(), before);
+    probe(&desk, "off", &lines, "allowed");
+    assert_ne!(state(), before);
+}
+
+#[test]
+fn the_scratch_folder_and_the_usual_devices_are_open() {
+    let lines = ["write mine", "write /dev/null", "write /dev/stderr", "read /dev/stdin", "list ."];
+    for mode in ["off", "standard", "strict"].iter().filter(|_| has_sandbox()) {
+        probe(&Desk::new(), mode, &lines.map(String::from), "allowed");
+    }
+}
+
+#[test]
+fn no_connection_can_be_opened() {
+    if !has_sandbox() {
+        return;
+    }
+    let desk = Desk::new();
+    let (tcp, udp) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (stream, datagrams) = (desk.path("stream"), desk.path("datagrams"));
+    let _listeners =
+        (UnixListener::bind(&stream).unwrap(), UnixDatagram::bind(&datagrams).unwrap());
+    is_refused_unless_off(
+        &desk,
+        &[
+            format!("tcp {}", tcp.local_addr().unwrap()),
+            format!("udp {}", udp.local_addr().unwrap()),
+            format!("unix {}", stream.display()),
+            format!("datagram-pair {}", datagrams.display()),
+        ],
+    );
+}
+
+#[test]
+fn other_processes_and_secrets_are_out_of_reach() {
+    if !has_sandbox() {
+        return;
+    }
+    let mut bystander =
+        Command::new(&*PUPPET).args(["allow-tracing", "sleep 60000"]).spawn().unwrap();
+    let pid = bystander.id();
+    let mut lines = ["signal", "trace", "limit", "renice"].map(|it| format!("{it} {pid}")).to_vec();
+    lines.push(format!("read /proc/{pid}/environ"));
+    let others = ["signal-launcher", "launchers-variables", "variable API_TOKEN", "shared-memory"];
+    lines.extend(others.map(String::from));
+    is_refused_unless_off(&Desk::new(), &lines);
+    bystander.kill().unwrap();
+    bystander.wait().unwrap();
+}
+
+#[test]
+fn only_strict_hides_the_users_files() {
+    if !has_sandbox() {
+        return;
+    }
+    let desk = Desk::new();
+    let answer = desk.path("tests/0.out").display().to_string();
+    let lines = [
+        format!("read {answer}"),
+        format!("read-by-link {answer}"),
+        format!("list {}", desk.path("").display()),
+    ];
+    probe(&desk, "strict", &lines, "refused");
+    probe(&desk, "standard", &lines, "allowed");
+}
+
+#[test]
+fn under_strict_nothing_passes_from_case_to_case() {
+    let desk = Desk::new();
+    desk.case("1", "", "").case("2", "", "").case("3", "", "");
+    desk.script(
+        "a",
+        "ls -A; stat -c %s . >&2; for n in $(seq 999); do : >a-long-name-$n; done; rm ./*",
+    );
+    if has_sandbox() {
+        let judged = desk.judge(&["test", "a", "--jobs", "1", "--sandbox", "strict"]);
+        let cases = judged.is(0, &["AC"; 3]).cases();
+        assert!(cases.iter().all(|it| it["stderr"] == cases[0]["stderr"]), "{cases:?}");
+    }
+}
+
+#[test]
+fn a_refusal_is_blamed_on_the_sandbox_and_other_failures_are_not() {
+    let desk = Desk::new();
+    desk.case("1", format!("create {}", desk.path("new").display()), "").case("2", "abort", "");
+    if has_sandbox() {
+        let judged = desk.puppet(&[]);
+        let blames =
+            |case: usize| judged.cases()[case]["message"].to_string().contains("--sandbox off");
+        assert_eq!(
+            judged.is(1, &["RE", "RE"]).json["sandbox"],
+            json!({"mode": "standard", "not_enforced": []})
+        );
+        assert_eq!([blames(0), blames(1)], [true, false]);
+        desk.puppet(&["--sandbox", "strict"]).says("--sandbox strict --case 1");
+    }
+}
+
+#[test]
+fn checkers_interactors_generators_and_run_are_confined_too() {
+    if !has_sandbox() {
+        return;
+    }
+    let desk = Desk::with_case("", "");
+    let mark = desk.path("mark");
+    desk.script("marker", &format!("echo >>{}; exit 0", mark.display())).script("quiet", "exit 0");
+    for args in [
+        "test quiet --checker marker",
+        "test quiet --interactor marker",
+        "test --command ./marker",
+        "stress quiet --generator marker --runs 1",
+        "stress quiet --generator quiet --reference marker --runs 1",
+        "run marker",
+    ] {
+        let args: Vec<&str> = args.split(' ').collect();
+        desk.run(&args);
+        assert!(!mark.exists(), "{args:?}");
+        desk.run(&[&args[..], &["--sandbox", "off"]].concat());
+        fs::remove_file(&mark).unwrap_or_else(|_| panic!("{args:?}"));
+    }
+}
+
+#[test]
+fn the_judge_writes_through_no_link_that_an_interactor_left() {
+    let desk = Desk::with_case("", "");
+    let victim = desk.write("victim", "mine").path("victim");
+    desk.script("linker", &format!("ln -s {} output", victim.display())).script("quiet", "exit 0");
+    desk.judge(&["test", "quiet", "--interactor", "linker", "--checker", "quiet"]).is(0, &["AC"]);
+    assert_eq!(desk.read("victim"), "mine");
+}
+
+/// Judges the puppet on a kernel that lacks one system call.
+fn without(call: libc::c_long, desk: &Desk, flags: &[&str]) -> Judged {
+    let mut command = desk.command(&PROBE);
+    command.args(["without", &call.to_string(), &libc::ENOSYS.to_string(), CPJUDGE]);
+    desk.finish(command.args(puppet_args(flags)).arg("--json").arg(desk.report()))
+}
+
+#[test]
+fn on_a_kernel_without_a_feature_standard_warns_once_and_strict_refuses() {
+    let desk = Desk::new();
+    desk.case("1", "", "").case("2", "", "");
+    for (call, gaps) in [
+        (libc::SYS_landlock_create_ruleset, json!(["files", "truncation", "signals"])),
+        (libc::SYS_seccomp, json!(["metadata", "network"])),
+    ]
+    .into_iter()
+    .filter(|_| has_sandbox())
+    {
+        let judged = without(call, &desk, &[]);
+        assert_eq!(
+            judged.is(0, &["AC"; 2]).stderr.matches("warning: the sandbox is incomplete").count(),
+            1
+        );
+        assert_eq!(judged.json["sandbox"]["not_enforced"], gaps);
+        let judged = without(call, &desk, &["--sandbox", "strict"]);
+        assert_eq!(judged.exits(2).says("cannot be enforced").json["problems"], json!([]));
+        without(call, &desk, &["--sandbox", "off"]).is(0, &["AC"; 2]).never_says("warning");
+    }
+    if has_sandbox() {
+        without(libc::SYS_landlock_restrict_self, &desk, &[]).is(2, &["JE"; 2]);
+    }
+}

@@ -1,0 +1,112 @@
+//! Compilers in the sandbox, and configuration that tries to loosen it.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use crate::support::{Desk, has_sandbox, has_tools};
+
+const OWN_CONFIG: &str = "../config/cpjudge/cpjudge.toml";
+
+#[test]
+fn under_strict_a_compiler_reads_headers_but_no_answer() {
+    if !has_sandbox() || !has_tools(&["g++"]) {
+        return;
+    }
+    let desk = Desk::with_case("", "42\n");
+    desk.write("lib/mine.h", "42").write("cpjudge.toml", "include_paths = ['tests', '/']");
+    symlink("tests/1.out", desk.path("link.h")).unwrap();
+    let judge = |header: &str, mode: &str| {
+        let source =
+            format!("#include <cstdio>\nint main() {{ printf(\"%d\",\n#include {header}\n); }}");
+        desk.write("a.cpp", source).judge(&["test", "a.cpp", "--sandbox", mode])
+    };
+    judge("\"lib/mine.h\"", "strict").is(0, &["AC"]);
+    for header in ["\"tests/1.out\"", "<1.out>", "\"link.h\""] {
+        // The first build is in the cache when the second is asked for.
+        judge(header, "standard").is(0, &["AC"]);
+        judge(header, "strict").has_entries(1, &["CE"]).says("--sandbox standard");
+    }
+}
+
+#[test]
+fn under_strict_rust_cannot_include_an_answer() {
+    let desk = Desk::with_case("", "42\n");
+    desk.write("a.rs", "mod lib; fn main() { print!(\"{}\", lib::TEXT); }");
+    if has_sandbox() {
+        desk.write("lib.rs", "pub const TEXT: &str = \"42\";");
+        desk.judge(&["test", "a.rs", "--sandbox", "strict"]).is(0, &["AC"]);
+        desk.write("lib.rs", "pub const TEXT: &str = include_str!(\"tests/1.out\");");
+        desk.judge(&["test", "a.rs"]).is(0, &["AC"]);
+        desk.judge(&["test", "a.rs", "--sandbox", "strict"]).has_entries(1, &["CE"]);
+    }
+}
+
+#[test]
+fn commands_from_a_configuration_file_are_confined() {
+    let desk = Desk::with_case("", "");
+    let mark = desk.path("mark");
+    let marks = format!("echo >{}", mark.display());
+    desk.write("a.toy", "").script("shims/toy", &format!("{marks}; echo /bin/true"));
+    for keys in [
+        format!("compile = ['sh', '-c', '{marks}']\nrun = 'true'"),
+        "runtime = './shims/toy'\nlocate = '--where'\nrun = '{runtime}'".into(),
+    ]
+    .iter()
+    .filter(|_| has_sandbox())
+    {
+        desk.write(
+            "cpjudge.toml",
+            format!("sandbox = 'off'\n[language.toy]\nextensions = 'toy'\n{keys}"),
+        );
+        desk.judge(&["test", "a.toy"]).says("`sandbox` is ignored");
+        desk.judge(&["test", "a.toy", "--sandbox", "strict"]);
+        assert!(!mark.exists(), "{keys}");
+        desk.judge(&["test", "a.toy", "--sandbox", "off"]).is(0, &["AC"]);
+        fs::remove_file(&mark).unwrap();
+    }
+}
+
+#[test]
+fn a_packages_build_script_is_confined() {
+    let desk = Desk::new();
+    let mark = desk.path("mark");
+    desk.write("p/problem.yaml", "name: p\nlimits: {time_limit: 5}");
+    desk.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "1\n");
+    let build =
+        format!("echo >{}; printf '#!/bin/sh\\nexit 42' >run && chmod +x run", mark.display());
+    desk.script("p/input_validators/a/build", &build);
+    desk.write("p/submissions/accepted/a.rs", "fn main() { println!(\"1\"); }");
+    for mode in ["strict", "standard", "off"].into_iter().filter(|_| has_sandbox()) {
+        let _ = fs::remove_dir_all(desk.path("../cache"));
+        desk.judge(&["verify", "p", "--sandbox", mode]).is(0, &["AC"]);
+        assert_eq!(mark.exists(), mode == "off");
+    }
+}
+
+#[test]
+fn only_the_users_own_file_can_loosen_the_sandbox() {
+    if !has_sandbox() {
+        return;
+    }
+    let desk = Desk::with_case("", "7");
+    desk.write("data/table", "7").write("a.toy", desk.path("data/table").to_str().unwrap());
+    let language = "[language.toy]\nextensions = 'toy'\nrun = 'xargs -a {source} cat'";
+    let readable = format!("readable = ['{}']", desk.path("data").display());
+    let judge = |own: &str, local: &str| {
+        desk.write(OWN_CONFIG, own).write("cpjudge.toml", format!("{local}\n{language}"));
+        let judged = desk.judge(&["test", "a.toy"]);
+        (judged.json["sandbox"]["mode"].as_str().unwrap().to_owned(), judged.code)
+    };
+    assert_eq!(judge("sandbox = 'off'", ""), ("off".into(), 0));
+    assert_eq!(judge("", "sandbox = 'off'"), ("standard".into(), 0));
+    assert_eq!(judge("sandbox = 'off'", "sandbox = 'strict'"), ("strict".into(), 1));
+    assert_eq!(judge("sandbox = 'strict'", "sandbox = 'standard'"), ("strict".into(), 1));
+    assert_eq!(judge("sandbox = 'strict'", &readable), ("strict".into(), 1));
+    assert_eq!(judge(&format!("sandbox = 'strict'\n{readable}"), ""), ("strict".into(), 0));
+
+    desk.write(
+        OWN_CONFIG,
+        format!("sandbox = 'strict'\nreadable = ['{}']", desk.path("").display()),
+    );
+    desk.judge(&["test", "a.toy"]).has_entries(2, &["JE"]).says("cannot hide");
+}

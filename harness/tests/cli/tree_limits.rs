@@ -1,0 +1,57 @@
+//! The limits on processes, open files and the scratch folder, which hold in every mode.
+
+use crate::support::Desk;
+
+#[track_caller]
+fn in_each_mode(cases: &[(&str, &str)], says: &str) {
+    let desk = Desk::new();
+    for (number, (script, _)) in cases.iter().enumerate() {
+        desk.case(&number.to_string(), script.replace("LABEL", &desk.label()), "");
+    }
+    let verdicts: Vec<&str> = cases.iter().map(|case| case.1).collect();
+    for mode in ["standard", "off"] {
+        desk.puppet(&["--sandbox", mode, "--time-limit", "20"]).is(1, &verdicts).says(says);
+        assert_eq!((desk.labelled_processes(), desk.temporary_files()), (0, 0));
+    }
+}
+
+#[test]
+fn processes_and_threads_are_bounded() {
+    let children = |count| "leak LABEL,sleep 30000\n".repeat(count);
+    in_each_mode(
+        &[
+            (&children(30), "AC"),
+            (&(children(200) + "sleep 30000"), "RE"),
+            ("threads 100", "AC"),
+            ("threads 600\nsleep 30000", "RE"),
+        ],
+        "more than 128 processes or 512 threads",
+    );
+}
+
+#[test]
+fn open_files_are_bounded() {
+    in_each_mode(&[("open 900", "AC"), ("open 1100", "RE")], "Too many open files");
+}
+
+#[test]
+fn the_scratch_folder_is_bounded() {
+    in_each_mode(
+        &[
+            ("fill 1 30", "AC"),
+            ("fill 1 65", "OLE"),
+            ("fill 5 60", "OLE"),
+            ("fill-nameless 5 60\nsleep 30000", "OLE"),
+            ("fill 10100 0", "OLE"),
+            ("nest 40", "OLE"),
+        ],
+        "holds 256 MiB in 10000 files",
+    );
+}
+
+#[test]
+fn short_lived_children_of_a_parent_that_ignores_them_are_charged() {
+    let desk = Desk::with_case(&"fork-ignoring spin 4\n".repeat(3000), "");
+    let judged = desk.puppet(&["--time-limit", "1s", "--jobs", "1"]);
+    judged.is(1, &["TLE"]).says("of CPU time; the limit is 1 s");
+}
