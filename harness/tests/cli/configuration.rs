@@ -59,7 +59,7 @@ fn mistakes_name_the_file_and_the_cause() {
         ("cache_size = 'big'", "expected a size"),
     ] {
         desk.write("cpjudge.toml", config);
-        desk.judge(&["test", "a.rs"]).has_entries(2, &["JE"]).says("cpjudge.toml").says(complaint);
+        desk.judge(&["test", "a.rs"]).exits(2).says("cpjudge.toml").says(complaint);
     }
     desk.write("cpjudge.toml", "");
     desk.judge(&["test", "a.rs", "--language", "rus"]).exits(2).says("did you mean `rust`?");

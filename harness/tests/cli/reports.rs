@@ -11,6 +11,7 @@ fn json_on_stdout_stands_alone_and_has_the_promised_fields() {
     let judged = Desk::with_case("print 12|", "13\n").run(&puppet_args(&["--json", "-"]));
     assert!(judged.exits(1).stderr.contains("expected 13, got 12"));
     let mut report: Value = serde_json::from_str(&judged.stdout).unwrap();
+    assert_eq!(report.as_object_mut().unwrap().remove("sandbox").unwrap()["mode"], "standard");
     for figure in ["cpu_ms", "wall_ms", "memory_kib"] {
         let case = report["problems"][0]["cases"][0].as_object_mut().unwrap();
         assert!(case.remove(figure).unwrap().as_f64() > Some(0.0));

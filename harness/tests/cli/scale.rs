@@ -127,6 +127,7 @@ fn an_interrupt_prints_what_was_measured() {
     let stall = format!("touch '{}'; exec sleep 50", desk.path("stalled").display());
     desk.script("solution", &format!("read n\n[ $n -lt 64 ] || {{ {stall}; }}"));
     let mut command = desk.judge_command(&args(&AMPLE));
+    command.args(["--sandbox", "off"]);
     let judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until("the solution stalls", || desk.path("stalled").exists());
     kill_process(Pid::from_child(&judge), Signal::INT).unwrap();
