@@ -1,5 +1,8 @@
 //! An input as values, and the scope in which a spec's expressions see them.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, Hash, Hasher};
+
 use super::LONGEST;
 use super::expr::Expr;
 use super::spec::{Extent, Range};
@@ -48,6 +51,21 @@ impl Value {
     }
 }
 
+/// The rows so far, as keyed hashes of 128 bits: a million copies are slow to make and to look up.
+#[derive(Default)]
+pub struct SeenRows(HashSet<[u64; 2]>);
+
+impl SeenRows {
+    /// Whether the row is new.
+    pub fn insert(&mut self, row: &Frame) -> bool {
+        let mut hasher = self.0.hasher().build_hasher();
+        row.hash(&mut hasher);
+        let first = hasher.finish();
+        hasher.write_u8(0);
+        self.0.insert([first, hasher.finish()])
+    }
+}
+
 /// The frames that are being filled, the outermost first. Errors are messages.
 #[derive(Default)]
 pub struct Scope {
@@ -77,6 +95,7 @@ impl Scope {
             Expr::Position => Some(self.position),
             Expr::Variable(it) => match self.frames.get(it.depth)?.get(it.slot)? {
                 Value::Number(number) => Some((*number).into()),
+                Value::Cells(string) => Some(string.cells.len() as i128),
                 _ => None,
             },
             Expr::Binary(operator, sides) => {
@@ -121,8 +140,8 @@ impl Scope {
         let Some((variable, offset)) = length.as_offset() else { return };
         let value = self.frames.get_mut(variable.depth).and_then(|it| it.get_mut(variable.slot));
         let wanted = (actual as i128).checked_sub(offset).and_then(|it| i64::try_from(it).ok());
-        if let (Some(value), Some(wanted)) = (value, wanted) {
-            *value = Value::Number(wanted);
+        if let (Some(Value::Number(number)), Some(wanted)) = (value, wanted) {
+            *number = wanted;
         }
     }
 

@@ -17,6 +17,8 @@ const SPECS: &[&str] = &[
     "n in 1..99, q in 1..99\nrepeat q:\n  either: 1, at in 1..n, x in -1.5..1.5\n  or: \"ask\", l in 1..n, r in l..n",
     "n in 1..30, m in 1..30\nx in 1..n\nf in 0..n*m-1\nrepeat f distinct:\n  a in 1..n, b in 1..m\n  require a != x or b > 1",
     "grid 3 x 3 spaced with 1 \"0-8\"\nn in 1..20, k in 0..n\ns[n] in \".\" with k \"*\"\nrepeat n: row[n] in 0..9",
+    "t in 1..9\ncases t:\n  s[1..50] in \"ab\", u[len(s)] in \"ab\"\n  sum len(s) <= 60\n  l, r in 1..len(s)",
+    "n, m, k in 1..99\nrequire k < n and n * m <= 200\ngrid n x m in \"01\"\na[k] in 1..9",
 ];
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -167,5 +169,17 @@ fn when_everything_fails_the_least_input_remains() {
             let smallest = spec.reduce(start, &mut |_| Reply::StillFails);
             assert_eq!(String::from_utf8_lossy(&smallest), least, "{source}");
         }
+    }
+}
+
+#[test]
+fn a_long_array_is_cut_to_the_very_element() {
+    let spec = Spec::parse("n in 1..9000\ns[n] in \"a\"").unwrap();
+    let start = spec.read(format!("9000\n{}\n", "a".repeat(9000)).as_bytes()).unwrap();
+    for least in [4097, 5001, 8998] {
+        let smallest = spec.reduce(start.clone(), &mut |text| {
+            if text.len() >= least + 6 { Reply::StillFails } else { Reply::Passes }
+        });
+        assert!(smallest.starts_with(format!("{least}\n").as_bytes()));
     }
 }

@@ -33,6 +33,9 @@ pub fn line(run: &Run) -> String {
         count(all_cases - cases_with(Verdict::Skipped), "case"),
         Time(run.elapsed),
     );
+    if run.outcomes.is_empty() && !run.validations.is_empty() {
+        line = format!("only inputs were checked, in {}", Time(run.elapsed));
+    }
     let results = || run.outcomes.iter().flat_map(|outcome| &outcome.results);
     let blessed = results().filter(|result| result.is_blessed).count();
     if blessed > 0 {

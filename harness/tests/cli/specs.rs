@@ -30,6 +30,12 @@ fn an_error_in_a_spec_points_at_its_line_and_column() {
         ("n in 1..9\nrepeat n:", "2:10: expected a field"),
         ("s[3] in \"ab", "1:9: this quote is not closed"),
         ("a[2] in 1..9\nb[a] in 1..9", "2:3: `a` is not a single number"),
+        ("n in 1..100,000", "1:9: write a number without commas"),
+        ("1 <= n <= 100", "1:3: write a bound as a range"),
+        ("n, a[3] in 1..9", "1:1: only single values can share one range"),
+        ("grid 3 x 3 in 0..9", "1:15: a grid holds characters"),
+        ("s[1..9] in \"a\"\nsum s <= 9", "2:5: `s` is not a single number; its length is `len(s)`"),
+        ("n in 1..9\nsum len(n) <= 9", "2:9: expected the name of a string"),
         ("n in 1..9\nrequire n", "2:9: a condition needs a comparison"),
     ] {
         generate(spec, &[]).exits(2).says("input.spec:").says(complaint);
@@ -95,6 +101,23 @@ fn shapes_vary_on_purpose() {
 }
 
 #[test]
+fn a_shape_is_as_large_as_the_conditions_allow() {
+    let sizes = |spec: &str, size: &str| -> Vec<u32> {
+        let made = generate(spec, &["--shape", "flat", "--size", size]);
+        let first = made.exits(0).stdout.lines().next().unwrap();
+        first.split(' ').map(|size| size.parse().unwrap()).collect()
+    };
+    for bound in ["require", "sum"] {
+        let grid = format!("n, m in 1..2e5\n{bound} n * m <= 2e5\ngrid n x m in \"01\"");
+        assert_eq!(sizes(&grid, "200000"), [447, 447]);
+    }
+    assert_eq!(sizes("n in 1..5000\nrequire n % 2 == 1\ns[n] in \"a\"", "5000"), [4999]);
+    assert!(sizes("n in 1..1e5\nrequire n >= 9000\ns[n] in \"a\"", "1")[0] >= 9000);
+    let unequal = sizes("n, k in 1..5000\nrequire k < n\na[n] in 1..9\nb[k] in 1..9", "5000");
+    assert!(unequal[1] < unequal[0] && unequal[0] > 4990, "{unequal:?}");
+}
+
+#[test]
 fn verify_names_the_line_and_the_broken_constraint() {
     let array = "n in 1..5\na[n] in 1..9 distinct sorted";
     let graph = "n in 1..9, m in 0..9\ngraph n with m edges connected simple";
@@ -124,6 +147,8 @@ fn verify_names_the_line_and_the_broken_constraint() {
         ("cases 1..2 until eof: n in 1..9", "1\n2\n3\n", "line 3: there are more than 2 cases"),
         ("cases 1..9 until \"0\": n in 1..9", "1\n", "without the line `0`"),
         ("either: 1, x in 1..2\nor: 2, y in 5..6", "2 7\n", "y is `7`"),
+        ("n, m in 1..9", "9 10\n", "m is `10`, outside 1..9 (line 1 of the spec: n, m in 1..9)"),
+        ("repeat 2:\n  s[1..9] in \"a\"\n  sum len(s) <= 4", "aa\naaa\n", "the sum reaches 5"),
         ("a in 1..9, b in 1..9\nrequire a < b", "2 2\n", "require a < b"),
     ] {
         let judged = validate(spec, input);
@@ -131,5 +156,6 @@ fn verify_names_the_line_and_the_broken_constraint() {
         assert_eq!(judged.json["validations"][0]["invalid"][0]["name"], "1");
     }
     validate(array, "\u{feff}2 \r\n\r\n1  9").exits(0).says("1/1 inputs are valid");
+    validate(array, "1\n1\n").says("only inputs were checked");
     validate("s[0..2] in \"a\"\nt[0..2] in \"b\"", "\nb\n").exits(0);
 }

@@ -3,20 +3,18 @@
 mod cells;
 mod edges;
 mod numbers;
+mod room;
+mod rows;
 mod shape;
-
-use std::collections::HashSet;
 
 use super::document::{Document, Frame, Scope, Value};
 use super::random::Random;
-use super::spec::{Block, Extent, Kind, Purpose, Repeat, Spec, Step};
+use super::spec::{Block, Extent, Kind, Purpose, Spec, Step};
 use super::{LARGEST_INPUT, Place, SpecError};
 pub use shape::{SHAPES, Shape};
 use shape::{SPREADS, Spread};
 
 const ATTEMPTS: usize = 300;
-/// How often in a row one repetition may fail before the list is cut short.
-const ROW_ATTEMPTS: usize = 50;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
@@ -111,13 +109,10 @@ impl Spec {
                     )
                 }
                 Err(Setback::Unlucky(cause)) => {
-                    // A condition may need larger sizes than were asked for, or a sum smaller ones.
-                    size = match attempt {
-                        _ if work > 100_000 || size.min(most_size) > 1000 => {
-                            (size.min(most_size) * 2 / 3).max(1)
-                        }
-                        _ if attempt % 10 == 0 => size.saturating_mul(2),
-                        _ => size,
+                    size = if work > 100_000 {
+                        (size.min(most_size) * 2 / 3).max(1)
+                    } else {
+                        other_size(request.size.max(1), most_size, attempt)
                     };
                     format!("found no input that satisfies this: {cause}")
                 }
@@ -127,6 +122,17 @@ impl Spec {
             }
         }
         Err(failure)
+    }
+}
+
+/// A condition may need smaller sizes than were asked for, or larger ones, so the two take turns.
+fn other_size(asked: u64, most: u64, attempt: usize) -> u64 {
+    let turn = attempt.saturating_sub(12) / 6;
+    let steps = 0..turn.div_ceil(2);
+    if turn % 2 == 1 {
+        steps.fold(asked.min(most), |size, _| (size * 2 / 3).max(1))
+    } else {
+        steps.fold(asked, |size, _| size.saturating_mul(2))
     }
 }
 
@@ -187,9 +193,12 @@ impl<'a> Generator<'a> {
     }
 
     fn block(&mut self, block: &Block) -> Result<Frame, Setback> {
+        let outer_size = self.size;
+        self.size = self.room_in(block);
         self.scope.frames.push(Frame::with_capacity(block.len()));
         let made = block.iter().try_for_each(|step| self.step(step).map(|it| self.scope.push(it)));
         let frame = self.scope.frames.pop().unwrap_or_default();
+        self.size = outer_size;
         made.map(|()| frame)
     }
 
@@ -225,76 +234,6 @@ impl<'a> Generator<'a> {
         match extent {
             Extent::Exactly(length) => self.scope.length(length),
             Extent::Between(range) => Ok(self.count(range, purpose)?.max(0) as usize),
-        }
-    }
-
-    /// Stops early when no further row can be found, and then corrects the count above.
-    fn rows(&mut self, step: &Step, repeat: &Repeat) -> Result<Vec<Frame>, Setback> {
-        let purpose = if repeat.is_cases { Purpose::CaseCount } else { Purpose::Size };
-        let wanted = self.length(&repeat.extent, purpose)?;
-        let outer = (self.scope.position, self.size, self.is_retrying);
-        let mut rows = Vec::new();
-        let mut seen = HashSet::new();
-        let mut failures = 0;
-        let mut result = Ok(());
-        while rows.len() < wanted && failures < ROW_ATTEMPTS {
-            self.scope.position = rows.len() as i128 + 1;
-            let (sums, items) = (self.scope.sums.clone(), self.items);
-            let made = self.block(&repeat.body).and_then(|row| {
-                let is_new = !repeat.is_distinct || seen.insert(row.clone());
-                if is_new { Ok(row) } else { Err("too few distinct lines".to_owned().into()) }
-            });
-            match made {
-                Ok(row) => {
-                    rows.push(row);
-                    (failures, self.size, self.is_retrying, result) = (0, outer.1, outer.2, Ok(()));
-                    let is_flexible =
-                        repeat.is_cases && self.can_stop_at(&repeat.extent, rows.len());
-                    if is_flexible && self.items + (self.items - items) > self.most_in_cases {
-                        break;
-                    }
-                    if rows.len() == 1
-                        && !is_flexible
-                        && (self.items - items).max(1).saturating_mul(wanted) > self.most_items
-                    {
-                        self.place = step.place;
-                        result = Err(Setback::TooLarge);
-                        break;
-                    }
-                }
-                Err(setback) => {
-                    (self.scope.sums, self.items, self.is_retrying) = (sums, items, true);
-                    // A sum that is nearly used up leaves room only for smaller cases.
-                    let is_full = repeat.is_cases && self.shape.is_some() && !rows.is_empty();
-                    let is_hopeless =
-                        is_full || (matches!(setback, Setback::TooLarge) && !repeat.is_cases);
-                    failures = if is_hopeless { ROW_ATTEMPTS } else { failures + 1 };
-                    if failures % 2 == 0 {
-                        self.size = (self.size * 2 / 3).max(1);
-                    }
-                    result = Err(setback);
-                }
-            }
-        }
-        (self.scope.position, self.size, self.is_retrying) = outer;
-        match result {
-            Err(Setback::TooLarge) if !repeat.is_cases => return Err(Setback::TooLarge),
-            Err(setback) if !self.can_stop_at(&repeat.extent, rows.len()) => return Err(setback),
-            _ => {}
-        }
-        if let Extent::Exactly(length) = &repeat.extent {
-            self.scope.fit(length, rows.len());
-        }
-        Ok(rows)
-    }
-
-    /// Whether the spec may allow this many rows; the validator has the last word.
-    fn can_stop_at(&self, extent: &Extent, rows: usize) -> bool {
-        match extent {
-            Extent::Exactly(length) => rows > 0 && length.as_offset().is_some(),
-            Extent::Between(range) => {
-                self.scope.counts(range).is_ok_and(|(fewest, _)| rows >= fewest)
-            }
         }
     }
 }

@@ -28,6 +28,11 @@ impl Generator<'_> {
         }
         .clamp(low, high);
         Ok(match self.random.below(10) {
+            // Sizes that are all at their most may never meet a condition such as `k < n`.
+            0..=4 if self.shape.is_some() && self.is_retrying => {
+                self.random.between(most.saturating_sub(3).max(low), most)
+            }
+            5..=6 if self.shape.is_some() && self.is_retrying => self.random.between(low, most),
             _ if self.shape.is_some() => most,
             0 => low,
             1..=4 if !is_dense => most,

@@ -69,13 +69,15 @@ impl Analysis {
                 }
             }
             Kind::Cells(cells) => {
+                let mut length = (0, 0);
                 for side in &cells.sides {
-                    self.extent(side, Purpose::Size)?;
+                    length = self.extent(side, Purpose::Size)?;
                 }
                 for mark in &cells.marks {
                     self.range(&mark.count)?;
                     self.mark(&mark.count.low, Purpose::Size);
                 }
+                return Ok(Ok(length));
             }
             Kind::Graph(graph) => {
                 self.length(&graph.vertices, Purpose::Size)?;

@@ -180,6 +180,9 @@ impl<'a, 'l> Expressions<'a, 'l> {
                 let extreme = self.chain(&[(",", operator)], Self::sum)?;
                 return self.line.expect(")").map(|()| extreme);
             }
+            Token::Name("len") if *self.line.peek_at(1) == Token::Sign("(") => {
+                return self.length();
+            }
             Token::Name(name) => self.resolve(name)?,
             _ => return Err(self.line.expected("a number or a name")),
         };
@@ -187,17 +190,33 @@ impl<'a, 'l> Expressions<'a, 'l> {
         Ok(atom)
     }
 
+    /// `len(s)`. As a variable, a string stands for its length.
+    fn length(&mut self) -> Parsed<Scaled> {
+        self.line.advance();
+        self.line.advance();
+        let found = if let Token::Name(name) = *self.line.peek() { self.find(name) } else { None };
+        let Some((variable, Kind::Cells(_))) = found else {
+            return Err(self.line.expected("the name of a string above"));
+        };
+        self.line.advance();
+        self.line.expect(")").map(|()| (Expr::Variable(variable), 0))
+    }
+
+    fn find(&self, name: &str) -> Option<(Variable, &'a Kind)> {
+        self.blocks.iter().enumerate().rev().find_map(|(depth, block)| {
+            let slot = block.iter().rposition(|step| step.name == name)?;
+            Some((Variable { depth, slot }, &block[slot].kind))
+        })
+    }
+
     fn resolve(&self, name: &str) -> Parsed<Scaled> {
-        for (depth, block) in self.blocks.iter().enumerate().rev() {
-            if let Some(slot) = block.iter().rposition(|step| step.name == name) {
-                let Kind::Number(range, _) = &block[slot].kind else {
-                    return Err(self
-                        .line
-                        .place()
-                        .error(format!("`{name}` is not a single number")));
-                };
-                return Ok((Expr::Variable(Variable { depth, slot }), range.decimals));
-            }
+        if let Some((variable, kind)) = self.find(name) {
+            let hint = match kind {
+                Kind::Number(range, _) => return Ok((Expr::Variable(variable), range.decimals)),
+                Kind::Cells(_) => format!("; its length is `len({name})`"),
+                _ => String::new(),
+            };
+            return Err(self.line.place().error(format!("`{name}` is not a single number{hint}")));
         }
         if name == "i" && self.allows_position {
             return Ok((Expr::Position, 0));

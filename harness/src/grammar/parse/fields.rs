@@ -161,6 +161,11 @@ impl<'l> Fields<'_, 'l> {
         let mut cells = Cells { sides, alphabet: Vec::new(), marks: Vec::new(), is_spaced };
         if !self.line.sees("with") {
             self.line.expect("in")?;
+            if matches!(self.line.peek(), Token::Number(..) | Token::Sign("-")) {
+                return Err(self.line.place().error(
+                    "a grid holds characters; for numbers, write `repeat n: row[m] in 1..9`",
+                ));
+            }
             cells.alphabet = self.characters()?;
         }
         let mut joiner = "with";

@@ -99,12 +99,32 @@ impl<'l> Parser<'l> {
     fn fields(&mut self, line: &mut Line<'l>) -> Parsed<()> {
         loop {
             let mark = line.mark();
-            let (name, kind) =
-                Fields { line, blocks: &self.blocks, is_repeated: self.repeats > 0 }.field()?;
-            let is_last = *line.peek() == Token::End;
-            self.add(line.since(mark), name, is_last, kind)?;
-            if is_last {
+            // In `n, m in 1..9`, the last field is read once for each name.
+            let mut names = Vec::new();
+            while let (&Token::Name(name), Token::Sign(","), Token::Name(_)) =
+                (line.peek(), line.peek_at(1), line.peek_at(2))
+            {
+                names.push(Some(name.to_owned()));
+                line.advance();
+                line.advance();
+            }
+            let shared = line.mark();
+            for alias in names.into_iter().chain([None]) {
+                line.rewind(shared);
+                let (name, kind) =
+                    Fields { line, blocks: &self.blocks, is_repeated: self.repeats > 0 }.field()?;
+                if alias.is_some() && !matches!(kind, Kind::Number(..) | Kind::Word(_)) {
+                    let place = line.since(mark).0;
+                    return Err(place.error("only single values can share one range"));
+                }
+                let ends_line = alias.is_none() && *line.peek() == Token::End;
+                self.add(line.since(mark), alias.unwrap_or(name), ends_line, kind)?;
+            }
+            if *line.peek() == Token::End {
                 return Ok(());
+            }
+            if line.sees("<=") || line.sees("<") {
+                return Err(line.place().error("write a bound as a range, such as `n in 1..100`"));
             }
             if !line.eat(",") {
                 return Err(line.expected("a comma or the end of the line"));

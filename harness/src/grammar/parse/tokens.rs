@@ -104,6 +104,10 @@ impl<'a> Line<'a> {
         self.next
     }
 
+    pub fn rewind(&mut self, mark: usize) {
+        self.next = mark;
+    }
+
     /// What was written from an earlier [`Self::mark`] up to here, and where.
     pub fn since(&self, mark: usize) -> (Place, String) {
         let (start, end) = (self.tokens[mark].1, self.tokens[self.next.max(mark + 1) - 1].2);
@@ -119,8 +123,16 @@ impl<'a> Line<'a> {
 fn token(rest: &str) -> Result<(Token<'_>, usize), String> {
     let first = rest.chars().next().unwrap_or_default();
     if first.is_ascii_digit() {
-        return number(rest)
-            .ok_or_else(|| "this number is too large, or has too many decimals".into());
+        let (token, length) =
+            number(rest).ok_or("this number is too large, or has too many decimals")?;
+        // `100,000` would read as two fields.
+        let group = rest[length..].strip_prefix(',').unwrap_or_default();
+        if group.bytes().take_while(u8::is_ascii_digit).count() == 3 {
+            return Err("write a number without commas, as in `100_000`, and a space after a \
+                        comma that separates"
+                .into());
+        }
+        return Ok((token, length));
     }
     if first.is_alphabetic() || first == '_' {
         let length = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());

@@ -4,9 +4,7 @@ mod cursor;
 mod fields;
 mod graph;
 
-use std::collections::HashSet;
-
-use super::document::{Document, Frame, Scope, Value};
+use super::document::{Document, Frame, Scope, SeenRows, Value};
 use super::spec::{Block, Extent, Kind, Repeat, Spec, Step};
 use super::{LARGEST_INPUT, Violation};
 use crate::text::{count, escape};
@@ -92,7 +90,7 @@ impl Reader<'_> {
         let noun = if repeat.is_cases { "case" } else { "repetition" };
         let outer_position = self.scope.position;
         let mut rows = Vec::new();
-        let mut seen = HashSet::new();
+        let mut seen = SeenRows::default();
         loop {
             let has_ended = match (&repeat.extent, &repeat.terminator) {
                 (Extent::Exactly(_), _) => rows.len() == most,
@@ -115,7 +113,7 @@ impl Reader<'_> {
             }
             self.scope.position = rows.len() as i128 + 1;
             let row = self.block(&repeat.body)?;
-            if repeat.is_distinct && !seen.insert(row.clone()) {
+            if repeat.is_distinct && !seen.insert(&row) {
                 return Err(self.violation(step, "this repeats an earlier line".into()));
             }
             rows.push(row);

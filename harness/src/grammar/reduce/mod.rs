@@ -1,6 +1,7 @@
 //! The shrinker: proposes ever smaller valid inputs, and goes on from each that still fails.
 
 mod cases;
+mod cutting;
 mod edit;
 mod rebuild;
 mod round;
@@ -12,12 +13,8 @@ use std::ops::{ControlFlow, Range};
 
 use super::document::Document;
 use super::spec::Spec;
-use edit::{Change, Cut, Edit, Site, Target};
+use edit::{Change, Edit, Site, Target};
 
-/// The most parts that anything is cut into.
-const FINEST: usize = 1024;
-/// How many parts in a row must stay before some are passed over.
-const CLOSE_MISSES: usize = 12;
 /// An input with more lines than this is stirred, in the hope of a way out of a dead end.
 const FEW_LINES: usize = 6;
 const LARGEST_STIRRED: usize = 2000;
@@ -92,73 +89,6 @@ impl Reducer<'_> {
 
     fn sites(&self, target: Target) -> Vec<Site> {
         edit::sites(&self.spec.root, &self.document.0, target)
-    }
-
-    /// Tries coarse cuts everywhere before finer ones anywhere: each success makes all later
-    /// attempts cheaper. Cases come first, as nothing inside a case that can go is worth a look.
-    fn cut_all(&mut self) -> Progress {
-        let mut has_gained = false;
-        for depth in [1, usize::MAX] {
-            let mut parts = 2;
-            loop {
-                let mut sites = self.sites(Target::Sizes);
-                let is_due = |site: &Site| {
-                    site.path.len() <= depth
-                        && parts <= FINEST
-                        && (parts == 2 || site.length > parts / 2)
-                };
-                if !sites.iter().any(is_due) || (depth == 1 && self.spec.most_cases.is_none()) {
-                    break;
-                }
-                let mut is_better = false;
-                let mut index = 0;
-                while let Some(site) = sites.get(index) {
-                    if is_due(site) && self.cut(site, parts)? {
-                        (sites, is_better) = (self.sites(Target::Sizes), true);
-                    } else {
-                        index += 1;
-                    }
-                }
-                has_gained |= is_better;
-                parts = if is_better { 2 } else { parts * 2 };
-            }
-        }
-        ControlFlow::Continue(has_gained)
-    }
-
-    /// Keeps one part alone if it can, and otherwise removes all the parts that it can.
-    fn cut(&mut self, site: &Site, parts: usize) -> Progress {
-        // Keeping one part alone rarely works when the parts are small, but gains the most.
-        if (3..=16).contains(&parts.min(site.length)) {
-            for stretch in stretches(site.length, parts).rev() {
-                let cut = Cut { length: site.length, stretch, keeps_stretch: true, merges: false };
-                if self.attempt(&site.path, Change::Cut(cut))? {
-                    return ControlFlow::Continue(true);
-                }
-            }
-        }
-        ControlFlow::Continue(self.sweep(site, parts, false)? || self.sweep(site, parts, true)?)
-    }
-
-    /// Goes from the end, so that a removal does not move the parts that are still to come. Where
-    /// nothing can go, it takes ever longer strides.
-    fn sweep(&mut self, site: &Site, parts: usize, merges: bool) -> Progress {
-        let (mut length, mut misses, mut has_gained) = (site.length, 0usize, false);
-        let mut stretches = stretches(length, parts).rev();
-        while let Some(stretch) = stretches.nth(misses.saturating_sub(CLOSE_MISSES)) {
-            if stretch.end > length {
-                continue;
-            }
-            let cut = Cut { length, stretch, keeps_stretch: false, merges };
-            if self.attempt(&site.path, Change::Cut(cut))? {
-                let sites = self.sites(Target::Sizes);
-                length = sites.iter().find(|it| it.path == site.path).map_or(0, |it| it.length);
-                (misses, has_gained) = (0, true);
-            } else {
-                misses += 1;
-            }
-        }
-        ControlFlow::Continue(has_gained)
     }
 
     fn clear_cells(&mut self) -> Progress {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::edit::{Change, Cut, Edit};
-use crate::grammar::document::{Document, Frame, Scope, Value};
+use crate::grammar::document::{Document, Frame, Scope, SeenRows, Value};
 use crate::grammar::expr::{Expr, Variable};
 use crate::grammar::spec::{Block, Extent, Kind, List, Order, Purpose, Range, Repeat, Spec, Step};
 
@@ -198,12 +198,12 @@ impl<'a> Rebuilder<'a> {
         let kept = self.kept(&repeat.extent, old.len(), change)?;
         let outer = (self.scope.position, self.is_row_lost);
         let mut rows = Vec::new();
-        let mut seen = HashSet::new();
+        let mut seen = SeenRows::default();
         for (index, row) in old.iter().enumerate().filter(|(index, _)| kept[*index]) {
             (self.scope.position, self.is_row_lost) = (rows.len() as i128 + 1, false);
             let row = self.block(&repeat.body, row, path.and_then(|it| it.strip_prefix(&[index])));
             let row = row.filter(|_| !self.is_row_lost);
-            rows.extend(row.filter(|row| !repeat.is_distinct || seen.insert(row.clone())));
+            rows.extend(row.filter(|row| !repeat.is_distinct || seen.insert(row)));
         }
         (self.scope.position, self.is_row_lost) = outer;
         if let Extent::Exactly(length) = &repeat.extent {
