@@ -29,8 +29,8 @@ pub struct Reference {
 pub enum Patience {
     /// It must answer within its own limits.
     Full,
-    /// It gets the solution's limits; past them, the output goes unchecked.
-    Brief,
+    /// It gets this long; past that, or past its memory, the output goes unchecked.
+    Brief(Duration),
     /// It is not run.
     None,
 }
@@ -39,6 +39,8 @@ pub enum Round {
     Passed {
         usage: Usage,
         is_checked: bool,
+        /// The CPU time in which the reference answered, if it did.
+        answered_in: Option<Duration>,
     },
     /// JE if the fault is the reference's or the checker's.
     Failed(Box<Failure>),
@@ -52,6 +54,13 @@ pub struct Failure {
     pub result: CaseResult,
 }
 
+impl Reference {
+    /// All of its time, but running out of it is no fault.
+    pub(super) fn longest_patience(&self) -> Patience {
+        Patience::Brief(self.settings.limits(0).cpu)
+    }
+}
+
 impl Duel<'_> {
     /// The same duel, with the solution stopped sooner.
     pub fn hurried(&self, limit: Duration) -> Self {
@@ -62,22 +71,33 @@ impl Duel<'_> {
         hurried
     }
 
+    /// The reference gets as long as the solution.
+    pub fn equal_patience(&self) -> Patience {
+        Patience::Brief(self.settings.limits(0).cpu)
+    }
+
     pub fn play(&self, runners: &mut Runners, text: &[u8], patience: Patience) -> Result<Round> {
         let input = Blob::from_bytes(text).context("cannot hold the input")?;
         let failed = |result, answer, output| {
             Round::Failed(Box::new(Failure { input: text.into(), answer, output, result }))
         };
-        let mut answer = None;
+        let (mut answer, mut answered_in) = (None, None);
         if let Some(reference) = self.reference.filter(|_| patience != Patience::None) {
-            let settings =
-                if patience == Patience::Full { &reference.settings } else { &self.settings };
+            let settings = match patience {
+                Patience::Brief(time) => {
+                    &Settings { time_limit: Some(Time(time)), ..reference.settings.clone() }
+                }
+                _ => &reference.settings,
+            };
             let trial =
                 Trial { settings, programs: &reference.programs, input: &input, answer: None };
             let (mut result, output) = trial.run_for_result(runners)?;
             match result.verdict {
-                Verdict::Unchecked => answer = Some(clean(output)?.0),
+                Verdict::Unchecked => {
+                    (answer, answered_in) = (Some(clean(output)?.0), Some(result.usage.cpu));
+                }
                 Verdict::Skipped => return Ok(Round::Cancelled),
-                Verdict::TimeLimit | Verdict::MemoryLimit if patience == Patience::Brief => {}
+                Verdict::TimeLimit | Verdict::MemoryLimit if patience != Patience::Full => {}
                 verdict => {
                     let cause = result.message.unwrap_or_default();
                     result.message = Some(format!(
@@ -101,6 +121,7 @@ impl Duel<'_> {
             Verdict::Accepted | Verdict::Unchecked => Round::Passed {
                 usage: result.usage,
                 is_checked: result.verdict == Verdict::Accepted,
+                answered_in,
             },
             _ => failed(result, answer, output),
         })

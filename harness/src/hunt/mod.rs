@@ -1,7 +1,9 @@
 //! The loops that look for a failing input and make it small, over `grammar` and `judge`.
 
 mod blame;
+mod confirm;
 mod duel;
+mod reach;
 mod save;
 mod scale;
 mod schedule;
@@ -12,17 +14,16 @@ mod stress;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::exec;
 use crate::grammar::Spec;
-use crate::judge::Runners;
 use crate::model::{
     Allowances, CaseResult, Entry, Find, Hunt, Origin, Outcome, Run, Shrinking, Sink, Size, Verdict,
 };
 pub use blame::first_failing_case;
+use duel::Failure;
 pub use duel::{Duel, Reference};
-use duel::{Failure, Patience, Round};
 pub use save::Destination;
 pub use scale::scale;
 pub use schedule::Budget;
@@ -55,25 +56,10 @@ pub fn stress(
 /// Shrinks the input in `file`, if the solution fails on it.
 pub fn shrink(setup: &Setup, file: &Path, input: &[u8], sink: &mut dyn Sink) -> Result<Run> {
     let hunt = Hunt { runs: 1, largest_input: Size(input.len() as u64), ..Hunt::default() };
-    let mut runners = Runners::default();
-    // A solution that fails only now and then gets a few chances to show it.
-    for _ in 0..shrink::REPLAYS {
-        match setup.duel.play(&mut runners, input, Patience::Full)? {
-            Round::Failed(failure) => return conclude(setup, hunt, None, *failure, sink),
-            Round::Passed { usage, is_checked } => {
-                ensure!(
-                    is_checked,
-                    "the solution runs well on {}; to check its output, give --reference FILE",
-                    file.display()
-                );
-                if usage.wall > shrink::QUICK {
-                    break;
-                }
-            }
-            Round::Cancelled => break,
-        }
+    match confirm::failure_on(setup, file, input)? {
+        Some(failure) => conclude(setup, hunt, None, failure, sink),
+        None => Ok(passed(setup, hunt)),
     }
-    Ok(passed(setup, hunt))
 }
 
 fn passed(setup: &Setup, hunt: Hunt) -> Run {
@@ -90,7 +76,8 @@ fn conclude(
     failure: Failure,
     sink: &mut dyn Sink,
 ) -> Result<Run> {
-    let first_size = Size(failure.input.len() as u64);
+    let first_size =
+        if origin.is_some() { Size(failure.input.len() as u64) } else { hunt.largest_input };
     let (failure, shrinking) = if failure.result.verdict == Verdict::JudgeError {
         (failure, Shrinking::NotTried)
     } else {

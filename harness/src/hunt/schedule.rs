@@ -7,6 +7,10 @@ use crate::grammar::{Request, SHAPES};
 
 /// The runs that a climb from small to the largest size takes.
 const CLIMB: u64 = 24;
+/// Under a time, this many small inputs come first, unless they take half of it.
+const FIRST_SMALL_RUNS: u64 = 48;
+/// The first step of such a climb that has the largest size.
+const TOP: u64 = 16;
 const FIRST_LARGE_SIZE: f64 = 24.0;
 
 #[derive(Clone, Copy)]
@@ -80,8 +84,13 @@ impl Schedule {
             let steps = (runs / 8).min(CLIMB);
             return Some((index.checked_sub(runs - steps)?, steps));
         }
-        let shared = self.started.elapsed().checked_sub(self.budget.time? / 20)? * self.jobs;
-        let is_due = u128::from(self.large_micros.load(Relaxed)) < shared.as_micros() / 2;
+        let (time, elapsed) = (self.budget.time?, self.started.elapsed());
+        let head_start = time / if index < FIRST_SMALL_RUNS { 2 } else { 20 };
+        let shared = elapsed.checked_sub(head_start)? * self.jobs;
+        // However slow the programs are, the largest size gets a turn.
+        let must_leap = elapsed > time * 2 / 3 && self.large_runs.fetch_max(TOP, Relaxed) < TOP;
+        let is_due =
+            must_leap || u128::from(self.large_micros.load(Relaxed)) < shared.as_micros() / 2;
         is_due.then(|| (self.large_runs.fetch_add(1, Relaxed), CLIMB))
     }
 }
@@ -92,4 +101,14 @@ fn small_size(index: u64) -> u64 {
         128.. if index.is_multiple_of(8) => 10 + index / 8 % 15,
         _ => 2 + index % (2 + index / 16).min(7),
     }
+}
+
+#[test]
+fn small_inputs_come_first_and_the_largest_before_the_end() {
+    let budget = Budget { first_seed: 1, runs: None, time: Some(Duration::from_secs(10)) };
+    let first_size_after = |seconds| {
+        let started = Instant::now().checked_sub(Duration::from_secs(seconds)).unwrap();
+        Schedule { started, ..Schedule::new(budget, 2, 200_000) }.next().unwrap().request.size
+    };
+    assert_eq!([1, 7].map(first_size_after), [1, 200_000]);
 }

@@ -15,6 +15,8 @@ pub const REPLAYS: usize = 8;
 pub const QUICK: Duration = Duration::from_millis(50);
 /// An endless loop shows itself within this time, at a fraction of the cost of the real limit.
 const HURRIED_LIMIT: Duration = Duration::from_millis(100);
+/// An input of more bytes than this takes its time from work, and not from starting up.
+const LARGEST_IDLE: usize = 200;
 
 struct Shrinker<'a> {
     runners: Runners,
@@ -32,31 +34,26 @@ pub fn minimise(
 ) -> Result<(Failure, Shrinking)> {
     // A crash or a broken limit needs no answer, so the reference only sees the last input.
     let patience = if failure.is_about_output() { Patience::Full } else { Patience::None };
-    let mut shrinker =
-        Shrinker { runners: Runners::default(), patience, deadline: Instant::now() + time, sink };
+    let deadline = Instant::now() + time;
+    let mut shrinker = Shrinker { runners: Runners::default(), patience, deadline, sink };
     let first_doubt = shrinker.replay(duel, &failure)?;
     let Some(spec) = spec.filter(|_| first_doubt.is_none_or(|(is_same_kind, _)| is_same_kind))
     else {
-        return Ok((failure, first_doubt.map_or(Shrinking::NoSpec, |(_, doubt)| doubt)));
+        let ending = first_doubt.map_or(Shrinking::NoSpec, |(_, doubt)| doubt);
+        return Ok((shrinker.with_answer(duel, failure)?, ending));
     };
 
     let is_time_out = failure.result.verdict == Verdict::TimeLimit;
     let limit =
         if is_time_out { HURRIED_LIMIT } else { failure.result.usage.cpu * 4 + HURRIED_LIMIT };
-    let (mut smaller, mut ending) = shrinker.reduce(&duel.hurried(limit), spec, &failure)?;
-    if let Some(hurried) = smaller.take_if(|_| is_time_out) {
-        smaller = shrinker.fails_alike(duel, &hurried.input, &failure)?;
-        if smaller.is_none() {
-            // It was only slow. The real limit decides after all.
-            (smaller, ending) = shrinker.reduce(duel, spec, &failure)?;
-        }
-    }
+    let hurried = duel.hurried(limit);
+    let (smaller, ending) = if is_time_out {
+        shrinker.reduce_time_out(duel, &hurried, spec, &failure, time / 6)?
+    } else {
+        shrinker.reduce(&hurried, spec, &failure)?
+    };
     let last_doubt = smaller.as_ref().map(|it| shrinker.replay(duel, it)).transpose()?.flatten();
-    let mut smallest = smaller.unwrap_or(failure);
-    if smallest.answer.is_none() && duel.reference.is_some() {
-        shrinker.patience = Patience::Brief;
-        smallest = shrinker.fails_alike(duel, &smallest.input, &smallest)?.unwrap_or(smallest);
-    }
+    let smallest = shrinker.with_answer(duel, smaller.unwrap_or(failure))?;
     Ok((smallest, first_doubt.or(last_doubt).map_or(ending, |(_, doubt)| doubt)))
 }
 
@@ -71,6 +68,52 @@ impl Shrinker<'_> {
             Round::Failed(failure) if failure.is_same_kind(like) => Some(*failure),
             _ => None,
         })
+    }
+
+    fn with_answer(&mut self, duel: &Duel, failure: Failure) -> Result<Failure> {
+        if failure.answer.is_some() || duel.reference.is_none() {
+            return Ok(failure);
+        }
+        self.patience = duel.equal_patience();
+        Ok(self.fails_alike(duel, &failure.input, &failure)?.unwrap_or(failure))
+    }
+
+    /// A first try under the hurried limit tells an endless loop from a solution that is slow.
+    fn reduce_time_out(
+        &mut self,
+        duel: &Duel,
+        hurried: &Duel,
+        spec: &Spec,
+        first: &Failure,
+        first_try: Duration,
+    ) -> Result<(Option<Failure>, Shrinking)> {
+        let deadline = self.deadline;
+        self.deadline = deadline.min(Instant::now() + first_try);
+        let (smaller, ending) = self.reduce(hurried, spec, first)?;
+        self.deadline = deadline;
+        if smaller.is_none() && ending == Shrinking::OutOfTime {
+            return self.reduce(duel, spec, first);
+        }
+        let (mut input, mut ending) = (smaller.map(|it| it.input), ending);
+        let mut confirmed = None;
+        while let Some(text) = input.take() {
+            let Some(failure) = self.fails_alike(duel, &text, first)? else {
+                return match confirmed {
+                    _ if exec::interruption().is_some() => Ok((confirmed, Shrinking::Interrupted)),
+                    Some(_) => Ok((confirmed, Shrinking::OnlySlow)),
+                    None if text.len() > LARGEST_IDLE => Ok((None, Shrinking::OnlySlow)),
+                    // Starting up may take all of the hurried limit, so the real one decides.
+                    None => self.reduce(duel, spec, first),
+                };
+            };
+            if ending == Shrinking::OutOfTime && Instant::now() < deadline {
+                let further;
+                (further, ending) = self.reduce(hurried, spec, &failure)?;
+                input = further.map(|it| it.input);
+            }
+            confirmed = Some(failure);
+        }
+        Ok((confirmed, ending))
     }
 
     /// `None` if every run is like the first. Otherwise also whether all at least failed alike.

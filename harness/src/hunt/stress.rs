@@ -8,14 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::duel::{Duel, Failure, Patience, Round};
+use super::reach::{Bulk, Reach};
 use super::schedule::{Budget, Schedule, Turn};
 use super::source::Source;
 use crate::exec;
 use crate::judge::{Runners, Stage};
 use crate::model::{Event, Hunt, Origin, Sink, Size, Verdict};
 
-/// Up to this size, a reference that cannot answer is broken, not slow.
-const TINY: u64 = 3;
 /// How many inputs are remembered, to notice a generator that repeats itself.
 const REMEMBERED: u64 = 1000;
 /// A generator's inputs cannot be shrunk, so the search goes on this long for a shorter failure.
@@ -41,8 +40,9 @@ struct State {
     caught: Option<(u64, Caught)>,
     first_caught: Option<(u64, Instant)>,
     error: Option<anyhow::Error>,
-    /// The least input size at which the reference was too slow.
-    too_large: Option<usize>,
+    reach: Reach,
+    /// Why a large input could not be made.
+    refusal: Option<anyhow::Error>,
 }
 
 pub fn search(
@@ -77,6 +77,9 @@ pub fn search(
         let hint =
             if is_generator { "; does the generator use its argument as the seed?" } else { "" };
         sink.warn(&format!("inputs are repeated: only {distinct} of {runs} were different{hint}"));
+    }
+    if let Some(refusal) = state.refusal {
+        sink.warn(&format!("some large inputs could not be made: {refusal:#}"));
     }
     match (state.caught, state.error) {
         (None, Some(error)) => Err(error),
@@ -118,15 +121,17 @@ impl Search<'_> {
     }
 
     fn take(&self, turn: &Turn, runners: &mut Runners) -> Result<()> {
-        let Some(input) = self.source.input(&turn.request, &mut runners.solution)? else {
-            return Ok(());
+        let input = match self.source.input(&turn.request, &mut runners.solution) {
+            Err(error) if turn.is_large => {
+                self.state().refusal.get_or_insert(error);
+                None
+            }
+            input => input?,
         };
+        let Some(input) = input else { return Ok(()) };
         let origin = self.source.origin(&turn.request);
-        let patience = match (origin.size, self.state().too_large) {
-            (None | Some(..=TINY), _) => Patience::Full,
-            (_, Some(size)) if input.len() >= size => Patience::None,
-            _ => Patience::Brief,
-        };
+        let bulk = Bulk::of(&input);
+        let patience = self.patience(turn, bulk);
         let (round, had_company) =
             self.stage.together(|| self.duel.play(runners, &input, patience));
         let mut round = round?;
@@ -146,11 +151,13 @@ impl Search<'_> {
         let mut state = self.state();
         match round {
             Round::Cancelled => return Ok(()),
-            Round::Passed { is_checked: true, .. } => {}
-            Round::Passed { .. } => {
-                state.hunt.unchecked_runs += 1;
-                state.too_large =
-                    Some(state.too_large.map_or(input.len(), |size| size.min(input.len())));
+            Round::Passed { is_checked, answered_in, .. } => {
+                state.hunt.unchecked_runs += u64::from(!is_checked);
+                match (answered_in, patience) {
+                    (Some(cpu), _) => state.reach.note_answer(cpu),
+                    (None, Patience::Brief(allowed)) => state.reach.note_silence(bulk, allowed),
+                    (None, _) => {}
+                }
             }
             Round::Failed(failure) => self.keep(&mut state, turn.index, (origin, *failure)),
         }
@@ -160,6 +167,23 @@ impl Search<'_> {
         state.hunt.runs += 1;
         state.hunt.largest_input = state.hunt.largest_input.max(Size(input.len() as u64));
         Ok(())
+    }
+
+    /// A reference that cannot answer the first inputs, or a trivial one, is broken, not slow. So is
+    /// one that cannot keep up with a generator, whose sizes are its user's choice.
+    fn patience(&self, turn: &Turn, bulk: Bulk) -> Patience {
+        let reach = &self.state().reach;
+        if self.duel.reference.is_none() {
+            Patience::None
+        } else if !reach.has_answered()
+            || bulk.is_trivial()
+            || matches!(self.source, Source::Generator(..))
+        {
+            Patience::Full
+        } else {
+            let allowance = reach.allowance(bulk, turn.is_large, self.duel.settings.limits(0).cpu);
+            allowance.map_or(Patience::None, Patience::Brief)
+        }
     }
 
     /// The earliest failure, so that the result does not depend on timing; or the shortest, where

@@ -42,6 +42,8 @@ pub enum Shrinking {
     OutOfTime,
     Interrupted,
     NoSpec,
+    /// The time grows with the input, so a smaller one would fail only by a hair.
+    OnlySlow,
     /// The fault is not the solution's.
     NotTried,
     /// Of so many runs on one input, so many ended or printed otherwise than the first.

@@ -72,6 +72,11 @@ fn shrinking(find: &Find, size: Size) -> Option<String> {
         Shrinking::NoSpec => {
             "with no spec, the input cannot be shrunk safely; give --spec FILE".into()
         }
+        Shrinking::OnlySlow => {
+            "the solution is slow rather than stuck, so the input stays large; `cpjudge scale` \
+             shows how its time grows"
+                .into()
+        }
         Shrinking::NotTried => return None,
         Shrinking::NotDeterministic { differing, runs } => paint(
             DOUBTFUL.bold(),

@@ -226,3 +226,52 @@ fn test_names_the_first_failing_case_with_or_without_a_reference() {
     desk.script("a.sh", &summing("s=0", "[ $x -lt 50 ] || exit 1; s=$x"));
     assert_eq!(desk.judge(&["test", "a.sh"]).is(1, &["RE"]).first()["first_failing"]["case"], 37);
 }
+
+/// Stops by itself, but not within any limit that is set here.
+const STALL: &str = "sleep 20";
+
+#[test]
+fn a_reference_that_is_slow_for_large_values_raises_no_alarm_and_hides_no_bug() {
+    let desk = Desk::new();
+    desk.write("input.spec", "x in 1..1e9\nn in 1..20\ns[n] in \"a\"");
+    desk.script("brute.sh", &format!("read x; read n; [ $x -lt 1000 ] || {STALL}; echo $n"));
+    let args = ["stress", "a.sh", "--runs", "300", "--time-limit", "100ms"];
+    let judged = desk.script("a.sh", "read x; read n; echo $n").judge(&args);
+    judged.is(0, &["AC"]).says("had no answer from a reference");
+    let judged = desk.script("a.sh", "read x; read n; echo $((n % 12))").judge(&args);
+    assert!(saved(&desk, judged.is(1, &["WA"])).0.starts_with("1\n12\n"));
+}
+
+#[test]
+fn a_reference_that_is_too_slow_for_the_whole_input_is_not_needed_for_it() {
+    let desk = desk_with("s=0", "[ $x -lt 50 ] || exit 1; s=$((s + x))");
+    desk.script("brute.sh", &summing(&format!("s=0; [ $n -lt 99 ] || {STALL}"), "s=$((s + x))"));
+    desk.case("big", large_input(99), "151\n399\n1\n");
+    let shrink = ["shrink", "a.sh", "--input", "tests/big.in"];
+    let judged = desk.judge(&shrink);
+    assert_eq!(saved(&desk, judged.is(1, &["RE"])), ("1\n1\n50\n".into(), Some("50\n".into())));
+
+    desk.script("a.sh", &summing("s=0", "s=$((s + x % 50))"));
+    desk.judge(&["test", "a.sh", "--time-limit", "200ms"]).is(1, &["WA", "WA"]).says("case 2 of 3");
+    let judged = desk.judge(&[&shrink[..], &["--time-limit", "50ms"]].concat());
+    judged.exits(2).says("the reference brute.sh runs out of time or memory on tests/big.in");
+
+    desk.write("tests/big.in", large_input(1).replace("\n1\n1\n", "\n2\n3 77\n"));
+    let judged = desk.judge(&[&shrink[..], &["--time-limit", "200ms"]].concat());
+    assert_eq!(saved(&desk, judged.is(1, &["WA"])).0, "1\n1\n50\n");
+}
+
+#[test]
+fn an_input_on_which_the_solution_is_only_slow_stays_large() {
+    let desk = Desk::new();
+    let input = format!("2000\n{}\n", "a".repeat(2000));
+    desk.write("input.spec", "n in 1..2000\ns[n] in \"a\"").write("big.in", &input);
+    // Past the wall deadline of a hurried run from 1000 on, and past the real one only at 2000.
+    desk.script(
+        "a.sh",
+        &format!("read n; [ $n -lt 2000 ] || {STALL}; [ $n -lt 1000 ] || sleep 1.4"),
+    );
+    let flags = ["--input", "big.in", "--time-limit", "800ms", "--shrink-time", "12s"];
+    let judged = desk.judge(&[&["shrink", "a.sh"], &flags[..]].concat());
+    assert_eq!(saved(&desk, judged.is(1, &["TLE"]).says("slow rather than stuck")).0, input);
+}

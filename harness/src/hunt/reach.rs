@@ -1,0 +1,88 @@
+//! Learns which inputs are too much for a slow reference, so that it wastes little of a hunt.
+
+use std::time::Duration;
+
+/// On a small input, a reference gets this long, on top of a multiple of its quickest run.
+const GRACE: Duration = Duration::from_millis(150);
+
+/// A brute force may be slow for the length of an input, or for the values in it.
+#[derive(Clone, Copy)]
+pub struct Bulk {
+    tokens: usize,
+    /// Of the longest number, before its point.
+    digits: usize,
+}
+
+#[derive(Default)]
+pub struct Reach {
+    quickest: Option<Duration>,
+    /// The inputs that were too much, each with the time that was allowed.
+    beyond: Vec<(Bulk, Duration)>,
+}
+
+impl Bulk {
+    pub fn of(input: &[u8]) -> Self {
+        let mut bulk = Self { tokens: 0, digits: 0 };
+        for token in input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
+            let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+            let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            // A string or a row counts as its characters, even if they are digits.
+            if (1..=19).contains(&digits) {
+                (bulk.tokens, bulk.digits) = (bulk.tokens + 1, bulk.digits.max(digits));
+            } else {
+                bulk.tokens += token.len();
+            }
+        }
+        bulk
+    }
+
+    /// No brute force has an excuse here.
+    pub fn is_trivial(self) -> bool {
+        self.tokens <= 6 && self.digits <= 1
+    }
+
+    /// At twice the length, smaller values get no second chance: they rarely help, and each try
+    /// costs a whole time limit.
+    fn is_at_least(self, other: Self) -> bool {
+        (self.tokens >= other.tokens && self.digits >= other.digits)
+            || self.tokens >= (2 * other.tokens).max(10_000)
+    }
+}
+
+impl Reach {
+    /// Whether the reference has answered at all.
+    pub fn has_answered(&self) -> bool {
+        self.quickest.is_some()
+    }
+
+    /// How long the reference may take, at most `limit`; `None` if it is not worth running.
+    pub fn allowance(&self, bulk: Bulk, is_large: bool, limit: Duration) -> Option<Duration> {
+        let brief = self.quickest.filter(|_| !is_large).map(|quickest| quickest * 5 + GRACE);
+        let allowance = brief.unwrap_or(limit).min(limit);
+        let is_hopeless =
+            |&(other, allowed): &(Bulk, Duration)| allowed >= allowance && bulk.is_at_least(other);
+        (!self.beyond.iter().any(is_hopeless)).then_some(allowance)
+    }
+
+    pub fn note_answer(&mut self, cpu: Duration) {
+        self.quickest = Some(self.quickest.map_or(cpu, |quickest| quickest.min(cpu)));
+    }
+
+    pub fn note_silence(&mut self, bulk: Bulk, allowed: Duration) {
+        self.beyond.push((bulk, allowed));
+    }
+}
+
+#[test]
+fn one_large_value_does_not_rule_out_longer_inputs_of_small_ones() {
+    let (mut reach, limit) = (Reach::default(), Duration::from_secs(2));
+    reach.note_answer(Duration::from_millis(10));
+    let allowed = |reach: &Reach, input: &[u8], is_large| {
+        reach.allowance(Bulk::of(input), is_large, limit).map(|it| it.as_millis())
+    };
+    assert_eq!(allowed(&reach, b"1\n1000000000\n", false), Some(200));
+    reach.note_silence(Bulk::of(b"1\n1000000000\n"), Duration::from_millis(200));
+    assert_eq!(allowed(&reach, b"2\n7 -1000000000\n", false), None);
+    assert_eq!(allowed(&reach, b"2\n7 -1000000000\n", true), Some(2000));
+    assert_eq!(allowed(&reach, b"9\n1 2 3 4 5 6 7 8 9\n", false), Some(200));
+}
