@@ -183,3 +183,14 @@ fn a_long_array_is_cut_to_the_very_element() {
         assert!(smallest.starts_with(format!("{least}\n").as_bytes()));
     }
 }
+
+#[test]
+fn an_index_into_a_string_follows_its_character() {
+    let spec = Spec::parse("s[1..99] in \"ab\"\nat in 1..len(s)").unwrap();
+    let smallest = spec.reduce(spec.read(b"aaaaaaaaba\n9\n").unwrap(), &mut |text| {
+        let (string, at) = str::from_utf8(text).unwrap().trim().split_once('\n').unwrap();
+        let rest = &string[at.parse::<usize>().unwrap() - 1..];
+        if rest.starts_with("ba") { Reply::StillFails } else { Reply::Passes }
+    });
+    assert_eq!(smallest, b"ba\n1\n");
+}

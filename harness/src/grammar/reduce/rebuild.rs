@@ -68,7 +68,12 @@ impl<'a> Rebuilder<'a> {
                 Value::List(old.iter().enumerate().map(choice).collect())
             }
             (Kind::Cells(cells), Value::Cells(old)) => {
-                Value::Cells(Box::new(self.board(cells, old, change)?))
+                let board = self.board(cells, old, change)?;
+                // What follows may depend on this string's `len()`.
+                if let Some(Change::Cut(cut)) = change {
+                    self.cut = Some((Variable { depth: self.scope.frames.len() - 1, slot }, cut));
+                }
+                Value::Cells(Box::new(board))
             }
             (Kind::Graph(graph), Value::Graph(old)) => {
                 Value::Graph(Box::new(self.edges(graph, old, change)?))
