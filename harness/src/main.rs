@@ -3,9 +3,6 @@
 //! Data flows one way: `cli` → `load` → `build` → `judge` (with `check`) → `report`.
 //! `model`, `text` and `exec` lie below them all.
 
-#[cfg(not(target_os = "linux"))]
-compile_error!("cpjudge runs on Linux only; on Windows, build it inside WSL 2");
-
 mod build;
 mod bundle;
 mod check;

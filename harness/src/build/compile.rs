@@ -15,7 +15,7 @@ use super::cache::{Cache, OUT, Stored};
 use super::recipe::Recipe;
 use super::record::{Record, Stamp};
 use super::template::Values;
-use super::{depfile, kit};
+use super::{depfile, kit, sources};
 use crate::exec::{self, Runner};
 use crate::model::{Excerpt, Limits, Obstacle, Program, Sandbox, Size, Source, Status, Stop, Time};
 
@@ -39,6 +39,12 @@ pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built
 impl Built {
     pub fn log(&self) -> Excerpt {
         Excerpt::whole(self.stored.record.log.as_str())
+    }
+
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let listed = self.stored.record.inputs.iter().map(|input| input.path.clone());
+        let all = listed.chain(sources::with_modules(&self.recipe));
+        all.filter(|_| !self.recipe.is_sealed).collect()
     }
 
     /// Runtimes with a heap and a stack of their own are told the limits.

@@ -10,6 +10,7 @@ mod java;
 mod kit;
 mod recipe;
 mod record;
+mod sources;
 mod template;
 mod toolchain;
 
@@ -109,21 +110,11 @@ impl Builder {
 
     /// Builds all that the plans need. What cannot be built stops only the entries that need it.
     pub fn entries(&mut self, plans: Vec<Plan>, sink: &mut dyn Sink) -> Result<Vec<Entry>> {
-        let mut files = Vec::new();
-        let mut solver_names = BTreeSet::new();
-        for Plan { problem, solution, .. } in
-            plans.iter().filter(|plan| plan.problem.fault.is_none())
-        {
-            let tools = problem.settings.checker.iter().chain(&problem.settings.interactor);
-            let tools = tools.chain(&problem.settings.further_checkers);
-            files.extend(tools.map(|file| Unit::of(problem, file, Role::Tool)));
-            match solution {
-                Solution::Solver => solver_names.extend(problem.solver.as_deref()),
-                Solution::File(file) => files.push(Unit::of(problem, file, Role::Solution)),
-                Solution::Command(_) => {}
-            }
-        }
-        self.build_units(files, sink)?;
+        self.build_files_of(&plans, sink)?;
+        let of_solvers =
+            plans.iter().filter(|it| it.problem.fault.is_none() && it.solution == Solution::Solver);
+        let solver_names: BTreeSet<&str> =
+            of_solvers.filter_map(|it| it.problem.solver.as_deref()).collect();
         let solvers = if solver_names.is_empty() {
             BTreeMap::new()
         } else {
@@ -144,6 +135,46 @@ impl Builder {
             Entry { problem, solution, listing, programs }
         };
         Ok(plans.into_iter().map(entry).collect())
+    }
+
+    /// The first half of [`Self::entries`]: all but the workspace's solvers.
+    pub fn build_files_of(&mut self, plans: &[Plan], sink: &mut dyn Sink) -> Result<()> {
+        let mut files = Vec::new();
+        for Plan { problem, solution, .. } in plans.iter().filter(|it| it.problem.fault.is_none()) {
+            let tools = problem.settings.checker.iter().chain(&problem.settings.interactor);
+            let tools = tools.chain(&problem.settings.further_checkers);
+            files.extend(tools.map(|file| Unit::of(problem, file, Role::Tool)));
+            if let Solution::File(file) = solution {
+                files.push(Unit::of(problem, file, Role::Solution));
+            }
+        }
+        self.build_units(files, sink)
+    }
+
+    /// Drops all that it has built and read, for a run after the files have changed.
+    pub fn forget(&mut self) {
+        self.files.clear();
+        self.configs.clear();
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.files.values().any(Result::is_err)
+    }
+
+    /// The user's files that went into the builds, and the places where a new one would.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let of_build = |result: &Result<Runnable, Obstacle>| match result {
+            Ok(Runnable::Built(built)) => built.sources(),
+            Ok(Runnable::Executable(_)) => Vec::new(),
+            Err(obstacle) => sources::named_in(obstacle),
+        };
+        let system = exec::system_paths();
+        let files = self
+            .files
+            .values()
+            .flat_map(of_build)
+            .filter(|file| !system.iter().any(|it| file.starts_with(it)));
+        files.chain(self.configs.values().flat_map(|config| config.files.clone())).collect()
     }
 
     /// Builds these files side by side, for [`Self::program`] to hand out.

@@ -26,7 +26,7 @@ pub struct Record {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Input {
-    path: PathBuf,
+    pub path: PathBuf,
     /// `None` for a file that must go on not existing, because it would hide another.
     hash: Option<String>,
     /// While this holds, the file need not be read again.

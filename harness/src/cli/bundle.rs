@@ -1,6 +1,5 @@
 //! `cpjudge bundle`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -37,17 +36,9 @@ pub fn run(Args { target }: &Args, terminal: &mut Terminal) -> Result<u8> {
         }
         _ => bundle::file(target, terminal)?,
     };
-    match Destination::Stdout.write(|stdout| Ok(stdout.write_all(&source)?)) {
-        Err(error) if !is_broken_pipe(&error) => Err(error),
-        _ => Ok(0),
-    }
+    Destination::print(&source).map(|()| 0)
 }
 
 fn looks_like_file(target: &Path) -> bool {
     target.is_file() || target.extension().is_some() || target.components().count() > 1
-}
-
-/// As in `cpjudge bundle maze | head`: the reader has all that it wants.
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod changed;
+mod completions;
 mod confining;
 mod generate;
 mod hunting;
@@ -18,6 +19,7 @@ mod stress;
 mod targets;
 mod test;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -49,6 +51,7 @@ enum Command {
     Merge(merge::Args),
     Bundle(bundle::Args),
     List(list::Args),
+    Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => verify::run(&args, given, &mut terminal),
         Command::Merge(args) => merge::run(&args, &mut terminal),
         Command::Bundle(args) => bundle::run(&args, &mut terminal),
+        Command::Completions(args) => completions::run(&args),
         Command::List(list::Args {}) => list::run(&mut terminal),
     });
     let result = result.and_then(|code| terminal.check_written().map(|()| code));

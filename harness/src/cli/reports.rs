@@ -47,6 +47,9 @@ impl Reports {
             Ok(run) => run,
             Err(error) => Run { error: Some(format!("{error:#}")), ..Run::default() },
         };
+        if exec::is_superseded() {
+            return Ok(super::UNDECIDED);
+        }
         (run.elapsed, run.interrupted) = (run.elapsed + started.elapsed(), exec::interruption());
 
         terminal.finish(&run, rerun);

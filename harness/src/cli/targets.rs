@@ -34,6 +34,11 @@ pub struct Targets {
 }
 
 impl Targets {
+    /// The files and folders that the arguments may name.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.names.iter().chain(&self.solution).chain(&self.tests).map(PathBuf::as_path).collect()
+    }
+
     /// The plans for one problem stand together.
     pub fn plans(
         &self,

@@ -8,6 +8,7 @@ use super::options::{self, Building, Jobs, Judging};
 use super::reports::Reports;
 use super::sharding::{Sharding, Work};
 use super::targets::Targets;
+use super::watch::Watch;
 use crate::build::Builder;
 use crate::exec;
 use crate::hunt::{self, Duel};
@@ -18,6 +19,7 @@ use crate::report::{Rerun, Terminal};
 
 const EXAMPLES: &str = "Examples:
   cpjudge test a.cpp                           your solution on the tests beside it
+  cpjudge test a.cpp --watch                   the same, on every save
   cpjudge test a.cpp b.py --tests tests.zip    two solutions on any tests
   cpjudge test maze --solution a.cpp           your solution on a problem of the workspace
   cpjudge test                                 every solver of the workspace";
@@ -32,6 +34,9 @@ pub struct Args {
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
+    /// Judge again whenever the solution, a file that it includes, or a test changes
+    #[arg(long, short, conflicts_with_all = ["bless", "shard"])]
+    watch: bool,
     /// Let a case that has no answer pass if the solution runs well
     #[arg(long)]
     allow_unchecked: bool,
@@ -56,34 +61,62 @@ pub struct Args {
 pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
     let mut rerun = Rerun { options: options::as_typed(given) };
     rerun.options.extend(args.allow_unchecked.then(|| "--allow-unchecked".into()));
-    args.reports.write_for(&rerun, terminal, |terminal| {
-        let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
-        let mut builder = Builder::new(
-            args.building.options(),
-            args.judging.confining.enforcement(terminal)?,
-            args.jobs.count(),
-        );
-        let plans = args.targets.plans(
-            &flags,
-            &args.reports.files(),
-            &mut builder,
-            args.jobs.count(),
-            terminal,
-        )?;
-        let options = judge::Options {
-            jobs: args.jobs.count(),
-            fail_fast: args.fail_fast,
-            allowances: Allowances { unchecked: args.allow_unchecked, ..Allowances::default() },
-            bless: args.bless(&plans)?,
-        };
-        let work = Work { plans, flags: &flags, options, rerun: &rerun };
-        let run = args.sharding.judge(work, &mut builder, terminal, |outcome, builder, sink| {
-            if let Err(error) = name_failing_case(outcome, builder, sink) {
-                sink.warn(&format!("cannot tell which of the input's cases fails: {error:#}"));
-            }
-        })?;
-        Ok(Run { may_be_empty: run.may_be_empty || args.targets.changed.is_given(), ..run })
-    })
+    // Kept from run to run, as finding a compiler can take longer than all the rest.
+    let mut builder = None;
+    let mut once = |watch: Option<&mut Watch>, terminal: &mut Terminal| {
+        args.reports.write_for(&rerun, terminal, |terminal| {
+            let builder = match &mut builder {
+                Some(builder) => builder,
+                none => {
+                    let sandbox = args.judging.confining.enforcement(terminal)?;
+                    none.insert(Builder::new(args.building.options(), sandbox, args.jobs.count()))
+                }
+            };
+            builder.forget();
+            judge(args, &rerun, builder, watch, terminal)
+        })
+    };
+    if !args.watch {
+        return once(None, terminal);
+    }
+    let watch = Watch::new(&args.targets.paths(), &args.reports.files())?;
+    watch.repeat(terminal, |watch, terminal| once(Some(watch), terminal))
+}
+
+fn judge(
+    args: &Args,
+    rerun: &Rerun,
+    builder: &mut Builder,
+    mut watch: Option<&mut Watch>,
+    terminal: &mut Terminal,
+) -> Result<Run> {
+    let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
+    let jobs = args.jobs.count();
+    let plans = args.targets.plans(&flags, &args.reports.files(), builder, jobs, terminal)?;
+    if let Some(watch) = &mut watch {
+        watch.add_plans(&plans)?;
+        let built = builder.build_files_of(&plans, terminal);
+        watch.add_sources(builder).and(built)?;
+    }
+    let options = judge::Options {
+        jobs,
+        fail_fast: args.fail_fast,
+        allowances: Allowances { unchecked: args.allow_unchecked, ..Allowances::default() },
+        bless: args.bless(&plans)?,
+        suspects: watch.as_ref().map(|it| it.failed.clone()).unwrap_or_default(),
+    };
+    let work = Work { plans, flags: &flags, options, rerun };
+    let run = args.sharding.judge(work, builder, terminal, |outcome, builder, sink| {
+        if let Err(error) = name_failing_case(outcome, builder, sink)
+            && exec::interruption().is_none()
+        {
+            sink.warn(&format!("cannot tell which of the input's cases fails: {error:#}"));
+        }
+    })?;
+    if let Some(watch) = watch {
+        watch.remember(&run.outcomes);
+    }
+    Ok(Run { may_be_empty: run.may_be_empty || args.targets.changed.is_given(), ..run })
 }
 
 /// Looks inside the first failing input, if a spec says where its cases are. Time and memory add

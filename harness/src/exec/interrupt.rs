@@ -1,6 +1,6 @@
 //! Ways to cancel running programs: SIGINT and SIGTERM for all, and an [`Alarm`] for some.
 
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -16,6 +16,9 @@ pub struct Alarm {
     bell: PipeWriter,
 }
 
+/// The cause for work that is cancelled only to be done again. No signal has this number.
+const SUPERSEDED: usize = 127;
+
 static INTERRUPTS: OnceLock<Alarm> = OnceLock::new();
 
 impl Alarm {
@@ -28,6 +31,10 @@ impl Alarm {
         if self.cause.swap(1, Ordering::SeqCst) == 0 {
             let _ = (&self.bell).write(b"!");
         }
+    }
+
+    fn turn(&self, from: usize, to: usize) -> bool {
+        self.cause.compare_exchange(from, to, Ordering::SeqCst, Ordering::SeqCst).is_ok()
     }
 
     pub fn has_rung(&self) -> bool {
@@ -60,7 +67,26 @@ pub fn ignore_suspension() -> io::Result<()> {
     signal_hook::flag::register(SIGTSTP, Arc::default()).map(drop)
 }
 
-/// The signal that asked the judge to stop, if one has.
+/// Cancels all work as an interrupt does, until [`resume`].
+pub(super) fn supersede() {
+    if let Some(alarm) = alarm().filter(|it| it.turn(0, SUPERSEDED)) {
+        let _ = (&alarm.bell).write(b"!");
+    }
+}
+
+/// Takes back [`supersede`], and its one byte. A signal stays in force.
+pub(super) fn resume() {
+    if let Some(alarm) = alarm().filter(|it| it.turn(SUPERSEDED, 0)) {
+        let _ = (&alarm.ear).read_exact(&mut [0]);
+    }
+}
+
+/// Whether the work at hand is out of date.
+pub fn is_superseded() -> bool {
+    interruption() == Some(SUPERSEDED as i32)
+}
+
+/// The signal that asked the judge to stop, if one has. Being superseded counts as one.
 pub fn interruption() -> Option<i32> {
     let signal = INTERRUPTS.get()?.cause.load(Ordering::SeqCst);
     (signal != 0).then_some(signal as i32)

@@ -7,6 +7,7 @@ mod hindrance;
 mod interrupt;
 mod launcher;
 mod link;
+mod lookout;
 mod orphans;
 mod relay;
 mod runner;
@@ -19,8 +20,9 @@ mod wire;
 pub use blob::Blob;
 pub use dialogue::{Dialogue, Party};
 pub use hindrance::{ensure_room, sandbox_hint};
-pub use interrupt::{Alarm, catch_interrupts, ignore_suspension, interruption};
+pub use interrupt::{Alarm, catch_interrupts, ignore_suspension, interruption, is_superseded};
 pub use launcher::serve_if_launcher;
+pub use lookout::Lookout;
 pub use runner::{Captured, Output, Runner};
 pub use sandbox::{enforcement, install_folders, system_paths};
 pub use system::{

@@ -11,7 +11,7 @@ mod rerun;
 mod trial;
 pub mod validate;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::mem::{self, Discriminant};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -20,7 +20,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use anyhow::{Context, Result};
 
 use crate::exec::{self, Alarm};
-use crate::model::{Allowances, Case, CaseResult, Entry, Event, Outcome, Problem, Programs, Sink};
+use crate::model::{Allowances, Case, CaseKey, CaseResult, Entry, Event, Outcome, Programs, Sink};
 pub use bless::Bless;
 use case::{Judged, Remark, Worker};
 use rerun::Budget;
@@ -33,19 +33,24 @@ pub struct Options {
     pub fail_fast: bool,
     pub allowances: Allowances,
     pub bless: Bless,
+    /// The cases that failed last time. They run first.
+    pub suspects: BTreeSet<CaseKey>,
 }
 
 /// One case of one entry.
 struct Task<'a> {
-    problem: &'a Problem,
+    entry: &'a Entry,
     programs: &'a Programs,
     case: &'a Case,
     reruns: &'a Budget,
+    is_suspect: bool,
 }
 
 /// What the workers share.
 struct Queue<'a> {
     tasks: Vec<Task<'a>>,
+    /// The tasks' indices, in the order in which they start.
+    order: Vec<usize>,
     next: AtomicUsize,
     /// The index of the last task that is still wanted.
     last_wanted: AtomicUsize,
@@ -58,11 +63,13 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     warn_of_small_stack(entries, sink);
     let budgets: Vec<Budget> = entries.iter().map(|_| Budget::default()).collect();
     let mut tasks = Vec::new();
-    for (Entry { problem, programs, .. }, reruns) in entries.iter().zip(&budgets) {
-        match programs {
+    for (entry, reruns) in entries.iter().zip(&budgets) {
+        match &entry.programs {
             Ok(programs) => {
-                tasks.extend(problem.cases.iter().map(|case| Task {
-                    problem,
+                tasks.extend(entry.problem.cases.iter().map(|case| Task {
+                    entry,
+                    is_suspect: !options.suspects.is_empty()
+                        && options.suspects.contains(&entry.key_of(&case.name)),
                     programs,
                     case,
                     reruns,
@@ -77,8 +84,11 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     let pool = pool.context("cannot start the workers")?;
     let current = (0..workers).filter(|_| options.fail_fast);
     let current = current.map(|_| Ok((AtomicUsize::new(0), Arc::new(Alarm::new()?))));
+    let mut order: Vec<usize> = (0..tasks.len()).collect();
+    order.sort_by_key(|&index| !tasks[index].is_suspect);
     let queue = Queue {
         tasks,
+        order,
         next: AtomicUsize::new(0),
         last_wanted: AtomicUsize::new(usize::MAX),
         current: current.collect::<Result<_>>()?,
@@ -89,7 +99,7 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     Ok(pool.in_place_scope(|scope| {
         let queue = &queue;
         scope.spawn_broadcast(move |_, thread| queue.work(thread.index(), options, &sender));
-        collect(entries, queue.tasks.len(), &receiver, options, sink)
+        collect(entries, &queue.tasks, &receiver, options, sink)
     }))
 }
 
@@ -99,19 +109,23 @@ impl Queue<'_> {
         let current = self.current.get(number);
         let mut worker = Worker::new(current.map(|(_, alarm)| Arc::clone(alarm)), options.bless);
         loop {
-            let index = self.next.fetch_add(1, SeqCst);
-            let Some(task) = self.tasks.get(index) else { return };
+            let Some(&index) = self.order.get(self.next.fetch_add(1, SeqCst)) else { return };
+            let task = &self.tasks[index];
             current.inspect(|(task, _)| task.store(index, SeqCst));
             let judged = if index <= self.last_wanted.load(SeqCst) {
-                self.stage
-                    .judge(task.reruns, || worker.judge(task.problem, task.programs, task.case))
+                self.stage.judge(task.reruns, || {
+                    worker.judge(&task.entry.problem, task.programs, task.case)
+                })
             } else {
                 CaseResult::skipped().into()
             };
             if options.fail_fast && judged.result.verdict.is_failure() {
                 self.last_wanted.fetch_min(index, SeqCst);
-                let later = self.current.iter().filter(|(task, _)| task.load(SeqCst) > index);
-                later.for_each(|(_, alarm)| alarm.ring());
+                // A cancelled worker takes no more tasks, so none may be left that comes earlier.
+                if options.suspects.is_empty() {
+                    let later = self.current.iter().filter(|(task, _)| task.load(SeqCst) > index);
+                    later.for_each(|(_, alarm)| alarm.ring());
+                }
             }
             if results.send((index, judged)).is_err() {
                 return;
@@ -123,13 +137,13 @@ impl Queue<'_> {
 /// Puts the results back in order, so that the report does not depend on who finished first.
 fn collect(
     entries: &[Entry],
-    task_count: usize,
+    tasks: &[Task],
     receiver: &Receiver<(usize, Judged)>,
     options: &Options,
     sink: &mut dyn Sink,
 ) -> Vec<Outcome> {
-    let mut arrived: Vec<Option<Judged>> = (0..task_count).map(|_| None).collect();
-    let mut indices = 0..task_count;
+    let mut arrived: Vec<Option<Judged>> = tasks.iter().map(|_| None).collect();
+    let mut indices = 0..tasks.len();
     let mut has_stopped = false;
     let mut remarked = HashSet::new();
     let mut outcomes = Vec::new();
@@ -140,6 +154,9 @@ fn collect(
             while arrived[index].is_none() {
                 let Ok((other, judged)) = receiver.recv() else { break };
                 sink.emit(Event::CaseJudged { failed: judged.result.verdict.is_failure() });
+                if let Task { entry, case, is_suspect: true, .. } = tasks[other] {
+                    sink.emit(Event::Retried(entry, &case.name, judged.result.verdict));
+                }
                 arrived[other] = Some(judged);
             }
             // What ran beside the first failure is dropped too, so that every run reports the same.

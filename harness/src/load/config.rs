@@ -12,7 +12,7 @@ use super::toml_file::{self, Parsed};
 use crate::model::{Config, Language, Sandbox, Sink, Size, Time, split_placeholder};
 use crate::text;
 
-const FILE_NAME: &str = "cpjudge.toml";
+pub const FILE_NAME: &str = "cpjudge.toml";
 const DEFAULTS: &str = include_str!("languages.toml");
 
 #[derive(Deserialize)]
@@ -89,6 +89,7 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
         }
         let folder = super::folder_of(&file);
         layer.apply(&mut config, folder, is_own).with_context(|| file.display().to_string())?;
+        config.files.push(file);
     }
     for file in ignored {
         sink.warn(&format!("{} is ignored: it belongs to another user", file.display()));

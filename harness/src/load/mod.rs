@@ -6,6 +6,7 @@ pub mod config;
 mod cph;
 pub mod fingerprint;
 pub mod git;
+mod interests;
 mod manifest;
 mod naming;
 mod nearby;
@@ -25,6 +26,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::model::{Event, Problem, Sink, Unpacked};
 use crate::text;
+pub use interests::Interests;
 pub use nearby::is_named_for;
 pub use pairs::within;
 use pairs::{Found, Reach};

@@ -109,6 +109,12 @@ impl Choice {
     }
 }
 
+/// Whether a file is code, a header included.
+pub fn is_source(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default().to_string_lossy();
+    SOURCE_EXTENSIONS.contains(&&*extension) || ["h", "hh", "hpp", "inc"].contains(&&*extension)
+}
+
 /// Whether a folder or an archive has one of the names that people give to their tests.
 pub fn is_usual(place: &Path) -> bool {
     let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -8,6 +8,8 @@ use super::{Sandbox, Size};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
+    /// The files that it was read from.
+    pub files: Vec<PathBuf>,
     /// Where two claim one extension, the later wins.
     pub languages: Vec<Language>,
     pub include_paths: Vec<PathBuf>,

@@ -36,6 +36,10 @@ pub struct Entry {
     pub programs: Result<Programs, Obstacle>,
 }
 
+/// Names one case of one entry across runs: the problem, the solution and the case.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CaseKey(String, String, String);
+
 /// All that runs for one case.
 #[derive(Clone, Debug)]
 pub struct Programs {
@@ -83,6 +87,10 @@ impl Entry {
     pub fn has_same_problem(&self, other: &Self) -> bool {
         let first_input = |entry: &Self| entry.problem.cases.first().map(|case| case.input.clone());
         self.problem.id == other.problem.id && first_input(self) == first_input(other)
+    }
+
+    pub fn key_of(&self, case: &str) -> CaseKey {
+        CaseKey(self.problem.id.clone(), self.solution_name(), case.into())
     }
 
     pub fn expected(&self) -> Option<&Expectation> {

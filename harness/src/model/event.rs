@@ -1,6 +1,6 @@
 //! What the stages tell the user while they work.
 
-use super::{Entry, Excerpt, Outcome};
+use super::{Entry, Excerpt, Outcome, Verdict};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
@@ -17,6 +17,8 @@ pub enum Event<'a> {
     CaseJudged {
         failed: bool,
     },
+    /// A case that failed in the last run has been judged again.
+    Retried(&'a Entry, &'a str, Verdict),
     /// Sent in the order of the entries.
     EntryJudged(&'a Outcome),
 }

@@ -20,7 +20,7 @@ mod units;
 mod verdict;
 
 pub use config::{Config, Language, split_placeholder};
-pub use entry::{Entry, MissingTool, Obstacle, Plan, Programs, Solution};
+pub use entry::{CaseKey, Entry, MissingTool, Obstacle, Plan, Programs, Solution};
 pub use event::{Event, Sink};
 pub use evidence::{Conversation, Excerpt, Line, Location, Mismatch, Speaker, Window};
 pub use execution::{Execution, Limits, Program, Source, Status, Stop, Usage};

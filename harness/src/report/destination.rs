@@ -34,6 +34,15 @@ impl Destination {
         Ok(Self::File(file))
     }
 
+    /// For a command whose whole result is this text. A reader such as `head` may stop early.
+    pub fn print(text: &[u8]) -> Result<()> {
+        let is_broken_pipe = |it: &io::Error| it.kind() == io::ErrorKind::BrokenPipe;
+        match Self::Stdout.write(|stdout| Ok(stdout.write_all(text)?)) {
+            Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => Ok(()),
+            written => written,
+        }
+    }
+
     pub fn write(&self, render: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let render_into = |target: &mut dyn Write| -> Result<()> {
             let mut target = BufWriter::new(target);

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -19,6 +20,7 @@ use crate::model::{CaseResult, Entry, Event, Obstacle, Outcome, Run, Sink, Time,
 use crate::text::{escape, plain};
 
 const WARNING_LINES: usize = 15;
+const MOST_RETRIES_SHOWN: usize = 5;
 
 #[derive(Default)]
 pub struct Terminal {
@@ -27,6 +29,7 @@ pub struct Terminal {
     pub verbose: bool,
     progress: Option<ProgressBar>,
     failed_cases: usize,
+    retried_cases: usize,
     name_width: usize,
     count_width: usize,
     /// Set if some problem has more than one solution.
@@ -62,6 +65,7 @@ impl Sink for Terminal {
                     }
                 }
             }
+            Event::Retried(entry, case, verdict) => self.retried(entry, case, verdict),
             Event::EntryJudged(outcome) => self.print(&self.entry_rows(outcome)),
         }
     }
@@ -142,6 +146,41 @@ impl Terminal {
     pub fn check_written(&mut self) -> Result<()> {
         let error = self.write_error.take().filter(|it| it.kind() != io::ErrorKind::BrokenPipe);
         error.map_or(Ok(()), Err).context("cannot write to stdout")
+    }
+
+    /// Fails if the report was lost, or if its reader has gone away.
+    pub fn ensure_read(&mut self) -> Result<()> {
+        self.write_error.take().map_or(Ok(()), Err).context("cannot write to stdout")
+    }
+
+    pub fn watching(&self) {
+        self.print(&[paint(QUIET, "watching for changes; Ctrl-C ends it")]);
+    }
+
+    /// Begins a new run, on a clean screen if there is one.
+    pub fn start_over(&mut self, changed: &Path) {
+        self.clear_progress();
+        self.retried_cases = 0;
+        let is_screen = !self.use_stderr && io::stdout().is_terminal();
+        // Past `anstream`, which would take the codes for colour.
+        let _ = io::stdout().write_all(if is_screen { b"\x1b[H\x1b[2J" } else { b"" });
+        let name = escape(changed.as_os_str().as_encoded_bytes());
+        let name = if name.is_empty() { "something" } else { &name };
+        self.print(&[paint(QUIET, format!("{}{name} changed", if is_screen { "" } else { "\n" }))]);
+    }
+
+    fn retried(&mut self, entry: &Entry, case: &str, verdict: Verdict) {
+        if verdict == Verdict::Skipped || self.retried_cases == MOST_RETRIES_SHOWN {
+            return;
+        }
+        self.retried_cases += 1;
+        let mut name = escape(&entry.problem.id);
+        if self.solution_width.is_some() {
+            name = format!("{name}, {}", escape(entry.solution_name()));
+        }
+        let change = if verdict.is_failure() { "still" } else { "now" };
+        let verdict = paint(style::of_verdict(verdict), verdict);
+        self.print(&[format!("{name}, case {}: {change} {verdict}", escape(case))]);
     }
 
     fn remark(&self, label: &str, message: &str) {

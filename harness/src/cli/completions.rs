@@ -1,0 +1,26 @@
+//! `cpjudge completions`.
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::report::Destination;
+
+const EXAMPLES: &str = "Examples:
+  cpjudge completions bash > ~/.local/share/bash-completion/completions/cpjudge
+  cpjudge completions zsh > ~/.zfunc/_cpjudge
+  cpjudge completions fish > ~/.config/fish/completions/cpjudge.fish";
+
+/// Print the script that completes commands and options in a shell
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    shell: Shell,
+}
+
+pub fn run(args: &Args) -> Result<u8> {
+    // Made in memory, because the generator panics when it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::Cli::command(), "cpjudge", &mut script);
+    Destination::print(&script).map(|()| 0)
+}

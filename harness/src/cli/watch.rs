@@ -1,0 +1,89 @@
+//! `--watch`: judges again whenever something that went into the last run changes.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::build::Builder;
+use crate::exec::{self, Lookout};
+use crate::load::Interests;
+use crate::model::{CaseKey, Outcome, Plan, Verdict};
+use crate::report::Terminal;
+
+/// What lasts from run to run.
+pub struct Watch {
+    lookout: Lookout,
+    interests: Interests,
+    /// The cases that failed when they last ran.
+    pub failed: BTreeSet<CaseKey>,
+}
+
+impl Watch {
+    /// `named` is what the user gave as arguments, and `reports` what every run will write.
+    pub fn new(named: &[&Path], reports: &[&Path]) -> Result<Self> {
+        let mut interests = Interests::default();
+        let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new);
+        reports.iter().chain(&streams).for_each(|file| interests.ignore(file));
+        for path in named {
+            interests.add_argument(path);
+        }
+        let mut watch = Self { lookout: Lookout::new()?, interests, failed: BTreeSet::new() };
+        watch.cover()?;
+        Ok(watch)
+    }
+
+    /// Calls `judge` now and after each change, until an interrupt.
+    pub fn repeat(
+        mut self,
+        terminal: &mut Terminal,
+        mut judge: impl FnMut(&mut Self, &mut Terminal) -> Result<u8>,
+    ) -> Result<u8> {
+        loop {
+            judge(&mut self, terminal)?;
+            // Nobody reads any more, so nothing else would ever end the loop.
+            terminal.ensure_read()?;
+            if exec::interruption().is_none() {
+                terminal.watching();
+            }
+            let Some(changed) = self.lookout.next_change() else {
+                return Ok(exec::interruption().map_or(0, |signal| 128 + signal as u8));
+            };
+            let here = env::current_dir().unwrap_or_default();
+            terminal.start_over(changed.strip_prefix(here).unwrap_or(&changed));
+        }
+    }
+
+    pub fn add_plans(&mut self, plans: &[Plan]) -> Result<()> {
+        for plan in plans {
+            self.interests.add_plan(plan);
+        }
+        self.cover()
+    }
+
+    pub fn add_sources(&mut self, builder: &Builder) -> Result<()> {
+        builder.sources().iter().for_each(|file| self.interests.add_file(file));
+        self.interests.wants_any_source = builder.has_failed();
+        self.cover()
+    }
+
+    pub fn remember(&mut self, outcomes: &[Outcome]) {
+        for outcome in outcomes {
+            for (name, result) in outcome.cases() {
+                let key = outcome.entry.key_of(name);
+                if result.verdict.is_failure() {
+                    self.failed.insert(key);
+                } else if result.verdict != Verdict::Skipped {
+                    self.failed.remove(&key);
+                }
+            }
+        }
+    }
+
+    fn cover(&mut self) -> Result<()> {
+        let interests = self.interests.clone();
+        let files = &self.interests.files;
+        self.lookout.cover(&interests.folders(), files, move |path| interests.include(path))
+    }
+}

@@ -1,0 +1,146 @@
+//! `--watch`.
+
+use std::fs::{self, File};
+use std::process::Child;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::support::{CPJUDGE, Desk, PUPPET, has_tools, wait_until};
+
+const WAITING: &str = "watching for changes";
+
+/// Its log and its report lie beside the solution, under names that tests might have.
+struct Watching<'a> {
+    desk: &'a Desk,
+    judge: Child,
+}
+
+impl<'a> Watching<'a> {
+    fn start(desk: &'a Desk, args: &[&str]) -> Self {
+        let log = File::create(desk.path("log.out")).unwrap();
+        let mut command = desk.command(CPJUDGE);
+        command.arg("test").args(args).args(["--watch", "--json", "report.ans"]);
+        Self { desk, judge: command.stderr(log.try_clone().unwrap()).stdout(log).spawn().unwrap() }
+    }
+
+    fn log(&self) -> String {
+        self.desk.read("log.out")
+    }
+
+    /// Waits for a finished run with the problem's verdict and then its cases'; none for an error.
+    #[track_caller]
+    fn reaches(&self, verdicts: &[&str]) {
+        wait_until(&format!("a run ends in {verdicts:?}"), || {
+            let report = fs::read(self.desk.path("report.ans")).unwrap_or_default();
+            let report: Value = serde_json::from_slice(&report).unwrap_or_default();
+            let problem = &report["problems"][0];
+            let all =
+                [problem].into_iter().chain(problem["cases"].as_array().into_iter().flatten());
+            let found: Vec<&str> = all.filter_map(|it| it["verdict"].as_str()).collect();
+            let is_idle = self.log().lines().next_back().is_some_and(|it| it.contains(WAITING));
+            !report.is_null() && found == verdicts && is_idle
+        });
+    }
+
+    fn end(mut self) -> String {
+        kill_process(Pid::from_child(&self.judge), Signal::INT).unwrap();
+        assert_eq!(self.judge.wait().unwrap().code(), Some(130));
+        assert_eq!(self.desk.temporary_files(), 0);
+        self.log()
+    }
+}
+
+impl Drop for Watching<'_> {
+    fn drop(&mut self) {
+        let _ = self.judge.kill();
+        let _ = self.judge.wait();
+    }
+}
+
+#[test]
+fn it_follows_the_solution_however_it_is_saved_and_its_tests() {
+    let desk = Desk::new();
+    desk.script("a", "echo 1");
+    let watching = Watching::start(&desk, &["a"]);
+    watching.reaches(&[]);
+    desk.case("1", "", "2");
+    watching.reaches(&["WA", "WA"]);
+    fs::rename(desk.script(".a.new", "echo 2").path(".a.new"), desk.path("a")).unwrap();
+    watching.reaches(&["AC", "AC"]);
+    desk.case("more/2", "", "3");
+    watching.reaches(&["WA", "AC", "WA"]);
+    fs::rename(desk.path("a"), desk.path("a~")).unwrap();
+    desk.script("a", "echo 3");
+    watching.reaches(&["WA", "WA", "AC"]);
+    fs::remove_dir_all(desk.path("tests")).unwrap();
+    desk.case("1", "", "3.0");
+    watching.reaches(&["WA", "WA"]);
+    desk.write("problem.toml", "title = 'a'\ntolerance = 1e-6");
+    watching.reaches(&["AC", "AC"]);
+    desk.write("tests/1.out", "4");
+    watching.reaches(&["WA", "WA"]);
+    watching.end();
+}
+
+#[test]
+fn it_follows_included_files_and_survives_compile_errors() {
+    let desk = Desk::new();
+    desk.write("work/tests/1.in", "").write("work/tests/1.out", "2");
+    desk.write("work/a.rs", "#[path = \"../lib/l.rs\"] mod l; fn main() { print!(\"{}\", l::N); }");
+    desk.write("lib/l.rs", "broken");
+    let watching = Watching::start(&desk, &["work/a.rs"]);
+    watching.reaches(&["CE", "SKIPPED"]);
+    for (number, verdict) in [(1, "WA"), (2, "AC")] {
+        desk.write("lib/l.rs", format!("pub const N: u8 = {number};"));
+        watching.reaches(&[verdict; 2]);
+    }
+    watching.end();
+}
+
+#[test]
+fn it_follows_a_python_module() {
+    if has_tools(&["python3"]) {
+        let desk = Desk::with_case("", "2");
+        desk.write("a.py", "from mine import N\nprint(N)").write("mine.py", "N = 1");
+        let watching = Watching::start(&desk, &["a.py"]);
+        watching.reaches(&["WA"; 2]);
+        desk.write("mine.py", "N = 2");
+        watching.reaches(&["AC"; 2]);
+        watching.end();
+    }
+}
+
+#[test]
+fn failed_cases_run_first_and_a_run_that_is_out_of_date_is_cancelled() {
+    let desk = Desk::new();
+    desk.case("1", "1", "1").case("2", "2", "2").script("a", "echo 1");
+    let watching = Watching::start(&desk, &["a", "--jobs", "1", "--time-limit", "50"]);
+    watching.reaches(&["WA", "AC", "WA"]);
+    let stall = format!("{} '{}' 'sleep 60000'", *PUPPET, desk.label());
+    desk.script("a", &format!("read n; [ $n = 2 ] || {stall}; echo $n"));
+    wait_until("case 1 stalls", || desk.labelled_processes() == 1);
+    wait_until("case 2 has been shown", || watching.log().contains("a, case 2: now AC"));
+    desk.script("a", "cat");
+    watching.reaches(&["AC"; 3]);
+    assert_eq!(desk.labelled_processes(), 0);
+    assert!(!watching.end().contains("incomplete"));
+}
+
+#[test]
+fn its_own_files_and_an_editors_litter_start_no_run() {
+    let desk = Desk::with_case("", "2");
+    desk.script("a", "echo 1");
+    let watching = Watching::start(&desk, &["a"]);
+    watching.reaches(&["WA"; 2]);
+    let runs = watching.log().matches(WAITING).count();
+    for name in
+        [".a.swp", "a~", "#a#", "notes.md", "a.out", "b.cpp", "tests/.1.in.swp", "tests/1.in~"]
+    {
+        desk.write(name, "litter");
+    }
+    // Time for a run to start. A slow machine can only make this test pass.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert_eq!(watching.log().matches(WAITING).count(), runs);
+    assert!(watching.end().trim_end().ends_with("Ctrl-C ends it"));
+}
