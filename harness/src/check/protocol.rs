@@ -48,7 +48,7 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
         (None, status @ Status::Signalled(_)) => Err(anyhow!("was {}", describe_status(status))),
         (None, Status::Exited(code)) => match settings.protocol.unwrap_or_default() {
             Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_marks()),
-            Protocol::Icpc => icpc(code, &stderr, feedback, settings.passes.is_some()),
+            Protocol::Icpc => icpc(code, &stderr, feedback, settings),
             Protocol::Cms => cms(code, &stdout, &stderr),
         },
     };
@@ -114,7 +114,7 @@ fn scored(points: f64, full: Option<Score>, message: &str) -> Ruling {
     )
 }
 
-fn icpc(code: i32, stderr: &str, feedback: &Path, is_multi_pass: bool) -> Result<Ruling> {
+fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result<Ruling> {
     let read =
         |name: &str| Blob::open_made(&feedback.join(name))?.map(|it| read_message(&it)).transpose();
     let message = read("judgemessage.txt")?.or(read("teammessage.txt")?).unwrap_or(stderr.into());
@@ -124,14 +124,18 @@ fn icpc(code: i32, stderr: &str, feedback: &Path, is_multi_pass: bool) -> Result
         _ => bail!("exited with code {code}; under the icpc protocol only 42 and 43 are verdicts"),
     };
     if read("nextpass.in")?.is_some() {
-        ensure!(is_multi_pass, "asked for another pass, but the problem has only one");
+        ensure!(settings.passes.is_some(), "asked for another pass, but the problem has only one");
         ensure!(code == 42, "rejected the output, yet asked for another pass");
     }
     let score = |name| read(name)?.as_deref().map(parse_score).transpose();
+    let most = settings.full_marks().map_or(f64::INFINITY, |full| full.0);
     let award = match (score("score.txt")?, score("score_multiplier.txt")?) {
         (Some(_), Some(_)) => bail!("wrote both score.txt and score_multiplier.txt"),
         (_, Some(share)) if share > 1.0 => {
             bail!("gave the score multiplier {share}; the most is 1")
+        }
+        (Some(points), _) if points > most + 1e-6 => {
+            bail!("gave the score {points}; the most for this case is {most}")
         }
         (points, share) => points.map(Award::Points).or(share.map(Award::Fraction)),
     };

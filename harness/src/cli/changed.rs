@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use walkdir::WalkDir;
 
 use crate::build;
 use crate::load::{Workspace, git};
@@ -23,8 +24,11 @@ struct Footprint<'a> {
     problem: &'a Problem,
     /// Its own folders or archive.
     homes: Vec<PathBuf>,
-    /// Its cases, and the folders of its programs, which may include what lies beside them.
+    /// Its cases, what its links lead to, and the folders of its programs, which may include what
+    /// lies beside them.
     sources: Vec<PathBuf>,
+    /// Whether it has a fault or lacks a file, so that what it is made of is not known.
+    is_broken: bool,
 }
 
 /// What a changed file affects, besides the problems that read it.
@@ -72,15 +76,22 @@ impl Changed {
         sink: &mut dyn Sink,
     ) -> Result<()> {
         let Some(revision) = &self.revision else { return Ok(()) };
-        let git::Changes { repository, mut files } =
+        let git::Changes { repository, mut files, ignored } =
             git::changes_since(revision).context("--changed")?;
         let root = Workspace::find().map_or(Ok(repository.clone()), |it| it.absolute_root())?;
         let layout = Layout { root, crates: OnceCell::new() };
         let reports: Vec<PathBuf> = reports.iter().flat_map(|it| it.canonicalize()).collect();
-        files.retain(|file| !reports.contains(file) && !layout.is_documentation(file));
-
         let footprints: Vec<Footprint> =
             problems.iter().map(|it| Footprint::new(it, solutions, &layout.root)).collect();
+        // The docs may hold an example that is being judged.
+        let docs = layout.root.join("docs");
+        let has_examples =
+            footprints.iter().flat_map(Footprint::places).any(|it| it.starts_with(&docs));
+        files.retain(|file| {
+            let may_matter = has_examples && file.starts_with(&docs);
+            !reports.contains(file) && (may_matter || !layout.is_documentation(file))
+        });
+
         let mut solvers = Vec::new();
         for file in &files {
             match layout.reach(file, &footprints) {
@@ -95,9 +106,11 @@ impl Changed {
         }
         let is_affected = |it: &Footprint| {
             it.problem.solver.as_ref().is_some_and(|name| solvers.contains(name))
+                || (it.is_broken && !files.is_empty())
                 || it.places().any(|place| {
-                    // Git cannot tell what has happened outside the repository.
+                    // Git cannot tell what has happened to these.
                     !place.starts_with(&repository)
+                        || place.ancestors().any(|it| ignored.contains(it))
                         || files
                             .range(place.clone()..)
                             .next()
@@ -121,7 +134,7 @@ impl<'a> Footprint<'a> {
         let own: Vec<PathBuf> = own.into_iter().filter(|_| problem.solver.is_some()).collect();
         let named = problem.selector.iter().skip(usize::from(!own.is_empty())).map(PathBuf::from);
         let found = own.iter().cloned().chain(named).flat_map(|it| it.canonicalize());
-        let homes = found.chain(own.iter().cloned()).collect();
+        let homes: Vec<PathBuf> = found.chain(own.iter().cloned()).collect();
 
         let settings = &problem.settings;
         let tools = [&settings.checker, &settings.interactor, &problem.reference, &problem.spec];
@@ -134,6 +147,14 @@ impl<'a> Footprint<'a> {
                 Solution::Solver => {}
             }
         }
+        let mut is_broken = problem.fault.is_some() || programs.iter().any(|it| !it.exists());
+        let entries = homes.iter().flat_map(WalkDir::new).flatten();
+        for link in entries.filter(|it| it.file_type().is_symlink()) {
+            match link.path().canonicalize() {
+                Ok(target) => sources.push(target),
+                Err(_) => is_broken = true,
+            }
+        }
         let programs = programs.into_iter().flat_map(Path::canonicalize);
         sources.extend(programs.filter_map(|file| Some(file.parent()?.to_owned())));
         let data = problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
@@ -143,7 +164,7 @@ impl<'a> Footprint<'a> {
             let folder = unpacked.folder.path().canonicalize().unwrap_or_default();
             sources.retain(|source| !source.starts_with(&folder));
         }
-        Self { problem, homes, sources }
+        Self { problem, homes, sources, is_broken }
     }
 
     fn places(&self) -> impl Iterator<Item = &PathBuf> {
@@ -171,7 +192,10 @@ impl Layout {
         if file.ends_with("cpjudge.toml") || file.ends_with("Cargo.toml") {
             return Reach::Everything;
         }
-        let is_problem = |id| self.root.join("problems").join(id).join("problem.toml").is_file();
+        // A folder of tests may take its settings from a `problem.toml` round it.
+        let is_workspace = footprints.iter().all(|it| it.problem.solver.is_some());
+        let is_problem =
+            |id| is_workspace && self.root.join("problems").join(id).join("problem.toml").is_file();
         let mut homes = footprints.iter().flat_map(|it| &it.homes);
         match self.parts(file)[..] {
             ["problems" | "fixtures", id, _, ..] if is_problem(id) => Reach::Readers,

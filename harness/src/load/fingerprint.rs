@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use blake3::{Hash, Hasher};
 use walkdir::WalkDir;
@@ -23,6 +24,7 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
     let solvers = Workspace::find().and_then(|it| it.absolute_root().ok());
     let solvers = solvers.map(|root| root.join("solvers"));
     add(&mut settings, &(env!("CARGO_PKG_VERSION"), options));
+    let mut last = None;
     for Plan { problem, solution, listing } in plans {
         // Outside the workspace, an id may be the name of the checkout's folder.
         add(&mut problems, &(problem.solver.as_ref().map(|_| &problem.id), &problem.title));
@@ -40,6 +42,14 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
             Solution::Solver => add(&mut solutions, &(&problem.solver, contents.of_all(&solvers))),
             Solution::File(file) => add(&mut solutions, &(file.file_name(), contents.of(file))),
             Solution::Command(command) => add(&mut solutions, command),
+        }
+        // Once for each problem, whose plans stand together.
+        if last.replace(problem).is_none_or(|last| !Arc::ptr_eq(last, problem)) {
+            let package = &problem.package;
+            for kit in package.kits.values().chain(&package.guest_kit) {
+                let laid_over = contents.of_all(kit.neighbours.iter().chain(kit.overlays.values()));
+                add(&mut solutions, &(&kit.language, &kit.entry_point, &kit.constants, laid_over));
+            }
         }
         let mut plain = problem.settings.clone();
         for tool in [plain.checker.take(), plain.interactor.take()] {

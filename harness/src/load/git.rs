@@ -18,6 +18,8 @@ pub struct Changes {
     pub repository: PathBuf,
     /// A renamed file is here under both names.
     pub files: BTreeSet<PathBuf>,
+    /// The files and whole folders that git ignores.
+    pub ignored: BTreeSet<PathBuf>,
 }
 
 pub fn changes_since(revision: &str) -> Result<Changes> {
@@ -42,9 +44,13 @@ pub fn changes_since(revision: &str) -> Result<Changes> {
         git.run(&["ls-files", "--others", "--exclude-standard", "-z"])?,
     ]
     .concat();
-    let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    let files = names.map(|name| git.folder.join(path(name))).collect();
-    Ok(Changes { repository: git.folder, files })
+    let ignored =
+        git.run(&["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"])?;
+    let [files, ignored] = [names, ignored].map(|names| {
+        let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        names.map(|name| git.folder.join(path(name))).collect()
+    });
+    Ok(Changes { repository: git.folder, files, ignored })
 }
 
 fn path(bytes: &[u8]) -> &Path {

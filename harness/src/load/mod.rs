@@ -32,12 +32,13 @@ pub use workspace::Workspace;
 
 /// How many warnings about single files are worth reading.
 const MOST_WARNINGS: usize = 5;
+const SIGNS_OF_PROBLEM: &[&str] = &["data", "tests", "submissions", "res", manifest::FILE_NAME];
 
 /// What a folder, an archive or a CPH file holds: one package, a contest of several, or plain tests
 /// with the settings of the `problem.toml` among them.
 pub fn place(place: &Path, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
     let opened = Opened::new(place, sink)?;
-    let mut members = Vec::new();
+    let (mut members, mut strays) = (Vec::new(), Vec::new());
     let is_one =
         package::is_package(&opened.folder) || opened.folder.join(manifest::FILE_NAME).exists();
     let nested = opened.folder.join("problems");
@@ -60,10 +61,18 @@ pub fn place(place: &Path, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
                     .map_or(true, |it| package::is_package(&it.folder))
                     .then_some(member),
             );
+        } else if archive::stem(&child).is_some() {
+            strays.push((child, "an archive inside an archive; unpack the outer one"));
+        } else if SIGNS_OF_PROBLEM.iter().any(|name| child.join(name).exists()) {
+            strays.push((child, "not a package"));
         }
     }
     if !members.iter().any(Result::is_ok) {
         return Ok(vec![opened.load(place, sink)]);
+    }
+    for (child, what) in strays {
+        let shown = place.join(child.strip_prefix(&opened.folder).unwrap_or(&child));
+        sink.warn(&format!("{} is left out: it is {what}", shown.display()));
     }
     let load = |member: Result<Opened, (PathBuf, anyhow::Error)>| match member {
         // A problem inside an archive cannot be named alone.

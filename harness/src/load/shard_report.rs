@@ -1,13 +1,13 @@
 //! Reads the JSON report of one shard.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::clean::clean;
+use crate::exec::Blob;
 use crate::model::{CaseResult, Record, Size, Window};
 
 const LARGEST: Size = Size::mib(256);
@@ -55,8 +55,7 @@ fn read_record(file: &Path) -> Result<Record> {
     // Opening a pipe could wait for ever.
     ensure!(metadata.is_file(), "not a file");
     ensure!(metadata.len() <= LARGEST.0, "larger than {LARGEST}; use more shards");
-    let mut bytes = Vec::new();
-    File::open(file)?.take(LARGEST.0).read_to_end(&mut bytes)?;
+    let bytes = clean(Blob::open(file)?)?.0.read(0..u64::MAX)?;
     let report: Report = serde_json::from_slice(&bytes).context("not a report of cpjudge")?;
     ensure!(report.schema == 1, "its schema, {}, is not known to this version", report.schema);
     if !report.complete {

@@ -1,5 +1,6 @@
 //! What a problem's author says that a solution must get.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,8 @@ pub struct Expectation {
 pub struct Rule {
     /// The group or pattern that the rule is about, with its cases; `None` for the whole problem.
     pub scope: Option<(String, Vec<String>)>,
+    /// The solution's verdict is one of these.
+    pub overall: Vec<Verdict>,
     /// Every case gets one of these.
     pub permitted: Vec<Verdict>,
     /// Some case gets one of these.
@@ -61,7 +64,9 @@ impl Expectation {
     /// The verdicts that say in short what is expected.
     pub fn headline(&self) -> Vec<Verdict> {
         let whole = || self.rules.iter().filter(|rule| rule.scope.is_none());
-        let lists = whole().map(|rule| &rule.required).chain(whole().map(|rule| &rule.permitted));
+        let lists = (whole().map(|rule| &rule.overall))
+            .chain(whole().map(|rule| &rule.required))
+            .chain(whole().map(|rule| &rule.permitted));
         let mut lists = std::iter::once(&self.verdicts).chain(lists);
         lists.find(|list| !list.is_empty()).cloned().unwrap_or_default()
     }
@@ -96,9 +101,12 @@ impl Expectation {
 
 impl Rule {
     fn breach(&self, evidence: &Evidence) -> Option<String> {
-        let is_inside = |name: &str| {
-            self.scope.as_ref().is_none_or(|(_, names)| names.iter().any(|it| it == name))
-        };
+        if !self.overall.is_empty() && !self.overall.contains(&evidence.verdict) {
+            return Some(format!("expected {}", either(&self.overall)));
+        }
+        let names: Option<HashSet<&str>> =
+            self.scope.as_ref().map(|(_, names)| names.iter().map(String::as_str).collect());
+        let is_inside = |name: &str| names.as_ref().is_none_or(|names| names.contains(name));
         let cases = || evidence.cases.iter().filter(|(name, _)| is_inside(name));
         let place =
             self.scope.as_ref().map(|(group, _)| format!(" in {group}")).unwrap_or_default();
@@ -143,6 +151,7 @@ fn either(verdicts: &[Verdict]) -> String {
 impl fmt::Display for Expectation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.headline()[..] {
+            [] if self.rules.iter().any(|rule| rule.is_partial) => formatter.pad("a partial score"),
             [] => formatter.pad("its declared result"),
             verdicts => formatter.pad(&either(verdicts)),
         }

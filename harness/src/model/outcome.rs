@@ -163,6 +163,12 @@ impl Outcome {
                 .unwrap_or(Conclusion::Undecided),
         };
         match (plain, self.entry.expected()) {
+            // The cases that did not run could have broken the expectation.
+            (Conclusion::Failed, Some(_))
+                if self.entry.programs.is_ok() && self.count(Verdict::Skipped) > 0 =>
+            {
+                if self.breach.is_none() { Conclusion::Incomplete } else { Conclusion::Failed }
+            }
             (Conclusion::Passed | Conclusion::Failed, Some(_)) => {
                 if self.breach.is_none() {
                     Conclusion::Passed

@@ -29,6 +29,8 @@ pub struct Group {
     pub passing: Passing,
     /// Earlier groups that must pass for this one to earn anything.
     pub requires: Vec<String>,
+    /// Whether a checker's points are per cent of a case's own.
+    pub awards_per_cent: bool,
     /// Whether the group above leaves it out, as is done with samples.
     pub is_ignored: bool,
 }
@@ -79,6 +81,24 @@ impl Award {
 }
 
 impl Group {
+    /// This group, and then all groups inside it.
+    pub fn with_descendants(&self) -> Vec<&Self> {
+        let inner = self.members.iter().flat_map(|member| match member {
+            Member::Case(..) => Vec::new(),
+            Member::Group(group) => group.with_descendants(),
+        });
+        std::iter::once(self).chain(inner).collect()
+    }
+
+    /// What it earns if each member gets full marks.
+    pub fn best(&self) -> Option<f64> {
+        let points = self.members.iter().filter_map(|member| match member {
+            Member::Case(_, points) => Some(Some(*points)),
+            Member::Group(group) => (!group.is_ignored).then_some(group.most),
+        });
+        Some(self.aggregate(&points.collect::<Option<Vec<f64>>>()?, true))
+    }
+
     /// This group's score, and then those of all groups inside it.
     pub fn scores(&self, results: &HashMap<&str, &CaseResult>) -> Vec<GroupScore> {
         let mut scores = Vec::new();
@@ -142,12 +162,14 @@ impl Group {
         let Some(result) = result.filter(is_judged) else { return (None, false) };
         let has_passed = result.verdict == Verdict::Accepted;
         let earned = match result.score {
+            Some(Award::Points(awarded)) if self.awards_per_cent => awarded / 100.0 * points,
             Some(Award::Points(awarded)) => awarded,
             Some(Award::Fraction(share)) => share * points,
             None if has_passed => points,
             None => self.failure_points,
         };
-        (Some(earned), has_passed)
+        let falls_short = self.aggregation == Aggregation::AllOrNothing && earned < points - 1e-9;
+        (Some(earned), has_passed && !falls_short)
     }
 
     fn aggregate(&self, points: &[f64], has_passed: bool) -> f64 {

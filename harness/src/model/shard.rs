@@ -103,7 +103,7 @@ impl fmt::Display for Shard {
 
 impl Record {
     /// Goes up with any change to the record, or to a type inside it.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     pub fn checksum(text: &str) -> String {
         blake3::hash(text.as_bytes()).to_string()

@@ -115,11 +115,8 @@ pub fn groups(outcome: &Outcome) -> Vec<String> {
     let row = |group: &GroupScore| {
         let style = if group.has_passed { style::GOOD } else { style::BAD };
         let remark = group.blocked_by.as_ref().map(|it| format!("needs {}", escape(it)));
-        vec![
-            (anstyle::Style::new(), escape(&group.name)),
-            (style, points(group)),
-            (QUIET, remark.unwrap_or_default()),
-        ]
+        let cells = [(anstyle::Style::new(), escape(&group.name)), (style, points(group))];
+        cells.into_iter().chain(remark.map(|it| (QUIET, it))).collect()
     };
     super::table::rows(
         &outcome

@@ -87,11 +87,11 @@ fn shrinking(find: &Find, size: Size) -> Option<String> {
 pub fn validation(validation: &Validation, name_width: usize) -> Vec<String> {
     let Validation { problem, validator, checked, invalid, fault, conclusion } = validation;
     let (label, name) = (super::style::label(*conclusion), details::padded(problem, name_width));
-    let mut rows = vec![format!(
-        "{label} {name}  {}: {}/{checked} inputs are valid",
-        escape(validator),
-        checked - invalid.len()
-    )];
+    let tally = match fault {
+        Some(_) => "not run".into(),
+        None => format!("{}/{checked} inputs are valid", checked - invalid.len()),
+    };
+    let mut rows = vec![format!("{label} {name}  {}: {tally}", escape(validator))];
     let complaints =
         fault.iter().chain(invalid.iter().take(INVALID_SHOWN).map(|(_, complaint)| complaint));
     rows.extend(

@@ -1,6 +1,7 @@
 //! `--changed`.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 
 use crate::support::{CPJUDGE, Desk, has_tools};
 use crate::workspace::{solver, workspace};
@@ -87,6 +88,58 @@ fn a_borrowed_checker_affects_the_problem_that_borrows_it() {
     commit(&desk);
     desk.script("problems/one/check.sh", "true");
     assert_eq!(affected_by_edits(&desk), "one two");
+}
+
+#[test]
+fn removing_what_a_problem_borrows_affects_it() {
+    let Some(desk) = repository() else { return };
+    desk.write("problems/two/problem.toml", "title = 'B'\nchecker = '../one/check.sh'");
+    desk.script("problems/one/check.sh", "exit 0");
+    commit(&desk);
+    fs::remove_file(desk.path("problems/one/check.sh")).unwrap();
+    desk.judge(&["test", "two", "--changed", "HEAD"]).has_entries(2, &["JE"]);
+}
+
+/// A repository that is no workspace, with a solution in a folder of its own.
+fn plain_repository() -> Option<Desk> {
+    let desk = has_tools(&["git"]).then(Desk::new)?;
+    git(desk.script("src/a.sh", "cat"), &["init"]);
+    Some(desk)
+}
+
+#[test]
+fn tests_are_judged_wherever_they_or_their_settings_lie() {
+    let Some(desk) = plain_repository() else { return };
+    desk.write(".gitignore", "/fetched").write("problems/a/problem.toml", "title = 'A'");
+    let folders = ["docs/example", "fetched/b", "problems/a/tests"];
+    for folder in folders {
+        desk.write(&format!("{folder}/1.in"), "1").write(&format!("{folder}/1.out"), "1");
+    }
+    commit(&desk);
+    let judged = |folder| affected(&desk, &["test", "src/a.sh", folder, "--changed", "HEAD"]);
+    assert_eq!(folders.map(judged), ["", "b", ""]);
+    desk.write("docs/example/1.out", "1\n");
+    assert_eq!(folders.map(judged), ["example", "b", ""]);
+    desk.write("problems/a/problem.toml", "title = 'A'\ntime_limit = '9s'");
+    assert_eq!(judged("problems/a/tests"), "tests");
+}
+
+#[test]
+fn a_link_into_another_package_counts() {
+    let Some(desk) = plain_repository() else { return };
+    for id in ["a", "b", "c"] {
+        desk.write(&format!("contest/{id}/problem.yaml"), "limits: {time_limit: 5}");
+        desk.write(&format!("contest/{id}/data/secret/1.in"), "1");
+        desk.write(&format!("contest/{id}/data/secret/1.ans"), "1");
+    }
+    desk.write("contest/a/data/testdata.yaml", "");
+    symlink("../../a/data/testdata.yaml", desk.path("contest/b/data/testdata.yaml")).unwrap();
+    commit(&desk);
+    let args = ["test", "src/a.sh", "contest", "--changed", "HEAD"];
+    desk.write("contest/a/data/testdata.yaml", "output_validator_flags: case_sensitive");
+    assert_eq!(affected(&desk, &args), "a b");
+    fs::remove_file(desk.path("contest/a/data/testdata.yaml")).unwrap();
+    desk.judge(&args).has_entries(2, &["AC", "JE"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Desk, Judged, has_tools};
 
-const NEW: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 0.2}\n";
+pub const NEW: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 0.2}\n";
 
 /// A package `p` in which each case's answer is its input.
 pub fn package(config: &str, cases: &[&str]) -> Desk {
@@ -19,11 +19,11 @@ pub fn package(config: &str, cases: &[&str]) -> Desk {
     desk
 }
 
-fn test(desk: &Desk, script: &str) -> Judged {
+pub fn test(desk: &Desk, script: &str) -> Judged {
     desk.script("a", script).judge(&["test", "p", "--solution", "a"])
 }
 
-fn submit(desk: &Desk, name: &str, script: &str) {
+pub fn submit(desk: &Desk, name: &str, script: &str) {
     desk.write(&format!("p/submissions/{name}.sh"), format!("#!/bin/sh\nread x\n{script}\n"));
 }
 

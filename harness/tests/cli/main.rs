@@ -31,6 +31,7 @@ mod sandboxed_builds;
 mod scale;
 mod several;
 mod shards;
+mod sloppy;
 mod specs;
 mod support;
 mod terminal;

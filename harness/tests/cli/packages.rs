@@ -6,7 +6,7 @@ use crate::icpc::{failing, group_scores, package};
 use crate::support::{Desk, has_tools};
 
 /// Test 1 is in the package, and the others come from a generator.
-fn polygon() -> Desk {
+pub fn polygon() -> Desk {
     let source = |path: &str| format!("<source path='{path}'/>");
     let test =
         |input: &str, group: u8| format!("<test cmd='gen {input}' group='{group}' points='20'/>");
@@ -69,7 +69,7 @@ fn a_broken_polygon_package_is_je_with_the_cause() {
     verify().exits(2).says("problem.xml: it is nested");
 }
 
-fn toj(desk: &Desk, root: &str) {
+pub fn toj(desk: &Desk, root: &str) {
     let conf = r#"{"timelimit": 1000, "memlimit": 65536, "check": "diff",
         "test": [{"data": [1, "2"], "weight": 30}, {"data": [2, 3], "weight": 70}]}"#;
     desk.write(&format!("{root}/conf.json"), conf);

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use serde_json::{Value, json};
 
 use crate::github::{commands, run_on_github};
+use crate::icpc::{NEW, package, submit};
 use crate::support::{Desk, Judged};
 use crate::workspace::{solver, workspace};
 
@@ -123,6 +124,34 @@ fn expectations_are_decided_by_the_merge() {
     assert_eq!(expecting("WA"), (0, vec![0, 0]));
     assert_eq!(expecting("RE"), (1, vec![0, 0]));
     assert_eq!(expecting("AC"), (1, vec![0, 1]));
+}
+
+#[test]
+fn a_shard_that_could_not_run_a_solution_leaves_its_expectation_open() {
+    let desk = package("limits: {time_limit: 5}", &["secret/1", "secret/2"]);
+    desk.write("p/submissions/wrong_answer/a.odd", "echo no");
+    for (index, runtime) in [(1, "no-such-runtime"), (2, "sh")] {
+        let language = format!("runtime = ['{runtime}']\nrun = ['{{runtime}}', '{{source}}']");
+        desk.write("cpjudge.toml", format!("[language.odd]\nextensions = ['odd']\n{language}"));
+        shard(&desk, &["verify", "p"], index, 2);
+    }
+    desk.judge(&["merge", "1.json", "2.json"]).is(2, &["SKIPPED", "WA"]);
+}
+
+#[test]
+fn shards_of_a_package_agree_on_its_constants_and_may_be_saved_with_a_mark() {
+    let desk = package(&format!("{NEW}constants: {{n: 1}}"), &["secret/1", "secret/2"]);
+    submit(&desk, "accepted/a", "echo $x # {{n}}");
+    merged_like_whole(&desk, &["verify", "p"], 2).0.exits(0);
+    desk.write("1.json", format!("\u{feff}{}", desk.read("1.json").replace('\n', "\r\n")));
+    desk.judge(&["merge", "1.json", "2.json"]).exits(0);
+    shard(
+        desk.write("p/problem.yaml", format!("{NEW}constants: {{n: 2}}")),
+        &["verify", "p"],
+        2,
+        2,
+    );
+    desk.judge(&["merge", "1.json", "2.json"]).exits(2).says("different solutions");
 }
 
 #[test]

@@ -4,12 +4,14 @@ mod icpc;
 mod polygon;
 mod toj;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::model::{Kit, Problem, Sink, Size};
+use crate::model::{Group, Kit, Problem, Sink, Size};
+use crate::text;
 
 const LARGEST_DESCRIPTION: Size = Size::mib(4);
 
@@ -18,6 +20,8 @@ type Loader = fn(&mut Loading) -> Result<()>;
 /// A package on its way to becoming a problem.
 struct Loading<'a> {
     root: &'a Path,
+    /// The same without links.
+    real_root: PathBuf,
     problem: &'a mut Problem,
     sink: &'a mut dyn Sink,
 }
@@ -43,15 +47,46 @@ pub fn is_package(root: &Path) -> bool {
 pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
     problem.package.is_published = true;
     problem.settings.raw_input = Some(true);
-    let mut loading = Loading { root, problem, sink };
+    let real_root = root.canonicalize().with_context(|| problem.shown(root))?;
+    let mut loading = Loading { root, real_root, problem, sink };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
     ensure!(!problem.cases.is_empty(), "{}: the package has no cases", problem.shown(root));
+    problem.package.scoring.iter().try_for_each(check_groups).with_context(|| problem.shown(root))
+}
+
+/// Either slip would give points away.
+fn check_groups(whole: &Group) -> Result<()> {
+    let mut earlier = HashSet::new();
+    for group in whole.with_descendants() {
+        let name = &group.name;
+        let is_free = group.members.is_empty() && group.most > Some(0.0);
+        ensure!(!is_free, "the group `{name}` has points, but no cases");
+        for required in &group.requires {
+            ensure!(
+                earlier.contains(required),
+                "the group `{name}` requires `{required}`, which is no earlier group"
+            );
+        }
+        earlier.insert(name);
+    }
     Ok(())
 }
 
 impl Loading<'_> {
     fn warn(&mut self, file: &Path, message: &str) {
         self.sink.warn(&format!("{}: {message}", self.problem.shown(file)));
+    }
+
+    fn warn_of_keys<'k>(
+        &mut self,
+        file: &Path,
+        keys: impl Iterator<Item = &'k String>,
+        known: &str,
+    ) {
+        for key in keys {
+            let hint = text::suggestion(key, known.split(' '));
+            self.warn(file, &format!("unknown key `{key}`{hint}"));
+        }
     }
 
     fn name_unsupported(&mut self, what: String) {
@@ -75,7 +110,15 @@ impl Loading<'_> {
         let relative = relative.replace('\\', "/");
         let escapes = relative.starts_with('/') || relative.split('/').any(|part| part == "..");
         ensure!(!escapes, "`{relative}` leads outside the package");
-        Ok(self.root.join(relative))
+        let path = self.root.join(relative);
+        self.ensure_inside(&path).map(|()| path)
+    }
+
+    /// A path that is missing is left for its reader to report.
+    fn ensure_inside(&self, path: &Path) -> Result<()> {
+        let escapes = path.canonicalize().is_ok_and(|real| !real.starts_with(&self.real_root));
+        ensure!(!escapes, "{}: a link leads outside the package", self.name_of(path));
+        Ok(())
     }
 }
 

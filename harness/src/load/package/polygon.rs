@@ -1,5 +1,6 @@
 //! Polygon packages: `problem.xml`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -133,8 +134,24 @@ impl<'a> Polygon<'a, '_> {
                 takes_args: true,
             });
         }
+        for key in ["time-limit", "memory-limit"] {
+            if text_of(testset, key).is_none() {
+                let file = self.loading.root.join("problem.xml");
+                self.loading.warn(&file, &format!("it has no <{key}>, so the default is used"));
+            }
+        }
+        for (path, what) in [
+            ("assets/checker/testset/tests/test", "the checker's own tests"),
+            ("assets/validators/validator/testset/tests/test", "the validators' own tests"),
+            ("assets/solutions/solution/extra-tags", "the solutions' tags for single groups"),
+        ] {
+            if !all(root, path).is_empty() {
+                self.loading.name_unsupported(format!("{what} are not checked"));
+            }
+        }
         self.solutions()?;
-        self.tests(testset)
+        let per_cent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+        self.tests(testset, per_cent)
     }
 
     /// The program whose `<source>` this element holds, with the package's headers beside it.
@@ -205,13 +222,15 @@ impl<'a> Polygon<'a, '_> {
         Ok(())
     }
 
-    fn tests(&mut self, testset: Node<'a, 'a>) -> Result<()> {
+    fn tests(&mut self, testset: Node<'a, 'a>, awards_per_cent: bool) -> Result<()> {
         let tests = all(testset, "tests/test");
         let count = text_of(testset, "test-count")
             .map_or(Ok(tests.len()), str::parse)
             .context("test-count")?;
         ensure!(count <= MOST_TESTS, "it has more than the limit of {MOST_TESTS} tests");
-        let mut whole = Group::default();
+        ensure!(count >= tests.len(), "it lists {} tests, but test-count is {count}", tests.len());
+        let empty = Group { awards_per_cent, ..Group::default() };
+        let mut whole = empty.clone();
         let mut has_points = false;
         for number in 1..=count {
             let test = tests.get(number - 1).copied();
@@ -225,7 +244,7 @@ impl<'a> Polygon<'a, '_> {
                 .chain(group.into_iter().flat_map(|it| ["--group", it]));
             let validator_args = [(String::new(), args.map(String::from).collect())].into();
             case.extras = Some(Arc::new(Extras {
-                full_score: points.filter(|it| *it > 0.0),
+                full_score: awards_per_cent.then_some(100.0).or(points.filter(|it| *it > 0.0)),
                 validator_args,
                 ..Extras::default()
             }));
@@ -241,15 +260,21 @@ impl<'a> Polygon<'a, '_> {
                 (None, Some(name)) => whole.members.push(Member::Group(Group {
                     name: name.into(),
                     members: vec![member],
-                    ..Group::default()
+                    ..empty.clone()
                 })),
                 (None, None) => whole.members.push(member),
             }
         }
         let descriptions = all(testset, "groups/group");
+        // A group that is described but has no tests cannot fail.
+        let mut idle: HashSet<&str> =
+            descriptions.iter().filter_map(|it| it.attribute("name")).collect();
+        for name in tests.iter().filter_map(|it| it.attribute("group")) {
+            idle.remove(name);
+        }
         for member in &mut whole.members {
             let Member::Group(group) = member else { continue };
-            group.most = Some(total(group));
+            group.most = group.best();
             let Some(&described) =
                 descriptions.iter().find(|it| it.attribute("name") == Some(&group.name))
             else {
@@ -259,6 +284,7 @@ impl<'a> Polygon<'a, '_> {
             group.requires = dependencies
                 .iter()
                 .filter_map(|it| it.attribute("group"))
+                .filter(|name| !idle.contains(name))
                 .map(Into::into)
                 .collect();
             if described.attribute("points-policy") == Some("complete-group") {
@@ -267,7 +293,7 @@ impl<'a> Polygon<'a, '_> {
                 has_points |= group.most > Some(0.0);
             }
         }
-        whole.most = Some(total(&whole));
+        whole.most = whole.best();
         self.loading.problem.package.scoring = has_points.then_some(whole);
         Ok(())
     }
@@ -329,12 +355,4 @@ impl<'a> Polygon<'a, '_> {
         };
         Ok(Case::new(name, input, answer))
     }
-}
-
-fn total(group: &Group) -> f64 {
-    let most = |member: &Member| match member {
-        Member::Case(_, points) => *points,
-        Member::Group(group) => group.most.unwrap_or(0.0),
-    };
-    group.members.iter().map(most).sum()
 }

@@ -1,6 +1,6 @@
 //! TOJ packages: `conf.json` and `res/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
@@ -22,6 +22,7 @@ struct Conf {
     limit: BTreeMap<String, Limits>,
     check: Option<String>,
     compile: Option<String>,
+    is_makefile: Option<bool>,
     test: Vec<Subtask>,
 }
 
@@ -37,9 +38,9 @@ struct Subtask {
     weight: Value,
 }
 
-/// Numbers are often written as strings, and the other way round.
+/// Numbers are often written as strings, and the other way round. The case `1.0` is case 1.
 fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
+    value.as_str().map_or_else(|| value.to_string().trim_end_matches(".0").into(), Into::into)
 }
 
 pub fn load(loading: &mut Loading) -> Result<()> {
@@ -76,14 +77,21 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
         }
         other => bail!("not supported: the check `{other}`"),
     }
-    if conf.compile.as_deref() == Some("makefile") {
+    if conf.compile.as_deref() == Some("makefile") || conf.is_makefile == Some(true) {
         bail!("not supported: solutions that are built with the package's makefile");
+    }
+    for (key, limit) in [("timelimit", &limits.timelimit), ("memlimit", &limits.memlimit)] {
+        if limit.is_none() {
+            let file = loading.root.join("conf.json");
+            loading.warn(&file, &format!("it has no `{key}`, so the default is used"));
+        }
     }
     for compiler in conf.limit.keys().filter(|it| *it != "default") {
         loading.name_unsupported(format!("the limits for {compiler}; the default ones are used"));
     }
 
     let mut whole = Group { most: Some(0.0), ..Group::default() };
+    let mut seen = HashSet::new();
     for (subtask, number) in conf.test.iter().zip(1..) {
         let weight = plain(&subtask.weight).parse::<crate::model::Score>();
         let weight = weight.map_err(|cause| anyhow!("the weight of subtask {number}: {cause}"))?.0;
@@ -95,7 +103,7 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
         };
         for id in subtask.data.iter().map(plain) {
             let name = text::escape(&id);
-            if !loading.problem.cases.iter().any(|case| case.name == name) {
+            if seen.insert(name.clone()) {
                 let [input, answer] =
                     ["in", "out"].map(|it| loading.inside(&format!("res/testdata/{id}.{it}")));
                 loading.problem.cases.push(Case::new(name.clone(), input?, Answer::In(answer?)));

@@ -2,11 +2,12 @@
 
 mod data;
 mod flags;
+mod groups;
 mod submissions;
 mod yaml;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -22,6 +23,9 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 const LIMIT_KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier time_safety_margin \
     memory output code compilation_time compilation_memory validation_time validation_memory \
     validation_output validation_passes";
+const MULTIPLIER_KEYS: &str = "ac_to_time_limit time_limit_to_tle";
+const UNENFORCED_KEYS: &str = "languages allow_file_writing code compilation_time compilation_memory \
+    validation_memory validation_output time_safety_margin time_limit_to_tle";
 const UNUSED_FOLDERS: &[&str] = &[
     "static_validator",
     "answer_validators",
@@ -34,6 +38,8 @@ const UNUSED_FOLDERS: &[&str] = &[
 struct Format {
     is_legacy: bool,
     is_scored: bool,
+    /// Whether the output validator may give points of its own.
+    has_awards: bool,
     /// For every case's output validator.
     validator_flags: Vec<String>,
     constants: BTreeMap<String, String>,
@@ -42,10 +48,8 @@ struct Format {
 pub fn load(loading: &mut Loading) -> Result<()> {
     let file = loading.root.join("problem.yaml");
     let config = Yaml::read(&file, &BTreeMap::new())?;
-    for key in config.unknown_keys(KEYS).chain(config.table("limits").unknown_keys(LIMIT_KEYS)) {
-        loading.warn(&file, &format!("unknown key `{key}`"));
-    }
-    let format = describe(loading, &config).with_context(|| loading.problem.shown(&file))?;
+    let format = check_keys(loading, &file, &config).and_then(|()| describe(loading, &config));
+    let format = format.with_context(|| loading.problem.shown(&file))?;
     for folder in ["input_validators", "input_format_validators"] {
         for path in entries(&loading.root.join(folder)) {
             // Scripts for these two interpreters succeed as other programs do.
@@ -76,6 +80,23 @@ impl Format {
     }
 }
 
+fn check_keys(loading: &mut Loading, file: &Path, config: &Yaml) -> Result<()> {
+    let limits = config.strict_table("limits")?;
+    let multipliers = limits.strict_table("time_multipliers")?;
+    let mut unenforced = Vec::new();
+    for (table, known) in [(config, KEYS), (&limits, LIMIT_KEYS), (&multipliers, MULTIPLIER_KEYS)] {
+        loading.warn_of_keys(file, table.unknown_keys(known), known);
+        // Any language and the writing of files are allowed anyway.
+        let asks =
+            |key: &&str| table.text(key).is_some_and(|it| !["all", "true", "yes"].contains(&&*it));
+        unenforced.extend(UNENFORCED_KEYS.split(' ').filter(asks));
+    }
+    if !unenforced.is_empty() {
+        loading.name_unsupported(format!("enforcing `{}`", unenforced.join("`, `")));
+    }
+    Ok(())
+}
+
 fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
     let is_legacy = match config.text("problem_format_version").as_deref() {
         None | Some("legacy" | "legacy-icpc") => true,
@@ -99,9 +120,10 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
         );
         constants.insert(name.clone(), plain(variants.get("value").unwrap_or(value)));
     }
-    let format = Format {
+    let mut format = Format {
         is_legacy,
         is_scored: is("scoring"),
+        has_awards: false,
         validator_flags: config.words("validator_flags"),
         constants,
     };
@@ -121,8 +143,12 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
     }
 
     let wants_validator = is("custom") || is("interactive") || is("multi-pass");
-    let validator =
-        if wants_validator || !is_legacy { output_validator(loading, &format) } else { Vec::new() };
+    let mut validator = output_validator(loading, &format);
+    if is_legacy && !wants_validator && !validator.is_empty() {
+        loading.warn(&validator[0], "it is not used, as `validation` is not custom");
+        validator.clear();
+    }
+    format.has_awards = !validator.is_empty() && (is("score") || !is_legacy);
     if validator.is_empty() && wants_validator {
         ensure!(!is("interactive") && !is("multi-pass"), "the package has no output validator");
         loading.warn(
@@ -160,15 +186,18 @@ fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
     fn parsed<T: FromStr<Err = String>>(key: &str, text: Option<String>) -> Result<Option<T>> {
         text.map(|text| text.parse().map_err(|cause| anyhow!("`{key}`: {cause}"))).transpose()
     }
-    let side_file = |name: &str| read_text(&loading.root.join(name), Size::mib(1)).ok();
-    let from_ini = side_file("domjudge-problem.ini").and_then(|ini| {
+    let side_file = |name: &str| {
+        let file = loading.root.join(name);
+        file.exists().then(|| read_text(&file, Size::mib(1))).transpose()
+    };
+    let from_ini = side_file("domjudge-problem.ini")?.and_then(|ini| {
         let (_, value) = ini
             .lines()
             .filter_map(|line| line.split_once('='))
             .find(|it| it.0.trim() == "timelimit")?;
         Some(value.trim().trim_matches(['"', '\'']).to_owned())
     });
-    let time = limits.text("time_limit").or(side_file(".timelimit")).or(from_ini);
+    let time = limits.text("time_limit").or(side_file(".timelimit")?).or(from_ini);
     let settings = &mut loading.problem.settings;
     settings.time_limit = parsed("time_limit", time)?;
     settings.memory_limit = parsed("memory", limits.text("memory"))?.or(Some(Size::mib(2048)));

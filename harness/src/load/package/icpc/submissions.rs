@@ -1,10 +1,10 @@
 //! `submissions/`: the judges' solutions, and what each must get.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobMatcher};
 use serde_json::{Value, json};
 
 use super::yaml::Yaml;
@@ -12,6 +12,7 @@ use super::{Format, language_id, overlays};
 use crate::load::clean::read_text;
 use crate::load::package::{Loading, entries, file_name};
 use crate::model::{Case, Expectation, Kit, Listing, Rule, Size, Solution, Verdict};
+use crate::text;
 
 const RULE_KEYS: &str = "permitted required score message language entrypoint use_for_time_limit authors model_solution";
 const STANDARD_CLASSES: &[&str] =
@@ -26,22 +27,33 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
     loading.problem.package.guest_kit =
         (!kit.overlays.is_empty()).then(|| Kit { is_open: true, ..kit.clone() });
 
+    let patterns = declared.0.keys().map(|it| Ok((it, glob(it)?, declared.strict_table(it)?)));
+    let patterns: Vec<_> =
+        patterns.collect::<Result<_>>().with_context(|| loading.problem.shown(&file))?;
     let mut used = Vec::new();
-    for class_folder in entries(&folder).into_iter().filter(|it| it.is_dir()) {
+    for class_folder in entries(&folder) {
         let class = file_name(&class_folder);
+        let is_prose = |it: &_| ["yaml", "md", "txt"].map(AsRef::as_ref).contains(&it);
+        if !class_folder.is_dir() && class_folder.extension().is_some_and(|it| !is_prose(it)) {
+            loading.name_unsupported(format!("submissions/{class} is in no class, and is not run"));
+        }
         for path in entries(&class_folder) {
             let name = format!("{class}/{}", file_name(&path));
             let mut tables =
                 vec![declared.table(&class).over(&class_rules(&class, format.is_legacy))];
-            for (pattern, value) in declared.0.iter().filter(|(pattern, _)| **pattern != class) {
-                if covers(pattern, &name).with_context(|| loading.problem.shown(&file))? {
-                    tables.push(Yaml::of(value));
-                    used.push(pattern);
+            for (pattern, glob, table) in &patterns {
+                if **pattern != class && matched(glob, &name).is_some() {
+                    tables.push(table.clone());
+                    used.push(*pattern);
                 }
             }
-            let expected = expectation(&tables, &class, &path, format, &loading.problem.cases);
-            let expected = expected
+            let mut expected = expectation(&tables, &class, &path, &loading.problem.cases)
                 .with_context(|| format!("{}, for {name}", loading.problem.shown(&file)))?;
+            let has_own_rules = tables.len() > 1 || declared.get(&class).is_some();
+            if format.is_legacy && STANDARD_CLASSES.contains(&&*class) && !has_own_rules {
+                // The format's own tool looks only at the first failure, so published packages rely on that.
+                expected.verdicts = expected.headline();
+            }
             if expected.verdicts.is_empty() && expected.rules.is_empty() {
                 loading.name_unsupported(format!(
                     "submissions/{name} has no expected verdict, and is not run"
@@ -56,8 +68,8 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
             };
             let sets_time_limit = match setting("use_for_time_limit") {
                 _ if format.is_legacy => class == "accepted",
-                Some(usage) => usage == "lower",
-                None => !expected.rules.iter().all(may_time_out),
+                Some(usage) if usage != "true" && usage != "yes" => usage == "lower",
+                _ => !expected.rules.iter().all(may_time_out),
             };
             let kit = Kit {
                 language: setting("language").map(|it| language_id(&it)),
@@ -79,13 +91,14 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
     Ok(())
 }
 
-/// Whether a pattern matches a path, or a folder above it.
-fn covers(pattern: &str, path: &str) -> Result<bool> {
-    let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
-        .literal_separator(true)
-        .build()?
-        .compile_matcher();
-    Ok(Path::new(path).ancestors().any(|it| it != Path::new("") && glob.is_match(it)))
+fn glob(pattern: &str) -> Result<GlobMatcher> {
+    let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build()?;
+    Ok(glob.compile_matcher())
+}
+
+/// The path, or the folder above it, that a pattern matches.
+fn matched<'a>(glob: &GlobMatcher, path: &'a str) -> Option<&'a str> {
+    Path::new(path).ancestors().find(|it| *it != Path::new("") && glob.is_match(it))?.to_str()
 }
 
 fn class_rules(class: &str, is_legacy: bool) -> Yaml {
@@ -103,25 +116,12 @@ fn class_rules(class: &str, is_legacy: bool) -> Yaml {
     Yaml::of(&json!({"permitted": permitted, "required": required}))
 }
 
-fn expectation(
-    tables: &[Yaml],
-    class: &str,
-    path: &Path,
-    format: &Format,
-    cases: &[Case],
-) -> Result<Expectation> {
+fn expectation(tables: &[Yaml], class: &str, path: &Path, cases: &[Case]) -> Result<Expectation> {
     let mut expected = Expectation::default();
     for table in tables {
         expected.rules.extend(rule(table, None)?);
         for pattern in table.unknown_keys(RULE_KEYS) {
-            let mut names = Vec::new();
-            for case in cases {
-                names.extend(covers(pattern, &case.name)?.then(|| case.name.clone()));
-            }
-            if names.is_empty() {
-                bail!("`{pattern}` is no rule, and matches no case");
-            }
-            expected.rules.extend(rule(&table.table(pattern), Some((pattern.clone(), names)))?);
+            expected.rules.extend(scoped_rules(pattern, table, cases)?);
         }
     }
     if class == "partially_accepted" && !expected.rules.iter().any(|rule| rule.score.is_some()) {
@@ -133,12 +133,35 @@ fn expectation(
             source.split_once("@EXPECTED_RESULTS@:").and_then(|(_, rest)| rest.lines().next());
         let words =
             comment.into_iter().flat_map(|it| it.split([',', ' ', '*', '/'])).filter_map(verdicts);
-        expected.verdicts = words.flatten().copied().collect();
-    } else if format.is_legacy && tables.len() == 1 && class != "accepted" {
-        // The format's own tool looks only at the first failure, so published packages rely on that.
-        expected.verdicts = expected.headline();
+        let overall: Vec<Verdict> = words.flatten().copied().collect();
+        if expected.rules.is_empty() || overall == [Verdict::CompileError] {
+            expected = Expectation::one_of(overall);
+        } else if !overall.is_empty() {
+            expected.rules.insert(0, Rule { overall, ..Rule::default() });
+        }
     }
     Ok(expected)
+}
+
+/// The verdicts are about all the cases that `pattern` matches, and a score is about each group.
+fn scoped_rules(pattern: &str, outer: &Yaml, cases: &[Case]) -> Result<Vec<Rule>> {
+    let glob = glob(pattern)?;
+    let matches = cases.iter().filter_map(|it| Some((matched(&glob, &it.name)?, it.name.clone())));
+    let (groups, names): (BTreeSet<&str>, Vec<String>) = matches.unzip();
+    if names.is_empty() {
+        let hint = text::suggestion(pattern, RULE_KEYS.split(' '));
+        bail!("`{pattern}` is no rule, and matches no case{hint}");
+    }
+    let table = outer.strict_table(pattern)?;
+    if let Some(key) = table.unknown_keys(RULE_KEYS).next() {
+        bail!("`{key}` is no rule{}", text::suggestion(key, RULE_KEYS.split(' ')));
+    }
+    let Some(rule) = rule(&table, Some((pattern.into(), names)))? else { return Ok(Vec::new()) };
+    let score = rule.score;
+    let of_group =
+        |name: &str| Rule { scope: Some((name.into(), Vec::new())), score, ..Rule::default() };
+    let scores = groups.into_iter().filter(|_| score.is_some()).map(of_group);
+    Ok([Rule { score: None, ..rule }].into_iter().chain(scores).collect())
 }
 
 fn rule(table: &Yaml, scope: Option<(String, Vec<String>)>) -> Result<Option<Rule>> {
@@ -162,8 +185,8 @@ fn rule(table: &Yaml, scope: Option<(String, Vec<String>)>) -> Result<Option<Rul
         permitted: list("permitted")?,
         required: list("required")?,
         score,
-        is_partial: false,
         message: table.text("message"),
+        ..Rule::default()
     };
     let is_empty = rule.permitted.is_empty()
         && rule.required.is_empty()

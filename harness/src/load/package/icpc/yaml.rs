@@ -26,7 +26,7 @@ impl Yaml {
             .lines()
             .map(str::trim)
             .all(|line| matches!(line, "" | "---") || line.starts_with('#'));
-        let value = if is_blank { Ok(Value::Null) } else { serde_saphyr::from_str(&source) };
+        let value = if is_blank { Ok(Value::Null) } else { parse(&source) };
         match value.map_err(|error| anyhow!("{}: {error}", file.display()))? {
             Value::Object(keys) => Ok(Self(keys)),
             Value::Null => Ok(Self::default()),
@@ -44,6 +44,14 @@ impl Yaml {
 
     pub fn table(&self, key: &str) -> Self {
         self.get(key).map(Self::of).unwrap_or_default()
+    }
+
+    /// For a table whose loss would change a verdict.
+    pub fn strict_table(&self, key: &str) -> Result<Self> {
+        match self.get(key) {
+            Some(value) if !value.is_object() => bail!("`{key}` must hold keys with values"),
+            _ => Ok(self.table(key)),
+        }
     }
 
     pub fn text(&self, key: &str) -> Option<String> {
@@ -75,6 +83,15 @@ impl Yaml {
     pub fn unknown_keys<'a>(&'a self, known: &'a str) -> impl Iterator<Item = &'a String> {
         self.0.keys().filter(move |key| !known.split(' ').any(|known| known == *key))
     }
+}
+
+fn parse(source: &str) -> Result<Value, serde_saphyr::Error> {
+    let options = serde_saphyr::options! {
+        // An argument such as `n` or a group such as `01` must keep its spelling.
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+    };
+    serde_saphyr::from_str_with_options(source, options)
 }
 
 pub fn plain(value: &Value) -> String {
