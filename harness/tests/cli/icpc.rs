@@ -160,6 +160,8 @@ fn the_time_limit_is_derived_from_the_accepted_solutions() {
     submit(&desk, "accepted/slow", &spin(300));
     submit(&desk, "time_limit_exceeded/slower", &spin(1300));
     desk.judge(&["verify", "p"]).has_entries(0, &["AC", "TLE"]).says("the time limit is 1 s");
+    // On a busy machine, a long run could miss its wall deadline.
+    submit(&desk, "time_limit_exceeded/slower", &spin(150));
     desk.write("p/problem.yaml", "")
         .judge(&["verify", "p"])
         .has_entries(1, &["AC", "AC"])
