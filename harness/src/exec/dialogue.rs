@@ -23,6 +23,8 @@ const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 /// For how many ticks in a row an interactor must be seen so, to count as waiting for input.
 const TICKS_READING: u32 = 2;
 const TICKS_ASLEEP: u32 = 100;
+/// A solution that leaves this many bytes unread has stopped listening. Even a small pipe holds them.
+const DEAF_BACKLOG: u64 = 32 << 10;
 
 pub struct Party<'a> {
     pub runner: &'a mut Runner,
@@ -128,9 +130,14 @@ impl Session<'_> {
             self.pump()?;
             if solution_ended {
                 let execution = self.solution.collect()?;
+                let is_deaf = self.interactor.speech.backlog() >= DEAF_BACKLOG;
                 self.interactor.speech.lose_listener();
                 if execution.succeeded() {
                     self.solution.speech.allow_end();
+                } else if is_deaf && execution.stop == Some(Stop::Wall) && !interactor_ended {
+                    // Answering all that it asked could use up the interactor's own time.
+                    self.has_interactor_waited |= self.interactor.ended.is_none();
+                    self.interactor.stop(Stop::Cancelled)?;
                 }
             }
             if interactor_ended {

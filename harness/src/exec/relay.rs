@@ -90,7 +90,12 @@ impl Relay {
     }
 
     pub fn has_unread_bytes(&self) -> bool {
-        !self.is_drained() || ioctl_fionread(&self.listeners_end).is_ok_and(|bytes| bytes > 0)
+        !self.is_drained() || self.backlog() > 0
+    }
+
+    /// The bytes that wait in the listener's stdin.
+    pub fn backlog(&self) -> u64 {
+        ioctl_fionread(&self.listeners_end).unwrap_or(0)
     }
 
     /// Lets the listener see the end of its input, after all that was said.

@@ -87,6 +87,13 @@ fn neither_side_gets_sigpipe_or_blocks_on_one_that_has_gone() {
 }
 
 #[test]
+fn a_solution_that_asks_without_listening_is_tle_however_slow_the_answers_are() {
+    let flags = ["--time-limit", "100ms", "--checker-time-limit", "2s"];
+    let slow = "head -c 2000000 /dev/zero; sleep 30";
+    play(&one_case(), slow, "yes ask | head -c 9000000", &flags).is(1, &["TLE"]);
+}
+
+#[test]
 fn an_interactors_own_failure_is_je() {
     let flags = ["--time-limit", "100ms", "--checker-time-limit", "500ms"];
     for interactor in
