@@ -24,6 +24,12 @@ type Benchmark = fn(&Bench) -> bool;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("tiny-cases", overhead::tiny_cases),
+    ("against-oj", overhead::against_oj),
+    ("one-case", overhead::one_case),
+    ("large-output", overhead::large_output),
+    ("many-cases", overhead::many_cases),
+    ("workspace", overhead::workspace),
+    ("watch", overhead::watch),
     ("sandbox-cost", overhead::sandbox),
     ("under-load", stamina::under_load),
     ("endurance", stamina::endurance),

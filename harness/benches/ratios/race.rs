@@ -59,8 +59,12 @@ impl Bench {
 
 /// The wall time of a command that must succeed.
 pub fn time(command: &mut Command) -> Duration {
+    time_to_exit(command, 0)
+}
+
+pub fn time_to_exit(command: &mut Command, code: i32) -> Duration {
     let started = Instant::now();
-    assert!(command.status().unwrap().success(), "{command:?} failed");
+    assert_eq!(command.status().unwrap().code(), Some(code), "{command:?}");
     started.elapsed()
 }
 
@@ -86,11 +90,11 @@ pub fn race(
     let median = times[rounds / 2];
     let is_met = ratio(&median) <= target;
     println!(
-        "  {:.2} times {their_name} ({} ms against {} ms; {:.2} to {:.2} in {rounds} rounds); \
+        "  {:.2} times {their_name} ({:.1?} against {:.1?}; {:.2} to {:.2} in {rounds} rounds); \
          target {target}: {}",
         ratio(&median),
-        median.0.as_millis(),
-        median.1.as_millis(),
+        median.0,
+        median.1,
         ratio(&times[0]),
         ratio(&times[rounds - 1]),
         if is_met { "met" } else { "MISSED" },

@@ -156,7 +156,7 @@ impl Compiler<'_> {
     fn compilers_cache(&self) -> Result<Stored, Obstacle> {
         let command = self.recipe.values.command(&self.recipe.language.compile);
         let key = self.recipe.key(&command, &[b"the compiler's own cache"]);
-        self.cache.find_or_make(&key, |_| Ok(Record::empty()))
+        self.cache.find_or_make(&key, |_| Ok(Record::of_text(String::new())))
     }
 
     /// Runs a compiler, and returns what it said.

@@ -10,6 +10,7 @@ mod java;
 mod kit;
 mod recipe;
 mod record;
+mod shims;
 mod sources;
 mod template;
 mod toolchain;
@@ -218,24 +219,22 @@ impl Builder {
             };
             self.files.insert(unit, ready.map_err(Into::into));
         }
-        let cache_size = match &recipes[..] {
-            [] => return Ok(()),
-            [(_, first), ..] => first.config.cache_size,
-        };
-        let cache = match &mut self.cache {
-            Some(cache) => cache,
-            unopened => unopened.insert(Cache::open(sink)?),
-        };
+        let (Some((_, first)), Some(cache)) = (recipes.first(), &self.cache) else { return Ok(()) };
+        let cache_size = first.config.cache_size;
         sink.emit(Event::Building(&match &recipes[..] {
             [(_, recipe)] => recipe.file.display().to_string(),
             _ => text::count(recipes.len(), "program"),
         }));
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.min(recipes.len())).build()?;
         let build =
             |runner: &mut Runner, (key, recipe)| (key, compile::build(recipe, cache, runner));
-        let results: Vec<_> =
-            pool.install(|| recipes.into_par_iter().map_init(Runner::default, build).collect());
+        let results: Vec<_> = match self.jobs.min(recipes.len()) {
+            1 => {
+                let mut runner = Runner::default();
+                recipes.into_iter().map(|recipe| build(&mut runner, recipe)).collect()
+            }
+            jobs => (rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?)
+                .install(|| recipes.into_par_iter().map_init(Runner::default, build).collect()),
+        };
         ensure!(exec::interruption().is_none(), "interrupted");
         cache.shrink_to(cache_size);
         for (unit, result) in results {
@@ -365,7 +364,11 @@ impl Builder {
         }
         let is_users = *role == Role::Solution && !is_packaged;
         let options = if is_users { &self.options } else { &Options::default() };
-        Recipe::new(file, kit.as_ref(), &self.configs[folder], options, &mut self.toolchain)
+        let cache = match &mut self.cache {
+            Some(cache) => cache,
+            unopened => unopened.insert(Cache::open(sink)?),
+        };
+        Recipe::new(file, kit.as_ref(), &self.configs[folder], options, &mut self.toolchain, cache)
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::cache::Cache;
 use super::kit::{self, Gathered};
 use super::record::Stamp;
 use super::template::Values;
@@ -61,6 +62,7 @@ impl Recipe {
         config: &Config,
         options: &Options,
         toolchain: &mut Toolchain,
+        cache: &Cache,
     ) -> Result<Option<Self>> {
         let chosen = options.language.as_deref();
         let gathered = match kit {
@@ -92,7 +94,7 @@ impl Recipe {
             .with_all("defines", defines.map(|name| format!("-D{name}")));
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
-                values = values.with(key, toolchain.find(&language, key, names, &folder)?);
+                values = values.with(key, toolchain.find(&language, key, names, &folder, cache)?);
             }
         }
 

@@ -70,9 +70,9 @@ impl Record {
         record
     }
 
-    /// Of a folder that depends on nothing.
-    pub fn empty() -> Self {
-        Self { is_reusable: true, inputs: vec![], outputs: vec![], log: String::new() }
+    /// Of something that depends on nothing but its key.
+    pub fn of_text(log: String) -> Self {
+        Self { is_reusable: true, inputs: vec![], outputs: vec![], log }
     }
 
     pub fn read(folder: &Path) -> Option<Self> {

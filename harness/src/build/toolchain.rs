@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
 use super::access;
-use crate::exec::{self, Blob, Runner};
+use super::cache::Cache;
+use super::shims::{Question, is_shim};
+use crate::exec::{self, Blob};
 use crate::load::clean::clean;
-use crate::model::{Config, Confinement, Language, Limits, MissingTool, Program, Sandbox, Size};
+use crate::model::{Config, Language, MissingTool, Sandbox};
 use crate::text;
 
 pub struct Toolchain {
@@ -83,6 +82,7 @@ impl Toolchain {
         key: &str,
         names: &[String],
         folder: &Path,
+        cache: &Cache,
     ) -> Result<PathBuf> {
         for path in names.iter().filter_map(exec::find_program) {
             // A shim must read the home folder, so under `strict` a stranger has no say in the question.
@@ -94,33 +94,19 @@ impl Toolchain {
             let folder = if is_strict { Path::new("/") } else { folder };
             let question = (path, folder.to_owned());
             let known = self.located.get(&question).cloned();
-            if let Some(real) =
-                known.or_else(|| ask(&question.0, &language.locate, folder, self.sandbox))
-            {
+            if let Some(real) = known.or_else(|| {
+                Question {
+                    shim: &question.0,
+                    args: &language.locate,
+                    folder,
+                    sandbox: self.sandbox,
+                }
+                .answer(cache)
+            }) {
                 self.located.insert(question, real.clone());
                 return Ok(real);
             }
         }
         Err(missing(language, key, names))
     }
-}
-
-fn is_shim(program: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().map(|it| (it.dev(), it.ino())).ok();
-    program.parent().is_some_and(|folder| folder.ends_with("shims"))
-        || identity(program) == identity(&program.with_file_name("rustup"))
-}
-
-/// The answer is the program, or the folder that holds its `bin`.
-fn ask(shim: &Path, args: &[String], folder: &Path, sandbox: Sandbox) -> Option<PathBuf> {
-    let limits = Limits::for_tool(Duration::from_secs(30), Size::mib(1024), Size::mib(1));
-    let question = Program::new(shim)
-        .with_args(args)
-        .confined(Confinement::new(sandbox.min(Sandbox::Standard), Vec::new));
-    let run = Runner::default().capture_alone(&question, folder, limits).ok()?;
-    let answer = run.stdout.read(0..4096).ok().filter(|_| run.execution.succeeded())?;
-    let place = Path::new(OsStr::from_bytes(answer.trim_ascii()));
-    let real =
-        if place.is_dir() { place.join("bin").join(shim.file_name()?) } else { place.into() };
-    exec::is_executable(&real).then_some(real)
 }

@@ -1,6 +1,7 @@
 //! Runs programs one at a time, through a launcher and in a scratch folder.
 
 use std::fs::File;
+use std::mem;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::sync::Arc;
@@ -20,7 +21,9 @@ pub struct Runner {
     scratch: Option<Scratch>,
     alarm: Option<Arc<Alarm>>,
     /// The mode of the last program.
-    was_strict: bool,
+    mode: Sandbox,
+    /// Whether the last program left the scratch folder empty.
+    is_scratch_empty: bool,
 }
 
 /// Where a program's stdout or stderr goes.
@@ -50,7 +53,11 @@ impl Runner {
 
     /// Empties the scratch folder and returns its path.
     pub fn fresh_folder(&mut self) -> Result<&Path> {
-        let must_be_new = self.was_strict;
+        // A confined program cannot touch the folder itself, or what lies round it.
+        if mem::take(&mut self.is_scratch_empty) && self.mode == Sandbox::Standard {
+            return self.folder();
+        }
+        let must_be_new = self.mode == Sandbox::Strict;
         let scratch = self.scratch()?;
         let work = scratch.work();
         scratch.reset(must_be_new).with_context(|| format!("cannot empty {}", work.display()))?;
@@ -59,6 +66,7 @@ impl Runner {
 
     /// The scratch folder as the last program left it.
     pub fn folder(&mut self) -> Result<&Path> {
+        self.is_scratch_empty = false;
         Ok(self.scratch()?.work())
     }
 
@@ -86,7 +94,7 @@ impl Runner {
         outputs: [Output; 2],
         limits: Limits,
     ) -> Result<()> {
-        self.was_strict = program.confinement.mode == Sandbox::Strict;
+        (self.mode, self.is_scratch_empty) = (program.confinement.mode, false);
         let collects = outputs.map(|output| matches!(output, Output::Collected(_)));
         let [stdout, stderr] = outputs.map(|output| match output {
             Output::Collected(file) => file.as_fd(),
@@ -115,7 +123,9 @@ impl Runner {
         let mut link = self.link.take().context("no program is running")?;
         let reply = link.receive(self.alarms()).context("the launcher failed")?;
         self.link = Some(link);
-        reply.map_err(|cause| anyhow!(cause))
+        let ending = reply.map_err(|cause| anyhow!(cause))?;
+        self.is_scratch_empty = ending.is_scratch_empty;
+        Ok(ending.execution)
     }
 
     /// Runs `program` with nothing on its stdin.

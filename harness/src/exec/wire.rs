@@ -38,8 +38,14 @@ pub struct Order {
     pub collects: [bool; 2],
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct Ending {
+    pub execution: Execution,
+    pub is_scratch_empty: bool,
+}
+
 /// The error is why the program could not be started or watched.
-pub type Reply = Result<Execution, String>;
+pub type Reply = Result<Ending, String>;
 
 pub fn send(socket: BorrowedFd, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
     let packet = serde_json::to_vec(message)?;

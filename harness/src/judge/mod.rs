@@ -11,6 +11,7 @@ mod rerun;
 mod trial;
 pub mod validate;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::mem::{self, Discriminant};
 use std::sync::Arc;
@@ -85,7 +86,13 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     let current = (0..workers).filter(|_| options.fail_fast);
     let current = current.map(|_| Ok((AtomicUsize::new(0), Arc::new(Alarm::new()?))));
     let mut order: Vec<usize> = (0..tasks.len()).collect();
-    order.sort_by_key(|&index| !tasks[index].is_suspect);
+    // The largest inputs are likely the slowest, and one of them must not be left to run alone.
+    let is_by_size = workers > 1 && tasks.len() > workers && !options.fail_fast;
+    order.sort_by_cached_key(|&index| {
+        let Task { case, is_suspect, .. } = tasks[index];
+        let size = is_by_size.then(|| case.input.metadata().map_or(0, |it| it.len()));
+        Reverse((is_suspect, size))
+    });
     let queue = Queue {
         tasks,
         order,

@@ -47,7 +47,7 @@ pub fn place(place: &Path, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
     for child in [&opened.folder, &nested]
         .into_iter()
         .filter(|_| !is_one)
-        .flat_map(|it| package::entries(it))
+        .flat_map(|it| package::possible_members(it))
     {
         if package::is_package(&child) {
             members.push(Ok(Opened {

@@ -89,3 +89,27 @@ fn python_is_found_under_its_other_name() {
         .unwrap();
     judge().is(0, &["AC"]);
 }
+
+#[test]
+fn a_version_manager_is_asked_again_only_when_its_choice_may_have_changed() {
+    let desk = Desk::with_case("", "old");
+    let (root, count) = (desk.path(".pyenv"), desk.path("count"));
+    let (root, count) = (root.display(), count.display());
+    let choose = format!(
+        "echo >>{count}; echo {root}/versions/$(cat .python-version || cat {root}/version)"
+    );
+    desk.script(".pyenv/shims/python3", &choose).write(".pyenv/version", "old").write("a.py", "");
+    desk.script(".pyenv/versions/old", "echo old").script(".pyenv/versions/newer", "echo newer");
+    let path = format!("{root}/shims:{}", std::env::var("PATH").unwrap());
+    let judge = |verdict: &str, questions: usize| {
+        let mut command = desk.judge_command(&["test", "a.py", "--sandbox", "off"]);
+        desk.finish(command.env("PATH", &path)).is(i32::from(verdict != "AC"), &[verdict]);
+        assert_eq!(desk.read("count").len(), questions);
+    };
+    judge("AC", 1);
+    judge("AC", 1);
+    desk.write(".pyenv/version", "newer");
+    judge("WA", 2);
+    desk.write(".python-version", "old");
+    judge("AC", 3);
+}

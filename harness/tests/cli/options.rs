@@ -105,3 +105,19 @@ fn fail_fast_cancels_later_cases_that_are_running() {
     desk.puppet(&["--fail-fast", "--jobs", "2", "--time-limit", "30"]).is(1, &["RE", "SKIPPED"]);
     assert!(!marker.exists());
 }
+
+#[test]
+fn the_largest_inputs_start_first_and_the_report_keeps_its_order() {
+    let desk = Desk::new();
+    let log = desk.path("started").display().to_string();
+    // Each waits until two have started, so the first two lines are the first two cases.
+    let script = |name| {
+        format!("echo {name} >>{log}; until [ $(wc -l <{log}) -ge 2 ]; do sleep 0.01; done #")
+    };
+    for (name, size) in [("1", 10), ("2", 20), ("3", 500), ("4", 30), ("5", 900)] {
+        desk.case(name, script(name) + &"#".repeat(size), "");
+    }
+    let judged = desk.judge(&["test", "--command", "sh", "--jobs", "2", "--sandbox", "off"]);
+    assert_eq!(judged.is(0, &["AC"; 5]).names(), ["1", "2", "3", "4", "5"]);
+    assert!(["5\n3\n", "3\n5\n"].contains(&&desk.read("started")[..4]));
+}

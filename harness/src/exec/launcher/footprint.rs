@@ -17,7 +17,8 @@ pub struct Footprint<'a> {
 }
 
 impl Footprint<'_> {
-    pub fn exceeds(&self, limits: &Limits, members: &[Member]) -> bool {
+    /// The number of files, or `None` if a limit is broken.
+    pub fn count(&self, limits: &Limits, members: &[Member]) -> Option<usize> {
         let mut bytes = nameless_bytes(members);
         let mut files = 0;
         let mut unread: Vec<(PathBuf, usize)> =
@@ -25,24 +26,24 @@ impl Footprint<'_> {
         while let Some((folder, depth)) = unread.pop() {
             let entries = match fs::read_dir(folder) {
                 Ok(entries) => entries,
-                Err(error) if self.is_hiding(error.kind()) => return true,
+                Err(error) if self.is_hiding(error.kind()) => return None,
                 Err(_) => continue,
             };
             for entry in entries.flatten() {
                 let metadata = match entry.metadata() {
                     Ok(metadata) => metadata,
-                    Err(error) if self.is_hiding(error.kind()) => return true,
+                    Err(error) if self.is_hiding(error.kind()) => return None,
                     Err(_) => continue,
                 };
                 (bytes, files) = (bytes + size(&metadata) / metadata.nlink().max(1), files + 1);
                 if bytes > limits.scratch.0 || files > limits.files || depth >= Limits::FOLDER_DEPTH
                 {
-                    return true;
+                    return None;
                 }
                 unread.extend(metadata.is_dir().then(|| (entry.path(), depth + 1)));
             }
         }
-        bytes > limits.scratch.0
+        (bytes <= limits.scratch.0).then_some(files)
     }
 
     fn is_hiding(&self, error: ErrorKind) -> bool {

@@ -15,6 +15,7 @@ use super::footprint::Footprint;
 use super::meter::{Meter, SAMPLE_INTERVAL};
 use super::process::reap;
 use crate::exec::family::{self, Activity, Member};
+use crate::exec::wire::Ending;
 use crate::model::{Execution, Limits, Status, Stop, Usage};
 
 /// Waking us for every small write would cost the program CPU time, so a trickle is left to gather.
@@ -31,7 +32,7 @@ pub fn until_end(
     limits: &Limits,
     footprint: Footprint,
     link: BorrowedFd,
-) -> io::Result<Execution> {
+) -> io::Result<Ending> {
     let mut watch = Watch {
         main,
         started,
@@ -47,8 +48,9 @@ pub fn until_end(
     watch.drain()?;
     let usage = Usage { cpu: watch.meter.cpu(), wall, memory: watch.meter.peak_memory() };
     let stop = stop?.or_else(|| watch.overfull_stream());
-    let stop = stop.or_else(|| watch.footprint.exceeds(limits, &[]).then_some(Stop::Scratch));
-    Ok(Execution { status, stop, usage })
+    let files = watch.footprint.count(limits, &[]);
+    let stop = stop.or(files.is_none().then_some(Stop::Scratch));
+    Ok(Ending { execution: Execution { status, stop, usage }, is_scratch_empty: files == Some(0) })
 }
 
 struct Watch<'a> {
@@ -133,7 +135,7 @@ impl Watch<'_> {
         if began < self.next_survey {
             return false;
         }
-        let is_full = self.footprint.exceeds(self.limits, members);
+        let is_full = self.footprint.count(self.limits, members).is_none();
         self.next_survey = began + (began.elapsed() * 5).min(LONGEST_SURVEY_GAP);
         is_full
     }

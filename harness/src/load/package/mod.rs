@@ -124,7 +124,19 @@ impl Loading<'_> {
 
 /// A folder's entries in the order of their bytes, without hidden ones; none if there is no folder.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries_where(folder, |_| true)
+}
+
+/// The folders and archives among them. A folder of tests may hold 200,000 other files.
+pub fn possible_members(folder: &Path) -> Vec<PathBuf> {
+    entries_where(folder, |entry| {
+        !entry.file_type().is_ok_and(|it| it.is_file())
+            || super::archive::stem(entry.file_name().as_ref()).is_some()
+    })
+}
+
+fn entries_where(folder: &Path, is_wanted: impl Fn(&fs::DirEntry) -> bool) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(is_wanted);
     let is_hidden = |name: &[u8]| {
         name.starts_with(b".")
             || name.starts_with(b"-")
