@@ -5,7 +5,7 @@ mod cursor;
 mod describe;
 mod jury;
 mod number;
-mod protocol;
+pub mod protocol;
 #[cfg(test)]
 mod tests;
 mod window;
