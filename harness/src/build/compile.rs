@@ -17,6 +17,7 @@ use super::record::{Record, Stamp};
 use super::template::Values;
 use super::{depfile, kit};
 use crate::exec::{self, Runner};
+use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::model::{Excerpt, Limits, Obstacle, Program, Sandbox, Size, Source, Status, Stop, Time};
 
 /// The header that nearly every C++ solution starts with, and that takes most of its compile time.
@@ -98,7 +99,7 @@ impl Compiler<'_> {
         // The compiler does not list what it took from a precompiled header.
         record.inputs.extend(header.into_iter().flat_map(|header| header.record.inputs));
         record.is_reusable &= recipe.copy_name.is_some()
-            || fs::read(&recipe.absolute).is_ok_and(|now| now == recipe.raw);
+            || read_raw(&recipe.absolute, LARGEST_SOURCE).is_ok_and(|now| now == recipe.raw);
         Ok(record)
     }
 
@@ -140,7 +141,8 @@ impl Compiler<'_> {
             self.execute(key, &command, &out, &depfile)?
         };
         make_executable(&out).context("cannot write to the cache")?;
-        let listed = depfile::prerequisites(&fs::read(&depfile).unwrap_or_default());
+        let listed =
+            depfile::prerequisites(&read_raw(&depfile, LARGEST_SOURCE).unwrap_or_default());
         let is_complete = self.recipe.language.self_contained || !listed.is_empty();
         Ok(Record::new(&out, is_complete.then(|| self.inputs(listed)), began, log))
     }
@@ -242,7 +244,7 @@ impl Compiler<'_> {
         let mut names = probed_headers(&self.recipe.text);
         for file in own {
             names.extend(searched.iter().filter_map(|it| Some(file.strip_prefix(it).ok()?.into())));
-            names.extend(probed_headers(&fs::read(file).unwrap_or_default()));
+            names.extend(probed_headers(&read_raw(file, LARGEST_SOURCE).unwrap_or_default()));
         }
         let places = searched.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
         let all: BTreeSet<PathBuf> = places.chain(files.iter().cloned()).collect();
@@ -261,7 +263,9 @@ fn make_executable(out: &Path) -> io::Result<()> {
 /// The operands of `__has_include`.
 fn probed_headers(source: &[u8]) -> BTreeSet<PathBuf> {
     let operand = |at: usize| {
-        let name = source[at..].split(|byte| b"\"<>".contains(byte)).nth(1)?;
+        // Bounded, or a source full of them would take quadratic time.
+        let name =
+            source[at..source.len().min(at + 1024)].split(|byte| b"\"<>".contains(byte)).nth(1)?;
         Some(PathBuf::from(str::from_utf8(name).ok()?))
     };
     memchr::memmem::find_iter(source, b"__has_include").filter_map(operand).collect()

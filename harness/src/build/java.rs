@@ -1,5 +1,8 @@
 //! Finds the classes of a Java source, so that its file may have any name.
 
+/// A `main` inside more braces than this is not looked at.
+const DEEPEST_MAIN: usize = 16;
+
 pub struct Classes {
     /// What the file must be called.
     pub file_stem: String,
@@ -18,7 +21,7 @@ pub fn classes(source: &str) -> Classes {
     for (index, &token) in tokens.iter().enumerate() {
         let (previous, rest) = (tokens[index.saturating_sub(1)], &tokens[index + 1..]);
         match token {
-            "package" => {
+            "package" if package.is_empty() => {
                 package = rest.iter().take_while(|&&it| it != ";").chain(&["."]).copied().collect();
             }
             "public" => is_public = true,
@@ -28,7 +31,11 @@ pub fn classes(source: &str) -> Classes {
                     public = declared;
                 }
             }
-            "main" if previous == "void" && rest.first() == Some(&"(") => {
+            "main"
+                if previous == "void"
+                    && rest.first() == Some(&"(")
+                    && scopes.len() <= DEEPEST_MAIN =>
+            {
                 mains.extend(scopes.iter().copied().collect::<Option<Vec<_>>>());
             }
             "{" => scopes.push(declared.take()),

@@ -9,10 +9,10 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::toolchain;
-use crate::exec::Blob;
-use crate::model::{Config, Kit, Language, MissingTool, Size};
+use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::load::constants;
+use crate::model::{Config, Kit, Language, MissingTool};
 
-const LARGEST_PROGRAM: Size = Size::mib(64);
 const ENTRY_STEMS: &[&str] = &["__main__", "main"];
 
 /// Each file's name with its bytes.
@@ -158,24 +158,21 @@ fn read(origins: &BTreeMap<PathBuf, PathBuf>, kit: &Kit) -> Result<Files> {
     let mut files = Files::new();
     let mut total = 0;
     for (name, origin) in origins {
-        let file = Blob::open(origin).with_context(|| origin.display().to_string())?;
-        total += file.size();
-        ensure!(
-            total <= LARGEST_PROGRAM.0,
-            "{}: larger than the limit of {LARGEST_PROGRAM}",
-            kit.label
-        );
-        let bytes = match String::from_utf8(file.read(0..file.size())?) {
+        let bytes = match String::from_utf8(read_raw(origin, LARGEST_SOURCE)?) {
             Ok(text) => {
                 // The kernel would take the CR for a part of the interpreter's name.
                 let text = if text.starts_with("#!") { text.replace("\r\n", "\n") } else { text };
-                let fill = |text: String, (name, value): (&String, &String)| {
-                    text.replace(&format!("{{{{{name}}}}}"), value)
-                };
-                kit.constants.iter().fold(text, fill).into_bytes()
+                let filled = constants::fill(&text, &kit.constants, LARGEST_SOURCE);
+                filled.with_context(|| origin.display().to_string())?.into_bytes()
             }
             Err(binary) => binary.into_bytes(),
         };
+        total += bytes.len() as u64;
+        ensure!(
+            total <= LARGEST_SOURCE.0,
+            "{}: larger than the limit of {LARGEST_SOURCE}",
+            kit.label
+        );
         files.insert(name.clone(), bytes);
     }
     Ok(files)

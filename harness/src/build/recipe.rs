@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::kit::{self, Gathered};
 use super::record::Stamp;
@@ -12,10 +12,10 @@ use super::template::Values;
 use super::toolchain::{self, Toolchain};
 use super::{Options, access, java};
 use crate::exec::{self, Blob};
-use crate::load::{self, clean::clean};
-use crate::model::{Config, Confinement, Kit, Language, Program, Sandbox, Size};
+use crate::load;
+use crate::load::clean::{LARGEST_SOURCE, clean, read_raw};
+use crate::model::{Config, Confinement, Kit, Language, Program, Sandbox};
 
-const LARGEST_SOURCE: Size = Size::mib(64);
 /// Variables that change what a compiler makes.
 const COMPILER_VARIABLES: &[&str] = &[
     "CPATH",
@@ -232,10 +232,7 @@ impl Recipe {
 }
 
 fn alone(file: &Path, language: &Language) -> Result<Gathered> {
-    let name = file.display();
-    let source = Blob::open(file).with_context(|| name.to_string())?;
-    ensure!(source.size() <= LARGEST_SOURCE.0, "{name}: larger than the limit of {LARGEST_SOURCE}");
     let entry = PathBuf::from(file.file_name().unwrap_or_default());
-    let files = [(entry.clone(), source.read(0..u64::MAX)?)].into();
+    let files = [(entry.clone(), read_raw(file, LARGEST_SOURCE)?)].into();
     Ok(Gathered { language: language.clone(), entry, further_sources: Vec::new(), files })
 }

@@ -8,7 +8,11 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use crate::load::clean::read_raw;
+use crate::model::Size;
+
 const FILE_NAME: &str = "record.json";
+const LARGEST_FILE: Size = Size::mib(64);
 /// A file that changed this shortly before a build could change again within the same tick of a
 /// coarse file system's clock, so its stamp proves nothing.
 const SETTLING_SECONDS: i64 = 3;
@@ -76,7 +80,7 @@ impl Record {
     }
 
     pub fn read(folder: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(folder.join(FILE_NAME)).ok()?).ok()
+        serde_json::from_slice(&read_raw(&folder.join(FILE_NAME), LARGEST_FILE).ok()?).ok()
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

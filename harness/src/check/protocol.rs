@@ -115,8 +115,14 @@ fn scored(points: f64, full: Option<Score>, message: &str) -> Ruling {
 }
 
 fn icpc(code: i32, stderr: &str, feedback: &Path, is_multi_pass: bool) -> Result<Ruling> {
-    let read =
-        |name: &str| Blob::open_made(&feedback.join(name))?.map(|it| read_message(&it)).transpose();
+    let read = |name: &str| {
+        let path = feedback.join(name);
+        let file = Blob::open_made(&path)?;
+        // To pass over a score file would give full marks.
+        let is_odd = file.is_none() && path.symlink_metadata().is_ok();
+        ensure!(!is_odd, "left a {name} that is not a regular file");
+        file.map(|it| read_message(&it)).transpose()
+    };
     let message = read("judgemessage.txt")?.or(read("teammessage.txt")?).unwrap_or(stderr.into());
     let verdict = match code {
         42 => Verdict::Accepted,

@@ -1,8 +1,8 @@
 //! Reads a crashed program's stderr for the cause and the line.
 
 use crate::exec::Blob;
-use crate::load::clean::read_text;
-use crate::model::{Location, Size, Source};
+use crate::load::clean::{LARGEST_SOURCE, read_text};
+use crate::model::{Location, Source};
 use crate::text;
 
 const SEARCHED: u64 = 256 << 10;
@@ -74,7 +74,7 @@ fn locate(report: &str, source: &Source, is_last: bool) -> Option<Location> {
         digits.parse::<usize>().ok().filter(|_| is_whole_name)
     });
     let line = if is_last { lines.last() } else { lines.next() }?;
-    let code = read_text(&source.file, Size::mib(64)).ok()?;
+    let code = read_text(&source.file, LARGEST_SOURCE).ok()?;
     let text = code.lines().nth(line.checked_sub(1)?)?.trim().into();
     Some(Location { file: source.file.clone(), line, text })
 }

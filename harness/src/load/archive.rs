@@ -1,5 +1,6 @@
 //! Unpacks a zip or a tar into a temporary folder, and nowhere else.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
@@ -14,6 +15,8 @@ use crate::model::{Sink, Size, Unpacked};
 
 const LARGEST_UNPACKED: Size = Size::mib(2048);
 const MOST_FILES: usize = 250_000;
+const DEEPEST_PATH: usize = 64;
+const LARGEST_HEADER: Size = Size::mib(1);
 const LONGEST_LINK: u64 = 4096;
 const XZ_MEMORY_KIB: u32 = 256 << 10;
 
@@ -81,6 +84,23 @@ pub fn empty_for(archive: &Path) -> Result<Unpacked> {
     Ok(Unpacked { archive: archive.into(), folder })
 }
 
+/// Stops the tar reader, which takes a long name into memory whatever its length.
+struct Rationed<'a, R> {
+    stream: R,
+    allowance: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.stream.read(buffer)?;
+        let left = self.allowance.get().checked_sub(count as u64).ok_or_else(|| {
+            io::Error::other(format!("a header is larger than the limit of {LARGEST_HEADER}"))
+        })?;
+        self.allowance.set(left);
+        Ok(count)
+    }
+}
+
 struct Target {
     folder: PathBuf,
     files: usize,
@@ -110,14 +130,15 @@ impl Target {
     }
 
     fn tar(&mut self, stream: impl Read) -> Result<()> {
-        // Headers count too: a long name is read whole.
-        for entry in
-            tar::Archive::new(stream.take(LARGEST_UNPACKED.0 + Size::mib(256).0)).entries()?
-        {
+        let allowance = Cell::new(LARGEST_HEADER.0);
+        // Headers count towards the whole too.
+        let stream = stream.take(LARGEST_UNPACKED.0 + Size::mib(256).0);
+        for entry in tar::Archive::new(Rationed { stream, allowance: &allowance }).entries()? {
             let mut entry = entry?;
             let (name, size) =
                 (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.size());
             self.admit(size)?;
+            allowance.set(size + LARGEST_HEADER.0);
             let leads_to = entry.link_name()?.unwrap_or_default().into_owned();
             match entry.header().entry_type() {
                 EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
@@ -125,8 +146,11 @@ impl Target {
                 }
                 EntryType::Symlink => self.link(name, leads_to)?,
                 EntryType::Link => self.link(name, self.folder.join(leads_to))?,
-                _ => {}
+                _ => {
+                    io::copy(&mut entry, &mut io::sink())?;
+                }
             }
+            allowance.set(LARGEST_HEADER.0);
         }
         Ok(())
     }
@@ -148,6 +172,10 @@ impl Target {
         let escapes = name.starts_with(['/', '\\']) || parts.clone().any(|part| part == "..");
         let relative: PathBuf = parts.filter(|part| !matches!(*part, "" | ".")).collect();
         ensure!(!escapes && relative != Path::new(""), "`{name}` leads outside it");
+        ensure!(
+            relative.iter().count() <= DEEPEST_PATH,
+            "its folders are nested more than {DEEPEST_PATH} deep"
+        );
         let place = self.folder.join(relative);
         fs::create_dir_all(place.with_file_name(""))
             .with_context(|| format!("cannot unpack `{name}`"))?;

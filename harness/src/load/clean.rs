@@ -9,6 +9,9 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use crate::exec::{Blob, memory_file};
 use crate::model::Size;
 
+/// Of a source, a header, or all the files of a package's program.
+pub const LARGEST_SOURCE: Size = Size::mib(64);
+
 /// The text of a small file. Old editors save titles and comments in a local code page, so bytes
 /// that are not UTF-8 are no error.
 pub fn read_text(path: &Path, largest: Size) -> Result<String> {
@@ -17,12 +20,21 @@ pub fn read_text(path: &Path, largest: Size) -> Result<String> {
 
 /// Like [`read_text`], but bytes that are not UTF-8 stay as they are.
 pub fn read_bytes(path: &Path, largest: Size) -> Result<Vec<u8>> {
-    let read = || {
-        let file = Blob::open(path)?;
-        ensure!(file.size() <= largest.0, "larger than the limit of {largest}");
-        Ok(clean(file)?.0.read(0..u64::MAX)?)
-    };
+    let read = || anyhow::Ok(clean(open_within(path, largest)?)?.0.read(0..u64::MAX)?);
     read().with_context(|| path.display().to_string())
+}
+
+/// Like [`read_bytes`], but nothing is cleaned.
+pub fn read_raw(path: &Path, largest: Size) -> Result<Vec<u8>> {
+    let read = || anyhow::Ok(open_within(path, largest)?.read(0..u64::MAX)?);
+    read().with_context(|| path.display().to_string())
+}
+
+/// A pipe, a device and a file that is too large are refused before any of it is read.
+fn open_within(path: &Path, largest: Size) -> Result<Blob> {
+    let file = Blob::open(path)?;
+    ensure!(file.size() <= largest.0, "larger than the limit of {largest}");
+    Ok(file)
 }
 
 /// Copies a solution's output with CRLF turned into LF, and all else as it is.

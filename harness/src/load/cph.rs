@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
-use super::archive;
 use super::clean::read_text;
+use super::{MOST_TESTS, archive};
 use crate::model::{Problem, Size};
 
 const LARGEST_FILE: Size = Size::mib(256);
@@ -58,6 +58,7 @@ pub fn unpack(file: &Path, problem: &mut Problem) -> Result<PathBuf> {
     let name = file.display();
     let prob: Prob = serde_json::from_str(&read_text(file, LARGEST_FILE)?)
         .with_context(|| format!("{name}: not a CPH problem"))?;
+    ensure!(prob.tests.len() <= MOST_TESTS, "{name}: more than the limit of {MOST_TESTS} tests");
     let invalid = |key: &'static str| {
         let name = &name;
         move |cause| anyhow!("{name}: {key}: {cause}")

@@ -3,6 +3,7 @@
 mod archive;
 pub mod clean;
 pub mod config;
+pub mod constants;
 mod cph;
 pub mod fingerprint;
 pub mod git;
@@ -31,6 +32,8 @@ use pairs::{Found, Reach};
 pub use workspace::Workspace;
 
 /// How many warnings about single files are worth reading.
+/// In a file that lists them.
+const MOST_TESTS: usize = 100_000;
 const MOST_WARNINGS: usize = 5;
 
 /// What a folder, an archive or a CPH file holds: one package, a contest of several, or plain tests

@@ -1,13 +1,12 @@
 //! Reads the JSON report of one shard.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::clean::read_bytes;
 use crate::model::{CaseResult, Record, Size, Window};
 
 const LARGEST: Size = Size::mib(256);
@@ -47,17 +46,11 @@ struct Shard {
 }
 
 pub fn read(file: &Path) -> Result<Record> {
-    read_record(file).with_context(|| file.display().to_string())
+    parse(&read_bytes(file, LARGEST)?).with_context(|| file.display().to_string())
 }
 
-fn read_record(file: &Path) -> Result<Record> {
-    let metadata = file.metadata()?;
-    // Opening a pipe could wait for ever.
-    ensure!(metadata.is_file(), "not a file");
-    ensure!(metadata.len() <= LARGEST.0, "larger than {LARGEST}; use more shards");
-    let mut bytes = Vec::new();
-    File::open(file)?.take(LARGEST.0).read_to_end(&mut bytes)?;
-    let report: Report = serde_json::from_slice(&bytes).context("not a report of cpjudge")?;
+fn parse(bytes: &[u8]) -> Result<Record> {
+    let report: Report = serde_json::from_slice(bytes).context("not a report of cpjudge")?;
     ensure!(report.schema == 1, "its schema, {}, is not known to this version", report.schema);
     if !report.complete {
         bail!("the run is incomplete: {}", report.error.as_deref().unwrap_or("it was interrupted"));

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 
-use super::clean::{clean, read_text};
-use crate::exec::Blob;
+use super::clean::{read_bytes, read_text};
 use crate::grammar::{LARGEST_INPUT, Spec, SpecError};
 use crate::model::Size;
 
@@ -22,11 +21,5 @@ pub fn blame(file: &Path, error: &SpecError) -> anyhow::Error {
 
 /// The clean bytes of an input that a spec is to read.
 pub fn read_input(file: &Path) -> Result<Vec<u8>> {
-    let read = || {
-        let (input, _) = clean(Blob::open(file)?)?;
-        let limit = Size(LARGEST_INPUT as u64);
-        ensure!(input.size() <= limit.0, "larger than the limit of {limit}");
-        Ok(input.read(0..limit.0)?)
-    };
-    read().with_context(|| file.display().to_string())
+    read_bytes(file, Size(LARGEST_INPUT as u64))
 }

@@ -12,6 +12,7 @@ mod debug;
 mod discovery;
 mod examples;
 mod faults;
+mod file_limits;
 mod files;
 mod github;
 mod hunts;

@@ -7,6 +7,7 @@ mod attributes;
 mod crates;
 mod edits;
 mod imports;
+mod nesting;
 mod outline;
 mod reach;
 mod render;
@@ -20,13 +21,10 @@ use anyhow::Result;
 
 use crate::model::Sink;
 
-/// The parser recurses once for each level of an expression.
-const PARSER_STACK: usize = 256 << 20;
-
 pub fn bundle(root: &Path, binary: &str, sink: &mut dyn Sink) -> Result<String> {
     let crates = crates::of_binary(root, binary, sink)?;
     let outline = thread::scope(|scope| {
-        let parser = thread::Builder::new().stack_size(PARSER_STACK);
+        let parser = thread::Builder::new().stack_size(nesting::PARSER_STACK);
         let parsing = parser.spawn_scoped(scope, || outline::read(&crates))?;
         parsing.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
     })?;

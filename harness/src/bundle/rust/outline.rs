@@ -19,6 +19,8 @@ use crate::load::folder_of;
 
 /// Also what ends a `#[path]` that leads back to its own file.
 const DEEPEST_MODULE: usize = 32;
+/// A file counts each time that a `mod` names it.
+const MOST_FILES: usize = 2000;
 
 #[derive(Default)]
 pub struct Outline<'a> {
@@ -146,6 +148,7 @@ impl<'a> Outline<'a> {
         let size: usize = self.files.iter().map(|file| file.source.text.len()).sum();
         let name = path.display();
         ensure!(size as u64 <= MOST_SOURCE.0, "{name}: the sources add up to over {MOST_SOURCE}");
+        ensure!(self.files.len() < MOST_FILES, "{name}: there are over {MOST_FILES} module files");
         let omitted = attributes::omitted(&syntax, owner.module.is_some(), is_root);
         let mut type_names = TypeNames::default();
         type_names.visit_file(&syntax);

@@ -7,11 +7,11 @@ use anyhow::{Result, anyhow};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
+use super::nesting;
 use crate::load::clean;
 use crate::model::Size;
 
 const LARGEST_FILE: Size = Size::mib(1);
-const DEEPEST_BRACKET: usize = 256;
 /// Keywords that a `!` may follow without making a macro call.
 const BEFORE_NEGATION: &[&str] = &["if", "while", "match", "return", "in"];
 
@@ -67,11 +67,12 @@ impl Source {
 }
 
 pub fn tokens(text: &str) -> syn::Result<Vec<Token>> {
-    let stream = text.parse().map_err(|error: proc_macro2::LexError| {
+    let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
         syn::Error::new(error.span(), "a bracket, string or comment is not closed, or is misplaced")
     })?;
+    nesting::check(stream.clone())?;
     let mut tokens = Vec::new();
-    flatten(stream, 0, false, &mut tokens)?;
+    flatten(stream, false, &mut tokens);
     Ok(tokens)
 }
 
@@ -85,12 +86,7 @@ pub fn text_before(tokens: &[Token], index: usize, steps: usize) -> &str {
     index.checked_sub(steps).map_or("", |index| text_at(tokens, index))
 }
 
-fn flatten(
-    stream: TokenStream,
-    depth: usize,
-    is_in_macro: bool,
-    tokens: &mut Vec<Token>,
-) -> syn::Result<()> {
+fn flatten(stream: TokenStream, is_in_macro: bool, tokens: &mut Vec<Token>) {
     let token = |text: &str, span: Span, kind| Token {
         text: text.into(),
         range: span.byte_range(),
@@ -119,10 +115,6 @@ fn flatten(
                 }
             }
             TokenTree::Group(group) => {
-                if depth == DEEPEST_BRACKET {
-                    let message = format!("brackets are nested more than {DEEPEST_BRACKET} deep");
-                    return Err(syn::Error::new(group.span_open(), message));
-                }
                 if let Some(start) = documentation_start(tokens, &group) {
                     tokens.truncate(start);
                     continue;
@@ -134,12 +126,11 @@ fn flatten(
                 };
                 let is_macro_body = is_in_macro || ends_with_macro_name(tokens);
                 tokens.push(token(open, group.span_open(), TokenKind::Mark));
-                flatten(group.stream(), depth + 1, is_macro_body, tokens)?;
+                flatten(group.stream(), is_macro_body, tokens);
                 tokens.push(token(close, group.span_close(), TokenKind::Mark));
             }
         }
     }
-    Ok(())
 }
 
 /// The index of the `#`, if `group` is the rest of a doc comment or a `#[doc]`.

@@ -1,5 +1,6 @@
 //! Polygon packages: `problem.xml`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use roxmltree::{Document, Node};
 
 use super::{LARGEST_DESCRIPTION, Loading};
-use crate::load::archive;
 use crate::load::clean::read_text;
+use crate::load::{MOST_TESTS, archive};
 use crate::model::{
     Aggregation, Answer, Case, Expectation, Extras, Group, Kit, Listing, Making, Member, Rule,
     Score, Solution, Validator, Verdict,
@@ -16,32 +17,35 @@ use crate::model::{
 use crate::text;
 
 const DEEPEST_XML: usize = 64;
-const MOST_TESTS: usize = 100_000;
+const MOST_ATTRIBUTES: usize = 256;
+const MOST_GROUPS: usize = 1000;
 
 pub fn load(loading: &mut Loading) -> Result<()> {
     let file = loading.root.join("problem.xml");
     let source = read_text(&file, LARGEST_DESCRIPTION)?;
     let mut describe = || {
-        ensure!(nesting(&source) <= DEEPEST_XML, "it is nested more than {DEEPEST_XML} deep");
+        check_attributes(&source)?;
         let document = Document::parse(&source)?;
+        let is_too_deep =
+            |it: Node| it.is_element() && it.ancestors().nth(DEEPEST_XML + 1).is_some();
+        ensure!(
+            !document.descendants().any(is_too_deep),
+            "it is nested more than {DEEPEST_XML} deep"
+        );
         Polygon { loading, root: document.root_element() }.describe()
     };
     describe().with_context(|| loading.problem.shown(&file))
 }
 
-/// Checked first, as the parser recurses.
-fn nesting(source: &str) -> usize {
-    let depths = source.split('<').skip(1).scan(0usize, |depth, tag| {
-        let is_whole = tag.split('>').next().is_some_and(|it| it.ends_with('/'))
-            || tag.starts_with(['?', '!']);
-        *depth = if tag.starts_with('/') {
-            depth.saturating_sub(1)
-        } else {
-            *depth + usize::from(!is_whole)
-        };
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+/// Checked first, as the parser takes quadratic time over them. No value can hold a `<`.
+fn check_attributes(source: &str) -> Result<()> {
+    let starts_value = |rest: &&str| rest.trim_start().starts_with(['"', '\'']);
+    let counts = source.split('<').map(|tag| tag.split('=').skip(1).filter(starts_value).count());
+    ensure!(
+        counts.chain([source.matches("xmlns").count()]).all(|count| count <= MOST_ATTRIBUTES),
+        "a tag has more than the limit of {MOST_ATTRIBUTES} attributes or namespaces"
+    );
+    Ok(())
 }
 
 /// By path, not by name alone: checkers and validators have a `testset` of their own.
@@ -212,6 +216,7 @@ impl<'a> Polygon<'a, '_> {
             .context("test-count")?;
         ensure!(count <= MOST_TESTS, "it has more than the limit of {MOST_TESTS} tests");
         let mut whole = Group::default();
+        let mut group_places = HashMap::new();
         let mut has_points = false;
         for number in 1..=count {
             let test = tests.get(number - 1).copied();
@@ -232,18 +237,20 @@ impl<'a> Polygon<'a, '_> {
             has_points |= points.is_some();
             let member = Member::Case(case.name.clone(), points.unwrap_or(0.0));
             self.loading.problem.cases.push(case);
-            let known = whole.members.iter_mut().find_map(|it| match it {
-                Member::Group(known) if Some(&*known.name) == group => Some(known),
-                _ => None,
+            let Some(name) = group else {
+                whole.members.push(member);
+                continue;
+            };
+            let place = *group_places.entry(name).or_insert_with(|| {
+                whole.members.push(Member::Group(Group { name: name.into(), ..Group::default() }));
+                whole.members.len() - 1
             });
-            match (known, group) {
-                (Some(known), _) => known.members.push(member),
-                (None, Some(name)) => whole.members.push(Member::Group(Group {
-                    name: name.into(),
-                    members: vec![member],
-                    ..Group::default()
-                })),
-                (None, None) => whole.members.push(member),
+            ensure!(
+                group_places.len() <= MOST_GROUPS,
+                "it has more than the limit of {MOST_GROUPS} groups"
+            );
+            if let Member::Group(known) = &mut whole.members[place] {
+                known.members.push(member);
             }
         }
         let descriptions = all(testset, "groups/group");

@@ -1,12 +1,13 @@
 //! TOJ packages: `conf.json` and `res/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{LARGEST_DESCRIPTION, Loading};
+use crate::load::MOST_TESTS;
 use crate::load::clean::read_text;
 use crate::model::{
     Aggregation, Answer, Case, CompareMode, Group, Kit, Member, Protocol, Tolerance,
@@ -83,6 +84,9 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
         loading.name_unsupported(format!("the limits for {compiler}; the default ones are used"));
     }
 
+    let count: usize = conf.test.iter().map(|subtask| subtask.data.len()).sum();
+    ensure!(count <= MOST_TESTS, "it has more than the limit of {MOST_TESTS} tests");
+    let mut names = HashSet::new();
     let mut whole = Group { most: Some(0.0), ..Group::default() };
     for (subtask, number) in conf.test.iter().zip(1..) {
         let weight = plain(&subtask.weight).parse::<crate::model::Score>();
@@ -95,7 +99,7 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
         };
         for id in subtask.data.iter().map(plain) {
             let name = text::escape(&id);
-            if !loading.problem.cases.iter().any(|case| case.name == name) {
+            if names.insert(name.clone()) {
                 let [input, answer] =
                     ["in", "out"].map(|it| loading.inside(&format!("res/testdata/{id}.{it}")));
                 loading.problem.cases.push(Case::new(name.clone(), input?, Answer::In(answer?)));

@@ -201,6 +201,72 @@ pub fn get() -> i32 { unsafe { seven() } }
     prints(&desk, "7").says("3 + 4").says("#[target_feature(enable = \"sse2\")]");
 }
 
+/// Each way to nest without brackets: what opens a level, the core, and what closes a level.
+const CHAINS: &[[&str; 3]] = &[
+    ["!", "1", ""],
+    ["&", "1", ""],
+    ["return ", "1", ""],
+    ["|a, b| ", "1", ""],
+    ["||", "1", ""],
+    ["a = ", "1", ""],
+    ["", "1", "+1"],
+    ["", "a", "?"],
+    ["", "a", "()"],
+    ["if a {} else ", "{}", ""],
+    ["match ", "a", " {}"],
+];
+
+#[test]
+fn code_of_any_depth_is_bundled_or_refused() {
+    let desk = workspace("fn main() { my_lib::get() }", "");
+    let too_long = "lib.rs:1: an expression or type runs over 10000 tokens";
+    let write = |[open, core, close]: [&str; 3], levels: usize| {
+        let (open, close) = (open.repeat(levels), close.repeat(levels));
+        desk.write(LIBRARY, format!("pub fn get() {{ {open}{core}{close} }}"));
+    };
+    for &chain @ [open, _, close] in CHAINS {
+        let level: proc_macro2::TokenStream = format!("{open}{close}").parse().unwrap();
+        write(chain, 9990 / level.into_iter().count());
+        bundle(&desk, "one", "main.rs");
+        write(chain, 10_000);
+        is_refused(&desk, "one", too_long);
+    }
+    for (open, close, levels) in [("&", "", 9980), ("<", ">::A", 1990), ("A<B, ", ">", 1990)] {
+        let write = |levels| {
+            let (open, close) = (open.repeat(levels), close.repeat(levels));
+            desk.write(LIBRARY, format!("pub fn get(_: {open}C{close}) {{}}"));
+        };
+        write(levels);
+        bundle(&desk, "one", "main.rs");
+        write(10_000);
+        is_refused(&desk, "one", too_long);
+    }
+    write(["(", "1", &format!("){}", "?".repeat(5000))], 100);
+    is_refused(&desk, "one", too_long);
+    desk.write(LIBRARY, format!("#[doc = {}1{}] fn a() {{}}", "(".repeat(9999), ")".repeat(9999)));
+    is_refused(&desk, "one", "lib.rs:1: brackets are nested more than 256 deep");
+}
+
+#[test]
+fn long_code_that_is_flat_is_bundled() {
+    let [table, statements, arms, items] =
+        ["-1, ", "a(); ", "1 | 2 => 3, ", "#[inline] fn a() {} "].map(|piece| piece.repeat(6000));
+    let library =
+        format!("pub fn get() {{ [{table}]; {statements} match 1 {{ {arms} }} }} {items}");
+    bundle(&workspace("fn main() { my_lib::get() }", &library), "one", "main.rs").says(&table);
+}
+
+#[test]
+fn modules_that_multiply_are_refused() {
+    let twice = |next| format!("#[path = \"{next}.rs\"] mod a; #[path = \"{next}.rs\"] mod b;");
+    let desk = workspace("fn main() {}", &twice(0));
+    for level in 0..30 {
+        desk.write(&format!("solvers/my-lib/src/{level}.rs"), twice(level + 1));
+    }
+    desk.write("solvers/my-lib/src/30.rs", "");
+    is_refused(&desk, "one", ".rs: there are over 2000 module files");
+}
+
 #[test]
 fn code_that_cannot_be_bundled_is_an_error_that_names_its_file() {
     let desk = workspace("fn main() { my_lib::get() }", "");

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Loading, entries, file_name};
 use crate::load::clean::read_text;
+use crate::load::package::LARGEST_DESCRIPTION;
 use crate::model::{Kit, Protocol, Size, Timing, Validator};
 use yaml::{Yaml, plain};
 
@@ -22,6 +23,7 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 const LIMIT_KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier time_safety_margin \
     memory output code compilation_time compilation_memory validation_time validation_memory \
     validation_output validation_passes";
+const LONGEST_NAME: usize = 256;
 const UNUSED_FOLDERS: &[&str] = &[
     "static_validator",
     "answer_validators",
@@ -93,6 +95,7 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
     }
     let mut constants = BTreeMap::new();
     for (name, value) in &config.table("constants").0 {
+        ensure!(name.len() <= LONGEST_NAME, "a constant's name is over {LONGEST_NAME} bytes long");
         let variants = Yaml::of(value);
         constants.extend(
             variants.0.iter().map(|(variant, value)| (format!("{name}.{variant}"), plain(value))),
@@ -160,15 +163,18 @@ fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
     fn parsed<T: FromStr<Err = String>>(key: &str, text: Option<String>) -> Result<Option<T>> {
         text.map(|text| text.parse().map_err(|cause| anyhow!("`{key}`: {cause}"))).transpose()
     }
-    let side_file = |name: &str| read_text(&loading.root.join(name), Size::mib(1)).ok();
-    let from_ini = side_file("domjudge-problem.ini").and_then(|ini| {
+    let side_file = |name: &str| {
+        let file = Some(loading.root.join(name)).filter(|it| it.exists());
+        file.map(|file| read_text(&file, LARGEST_DESCRIPTION)).transpose()
+    };
+    let from_ini = side_file("domjudge-problem.ini")?.and_then(|ini| {
         let (_, value) = ini
             .lines()
             .filter_map(|line| line.split_once('='))
             .find(|it| it.0.trim() == "timelimit")?;
         Some(value.trim().trim_matches(['"', '\'']).to_owned())
     });
-    let time = limits.text("time_limit").or(side_file(".timelimit")).or(from_ini);
+    let time = limits.text("time_limit").or(side_file(".timelimit")?).or(from_ini);
     let settings = &mut loading.problem.settings;
     settings.time_limit = parsed("time_limit", time)?;
     settings.memory_limit = parsed("memory", limits.text("memory"))?.or(Some(Size::mib(2048)));

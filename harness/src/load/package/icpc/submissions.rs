@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::yaml::Yaml;
 use super::{Format, language_id, overlays};
-use crate::load::clean::read_text;
+use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::package::{Loading, entries, file_name};
-use crate::model::{Case, Expectation, Kit, Listing, Rule, Size, Solution, Verdict};
+use crate::model::{Case, Expectation, Kit, Listing, Rule, Solution, Verdict};
 
 const RULE_KEYS: &str = "permitted required score message language entrypoint use_for_time_limit authors model_solution";
 const STANDARD_CLASSES: &[&str] =
@@ -128,7 +128,7 @@ fn expectation(
         expected.rules.push(Rule { is_partial: true, ..Rule::default() });
     }
     if !STANDARD_CLASSES.contains(&class) {
-        let source = read_text(path, Size::mib(1)).unwrap_or_default();
+        let source = read_text(path, LARGEST_SOURCE).unwrap_or_default();
         let comment =
             source.split_once("@EXPECTED_RESULTS@:").and_then(|(_, rest)| rest.lines().next());
         let words =

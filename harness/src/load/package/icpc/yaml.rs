@@ -7,7 +7,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Map, Value};
 
 use crate::load::clean::read_text;
+use crate::load::constants;
 use crate::load::package::LARGEST_DESCRIPTION;
+
+const DEEPEST: usize = 64;
+const MOST_VALUES: usize = 250_000;
 
 #[derive(Clone, Default)]
 pub struct Yaml(pub Map<String, Value>);
@@ -18,15 +22,14 @@ impl Yaml {
         if file.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
-        let mut source = read_text(file, LARGEST_DESCRIPTION)?;
-        for (name, value) in constants {
-            source = source.replace(&format!("{{{{{name}}}}}"), value);
-        }
+        let source = read_text(file, LARGEST_DESCRIPTION)?;
+        let source = constants::fill(&source, constants, LARGEST_DESCRIPTION)
+            .with_context(|| file.display().to_string())?;
         let is_blank = source
             .lines()
             .map(str::trim)
             .all(|line| matches!(line, "" | "---") || line.starts_with('#'));
-        let value = if is_blank { Ok(Value::Null) } else { serde_saphyr::from_str(&source) };
+        let value = if is_blank { Ok(Value::Null) } else { parse(&source) };
         match value.map_err(|error| anyhow!("{}: {error}", file.display()))? {
             Value::Object(keys) => Ok(Self(keys)),
             Value::Null => Ok(Self::default()),
@@ -75,6 +78,31 @@ impl Yaml {
     pub fn unknown_keys<'a>(&'a self, known: &'a str) -> impl Iterator<Item = &'a String> {
         self.0.keys().filter(move |key| !known.split(' ').any(|known| known == *key))
     }
+}
+
+/// An alias counts as all that it stands for.
+fn parse(source: &str) -> Result<Value, String> {
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_depth: DEEPEST,
+            max_nodes: MOST_VALUES,
+            max_total_scalar_bytes: LARGEST_DESCRIPTION.0 as usize,
+        },
+    };
+    serde_saphyr::from_str_with_options(source, options).map_err(|error| {
+        // The library names these causes in its own terms, inside errors of several kinds.
+        let message = error.to_string();
+        let says = |sign| message.lines().next().is_some_and(|line| line.contains(sign));
+        if says("breached: Depth") || says("recursion limit") {
+            format!("it is nested more than {DEEPEST} deep")
+        } else if says("breached: Nodes") {
+            format!("with its aliases, it has more than the limit of {MOST_VALUES} values")
+        } else if says("breached: ScalarBytes") {
+            format!("with its aliases, it is larger than the limit of {LARGEST_DESCRIPTION}")
+        } else {
+            message
+        }
+    })
 }
 
 pub fn plain(value: &Value) -> String {
