@@ -22,7 +22,8 @@ pub fn classes(source: &str) -> Classes {
         let (previous, rest) = (tokens[index.saturating_sub(1)], &tokens[index + 1..]);
         match token {
             "package" if package.is_empty() => {
-                package = rest.iter().take_while(|&&it| it != ";").chain(&["."]).copied().collect();
+                let is_name = |it: &&&str| **it == "." || it.starts_with(is_word_part);
+                package = rest.iter().take_while(is_name).chain(&["."]).copied().collect();
             }
             "public" => is_public = true,
             "class" | "interface" | "enum" | "record" if previous != "." => {
@@ -103,6 +104,12 @@ mod tests {
                 ),
                 "Z",
                 "Z",
+            ),
+            ("package a@/b".into(), "Main", "a.Main"),
+            (
+                format!("class A {{ {main} }} {}", format!("class B {{ {main}").repeat(9999)),
+                "A",
+                "A",
             ),
             ("void main() { \"".into(), "Main", "Main"),
         ] {
