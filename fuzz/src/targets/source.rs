@@ -46,9 +46,10 @@ fn bundle(source: &[u8], header: &[u8]) {
     fs::write(&source_file, source).unwrap();
     fs::write(&header_file, header).unwrap();
     let Ok(bundle) = c::bundle(&source_file, &[], &mut Silent) else { return };
-    if bundle.len() as u64 <= crate::bundle::MOST_SOURCE.0 {
+    if (bundle.len() as u64) < crate::bundle::MOST_SOURCE.0 {
         fs::remove_file(header_file).unwrap();
-        fs::write(&source_file, bundle).unwrap();
+        // So that its first bytes are not taken for a byte-order mark.
+        fs::write(&source_file, [b"\n", &bundle[..]].concat()).unwrap();
         c::bundle(&source_file, &[], &mut Silent).unwrap();
     }
 }
