@@ -160,6 +160,23 @@ fn a_file_cannot_list_too_many_tests() {
 }
 
 #[test]
+fn xml_cannot_have_too_many_attributes_or_groups() {
+    let numbered = |pattern: &str, count: u32| -> String {
+        (0..count).map(|number| pattern.replace('#', &number.to_string())).collect()
+    };
+    let tests = numbered("<test group='#'/>", 1001);
+    for (inside, limit) in [
+        (format!("<a {}/>", numbered("a# = '' ", 257)), "256 attributes"),
+        (numbered("<a xmlns:a#='b'/>", 257), "256 attributes or namespaces"),
+        (format!("<testset name='tests'><tests>{tests}</tests></testset>"), "1000 groups"),
+    ] {
+        let xml = format!("<problem><judging>{inside}</judging></problem>");
+        let judged = run(desk().write("p/problem.xml", xml), ON_PACKAGE);
+        judged.exits(2).says("p/problem.xml: ").says(&format!("more than the limit of {limit}"));
+    }
+}
+
+#[test]
 fn an_archive_cannot_have_huge_names_or_deep_folders() {
     let judge = |name: &str, size: u64| {
         let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
