@@ -65,7 +65,7 @@ fn a_broken_polygon_package_is_je_with_the_cause() {
     verify().has_entries(2, &["JE"]).says("gen.sh b failed").says("no seed");
     desk.write("p/problem.xml", desk.read("p/problem.xml").replace("check.sh", "../a"));
     verify().exits(2).says("leads outside the package");
-    desk.write("p/problem.xml", "<a>".repeat(100_000));
+    desk.write("p/problem.xml", "<a>".repeat(100_000) + &"</a>".repeat(100_000));
     verify().exits(2).says("problem.xml: it is nested");
 }
 

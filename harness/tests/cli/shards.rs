@@ -172,6 +172,6 @@ fn a_file_that_is_no_sound_shard_report_is_refused() {
         desk.write("bad.json", text).run(&["merge", "bad.json"]).exits(2).says(why);
     }
     File::create(desk.path("bad.json")).unwrap().set_len(257 << 20).unwrap();
-    desk.run(&["merge", "bad.json"]).exits(2).says("larger than 256 MiB");
+    desk.run(&["merge", "bad.json"]).exits(2).says("larger than the limit of 256 MiB");
     desk.run(&["merge", "tests"]).exits(2).says("not a regular file");
 }
