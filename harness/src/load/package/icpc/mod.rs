@@ -14,6 +14,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Loading, entries, file_name};
 use crate::load::clean::read_text;
+use crate::load::package::LARGEST_DESCRIPTION;
 use crate::model::{Kit, Protocol, Size, Timing, Validator};
 use yaml::{Yaml, plain};
 
@@ -26,6 +27,7 @@ const LIMIT_KEYS: &str = "time_limit time_resolution time_multipliers time_multi
 const MULTIPLIER_KEYS: &str = "ac_to_time_limit time_limit_to_tle";
 const UNENFORCED_KEYS: &str = "languages allow_file_writing code compilation_time compilation_memory \
     validation_memory validation_output time_safety_margin time_limit_to_tle";
+const LONGEST_NAME: usize = 256;
 const UNUSED_FOLDERS: &[&str] = &[
     "static_validator",
     "answer_validators",
@@ -114,6 +116,7 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
     }
     let mut constants = BTreeMap::new();
     for (name, value) in &config.table("constants").0 {
+        ensure!(name.len() <= LONGEST_NAME, "a constant's name is over {LONGEST_NAME} bytes long");
         let variants = Yaml::of(value);
         constants.extend(
             variants.0.iter().map(|(variant, value)| (format!("{name}.{variant}"), plain(value))),
@@ -187,8 +190,8 @@ fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
         text.map(|text| text.parse().map_err(|cause| anyhow!("`{key}`: {cause}"))).transpose()
     }
     let side_file = |name: &str| {
-        let file = loading.root.join(name);
-        file.exists().then(|| read_text(&file, Size::mib(1))).transpose()
+        let file = Some(loading.root.join(name)).filter(|it| it.exists());
+        file.map(|file| read_text(&file, LARGEST_DESCRIPTION)).transpose()
     };
     let from_ini = side_file("domjudge-problem.ini")?.and_then(|ini| {
         let (_, value) = ini
