@@ -60,7 +60,8 @@ fn every_case_starts_in_an_empty_folder_and_nothing_is_left() {
 
 /// One quick case, then four that are still running on return, and one that is waiting.
 fn start_endless_run(desk: &Desk) -> Child {
-    desk.case("0", "", "");
+    // The largest input starts first.
+    desk.case("0", "\n".repeat(1000), "");
     for name in ["1", "2", "3", "4", "5"] {
         desk.case(name, format!("daemon {},sleep 60000\nsleep 60000", desk.label()), "");
     }
