@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use crate::exec::{self, Blob};
-use crate::model::{Config, Problem};
+use crate::model::Problem;
 
 /// Files of these kinds can be included. No answer is named so.
 const LIBRARY_EXTENSIONS: &[&str] =
@@ -83,17 +83,18 @@ pub fn library_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// `strict` promises that answers are out of reach, which depends on where they lie.
+/// `granted` is what the solution and its compiler may read besides the system.
 pub fn ensure_answers_hidden<'a>(
     problem: &Problem,
-    configs: impl Iterator<Item = &'a Config>,
+    granted: impl Iterator<Item = &'a PathBuf>,
 ) -> Result<()> {
-    let readable = configs.flat_map(|config| config.readable.clone()).chain(exec::system_paths());
+    let readable = granted.cloned().chain(exec::system_paths());
     let readable: Vec<PathBuf> = readable.filter_map(|path| path.canonicalize().ok()).collect();
     let answers = problem.cases.iter().filter_map(|case| case.answer.file());
     for answer in answers.filter_map(|file| file.canonicalize().ok()) {
         if let Some(folder) = readable.iter().find(|folder| answer.starts_with(folder)) {
             bail!(
-                "the strict sandbox cannot hide {}: every program may read {}",
+                "the strict sandbox cannot hide {}: the solution may read {}",
                 answer.display(),
                 folder.display()
             );

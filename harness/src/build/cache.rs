@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use rustix::fs::Access;
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -174,7 +174,7 @@ fn take_turn(slot: &Path) -> Result<File> {
             Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
             Err(TryLockError::Error(error)) => return Err(error.into()),
         }
-        ensure!(exec::interruption().is_none(), "interrupted");
+        exec::ensure_uninterrupted()?;
     }
 }
 

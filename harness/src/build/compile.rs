@@ -22,6 +22,8 @@ use crate::model::{Excerpt, Limits, Obstacle, Program, Sandbox, Size, Source, St
 
 /// The header that nearly every C++ solution starts with, and that takes most of its compile time.
 const BIG_HEADER: &str = "bits/stdc++.h";
+/// How GCC says that the kernel, short of memory, has killed its compiler proper or its linker.
+const KILLED_CHILD: &[&str] = &["Killed signal terminated program", "ld terminated with signal 9"];
 const LOG_ENDS: (u64, u64) = (16 << 10, 2 << 10);
 
 pub struct Built {
@@ -218,13 +220,16 @@ impl Compiler<'_> {
             }
             Some(Stop::Processes) => ": the compiler started too many processes".into(),
             Some(Stop::Scratch) => ": the compiler wrote too much".into(),
-            _ => exec::sandbox_hint(&program, &run)
-                .map(|hint| format!("\n{hint}"))
-                .unwrap_or_default(),
+            _ => exec::sandbox_hint(&program, &run),
         };
         exec::ensure_room(out).and_then(|()| exec::ensure_room(&folder))?;
         let status = run.execution.status;
-        let is_killed = run.execution.stop.is_none() && matches!(status, Status::Signalled(_));
+        if log.contains("File size limit exceeded") {
+            exec::ensure_no_ulimit(signal_hook::consts::SIGXFSZ, &limits)?;
+        }
+        let is_killed = run.execution.stop.is_none()
+            && (matches!(status, Status::Signalled(_))
+                || KILLED_CHILD.iter().any(|words| log.contains(words)));
         // 126 and 127 come from a wrapper script that cannot start the real compiler.
         if is_killed
             || matches!(status, Status::Exited(126 | 127))

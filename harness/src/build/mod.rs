@@ -235,7 +235,7 @@ impl Builder {
             jobs => (rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?)
                 .install(|| recipes.into_par_iter().map_init(Runner::default, build).collect()),
         };
-        ensure!(exec::interruption().is_none(), "interrupted");
+        exec::ensure_uninterrupted()?;
         cache.shrink_to(cache_size);
         for (unit, result) in results {
             if let (Ok(built), Role::Solution) = (&result, unit.role)
@@ -296,12 +296,9 @@ impl Builder {
                 "the problem is interactive; give --interactor FILE",
             ));
         }
-        if self.sandbox.mode == Sandbox::Strict {
-            access::ensure_answers_hidden(problem, self.configs.values())?;
-        }
         let tool =
             |file: &PathBuf, what| self.tool_of(problem, file, what, &settings.checker_limits());
-        Ok(Programs {
+        let programs = Programs {
             checker: settings.checker.as_ref().map(|file| tool(file, "checker")).transpose()?,
             further_checkers: settings
                 .further_checkers
@@ -323,7 +320,14 @@ impl Builder {
                 }
                 Solution::Command(line) => command::program(line, settings, self.sandbox.mode)?,
             },
-        })
+        };
+        if self.sandbox.mode == Sandbox::Strict {
+            // A source may be a link to an answer, and be copied into its build.
+            let source = if let Solution::File(file) = solution { Some(file) } else { None };
+            let granted = programs.solution.confinement.reads.iter().chain(source);
+            access::ensure_answers_hidden(problem, granted)?;
+        }
+        Ok(programs)
     }
 
     /// A program that needs no building.

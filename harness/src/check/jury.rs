@@ -92,10 +92,7 @@ impl<'a> Jury<'a> {
             return Ok(Ruling { verdict: Verdict::Skipped, ..Ruling::accepted() });
         }
         let ruling = protocol::ruling(who, run, &self.folder.join("feedback"), self.settings);
-        ruling.map_err(|fault| match exec::sandbox_hint(program, run) {
-            Some(hint) => anyhow!("{fault:#}\n{hint}"),
-            None => fault,
-        })
+        ruling.map_err(|fault| anyhow!("{fault:#}{}", exec::sandbox_hint(program, run)))
     }
 
     pub fn protocol(&self) -> Protocol {

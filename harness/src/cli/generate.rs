@@ -41,9 +41,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+    // An archive stays unpacked only as long as its problem lives.
+    let problems;
     let file = match &args.problem {
         Some(name) => {
-            let problems = targets::problems(std::slice::from_ref(name), terminal)?;
+            problems = targets::problems(std::slice::from_ref(name), terminal)?;
             let problem = problems.first().context("there is no such problem")?;
             if let Some(fault) = problem.fault.as_ref().filter(|_| !problem.lacks_only_cases) {
                 anyhow::bail!("{fault}");
@@ -54,8 +56,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     };
     let shape = SHAPES.iter().find(|shape| Some(shape.name) == args.shape.as_deref());
     let request = Request { shape, cases: args.cases, ..Request::new(args.seed, args.size) };
-    let input = spec::read(&file)?.generate(&request).map_err(|it| spec::blame(&file, &it))?;
-    match Destination::Stdout.write(|target| Ok(target.write_all(&input.text)?)) {
+    let input = spec::generate(&file, &spec::read(&file)?, request)?;
+    match Destination::Stdout.write(|target| Ok(target.write_all(&input)?)) {
         Err(error)
             if error
                 .downcast_ref::<std::io::Error>()

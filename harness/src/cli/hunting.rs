@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail, ensure};
 use super::options::{Building, Judging};
 use super::targets;
 use crate::build::{Builder, Role};
-use crate::grammar::Spec;
 use crate::hunt::{Destination, Duel, Reference, Setup};
 use crate::load::{self, spec};
 use crate::model::{
@@ -134,7 +133,7 @@ impl Hunting {
         let mut plan = self.subject.plan(&flags, sink)?;
         let problem = Arc::make_mut(&mut plan.problem);
         problem.reference = self.reference.clone().or(problem.reference.take());
-        let spec: Option<Spec> = problem.spec.as_deref().map(spec::read).transpose()?;
+        let spec = problem.spec.as_deref().map(spec::read).transpose()?;
 
         let mut builder =
             Builder::new(self.building.options(), self.judging.confining.enforcement(sink)?, jobs);

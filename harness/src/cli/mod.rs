@@ -74,8 +74,10 @@ pub fn main() -> ExitCode {
         Command::List(list::Args {}) => list::run(&mut terminal),
     });
     let result = result.and_then(|code| terminal.check_written().map(|()| code));
-    ExitCode::from(result.unwrap_or_else(|error| {
+    let code = result.unwrap_or_else(|error| {
         terminal.error(&format!("{error:#}"));
-        exec::interruption().map_or(UNDECIDED, |signal| 128 + signal as u8)
-    }))
+        UNDECIDED
+    });
+    let signal = exec::interruption().filter(|_| !exec::is_superseded());
+    ExitCode::from(signal.map_or(code, |signal| 128 + signal as u8))
 }

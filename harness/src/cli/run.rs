@@ -9,10 +9,10 @@ use anyhow::Result;
 use super::confining::Confining;
 use super::options::Building;
 use crate::build::{Builder, Role};
+use crate::judge;
 use crate::load::clean::read_text;
 use crate::model::{Limits, Sandbox, Settings, Sink, Size, Time, Verdict};
 use crate::report::Terminal;
-use crate::{exec, judge};
 
 const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
 
@@ -60,7 +60,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     }
     let result = judge::attached::run(&program, limits, args.building.debug)?;
     terminal.attached_run(&result);
-    Ok(exec::interruption().map_or(u8::from(result.verdict.is_failure()), |it| 128 + it as u8))
+    Ok(u8::from(result.verdict.is_failure()))
 }
 
 /// C and C++ go on in silence when a file cannot be opened.

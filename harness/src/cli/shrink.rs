@@ -37,7 +37,8 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
         let input = spec::read_input(&args.input)?;
         args.hunting.with_setup("shrunk", args.jobs.count(), terminal, |setup, _, sink| {
             if let Some(spec) = setup.spec {
-                spec.read(&input).map_err(|it| anyhow!("{}: {it}", args.input.display()))?;
+                spec::parse_input(spec, &input)?
+                    .map_err(|it| anyhow!("{}: {it}", args.input.display()))?;
             }
             hunt::shrink(setup, &args.input, &input, sink)
         })

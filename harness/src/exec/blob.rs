@@ -57,15 +57,23 @@ impl Blob {
         self.size
     }
 
-    /// Replaces `buffer` with the part of `range` that lies inside the file.
+    /// Replaces `buffer` with the part of `range` that lies inside the file. Every pass over a file
+    /// goes through here, so an interrupt ends it at its second piece.
     pub fn read_into(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<()> {
+        if (Self::CHUNK as u64..self.size).contains(&range.start) {
+            super::ensure_uninterrupted()?;
+        }
+        self.fill(range, buffer)
+    }
+
+    fn fill(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<()> {
         buffer.resize(range.end.min(self.size).saturating_sub(range.start) as usize, 0);
         self.file.read_exact_at(buffer, range.start)
     }
 
     pub fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
         let mut buffer = Vec::new();
-        self.read_into(range, &mut buffer)?;
+        self.fill(range, &mut buffer)?;
         Ok(buffer)
     }
 

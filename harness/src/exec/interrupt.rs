@@ -1,11 +1,23 @@
 //! Ways to cancel running programs: SIGINT and SIGTERM for all, and an [`Alarm`] for some.
 
+use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
+use rustix::process::{Signal, getpid, kill_process};
+use rustix::stdio::{dup2_stderr, dup2_stdout, stderr, stdout};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGTSTP, SIGXFSZ};
+
+const GLANCE: Duration = Duration::from_millis(50);
+/// After an interrupt, a stream that takes nothing for this long is given up.
+const LONGEST_STALL: Timespec = Timespec { tv_sec: 0, tv_nsec: 300_000_000 };
 
 /// Something that a waiting worker can poll. Once rung, it stays so.
 pub struct Alarm {
@@ -57,8 +69,52 @@ pub fn catch_interrupts() -> io::Result<()> {
     }
     // A report that is too large for `ulimit -f` is then an error, and its draft is removed.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-    INTERRUPTS.get_or_init(|| alarm);
-    Ok(())
+    let alarm = INTERRUPTS.get_or_init(|| alarm);
+    thread::Builder::new().spawn(|| release_stalled_streams(alarm)).map(drop)
+}
+
+/// A reader that has stopped reading, such as a pager, must not keep an interrupted judge alive.
+fn release_stalled_streams(alarm: &Alarm) -> io::Result<()> {
+    loop {
+        retry_on_intr(|| poll(&mut [PollFd::new(alarm, PollFlags::IN)], None))?;
+        // Being superseded is no signal, and the streams are still needed after it.
+        if let Some(signal) = interruption().and_then(Signal::from_named_raw) {
+            for (stream, is_stdout) in [(stdout(), true), (stderr(), false)] {
+                let mut fds = [PollFd::from_borrowed_fd(stream, PollFlags::OUT)];
+                if retry_on_intr(|| poll(&mut fds, Some(&LONGEST_STALL)))? == 0 {
+                    let nowhere = File::options().write(true).open("/dev/null")?;
+                    if is_stdout { dup2_stdout(nowhere) } else { dup2_stderr(nowhere) }?;
+                    // This makes the main thread start its write again, now to nowhere.
+                    kill_process(getpid(), signal)?;
+                }
+            }
+        }
+        thread::sleep(GLANCE);
+    }
+}
+
+/// For a long loop to call in each round.
+pub fn ensure_uninterrupted() -> io::Result<()> {
+    // Not `ErrorKind::Interrupted`, on which the standard library tries again.
+    interruption().map_or(Ok(()), |_| Err(io::Error::other("interrupted")))
+}
+
+/// Gives work that cannot be cancelled a thread, which an interrupt or `gives_up` leaves behind. So
+/// the work must hold nothing that needs cleaning up.
+pub fn abandonable<T: Send + 'static>(
+    gives_up: impl Fn() -> bool,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<Option<T>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || drop(sender.send(work())))?;
+    while interruption().is_none() && !gives_up() {
+        match receiver.recv_timeout(GLANCE) {
+            Ok(result) => return Ok(Some(result)),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Err(io::Error::other("a thread failed")),
+        }
+    }
+    Ok(None)
 }
 
 /// Makes Ctrl-Z do nothing. It would stop only the judge, and leave a program that reads the

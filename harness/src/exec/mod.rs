@@ -19,8 +19,11 @@ mod wire;
 
 pub use blob::Blob;
 pub use dialogue::{Dialogue, Party};
-pub use hindrance::{ensure_room, sandbox_hint};
-pub use interrupt::{Alarm, catch_interrupts, ignore_suspension, interruption, is_superseded};
+pub use hindrance::{ensure_no_ulimit, ensure_room, sandbox_hint};
+pub use interrupt::{
+    Alarm, abandonable, catch_interrupts, ensure_uninterrupted, ignore_suspension, interruption,
+    is_superseded,
+};
 pub use launcher::serve_if_launcher;
 pub use lookout::Lookout;
 pub use runner::{Captured, Output, Runner};

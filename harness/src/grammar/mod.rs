@@ -18,6 +18,7 @@ mod write;
 
 use std::fmt;
 
+pub use document::Document;
 pub use generate::{Request, SHAPES};
 pub use reduce::Reply;
 pub use spec::Spec;

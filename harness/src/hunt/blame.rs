@@ -1,6 +1,7 @@
 //! Finds the first case that fails in an input of several, by bisecting on its beginnings.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -17,11 +18,13 @@ const SHOWN: usize = 2048;
 /// `None` if there is one case only, or if it cannot be told.
 pub fn first_failing_case(
     duel: &Duel,
-    spec: &Spec,
+    spec: &Arc<Spec>,
     case: &Case,
     result: &CaseResult,
 ) -> Result<Option<Culprit>> {
-    let Ok(document) = spec.read(&spec::read_input(&case.input)?) else { return Ok(None) };
+    let Ok(document) = spec::parse_input(spec, &spec::read_input(&case.input)?)? else {
+        return Ok(None);
+    };
     let Some(count @ 2..) = spec.case_count(&document) else { return Ok(None) };
     let is_crash = result.verdict == Verdict::RuntimeError;
     let patience = if is_crash { Patience::None } else { duel.equal_patience() };

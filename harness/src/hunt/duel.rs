@@ -93,9 +93,10 @@ impl Duel<'_> {
                 Trial { settings, programs: &reference.programs, input: &input, answer: None };
             let (mut result, output) = trial.run_for_result(runners)?;
             match result.verdict {
-                Verdict::Unchecked => {
-                    (answer, answered_in) = (Some(clean(output)?.0), Some(result.usage.cpu));
-                }
+                Verdict::Unchecked => match clean(output) {
+                    Err(_) if runners.solution.is_cancelled() => return Ok(Round::Cancelled),
+                    cleaned => (answer, answered_in) = (Some(cleaned?.0), Some(result.usage.cpu)),
+                },
                 Verdict::Skipped => return Ok(Round::Cancelled),
                 Verdict::TimeLimit | Verdict::MemoryLimit if patience != Patience::Full => {}
                 verdict => {

@@ -12,6 +12,7 @@ mod source;
 mod stress;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -33,7 +34,7 @@ pub use source::Source;
 pub struct Setup<'a> {
     pub entry: &'a Entry,
     pub duel: Duel<'a>,
-    pub spec: Option<&'a Spec>,
+    pub spec: Option<&'a Arc<Spec>>,
     pub destination: Destination,
     pub shrink_time: Duration,
 }

@@ -30,7 +30,8 @@ impl Destination {
             // The answer first: an input alone would be an unchecked case.
             if let Some(bytes) = &failure.answer {
                 let mut draft = WholeFile::draft(&answer)?;
-                bytes.copy_to(draft.contents())?;
+                // In one piece, because a find is saved even after an interrupt.
+                draft.contents().write_all(&bytes.read(0..u64::MAX)?)?;
                 draft.replace()?;
             }
             let mut draft = WholeFile::draft(&input)?;

@@ -1,5 +1,6 @@
 //! Makes a failing input small, by putting the shrinker's proposals to the duel.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use super::duel::{Duel, Failure, Patience, Round};
 use crate::exec;
 use crate::grammar::{Reply, Spec};
 use crate::judge::Runners;
+use crate::load::spec::parse_input;
 use crate::model::{Event, Shrinking, Sink, Size, Verdict};
 
 /// How often an input is run again to see whether the solution is deterministic, if a run is quick.
@@ -27,7 +29,7 @@ struct Shrinker<'a> {
 
 pub fn minimise(
     duel: &Duel,
-    spec: Option<&Spec>,
+    spec: Option<&Arc<Spec>>,
     failure: Failure,
     time: Duration,
     sink: &mut dyn Sink,
@@ -83,7 +85,7 @@ impl Shrinker<'_> {
         &mut self,
         duel: &Duel,
         hurried: &Duel,
-        spec: &Spec,
+        spec: &Arc<Spec>,
         first: &Failure,
         first_try: Duration,
     ) -> Result<(Option<Failure>, Shrinking)> {
@@ -144,10 +146,14 @@ impl Shrinker<'_> {
     fn reduce(
         &mut self,
         duel: &Duel,
-        spec: &Spec,
+        spec: &Arc<Spec>,
         first: &Failure,
     ) -> Result<(Option<Failure>, Shrinking)> {
-        let Ok(document) = spec.read(&first.input) else { return Ok((None, Shrinking::NoSpec)) };
+        let document = match parse_input(spec, &first.input) {
+            Err(_) if exec::interruption().is_some() => return Ok((None, Shrinking::Interrupted)),
+            parsed => parsed?,
+        };
+        let Ok(document) = document else { return Ok((None, Shrinking::NoSpec)) };
         let (mut last, mut error, mut ending) = (None, None, Shrinking::Finished);
         let smallest = spec.reduce(document, &mut |input| {
             if exec::interruption().is_some() || Instant::now() > self.deadline {

@@ -1,20 +1,21 @@
 //! Where a stress run's inputs come from.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::exec::{Runner, describe_status};
+use crate::exec::{Runner, describe_status, sandbox_hint};
 use crate::grammar::{LARGEST_INPUT, Request, Spec};
 use crate::load::{self, clean::clean};
 use crate::model::{Limits, Origin, Program, Size};
 use crate::text;
 
 pub enum Source<'a> {
-    Spec(&'a Path, &'a Spec),
+    Spec(&'a Path, &'a Arc<Spec>),
     /// With the spec that its inputs must fit, if there is one.
-    Generator(&'a Path, Program, Option<&'a Spec>),
+    Generator(&'a Path, Program, Option<&'a Arc<Spec>>),
 }
 
 impl Source<'_> {
@@ -39,11 +40,7 @@ impl Source<'_> {
     /// `None` if cancelled.
     pub fn input(&self, request: &Request, runner: &mut Runner) -> Result<Option<Vec<u8>>> {
         let (file, program, spec) = match self {
-            Self::Spec(file, spec) => {
-                let generated =
-                    spec.generate(request).map_err(|it| load::spec::blame(file, &it))?;
-                return Ok(Some(generated.text));
-            }
+            Self::Spec(file, spec) => return load::spec::generate(file, spec, *request).map(Some),
             Self::Generator(file, program, spec) => (file.display(), program, spec),
         };
         let failed = || format!("the generator {file} failed with seed {}", request.seed);
@@ -61,14 +58,15 @@ impl Source<'_> {
                 .stop
                 .map_or(describe_status(run.execution.status), |_| "it broke its limits".into());
             bail!(
-                "{}: {cause}\n{}",
+                "{}: {cause}\n{}{}",
                 failed(),
-                text::plain(run.stderr.excerpt(0, 1024)?.joined()).trim_end()
+                text::plain(run.stderr.excerpt(0, 1024)?.joined()).trim_end(),
+                sandbox_hint(&program, &run)
             );
         }
         let input = clean(run.stdout)?.0.read(0..u64::MAX)?;
         if let Some(spec) = spec {
-            spec.read(&input)
+            load::spec::parse_input(spec, &input)?
                 .map_err(|it| anyhow!("{}: its input breaks the spec: {it}", failed()))?;
         }
         Ok(Some(input))

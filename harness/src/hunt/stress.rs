@@ -122,6 +122,7 @@ impl Search<'_> {
 
     fn take(&self, turn: &Turn, runners: &mut Runners) -> Result<()> {
         let input = match self.source.input(&turn.request, &mut runners.solution) {
+            Err(_) if exec::interruption().is_some() => None,
             Err(error) if turn.is_large => {
                 self.state().refusal.get_or_insert(error);
                 None

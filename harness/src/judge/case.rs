@@ -50,6 +50,9 @@ impl Worker {
             return CaseResult::skipped().into();
         }
         self.try_judge(problem, programs, case).unwrap_or_else(|error| {
+            if self.runners.solution.is_cancelled() {
+                return CaseResult::skipped().into();
+            }
             CaseResult::new(Verdict::JudgeError, Some(format!("{error:#}"))).into()
         })
     }

@@ -41,9 +41,10 @@ pub fn execution(run: &Captured, limits: &Limits, program: &Program, debug: bool
 }
 
 pub fn add_sandbox_hint(result: &mut CaseResult, program: &Program, run: &Captured) {
-    if let Some(hint) = exec::sandbox_hint(program, run) {
-        result.message =
-            Some(result.message.iter().cloned().chain([hint]).collect::<Vec<_>>().join("\n"));
+    let hint = exec::sandbox_hint(program, run);
+    match &mut result.message {
+        Some(message) => message.push_str(&hint),
+        none => *none = hint.strip_prefix('\n').map(String::from),
     }
 }
 

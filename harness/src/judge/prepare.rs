@@ -59,16 +59,18 @@ fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) ->
     for making in makings {
         let generator = builder
             .tool_of(problem, &making.generator, "generator", &limits)
-            .map_err(Obstacle::into_error)?;
+            .map_err(Obstacle::into_error)?
+            .with_args(&making.args);
         let folder = runner.fresh_folder()?.to_owned();
-        let run = runner.capture_alone(&generator.with_args(&making.args), &folder, limits)?;
+        let run = runner.capture_alone(&generator, &folder, limits)?;
         let name = format!("{} {}", problem.shown(&making.generator), making.args.join(" "));
         let log = || text::plain(run.stderr.excerpt(0, 1024).unwrap_or_default().joined());
         ensure!(
             run.execution.succeeded(),
-            "the generator {name} failed: {}\n{}",
+            "the generator {name} failed: {}\n{}{}",
             exec::describe_status(run.execution.status),
-            log()
+            log().trim_end(),
+            exec::sandbox_hint(&generator, &run)
         );
         let made = making.made_file.as_ref().map_or(Ok(run.stdout), |file| {
             Blob::open_made(&folder.join(file))?.ok_or(ErrorKind::NotFound.into())

@@ -14,7 +14,7 @@ use super::rerun::Doubt;
 use crate::check::{self, Jury, Ruling};
 use crate::exec::{self, Blob, Captured, Dialogue, Party, Runner};
 use crate::model::{
-    CaseResult, FileName, Limits, Program, Programs, Settings, Size, Stop, Verdict,
+    CaseResult, FileName, Limits, Program, Programs, Settings, Size, Status, Stop, Verdict,
 };
 use crate::text;
 
@@ -40,7 +40,12 @@ pub struct Trial<'a> {
 impl Trial<'_> {
     /// The result, and the solution's output.
     pub fn run_for_result(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
-        self.run(runners).map(|(judged, output)| (judged.result, output))
+        match self.run(runners) {
+            Err(_) if runners.solution.is_cancelled() => {
+                Ok((CaseResult::skipped(), Blob::from_bytes(b"")?))
+            }
+            ran => ran.map(|(judged, output)| (judged.result, output)),
+        }
     }
 
     /// The limits hold for each pass, and the last pass decides.
@@ -85,12 +90,19 @@ impl Trial<'_> {
         if result.verdict == Verdict::Skipped || runners.solution.is_cancelled() {
             return Ok((CaseResult::skipped().into(), run.stdout));
         }
+        if let Some(Status::Signalled(signal)) = result.status {
+            exec::ensure_no_ulimit(signal, &limits)?;
+        }
         if matches!(
             result.verdict,
             Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError
         ) {
             exec::ensure_room(&folder)?;
             classify::add_sandbox_hint(result, &self.programs.solution, &run);
+        }
+        // Such an output may become an answer, and nothing else would show that it was cut short.
+        if result.verdict == Verdict::Unchecked && self.settings.output_file.is_some() {
+            exec::ensure_room(&folder)?;
         }
         if result.verdict == Verdict::TimeLimit {
             judged.doubt = Some(Doubt::of(&run.execution, &limits));

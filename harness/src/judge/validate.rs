@@ -93,8 +93,7 @@ fn by_spec(problem: &Problem, file: &Path) -> Validation {
     match spec::read(file) {
         Err(error) => faulty(problem, spec::FILE_NAME.into(), &error),
         Ok(spec) => each(problem, spec::FILE_NAME.into(), &problem.cases, |_, case| {
-            Ok(spec
-                .read(&spec::read_input(&case.input)?)
+            Ok(spec::parse_input(&spec, &spec::read_input(&case.input)?)?
                 .err()
                 .map(|violation| violation.to_string()))
         }),
@@ -127,9 +126,10 @@ fn ask(
         .map(|it| text::plain(it.excerpt(0, 400).unwrap_or_default().joined()));
     let complaint = || {
         format!(
-            "the validator {}\n{}",
+            "the validator {}\n{}{}",
             exec::describe_status(run.execution.status),
-            said.concat().trim()
+            said.concat().trim(),
+            exec::sandbox_hint(&program, &run)
         )
     };
     Ok((run.execution.status != Status::Exited(validator.approval)).then(complaint))

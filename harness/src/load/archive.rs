@@ -18,6 +18,8 @@ const MOST_FILES: usize = 250_000;
 const DEEPEST_PATH: usize = 64;
 const LARGEST_HEADER: Size = Size::mib(1);
 const LONGEST_LINK: u64 = 4096;
+/// How much is unpacked between two looks for an interrupt.
+const PIECE: Size = Size::mib(1);
 const XZ_MEMORY_KIB: u32 = 256 << 10;
 
 #[derive(Clone, Copy)]
@@ -167,7 +169,7 @@ impl Target {
 
     /// The place of an entry, with its folder made. Windows tools write backslashes.
     fn place(&self, name: &str) -> Result<PathBuf> {
-        ensure!(exec::interruption().is_none(), "interrupted");
+        exec::ensure_uninterrupted()?;
         let parts = name.split(['/', '\\']);
         let escapes = name.starts_with(['/', '\\']) || parts.clone().any(|part| part == "..");
         let relative: PathBuf = parts.filter(|part| !matches!(*part, "" | ".")).collect();
@@ -191,7 +193,11 @@ impl Target {
                 .mode(0o600 | mode & 0o100)
                 .open(&place)?;
             // The sizes that were added up are only the archive's word.
-            let written = io::copy(&mut contents.take(size + 1), &mut file)?;
+            let (mut contents, mut written) = (contents.take(size + 1), 0);
+            while let piece @ 1.. = io::copy(&mut (&mut contents).take(PIECE.0), &mut file)? {
+                exec::ensure_uninterrupted()?;
+                written += piece;
+            }
             ensure!(written == size, "its size is not what the archive says");
             Ok(())
         };

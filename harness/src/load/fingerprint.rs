@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fmt::Debug;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +10,7 @@ use blake3::{Hash, Hasher};
 use walkdir::WalkDir;
 
 use super::Workspace;
+use crate::exec::Blob;
 use crate::model::{Extras, Fingerprint, Plan, Settings, Solution};
 
 /// Reads each file once, however many plans share it.
@@ -93,5 +93,7 @@ impl Contents {
 }
 
 fn digest(file: &Path) -> io::Result<Hash> {
-    Ok(Hasher::new().update_reader(File::open(file)?)?.finalize())
+    let mut hasher = Hasher::new();
+    Blob::open(file)?.copy_to(&mut hasher)?;
+    Ok(hasher.finalize())
 }

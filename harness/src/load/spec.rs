@@ -1,18 +1,41 @@
 //! `input.spec`.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 use super::clean::{read_bytes, read_text};
-use crate::grammar::{LARGEST_INPUT, Spec, SpecError};
+use crate::exec;
+use crate::grammar::{Document, LARGEST_INPUT, Request, Spec, SpecError, Violation};
 use crate::model::Size;
 
 pub const FILE_NAME: &str = "input.spec";
 const LARGEST_FILE: Size = Size(64 << 10);
+/// Up to these, the work is not worth a thread.
+const QUICK_INPUT: usize = 256 << 10;
+const QUICK_SIZE: u64 = 100;
 
-pub fn read(file: &Path) -> Result<Spec> {
-    Spec::parse(&read_text(file, LARGEST_FILE)?).map_err(|error| blame(file, &error))
+pub fn read(file: &Path) -> Result<Arc<Spec>> {
+    Spec::parse(&read_text(file, LARGEST_FILE)?).map(Arc::new).map_err(|error| blame(file, &error))
+}
+
+/// [`Spec::read`], which takes seconds on a large input, made to end at an interrupt.
+pub fn parse_input(spec: &Arc<Spec>, input: &[u8]) -> Result<Result<Document, Violation>> {
+    if input.len() <= QUICK_INPUT {
+        return Ok(spec.read(input));
+    }
+    let (spec, input) = (Arc::clone(spec), input.to_vec());
+    exec::abandonable(|| false, move || spec.read(&input))?.context("interrupted")
+}
+
+/// [`Spec::generate`], likewise. `file` holds the spec.
+pub fn generate(file: &Path, spec: &Arc<Spec>, request: Request) -> Result<Vec<u8>> {
+    let spec = Arc::clone(spec);
+    let is_quick = request.size.max(request.cases.unwrap_or(0)) <= QUICK_SIZE;
+    let work = move || spec.generate(&request);
+    let made = if is_quick { Some(work()) } else { exec::abandonable(|| false, work)? };
+    Ok(made.context("interrupted")?.map_err(|error| blame(file, &error))?.text)
 }
 
 pub fn blame(file: &Path, error: &SpecError) -> anyhow::Error {

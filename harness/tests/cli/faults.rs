@@ -7,7 +7,7 @@ use std::process::Stdio;
 
 use walkdir::WalkDir;
 
-use crate::support::{CPJUDGE, Desk, Judged, PROBE, PUPPET, is_available, puppet_args};
+use crate::support::{CPJUDGE, Desk, Judged, PROBE, PUPPET, has_tools, is_available, puppet_args};
 
 /// Runs the judge after these shell commands.
 fn after(desk: &Desk, shell: &[&str], commands: &str, args: &[&str]) -> Judged {
@@ -109,6 +109,30 @@ fn too_few_descriptors_never_change_a_verdict() {
 }
 
 #[test]
+fn a_limit_that_the_judge_inherited_is_not_the_solutions_fault() {
+    for (ulimit, script) in [("ulimit -t 1", "spin 3000"), ("ulimit -f 100", "fill 1 1")] {
+        let desk = Desk::with_case(script, "");
+        let judged = after(&desk, &["sh"], ulimit, &puppet_args(&["--time-limit", "20"]));
+        judged.is(2, &["JE"]).says("ulimit -H");
+    }
+    if has_tools(&["gcc"]) {
+        let desk = Desk::with_case("", "");
+        desk.write("a.c", "char data[999999] = {1}; int main() {}");
+        after(&desk, &["sh"], "ulimit -f 100", &["test", "a.c"]).has_entries(2, &["JE"]);
+    }
+}
+
+#[test]
+fn a_compiler_whose_child_is_killed_is_je() {
+    let desk = Desk::with_case("", "");
+    desk.write("a.c", "int main() {}").script("doomed", "kill -KILL $$");
+    desk.write("cpjudge.toml", "[language.c]\nflags = '-wrapper {config_dir}/doomed'");
+    if has_tools(&["gcc"]) {
+        desk.judge(&["test", "a.c"]).has_entries(2, &["JE"]).says("Killed");
+    }
+}
+
+#[test]
 fn a_full_disk_is_je() {
     let in_namespace = ["unshare", "--map-root-user", "--mount", "sh"];
     let desk = Desk::new();
@@ -124,6 +148,11 @@ fn a_full_disk_is_je() {
     desk.case("1", "fill 1 2", "").case("2", "print 1", "1");
     let judged = after(&desk, &in_namespace, &small("$TMPDIR"), &puppet_args(&["--jobs", "1"]));
     judged.is(2, &["JE", "AC"]).says("No space left");
+
+    desk.script("silent", "head -c 999999 /dev/zero >out; true");
+    let args = ["test", "silent", "--output-file", "out", "--bless", "--overwrite", "--case", "2"];
+    after(&desk, &in_namespace, &small("$TMPDIR"), &args).is(2, &["JE"]).says("No space left");
+    assert_eq!(desk.read("tests/2.out"), "1");
 
     desk.write("a.rs", "fn main() {}");
     for folder in ["$TMPDIR", "$XDG_CACHE_HOME"] {

@@ -172,7 +172,9 @@ fn python_imports_its_neighbours_and_writes_nothing_beside_them() {
     if has_tools(&["python3"]) {
         let desk = Desk::with_case("", "7");
         desk.write("a.py", "import mine\nprint(mine.X)").write("mine.py", "X = 7");
-        desk.judge(&["test", "a.py"]).is(0, &["AC"]);
+        for mode in ["standard", "off"] {
+            desk.judge(&["test", "a.py", "--sandbox", mode]).is(0, &["AC"]);
+        }
         assert!(!desk.path("__pycache__").exists());
     }
 }

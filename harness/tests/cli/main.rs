@@ -19,6 +19,7 @@ mod help;
 mod hunts;
 mod icpc;
 mod interaction;
+mod interrupts;
 mod languages;
 mod layouts;
 mod limits;

@@ -102,7 +102,8 @@ fn fail_fast_cancels_later_cases_that_are_running() {
         format!("sleep 20000\ncreate {}", marker.display()),
         "",
     );
-    desk.puppet(&["--fail-fast", "--jobs", "2", "--time-limit", "30"]).is(1, &["RE", "SKIPPED"]);
+    desk.puppet(&["--fail-fast", "--jobs", "2", "--time-limit", "30", "--sandbox", "off"])
+        .is(1, &["RE", "SKIPPED"]);
     assert!(!marker.exists());
 }
 

@@ -53,7 +53,9 @@ fn every_case_starts_in_an_empty_folder_and_nothing_is_left() {
     }
     desk.script("climber", "test ! -e ../mark && touch ../mark && echo 0");
     desk.judge(&["test", "climber", "--jobs", "1", "--sandbox", "off"]).is(0, &["AC"; 3]);
-    desk.puppet(&["--jobs", "1"]).is(0, &["AC"; 3]);
+    for mode in ["standard", "off"] {
+        desk.puppet(&["--jobs", "1", "--sandbox", mode]).is(0, &["AC"; 3]);
+    }
     assert_eq!(desk.temporary_files(), 0);
     assert!(!desk.path("litter").exists());
 }
@@ -112,6 +114,7 @@ fn reopening_a_stream_wipes_out_neither_output_nor_input() {
     desk.script("a", "echo 9; echo 2 >/dev/stdout; echo one >&2; echo two >/dev/stderr");
     let judged = desk.judge(&["test", "a"]);
     assert_eq!(judged.is(1, &["WA"]).first()["stderr"], "one\ntwo\n");
-    desk.script("a", "echo 2; echo junk >/dev/stdin").judge(&["test", "a"]).is(0, &["AC"]);
+    desk.script("a", "echo 2; echo junk >/dev/stdin");
+    desk.judge(&["test", "a", "--sandbox", "off"]).is(0, &["AC"]);
     assert_eq!(desk.read("tests/1.in"), "1\n");
 }

@@ -1,14 +1,15 @@
 //! What a confined program cannot do. Each probe also runs unconfined, to show that it works.
 
-use std::fs;
+use std::fs::{self, File};
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::Command;
+use std::time::UNIX_EPOCH;
 
 use serde_json::json;
 
-use crate::support::{CPJUDGE, Desk, Judged, PROBE, PUPPET, has_sandbox, puppet_args};
+use crate::support::{CPJUDGE, Desk, Judged, PROBE, PUPPET, has_sandbox, has_tools, puppet_args};
 
 /// Asserts what comes of each of these lines for the probe.
 #[track_caller]
@@ -58,6 +59,33 @@ fn the_scratch_folder_and_the_usual_devices_are_open() {
     let lines = ["write mine", "write /dev/null", "write /dev/stderr", "read /dev/stdin", "list ."];
     for mode in ["off", "standard", "strict"].iter().filter(|_| has_sandbox()) {
         probe(&Desk::new(), mode, &lines.map(String::from), "allowed");
+    }
+}
+
+#[test]
+fn touch_makes_a_file_in_the_scratch_folder_and_changes_no_time_outside() {
+    let desk = Desk::with_case("", "mine");
+    let victim = desk.write("victim", "").path("victim");
+    File::open(&victim).unwrap().set_modified(UNIX_EPOCH).unwrap();
+    // With `-`, it goes through a descriptor, which here is only open for reading.
+    desk.script(
+        "a",
+        &format!("touch mine && ls; touch {0}; touch - 1<{0}; true", victim.display()),
+    );
+    for mode in ["strict", "standard", "off"].into_iter().filter(|_| has_sandbox()) {
+        desk.judge(&["test", "a", "--sandbox", mode]).is(0, &["AC"]);
+        assert_eq!(victim.metadata().unwrap().mtime() == 0, mode != "off");
+    }
+}
+
+#[test]
+fn java_makes_temporary_files_in_the_scratch_folder() {
+    let desk = Desk::with_case("", "true");
+    let main = "System.out.println(java.io.File.createTempFile(\"mine\", null).delete());";
+    let head = "public static void main(String[] args) throws Exception";
+    desk.write("A.java", format!("class A {{ {head} {{ {main} }} }}"));
+    if has_tools(&["javac", "java"]) {
+        desk.judge(&["test", "A.java", "--time-limit", "20"]).is(0, &["AC"]);
     }
 }
 
@@ -134,17 +162,34 @@ fn under_strict_nothing_passes_from_case_to_case() {
 #[test]
 fn a_refusal_is_blamed_on_the_sandbox_and_other_failures_are_not() {
     let desk = Desk::new();
-    desk.case("1", format!("create {}", desk.path("new").display()), "").case("2", "abort", "");
+    desk.case("1", format!("create {}", desk.path("new").display()), "")
+        .case("2", "eprint in generatePermutations and treeAccess\nabort", "")
+        .case("3", "eprint Error: EPERM\nabort", "");
     if has_sandbox() {
         let judged = desk.puppet(&[]);
         let blames =
             |case: usize| judged.cases()[case]["message"].to_string().contains("--sandbox off");
         assert_eq!(
-            judged.is(1, &["RE", "RE"]).json["sandbox"],
+            judged.is(1, &["RE"; 3]).json["sandbox"],
             json!({"mode": "standard", "not_enforced": []})
         );
-        assert_eq!([blames(0), blames(1)], [true, false]);
+        assert_eq!([blames(0), blames(1), blames(2)], [true, false, true]);
         desk.puppet(&["--sandbox", "strict"]).says("--sandbox strict --case 1");
+    }
+}
+
+#[test]
+fn a_refused_generator_or_validator_is_explained() {
+    let desk = Desk::new();
+    let marks = format!("echo >{}", desk.path("mark").display());
+    desk.script("generator", &marks).script("quiet", "exit 0");
+    desk.write("p/problem.yaml", "name: p\nlimits: {time_limit: 5}");
+    desk.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "");
+    desk.script("p/input_validators/a.sh", &format!("{marks} && exit 42"));
+    desk.script("p/submissions/accepted/a.sh", "exit 0");
+    if has_sandbox() {
+        desk.run(&["stress", "quiet", "--generator", "generator"]).exits(2).says("likely cause");
+        desk.run(&["verify", "p"]).exits(2).says("likely cause");
     }
 }
 

@@ -42,6 +42,19 @@ fn under_strict_rust_cannot_include_an_answer() {
 }
 
 #[test]
+fn under_strict_a_source_that_is_a_link_to_an_answer_is_je() {
+    let desk = Desk::with_case("", "42");
+    symlink("tests/1.out", desk.path("a.toy")).unwrap();
+    let language = "[language.toy]\nextensions = 'toy'\nrun = 'cat {source}'";
+    for keys in ["", "source_name = 'copy'"].into_iter().filter(|_| has_sandbox()) {
+        desk.write("cpjudge.toml", format!("{language}\n{keys}"));
+        desk.judge(&["test", "a.toy"]).is(0, &["AC"]);
+        let judged = desk.judge(&["test", "a.toy", "--sandbox", "strict"]);
+        judged.has_entries(2, &["JE"]).says("cannot hide");
+    }
+}
+
+#[test]
 fn commands_from_a_configuration_file_are_confined() {
     let desk = Desk::with_case("", "");
     let mark = desk.path("mark");

@@ -7,6 +7,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::c_long;
+use std::mem::offset_of;
 use std::{env, io, ptr};
 
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
@@ -154,8 +155,9 @@ fn exceptions(is_build: bool) -> BpfProgram {
         let result = libc::SECCOMP_RET_ERRNO | errno as u32;
         [step(libc::BPF_JMP | test, call, 1), step(libc::BPF_RET, result, 0)]
     };
-    let load_call_number = step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0);
-    let mut program = vec![load_call_number];
+    let load = |offset| step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset, 0);
+    let unless_equal = |k, skips: usize| step(libc::BPF_JMP | libc::BPF_JEQ, k, skips as u8);
+    let mut program = vec![load(offset_of!(libc::seccomp_data, nr) as u32)];
     program.extend(answer(libc::BPF_JGE, FIRST_UNKNOWN_CALL, libc::ENOSYS));
     // Its flags lie in memory, out of a filter's sight.
     program.extend(answer(libc::BPF_JEQ, libc::SYS_clone3 as u32, libc::ENOSYS));
@@ -164,6 +166,15 @@ fn exceptions(is_build: bool) -> BpfProgram {
     for &call in METADATA.iter().filter(|_| is_build) {
         program.extend(answer(libc::BPF_JEQ, call as u32, 0));
     }
+    // `touch` makes its file, and then sets the times through the descriptor: with no path and no
+    // times, which are the four words of the second and third argument. That is ignored.
+    let words = (0..4).map(|word| offset_of!(libc::seccomp_data, args) as u32 + 8 + 4 * word);
+    let mut touch = vec![step(libc::BPF_RET, libc::SECCOMP_RET_ERRNO, 0)];
+    for offset in words {
+        touch.splice(0..0, [load(offset), unless_equal(0, touch.len())]);
+    }
+    program.push(unless_equal(libc::SYS_utimensat as u32, touch.len()));
+    program.extend(touch);
     program
 }
 

@@ -8,6 +8,7 @@ mod probe;
 
 use std::cmp::Reverse;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -28,7 +29,7 @@ const MOST_CASES: u64 = 1 << 30;
 
 pub fn scale(
     duel: &Duel,
-    (file, spec): (&Path, Spec),
+    (file, spec): (&Path, Arc<Spec>),
     seed: u64,
     budget: Duration,
     sink: &mut dyn Sink,

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -18,7 +16,6 @@ use crate::model::{CaseResult, Recipe, Sample, Specimen, Verdict};
 /// Noise only ever adds, so a short run is repeated and the least is kept.
 const MOST_REPEATS: usize = 5;
 const REPEAT_WITHIN: Duration = Duration::from_millis(150);
-const POLL: Duration = Duration::from_millis(50);
 
 pub struct Input {
     pub specimen: Specimen,
@@ -45,8 +42,8 @@ pub struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(duel: &'a Duel<'a>, spec: Spec, budget: Duration) -> Self {
-        let (spec, deadline) = (Arc::new(spec), Instant::now() + budget);
+    pub fn new(duel: &'a Duel<'a>, spec: Arc<Spec>, budget: Duration) -> Self {
+        let deadline = Instant::now() + budget;
         Self { duel, spec, deadline, runners: Runners::default(), readings: HashMap::new() }
     }
 
@@ -58,30 +55,21 @@ impl<'a> Probe<'a> {
         self.time_left().is_zero() || exec::interruption().is_some()
     }
 
-    /// `None` if it is time to stop. The generator cannot be cancelled, so it gets a thread that
-    /// can be left behind.
+    /// `None` if it is time to stop.
     pub fn make(&self, recipe: Recipe) -> Result<Option<Result<Input, SpecError>>> {
         let shape = SHAPES.iter().find(|shape| shape.name == recipe.shape);
         let request =
             Request { shape, cases: Some(recipe.cases), ..Request::new(recipe.seed, recipe.size) };
-        let (spec, (sender, receiver)) = (Arc::clone(&self.spec), mpsc::channel());
+        let spec = Arc::clone(&self.spec);
         let generate = move || {
-            let input = spec.generate(&request).map(|made| Input {
+            spec.generate(&request).map(|made| Input {
                 specimen: Specimen { recipe, items: made.items as u64, cases: made.cases as u64 },
                 digest: blake3::hash(&made.text),
                 text: made.text,
-            });
-            let _ = sender.send(input);
+            })
         };
-        thread::Builder::new().spawn(generate).context("cannot start the generator")?;
-        while !self.must_stop() {
-            match receiver.recv_timeout(POLL) {
-                Ok(input) => return Ok(Some(input)),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => bail!("the generator failed on {recipe}"),
-            }
-        }
-        Ok(None)
+        exec::abandonable(|| self.must_stop(), generate)
+            .with_context(|| format!("the generator failed on {recipe}"))
     }
 
     /// With no `patience`, the solution gets its whole limit, if the budget has that much left.
