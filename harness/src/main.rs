@@ -13,6 +13,7 @@ mod hunt;
 mod judge;
 mod load;
 mod model;
+mod practice;
 mod report;
 mod text;
 

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::access;
 use super::cache::Cache;
 use super::shims::{Question, is_shim};
 use crate::exec::{self, Blob};
 use crate::load::clean::clean;
+use crate::load::config::language_named;
 use crate::model::{Config, Language, MissingTool, Sandbox};
-use crate::text;
 
 pub struct Toolchain {
     pub sandbox: Sandbox,
@@ -28,14 +28,7 @@ pub fn language<'a>(
 ) -> Result<Option<&'a Language>> {
     let languages = || config.languages.iter().rev();
     if let Some(name) = name {
-        let is_named = |it: &&Language| it.id.eq_ignore_ascii_case(name);
-        let by_extension = || languages().find(|it| it.extensions.iter().any(|it| it == name));
-        let Some(language) = languages().find(is_named).or_else(by_extension) else {
-            let ids: Vec<&str> = config.languages.iter().map(|language| &*language.id).collect();
-            let nearest = text::suggestion(name, ids.clone());
-            bail!("--language: `{name}` is none of {}{nearest}", ids.join(", "));
-        };
-        return Ok(Some(language));
+        return language_named(config, name).map(Some).context("--language");
     }
     let Some(extension) = file.extension().and_then(OsStr::to_str) else { return Ok(None) };
     let with_extension = |same: fn(&str, &str) -> bool| {

@@ -167,15 +167,7 @@ impl Hunting {
 
     fn destination(&self, prefix: &str, Plan { problem, solution, .. }: &Plan) -> Destination {
         let file = if let Solution::File(file) = solution { Some(&**file) } else { None };
-        let beside =
-            || load::within(file.map_or(Path::new("."), load::folder_of), Path::new("tests"));
-        let folder = self.save.clone().or(problem.tests_folder.clone()).unwrap_or_else(beside);
-        // Where cases are named for their solutions, a case that is not would be everybody's.
-        let stem = file.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-        let is_named = problem.cases.iter().any(|case| load::is_named_for(&case.name, &stem));
-        Destination {
-            folder,
-            prefix: if is_named { format!("{stem}-{prefix}") } else { prefix.into() },
-        }
+        let usual = Destination::among_tests(problem, file, prefix);
+        Destination { folder: self.save.clone().unwrap_or(usual.folder), ..usual }
     }
 }

@@ -1,5 +1,6 @@
 //! Turns arguments into validated options, and wires the stages together: one file per command.
 
+mod add;
 mod bundle;
 mod changed;
 mod completions;
@@ -7,7 +8,9 @@ mod confining;
 mod generate;
 mod hunting;
 mod list;
+mod listen;
 mod merge;
+mod new;
 mod options;
 mod reports;
 mod run;
@@ -43,6 +46,9 @@ struct Cli {
 enum Command {
     Test(Box<test::Args>),
     Run(run::Args),
+    Listen(listen::Args),
+    New(new::Args),
+    Add(add::Args),
     Stress(Box<stress::Args>),
     Shrink(Box<shrink::Args>),
     Scale(Box<scale::Args>),
@@ -63,6 +69,9 @@ pub fn main() -> ExitCode {
     let result = exec::catch_interrupts().map_err(Into::into).and_then(|()| match cli.command {
         Command::Test(args) => test::run(&args, given, &mut terminal),
         Command::Run(args) => run::run(&args, &mut terminal),
+        Command::Listen(args) => listen::run(&args, &mut terminal),
+        Command::New(args) => new::run(&args, &mut terminal),
+        Command::Add(args) => add::run(&args, &mut terminal),
         Command::Stress(args) => stress::run(&args, given, &mut terminal),
         Command::Shrink(args) => shrink::run(&args, given, &mut terminal),
         Command::Scale(args) => scale::run(&args, &mut terminal),

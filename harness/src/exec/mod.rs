@@ -14,6 +14,7 @@ mod runner;
 mod sandbox;
 mod scratch;
 mod system;
+mod waiting;
 mod whole_file;
 mod wire;
 
@@ -29,4 +30,5 @@ pub use system::{
     claim_descriptors, create_anew, describe_status, find_program, is_executable,
     is_native_program, memory_file, most_jobs, stack_ceiling,
 };
+pub use waiting::{open_stream, wait_for_input};
 pub use whole_file::WholeFile;

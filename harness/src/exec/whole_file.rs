@@ -1,7 +1,7 @@
 //! A file that appears whole or not at all.
 
 use std::fs::{self, File, Permissions};
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,12 @@ impl WholeFile {
         let mut builder = tempfile::Builder::new();
         let draft = builder.prefix(".cpjudge-").permissions(as_any_new_file).tempfile_in(folder)?;
         Ok(Self { draft, target: target.into() })
+    }
+
+    pub fn holding(target: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let mut file = Self::draft(target)?;
+        file.contents().write_all(bytes)?;
+        Ok(file)
     }
 
     pub fn contents(&mut self) -> &mut File {

@@ -1,6 +1,5 @@
 //! Saves a failing case where `cpjudge test` will find it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,6 +17,19 @@ pub struct Destination {
 }
 
 impl Destination {
+    /// Among the problem's tests, or in `tests/` beside the solution if it has none yet.
+    pub fn among_tests(problem: &Problem, solution: Option<&Path>, prefix: &str) -> Self {
+        let home = solution.map_or(Path::new("."), load::folder_of);
+        let beside = || load::within(home, Path::new("tests"));
+        // Where cases are named for their solutions, a case that is not would be everybody's.
+        let stem = solution.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+        let is_named = problem.cases.iter().any(|case| load::is_named_for(&case.name, &stem));
+        Self {
+            folder: problem.tests_folder.clone().unwrap_or_else(beside),
+            prefix: if is_named { format!("{stem}-{prefix}") } else { prefix.into() },
+        }
+    }
+
     /// Named for its content, so that a case is saved once and replaces no other.
     pub fn name_for(&self, input: &[u8]) -> String {
         format!("{}-{}", self.prefix, &blake3::hash(input).to_hex()[..8])
@@ -33,9 +45,7 @@ impl Destination {
                 bytes.copy_to(draft.contents())?;
                 draft.replace()?;
             }
-            let mut draft = WholeFile::draft(&input)?;
-            draft.contents().write_all(&failure.input)?;
-            draft.replace()
+            WholeFile::holding(&input, &failure.input)?.replace()
         };
         write().with_context(|| format!("cannot save {}", input.display()))?;
         Ok(input)

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::toml_file::{self, Parsed};
-use crate::model::{Config, Language, Sandbox, Sink, Size, Time, split_placeholder};
+use crate::model::{Config, Language, Sandbox, Sink, Size, Template, Time, split_placeholder};
 use crate::text;
 
 pub const FILE_NAME: &str = "cpjudge.toml";
@@ -18,6 +18,7 @@ const DEFAULTS: &str = include_str!("languages.toml");
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Layer {
+    default_language: Option<String>,
     #[serde(default)]
     include_paths: Vec<PathBuf>,
     sandbox: Option<Parsed<Sandbox>>,
@@ -53,6 +54,7 @@ struct LanguageLayer {
     self_contained: Option<bool>,
     compiles_together: Option<bool>,
     out_of_memory: Option<String>,
+    template: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -95,6 +97,18 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
         sink.warn(&format!("{} is ignored: it belongs to another user", file.display()));
     }
     Ok(config)
+}
+
+/// The language with this name, or else with this extension.
+pub fn language_named<'a>(config: &'a Config, name: &str) -> Result<&'a Language> {
+    let languages = || config.languages.iter().rev();
+    let by_extension = || languages().find(|it| it.extensions.iter().any(|it| it == name));
+    languages().find(|it| it.id.eq_ignore_ascii_case(name)).or_else(by_extension).with_context(
+        || {
+            let ids: Vec<&str> = config.languages.iter().map(|language| &*language.id).collect();
+            format!("`{name}` is none of {}{}", ids.join(", "), text::suggestion(name, ids.clone()))
+        },
+    )
 }
 
 /// The mode for a run that was given none. Only the user's own file can lower it.
@@ -156,6 +170,9 @@ impl Layer {
             self.compile_time_limit.map_or(config.compile_time_limit, |Parsed(time)| time.0);
         config.compile_memory_limit =
             self.compile_memory_limit.map_or(config.compile_memory_limit, |size| size.0);
+        if let Some(name) = self.default_language {
+            config.default_language = name;
+        }
         for (id, layer) in self.language {
             let known = config.languages.iter().position(|language| language.id == id);
             let mut language = known.map_or_else(
@@ -168,6 +185,10 @@ impl Layer {
             }
             let claims_extensions = layer.extensions.is_some();
             language.is_locate_foreign |= !is_own && layer.locate.is_some();
+            if let Some(file) = &layer.template {
+                let must_lie_in = (!is_own).then(|| folder.into());
+                language.template = Some(Template { file: resolve(file, folder), must_lie_in });
+            }
             layer.apply(&mut language, folder).with_context(|| format!("language.{id}"))?;
             if is_own {
                 let commands =

@@ -28,6 +28,8 @@ struct Manifest {
     ignore_case: Option<bool>,
     tolerance: Option<Parsed<Tolerance>>,
     checker: Option<PathBuf>,
+    #[serde(default)]
+    interactive: bool,
     interactor: Option<PathBuf>,
     protocol: Option<Parsed<Protocol>>,
     checker_time_limit: Option<Parsed<Time>>,
@@ -80,6 +82,7 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
     problem.title = Some(manifest.title);
     problem.url = manifest.url;
     problem.solver = manifest.solver;
+    problem.is_interactive |= manifest.interactive;
     let settings = Settings {
         time_limit: manifest.time_limit.map(|value| value.0),
         memory_limit: manifest.memory_limit.map(|value| value.0),

@@ -2,13 +2,14 @@
 
 mod archive;
 pub mod clean;
+pub mod companion;
 pub mod config;
 pub mod constants;
 mod cph;
 pub mod fingerprint;
 pub mod git;
 mod interests;
-mod manifest;
+pub mod manifest;
 mod naming;
 mod nearby;
 mod order;
@@ -16,7 +17,8 @@ mod package;
 mod pairs;
 pub mod shard_report;
 pub mod spec;
-mod toml_file;
+pub mod starter;
+pub mod toml_file;
 mod workspace;
 
 use std::ffi::OsString;
@@ -176,7 +178,11 @@ pub fn tests_near(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Proble
 
 /// Like [`tests_near`], for a command that needs the problem but not its cases.
 pub fn around(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
-    let home = solution.map_or(Path::new("."), folder_of);
+    around_folder(solution.map_or(Path::new("."), folder_of), solution, sink)
+}
+
+/// Like [`around`], in the folder `home`.
+pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
     let choice = nearby::choose(home, solution, &mut Unheard).ok();
     let place = choice.as_ref().map_or(home, |choice| &choice.place).to_owned();
     let found = choice.map_or(Some(Found::default()), |choice| choice.found);
@@ -187,7 +193,8 @@ pub fn around(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
     Ok(problem)
 }
 
-struct Unheard;
+/// For a look that the user need not hear of.
+pub struct Unheard;
 
 impl Sink for Unheard {
     fn emit(&mut self, _: Event<'_>) {}

@@ -34,6 +34,11 @@ impl Workspace {
         )
     }
 
+    /// A path of the workspace, from the current folder.
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root.join(relative)
+    }
+
     pub fn absolute_root(&self) -> Result<PathBuf> {
         self.root.join(".").canonicalize().context("cannot find the workspace")
     }

@@ -12,6 +12,8 @@ pub struct Config {
     pub files: Vec<PathBuf>,
     /// Where two claim one extension, the later wins.
     pub languages: Vec<Language>,
+    /// The language of new solutions.
+    pub default_language: String,
     pub include_paths: Vec<PathBuf>,
     pub cache_size: Size,
     pub compile_time_limit: Duration,
@@ -57,6 +59,15 @@ pub struct Language {
     pub compiles_together: bool,
     /// What the runtime prints when its heap is full.
     pub out_of_memory: Option<String>,
+    pub template: Option<Template>,
+}
+
+/// The user's file that a new solution starts as.
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub file: PathBuf,
+    /// The folder of the `cpjudge.toml` that names it, unless that is the user's own.
+    pub must_lie_in: Option<PathBuf>,
 }
 
 impl Language {

@@ -10,6 +10,7 @@ pub mod json;
 pub mod junit;
 pub mod listing;
 mod matrix;
+pub mod practice;
 mod rerun;
 pub mod scale;
 mod style;

@@ -39,7 +39,7 @@ impl Rerun {
 }
 
 /// The judge as the user started it, which need not be on PATH.
-fn program() -> String {
+pub(super) fn program() -> String {
     let started_as = env::args_os().next().unwrap_or_else(|| "cpjudge".into());
     shell_word(started_as.as_encoded_bytes())
 }

@@ -142,6 +142,11 @@ impl Terminal {
         self.write(self.use_stderr, &(rows.join("\n") + "\n"));
     }
 
+    /// Asks for something to be typed, even if stdout goes elsewhere.
+    pub fn prompt(&self, row: &str) {
+        self.write(true, &format!("{row}\n"));
+    }
+
     /// Fails if some of the report was lost. A reader that has gone away has lost nothing.
     pub fn check_written(&mut self) -> Result<()> {
         let error = self.write_error.take().filter(|it| it.kind() != io::ErrorKind::BrokenPipe);

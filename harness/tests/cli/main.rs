@@ -1,5 +1,6 @@
 //! Drives the real binary on real programs.
 
+mod add;
 mod archives;
 mod bless;
 mod bundle;
@@ -22,7 +23,9 @@ mod interaction;
 mod languages;
 mod layouts;
 mod limits;
+mod listen;
 mod nearby;
+mod new;
 mod options;
 mod packages;
 mod processes;

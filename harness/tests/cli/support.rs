@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use landlock::{CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -88,6 +89,14 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// What a folder holds, in order.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap().map(|it| it.unwrap().file_name());
+        let mut names: Vec<String> = entries.map(|name| name.into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
         self.write(&format!("tests/{name}.in"), input).write(&format!("tests/{name}.out"), answer)
     }
@@ -110,6 +119,18 @@ impl Desk {
 
     pub fn run(&self, args: &[&str]) -> Judged {
         self.finish(self.command(CPJUDGE).args(args))
+    }
+
+    pub fn shell(&self, script: &str, stdin: &str) -> Judged {
+        let stdin = fs::File::open(self.write("../stdin", stdin).path("../stdin")).unwrap();
+        self.finish(self.command("sh").args(["-c", script]).stdin(stdin))
+    }
+
+    /// Runs the command that was printed after `label`, as a user who pastes it would.
+    pub fn follow(&self, printed: &Judged, label: &str, stdin: &str) -> Judged {
+        let label = format!("  {label}: ");
+        let command = printed.stdout.lines().find_map(|line| line.strip_prefix(&label));
+        self.shell(command.unwrap_or_else(|| panic!("no command in\n{}", printed.all())), stdin)
     }
 
     /// Runs `cpjudge` with a JSON report.
@@ -167,6 +188,15 @@ impl Desk {
             .filter(|line| line.split(|&byte| byte == 0).any(|word| word == label.as_bytes()))
             .count()
     }
+}
+
+/// A new terminal: the user's side, and the program's.
+pub fn open_terminal() -> (fs::File, fs::File) {
+    let user = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+    grantpt(&user).and_then(|()| unlockpt(&user)).unwrap();
+    let name = ptsname(&user, Vec::new()).unwrap();
+    let program = fs::File::options().read(true).write(true).open(name.to_str().unwrap());
+    (user.into(), program.unwrap())
 }
 
 pub fn puppet_args<'a>(flags: &[&'a str]) -> Vec<&'a str> {

@@ -1,12 +1,9 @@
 //! What people see.
 
 use std::fmt::Write;
-use std::fs::File;
 use std::io::Read;
 
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-
-use crate::support::{CPJUDGE, Desk, puppet_args};
+use crate::support::{CPJUDGE, Desk, open_terminal, puppet_args};
 
 #[test]
 fn a_wrong_answer_shows_the_input_and_a_diff() {
@@ -85,20 +82,17 @@ fn only_colour_gets_from_a_solution_to_the_terminal() {
 
 /// All that `cpjudge` writes to a real terminal.
 fn on_terminal(desk: &Desk, environment: &[(&str, &str)]) -> String {
-    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-    grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
-    let name = ptsname(&screen, Vec::new()).unwrap();
-    let terminal = || File::options().write(true).open(name.to_str().unwrap()).unwrap();
+    let (mut screen, terminal) = open_terminal();
     let mut judge = (desk.command(CPJUDGE).args(puppet_args(&[])))
         .env("TERM", "xterm")
         .envs(environment.iter().copied())
-        .stdout(terminal())
-        .stderr(terminal())
+        .stdout(terminal.try_clone().unwrap())
+        .stderr(terminal)
         .spawn()
         .unwrap();
     let mut seen = Vec::new();
     // The read ends in an error when the last writer has gone.
-    let _ = File::from(screen).read_to_end(&mut seen);
+    let _ = screen.read_to_end(&mut seen);
     assert_eq!(judge.wait().unwrap().code(), Some(0));
     String::from_utf8(seen).unwrap()
 }

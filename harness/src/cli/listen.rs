@@ -1,0 +1,81 @@
+//! `cpjudge listen`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::new::Starting;
+use crate::exec;
+use crate::load::starter::Starter;
+use crate::model::{Import, Sink};
+use crate::practice::{Batches, DEFAULT_PORTS, Server, folder};
+use crate::report::{Terminal, practice};
+
+const EXAMPLES: &str = "Examples:
+  cpjudge listen                                        a folder here for each problem that you click
+  cpjudge listen --into round-900 --once --language py  one contest, to be solved in Python";
+
+/// Import problems and contests from the Competitive Companion browser extension
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(long, value_name = "N", help = port_help())]
+    port: Option<u16>,
+    /// Where the problems' folders go
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    into: PathBuf,
+    /// End after one problem or one whole contest
+    #[arg(long)]
+    once: bool,
+    #[command(flatten)]
+    starting: Starting,
+}
+
+fn port_help() -> String {
+    format!("The port, or 0 for any [default: the first that is free of {DEFAULT_PORTS:?}]")
+}
+
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+    let starter = args.starting.starter(&args.into, terminal)?;
+    let mut server = Server::bind(args.port)?;
+    let into = fs::create_dir_all(&args.into).and_then(|()| args.into.canonicalize());
+    let into = into.with_context(|| format!("cannot make the folder {}", args.into.display()))?;
+    terminal.print(&practice::listening(server.port()?, &into, &starter.language));
+
+    let mut batches = Batches::default();
+    loop {
+        let received = server.receive(batches.deadline(), terminal);
+        // Ctrl-C is the usual way out, and no error.
+        if let (Err(_), Some(signal)) = (&received, exec::interruption()) {
+            return Ok(128 + signal as u8);
+        }
+        if let Some(import) = received? {
+            let progress = batches.count(import.batch.clone());
+            let folder = folder::choose(&args.into, &import, &progress.folders);
+            match save(&folder, &import, &starter, terminal) {
+                Ok(()) => progress.folders.push(folder),
+                Err(error) => terminal.error(&format!("{}: {error:#}", import.title)),
+            }
+        }
+        while let Some(ended) = batches.take_ended() {
+            if !ended.is_whole() {
+                let (arrived, size) = (ended.arrived, ended.batch.size);
+                terminal.error(&format!("only {arrived} of {size} problems came; click again"));
+            }
+            if args.once {
+                let is_saved = ended.is_whole() && ended.folders.len() == ended.arrived;
+                return Ok(if is_saved { 0 } else { super::UNDECIDED });
+            }
+        }
+    }
+}
+
+fn save(folder: &Path, import: &Import, starter: &Starter, terminal: &mut Terminal) -> Result<()> {
+    for warning in &import.warnings {
+        terminal.warn(&format!("{}: {warning}", import.title));
+    }
+    let solution = folder::fill(folder, import, starter, terminal)?;
+    terminal.print(&practice::imported(import, &solution));
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! A folder for one problem: its `problem.toml`, its samples and a solution.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use super::{create, is_taken, is_vacant};
+use crate::build;
+use crate::exec::Blob;
+use crate::load::clean::{clean, read_bytes};
+use crate::load::starter::Starter;
+use crate::load::{manifest, toml_file, within};
+use crate::model::{Import, Sink, Size};
+
+/// In bytes, well under what a file system allows.
+const LONGEST_NAME: usize = 64;
+/// A file that is larger than this is no sample that we wrote.
+const LARGEST_SAMPLE: Size = Size::mib(64);
+
+pub struct Solution {
+    pub file: PathBuf,
+    pub is_new: bool,
+    /// Set if the file alone does not tell it.
+    pub language: Option<String>,
+}
+
+/// What tells one problem from another. A contest in one PDF has a single link.
+#[derive(Deserialize)]
+struct Identity {
+    title: String,
+    url: Option<String>,
+}
+
+/// The folder in `into` that holds this problem already, or else a new one. It is none of `others`.
+pub fn choose(into: &Path, import: &Import, others: &[PathBuf]) -> PathBuf {
+    let holds_it = |folder: &PathBuf| {
+        let known = toml_file::read::<Identity>(&folder.join(manifest::FILE_NAME));
+        !folder.is_symlink()
+            && !others.contains(folder)
+            && known.is_ok_and(|known| known.title == import.title && known.url == import.url)
+    };
+    let name = folder_name(&import.title);
+    let mut folder = within(into, Path::new(&name));
+    for number in 2u64.. {
+        if is_vacant(&folder) || holds_it(&folder) {
+            break;
+        }
+        folder = within(into, Path::new(&format!("{name}-{number}")));
+    }
+    folder
+}
+
+/// Letters and digits joined by hyphens, so that it is one harmless part of a path.
+fn folder_name(title: &str) -> String {
+    let title = title.to_lowercase().replace(['\'', '’'], "");
+    let words = title.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name = words.collect::<Vec<_>>().join("-");
+    match name[..name.floor_char_boundary(LONGEST_NAME)].trim_end_matches('-') {
+        "" => "problem".into(),
+        name => name.into(),
+    }
+}
+
+/// A new problem that has only a name.
+pub fn start(folder: &Path, starter: &Starter, sink: &mut dyn Sink) -> Result<Solution> {
+    ensure!(is_vacant(folder), "{} exists already", folder.display());
+    let title = folder.file_name().unwrap_or_default().to_string_lossy().into();
+    fill(folder, &Import { title, ..Import::default() }, starter, sink)
+}
+
+/// Writes what the folder lacks, and leaves all else as it is.
+pub fn fill(
+    folder: &Path,
+    import: &Import,
+    starter: &Starter,
+    sink: &mut dyn Sink,
+) -> Result<Solution> {
+    // First, so that the folder is known as this problem's even if the rest fails.
+    create(&within(folder, Path::new(manifest::FILE_NAME)), manifest_text(import))?;
+    // Cases both here and there would make `test` ask which are meant.
+    let tests = within(folder, Path::new("tests"));
+    let has_tests = !is_vacant(&tests) && tests.is_dir() && !tests.is_symlink();
+    let has_samples = is_taken(&folder.join("sample-1.in"));
+    let cases = if has_tests && !has_samples { &tests } else { folder };
+    for (number, sample) in (1..).zip(&import.samples) {
+        let mut files = Vec::new();
+        // The answer first: an input alone would be an unchecked case.
+        for (extension, text) in [("out", sample.output.as_ref()), ("in", Some(&sample.input))] {
+            let file = within(cases, Path::new(&format!("sample-{number}.{extension}")));
+            files.extend(text.map(|text| cleaned(text)).transpose()?.map(|text| (file, text)));
+        }
+        let is_edited = |(file, text): &&(PathBuf, Vec<u8>)| {
+            is_taken(file) && !read_bytes(file, LARGEST_SAMPLE).is_ok_and(|old| old == *text)
+        };
+        if let Some((file, _)) = files.iter().find(is_edited) {
+            sink.warn(&format!("{} differs from the page's sample, and is kept", file.display()));
+            continue;
+        }
+        for (file, text) in files {
+            create(&file, text)?;
+        }
+    }
+    let (name, text) = starter.solution(import.java_class.as_deref());
+    let file = within(folder, Path::new(&name));
+    let is_new = create(&file, text)?;
+    let told = build::language(&file, None, &starter.config)?.map(|language| &language.id);
+    let language = (told != Some(&starter.language)).then(|| starter.language.clone());
+    Ok(Solution { file, is_new, language })
+}
+
+fn cleaned(text: &str) -> Result<Vec<u8>> {
+    Ok(clean(Blob::from_bytes(text.as_bytes())?)?.0.read(0..u64::MAX)?)
+}
+
+pub(super) fn manifest_text(import: &Import) -> String {
+    let strings = [
+        ("title", Some(import.title.clone())),
+        ("url", import.url.clone()),
+        ("time_limit", import.time_limit.map(|it| format!("{}s", it.0.as_micros() as f64 / 1e6))),
+        ("memory_limit", import.memory_limit.map(|it| format!("{}MiB", it.0 as f64 / 1_048_576.0))),
+        ("input_file", import.input_file.clone().map(|name| name.0)),
+        ("output_file", import.output_file.clone().map(|name| name.0)),
+    ];
+    let mut text = String::new();
+    for (key, value) in strings {
+        if let Some(value) = value {
+            let _ = writeln!(text, "{key} = {}", toml::Value::String(value));
+        }
+    }
+    text + if import.is_interactive { "interactive = true\n" } else { "" }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_title_gives_a_plain_name_and_reads_back(title in "(?s)(.|[./'\"\\\\\r\n]){0,90}") {
+            let name = folder_name(&title);
+            prop_assert!(name.starts_with(char::is_alphanumeric) && name.len() <= LONGEST_NAME);
+            prop_assert!(name.chars().all(|it| it.is_alphanumeric() || it == '-'));
+            let text = manifest_text(&Import { title: title.clone(), ..Import::default() });
+            let text = String::from_utf8(cleaned(&text).unwrap()).unwrap();
+            prop_assert_eq!(toml::from_str::<Identity>(&text).unwrap().title, title);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! What `listen`, `new` and `add` made, and the command to run next.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::rerun::program;
+use super::style::{GOOD, QUIET, STRONG, paint};
+use crate::model::{Import, Settings, Time};
+use crate::practice::folder::Solution;
+use crate::text::{self, escape, shell_word};
+
+pub fn listening(port: u16, into: &Path, language: &str) -> Vec<String> {
+    vec![
+        format!("listening on localhost:{port}"),
+        paint(QUIET, format!("  problems go into {}, in {}", shown(into), escape(language))),
+        paint(
+            QUIET,
+            "  click Competitive Companion's plus on a problem or a contest; Ctrl-C stops",
+        ),
+    ]
+}
+
+pub fn imported(import: &Import, solution: &Solution) -> Vec<String> {
+    let Import { time_limit, memory_limit, .. } = *import;
+    let limits = Settings { time_limit, memory_limit, ..Settings::default() }.limits(0);
+    let samples = text::count(import.samples.len(), "sample");
+    let mut facts = vec![samples, Time(limits.cpu).to_string(), limits.memory.to_string()];
+    facts.extend(import.input_file.iter().map(|name| format!("reads {}", escape(&name.0))));
+    facts.extend(import.output_file.iter().map(|name| format!("writes {}", escape(&name.0))));
+    let title = paint(STRONG, escape(&import.title));
+    let mut rows = vec![format!("{} {title}: {}", paint(GOOD, "imported"), facts.join(", "))];
+    if !solution.is_new {
+        rows.push("  it was here already, and your files are kept".into());
+    }
+    if import.is_interactive {
+        rows.push(
+            "  it is interactive: `test` needs an --interactor, so talk to it yourself".into(),
+        );
+        rows.push(next_with("run", solution));
+    } else if import.samples.is_empty() {
+        rows.extend(first_case(solution));
+    } else {
+        rows.push(next_with("test", solution));
+    }
+    rows
+}
+
+pub fn started(solution: &Solution) -> Vec<String> {
+    [vec![made(&solution.file)], first_case(solution)].concat()
+}
+
+pub fn started_solver(id: &str, folders: &[PathBuf]) -> Vec<String> {
+    let steps =
+        [command("next", &["add".into(), id.into()]), command("then", &["test".into(), id.into()])];
+    folders.iter().map(|folder| made(&folder.join(""))).chain(steps).collect()
+}
+
+pub fn prompt(what: &str) -> String {
+    format!("{} {}", paint(STRONG, what), paint(QUIET, "(paste it, then Ctrl-D on an empty line)"))
+}
+
+/// `judged_by` holds the arguments of `test` that run the case, if a solution is known.
+pub fn added(input: &Path, has_answer: bool, judged_by: Option<Vec<OsString>>) -> Vec<String> {
+    let rest = if has_answer {
+        "with its answer"
+    } else {
+        "with no answer; `test --bless` takes one from a solution that you trust"
+    };
+    let mut rows = vec![format!("{} {} {rest}", paint(GOOD, "saved"), shown(input))];
+    rows.extend(judged_by.map(|words| command("next", &[vec!["test".into()], words].concat())));
+    rows
+}
+
+/// A path that no command takes for a flag.
+pub fn argument(path: &Path) -> OsString {
+    let looks_like_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    Path::new(if looks_like_flag { "." } else { "" }).join(path).into()
+}
+
+fn first_case(solution: &Solution) -> Vec<String> {
+    let add = command("next", &["add".into(), argument(&solution.file)]);
+    vec![add, command("then", &words("test", solution))]
+}
+
+fn next_with(verb: &str, solution: &Solution) -> String {
+    command("next", &words(verb, solution))
+}
+
+fn words(verb: &str, solution: &Solution) -> Vec<OsString> {
+    let language = solution.language.iter().map(|id| format!("--language={id}").into());
+    [verb.into(), argument(&solution.file)].into_iter().chain(language).collect()
+}
+
+fn command(label: &str, words: &[OsString]) -> String {
+    let words: Vec<String> = words.iter().map(|it| shell_word(it.as_encoded_bytes())).collect();
+    format!("  {} {} {}", paint(QUIET, format!("{label}:")), program(), words.join(" "))
+}
+
+fn made(path: &Path) -> String {
+    format!("{} {}", paint(GOOD, "made"), shown(path))
+}
+
+fn shown(path: &Path) -> String {
+    escape(path.as_os_str().as_encoded_bytes())
+}

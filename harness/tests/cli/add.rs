@@ -1,0 +1,119 @@
+//! `cpjudge add`.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::{CPJUDGE, Desk, Judged, open_terminal};
+use crate::workspace::workspace;
+
+fn with_solution() -> Desk {
+    let desk = Desk::new();
+    desk.script("a.sh", "read a b; echo $((a + b))");
+    desk
+}
+
+/// `cpjudge add a.sh` at a terminal, and its keyboard.
+fn at_terminal(desk: &Desk) -> (Child, File) {
+    let (keyboard, terminal) = open_terminal();
+    let mut command = desk.command(CPJUDGE);
+    command.args(["add", "a.sh"]).stdin(terminal).stdout(Stdio::piped()).stderr(Stdio::piped());
+    (command.spawn().unwrap(), keyboard)
+}
+
+fn paste(desk: &Desk, keys: &str) -> Judged {
+    let (adder, mut keyboard) = at_terminal(desk);
+    keyboard.write_all(keys.as_bytes()).unwrap();
+    desk.collect(&adder.wait_with_output().unwrap())
+}
+
+#[test]
+fn a_pasted_case_is_judged_by_the_command_that_is_printed() {
+    let desk = with_solution();
+    let added = paste(&desk, "1 2\n\x043\n\x04");
+    added
+        .exits(0)
+        .says("input (paste")
+        .says("answer (paste")
+        .says("saved tests/case-1.in with its");
+    desk.follow(&added, "next", "").exits(0).says("1/1 passed");
+
+    let unanswered = paste(&desk, "2 2\x04\x04\x04");
+    desk.follow(unanswered.says("case-2.in with no answer"), "next", "").exits(0);
+    assert_eq!(desk.read("tests/case-2.in"), "2 2\n");
+    desk.judge(&["test", "a.sh"]).is(2, &["AC", "UNCHECKED"]);
+}
+
+#[test]
+fn a_line_that_the_terminal_cut_is_not_saved() {
+    let desk = with_solution();
+    paste(&desk, &format!("{}\n\x04", "1 ".repeat(2500))).exits(2).says("cuts a line at 4095");
+    assert_eq!(desk.names_in(""), ["a.sh"]);
+}
+
+#[test]
+fn ctrl_c_ends_a_paste_and_saves_nothing() {
+    let desk = with_solution();
+    let (mut adder, mut keyboard) = at_terminal(&desk);
+    keyboard.write_all(b"1 2\n\x04").unwrap();
+    let mut prompts = BufReader::new(adder.stderr.take().unwrap());
+    assert!(prompts.by_ref().lines().any(|line| line.unwrap().starts_with("answer")));
+    kill_process(Pid::from_child(&adder), Signal::INT).unwrap();
+    assert_eq!(adder.wait().unwrap().code(), Some(130));
+    assert_eq!(desk.names_in(""), ["a.sh"]);
+}
+
+#[test]
+fn files_and_pipes_give_a_clean_case() {
+    let desk = with_solution();
+    let wide: Vec<u8> = "\u{feff}3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    desk.write("wide", wide).write("input.spec", "a in 1..9, b in 1..9\n");
+    let script = format!("printf '1 2' | '{CPJUDGE}' add a.sh --name x.1 --answer wide");
+    desk.shell(&script, "").exits(0).never_says("paste").never_says("warning");
+    assert_eq!(desk.read("tests/x.1.in") + &desk.read("tests/x.1.out"), "1 2\n3\n");
+    let script = format!("echo 3 | '{CPJUDGE}' add --input wide --answer -");
+    desk.shell(&script, "").exits(0).says("it breaks input.spec: line 1");
+    desk.judge(&["test", "a.sh"]).is(0, &["AC", "AC"]);
+}
+
+#[test]
+fn a_case_goes_where_test_looks() {
+    let add = |desk: &Desk, target: &str, saved: &str| {
+        let added = desk.run(&["add", target, "--input", "/dev/null", "--answer", "/dev/null"]);
+        added.exits(0).says(&format!("saved {saved} ")).never_says("warning");
+    };
+    let desk = with_solution();
+    desk.write("a1.in", "").write("a1.out", "").write("p/samples/case-1.in", "");
+    add(&desk, "a.sh", "a-case-1.in");
+    add(&desk, "p", "p/samples/case-2.in");
+    desk.write("q/main.c", "");
+    add(&desk, "q", "q/case-1.in");
+    add(&desk, "q/main.c", "q/case-2.in");
+
+    let desk = workspace();
+    add(&desk, "one", "fixtures/one/case-1.in");
+    desk.run(&["add"]).exits(2).says("name the problem");
+    desk.run(&["add", "onee"]).exits(2).says("did you mean `one`?");
+}
+
+#[test]
+fn a_mistake_is_named_and_nothing_is_saved() {
+    let desk = with_solution();
+    desk.case("Old", "1 2\n", "3\n").write("t.zip", "");
+    for (args, cause) in [
+        (&["a.sh"][..], "the input is empty"),
+        (&["b.sh"], "b.sh: No such file"),
+        (&["t.zip"], "unpack it"),
+        (&["a.sh", "--answer", "-"], "stdin cannot hold both"),
+        (&["a.sh", "--input", "a.sh", "--answer", "gone"], "gone: No such file"),
+        (&["a.sh", "--input", "tests"], "Is a directory"),
+        (&["a.sh", "--input", "/dev/zero"], "larger than the limit of 256 MiB"),
+        (&["a.sh", "--input", "a.sh", "--name", "old"], "has a case old already"),
+        (&["a.sh", "--input", "a.sh", "--name", "../x"], "--name: use"),
+    ] {
+        desk.run(&[&["add"], args].concat()).exits(2).says(cause);
+    }
+    assert_eq!(desk.names_in("tests"), ["Old.in", "Old.out"]);
+}
