@@ -13,7 +13,7 @@ use crate::practice::{Batches, DEFAULT_PORTS, Server, folder};
 use crate::report::{Terminal, practice};
 
 const EXAMPLES: &str = "Examples:
-  cpjudge listen                                        a folder here for each problem that you click
+  cpjudge listen                                        a folder here for each problem
   cpjudge listen --into round-900 --once --language py  one contest, to be solved in Python";
 
 /// Import problems and contests from the Competitive Companion browser extension
@@ -33,7 +33,8 @@ pub struct Args {
 }
 
 fn port_help() -> String {
-    format!("The port, or 0 for any [default: the first that is free of {DEFAULT_PORTS:?}]")
+    let ports: Vec<String> = DEFAULT_PORTS.iter().map(u16::to_string).collect();
+    format!("The port, or 0 for any [default: the first that is free of {}]", ports.join(", "))
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {

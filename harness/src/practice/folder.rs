@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::{create, is_taken, is_vacant};
@@ -65,8 +65,10 @@ fn folder_name(title: &str) -> String {
 
 /// A new problem that has only a name.
 pub fn start(folder: &Path, starter: &Starter, sink: &mut dyn Sink) -> Result<Solution> {
-    ensure!(is_vacant(folder), "{} exists already", folder.display());
-    let title = folder.file_name().unwrap_or_default().to_string_lossy().into();
+    let absolute = std::path::absolute(folder)?;
+    let name = absolute.file_name().filter(|_| is_vacant(folder));
+    let name = name.with_context(|| format!("{} exists already", folder.display()))?;
+    let title = name.to_string_lossy().into();
     fill(folder, &Import { title, ..Import::default() }, starter, sink)
 }
 

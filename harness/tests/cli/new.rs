@@ -80,6 +80,7 @@ fn a_strangers_configuration_reaches_nothing_outside_its_folder() {
 fn a_mistake_is_named_and_nothing_is_made() {
     let desk = Desk::new();
     desk.write("taken/main.cpp", "mine").run(&["new", "taken"]).exits(2).says("exists already");
+    desk.run(&["new", "a/.."]).exits(2).says("exists already");
     desk.run(&["new", "a", "--language", "pyton"]).exits(2).says("did you mean `python`?");
     desk.run(&["new", "a", "--language", "viva"]).exits(2).says("set language.viva.template");
     desk.write(OWN_CONFIG, "default_language = 'cobol'");
