@@ -27,7 +27,7 @@ pub use interrupt::{
 };
 pub use launcher::serve_if_launcher;
 pub use lookout::Lookout;
-pub use runner::{Captured, Output, Runner};
+pub use runner::{Captured, HeadStart, Output, Runner};
 pub use sandbox::{enforcement, install_folders, system_paths};
 pub use system::{
     claim_descriptors, create_anew, describe_status, find_program, is_executable,

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::mem;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -24,6 +24,29 @@ pub struct Runner {
     mode: Sandbox,
     /// Whether the last program left the scratch folder empty.
     is_scratch_empty: bool,
+}
+
+/// A launcher that starts up while the judge loads and builds, for the first runner that needs one.
+pub struct HeadStart(());
+
+static SPARE: Mutex<Option<(Link, Scratch)>> = Mutex::new(None);
+
+fn spare() -> MutexGuard<'static, Option<(Link, Scratch)>> {
+    SPARE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl HeadStart {
+    /// A failure is left for the runner to meet, and to report.
+    pub fn take() -> Self {
+        *spare() = Scratch::new().and_then(|it| Ok((Link::open(it.root())?, it))).ok();
+        Self(())
+    }
+}
+
+impl Drop for HeadStart {
+    fn drop(&mut self) {
+        *spare() = None;
+    }
 }
 
 /// Where a program's stdout or stderr goes.
@@ -107,6 +130,7 @@ impl Runner {
             collects,
         }));
         let send = |link: &Link| link.send(&request, &[stdin, stdout, stderr]);
+        self.scratch()?;
         // A launcher that has died since its last program is replaced.
         if self.link.as_ref().is_some_and(|link| send(link).is_ok()) {
             return Ok(());
@@ -154,6 +178,9 @@ impl Runner {
     }
 
     fn scratch(&mut self) -> Result<&Scratch> {
+        if self.scratch.is_none() {
+            (self.link, self.scratch) = spare().take().unzip();
+        }
         let scratch = match self.scratch.take() {
             Some(scratch) => scratch,
             None => Scratch::new().context("cannot make a scratch folder")?,

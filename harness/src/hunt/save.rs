@@ -41,10 +41,8 @@ impl Destination {
         let write = || {
             // The answer first: an input alone would be an unchecked case.
             if let Some(bytes) = &failure.answer {
-                let mut draft = WholeFile::draft(&answer)?;
                 // In one piece, because a find is saved even after an interrupt.
-                draft.contents().write_all(&bytes.read(0..u64::MAX)?)?;
-                draft.replace()?;
+                WholeFile::holding(&answer, &bytes.read(0..u64::MAX)?)?.replace()?;
             }
             WholeFile::holding(&input, &failure.input)?.replace()
         };

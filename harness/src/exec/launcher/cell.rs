@@ -41,9 +41,12 @@ impl Cell {
             CString::new([name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat())
         };
         let environment = environment::of(program, scratch).into_iter().map(assignment);
+        let environment = environment.collect::<Result<_, _>>()?;
+        // The last of the setting up.
+        super::process::shed_memory();
         Ok(Self {
             ruleset,
-            environment: environment.collect::<Result<_, _>>()?,
+            environment,
             confinement: confinement.clone(),
             variables: variables.clone(),
             scratch_inode,

@@ -8,7 +8,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
-use std::{fs, io, iter, ptr};
+use std::{fs, io, iter, ptr, slice};
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, remove_capability_from_bounding_set};
@@ -182,6 +182,32 @@ pub fn reap(pid: Option<Pid>, block: bool) -> io::Result<Option<Reaped>> {
         cpu: span(usage.ru_utime) + span(usage.ru_stime),
         peak_memory: Size(usage.ru_maxrss as u64 * 1024),
     }))
+}
+
+/// Lets go of the code that starting up has paged in, and forgets the peak that it made: a program's
+/// peak memory starts from ours.
+pub fn shed_memory() {
+    unsafe extern "C" fn shed(object: *mut libc::dl_phdr_info, _: usize, _: *mut c_void) -> c_int {
+        let page = rustix::param::page_size();
+        // SAFETY: the loader passes a live description, with that many headers.
+        let (base, headers) = unsafe {
+            let object = &*object;
+            (object.dlpi_addr, slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()))
+        };
+        for segment in
+            headers.iter().filter(|it| it.p_type == libc::PT_LOAD && it.p_flags & libc::PF_W == 0)
+        {
+            let start = (base + segment.p_vaddr) as usize;
+            let (first, end) = (start.next_multiple_of(page), start + segment.p_filesz as usize);
+            let length = (end - end % page).saturating_sub(first);
+            // SAFETY: these whole pages were never writable, so they are read again from their file.
+            unsafe { libc::madvise(first as *mut c_void, length, libc::MADV_DONTNEED) };
+        }
+        0
+    }
+    // SAFETY: the callback ignores the null pointer.
+    unsafe { libc::dl_iterate_phdr(Some(shed), ptr::null_mut()) };
+    let _ = fs::write("/proc/self/clear_refs", "5");
 }
 
 fn mask_signals(initialise: unsafe extern "C" fn(*mut libc::sigset_t) -> c_int) {
