@@ -8,6 +8,7 @@ mod bugs;
 mod catalog;
 mod compiling;
 mod driver;
+mod html_page;
 mod large_inputs;
 mod overhead;
 mod race;
@@ -31,6 +32,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("workspace", overhead::workspace),
     ("watch", overhead::watch),
     ("sandbox-cost", overhead::sandbox),
+    ("html-page", html_page::all_failing),
     ("under-load", stamina::under_load),
     ("endurance", stamina::endurance),
     ("edit-and-rerun", compiling::edit_and_rerun),

@@ -1,13 +1,14 @@
 //! The report options, and the frame round every command that ends in a report.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::exec;
 use crate::model::Run;
-use crate::report::{Destination, Rerun, Terminal, github, json, junit};
+use crate::report::{Destination, Rerun, Terminal, github, html, json, junit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -21,11 +22,19 @@ pub struct Reports {
     /// Write a report in the XML format that CI systems read
     #[arg(long, value_name = "PATH")]
     junit: Option<PathBuf>,
+    /// Write a report to open in a browser: one file that works offline
+    #[arg(long, value_name = "PATH")]
+    html: Option<PathBuf>,
+}
+
+struct Format {
+    flag: &'static str,
+    write: fn(&Run, &Rerun, &mut dyn Write) -> Result<()>,
 }
 
 impl Reports {
     pub fn files(&self) -> Vec<&Path> {
-        self.json.iter().chain(&self.junit).map(PathBuf::as_path).collect()
+        self.json.iter().chain(&self.junit).chain(&self.html).map(PathBuf::as_path).collect()
     }
 
     /// Calls `judge`, writes every report and returns the exit code. An error is reported too, so
@@ -36,10 +45,8 @@ impl Reports {
         terminal: &mut Terminal,
         judge: impl FnOnce(&mut Terminal) -> Result<Run>,
     ) -> Result<u8> {
-        let json = self.json.as_deref().map(Destination::check).transpose()?;
-        let junit = self.junit.as_deref().map(Destination::check).transpose()?;
-        ensure!(json.is_none() || json != junit, "--json and --junit cannot go to the same place");
-        terminal.use_stderr = json.iter().chain(&junit).any(|it| matches!(it, Destination::Stdout));
+        let files = self.destinations()?;
+        terminal.use_stderr = files.iter().any(|(_, place)| *place == Destination::Stdout);
         terminal.verbose = self.verbose;
 
         let started = Instant::now();
@@ -54,8 +61,30 @@ impl Reports {
 
         terminal.finish(&run, rerun);
         github::write(&run, rerun, terminal);
-        let json = json.map_or(Ok(()), |it| it.write(|target| json::write(&run, target)));
-        let junit = junit.map_or(Ok(()), |it| it.write(|target| junit::write(&run, rerun, target)));
-        json.and(junit).map(|()| run.exit_code())
+        // One file that cannot be written does not keep the others back.
+        let mut written = Ok(run.exit_code());
+        for (format, place) in &files {
+            let result = place.write(|target| (format.write)(&run, rerun, target));
+            written = written.and_then(|code| result.map(|()| code));
+        }
+        written
+    }
+
+    fn destinations(&self) -> Result<Vec<(Format, Destination)>> {
+        let formats = [
+            (&self.json, Format { flag: "--json", write: |run, _, to| json::write(run, to) }),
+            (&self.junit, Format { flag: "--junit", write: junit::write }),
+            (&self.html, Format { flag: "--html", write: html::write }),
+        ];
+        let mut files: Vec<(Format, Destination)> = Vec::new();
+        for (path, format) in formats {
+            let Some(path) = path else { continue };
+            let place = Destination::check(path)?;
+            if let Some((other, _)) = files.iter().find(|(_, taken)| *taken == place) {
+                bail!("{} and {} cannot go to the same place", other.flag, format.flag);
+            }
+            files.push((format, place));
+        }
+        Ok(files)
     }
 }

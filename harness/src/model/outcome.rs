@@ -111,6 +111,11 @@ impl CaseResult {
     pub fn skipped() -> Self {
         Self::new(Verdict::Skipped, None)
     }
+
+    /// Whether it failed, or ran and could not be checked.
+    pub fn is_trouble(&self) -> bool {
+        self.verdict.is_failure() || (self.verdict == Verdict::Unchecked && !self.is_blessed)
+    }
 }
 
 impl Outcome {
@@ -202,6 +207,10 @@ impl Outcome {
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.results.iter().filter(|result| result.verdict == verdict).count()
+    }
+
+    pub fn passed_cases(&self) -> usize {
+        self.count(Verdict::Accepted) + self.results.iter().filter(|it| it.is_blessed).count()
     }
 
     /// The highest figure of each kind over all cases.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Listing,
-    Obstacle, Package, Problem, Program, Programs, Solution, Validation,
+    Obstacle, Package, Problem, Program, Programs, Settings, Size, Solution, Time, Validation,
 };
 
 const MOST_SHARDS: usize = 1024;
@@ -51,6 +51,7 @@ pub struct Fingerprint {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EntryRecord {
     pub id: String,
+    title: Option<String>,
     solver: Option<String>,
     selector: Vec<OsString>,
     spec: Option<OsString>,
@@ -59,6 +60,7 @@ pub struct EntryRecord {
     solution: Solution,
     listing: Option<(String, Expectation)>,
     pub time_limit: Duration,
+    memory_limit: Size,
     pub obstacle: Option<Obstacle>,
     pub cases: Vec<CaseRecord>,
 }
@@ -120,6 +122,7 @@ impl EntryRecord {
         };
         Self {
             id: problem.id.clone(),
+            title: problem.title.clone(),
             solver: problem.solver.clone(),
             selector: problem.selector.clone(),
             spec: problem.spec.clone().filter(|_| problem.unpacked.is_none()).map(Into::into),
@@ -128,6 +131,7 @@ impl EntryRecord {
             solution: entry.solution.clone(),
             listing: entry.listing.clone().map(|listing| (listing.name, listing.expected)),
             time_limit: problem.settings.limits(0).cpu,
+            memory_limit: problem.settings.limits(0).memory,
             obstacle: entry.programs.as_ref().err().cloned(),
             cases: problem.cases.iter().zip(results).map(case).collect(),
         }
@@ -141,10 +145,16 @@ impl EntryRecord {
         let (scoring, unsupported) = (self.scoring.clone(), self.unsupported.clone());
         let problem = Problem {
             id: self.id.clone(),
+            title: self.title.clone(),
             solver: self.solver.clone(),
             selector: self.selector.clone(),
             spec: self.spec.clone().map(Into::into),
             package: Package { scoring, unsupported, ..Package::default() },
+            settings: Settings {
+                time_limit: Some(Time(self.time_limit)),
+                memory_limit: Some(self.memory_limit),
+                ..Settings::default()
+            },
             cases: self.cases.iter().map(case).collect(),
             ..Problem::default()
         };

@@ -48,12 +48,7 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
         return section(heading(title, obstacle.verdict), &failure::of_obstacle(obstacle));
     }
     let is_undecided = outcome.conclusion == Conclusion::Undecided;
-    let mut troubled: Vec<_> = (outcome.cases())
-        .filter(|(_, result)| {
-            result.verdict.is_failure()
-                || (result.verdict == Verdict::Unchecked && !result.is_blessed)
-        })
-        .collect();
+    let mut troubled: Vec<_> = outcome.cases().filter(|(_, result)| result.is_trouble()).collect();
     // The case that decides the verdict comes first, and then what kept the judge from deciding.
     let first_failure = troubled.iter().position(|(_, result)| result.verdict.is_failure());
     if troubled.is_empty() {
@@ -68,10 +63,8 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
     });
 
     let mut body = failure::of_case(result);
-    body.push(format!("{} {}", paint(STRONG, "rerun:"), rerun.command(&outcome.entry, name)));
-    let is_shrinkable = result.verdict.is_failure() && result.verdict != Verdict::JudgeError;
-    if let Some(command) = rerun.shrink(&outcome.entry, name).filter(|_| is_shrinkable) {
-        body.push(format!("{} {command}", paint(STRONG, "shrink:")));
+    for (purpose, command) in rerun.commands(&outcome.entry, name, result.verdict) {
+        body.push(format!("{} {command}", paint(STRONG, format!("{purpose}:"))));
     }
     if !troubled.is_empty() {
         body.push(paint(STRONG, format!("{} did not pass", count(troubled.len(), "more case"))));

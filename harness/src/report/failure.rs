@@ -5,7 +5,8 @@ use anstyle::Reset;
 use super::diff;
 use super::style::{BAD, GOOD, QUIET, STRONG, paint};
 use crate::model::{
-    CaseResult, Conversation, Culprit, Excerpt, Location, Obstacle, Size, Speaker, Verdict,
+    CaseResult, Conversation, Culprit, Excerpt, Line, Location, Mismatch, Obstacle, Size, Speaker,
+    Verdict,
 };
 use crate::text::{self, count, escape};
 
@@ -16,55 +17,93 @@ const COMPILER_LINES: usize = 50;
 const DATA_WIDTH: usize = 100;
 const LOG_WIDTH: usize = 240;
 
-/// Everything that is known of a case that did not pass.
-pub fn of_case(result: &CaseResult) -> Vec<String> {
-    let mut rows: Vec<String> = result.message.iter().flat_map(|it| message_rows(it)).collect();
-    rows.extend(result.score.map(|score| format!("{} {}", paint(STRONG, "score"), score.value())));
-    if let Some(Location { file, line, text }) = result.location.as_deref() {
-        let file = escape(file.as_os_str().as_encoded_bytes());
-        rows.push(paint(STRONG, format!("at {file}:{line}")));
-        rows.push(quoted(&clip(&text::plain(text), LOG_WIDTH)));
-    }
-    match (result.culprit.as_deref(), &result.input) {
-        (Some(Culprit { number, of, alone }), whole) => {
-            rows.push(paint(STRONG, format!("the first to fail is case {number} of {of}")));
-            if alone.as_ref().is_some_and(|(_, fails_alone)| !fails_alone) {
-                rows.push(
-                    "it passes alone, so look for state left over from an earlier case".into(),
-                );
+/// One piece of what is known of a case. Each report draws the pieces in its own way.
+pub enum Part<'a> {
+    Message(&'a str),
+    /// A row that is safe to show, and may have colours.
+    Remark(String),
+    Source(&'a Location),
+    Data(&'static str, &'a Excerpt),
+    Conversation(&'a Conversation),
+    Mismatch {
+        mismatch: &'a Mismatch,
+        show_spaces: bool,
+    },
+    Stderr(&'a Excerpt),
+}
+
+/// Everything that is known of a case, in the order in which it is best read.
+pub fn parts(result: &CaseResult) -> Vec<Part<'_>> {
+    let mut parts: Vec<Part> = result.message.as_deref().map(Part::Message).into_iter().collect();
+    let score = result.score.map(|score| format!("{} {}", paint(STRONG, "score"), score.value()));
+    parts.extend(score.map(Part::Remark));
+    parts.extend(result.location.as_deref().map(Part::Source));
+    let mut input = result.input.as_ref().map(|input| Part::Data("input", input));
+    if let Some(Culprit { number, of, alone }) = result.culprit.as_deref() {
+        let place = format!("the first to fail is case {number} of {of}");
+        parts.push(Part::Remark(paint(STRONG, place)));
+        if let Some((alone, fails_alone)) = alone {
+            if !fails_alone {
+                let advice = "it passes alone, so look for state left over from an earlier case";
+                parts.push(Part::Remark(advice.into()));
             }
-            let shown = alone.as_ref().map(|(input, _)| ("that case alone", input));
-            rows.extend(
-                shown
-                    .or(whole.as_ref().map(|it| ("input", it)))
-                    .into_iter()
-                    .flat_map(|(title, it)| data(title, it)),
-            );
+            input = Some(Part::Data("that case alone", alone));
         }
-        (None, input) => rows.extend(input.iter().flat_map(|input| data("input", input))),
     }
-    rows.extend(result.answer.iter().flat_map(|answer| data("expected", answer)));
+    parts.extend(input);
+    parts.extend(result.answer.as_ref().map(|answer| Part::Data("expected", answer)));
     let is_wanted = |output: &&Excerpt| {
         !output.is_empty() || result.answer.is_some() || result.verdict == Verdict::Unchecked
     };
-    rows.extend(result.output.iter().filter(is_wanted).flat_map(|output| data("output", output)));
-    rows.extend(result.conversation.iter().flat_map(|it| conversation(it)));
-    if let Some(mismatch) = &result.mismatch {
-        rows.push(format!(
-            "{} at line {}, column {} ({}, {})",
-            paint(STRONG, "first difference"),
-            mismatch.actual.line,
-            mismatch.actual.column,
-            paint(GOOD, "- expected"),
-            paint(BAD, "+ output"),
-        ));
-        rows.extend(diff::rows(mismatch, result.verdict == Verdict::PresentationError));
-    }
+    parts.extend(result.output.iter().filter(is_wanted).map(|output| Part::Data("output", output)));
+    parts.extend(result.conversation.as_deref().map(Part::Conversation));
+    let show_spaces = result.verdict == Verdict::PresentationError;
+    parts.extend(result.mismatch.iter().map(|mismatch| Part::Mismatch { mismatch, show_spaces }));
     if !result.stderr.is_empty() {
-        rows.push(paint(STRONG, "stderr"));
-        rows.extend(log(&result.stderr, 0, STDERR_LINES));
+        parts.push(Part::Stderr(&result.stderr));
     }
-    rows
+    parts
+}
+
+/// The parts of a case that did not pass, as rows.
+pub fn of_case(result: &CaseResult) -> Vec<String> {
+    let headed = |heading: String, body: Vec<String>| [vec![heading], body].concat();
+    let rows = |part| match part {
+        Part::Message(message) => message_rows(message),
+        Part::Remark(row) => vec![row],
+        Part::Source(location) => vec![
+            paint(STRONG, place(location)),
+            quoted(&clip(&text::plain(&location.text), LOG_WIDTH)),
+        ],
+        Part::Data(title, excerpt) => data(title, excerpt),
+        Part::Conversation(lines) => conversation(lines),
+        Part::Mismatch { mismatch, show_spaces } => {
+            let heading = format!(
+                "{} at line {}, column {} ({}, {})",
+                paint(STRONG, "first difference"),
+                mismatch.actual.line,
+                mismatch.actual.column,
+                paint(GOOD, "- expected"),
+                paint(BAD, "+ output"),
+            );
+            headed(heading, diff::rows(mismatch, show_spaces))
+        }
+        Part::Stderr(stderr) => headed(paint(STRONG, "stderr"), log(stderr, 0, STDERR_LINES)),
+    };
+    parts(result).into_iter().flat_map(rows).collect()
+}
+
+pub fn place(Location { file, line, .. }: &Location) -> String {
+    format!("at {}:{line}", escape(file.as_os_str().as_encoded_bytes()))
+}
+
+/// What follows a line of a conversation that is not a whole one.
+pub fn ending(line: &Line) -> &'static str {
+    match (line.hidden_after, line.has_newline) {
+        (0, true) => "",
+        (0, false) => " [no newline]",
+        _ => "…[clipped]",
+    }
 }
 
 /// A compiler's first error is the one that matters, so the start of its log is shown.
@@ -114,16 +153,11 @@ fn conversation(conversation: &Conversation) -> Vec<String> {
             Speaker::Solution => paint(STRONG, "solution  "),
             Speaker::Interactor => paint(QUIET, "interactor"),
         };
-        let remark = match (line.hidden_after, line.has_newline) {
-            (0, true) => "",
-            (0, false) => " [no newline]",
-            _ => "…[clipped]",
-        };
         rows.push(format!(
             "  {name} {} {}{}",
             paint(QUIET, "│"),
             escape(&line.bytes),
-            paint(QUIET, remark)
+            paint(QUIET, ending(line))
         ));
     }
     rows

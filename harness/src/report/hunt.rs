@@ -13,6 +13,16 @@ use crate::text::{count, escape};
 const INVALID_SHOWN: usize = 10;
 
 pub fn rows(hunt: &Hunt, outcome: &Outcome, elapsed: Duration, rerun: &Rerun) -> Vec<String> {
+    let mut rows = Vec::new();
+    if hunt.find.is_some() {
+        rows = details::rows(outcome, &escape(&outcome.entry.problem.id), rerun);
+        rows.push(String::new());
+    }
+    [rows, summary(hunt, outcome, elapsed)].concat()
+}
+
+/// How the search went, without the failure itself.
+pub fn summary(hunt: &Hunt, outcome: &Outcome, elapsed: Duration) -> Vec<String> {
     let runs = format!("{} in {}", count(hunt.runs, "input"), Time(elapsed));
     let Some(find) = &hunt.find else {
         let word = if outcome.conclusion == Conclusion::Passed {
@@ -30,8 +40,7 @@ pub fn rows(hunt: &Hunt, outcome: &Outcome, elapsed: Duration, rerun: &Rerun) ->
         }
         return rows;
     };
-    let mut rows = details::rows(outcome, &escape(&outcome.entry.problem.id), rerun);
-    rows.push(String::new());
+    let mut rows = Vec::new();
     rows.extend(find.origin.map(|origin| format!("found with {}, after {runs}", recipe(origin))));
     let size = outcome.results.first().and_then(|it| it.input.as_ref()).map_or(0, Excerpt::size);
     rows.extend(shrinking(find, Size(size)));

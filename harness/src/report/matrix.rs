@@ -11,18 +11,13 @@ use crate::text::{count, escape};
 
 const MOST_ROWS: usize = 40;
 
-/// The outcomes are of one problem. A long table keeps the cases that some solution fails.
+/// The outcomes are of one problem.
 pub fn rows(outcomes: &[Outcome], verbose: bool) -> Vec<String> {
     let problem = &outcomes[0].entry.problem;
     let row = |name: (Style, String), cell: &dyn Fn(&Outcome) -> (Style, String)| {
         iter::once(name).chain(outcomes.iter().map(cell)).collect::<Vec<_>>()
     };
-    let mut shown: Vec<usize> = (0..problem.cases.len()).collect();
-    if !verbose && shown.len() > MOST_ROWS {
-        shown.sort_by_key(|&case| !outcomes.iter().any(|it| it.results[case].verdict.is_failure()));
-        shown.truncate(MOST_ROWS);
-        shown.sort_unstable();
-    }
+    let shown = chosen_cases(outcomes, if verbose { usize::MAX } else { MOST_ROWS });
     let mut cells =
         vec![row((STRONG, escape(&problem.id)), &|it| (STRONG, escape(it.entry.solution_name())))];
     for &case in &shown {
@@ -36,6 +31,15 @@ pub fn rows(outcomes: &[Outcome], verbose: bool) -> Vec<String> {
         rows.insert(rows.len() - 1, paint(QUIET, format!("… {hidden}; --verbose lists them all")));
     }
     rows
+}
+
+/// The positions of the cases to show. A long table keeps those that some solution fails.
+pub fn chosen_cases(outcomes: &[Outcome], most: usize) -> Vec<usize> {
+    let mut shown: Vec<usize> = (0..outcomes[0].results.len()).collect();
+    shown.sort_by_key(|&case| !outcomes.iter().any(|it| it.results[case].verdict.is_failure()));
+    shown.truncate(most);
+    shown.sort_unstable();
+    shown
 }
 
 fn timed(verdict: Verdict, usage: Usage) -> (Style, String) {

@@ -1,10 +1,12 @@
 //! Shows results to people and to programs. The only code that prints.
 
+mod alignment;
 mod destination;
 mod details;
 mod diff;
 mod failure;
 pub mod github;
+pub mod html;
 mod hunt;
 pub mod json;
 pub mod junit;

@@ -3,7 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 
-use crate::model::Entry;
+use crate::model::{Entry, Verdict};
 use crate::text::shell_word;
 
 #[derive(Default)]
@@ -16,6 +16,15 @@ impl Rerun {
     pub fn command(&self, entry: &Entry, case: &str) -> String {
         let separator = if case.starts_with('-') { '=' } else { ' ' };
         format!("{} test {} --case{separator}{}", program(), self.words(entry), shell_word(case))
+    }
+
+    /// What to try next on a case that did not pass, each command with its purpose.
+    pub fn commands(&self, entry: &Entry, case: &str, verdict: Verdict) -> Vec<(&str, String)> {
+        let mut commands = vec![("rerun", self.command(entry, case))];
+        if verdict.is_failure() && verdict != Verdict::JudgeError {
+            commands.extend(self.shrink(entry, case).map(|command| ("shrink", command)));
+        }
+        commands
     }
 
     /// The command that shrinks a case's input, if there is a spec to do it with.

@@ -255,8 +255,7 @@ impl Terminal {
             "{} {name}  {}  {:>width$}/{:<width$} passed",
             style::label(outcome.conclusion),
             paint(style::of_verdict(verdict), format!("{verdict:3}")),
-            outcome.count(Verdict::Accepted)
-                + outcome.results.iter().filter(|it| it.is_blessed).count(),
+            outcome.passed_cases(),
             outcome.results.len(),
             width = self.count_width,
         );

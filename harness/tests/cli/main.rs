@@ -17,6 +17,7 @@ mod file_limits;
 mod files;
 mod github;
 mod help;
+mod html;
 mod hunts;
 mod icpc;
 mod interaction;
