@@ -1,6 +1,5 @@
 //! Saves a failing case where `cpjudge test` will find it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

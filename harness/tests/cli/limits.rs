@@ -110,7 +110,9 @@ fn memory_is_the_solutions_own() {
         .unwrap();
     let judged = desk.puppet(&["--memory-limit", "64", "--jobs", "1", "--time-limit", "20"]);
     judged.is(1, &["AC", "AC", "MLE"]);
-    assert!(judged.cases()[1]["memory_kib"].as_u64() < Some(8 << 10), "{}", judged.json);
+    // The least that can be measured is the launcher's size, and unoptimised code is far larger.
+    let floor_mib = if cfg!(debug_assertions) { 32 } else { 8 };
+    assert!(judged.cases()[1]["memory_kib"].as_u64() < Some(floor_mib << 10), "{}", judged.json);
 
     let judged = desk.puppet(&["--case", "3"]);
     let mebibytes = judged.is(0, &["AC"]).first()["memory_kib"].as_u64().unwrap() >> 10;
