@@ -164,15 +164,20 @@ impl Builder {
 
     /// The user's files that went into the builds, and the places where a new one would.
     pub fn sources(&self) -> Vec<PathBuf> {
-        let of_build = |result: &Result<Runnable, Obstacle>| match result {
+        let of_build = |(unit, result): (&Unit, &Result<Runnable, Obstacle>)| match result {
             Ok(Runnable::Built(built)) => built.sources(),
             Ok(Runnable::Executable(_)) => Vec::new(),
-            Err(obstacle) => sources::named_in(obstacle),
+            Err(obstacle) => {
+                let config = self.configs.get(load::folder_of(&unit.file));
+                let include_paths = config.map_or(&[][..], |it| &it.include_paths);
+                let wanted = sources::wanted_by(&unit.file, include_paths);
+                sources::named_in(obstacle).into_iter().chain(wanted).collect()
+            }
         };
         let system = exec::system_paths();
         let files = self
             .files
-            .values()
+            .iter()
             .flat_map(of_build)
             .filter(|file| !system.iter().any(|it| file.starts_with(it)));
         files.chain(self.configs.values().flat_map(|config| config.files.clone())).collect()

@@ -12,9 +12,9 @@ use super::record::Stamp;
 use super::template::Values;
 use super::toolchain::{self, Toolchain};
 use super::{Options, access, java};
-use crate::exec::{self, Blob};
+use crate::exec;
 use crate::load;
-use crate::load::clean::{LARGEST_SOURCE, clean, read_raw};
+use crate::load::clean::{LARGEST_SOURCE, cleaned, read_raw};
 use crate::model::{Config, Confinement, Kit, Language, Program, Sandbox};
 
 /// Variables that change what a compiler makes.
@@ -80,7 +80,7 @@ impl Recipe {
         let text = if language.extensions.is_empty() && language.runtime.is_empty() {
             raw.clone()
         } else {
-            clean(Blob::from_bytes(&raw)?)?.0.read(0..u64::MAX)?
+            cleaned(&raw)?
         };
         let is_sealed = kit.is_some_and(|kit| !kit.is_open);
         let folder =

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::Recipe;
 use crate::exec::Blob;
+use crate::load::folder_of;
 use crate::model::Obstacle;
 use crate::text;
+
+const MOST_PLACES: usize = 2000;
 
 /// The source, and the modules beside it that it may import: a runtime lists them nowhere.
 pub fn with_modules(recipe: &Recipe) -> BTreeSet<PathBuf> {
@@ -19,8 +22,7 @@ pub fn with_modules(recipe: &Recipe) -> BTreeSet<PathBuf> {
         beside.filter(|it| it.extension() == recipe.absolute.extension()).collect();
     let mut unread = vec![recipe.absolute.clone()];
     while let Some(file) = unread.pop() {
-        let code = Blob::open(&file).and_then(|it| it.read(0..1 << 20)).unwrap_or_default();
-        let code = String::from_utf8_lossy(&code);
+        let code = start_of(&file);
         let imports =
             code.lines().filter(|line| line.contains("import") || line.contains("require"));
         let words: BTreeSet<&str> = imports
@@ -41,4 +43,29 @@ pub fn named_in(obstacle: &Obstacle) -> Vec<PathBuf> {
     let log = text::plain(obstacle.log.joined());
     let paths = log.lines().filter_map(|line| line[line.find('/')?..].split(':').next());
     paths.map(Path::new).filter(|path| path.is_file()).map(Into::into).collect()
+}
+
+/// Where the files that a source includes may lie, missing ones too. A compiler that fails lists
+/// none of them.
+pub fn wanted_by(source: &Path, include_paths: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let (mut places, mut read) = (BTreeSet::new(), BTreeSet::new());
+    let mut unread = vec![source.to_owned()];
+    while let Some(file) = unread.pop().filter(|_| places.len() < MOST_PLACES) {
+        if !file.canonicalize().is_ok_and(|real| real.is_file() && read.insert(real)) {
+            continue;
+        }
+        let code = start_of(&file);
+        let lines = code.lines().filter(|line| line.contains("include") || line.contains("#[path"));
+        for name in lines.filter_map(|line| line.split(['"', '<', '>']).nth(1)).take(MOST_PLACES) {
+            let configured = include_paths.iter().map(PathBuf::as_path);
+            let folders = [folder_of(&file), folder_of(source)].into_iter().chain(configured);
+            unread.extend(folders.map(|it| it.join(name)).filter(|it| places.insert(it.clone())));
+        }
+    }
+    places
+}
+
+fn start_of(file: &Path) -> String {
+    let code = Blob::open(file).and_then(|it| it.read(0..1 << 20)).unwrap_or_default();
+    String::from_utf8_lossy(&code).into()
 }

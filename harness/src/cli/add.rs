@@ -142,7 +142,7 @@ impl<'a> Target<'a> {
         if let Some(fault) = problem.fault.take().filter(|_| !problem.lacks_only_cases) {
             bail!(fault);
         }
-        ensure!(!problem.package.is_published, "a case is never added to a package");
+        ensure!(problem.package.root.is_none(), "a case is never added to a package");
         if let Some(unpacked) = &problem.unpacked {
             bail!("the tests are in {}, which cannot be added to", unpacked.archive.display());
         }

@@ -7,9 +7,9 @@ use clap_complete::Shell;
 use crate::report::Destination;
 
 const EXAMPLES: &str = "Examples:
-  cpjudge completions bash > ~/.local/share/bash-completion/completions/cpjudge
-  cpjudge completions zsh > ~/.zfunc/_cpjudge
-  cpjudge completions fish > ~/.config/fish/completions/cpjudge.fish";
+  source <(cpjudge completions bash)    in ~/.bashrc
+  source <(cpjudge completions zsh)     in ~/.zshrc, after compinit
+  cpjudge completions fish | source     in ~/.config/fish/config.fish";
 
 /// Print the script that completes commands and options in a shell
 #[derive(clap::Args)]

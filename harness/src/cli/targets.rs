@@ -22,7 +22,7 @@ pub struct Targets {
     solution: Vec<PathBuf>,
     /// A command to judge, such as "ruby a.rb"; may be repeated
     #[arg(long, value_name = "CMD")]
-    command: Vec<String>,
+    pub command: Vec<String>,
     /// The tests: a folder, an archive, a package or a CPH .prob file
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,

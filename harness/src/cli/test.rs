@@ -80,7 +80,7 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     if !args.watch {
         return once(None, terminal);
     }
-    let watch = Watch::new(&args.targets.paths(), &args.reports.files())?;
+    let watch = Watch::new(&args.targets, &args.reports.files())?;
     watch.repeat(terminal, |watch, terminal| once(Some(watch), terminal))
 }
 
@@ -154,7 +154,7 @@ impl Args {
             return Ok(Bless::Nothing);
         }
         for Plan { problem, solution, .. } in plans {
-            ensure!(!problem.package.is_published, "--bless never writes into a package");
+            ensure!(problem.package.root.is_none(), "--bless never writes into a package");
             ensure!(*solution == plans[0].solution, "--bless needs one solution, not several");
             ensure!(
                 problem.unpacked.is_none(),

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::targets::Targets;
 use crate::build::Builder;
 use crate::exec::{self, Lookout};
 use crate::load::Interests;
@@ -13,25 +14,21 @@ use crate::model::{CaseKey, Outcome, Plan, Verdict};
 use crate::report::Terminal;
 
 /// What lasts from run to run.
-pub struct Watch {
+pub struct Watch<'a> {
+    targets: &'a Targets,
     lookout: Lookout,
     interests: Interests,
     /// The cases that failed when they last ran.
     pub failed: BTreeSet<CaseKey>,
 }
 
-impl Watch {
-    /// `named` is what the user gave as arguments, and `reports` what every run will write.
-    pub fn new(named: &[&Path], reports: &[&Path]) -> Result<Self> {
+impl<'a> Watch<'a> {
+    /// `reports` is what every run will write.
+    pub fn new(targets: &'a Targets, reports: &[&Path]) -> Result<Self> {
         let mut interests = Interests::default();
         let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new);
         reports.iter().chain(&streams).for_each(|file| interests.ignore(file));
-        for path in named {
-            interests.add_argument(path);
-        }
-        let mut watch = Self { lookout: Lookout::new()?, interests, failed: BTreeSet::new() };
-        watch.cover()?;
-        Ok(watch)
+        Ok(Self { targets, lookout: Lookout::new()?, interests, failed: BTreeSet::new() })
     }
 
     /// Calls `judge` now and after each change, until an interrupt.
@@ -41,6 +38,8 @@ impl Watch {
         mut judge: impl FnMut(&mut Self, &mut Terminal) -> Result<u8>,
     ) -> Result<u8> {
         loop {
+            // Each time, as their folders may have come or gone.
+            self.add_arguments()?;
             judge(&mut self, terminal)?;
             // Nobody reads any more, so nothing else would ever end the loop.
             terminal.ensure_read()?;
@@ -55,17 +54,23 @@ impl Watch {
         }
     }
 
+    fn add_arguments(&mut self) -> Result<()> {
+        self.targets.paths().iter().for_each(|path| self.interests.add_argument(path));
+        self.targets.command.iter().for_each(|line| self.interests.add_command(line));
+        self.cover(&self.interests.folders())
+    }
+
     pub fn add_plans(&mut self, plans: &[Plan]) -> Result<()> {
         for plan in plans {
             self.interests.add_plan(plan);
         }
-        self.cover()
+        self.cover(&self.interests.folders())
     }
 
     pub fn add_sources(&mut self, builder: &Builder) -> Result<()> {
         builder.sources().iter().for_each(|file| self.interests.add_file(file));
         self.interests.wants_any_source = builder.has_failed();
-        self.cover()
+        self.cover(&self.interests.folders_of_files())
     }
 
     pub fn remember(&mut self, outcomes: &[Outcome]) {
@@ -81,9 +86,9 @@ impl Watch {
         }
     }
 
-    fn cover(&mut self) -> Result<()> {
+    fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> Result<()> {
         let interests = self.interests.clone();
         let files = &self.interests.files;
-        self.lookout.cover(&interests.folders(), files, move |path| interests.include(path))
+        self.lookout.cover(folders, files, move |path| interests.include(path))
     }
 }

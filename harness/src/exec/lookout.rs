@@ -16,6 +16,8 @@ use super::interrupt;
 /// A save is several steps, such as a rename and a write. They have ended after this much quiet.
 const SETTLING: Duration = Duration::from_millis(20);
 const INTERRUPT_CHECK: Duration = Duration::from_millis(100);
+/// Of one burst of changes, to choose one from.
+const MOST_NAMES: usize = 64;
 
 type Filter = Box<dyn Fn(&Path) -> bool + Send>;
 
@@ -84,20 +86,22 @@ impl Lookout {
     /// Waits for a change, and lets new work begin. `None` after an interrupt.
     pub fn next_change(&mut self) -> Option<PathBuf> {
         let is_interrupted = || interrupt::interruption().is_some() && !interrupt::is_superseded();
-        let mut first = None;
+        let mut changed = Vec::new();
         while !is_interrupted() {
-            let patience = if first.is_some() { SETTLING } else { INTERRUPT_CHECK };
+            let patience = if changed.is_empty() { INTERRUPT_CHECK } else { SETTLING };
             match self.changes.recv_timeout(patience) {
-                Ok(path) => _ = first.get_or_insert(path),
-                Err(_) if first.is_none() => {}
-                Err(_) => {
+                Ok(path) if changed.len() < MOST_NAMES => changed.push(path),
+                Err(_) if !changed.is_empty() => {
                     interrupt::resume();
                     self.began = clock_gettime(ClockId::RealtimeCoarse);
                     // One that came just now has had its cancellation undone.
                     if self.changes.try_recv().is_err() {
-                        return first;
+                        // An editor's temporary file has gone by now.
+                        let lasting = changed.iter().position(|path| path.exists());
+                        return Some(changed.swap_remove(lasting.unwrap_or(0)));
                     }
                 }
+                _ => {}
             }
         }
         None

@@ -55,6 +55,11 @@ pub fn copy_with_lf(output: &Blob, target: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
+/// The same as [`clean`], for what is in memory.
+pub fn cleaned(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    clean(Blob::from_bytes(bytes)?)?.0.read(0..u64::MAX)
+}
+
 /// The clean file and, if it had to be changed, what was wrong with it.
 pub fn clean(file: Blob) -> io::Result<(Blob, Option<&'static str>)> {
     let head = file.read(0..4)?;
@@ -129,10 +134,6 @@ impl LineEndings {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn cleaned(bytes: &[u8]) -> io::Result<Vec<u8>> {
-        clean(Blob::from_bytes(bytes)?)?.0.read(0..u64::MAX)
-    }
 
     #[test]
     fn every_way_of_saving_gives_the_clean_bytes() {

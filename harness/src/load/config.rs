@@ -120,9 +120,9 @@ pub fn sandbox() -> Result<Sandbox> {
     }))
 }
 
-fn find(folder: &Path, ignored: &mut Vec<PathBuf>) -> Result<Vec<Found>> {
-    let own = user_folder("XDG_CONFIG_HOME", ".config");
-    let mut folders: Vec<PathBuf> = own.iter().cloned().collect();
+/// The files that configure sources in `folder`, if they exist; the weakest first.
+pub fn files_for(folder: &Path) -> Vec<PathBuf> {
+    let mut folders: Vec<PathBuf> = own_folder().into_iter().collect();
     for start in [Path::new("."), folder].into_iter().filter_map(|it| it.canonicalize().ok()) {
         for ancestor in start.ancestors().collect::<Vec<_>>().into_iter().rev() {
             if !folders.iter().any(|known| known == ancestor) {
@@ -130,9 +130,17 @@ fn find(folder: &Path, ignored: &mut Vec<PathBuf>) -> Result<Vec<Found>> {
             }
         }
     }
-    let mut found = Vec::new();
-    for folder in folders {
-        let file = folder.join(FILE_NAME);
+    folders.iter().map(|folder| folder.join(FILE_NAME)).collect()
+}
+
+fn own_folder() -> Option<PathBuf> {
+    user_folder("XDG_CONFIG_HOME", ".config")
+}
+
+fn find(folder: &Path, ignored: &mut Vec<PathBuf>) -> Result<Vec<Found>> {
+    let (own, mut found) = (own_folder(), Vec::new());
+    for file in files_for(folder) {
+        let folder = super::folder_of(&file).to_owned();
         let Ok(metadata) = file.symlink_metadata() else { continue };
         // It names commands to run, and anybody can leave one in /tmp.
         let is_shared = folder.metadata().is_ok_and(|it| it.mode() & 0o1002 == 0o1002);

@@ -35,9 +35,9 @@ pub use pairs::within;
 use pairs::{Found, Reach};
 pub use workspace::Workspace;
 
-/// How many warnings about single files are worth reading.
 /// In a file that lists them.
 const MOST_TESTS: usize = 100_000;
+/// How many warnings about single files are worth reading.
 const MOST_WARNINGS: usize = 5;
 const SIGNS_OF_PROBLEM: &[&str] = &["data", "tests", "submissions", "res", manifest::FILE_NAME];
 
@@ -146,7 +146,7 @@ impl Opened {
             homes.iter().flatten().map(|folder| within(folder, Path::new(manifest::FILE_NAME)));
         if let Some(file) = manifests.find(|file| file.symlink_metadata().is_ok()) {
             manifest::apply(&file, problem, sink)?;
-            if !file.starts_with(&folder) {
+            if file != within(&folder, Path::new(manifest::FILE_NAME)) {
                 sink.note(&format!("using the settings in {}", file.display()));
             }
         }
@@ -200,9 +200,13 @@ impl Sink for Unheard {
     fn emit(&mut self, _: Event<'_>) {}
 }
 
+/// The solution's stem, or the folder's name if that tells more: every problem has its `main`.
 fn id_of(solution: Option<&Path>, home: &Path) -> Result<String> {
     let real_home = home.canonicalize().with_context(|| home.display().to_string())?;
-    let id = solution.and_then(Path::file_stem).or(real_home.file_name()).unwrap_or_default();
+    let stem = solution.and_then(Path::file_stem);
+    let folder = real_home.iter().skip(1).filter(|name| *name != "src").last();
+    let id = stem.filter(|it| !it.eq_ignore_ascii_case("main")).or(folder).or(stem);
+    let id = id.unwrap_or_default();
     Ok(id.to_string_lossy().into())
 }
 

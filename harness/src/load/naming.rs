@@ -60,6 +60,13 @@ pub struct Naming {
     pub is_spelled_out: bool,
 }
 
+impl Naming {
+    /// Whether the case's own name is a number, like Polygon's `01`.
+    pub fn is_numbered(&self) -> bool {
+        self.case.rsplit('/').take(1).flat_map(str::bytes).all(|it| it.is_ascii_digit())
+    }
+}
+
 pub fn of(relative: &Path) -> Option<Naming> {
     let name = relative.file_name()?.to_string_lossy();
     let mut folder_word = None;

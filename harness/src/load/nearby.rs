@@ -121,15 +121,19 @@ pub fn is_usual(place: &Path) -> bool {
     USUAL_FOLDERS.contains(&&*name.trim_end_matches(".zip").replace(['-', '_', ' '], ""))
 }
 
+/// Whether a place is named for a solution, as `a` and `a_tests` are for `a.cpp`. In small letters.
+pub fn is_own(name: &str, stem: &str) -> bool {
+    let rest = name.strip_prefix(stem).filter(|_| !stem.is_empty());
+    rest.is_some_and(|rest| rest.is_empty() || is_usual(Path::new(rest.trim_start_matches('.'))))
+}
+
 fn choices_in(folder: &Path, names: &Names) -> Result<Vec<Choice>> {
     let mut places = Vec::new();
     let mut choices = Vec::new();
     for (name, place) in entries(folder) {
         let (name, is_zip) = name.strip_suffix(".zip").map_or((&*name, false), |it| (it, true));
         let is_usual = |name: &str| is_usual(Path::new(name));
-        let rest = name.strip_prefix(&names.own).filter(|_| !names.own.is_empty());
-        let is_own =
-            rest.is_some_and(|rest| rest.is_empty() || is_usual(rest.trim_start_matches('.')));
+        let is_own = is_own(name, &names.own);
         if is_zip && (is_own || is_usual(name)) {
             choices.push(Choice { place, found: None, standing: Standing::Archive });
         } else if place.is_dir() && is_own {

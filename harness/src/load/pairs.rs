@@ -136,10 +136,7 @@ fn pair_up<'a>(
     let mut inputs: Vec<&File> =
         group.iter().filter(|file| file.naming.role == Role::Input).collect();
     if inputs.is_empty() {
-        let is_numbered = |file: &File| {
-            file.naming.case.rsplit('/').take(1).flat_map(str::bytes).all(|it| it.is_ascii_digit())
-        };
-        let is_input = |file: &&File| !answers.is_empty() || is_numbered(file);
+        let is_input = |file: &&File| !answers.is_empty() || file.naming.is_numbered();
         inputs.extend(group.iter().filter(|file| file.naming.role == Role::Bare).filter(is_input));
     }
     answers.sort_by_key(|answer| rank(answer));

@@ -80,6 +80,6 @@ pub struct Package {
     pub answerer: Option<PathBuf>,
     /// What the package holds that the judge does not use or check.
     pub unsupported: Vec<String>,
-    /// Set for every package: it is never written to.
-    pub is_published: bool,
+    /// Set for every package: the real path of its folder, which is never written to.
+    pub root: Option<PathBuf>,
 }

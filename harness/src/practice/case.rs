@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{create, is_taken};
 use crate::exec::{self, Blob};
 use crate::hunt::Destination;
-use crate::load::clean::clean;
+use crate::load::clean::cleaned;
 use crate::load::within;
 use crate::model::{Problem, Size};
 
@@ -86,7 +86,7 @@ pub fn read(mut source: File) -> Result<Vec<u8>> {
 
 /// UTF-8 with LF after every line.
 pub fn tidy(text: &[u8]) -> Result<Vec<u8>> {
-    let mut text = clean(Blob::from_bytes(text)?)?.0.read(0..u64::MAX)?;
+    let mut text = cleaned(text)?;
     text.extend(text.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
     Ok(text)
 }

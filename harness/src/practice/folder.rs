@@ -8,8 +8,7 @@ use serde::Deserialize;
 
 use super::{create, is_taken, is_vacant};
 use crate::build;
-use crate::exec::Blob;
-use crate::load::clean::{clean, read_bytes};
+use crate::load::clean::{cleaned, read_bytes};
 use crate::load::starter::Starter;
 use crate::load::{manifest, toml_file, within};
 use crate::model::{Import, Sink, Size};
@@ -91,7 +90,9 @@ pub fn fill(
         // The answer first: an input alone would be an unchecked case.
         for (extension, text) in [("out", sample.output.as_ref()), ("in", Some(&sample.input))] {
             let file = within(cases, Path::new(&format!("sample-{number}.{extension}")));
-            files.extend(text.map(|text| cleaned(text)).transpose()?.map(|text| (file, text)));
+            if let Some(text) = text {
+                files.push((file, cleaned(text.as_bytes())?));
+            }
         }
         let is_edited = |(file, text): &&(PathBuf, Vec<u8>)| {
             is_taken(file) && !read_bytes(file, LARGEST_SAMPLE).is_ok_and(|old| old == *text)
@@ -110,10 +111,6 @@ pub fn fill(
     let told = build::language(&file, None, &starter.config)?.map(|language| &language.id);
     let language = (told != Some(&starter.language)).then(|| starter.language.clone());
     Ok(Solution { file, is_new, language })
-}
-
-fn cleaned(text: &str) -> Result<Vec<u8>> {
-    Ok(clean(Blob::from_bytes(text.as_bytes())?)?.0.read(0..u64::MAX)?)
 }
 
 pub(super) fn manifest_text(import: &Import) -> String {
@@ -154,7 +151,7 @@ mod tests {
             prop_assert!(name.starts_with(char::is_alphanumeric) && name.len() <= LONGEST_NAME);
             prop_assert!(name.chars().all(|it| it.is_alphanumeric() || it == '-'));
             let text = manifest_text(&Import { title: title.clone(), ..Import::default() });
-            let text = String::from_utf8(cleaned(&text).unwrap()).unwrap();
+            let text = String::from_utf8(cleaned(text.as_bytes()).unwrap()).unwrap();
             prop_assert_eq!(toml::from_str::<Identity>(&text).unwrap().title, title);
         }
     }

@@ -95,3 +95,20 @@ fn a_problem_toml_above_the_usual_folder_counts_however_that_is_named() {
         desk.judge(args).is(1, &["WA"]).says("using the settings in");
     }
 }
+
+#[test]
+fn a_solution_called_main_gives_its_problem_the_name_of_its_folder() {
+    let desk = Desk::new();
+    desk.write("two-sum/1.in", "").write("two-sum/1.out", "");
+    for (file, id) in [("main", "two-sum"), ("src/Main", "two-sum"), ("fast", "fast")] {
+        let file = format!("two-sum/{file}");
+        desk.script(&file, "true").run(&["test", &file]).exits(0).says(&format!("PASS  {id}  "));
+    }
+}
+
+#[test]
+fn settings_among_the_tests_need_no_note() {
+    let desk = Desk::new();
+    desk.write("1.in", "").write("1.out", "").write("problem.toml", "title = 'a'");
+    desk.script("a", "true").run(&["test", "a"]).exits(0).never_says("using the settings");
+}

@@ -6,6 +6,7 @@ use std::process::Child;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
+use crate::packages::polygon;
 use crate::support::{CPJUDGE, Desk, PUPPET, has_tools, wait_until};
 
 const WAITING: &str = "watching for changes";
@@ -41,6 +42,14 @@ impl<'a> Watching<'a> {
             let is_idle = self.log().lines().next_back().is_some_and(|it| it.contains(WAITING));
             !report.is_null() && found == verdicts && is_idle
         });
+    }
+
+    /// Sees that no further run starts. A slow machine can only make this pass.
+    #[track_caller]
+    fn rests(&self) {
+        let log = self.log();
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        assert_eq!(self.log(), log);
     }
 
     fn end(mut self) -> String {
@@ -133,14 +142,97 @@ fn its_own_files_and_an_editors_litter_start_no_run() {
     desk.script("a", "echo 1");
     let watching = Watching::start(&desk, &["a"]);
     watching.reaches(&["WA"; 2]);
-    let runs = watching.log().matches(WAITING).count();
-    for name in
-        [".a.swp", "a~", "#a#", "notes.md", "a.out", "b.cpp", "tests/.1.in.swp", "tests/1.in~"]
-    {
-        desk.write(name, "litter");
+    let log = watching.log();
+    for name in [".a.swp", "a~", "#a#", "sedX7k2Qp", "notes.md", "a.out", "b.cpp"] {
+        desk.write(name, "litter").write(&format!("tests/{name}"), "litter");
     }
-    // Time for a run to start. A slow machine can only make this test pass.
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    assert_eq!(watching.log().matches(WAITING).count(), runs);
+    desk.write("tests/1.in~", "litter");
+    watching.rests();
+    assert_eq!(watching.log(), log);
     assert!(watching.end().trim_end().ends_with("Ctrl-C ends it"));
+}
+
+#[test]
+fn it_waits_for_files_in_folders_that_are_yet_to_be_made() {
+    let desk = Desk::new();
+    let watching = Watching::start(&desk, &["work/a.rs"]);
+    watching.reaches(&[]);
+    desk.write("work/a.rs", "#[path = \"../lib/l.rs\"] mod l; fn main() { print!(\"{}\", l::N); }");
+    wait_until("it misses the tests", || watching.log().contains("found no tests"));
+    desk.write("work/a_tests/1.in", "").write("work/a_tests/1.out", "2");
+    watching.reaches(&["CE", "SKIPPED"]);
+    desk.write("lib/l.rs", "pub const N: u8 = 2;");
+    watching.reaches(&["AC"; 2]);
+    watching.end();
+}
+
+#[test]
+fn it_follows_a_header_that_a_failed_compiler_does_not_name() {
+    if has_tools(&["gcc"]) {
+        let desk = Desk::with_case("", "");
+        desk.write("cpjudge.toml", "include_paths = ['lib']");
+        desk.write("a.c", "#include <outer.h>\nint main() { return N; }");
+        desk.write("lib/outer.h", "#include \"deep/inner.h\"").write("lib/deep/inner.h", "");
+        let watching = Watching::start(&desk, &["a.c"]);
+        watching.reaches(&["CE", "SKIPPED"]);
+        desk.write("lib/deep/inner.h", "enum { N };");
+        watching.reaches(&["AC"; 2]);
+        watching.end();
+    }
+}
+
+#[test]
+fn it_follows_settings_that_are_broken_from_the_start() {
+    let desk = Desk::new();
+    desk.write("one/two/tests/1.in", "").write("one/two/tests/1.out", "");
+    desk.write("one/two/a.rs", "fn main() {}");
+    desk.write("one/cpjudge.toml", "broken").write("one/two/tests/problem.toml", "broken");
+    let watching = Watching::start(&desk, &["one/two/a.rs"]);
+    watching.reaches(&["JE"]);
+    desk.write("one/two/tests/problem.toml", "title = 'a'");
+    watching.reaches(&["JE", "SKIPPED"]);
+    desk.write("one/cpjudge.toml", "");
+    watching.reaches(&["AC"; 2]);
+    watching.end();
+}
+
+#[test]
+fn what_is_unpacked_from_an_archive_starts_no_run() {
+    let desk = Desk::new();
+    desk.script("a", "echo 1").write("t/1.in", "1").write("t/1.out", "2");
+    desk.write("t/problem.toml", "title = 'a'\nchecker = 'check.rs'");
+    desk.write("t/input.spec", "n in 1..9").write("t/check.rs", "fn main() {}");
+    desk.shell("tar cf t.tar t", "").exits(0);
+    let watching = Watching::start(&desk, &["a", "--tests", "t.tar"]);
+    watching.reaches(&["AC"; 2]);
+    watching.rests();
+    desk.write("t/check.rs", "fn main() { std::process::exit(1) }");
+    desk.shell("tar cf new.tar t && mv new.tar t.tar", "").exits(0);
+    watching.reaches(&["WA"; 2]);
+    watching.end();
+}
+
+#[test]
+fn it_follows_all_of_a_package_that_holds_the_solution() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: p").write("p/.timelimit", "5").script("p/a", "echo X");
+    desk.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "x");
+    let watching = Watching::start(&desk, &["p/a"]);
+    watching.reaches(&["AC"; 2]);
+    desk.write("p/problem.yaml", "name: p\nvalidator_flags: case_sensitive");
+    watching.reaches(&["WA"; 2]);
+    desk.write("p/.timelimit", "broken");
+    wait_until("the limit is read again", || watching.log().contains(".timelimit changed"));
+    watching.end();
+}
+
+#[test]
+fn the_tests_that_a_package_generates_start_no_run() {
+    let desk = polygon();
+    let watching = Watching::start(&desk, &["p", "--command", "false", "--case", "*1"]);
+    watching.reaches(&["RE"; 2]);
+    watching.rests();
+    desk.write("p/problem.xml", "broken");
+    watching.reaches(&["JE"]);
+    watching.end();
 }

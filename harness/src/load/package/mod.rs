@@ -45,9 +45,9 @@ pub fn is_package(root: &Path) -> bool {
 }
 
 pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
-    problem.package.is_published = true;
     problem.settings.raw_input = Some(true);
     let real_root = root.canonicalize().with_context(|| problem.shown(root))?;
+    problem.package.root = Some(real_root.clone());
     let mut loading = Loading { root, real_root, problem, sink };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
     ensure!(!problem.cases.is_empty(), "{}: the package has no cases", problem.shown(root));
