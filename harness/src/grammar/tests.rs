@@ -194,3 +194,18 @@ fn an_index_into_a_string_follows_its_character() {
     });
     assert_eq!(smallest, b"ba\n1\n");
 }
+
+#[test]
+fn a_dense_graph_is_cut_down_to_its_busiest_vertex_at_once() {
+    let spec = Spec::parse("n in 2..99, m in 1..9999\ngraph n with m edges").unwrap();
+    let pairs = (1..=60).flat_map(|a| (1..a).map(move |b| format!("{a} {b}\n")));
+    let text = format!("60 1771\n{}7 9\n", pairs.collect::<String>());
+    let mut first = None;
+    spec.reduce(spec.read(text.as_bytes()).unwrap(), &mut |proposal| {
+        first.get_or_insert(String::from_utf8_lossy(proposal).into_owned());
+        Reply::Stop
+    });
+    let first = first.unwrap();
+    assert!(first.starts_with("60 60\n"), "{first}");
+    assert!(first.lines().skip(1).all(|edge| edge.split(' ').any(|end| end == "9")), "{first}");
+}

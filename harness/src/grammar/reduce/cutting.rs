@@ -16,6 +16,7 @@ impl Reducer<'_> {
     pub(super) fn cut_all(&mut self) -> Progress {
         let mut has_gained = false;
         for depth in [1, usize::MAX] {
+            has_gained |= depth > 1 && self.keep_hubs()?;
             let mut parts = 2;
             loop {
                 let mut sites = self.sites(Target::Sizes);
@@ -41,6 +42,15 @@ impl Reducer<'_> {
             }
         }
         ControlFlow::Continue(self.trim_ends()? || has_gained)
+    }
+
+    /// A bug may need many edges at one vertex, of which any stretch of the edges holds a few.
+    fn keep_hubs(&mut self) -> Progress {
+        let mut has_gained = false;
+        for site in self.sites(Target::Edges).iter().filter(|site| site.length > FINEST) {
+            has_gained |= self.attempt(&site.path, Change::KeepHub)?;
+        }
+        ControlFlow::Continue(has_gained)
     }
 
     /// Where even the finest parts hold several positions, fewer than that may still go.

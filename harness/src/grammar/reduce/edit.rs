@@ -24,6 +24,8 @@ pub enum Change {
     Clear(Range<usize>),
     /// Swaps two cells, or moves an edge's end to the vertex of another; chosen by the seed.
     Stir(u64),
+    /// Drops the edges that do not touch the vertex with the most.
+    KeepHub,
     /// Everywhere, so that values that are equal stay equal.
     Replace(i64, i64),
 }
@@ -65,6 +67,7 @@ pub enum Target {
     Sizes,
     Numbers,
     Cells,
+    Edges,
     /// Cells and edges.
     Structures,
 }
@@ -101,7 +104,7 @@ pub fn sites(root: &Block, frame: &Frame, target: Target) -> Vec<Site> {
                     _,
                 ) => value.numbers().len(),
                 (Target::Cells | Target::Structures, _, Value::Cells(board)) => board.cells.len(),
-                (Target::Structures, _, Value::Graph(edges)) => edges.ends.len(),
+                (Target::Edges | Target::Structures, _, Value::Graph(edges)) => edges.ends.len(),
                 _ => 0,
             };
             let inside = |row: usize| [&path[..], &[slot, row]].concat();

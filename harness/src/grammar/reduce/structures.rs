@@ -104,6 +104,9 @@ impl Rebuilder<'_> {
             }
         } else if let Some((cut, _)) = self.cut_of(&graph.edges) {
             is_wanted = (0..ends.len()).map(|index| cut.keeps(index)).collect();
+        } else if let Some(Change::KeepHub) = change {
+            let hub = hub(&ends);
+            is_wanted = ends.iter().map(|edge| edge.contains(&hub)).collect();
         } else if let (Some(Change::Stir(seed)), false) = (change, ends.is_empty()) {
             let mut random = Random::new(*seed);
             let index = random.below(ends.len());
@@ -134,6 +137,13 @@ impl Rebuilder<'_> {
         self.scope.fit(&graph.edges, edges.ends.len());
         Some(edges)
     }
+}
+
+/// The vertex with the most edges.
+fn hub(ends: &[[u32; 2]]) -> u32 {
+    let mut all = ends.as_flattened().to_vec();
+    all.sort_unstable();
+    all.chunk_by(u32::eq).max_by_key(|same| same.len()).map_or(0, |same| same[0])
 }
 
 /// For each vertex, the one that stays and takes it over: itself, or one that it is connected to.
