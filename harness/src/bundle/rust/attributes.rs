@@ -56,7 +56,7 @@ struct Omitted {
 impl Visit<'_> for Omitted {
     fn visit_attribute(&mut self, attr: &Attribute) {
         // A strict lint could trip over what is left of a library.
-        let is_for_authors = is_one_of(&attr.meta, &["doc", "warn", "deny", "forbid"]);
+        let is_for_authors = is_one_of(&attr.meta, &["doc", "warn", "deny", "forbid", "must_use"]);
         if (self.is_library && is_for_authors) || is_one_of(&attr.meta, &["path"]) {
             self.ranges.push(attr.span().byte_range());
         }

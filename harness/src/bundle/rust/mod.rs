@@ -1,7 +1,7 @@
 //! Puts a solver and the parts of its libraries that it can reach into one Rust file.
 //!
 //! The syntax tree decides what stays. The text is then cut from the files, so that it keeps its
-//! layout and its comments.
+//! layout and its comments. The libraries lose both if the bundle would be too large.
 
 mod attributes;
 mod crates;
@@ -12,6 +12,7 @@ mod outline;
 mod reach;
 mod render;
 mod source;
+mod squeeze;
 mod standalone;
 
 use std::path::Path;

@@ -10,6 +10,9 @@ use super::edits::{self, Edits};
 use super::imports::{self, Import};
 use super::outline::{Kind, Named, Outline};
 use super::source::{TokenKind, text_at, text_before};
+use super::squeeze::squeeze;
+use crate::bundle::LARGEST_SUBMISSION;
+use crate::model::Size;
 
 /// What is public in a library is private in a program, where its unused remains would be warned of.
 const ALLOW_REMAINS: &str = "#[allow(dead_code, unused_imports, unused_macros)]";
@@ -19,7 +22,8 @@ const BEFORE_PATH: &[&str] =
 
 pub fn bundle(outline: &Outline, kept: &[bool]) -> Result<String> {
     let renderer = Renderer { outline, kept };
-    let mut bundle = renderer.file(0, 0)?.trim_end().to_owned() + "\n";
+    let solver = renderer.file(0, 0)?.trim_end().to_owned() + "\n";
+    let mut libraries = String::new();
     for &root in &outline.roots[1..] {
         let mut code = renderer.file(outline.parts[root].file, root)?;
         // `#[macro_export]` puts a macro at the root of the bundle, not of its library.
@@ -27,9 +31,13 @@ pub fn bundle(outline: &Outline, kept: &[bool]) -> Result<String> {
             write!(code, "\npub use crate::{name};")?;
         }
         let name = outline.file_of(root).owner.module.as_deref().unwrap_or_default();
-        write!(bundle, "\n{ALLOW_REMAINS}\nmod {name} {}", edits::module_body(name, &code)?)?;
+        write!(libraries, "\n{ALLOW_REMAINS}\nmod {name} {}", edits::module_body(name, &code)?)?;
     }
-    Ok(bundle)
+    let fits = |code: &str| Size((solver.len() + code.len()) as u64) <= LARGEST_SUBMISSION;
+    if !fits(&libraries) {
+        libraries = squeeze(&libraries).filter(|code| fits(code)).unwrap_or(libraries);
+    }
+    Ok(solver + &libraries)
 }
 
 struct Renderer<'a> {

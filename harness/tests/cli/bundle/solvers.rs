@@ -108,6 +108,25 @@ impl Used { fn text() { gone() } }
 }
 
 #[test]
+fn a_library_that_would_be_too_large_is_squeezed() {
+    let solver = "fn main() {\n    // Stays.\n    print!( \"{}\", my_lib::get(&1) );\n}\n";
+    let library = r##"pub fn get<'a>(r#in: &'a i32) -> String {
+    // COMMENT
+    let (sum, pair) = (2 / *r#in - -1, ((7, 8), 1. ));
+    let text: &'static str = r#"a  "b" // c
+    d"#;
+    let is_less = sum < -sum || !matches!(b' ', b'a' ..= b'z');
+    let/* */last = 'outer: loop { break 'outer 'x' };
+    format!("{sum}  {} {text} {is_less} {last} {}", pair.0 .1, pair.1)
+}"##;
+    let desk = workspace(solver, &library.replace("COMMENT", &"long ".repeat(14_000)));
+    let bundled = prints(&desk, "3  8 a  \"b\" // c\n    d true x 1");
+    bundled.never_says("long").says("{let(sum,pair)=(");
+    assert!(bundled.stdout.starts_with(solver), "{}", bundled.stdout);
+    assert_eq!(bundled.stderr, "");
+}
+
+#[test]
 fn what_is_reached_without_its_name_being_written_is_kept() {
     let solver = r#"use my_lib::prelude::*;
 fn main() {
