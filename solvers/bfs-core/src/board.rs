@@ -4,8 +4,9 @@ use crate::cell_set::CellSet;
 use crate::error::{Error, Result, quote};
 use crate::geometry::{Cell, Shape};
 use crate::input::Input;
+use crate::planes::{BACKGROUND, Planes};
 
-/// A grid of symbols from [`Input::board`]. It takes O(cells) memory.
+/// A grid of symbols from [`Input::board`]. It takes at most a bit per cell and symbol.
 ///
 /// ```
 /// use bfs_core::{Cell, Input, Shape};
@@ -17,7 +18,9 @@ use crate::input::Input;
 #[derive(Clone, Debug)]
 pub struct Board {
     shape: Shape,
-    symbols: Vec<u8>,
+    /// The cells of each symbol but the background.
+    sets: Vec<(u8, CellSet)>,
+    has_background: bool,
     first_line: usize,
     row_lines: Vec<usize>,
 }
@@ -38,43 +41,46 @@ impl Input {
     ///
     /// If a row is missing, too short or too long, or holds a byte that is not in `alphabet`.
     pub fn board(&mut self, shape: Shape, alphabet: &[u8]) -> Result<Board> {
-        let mut is_symbol = [false; 256];
-        for &symbol in alphabet {
-            is_symbol[usize::from(symbol)] = true;
-        }
         let row_count = if shape.is_empty() { 0 } else { shape.levels.saturating_mul(shape.rows) };
-        let mut symbols = Vec::new();
-        let mut row_lines = Vec::new();
+        let mut planes = Planes::new(self.scanner, alphabet, shape.cols);
+        let (mut row_lines, mut row) = (Vec::new(), Vec::new());
         for _ in 0..row_count {
-            let row = self.append_row(shape.cols, &mut symbols)?;
-            if let Some(col) = row.iter().position(|&byte| !is_symbol[usize::from(byte)]) {
-                let (expected, found, cell) = (quote(alphabet), quote([row[col]]), col + 1);
-                return Err(self.error(format_args!(
-                    "expected one of {expected}, found {found} in cell {cell} of the row"
-                )));
-            }
-            if row.len() != shape.cols {
-                let (expected, found) = (shape.cols, row.len());
-                return Err(self.error(format_args!(
-                    "expected a row of length {expected}, found length {found}"
-                )));
+            // A row that is one sound token is scanned where it lies.
+            let text = self.source.peek(shape.cols.saturating_add(64));
+            if text.get(shape.cols).is_some_and(u8::is_ascii_whitespace) && planes.add_row(text) {
+                self.pass_token(shape.cols);
+            } else {
+                self.read_row(shape.cols, alphabet, &mut row)?;
+                row.extend([0; 64]);
+                planes.add_row(&row);
             }
             row_lines.push(self.line);
         }
         let first_line = row_lines.first().copied().unwrap_or(self.line);
-        Ok(Board { shape, symbols, first_line, row_lines })
+        let has_background = alphabet.contains(&BACKGROUND);
+        Ok(Board { shape, sets: planes.into_sets(shape), has_background, first_line, row_lines })
     }
 
-    /// Appends tokens until they fill `cols` cells or their line ends, and returns what it added.
-    fn append_row<'a>(&mut self, cols: usize, symbols: &'a mut Vec<u8>) -> Result<&'a [u8]> {
-        let start = symbols.len();
-        loop {
+    /// Joins tokens in `row` until they fill `cols` cells or their line ends, and checks them.
+    fn read_row(&mut self, cols: usize, alphabet: &[u8], row: &mut Vec<u8>) -> Result<()> {
+        row.clear();
+        while row.is_empty() || (row.len() < cols && self.line_has_more()) {
             self.token(format_args!("a row of length {cols}"), |token| {
-                symbols.extend_from_slice(token);
+                row.extend_from_slice(token);
                 Some(())
             })?;
-            if symbols.len() - start >= cols || !self.line_has_more() {
-                return Ok(&symbols[start..]);
+        }
+        if let Some(col) = row.iter().position(|byte| !alphabet.contains(byte)) {
+            let (expected, found, cell) = (quote(alphabet), quote([row[col]]), col + 1);
+            return Err(self.error(format_args!(
+                "expected one of {expected}, found {found} in cell {cell} of the row"
+            )));
+        }
+        match row.len() {
+            found if found == cols => Ok(()),
+            found => {
+                Err(self
+                    .error(format_args!("expected a row of length {cols}, found length {found}")))
             }
         }
     }
@@ -92,7 +98,14 @@ impl Board {
     /// ```
     #[must_use]
     pub fn cells(&self, symbol: u8) -> CellSet {
-        CellSet::matching(self.shape, &self.symbols, symbol)
+        if let Some((_, cells)) = self.sets.iter().find(|(own, _)| *own == symbol) {
+            return cells.clone();
+        }
+        let none = CellSet::new(self.shape);
+        if symbol != BACKGROUND || !self.has_background {
+            return none;
+        }
+        self.sets.iter().fold(none, |all, (_, cells)| all.union(cells)).complement()
     }
 
     /// The cells that show `symbol`, of which there must be one or more. Costs O(cells).

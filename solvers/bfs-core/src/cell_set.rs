@@ -1,9 +1,11 @@
 //! Sets of grid cells: walls, starts and goals.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::geometry::{Cell, Move, Shape};
-use crate::store::{Bits, StateSet};
+use crate::span::{Span, low_bits, words_for};
+use crate::store::StateSet;
 
 /// A set of the cells of one [`Shape`], at about one bit per cell of the shape.
 ///
@@ -18,10 +20,19 @@ use crate::store::{Bits, StateSet};
 /// # Panics
 ///
 /// Every method that takes a cell panics if it lies outside the shape.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct CellSet {
     pub(crate) shape: Shape,
-    bits: Bits,
+    bits: Storage,
+}
+
+/// A bit for each cell, in reading order.
+#[derive(Clone)]
+enum Storage {
+    /// Has all the words of the shape.
+    Own(Span),
+    /// Is copied before the first change. Fresh memory costs more than the search's work on it.
+    Shared(Arc<Span>),
 }
 
 impl CellSet {
@@ -37,19 +48,50 @@ impl CellSet {
     /// If the number of cells overflows `usize`.
     #[must_use]
     pub fn new(shape: Shape) -> Self {
-        Self { shape, bits: Bits::new(shape.cell_count()) }
+        let words = vec![0; words_for(shape.cell_count())];
+        Self { shape, bits: Storage::Own(Span { first: 0, words }) }
     }
 
-    /// The cells that show `wanted`, given one symbol per cell in reading order.
-    pub(crate) fn matching(shape: Shape, symbols: &[u8], wanted: u8) -> Self {
-        Self { shape, bits: Bits::matching(symbols, wanted) }
+    pub(crate) fn shared(shape: Shape, span: Span) -> Self {
+        Self { shape, bits: Storage::Shared(Arc::new(span)) }
+    }
+
+    #[inline]
+    pub(crate) fn span(&self) -> &Span {
+        match &self.bits {
+            Storage::Own(span) => span,
+            Storage::Shared(span) => span,
+        }
+    }
+
+    #[inline]
+    fn words_mut(&mut self) -> &mut [u64] {
+        if let Storage::Shared(_) = self.bits {
+            self.unshare();
+        }
+        let Storage::Own(span) = &mut self.bits else { unreachable!() };
+        &mut span.words
+    }
+
+    #[cold]
+    fn unshare(&mut self) {
+        *self = Self::new(self.shape).union(self);
+    }
+
+    pub(crate) fn complement(mut self) -> Self {
+        let count = self.shape.cell_count();
+        for (number, word) in self.words_mut().iter_mut().enumerate() {
+            *word = !*word & low_bits(count - number * 64);
+        }
+        self
     }
 
     pub(crate) fn check_shape(&self, shape: Shape) {
         assert!(self.shape == shape, "a set of {:?} does not fit {shape:?}", self.shape);
     }
 
-    /// Adds a cell, and returns whether it is new. Costs O(1).
+    /// Adds a cell, and returns whether it is new. Costs O(1), but the first change to a set from a
+    /// [`Board`](crate::Board) copies it.
     ///
     /// ```
     /// # use bfs_core::{Cell, CellSet, Shape};
@@ -59,10 +101,14 @@ impl CellSet {
     /// ```
     #[inline]
     pub fn insert(&mut self, cell: Cell) -> bool {
-        self.bits.add(&self.shape.index_of(cell))
+        let index = self.shape.index_of(cell);
+        let (word, bit) = (&mut self.words_mut()[index / 64], 1 << (index % 64));
+        let is_new = *word & bit == 0;
+        *word |= bit;
+        is_new
     }
 
-    /// Removes a cell, and returns whether it was there. Costs O(1).
+    /// Removes a cell, and returns whether it was there. Costs as much as [`CellSet::insert`].
     ///
     /// ```
     /// # use bfs_core::{Cell, CellSet, Shape};
@@ -72,7 +118,9 @@ impl CellSet {
     /// assert!(!set.remove(Cell::new(0, 1)));
     /// ```
     pub fn remove(&mut self, cell: Cell) -> bool {
-        self.bits.remove(self.shape.index_of(cell))
+        let (index, was_there) = (self.shape.index_of(cell), self.contains(cell));
+        self.words_mut()[index / 64] &= !(1 << (index % 64));
+        was_there
     }
 
     /// Whether the cell is in the set. Costs O(1).
@@ -84,7 +132,8 @@ impl CellSet {
     #[inline]
     #[must_use]
     pub fn contains(&self, cell: Cell) -> bool {
-        self.bits.has(&self.shape.index_of(cell))
+        let index = self.shape.index_of(cell);
+        self.span().word(index / 64) & (1 << (index % 64)) != 0
     }
 
     /// Whether the set has no cell. Costs O(cells of the shape).
@@ -95,7 +144,7 @@ impl CellSet {
     /// ```
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.bits.indices().next().is_none()
+        self.span().ones().next().is_none()
     }
 
     /// The members, in reading order. Costs O(cells of the shape) in all.
@@ -107,7 +156,7 @@ impl CellSet {
     /// # Ok::<(), bfs_core::Error>(())
     /// ```
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.bits.indices().map(|index| self.shape.cell_at(index))
+        self.span().ones().map(|index| self.shape.cell_at(index))
     }
 
     /// The cells that are in either set. Costs O(cells of the shape).
@@ -125,7 +174,10 @@ impl CellSet {
     #[must_use]
     pub fn union(mut self, other: &Self) -> Self {
         other.check_shape(self.shape);
-        self.bits.add_all(&other.bits);
+        let Span { first, words } = other.span();
+        for (word, other_word) in self.words_mut()[*first..].iter_mut().zip(words) {
+            *word |= other_word;
+        }
         self
     }
 
@@ -141,14 +193,40 @@ impl CellSet {
     #[must_use]
     pub fn moved_by(&self, moves: &[Move]) -> Self {
         let mut targets = Self::new(self.shape);
-        for cell in self.cells() {
-            for target in moves.iter().filter_map(|&step| self.shape.step(cell, step)) {
-                targets.insert(target);
+        if self.is_empty() {
+            return targets;
+        }
+        let Shape { levels, rows, cols } = self.shape;
+        let (span, words) = (self.span(), targets.words_mut());
+        for &step in moves.iter().filter(|step| step.cols.unsigned_abs() < cols) {
+            // Of each row, `length` cells stay inside, and they move together.
+            let (col, length) = (step.cols.min(0).unsigned_abs(), cols - step.cols.unsigned_abs());
+            for level in 0..levels {
+                for row in 0..rows {
+                    let from = Cell { level, row, col };
+                    let Some(to) = self.shape.step(from, step) else { continue };
+                    let (from, to) = (self.shape.index_of(from), self.shape.index_of(to));
+                    let mut done = 0;
+                    while done < length {
+                        let shift = (to + done) % 64;
+                        let bits = span.bits_at(from + done) & low_bits(length - done);
+                        words[(to + done) / 64] |= bits << shift;
+                        done += 64 - shift;
+                    }
+                }
             }
         }
         targets
     }
 }
+
+impl PartialEq for CellSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.shape == other.shape && self.span().ones().eq(other.span().ones())
+    }
+}
+
+impl Eq for CellSet {}
 
 impl fmt::Debug for CellSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

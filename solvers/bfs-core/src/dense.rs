@@ -42,6 +42,7 @@ impl<F: Fn(usize) -> I, I: IntoIterator<Item = usize>> Space for Dense<F> {
     type State = usize;
     type Set = Bits;
     type Table = FlatTable;
+    type Starts = Vec<usize>;
 
     fn empty_set(&self) -> Bits {
         Bits::new(self.count)

@@ -171,7 +171,7 @@ impl Shape {
     #[inline]
     pub(crate) fn index_of(self, cell: Cell) -> usize {
         if !self.contains(cell) {
-            outside(cell, self);
+            outside(cell.level, cell.row, cell.col, self.levels, self.rows, self.cols);
         }
         (cell.level * self.rows + cell.row) * self.cols + cell.col
     }
@@ -195,7 +195,9 @@ impl Shape {
     }
 }
 
+// Whole structs would be copied to the stack on the way past, which stalls the callers' loops.
 #[cold]
-fn outside(cell: Cell, shape: Shape) -> ! {
-    panic!("{cell:?} is outside {shape:?}")
+#[inline(never)]
+fn outside(level: usize, row: usize, col: usize, levels: usize, rows: usize, cols: usize) -> ! {
+    panic!("{:?} is outside {:?}", Cell { level, row, col }, Shape { levels, rows, cols })
 }

@@ -2,13 +2,17 @@
 
 use crate::cell_set::CellSet;
 use crate::geometry::{Cell, Move, Shape};
-use crate::space::{Sealed, Space, StateSource};
+use crate::queue::Queue;
+use crate::space::{Answer, Sealed, Space, Starts, StateSource, States, Wanted};
 use crate::store::{DistanceTable, FlatTable};
+use crate::{sweep, wave};
 
 /// A 2D or 3D grid with its walls and its moves. No move lands on a wall or outside the grid.
 ///
-/// A search spends about one bit per cell on marks, reached or not, and four bytes per cell on
-/// [`Distances`](crate::Distances).
+/// A search spends a few bits per cell on marks, reached or not, and four bytes per cell on
+/// [`Distances`](crate::Distances). With orthogonal or king moves,
+/// [`distance_to`](crate::Search::distance_to) and
+/// [`distance_to_farthest`](crate::Search::distance_to_farthest) move many cells per instruction.
 ///
 /// ```
 /// use bfs_core::{Cell, Grid, Input, Move, Search, Shape};
@@ -36,6 +40,11 @@ impl Grid {
     pub fn new(walls: CellSet, moves: &[Move]) -> Self {
         Self { walls, moves: moves.to_vec() }
     }
+
+    pub(crate) fn has_moves(&self, named: &[Move]) -> bool {
+        named.iter().all(|step| self.moves.contains(step))
+            && self.moves.iter().all(|step| named.contains(step))
+    }
 }
 
 impl Sealed for Grid {}
@@ -44,6 +53,7 @@ impl Space for Grid {
     type State = Cell;
     type Set = CellSet;
     type Table = CellTable;
+    type Starts = CellSet;
 
     fn empty_set(&self) -> CellSet {
         CellSet::new(self.walls.shape)
@@ -61,6 +71,22 @@ impl Space for Grid {
     #[inline]
     fn for_each_successor(&self, &cell: &Cell, visit: impl FnMut(Cell)) {
         self.moves.iter().filter_map(|&step| self.walls.shape.step(cell, step)).for_each(visit);
+    }
+
+    fn fast_distance(&self, starts: &CellSet, goals: &CellSet, wanted: Wanted) -> Option<Answer> {
+        let sweeps = self.has_moves(Move::ORTHOGONAL);
+        let swept = sweeps.then(|| sweep::distance(&self.walls, starts, goals)).flatten();
+        swept.map(Some).or_else(|| wave::distance(self, starts, goals, wanted))
+    }
+}
+
+impl Starts<Grid> for CellSet {
+    fn gather(grid: &Grid, starts: impl States<Grid>) -> Self {
+        starts.into_set(grid)
+    }
+
+    fn into_queue(self, grid: &Grid) -> Queue<'_, Grid> {
+        Queue::new(grid, &self)
     }
 }
 

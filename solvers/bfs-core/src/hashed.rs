@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::marker::PhantomData;
 
+use crate::arena;
+use crate::hasher::Folded;
 use crate::space::{Sealed, Space};
 use crate::store::{DistanceTable, StateSet};
 
@@ -11,6 +13,7 @@ use crate::store::{DistanceTable, StateSet};
 ///
 /// The space may be endless: a search keeps a copy of each state that it reaches, and nothing for
 /// the others. Each move costs one hash lookup, so time bounds are expected, not worst case.
+/// A search may panic if it reaches over 2<sup>31</sup> states.
 ///
 /// ```
 /// use bfs_core::{Hashed, Search};
@@ -43,21 +46,26 @@ impl<T: Clone + Eq + Hash, F: Fn(&T) -> I, I: IntoIterator<Item = T>> Space for 
     type State = T;
     type Set = HashedSet<T>;
     type Table = HashedTable<T>;
+    type Starts = Vec<T>;
 
     fn empty_set(&self) -> HashedSet<T> {
-        HashedSet(HashSet::new())
+        HashedSet(HashSet::default())
     }
 
     fn empty_table(&self) -> HashedTable<T> {
-        HashedTable(HashMap::new())
+        HashedTable(HashMap::default())
     }
 
     fn for_each_successor(&self, state: &T, visit: impl FnMut(T)) {
         (self.successors)(state).into_iter().for_each(visit);
     }
+
+    fn fast_path(&self, starts: &Vec<T>, is_goal: impl FnMut(&T) -> bool) -> Option<Vec<T>> {
+        Some(arena::shortest_path(self, starts, is_goal).unwrap_or_default())
+    }
 }
 
-pub struct HashedSet<T>(HashSet<T>);
+pub struct HashedSet<T>(HashSet<T, Folded>);
 
 impl<T: Clone + Eq + Hash> StateSet<T> for HashedSet<T> {
     fn add(&mut self, state: &T) -> bool {
@@ -69,7 +77,7 @@ impl<T: Clone + Eq + Hash> StateSet<T> for HashedSet<T> {
     }
 }
 
-pub struct HashedTable<T>(HashMap<T, usize>);
+pub struct HashedTable<T>(HashMap<T, usize, Folded>);
 
 impl<T: Clone + Eq + Hash> DistanceTable<T> for HashedTable<T> {
     fn record(&mut self, state: &T, distance: usize) {

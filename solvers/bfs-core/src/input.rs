@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
 use crate::error::{Error, Result, quote};
+use crate::scan::Scanner;
+use crate::source::Source;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -22,10 +24,10 @@ const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// # Ok::<(), bfs_core::Error>(())
 /// ```
 pub struct Input {
-    bytes: Vec<u8>,
-    /// The start of the next token, or the end of the input.
-    position: usize,
-    next_line: usize,
+    /// Stands at the start of the next token, or at the end of the input.
+    pub(crate) source: Source,
+    pub(crate) scanner: Scanner,
+    pub(crate) next_line: usize,
     /// The line of the token read last.
     pub(crate) line: usize,
 }
@@ -37,9 +39,14 @@ impl Input {
     /// assert!(!bfs_core::Input::new(" \n").has_more());
     /// ```
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
-        let bytes = bytes.into();
-        let position = if bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        let mut input = Self { bytes, position, next_line: 1, line: 1 };
+        Self::from_source(Source::whole(bytes.into()))
+    }
+
+    pub(crate) fn from_source(mut source: Source) -> Self {
+        if source.peek(BYTE_ORDER_MARK.len()).starts_with(BYTE_ORDER_MARK) {
+            source.skip(BYTE_ORDER_MARK.len());
+        }
+        let mut input = Self { source, scanner: Scanner::fastest(), next_line: 1, line: 1 };
         input.skip_whitespace();
         input
     }
@@ -57,7 +64,7 @@ impl Input {
     /// ```
     #[must_use]
     pub fn has_more(&mut self) -> bool {
-        self.position < self.bytes.len()
+        !self.source.buffered().is_empty()
     }
 
     /// Reads a token of decimal digits whose value lies in `range`. Costs O(its length).
@@ -96,14 +103,14 @@ impl Input {
         what: impl fmt::Display,
         parse: impl FnOnce(&[u8]) -> Option<T>,
     ) -> Result<T> {
-        let Some(token) = self.next_token() else {
+        let length = self.token_length();
+        if length == 0 {
             return Err(self.error(format_args!("expected {what}, found the end of the input")));
-        };
-        if let Some(value) = parse(token) {
-            return Ok(value);
         }
-        let found = quote(token);
-        Err(self.error(format_args!("expected {what}, found {found}")))
+        let token = &self.source.peek(length)[..length];
+        let value = parse(token).ok_or_else(|| quote(token));
+        self.pass_token(length);
+        value.map_err(|found| self.error(format_args!("expected {what}, found {found}")))
     }
 
     /// Checks that only whitespace is left. Costs O(that whitespace, and the token after it).
@@ -139,28 +146,42 @@ impl Input {
     }
 
     #[inline]
-    fn next_token(&mut self) -> Option<&[u8]> {
-        let start = self.position;
-        let rest = &self.bytes[start..];
-        let length = rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len());
-        if length == 0 {
-            return None;
+    fn token_length(&mut self) -> usize {
+        let mut length = 0;
+        loop {
+            let rest = &self.source.peek(length + 1)[length..];
+            match rest.iter().position(u8::is_ascii_whitespace) {
+                None if !rest.is_empty() => length += rest.len(),
+                end => return length + end.unwrap_or(0),
+            }
         }
+    }
+
+    #[inline]
+    pub(crate) fn pass_token(&mut self, length: usize) {
         self.line = self.next_line;
-        self.position += length;
+        self.source.skip(length);
         self.skip_whitespace();
-        Some(&self.bytes[start..start + length])
     }
 
     #[inline]
     fn skip_whitespace(&mut self) {
-        while let Some(&byte) = self.bytes.get(self.position).filter(|b| b.is_ascii_whitespace()) {
-            self.position += 1;
-            if byte == b'\n' || (byte == b'\r' && self.bytes.get(self.position) != Some(&b'\n')) {
-                self.next_line += 1;
+        loop {
+            let rest = self.source.peek(2);
+            if !rest.first().is_some_and(u8::is_ascii_whitespace) {
+                return;
             }
+            self.next_line += usize::from(ends_line(rest[0], *rest.get(1).unwrap_or(&0)));
+            self.source.skip(1);
         }
     }
+}
+
+// No branch, so that a loop over it can be vectorised.
+#[allow(clippy::needless_bitwise_bool)]
+#[inline]
+pub fn ends_line(byte: u8, next: u8) -> bool {
+    (byte == b'\n') | ((byte == b'\r') & (next != b'\n'))
 }
 
 #[inline]

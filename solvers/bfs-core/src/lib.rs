@@ -25,7 +25,10 @@
 //! Bad input is an [`Error`]; a broken precondition is a panic, in release builds too.
 
 #![deny(missing_docs)]
+// A loop must be inlined whole into `Scanner::run` to be compiled with its instruction set.
+#![allow(clippy::inline_always)]
 
+mod arena;
 mod board;
 mod cell_set;
 mod dense;
@@ -35,17 +38,27 @@ mod geometry;
 mod graph;
 mod grid;
 mod hashed;
+mod hasher;
 mod input;
+mod pairs;
+mod planes;
 mod program;
 mod queue;
+#[cfg(test)]
+mod reader_tests;
 mod recording;
+mod scan;
 mod search;
 mod sheet;
+mod source;
 mod space;
+mod span;
 mod store;
 mod svg;
+mod sweep;
 mod trace;
 mod viewer;
+mod wave;
 mod whole_file;
 
 pub use crate::board::Board;

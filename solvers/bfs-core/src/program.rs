@@ -1,12 +1,13 @@
 //! A solver as a process: stdin, stdout, the error message and the exit code.
 
 use std::fmt;
-use std::io::{self, BufWriter, Read, StdoutLock, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 use std::process::ExitCode;
 
 use crate::error::{Error, Kind, Result};
 use crate::flags::{Flag, help_text, parse_flags};
 use crate::input::Input;
+use crate::source::Source;
 
 /// Buffered stdout, which [`run`] hands to a solver and flushes afterwards.
 ///
@@ -36,7 +37,7 @@ impl Output {
 }
 
 /// Runs `solve` on stdin and stdout, checks that it read all the input, and returns the exit code
-/// for `main`. Beyond `solve`, it costs O(input) time and memory.
+/// for `main`. Beyond `solve`, it costs O(input) time, and memory for the longest token or row.
 ///
 /// | exit code | when |
 /// | --- | --- |
@@ -94,10 +95,10 @@ fn try_run<T: Default>(
     let mut output = Output { stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()) };
     let solved = match parse_flags(flags)? {
         Some(options) => {
-            let mut bytes = Vec::new();
-            io::stdin().read_to_end(&mut bytes).map_err(|cause| Error(Kind::Read(cause)))?;
-            let mut input = Input::new(bytes);
-            solve(&mut input, &mut output, options).and_then(|()| input.end())
+            let mut input = Input::from_source(Source::streamed(io::stdin()));
+            let solved = solve(&mut input, &mut output, options).and_then(|()| input.end());
+            // To the solver, a failure to read looked like the end of the input.
+            input.source.finish().map_err(|cause| Error(Kind::Read(cause))).and(solved)
         }
         None => writeln!(output, "{}", help_text(flags)),
     };

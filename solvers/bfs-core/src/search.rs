@@ -3,7 +3,7 @@
 use std::iter::FusedIterator;
 
 use crate::queue::Queue;
-use crate::space::{Space, States};
+use crate::space::{Space, Starts, States, Wanted};
 use crate::store::{DistanceTable, StateSet};
 
 /// A breadth-first search that is ready to answer one question.
@@ -28,7 +28,8 @@ use crate::store::{DistanceTable, StateSet};
 /// a [`CellSet`](crate::CellSet) of another shape than the grid.
 #[must_use = "a search does nothing until it is asked a question"]
 pub struct Search<'a, S: Space> {
-    queue: Queue<'a, S>,
+    space: &'a S,
+    starts: S::Starts,
 }
 
 impl<'a, S: Space> Search<'a, S> {
@@ -41,7 +42,11 @@ impl<'a, S: Space> Search<'a, S> {
     /// assert_eq!(Search::new(&ring, [0, 6]).distance_to([8]), Some(2));
     /// ```
     pub fn new(space: &'a S, starts: impl States<S>) -> Self {
-        Self { queue: Queue::new(space, starts) }
+        Self { space, starts: Starts::gather(space, starts) }
+    }
+
+    fn into_queue(self) -> Queue<'a, S> {
+        self.starts.into_queue(self.space)
     }
 
     /// The distance to the nearest of `goals`: 0 if a start is one, `None` if none can be reached.
@@ -55,8 +60,26 @@ impl<'a, S: Space> Search<'a, S> {
     /// ```
     #[must_use]
     pub fn distance_to(self, goals: impl States<S>) -> Option<usize> {
-        let goals = goals.into_set(self.queue.space);
-        self.distance_where(|state| goals.has(state))
+        let goals = goals.into_set(self.space);
+        let fast = self.space.fast_distance(&self.starts, &goals, Wanted::Nearest);
+        fast.unwrap_or_else(|| self.distance_where(|state| goals.has(state)))
+    }
+
+    /// The largest distance to any of `goals` that can be reached, or `None` if none can. It visits
+    /// all that can be reached, so the space must not be endless. Costs as [`Search::distance_to`].
+    ///
+    /// ```
+    /// # use bfs_core::{Dense, Search};
+    /// let evens = Dense::new(10, |n| [(n + 2) % 10]);
+    /// assert_eq!(Search::new(&evens, [4]).distance_to_farthest([2, 5, 6]), Some(4));
+    /// ```
+    #[must_use]
+    pub fn distance_to_farthest(self, goals: impl States<S>) -> Option<usize> {
+        let goals = goals.into_set(self.space);
+        self.space.fast_distance(&self.starts, &goals, Wanted::Farthest).unwrap_or_else(|| {
+            let has_goal = |layer: Vec<_>| layer.iter().any(|state| goals.has(state));
+            self.layers().zip(0..).filter_map(|(layer, at)| has_goal(layer).then_some(at)).last()
+        })
     }
 
     /// The distance to the nearest state that passes `is_goal`, which sees each reached state at
@@ -68,9 +91,13 @@ impl<'a, S: Space> Search<'a, S> {
     /// assert_eq!(Search::new(&numbers, [1]).distance_where(|&n| n > 100), Some(7));
     /// ```
     #[must_use]
-    pub fn distance_where(mut self, is_goal: impl FnMut(&S::State) -> bool) -> Option<usize> {
-        self.queue.find(is_goal, |_, _| ())?;
-        Some(self.queue.distance)
+    pub fn distance_where(self, mut is_goal: impl FnMut(&S::State) -> bool) -> Option<usize> {
+        if let Some(path) = self.space.fast_path(&self.starts, &mut is_goal) {
+            return path.len().checked_sub(1);
+        }
+        let mut queue = self.into_queue();
+        queue.find(is_goal, |_, _| ())?;
+        Some(queue.distance)
     }
 
     /// A shortest path from a start to one of `goals`, with both ends, so one state longer than
@@ -83,7 +110,7 @@ impl<'a, S: Space> Search<'a, S> {
     /// ```
     #[must_use]
     pub fn path_to(self, goals: impl States<S>) -> Option<Vec<S::State>> {
-        let goals = goals.into_set(self.queue.space);
+        let goals = goals.into_set(self.space);
         self.path_where(|state| goals.has(state))
     }
 
@@ -96,12 +123,16 @@ impl<'a, S: Space> Search<'a, S> {
     /// assert_eq!(Search::new(&numbers, [1]).path_where(|n| n % 5 == 4), Some(vec![1, 3, 4]));
     /// ```
     #[must_use]
-    pub fn path_where(mut self, is_goal: impl FnMut(&S::State) -> bool) -> Option<Vec<S::State>> {
+    pub fn path_where(self, mut is_goal: impl FnMut(&S::State) -> bool) -> Option<Vec<S::State>> {
+        if let Some(path) = self.space.fast_path(&self.starts, &mut is_goal) {
+            return (!path.is_empty()).then_some(path);
+        }
+        let mut queue = self.into_queue();
         // Every state with its parent's ticket, indexed by ticket. A start's parent is never read.
-        let mut tree: Vec<_> = self.queue.layer.iter().map(|start| (start.clone(), 0)).collect();
-        let goal = self.queue.find(is_goal, |state, parent| tree.push((state.clone(), parent)))?;
+        let mut tree: Vec<_> = queue.layer.iter().map(|start| (start.clone(), 0)).collect();
+        let goal = queue.find(is_goal, |state, parent| tree.push((state.clone(), parent)))?;
         let mut path: Vec<_> = std::iter::successors(Some(goal), |&ticket| Some(tree[ticket].1))
-            .take(self.queue.distance + 1)
+            .take(queue.distance + 1)
             .map(|ticket| tree[ticket].0.clone())
             .collect();
         path.reverse();
@@ -120,13 +151,16 @@ impl<'a, S: Space> Search<'a, S> {
     ///
     /// May panic if a distance reaches `u32::MAX`.
     #[must_use]
-    pub fn distances(mut self) -> Distances<S> {
-        let mut table = self.queue.space.empty_table();
-        while !self.queue.layer.is_empty() {
-            for state in &self.queue.layer {
-                table.record(state, self.queue.distance);
+    pub fn distances(self) -> Distances<S> {
+        if let Some(table) = self.space.fast_table(&self.starts) {
+            return Distances { table };
+        }
+        let (mut table, mut queue) = (self.space.empty_table(), self.into_queue());
+        while !queue.layer.is_empty() {
+            for state in &queue.layer {
+                table.record(state, queue.distance);
             }
-            self.queue.advance(|_, _| ());
+            queue.advance(|_, _| ());
         }
         Distances { table }
     }
@@ -141,7 +175,7 @@ impl<'a, S: Space> Search<'a, S> {
     /// assert_eq!(sizes, [1, 2, 1]);
     /// ```
     pub fn layers(self) -> Layers<'a, S> {
-        Layers { queue: self.queue, started: false }
+        Layers { unstarted: Some(self), queue: None }
     }
 }
 
@@ -183,19 +217,19 @@ impl<S: Space> Distances<S> {
 /// ```
 #[must_use = "layers are computed only when they are asked for"]
 pub struct Layers<'a, S: Space> {
-    queue: Queue<'a, S>,
-    started: bool,
+    unstarted: Option<Search<'a, S>>,
+    queue: Option<Queue<'a, S>>,
 }
 
 impl<S: Space> Iterator for Layers<'_, S> {
     type Item = Vec<S::State>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.started {
-            self.queue.advance(|_, _| ());
+        match &mut self.queue {
+            Some(queue) => queue.advance(|_, _| ()),
+            None => self.queue = self.unstarted.take().map(Search::into_queue),
         }
-        self.started = true;
-        let layer = &self.queue.layer;
+        let layer = &self.queue.as_ref()?.layer;
         (!layer.is_empty()).then(|| layer.iter().cloned().collect())
     }
 }

@@ -1,5 +1,6 @@
 //! What a search needs to know about the place that it explores.
 
+use crate::queue::Queue;
 use crate::store::{DistanceTable, StateSet};
 
 /// A set of states and the moves between them. Every move costs 1 and may be one-way.
@@ -15,7 +16,7 @@ use crate::store::{DistanceTable, StateSet};
 /// }
 /// assert_eq!(count_reachable(&Graph::new(3), 0), 1);
 /// ```
-pub trait Space: Sealed {
+pub trait Space: Sealed + Sized {
     /// One position in the space.
     type State: Clone;
 
@@ -24,6 +25,9 @@ pub trait Space: Sealed {
 
     #[doc(hidden)]
     type Table: DistanceTable<Self::State>;
+
+    #[doc(hidden)]
+    type Starts: Starts<Self>;
 
     #[doc(hidden)]
     fn empty_set(&self) -> Self::Set;
@@ -39,9 +43,59 @@ pub trait Space: Sealed {
 
     #[doc(hidden)]
     fn for_each_successor(&self, state: &Self::State, visit: impl FnMut(Self::State));
+
+    /// The distance to a goal, if the space has a faster way to it than the queue.
+    #[doc(hidden)]
+    fn fast_distance(&self, _: &Self::Starts, _goals: &Self::Set, _: Wanted) -> Option<Answer> {
+        None
+    }
+
+    /// A shortest path to a goal, likewise. It is empty if there is none.
+    #[doc(hidden)]
+    fn fast_path(
+        &self,
+        _: &Self::Starts,
+        _is_goal: impl FnMut(&Self::State) -> bool,
+    ) -> Option<Vec<Self::State>> {
+        None
+    }
+
+    /// The distance to every state, likewise.
+    #[doc(hidden)]
+    fn fast_table(&self, _: &Self::Starts) -> Option<Self::Table> {
+        None
+    }
 }
 
 pub trait Sealed {}
+
+/// Which of the goals that can be reached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Nearest,
+    Farthest,
+}
+
+/// The distance to the wanted goal, if there is one.
+pub type Answer = Option<usize>;
+
+/// How a search keeps its starts until it knows the question.
+pub trait Starts<S: Space> {
+    fn gather(space: &S, starts: impl States<S>) -> Self;
+    fn into_queue(self, space: &S) -> Queue<'_, S>;
+}
+
+impl<S: Space> Starts<S> for Vec<S::State> {
+    fn gather(space: &S, starts: impl States<S>) -> Self {
+        let mut list = Self::new();
+        starts.for_each_state(space, |start| list.push(start));
+        list
+    }
+
+    fn into_queue(self, space: &S) -> Queue<'_, S> {
+        Queue::new(space, self)
+    }
+}
 
 /// The starts or the goals of a search: anything that iterates over states, or a `&CellSet`.
 ///

@@ -1,5 +1,7 @@
 //! Where a search keeps its marks and distances, and the flat arrays that serve numbered states.
 
+use crate::span::words_for;
+
 pub trait StateSet<T> {
     /// Returns whether the state is new.
     fn add(&mut self, state: &T) -> bool;
@@ -13,11 +15,16 @@ pub trait DistanceTable<T> {
 
 #[inline]
 pub fn check_index(index: usize, count: usize) {
-    assert!(index < count, "state {index} is outside 0..{count}");
+    #[cold]
+    fn outside(index: usize, count: usize) -> ! {
+        panic!("state {index} is outside 0..{count}")
+    }
+    if index >= count {
+        outside(index, count);
+    }
 }
 
 /// A set of the numbers `0..count`, one bit each.
-#[derive(Clone, PartialEq, Eq)]
 pub struct Bits {
     words: Vec<u64>,
     count: usize,
@@ -25,39 +32,7 @@ pub struct Bits {
 
 impl Bits {
     pub fn new(count: usize) -> Self {
-        Self { words: vec![0; count / 64 + usize::from(count % 64 != 0)], count }
-    }
-
-    /// The positions at which `bytes` holds `wanted`.
-    pub fn matching(bytes: &[u8], wanted: u8) -> Self {
-        let to_word = |chunk: &[u8]| {
-            chunk.iter().rev().fold(0, |word, &byte| (word << 1) | u64::from(byte == wanted))
-        };
-        Self { words: bytes.chunks(64).map(to_word).collect(), count: bytes.len() }
-    }
-
-    pub fn remove(&mut self, index: usize) -> bool {
-        let present = self.has(&index);
-        self.words[index / 64] &= !(1 << (index % 64));
-        present
-    }
-
-    pub fn add_all(&mut self, other: &Self) {
-        for (word, other_word) in self.words.iter_mut().zip(&other.words) {
-            *word |= other_word;
-        }
-    }
-
-    /// The members, in increasing order.
-    pub fn indices(&self) -> impl Iterator<Item = usize> + '_ {
-        self.words.iter().enumerate().flat_map(|(position, &word)| {
-            let mut rest = word;
-            std::iter::from_fn(move || {
-                let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-                rest &= rest - 1;
-                Some(position * 64 + bit)
-            })
-        })
+        Self { words: vec![0; words_for(count)], count }
     }
 }
 

@@ -61,6 +61,8 @@ impl Instance {
         let distances = search().distances();
         assert_eq!(states.iter().map(|state| distances.get(state)).collect::<Vec<_>>(), expected);
         assert_eq!(search().distance_to(goals()), nearest);
+        let farthest = self.goals.iter().filter_map(|&goal| expected[goal]).max();
+        assert_eq!(search().distance_to_farthest(goals()), farthest);
         assert_eq!(search().distance_where(is_goal), nearest);
 
         for path in [search().path_to(goals()), search().path_where(is_goal)] {

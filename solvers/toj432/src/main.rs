@@ -23,27 +23,24 @@ fn main() -> ExitCode {
 fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<()> {
     let rows = input.number("the number of rows", 1..=MAX_SIDE)?;
     let cols = input.number("the number of columns", 1..=MAX_SIDE)?;
-    let shape = Shape::new(rows, cols);
-    let person = read_cell(input, shape)?;
-    let door = read_cell(input, shape)?;
-    let mut fires = CellSet::new(shape);
-    for _ in 0..input.number("the number of burning cells", 0..)? {
-        let fire = read_cell(input, shape)?;
-        if fire == person || fire == door {
-            return Err(input.error("neither the person's cell nor the door may burn"));
+    let [x, y] = [("an x coordinate", 1..rows + 1), ("a y coordinate", 1..cols + 1)];
+    let cell = |x: usize, y: usize| Cell::new(x - 1, y - 1);
+    let mut read_cell = || Ok(cell(input.number(x.0, 1..=rows)?, input.number(y.0, 1..=cols)?));
+    let (person, door) = (read_cell()?, read_cell()?);
+
+    let mut fires = CellSet::new(Shape::new(rows, cols));
+    let count = input.number("the number of burning cells", 0..)?;
+    input.pairs(count, [x, y], |x, y| {
+        if cell(x, y) == person || cell(x, y) == door {
+            return Err("neither the person's cell nor the door may burn");
         }
-        fires.insert(fire);
-    }
+        fires.insert(cell(x, y));
+        Ok(())
+    })?;
 
     let room = Grid::new(fires, Move::ORTHOGONAL);
     viewer.show(output, &room, [person], [door])?;
     let escapes = Search::new(&room, [person]).distance_to([door]).is_some();
 
     writeln!(output, "{}", if escapes { "Cool!" } else { "Harakiri!" })
-}
-
-fn read_cell(input: &mut Input, shape: Shape) -> Result<Cell> {
-    let x = input.number("an x coordinate", 1..=shape.rows)?;
-    let y = input.number("a y coordinate", 1..=shape.cols)?;
-    Ok(Cell::new(x - 1, y - 1))
 }

@@ -1,7 +1,7 @@
 //! UVa 10102, The path in the colored field: how far can a 1 be from its nearest 3?
 //!
 //! A search from each 1 would cost O(M⁴). Turn the question round: one search that starts from all
-//! the 3s at once gives every cell its distance to the nearest 3, in O(M²). Nothing is a wall.
+//! the 3s at once reaches each 1 from its nearest 3, in O(M²). Nothing is a wall.
 
 use std::process::ExitCode;
 
@@ -21,12 +21,13 @@ fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<
         let threes = if ones.is_empty() { board.cells(b'3') } else { board.at_least_one(b'3')? };
 
         let field = Grid::new(CellSet::new(shape), Move::ORTHOGONAL);
-        let distances = Search::new(&field, &threes).distances();
-        let farthest = ones.cells().filter_map(|one| distances.get(&one)).max();
+        let farthest = Search::new(&field, &threes).distance_to_farthest(&ones).unwrap_or(0);
 
-        let farthest_ones = ones.cells().filter(|one| distances.get(one) == farthest);
+        // Layers are lazy, so this search runs only if there is something to show.
+        let last_layer = Search::new(&field, &threes).layers().skip(farthest).take(1);
+        let farthest_ones = last_layer.flatten().filter(|&cell| ones.contains(cell));
         viewer.show(output, &field, &threes, farthest_ones)?;
-        writeln!(output, "{}", farthest.unwrap_or(0))?;
+        writeln!(output, "{farthest}")?;
     }
     Ok(())
 }

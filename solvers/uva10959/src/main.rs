@@ -18,11 +18,12 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     for case in 0..input.number("the number of cases", 0..)? {
         let people = input.number("the number of people", 1..=MAX_PEOPLE)?;
         let mut party = Graph::new(people);
-        for _ in 0..input.number("the number of dances", 0..)? {
-            let dancer = input.number("a person", 0..people)?;
-            let partner = input.number("a person", 0..people)?;
+        let dances = input.number("the number of dances", 0..)?;
+        let dancers = [("a person", 0..people), ("a person", 0..people)];
+        input.pairs(dances, dancers, |dancer, partner| {
             party.add_edge(dancer, partner);
-        }
+            Ok(())
+        })?;
 
         let distances = Search::new(&party, [0]).distances();
 
