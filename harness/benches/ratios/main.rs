@@ -4,6 +4,8 @@
 //! holds NAME. `--only=TEXT` keeps the solutions whose `PROBLEM/STEM` holds TEXT.
 //! The exit code is 1 if a target is missed.
 
+mod bfs;
+mod bfs_inputs;
 mod bugs;
 mod catalog;
 mod compiling;
@@ -40,6 +42,10 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("shrink-bugs", bugs::shrink),
     ("false-alarms", stress_loop::false_alarms),
     ("stress-rate", stress_loop::rate),
+    ("bfs-mazes", bfs::mazes),
+    ("bfs-solvers", bfs::solvers),
+    ("bfs-hashed", bfs::hashed),
+    ("bfs-growth", bfs::growth),
 ];
 
 fn main() -> ExitCode {
