@@ -33,7 +33,10 @@ pub fn mazes(bench: &Bench) -> bool {
 }
 
 pub fn solvers(bench: &Bench) -> bool {
-    let fixture = |path: &str| fs::read_to_string(root().join("fixtures").join(path)).unwrap();
+    // The textbook would take half a minute for all 1000 cases.
+    let puzzles = fs::read_to_string(root().join("fixtures/puzzle8/most-cases-hard.in")).unwrap();
+    let tiles: Vec<_> = puzzles.split_whitespace().skip(1).take(50 * 18).collect();
+    let puzzles: String = tiles.chunks(3).map(|row| row.join(" ") + "\n").collect();
     let races = [
         ("toj432", "a quarter burns", inputs::toj432(4), 21),
         ("toj432", "all burns", inputs::toj432(1), 21),
@@ -42,7 +45,7 @@ pub fn solvers(bench: &Bench) -> bool {
         ("uva10102", "800 fields", inputs::uva10102(), 9),
         ("uva10959", "2 full parties", inputs::uva10959(), 21),
         ("uva11352", "100 boards", inputs::uva11352(), 21),
-        ("puzzle8", "1000 hard cases", fixture("puzzle8/most-cases-hard.in"), 1),
+        ("puzzle8", "50 hard cases", format!("50\n{puzzles}"), 3),
     ];
     tally(races.into_iter().map(|(solver, name, input, rounds)| {
         let (ours, theirs) = (build(bench, solver), textbook(bench, solver));

@@ -197,22 +197,29 @@ impl CellSet {
             return targets;
         }
         let Shape { levels, rows, cols } = self.shape;
-        let (span, words) = (self.span(), targets.words_mut());
-        for &step in moves.iter().filter(|step| step.cols.unsigned_abs() < cols) {
-            // Of each row, `length` cells stay inside, and they move together.
-            let (col, length) = (step.cols.min(0).unsigned_abs(), cols - step.cols.unsigned_abs());
-            for level in 0..levels {
-                for row in 0..rows {
-                    let from = Cell { level, row, col };
-                    let Some(to) = self.shape.step(from, step) else { continue };
-                    let (from, to) = (self.shape.index_of(from), self.shape.index_of(to));
-                    let mut done = 0;
-                    while done < length {
-                        let shift = (to + done) % 64;
-                        let bits = span.bits_at(from + done) & low_bits(length - done);
-                        words[(to + done) / 64] |= bits << shift;
-                        done += 64 - shift;
+        let words = targets.words_mut();
+        let fits =
+            |step: &&Move| step.rows.unsigned_abs() < rows && step.cols.unsigned_abs() < cols;
+        for &step in moves.iter().filter(fits) {
+            // Without the cells that would wrap into another row, a level moves as one run of bits.
+            let (height, lost) = (rows - step.rows.unsigned_abs(), step.cols.unsigned_abs());
+            let (row, col) = (step.rows.min(0).unsigned_abs(), step.cols.min(0).unsigned_abs());
+            let mut staying = self.clone();
+            for from in (0..levels).map(|level| Cell { level, row, col }) {
+                let Some(to) = self.shape.step(from, step) else { continue };
+                let (from, to) = (self.shape.index_of(from), self.shape.index_of(to));
+                let sources = staying.words_mut();
+                for offset in 1..=lost {
+                    for index in (1..height).map(|row| from + row * cols - offset) {
+                        sources[index / 64] &= !(1 << (index % 64));
                     }
+                }
+                let (span, length, mut done) = (staying.span(), height * cols - lost, 0);
+                while done < length {
+                    let shift = (to + done) % 64;
+                    let bits = span.bits_at(from + done) & low_bits(length - done);
+                    words[(to + done) / 64] |= bits << shift;
+                    done += 64 - shift;
                 }
             }
         }

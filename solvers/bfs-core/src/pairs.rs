@@ -10,6 +10,8 @@ use crate::scan::Scanner;
 
 /// The most bytes converted at once.
 const BATCH: usize = 4096;
+/// For the numbers of a batch, and those converted in vain.
+const ROOM: usize = BATCH / 2 + 6;
 /// So many pairs are read one by one at the end of a list, and where a batch has failed.
 const FEW: usize = 16;
 /// Stands for whitespace among the values of digits.
@@ -42,45 +44,48 @@ impl Input {
     ) -> Result<()> {
         let narrow = |bound| u32::try_from(bound).expect("the ranges of a pair end below 2^32");
         let ranges = [&firsts, &seconds].map(|range| narrow(range.start)..narrow(range.end));
-        let (mut numbers, mut singles_due) = (Vec::new(), 0_usize);
+        let mut numbers = vec![0; if count > FEW { ROOM } else { 2 }];
+        let mut singles_due = 0_usize;
         while count > 0 {
-            let mut length = 0;
+            let (mut ready, mut length) = (0, 0);
             if singles_due == 0 && count > FEW {
-                length = self.convert_pairs(count, &ranges, &mut numbers);
-                singles_due = if length == 0 { FEW } else { 0 };
+                (ready, length) = self.convert_pairs(count, &ranges, &mut numbers);
+                singles_due = if ready == 0 { FEW } else { 0 };
             }
             // Both ways lead to one loop, so that `accept` is inlined there.
-            if length == 0 {
+            if ready == 0 {
                 singles_due = singles_due.saturating_sub(1);
-                numbers.clear();
-                numbers.push(self.number(first, firsts.clone())? as u32);
-                numbers.push(self.number(second, seconds.clone())? as u32);
+                numbers[0] = self.number(first, firsts.clone())? as u32;
+                numbers[1] = self.number(second, seconds.clone())? as u32;
+                ready = 1;
             }
-            let mut rest = numbers.chunks_exact(2);
+            let mut rest = numbers[..2 * ready].chunks_exact(2);
             let verdict = rest.try_for_each(|pair| accept(pair[0] as usize, pair[1] as usize));
             self.pass_lines(without_last(self.source.buffered(), length, 2 * rest.len()));
             verdict.map_err(|cause| self.error(cause))?;
-            count -= numbers.len() / 2;
+            count -= ready;
         }
         Ok(())
     }
 
-    /// Puts up to `most` sound pairs in `numbers` and returns their length in bytes, or else 0.
+    /// Puts up to `most` sound pairs in `numbers` and returns their count and length in bytes.
     fn convert_pairs(
         &self,
         most: usize,
         ranges: &[Range<u32>; 2],
-        numbers: &mut Vec<u32>,
-    ) -> usize {
+        numbers: &mut [u32],
+    ) -> (usize, usize) {
         let text = self.source.buffered();
         let text = &text[..text.len().min(BATCH).min(most.saturating_mul(10)) / 64 * 64];
         self.scanner.run(
             #[inline(always)]
             || {
                 let (count, length) = convert(self.scanner, text, numbers);
-                numbers.truncate(2 * most.min(count / 2));
-                let is_sound = count > 1 && are_within(numbers, &ranges[0], &ranges[1]);
-                if is_sound { without_last(text, length, count - numbers.len()) } else { 0 }
+                let ready = most.min(count / 2);
+                if ready == 0 || !are_within(&numbers[..2 * ready], &ranges[0], &ranges[1]) {
+                    return (0, 0);
+                }
+                (ready, without_last(text, length, count - 2 * ready))
             },
         )
     }
@@ -119,7 +124,7 @@ fn are_within(pairs: &[u32], ones: &Range<u32>, others: &Range<u32>) -> bool {
 /// their length. Each loop but the middle one is there to be vectorised.
 #[allow(clippy::needless_bitwise_bool)]
 #[inline(always)]
-fn convert(scanner: Scanner, text: &[u8], words: &mut Vec<u32>) -> (usize, usize) {
+fn convert(scanner: Scanner, text: &[u8], words: &mut [u32]) -> (usize, usize) {
     let (mut digits, mut is_sound) = ([GAP; 4 + BATCH], true);
     for (digit, &byte) in digits[4..].iter_mut().zip(text) {
         *digit = if byte < b'0' { GAP } else { byte - b'0' };
@@ -129,8 +134,7 @@ fn convert(scanner: Scanner, text: &[u8], words: &mut Vec<u32>) -> (usize, usize
     scanner.find(&digits[4..4 + text.len()], &[GAP], &mut gaps);
 
     // At first, each number is the four bytes that end with it.
-    words.resize(BATCH / 2 + 6, 0);
-    let words = &mut words[..BATCH / 2 + 6];
+    let words = &mut words[..ROOM];
     let (mut count, mut length, mut before) = (0, 0, 0);
     for (start, gaps) in (0..text.len()).step_by(64).zip(gaps) {
         let earlier = |by: u32| (!gaps << by) | (before >> (64 - by));
