@@ -67,18 +67,23 @@ pub fn hashed(bench: &Bench) -> bool {
     race(9, 0.5, || time(&mut with("bfs-core")), ("pathfinding", || time(&mut with("pathfinding"))))
 }
 
-/// Each doubling of the side makes 4 times the cells, and may cost 5 times as much.
+/// Time and memory per cell may be a quarter above those at a side of 1024.
 pub fn growth(bench: &Bench) -> bool {
     let ours = build(bench, "maze");
+    let run = |input| time(&mut fed(bench, &ours, input));
     tally(MAZES.into_iter().flat_map(|(name, maze, _)| {
-        bench.write("1024.in", maze(1024));
+        // How much of a perfect maze comes before its exit is chance, so have it all searched.
+        let exit = if name == "perfect maze" { "#E" } else { ".E" };
+        let maze = |side| maze(side).replace(".E", exit);
+        bench.write("small.in", maze(1024));
+        let base = peak_mib(bench, &ours, "small.in");
         [2048, 4096, 8192].map(|side| {
-            let (small, large) = (format!("{}.in", side / 2), format!("{side}.in"));
-            bench.write(&large, maze(side));
-            let [before, after] = [&small, &large].map(|input| peak_mib(bench, &ours, input));
-            println!("  {name}, {} to {side}: {before:.1} to {after:.1} MiB", side / 2);
-            let run = |input| time(&mut fed(bench, &ours, input));
-            race(9, 5.0, || run(&large), ("half the side", || run(&small))) && after <= 5.0 * before
+            bench.write("large.in", maze(side));
+            let (mib, most) =
+                (peak_mib(bench, &ours, "large.in"), (side as f64 / 1024.0).powi(2) * 1.25);
+            println!("  {name}, side {side}: {mib:.1} MiB against {base:.1} MiB");
+            race(9, most, || run("large.in"), ("side 1024", || run("small.in")))
+                && mib <= most * base
         })
     }))
 }

@@ -5,7 +5,7 @@
 //! | space | states | for |
 //! | --- | --- | --- |
 //! | [`Grid`] | [`Cell`] | 2D and 3D boards with walls and any set of moves |
-//! | [`Graph`] | `usize` | adjacency lists |
+//! | [`Graph`] | `usize` | nodes and links |
 //! | [`Dense`] | `usize` | states numbered `0..count`, with a rule for their successors |
 //! | [`Hashed`] | any hashable type | states too many or too sparse to number |
 //!

@@ -1,4 +1,6 @@
 //! The breadth-first loop itself: one queue, and a mark on every state that has ever been in it.
+//!
+//! It can answer every question in every space, and the fast paths are tested against it.
 
 use std::collections::VecDeque;
 

@@ -1,4 +1,5 @@
-//! Turns bytes into bits, 64 at a time. This is the only module with `unsafe`.
+//! Vector instructions, chosen at run time: bytes become bits, 64 at a time, and other loops are
+//! compiled for them. This is the only module with `unsafe`.
 
 #![allow(unsafe_code)]
 

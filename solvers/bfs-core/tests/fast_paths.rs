@@ -86,6 +86,7 @@ fn shapes() -> impl Strategy<Value = Shape> {
     let deep = |(levels, rows, cols)| Shape { levels, rows, cols };
     prop_oneof![
         4 => (select(SIDES), select(SIDES)).prop_map(flat),
+        1 => (200..260_usize, 120..140_usize).prop_map(flat),
         1 => (1..20_usize, 240..300_usize).prop_map(flat),
         1 => (1..3_usize, 1..3_usize).prop_map(|(rows, cols)| Shape::new(rows * 9000, cols)),
         2 => (2..4_usize, select(&SIDES[..14]), select(&SIDES[..14])).prop_map(deep),

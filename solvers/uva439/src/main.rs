@@ -23,8 +23,12 @@ fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<
         viewer.show(output, &chessboard, [from], [to])?;
         let moves = distances[from.row * 8 + from.col].get(&to).expect("a knight gets everywhere");
 
-        let (from, to) = (square_name(from), square_name(to));
-        writeln!(output, "To get from {from} to {to} takes {moves} knight moves.")?;
+        // Filling in a template is faster than formatting. No trip takes over 6 moves.
+        let mut line = *b"To get from a1 to a1 takes 0 knight moves.\n";
+        line[12..14].copy_from_slice(&square_name(from));
+        line[18..20].copy_from_slice(&square_name(to));
+        line[27] += moves as u8;
+        write!(output, "{}", std::str::from_utf8(&line).expect("the line is ASCII"))?;
     }
     Ok(())
 }
@@ -35,16 +39,6 @@ fn parse_square(name: &[u8]) -> Option<Cell> {
     Some(Cell::new(usize::from(b'8' - rank), usize::from(file - b'a')))
 }
 
-fn square_name(square: Cell) -> &'static str {
-    const NAMES: [&str; 8] = [
-        "a8b8c8d8e8f8g8h8",
-        "a7b7c7d7e7f7g7h7",
-        "a6b6c6d6e6f6g6h6",
-        "a5b5c5d5e5f5g5h5",
-        "a4b4c4d4e4f4g4h4",
-        "a3b3c3d3e3f3g3h3",
-        "a2b2c2d2e2f2g2h2",
-        "a1b1c1d1e1f1g1h1",
-    ];
-    &NAMES[square.row][2 * square.col..][..2]
+fn square_name(square: Cell) -> [u8; 2] {
+    [b'a' + square.col as u8, b'8' - square.row as u8]
 }
