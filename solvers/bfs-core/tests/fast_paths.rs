@@ -101,6 +101,23 @@ fn wall_kinds() -> impl Strategy<Value = Walls> {
     ]
 }
 
+#[test]
+fn frontiers_too_wide_for_one_batch_of_blocks() {
+    let (flat, deep) = (Shape::new(900, 150), Shape { levels: 40, rows: 50, cols: 70 });
+    for (shape, moves) in
+        [(flat, Move::ORTHOGONAL), (flat, Move::KING), (deep, Move::ORTHOGONAL_3D)]
+    {
+        let mut random = Random(1);
+        let grid = Grid::new(build(Walls::Percent(25), shape, &mut random), moves);
+        let starts: Vec<_> = (0..40).map(|_| random.cell(shape)).collect();
+        let distances = Search::new(&grid, starts.clone()).distances();
+        for goal in (0..25).map(|_| random.cell(shape)) {
+            let distance = Search::new(&grid, starts.clone()).distance_to([goal]);
+            assert_eq!(distance, distances.get(&goal), "{goal:?}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 200,

@@ -9,25 +9,29 @@ use super::Wave;
 use super::stencil::Patch;
 use super::tiling::{BLOCK, Tiling};
 use crate::scan::Scanner;
+use crate::span::{Span, ones_of, words_for};
 
 /// In so many moves, a cell gets no further than the next tile.
 const LAYERS: usize = 8;
+/// So many blocks go through all those layers together, while they are in the cache.
+const BATCH: usize = 128;
 
 pub struct Blocks {
     tiling: Tiling,
     /// The first tile of each block to work on.
     chosen: Vec<usize>,
-    /// By block; false between choices.
-    is_chosen: Vec<bool>,
+    is_sorted: bool,
+    /// A bit per block; all 0 between choices.
+    marks: Vec<u64>,
     /// By tile: a layer and the next. Older cells stay, since all their neighbours are reached.
     layers: [Vec<u64>; 2],
 }
 
 impl Blocks {
     pub fn new(tiling: Tiling) -> Self {
-        let is_chosen = vec![false; tiling.count / BLOCK];
+        let marks = vec![0; words_for(tiling.count / BLOCK)];
         let layers = [vec![0; tiling.count], vec![0; tiling.count]];
-        Self { tiling, chosen: Vec::new(), is_chosen, layers }
+        Self { tiling, chosen: Vec::new(), is_sorted: false, marks, layers }
     }
 
     /// Chooses the blocks round `layer`, and says whether it has enough cells to pay for them.
@@ -54,8 +58,16 @@ impl Blocks {
                 self.add(if block + deeper < count { block + deeper } else { block });
             }
         }
+        // The marks give the order, if there are few enough to read them all.
+        self.is_sorted = self.chosen.len() > BATCH.max(self.marks.len() / 4);
+        if self.is_sorted {
+            self.chosen.clear();
+            for (number, &word) in self.marks.iter().enumerate().filter(|it| *it.1 != 0) {
+                ones_of(word).for_each(|bit| self.chosen.push((number * 64 + bit) * BLOCK));
+            }
+        }
         self.chosen.retain(|&block| {
-            self.is_chosen[block / BLOCK] = false;
+            self.marks[block / BLOCK / 64] = 0;
             open[block..block + BLOCK].iter().fold(0, |any, cells| any | cells) != 0
         });
         cells > 2 && cells * 2 > self.chosen.len()
@@ -63,36 +75,46 @@ impl Blocks {
 
     #[inline]
     fn add(&mut self, block: usize) {
-        if !std::mem::replace(&mut self.is_chosen[block / BLOCK], true) {
+        let (word, bit) = (&mut self.marks[block / BLOCK / 64], 1 << (block / BLOCK % 64));
+        if *word & bit == 0 {
+            *word |= bit;
             self.chosen.push(block);
         }
     }
 }
 
 impl<const DIAGONAL: bool, const DEEP: bool> Wave<DIAGONAL, DEEP> {
-    pub(super) fn advance_wide(&mut self, Blocks { chosen, layers: [now, next], .. }: &mut Blocks) {
+    pub(super) fn advance_wide(
+        &mut self,
+        Blocks { chosen, is_sorted, layers: [now, next], .. }: &mut Blocks,
+    ) {
         for patch in self.layer.drain(..) {
             now[patch.tile] |= patch.cells;
         }
         let goal_tiles = self.goals.first..self.goals.first + self.goals.words.len();
-        let near_goals: Vec<_> = chosen.iter().filter(|block| goal_tiles.contains(block)).collect();
-        for _ in 0..LAYERS {
-            Scanner::fastest().run(
-                #[inline(always)]
-                || self.pull(chosen, now, next),
-            );
-            std::mem::swap(now, next);
-            self.distance += 1;
-            let has_goal = |&&block: &&usize| {
-                let goals = &self.goals.words[block - goal_tiles.start..][..BLOCK];
-                let both = goals.iter().zip(&now[block..][..BLOCK]).map(|(goals, now)| goals & now);
-                both.fold(0, |any, cells| any | cells) != 0
-            };
-            if near_goals.iter().any(has_goal) {
-                self.found = Some(self.distance);
+        let is_near_goal = chosen.iter().any(|block| goal_tiles.contains(block));
+        // For each layer: how many blocks have it, and whether it is on a goal.
+        let (mut done, mut on_goal) = ([0; LAYERS], [false; LAYERS]);
+        while done[LAYERS - 1] < chosen.len() {
+            let mut end = if *is_sorted { chosen.len().min(done[0] + BATCH) } else { chosen.len() };
+            for (done, on_goal) in done.iter_mut().zip(&mut on_goal) {
+                let blocks = &chosen[std::mem::replace(done, end)..end];
+                Scanner::fastest().run(
+                    #[inline(always)]
+                    || self.pull(blocks, now, next),
+                );
+                std::mem::swap(now, next);
+                *on_goal = *on_goal || (is_near_goal && self.has_goal(blocks, now));
+                // The next layer stops short of the blocks that have a neighbour without this one.
+                if let Some(&undone) = chosen.get(end) {
+                    end = chosen.partition_point(|block| block + self.tiling.margin < undone);
+                }
             }
-            if self.is_answered() {
-                return;
+        }
+        for on_goal in on_goal {
+            self.distance += 1;
+            if on_goal && !self.is_answered() {
+                self.found = Some(self.distance);
             }
         }
         self.layer.resize(chosen.len() * BLOCK, Patch::default());
@@ -104,6 +126,14 @@ impl<const DIAGONAL: bool, const DEEP: bool> Wave<DIAGONAL, DEEP> {
             }
         }
         self.layer.truncate(count);
+    }
+
+    fn has_goal(&self, blocks: &[usize], cells: &[u64]) -> bool {
+        let Span { first, words } = &self.goals;
+        blocks.iter().filter(|block| block.wrapping_sub(*first) < words.len()).any(|&block| {
+            let both = words[block - first..][..BLOCK].iter().zip(&cells[block..][..BLOCK]);
+            both.fold(0, |any, (goals, cells)| any | (goals & cells)) != 0
+        })
     }
 
     #[inline(always)]
