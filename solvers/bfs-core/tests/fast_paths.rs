@@ -118,6 +118,33 @@ fn frontiers_too_wide_for_one_batch_of_blocks() {
     }
 }
 
+#[test]
+fn detours_in_every_direction() {
+    let (shape, mut random) = (Shape::new(24, 70), Random(1));
+    for percent in [15, 20, 25, 30, 35] {
+        let grid = Grid::new(build(Walls::Percent(percent), shape, &mut random), Move::ORTHOGONAL);
+        for start in [(); 8].map(|()| random.cell(shape)) {
+            let distances = Search::new(&grid, [start]).distances();
+            for goal in (0..50).map(|_| random.cell(shape)) {
+                let distance = Search::new(&grid, [start]).distance_to([goal]);
+                assert_eq!(distance, distances.get(&goal), "{start:?} to {goal:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_flat_frontier_moves_at_full_speed_along_each_axis() {
+    let shape = Shape { levels: 21, rows: 21, cols: 70 };
+    let axes: [fn(&Cell) -> usize; 3] = [|cell| cell.level, |cell| cell.row, |cell| cell.col];
+    let grid = Grid::new(CellSet::new(shape), Move::ORTHOGONAL_3D);
+    for (axis, last) in axes.into_iter().zip([20, 20, 69]) {
+        let face = |at| cells_of(shape).filter(move |cell| axis(cell) == at);
+        assert_eq!(Search::new(&grid, face(0)).distance_to(face(last)), Some(last));
+        assert_eq!(Search::new(&grid, face(last)).distance_to(face(0)), Some(last));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 200,
