@@ -32,7 +32,7 @@ pub fn against_oj(bench: &Bench) -> bool {
     let ours = || time(&mut test(bench, "tests", &solution));
     let args = ["test", "-j", "2", "-d", "tests", "-c"];
     let theirs = || time(bench.command("oj").args(args).arg(&solution).stderr(Stdio::null()));
-    race(3, 0.1, ours, ("oj test", theirs))
+    race(5, 0.1, ours, ("oj test", theirs))
 }
 
 pub fn sandbox(bench: &Bench) -> bool {

@@ -94,7 +94,7 @@ pub fn race(
     let median = times[rounds / 2];
     let is_met = ratio(&median) <= target;
     println!(
-        "  {:.2} times {their_name} ({:.1?} against {:.1?}; {:.2} to {:.2} in {rounds} rounds); \
+        "  {:.3} times {their_name} ({:.1?} against {:.1?}; {:.2} to {:.2} in {rounds} rounds); \
          target {target}: {}",
         ratio(&median),
         median.0,

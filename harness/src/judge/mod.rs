@@ -17,6 +17,8 @@ use std::mem::{self, Discriminant};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -27,6 +29,9 @@ use case::{Judged, Remark, Worker};
 use rerun::Budget;
 pub use rerun::Stage;
 pub use trial::{Runners, Trial};
+
+const MANY_RESULTS: usize = 64;
+const GATHERING: Duration = Duration::from_millis(10);
 
 #[derive(Default)]
 pub struct Options {
@@ -151,7 +156,7 @@ fn collect(
 ) -> Vec<Outcome> {
     let mut arrived: Vec<Option<Judged>> = tasks.iter().map(|_| None).collect();
     let mut indices = 0..tasks.len();
-    let mut has_stopped = false;
+    let (mut received, mut has_stopped) = (0, false);
     let mut remarked = HashSet::new();
     let mut outcomes = Vec::new();
     for entry in entries {
@@ -159,7 +164,10 @@ fn collect(
         let task_count = if entry.programs.is_ok() { entry.problem.cases.len() } else { 0 };
         for index in indices.by_ref().take(task_count) {
             while arrived[index].is_none() {
-                let Ok((other, judged)) = receiver.recv() else { break };
+                let Some((other, judged)) = receive(receiver, tasks.len() - received) else {
+                    break;
+                };
+                received += 1;
                 sink.emit(Event::CaseJudged { failed: judged.result.verdict.is_failure() });
                 if let Task { entry, case, is_suspect: true, .. } = tasks[other] {
                     sink.emit(Event::Retried(entry, &case.name, judged.result.verdict));
@@ -179,6 +187,18 @@ fn collect(
         outcomes.push(outcome);
     }
     outcomes
+}
+
+/// Waking for every result would take a share of a tiny case's time, so while many are still to
+/// come, they are left to gather.
+fn receive<T>(receiver: &Receiver<T>, to_come: usize) -> Option<T> {
+    receiver.try_recv().ok().or_else(|| {
+        let first = receiver.recv().ok();
+        if to_come > MANY_RESULTS {
+            thread::sleep(GATHERING);
+        }
+        first
+    })
 }
 
 fn remark_once(

@@ -62,15 +62,19 @@ pub fn cleaned(bytes: &[u8]) -> io::Result<Vec<u8>> {
 
 /// The clean file and, if it had to be changed, what was wrong with it.
 pub fn clean(file: Blob) -> io::Result<(Blob, Option<&'static str>)> {
-    let head = file.read(0..4)?;
-    if matches!(head[..], [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff]) {
+    /// One read is then enough for a small file.
+    const HEAD: u64 = 4096;
+    let head = file.read(0..HEAD)?;
+    if matches!(head[..], [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..]) {
         return Err(io::Error::other("it is UTF-32; save it as UTF-8"));
     }
     let mark = Encoding::for_bom(&head);
     let flaw = match mark {
         Some((encoding, _)) if encoding == UTF_8 => "a byte-order mark",
         Some(_) => "UTF-16 text",
-        None if file.find(b'\r', 0)?.is_some() => "CRLF or CR line endings",
+        None if head.contains(&b'\r') || file.find(b'\r', HEAD)?.is_some() => {
+            "CRLF or CR line endings"
+        }
         None => return Ok((file, None)),
     };
     let (encoding, start) = mark.unwrap_or((UTF_8, 0));
