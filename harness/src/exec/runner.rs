@@ -24,8 +24,6 @@ pub struct Runner {
     mode: Sandbox,
     /// Whether the last program left the scratch folder empty.
     is_scratch_empty: bool,
-    /// The file for stderr, if the last program left it empty.
-    unused_file: Option<File>,
 }
 
 /// A launcher that starts up while the judge loads and builds, for the first runner that needs one.
@@ -104,14 +102,10 @@ impl Runner {
         limits: Limits,
     ) -> Result<Captured> {
         let output_file = || memory_file().context("cannot make a file for the output");
-        let (stdout, stderr) =
-            (output_file()?, self.unused_file.take().map_or_else(output_file, Ok)?);
+        let (stdout, stderr) = (output_file()?, output_file()?);
         self.start(program, folder, stdin, [&stdout, &stderr].map(Output::Collected), limits)?;
         let execution = self.wait()?;
-        let said = Blob::new(stderr.try_clone()?)?;
-        // An empty blob never reads its file, so it does not see what the next program writes.
-        self.unused_file = (said.size() == 0).then_some(stderr);
-        Ok(Captured { execution, stdout: Blob::new(stdout)?, stderr: said })
+        Ok(Captured { execution, stdout: Blob::new(stdout)?, stderr: Blob::new(stderr)? })
     }
 
     /// Starts `program` with these as its stdin, stdout and stderr. [`Self::wait`] must follow.
