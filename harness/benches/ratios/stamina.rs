@@ -97,13 +97,13 @@ pub fn endurance(bench: &Bench) -> bool {
     let left = (processes_with(&label), temporary.read_dir().unwrap().count());
     println!("  left behind: {} processes, {} files", left.0, left.1);
     let tenth = samples.len() / 10;
-    let span = |what: &str, figure: fn(&Sample) -> usize| {
-        let median = |samples: &[Sample]| {
+    let span = |what: &str, percentile: usize, figure: fn(&Sample) -> usize| {
+        let of = |samples: &[Sample]| {
             let mut figures: Vec<usize> = samples.iter().map(figure).collect();
             figures.sort_unstable();
-            figures[figures.len() / 2]
+            figures[(figures.len() - 1) * percentile / 100]
         };
-        let (first, last) = (median(&samples[..tenth]), median(&samples[samples.len() - tenth..]));
+        let (first, last) = (of(&samples[..tenth]), of(&samples[samples.len() - tenth..]));
         println!("  {what}: {first} in the first tenth, {last} in the last");
         last.saturating_sub(first)
     };
@@ -111,10 +111,10 @@ pub fn endurance(bench: &Bench) -> bool {
         [
             right == CASES,
             left == (0, 0),
-            // A sample finds each worker at some step of a case.
-            span("descriptors", |it| it.descriptors) <= 8,
-            span("KiB in the launchers", |it| it.launchers_kib) <= 1024,
-            span("KiB in the harness", |it| it.harness_kib) * 1024 <= CASES * MOST_BYTES_A_CASE,
+            // The count swings by half with the step that each worker is at; a leak lifts the peak.
+            span("most descriptors", 100, |it| it.descriptors) <= 8,
+            span("KiB in the launchers", 50, |it| it.launchers_kib) <= 1024,
+            span("KiB in the harness", 50, |it| it.harness_kib) * 1024 <= CASES * MOST_BYTES_A_CASE,
         ]
         .into_iter(),
     )
