@@ -1,10 +1,12 @@
 //! Each fast search against the plain queue, which is what `layers` runs.
 
+mod common;
+
 use bfs_core::{Cell, CellSet, Dense, Graph, Grid, Hashed, Move, Search, Shape};
+use common::{cells_of, seeded};
 use proptest::collection::vec;
-use proptest::prelude::{ProptestConfig, Strategy, any};
+use proptest::prelude::{Strategy, any};
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use proptest::{prop_oneof, proptest};
 
 /// Round the edges of a tile, a block of tiles and a word.
@@ -34,11 +36,6 @@ enum Walls {
     /// Rooms with one door each, so that the frontier is thin and wide by turns.
     Rooms,
     PerfectMaze,
-}
-
-fn cells_of(Shape { levels, rows, cols }: Shape) -> impl Iterator<Item = Cell> {
-    let cell = move |n| Cell { level: n / cols / rows, row: n / cols % rows, col: n % cols };
-    (0..levels * rows * cols).map(cell)
 }
 
 fn build(kind: Walls, shape: Shape, random: &mut Random) -> CellSet {
@@ -139,19 +136,14 @@ fn a_flat_frontier_moves_at_full_speed_along_each_axis() {
     let axes: [fn(&Cell) -> usize; 3] = [|cell| cell.level, |cell| cell.row, |cell| cell.col];
     let grid = Grid::new(CellSet::new(shape), Move::ORTHOGONAL_3D);
     for (axis, last) in axes.into_iter().zip([20, 20, 69]) {
-        let face = |at| cells_of(shape).filter(move |cell| axis(cell) == at);
+        let face = |at| cells_of(shape).into_iter().filter(move |cell| axis(cell) == at);
         assert_eq!(Search::new(&grid, face(0)).distance_to(face(last)), Some(last));
         assert_eq!(Search::new(&grid, face(last)).distance_to(face(0)), Some(last));
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(0xBF5),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn grids(

@@ -1,13 +1,15 @@
 //! Every question, in every space, against Bellman-Ford on seeded random instances.
 
+mod common;
+
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use bfs_core::{Cell, CellSet, Dense, Graph, Grid, Hashed, Input, Move, Search, Shape, Space};
+use common::{cells_of, seeded};
 use proptest::collection::vec;
-use proptest::prelude::{Just, ProptestConfig, Strategy};
+use proptest::prelude::{Just, Strategy};
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use proptest::{prop_oneof, proptest};
 
 /// A search problem with its states numbered from 0.
@@ -135,16 +137,6 @@ fn grids() -> impl Strategy<Value = (Shape, Vec<Move>, Instance)> {
     })
 }
 
-fn cells_of(shape: Shape) -> Vec<Cell> {
-    let mut cells = Vec::new();
-    for level in 0..shape.levels {
-        for row in 0..shape.rows {
-            cells.extend((0..shape.cols).map(|col| Cell { level, row, col }));
-        }
-    }
-    cells
-}
-
 /// Tries every pair of cells, so that it has no edge of the grid to get wrong.
 fn arcs_between(cells: &[Cell], moves: &[Move]) -> BTreeSet<(usize, usize)> {
     let gap = |from: usize, to: usize| to as isize - from as isize;
@@ -169,12 +161,7 @@ fn set_of<'a>(shape: Shape, numbers: impl IntoIterator<Item = &'a usize>) -> Cel
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(0xBF5),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn directed_graphs(instance in graphs()) {
