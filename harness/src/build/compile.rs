@@ -265,10 +265,8 @@ impl Compiler<'_> {
 
 /// A confined linker cannot change a file's mode.
 fn make_executable(out: &Path) -> io::Result<()> {
-    let files = WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file());
-    files
-        .into_iter()
-        .try_for_each(|file| fs::set_permissions(file.path(), Permissions::from_mode(0o700)))
+    let mut files = WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file());
+    files.try_for_each(|file| fs::set_permissions(file.path(), Permissions::from_mode(0o700)))
 }
 
 /// The operands of `__has_include`.

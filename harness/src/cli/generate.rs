@@ -1,6 +1,5 @@
 //! `cpjudge gen`.
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -57,14 +56,5 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let shape = SHAPES.iter().find(|shape| Some(shape.name) == args.shape.as_deref());
     let request = Request { shape, cases: args.cases, ..Request::new(args.seed, args.size) };
     let input = spec::generate(&file, &spec::read(&file)?, request)?;
-    match Destination::Stdout.write(|target| Ok(target.write_all(&input)?)) {
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) =>
-        {
-            Ok(0)
-        }
-        written => written.map(|()| 0),
-    }
+    Destination::print(&input).map(|()| 0)
 }

@@ -48,8 +48,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     loop {
         let received = server.receive(batches.deadline(), terminal);
         // Ctrl-C is the usual way out, and no error.
-        if let (Err(_), Some(signal)) = (&received, exec::interruption()) {
-            return Ok(128 + signal as u8);
+        if received.is_err() && exec::interruption().is_some() {
+            return Ok(super::UNDECIDED);
         }
         if let Some(import) = received? {
             let progress = batches.count(import.batch.clone());

@@ -87,6 +87,7 @@ pub fn main() -> ExitCode {
         terminal.error(&format!("{error:#}"));
         UNDECIDED
     });
+    // A signal decides the exit code, whatever the command made of it.
     let signal = exec::interruption().filter(|_| !exec::is_superseded());
     ExitCode::from(signal.map_or(code, |signal| 128 + signal as u8))
 }

@@ -45,11 +45,11 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     terminal.use_stderr = json == Some(Destination::Stdout);
     let mut sandbox = None;
     let measured = measure(args, &mut sandbox, terminal);
-    let signal = exec::interruption();
+    let is_interrupted = exec::interruption().is_some();
     terminal.clear_progress();
     let (found, code) = match measured {
         Ok(Ok(scaling)) => {
-            terminal.print(&scale::rows(&scaling, signal.is_some()));
+            terminal.print(&scale::rows(&scaling, is_interrupted));
             let code = u8::from(scaling.culprit().is_some());
             (Ok(scaling), code)
         }
@@ -67,9 +67,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     // An error is written too, so that an earlier run's pass never stays behind in the file.
     if let Some(json) = json {
         let found = found.as_ref().map_err(String::as_str);
-        json.write(|target| scale::json::write(found, sandbox.as_ref(), signal.is_some(), target))?;
+        json.write(|target| scale::json::write(found, sandbox.as_ref(), is_interrupted, target))?;
     }
-    Ok(signal.map_or(code, |signal| 128 + signal as u8))
+    Ok(code)
 }
 
 /// The inner error is a solution that cannot be run.

@@ -47,7 +47,7 @@ impl<'a> Watch<'a> {
                 terminal.watching();
             }
             let Some(changed) = self.lookout.next_change() else {
-                return Ok(exec::interruption().map_or(0, |signal| 128 + signal as u8));
+                return Ok(super::UNDECIDED);
             };
             let here = env::current_dir().unwrap_or_default();
             terminal.start_over(changed.strip_prefix(here).unwrap_or(&changed));

@@ -25,9 +25,7 @@ pub fn wait_for_input<'a>(
     let left = deadline.map(|it| it.saturating_duration_since(Instant::now()));
     let timeout = left.and_then(|it| Timespec::try_from(it).ok());
     retry_on_intr(|| poll(&mut fds, timeout.as_ref()))?;
-    if interrupt::interruption().is_some() {
-        return Err(io::Error::other("interrupted"));
-    }
+    interrupt::ensure_uninterrupted()?;
     Ok(fds[..count].iter().map(|it| !it.revents().is_empty()).collect())
 }
 

@@ -60,6 +60,12 @@ pub enum Conclusion {
     Undecided,
 }
 
+impl Conclusion {
+    pub fn is_trouble(self) -> bool {
+        self >= Self::Failed
+    }
+}
+
 /// What the user lets pass, although it was not judged.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Allowances {

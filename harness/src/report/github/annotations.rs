@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
+use super::breakdown;
 use super::command::Command;
-use super::{breakdown, is_trouble};
 use crate::load::Workspace;
 use crate::model::{Outcome, Run, Solution, Validation};
 use crate::report::{Rerun, details};
@@ -22,8 +22,8 @@ struct Annotation<'a> {
 }
 
 pub fn commands(run: &Run, rerun: &Rerun) -> Vec<Command> {
-    let outcomes = run.outcomes.iter().filter(|it| is_trouble(it.conclusion));
-    let validations = run.validations.iter().filter(|it| is_trouble(it.conclusion));
+    let outcomes = run.outcomes.iter().filter(|it| it.conclusion.is_trouble());
+    let validations = run.validations.iter().filter(|it| it.conclusion.is_trouble());
     let all = outcomes.map(|it| of_outcome(it, run, rerun)).chain(validations.map(of_validation));
     // One problem's many failures must not crowd out another's first.
     let mut seen = HashSet::new();

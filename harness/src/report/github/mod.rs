@@ -8,7 +8,7 @@ use std::env;
 use std::path::Path;
 
 use super::{Rerun, Terminal};
-use crate::model::{Conclusion, Run, Sink};
+use crate::model::{Run, Sink};
 
 pub fn is_active() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -27,10 +27,6 @@ pub fn write(run: &Run, rerun: &Rerun, terminal: &mut Terminal) {
     {
         terminal.warn(&format!("cannot write the step summary {}: {error:#}", file.display()));
     }
-}
-
-fn is_trouble(conclusion: Conclusion) -> bool {
-    conclusion >= Conclusion::Failed
 }
 
 /// Why the run has no result, or only part of one.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{breakdown, is_trouble};
+use super::breakdown;
 use crate::model::{Conclusion, Outcome, Run, Time, Validation, Verdict};
 use crate::report::{details, style, summary};
 use crate::text::{count, escape, plain};
@@ -45,7 +45,7 @@ fn markdown(run: &Run, room: usize) -> String {
         return markdown;
     }
     // Failures come first, so they are the last to be left out.
-    rows.sort_by_key(|(conclusion, _)| !is_trouble(*conclusion));
+    rows.sort_by_key(|(conclusion, _)| !conclusion.is_trouble());
     let has_scores = rows.iter().any(|(_, cells)| !cells[SCORE_COLUMN].is_empty());
     let line = |cells: Cells| {
         let kept = cells.into_iter().enumerate().filter(|it| has_scores || it.0 != SCORE_COLUMN);

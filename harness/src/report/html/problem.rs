@@ -48,7 +48,7 @@ impl<'a> Section<'a> {
     }
 
     pub fn is_trouble(&self) -> bool {
-        self.conclusion() >= Conclusion::Failed
+        self.conclusion().is_trouble()
     }
 
     pub fn link(&self) -> Markup {
@@ -148,7 +148,7 @@ fn of_validation(validation: &Validation) -> Markup {
     let hidden = invalid.len() - complaints.len();
     let remark = (hidden > 0).then(|| format!("… and {hidden} more"));
     html! {
-        .validation.fine[*conclusion < Conclusion::Failed] {
+        .validation.fine[!conclusion.is_trouble()] {
             .heading {
                 (marks::badge(*conclusion))
                 span.name { (marks::path(validator)) }
