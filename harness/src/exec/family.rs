@@ -13,6 +13,7 @@ use crate::model::Size;
 pub struct Member {
     pub pid: Pid,
     pub parent: Pid,
+    session: Option<Pid>,
     pub is_zombie: bool,
     /// Its own, and that of the children that it has waited for.
     pub cpu: Duration,
@@ -53,6 +54,12 @@ pub fn children(parent: Pid) -> Vec<Pid> {
         children.extend(list.unwrap_or_default().split_whitespace().filter_map(parse_pid));
     }
     children
+}
+
+/// `None` if the session began outside our PID namespace, as it may in a container. Its id is then
+/// 0, which rustix's `getsid` cannot represent.
+pub fn session(pid: Pid) -> Option<Pid> {
+    Member::read(pid)?.session
 }
 
 /// What a program is doing at this moment.
@@ -121,6 +128,7 @@ impl Member {
         Some(Self {
             pid,
             parent: parse_pid(field(4)?)?,
+            session: parse_pid(field(6)?),
             is_zombie: field(3)? == "Z",
             cpu: time(14..=17)?,
             own_cpu: time(14..=15)?,

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, getpid, getsid, kill_process, set_child_subreaper, waitid,
+    Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, set_child_subreaper, waitid,
 };
 
 use super::family;
@@ -63,7 +63,7 @@ impl Children {
             let mut orphans = family::children(getpid());
             orphans.retain(|&child| {
                 !self.launchers.contains(&child)
-                    && (!self.has_strangers || getsid(Some(child)) == Ok(launcher))
+                    && (!self.has_strangers || family::session(child) == Some(launcher))
             });
             orphans.retain(|&orphan| kill_process(orphan, Signal::KILL).is_ok());
             if orphans.is_empty() {

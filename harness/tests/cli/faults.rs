@@ -16,6 +16,11 @@ fn after(desk: &Desk, shell: &[&str], commands: &str, args: &[&str]) -> Judged {
     desk.finish(command.args(args).arg("--json").arg(desk.report()))
 }
 
+fn can_run(desk: &Desk, what: &str, shell: &[&str], commands: &str) -> bool {
+    let output = desk.command(shell[0]).args(&shell[1..]).args(["-c", commands]).output();
+    is_available(what, output.is_ok_and(|it| it.status.success()))
+}
+
 #[test]
 fn a_launcher_that_is_killed_or_stopped_is_je_and_leaves_nothing() {
     for signal in ["KILL", "STOP"] {
@@ -38,6 +43,17 @@ fn a_child_that_the_judge_inherited_outlives_a_dead_launcher() {
     after(&desk, &["sh"], &inherited, &["test", "--command", "sh", "--sandbox", "off"])
         .is(2, &["JE"]);
     assert_eq!(desk.labelled_processes(), 1);
+}
+
+#[test]
+fn a_dead_launcher_is_je_in_a_container_whose_session_began_outside() {
+    let in_container = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", "sh"];
+    let desk = Desk::with_case("kill -KILL $PPID", "");
+    if can_run(&desk, "a PID namespace", &in_container, "true") {
+        let inherited = format!("{} 'sleep 5000' >/dev/null 2>&1 &", *PUPPET);
+        after(&desk, &in_container, &inherited, &["test", "--command", "sh", "--sandbox", "off"])
+            .is(2, &["JE"]);
+    }
 }
 
 #[test]
@@ -136,12 +152,7 @@ fn a_compiler_whose_child_is_killed_is_je() {
 fn a_full_disk_is_je() {
     let in_namespace = ["unshare", "--map-root-user", "--mount", "sh"];
     let desk = Desk::new();
-    let mounts = desk
-        .command("unshare")
-        .args(&in_namespace[1..])
-        .args(["-c", "mount -t tmpfs none $TMPDIR"])
-        .output();
-    if !is_available("a mount namespace", mounts.is_ok_and(|it| it.status.success())) {
+    if !can_run(&desk, "a mount namespace", &in_namespace, "mount -t tmpfs none $TMPDIR") {
         return;
     }
     let small = |folder| format!("mkdir -p {folder} && mount -t tmpfs -o size=256k none {folder}");
