@@ -99,12 +99,9 @@ fn shrinking(find: &Find, size: Size) -> Option<String> {
 
 /// One line for each validator, and below it what it refused.
 pub fn validation(validation: &Validation, name_width: usize) -> Vec<String> {
-    let Validation { problem, validator, checked, invalid, fault, conclusion } = validation;
+    let Validation { problem, validator, invalid, fault, conclusion, .. } = validation;
     let (label, name) = (super::style::label(*conclusion), details::padded(problem, name_width));
-    let tally = match fault {
-        Some(_) => "not run".into(),
-        None => format!("{}/{checked} inputs are valid", checked - invalid.len()),
-    };
+    let tally = valid_inputs(validation);
     let mut rows = vec![format!("{label} {name}  {}: {tally}", escape(validator))];
     let complaints =
         fault.iter().chain(invalid.iter().take(INVALID_SHOWN).map(|(_, complaint)| complaint));
@@ -115,4 +112,11 @@ pub fn validation(validation: &Validation, name_width: usize) -> Vec<String> {
         rows.push(paint(QUIET, format!("      … and {} more", invalid.len() - INVALID_SHOWN)));
     }
     rows
+}
+
+pub fn valid_inputs(Validation { checked, invalid, fault, .. }: &Validation) -> String {
+    match fault {
+        Some(_) => "not run".into(),
+        None => format!("{}/{checked} inputs are valid", checked.saturating_sub(invalid.len())),
+    }
 }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::entry::{self, Budget, Place};
 use super::{evidence, marks};
 use crate::model::{Conclusion, Outcome, Run, Time, Validation};
-use crate::report::matrix;
+use crate::report::{hunt, matrix};
 use crate::text::{count, escape, plain};
 
 const MATRIX_ROWS: usize = 200;
@@ -143,7 +143,7 @@ impl<'a> Section<'a> {
 }
 
 fn of_validation(validation: &Validation) -> Markup {
-    let Validation { validator, checked, invalid, fault, conclusion, .. } = validation;
+    let Validation { validator, invalid, fault, conclusion, .. } = validation;
     let complaints: Vec<_> = invalid.iter().take(INVALID_SHOWN).map(|it| plain(&it.1)).collect();
     let hidden = invalid.len() - complaints.len();
     let remark = (hidden > 0).then(|| format!("… and {hidden} more"));
@@ -152,9 +152,7 @@ fn of_validation(validation: &Validation) -> Markup {
             .heading {
                 (marks::badge(*conclusion))
                 span.name { (marks::path(validator)) }
-                span.facts {
-                    (checked.saturating_sub(invalid.len())) "/" (checked) " inputs are valid"
-                }
+                span.facts { (hunt::valid_inputs(validation)) }
             }
             @if fault.is_some() || !invalid.is_empty() {
                 .evidence {

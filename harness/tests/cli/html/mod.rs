@@ -88,6 +88,15 @@ fn verify_shows_scores_groups_expectations_and_validators() {
 }
 
 #[test]
+fn a_validator_that_cannot_run_calls_no_input_valid() {
+    let desk = package("problem_format_version: 2025-09\nlimits: {time_limit: 5}", &["secret/a"]);
+    desk.script("p/submissions/accepted/good.sh", "cat").write("p/input_validators/v.rs", "oops");
+    report(&desk, &["verify", "p"], 2);
+    shows(&desk, &["not run"]);
+    assert!(!text(&desk).contains("inputs are valid"));
+}
+
+#[test]
 fn a_hunt_shows_its_input_and_how_it_was_found() {
     let desk = Desk::new();
     desk.write("input.spec", "n in 1..100").write("big.in", "99\n");
