@@ -52,9 +52,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     slot.save(&input, answer.as_deref())?;
 
     if let Some(file) = &problem.spec {
-        match spec::read(file).map(|spec| spec.read(&input).err()) {
-            Ok(None) => {}
-            Ok(Some(flaw)) => terminal.warn(&format!("it breaks {}: {flaw}", file.display())),
+        match spec::read(file).and_then(|spec| spec::parse_input(&spec, &input)) {
+            Ok(Ok(_)) => {}
+            Ok(Err(flaw)) => terminal.warn(&format!("it breaks {}: {flaw}", file.display())),
             Err(error) => terminal.warn(&format!("cannot validate it: {error:#}")),
         }
     }

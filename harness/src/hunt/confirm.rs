@@ -9,7 +9,9 @@ use super::Setup;
 use super::duel::{Failure, Patience, Round};
 use super::reach::{Bulk, Reach};
 use super::shrink::{QUICK, REPLAYS};
+use crate::exec;
 use crate::judge::Runners;
+use crate::load::spec::parse_input;
 
 /// A failure on the input, or on one of its cases. `None` if the solution passes, or on Ctrl-C.
 pub fn failure_on(setup: &Setup, file: &Path, input: &[u8]) -> Result<Option<Failure>> {
@@ -59,7 +61,11 @@ fn failure_on_one_case(
     runners: &mut Runners,
 ) -> Result<Option<Failure>> {
     let Some(spec) = setup.spec else { return Ok(None) };
-    let Ok(document) = spec.read(input) else { return Ok(None) };
+    let parsed = match parse_input(spec, input) {
+        Err(_) if exec::interruption().is_some() => return Ok(None),
+        parsed => parsed?,
+    };
+    let Ok(document) = parsed else { return Ok(None) };
     let Some(count @ 2..) = spec.case_count(&document) else { return Ok(None) };
     let mut cases: Vec<Vec<u8>> =
         (0..count).filter_map(|case| spec.with_cases(&document, case..case + 1)).collect();
