@@ -80,25 +80,36 @@ impl Space for Grid {
     }
 }
 
-impl Starts<Grid> for CellSet {
-    fn gather(grid: &Grid, starts: impl States<Grid>) -> Self {
+// Stands for `Grid` below, so that a bundle that only reads boards needs no grid search.
+pub trait CellSpace: Space<State = Cell, Set = CellSet> {
+    fn shape(&self) -> Shape;
+}
+
+impl CellSpace for Grid {
+    fn shape(&self) -> Shape {
+        self.walls.shape
+    }
+}
+
+impl<G: CellSpace> Starts<G> for CellSet {
+    fn gather(grid: &G, starts: impl States<G>) -> Self {
         starts.into_set(grid)
     }
 
-    fn into_queue(self, grid: &Grid) -> Queue<'_, Grid> {
+    fn into_queue(self, grid: &G) -> Queue<'_, G> {
         Queue::new(grid, &self)
     }
 }
 
 // `&CellSet` is not `IntoIterator` on purpose: that lets a search take the set whole.
-impl StateSource<Grid> for &CellSet {
-    fn for_each_state(self, grid: &Grid, visit: impl FnMut(Cell)) {
-        self.check_shape(grid.walls.shape);
+impl<G: CellSpace> StateSource<G> for &CellSet {
+    fn for_each_state(self, grid: &G, visit: impl FnMut(Cell)) {
+        self.check_shape(grid.shape());
         self.cells().for_each(visit);
     }
 
-    fn into_set(self, grid: &Grid) -> CellSet {
-        self.check_shape(grid.walls.shape);
+    fn into_set(self, grid: &G) -> CellSet {
+        self.check_shape(grid.shape());
         self.clone()
     }
 }

@@ -57,6 +57,10 @@ mod store;
 mod svg;
 mod sweep;
 mod trace;
+#[cfg(not(cpjudge_bundle))]
+mod viewer;
+#[cfg(cpjudge_bundle)]
+#[path = "viewer_in_bundle.rs"]
 mod viewer;
 mod wave;
 mod whole_file;

@@ -7,10 +7,14 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Lit, Meta, Token};
 
-pub fn mark_a_test(attrs: &[Attribute]) -> bool {
+/// The condition that holds in a bundle, and nowhere else.
+pub const BUNDLE_CFG: &str = "cpjudge_bundle";
+
+/// Whether they mark a test, or other code that a bundle goes without.
+pub fn exclude(attrs: &[Attribute]) -> bool {
     attrs.iter().any(|Attribute { meta, .. }| {
         is_one_of(meta, &["test"])
-            || (is_one_of(meta, &["cfg"]) && arguments(meta).any(|it| needs_test(&it)))
+            || (is_one_of(meta, &["cfg"]) && arguments(meta).any(|it| never_holds(&it)))
     })
 }
 
@@ -57,16 +61,24 @@ impl Visit<'_> for Omitted {
     fn visit_attribute(&mut self, attr: &Attribute) {
         // A strict lint could trip over what is left of a library.
         let is_for_authors = is_one_of(&attr.meta, &["doc", "warn", "deny", "forbid", "must_use"]);
-        if (self.is_library && is_for_authors) || is_one_of(&attr.meta, &["path"]) {
+        let is_settled = is_one_of(&attr.meta, &["path"]) || wraps_bundle_cfg(&attr.meta, "cfg");
+        if (self.is_library && is_for_authors) || is_settled {
             self.ranges.push(attr.span().byte_range());
         }
         visit::visit_attribute(self, attr);
     }
 }
 
-fn needs_test(condition: &Meta) -> bool {
+/// Whether it is `name(cpjudge_bundle)`.
+fn wraps_bundle_cfg(meta: &Meta, name: &str) -> bool {
+    let word = meta.require_list().and_then(syn::MetaList::parse_args::<syn::Ident>);
+    is_one_of(meta, &[name]) && word.is_ok_and(|word| word == BUNDLE_CFG)
+}
+
+fn never_holds(condition: &Meta) -> bool {
     is_one_of(condition, &["test", "doctest"])
-        || (is_one_of(condition, &["all"]) && arguments(condition).any(|it| needs_test(&it)))
+        || wraps_bundle_cfg(condition, "not")
+        || (is_one_of(condition, &["all"]) && arguments(condition).any(|it| never_holds(&it)))
 }
 
 /// Whether it is one of these, outright or under `cfg_attr`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::source::{self, Source, TokenKind};
+use super::source::{self, Source};
 
 pub struct Edits<'a> {
     source: &'a Source,
@@ -69,13 +69,10 @@ impl<'a> Edits<'a> {
 /// The body of module `name`, without the blank lines that removals have left over. It is not
 /// indented, which would make a bundle a fifth larger.
 pub fn module_body(name: &str, code: &str) -> Result<String> {
-    let tokens = source::tokens(code)?;
-    let mut literals = tokens.iter().filter(|token| token.kind == TokenKind::Literal).peekable();
     let mut body = String::from("{\n");
-    let (mut offset, mut follows_blank) = (0, false);
-    for line in code.split('\n') {
-        while literals.next_if(|literal| literal.range.end <= offset).is_some() {}
-        if literals.peek().is_some_and(|literal| literal.range.start < offset) {
+    let mut follows_blank = false;
+    for (line, is_in_literal) in source::lines(code)? {
+        if is_in_literal {
             body.extend([line, "\n"]);
         } else if line.trim().is_empty() {
             follows_blank = true;
@@ -84,7 +81,6 @@ pub fn module_body(name: &str, code: &str) -> Result<String> {
             let keeps_blank = std::mem::take(&mut follows_blank) && !is_at_edge;
             body.extend([if keeps_blank { "\n" } else { "" }, line, "\n"]);
         }
-        offset += line.len() + 1;
     }
     Ok(format!("{body}}} // mod {name}\n"))
 }

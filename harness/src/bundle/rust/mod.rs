@@ -1,7 +1,7 @@
 //! Puts a solver and the parts of its libraries that it can reach into one Rust file.
 //!
 //! The syntax tree decides what stays. The text is then cut from the files, so that it keeps its
-//! layout and its comments. The libraries lose both if the bundle would be too large.
+//! layout and its comments. The libraries lose both only if nothing else makes the bundle fit.
 
 mod attributes;
 mod crates;

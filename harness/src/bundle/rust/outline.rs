@@ -69,7 +69,8 @@ pub enum Kind {
     Import(Import),
     /// What may matter without being named, such as a macro call.
     Unnamed,
-    Test,
+    /// A test, or what else is not meant for a bundle.
+    Excluded,
 }
 
 pub enum Named {
@@ -182,7 +183,7 @@ impl<'a> Outline<'a> {
             let range = item.span().byte_range();
             let part = self.add(kind_of(item), file, range.clone(), Some(module));
             match (item, &self.parts[part].kind) {
-                (_, Kind::Test) => {}
+                (_, Kind::Excluded) => {}
                 (Item::Mod(item), _) => self.add_module(item, part, folders)?,
                 (Item::Use(item), _) => {
                     for import in imports::split(item) {
@@ -227,8 +228,8 @@ impl<'a> Outline<'a> {
             _ => bail!("{place}: module `{name}` is both {name}.rs and {name}/mod.rs"),
         };
         let (contents, syntax) = self.read_file(path, self.files[file].owner, false)?;
-        if attributes::mark_a_test(&syntax.attrs) {
-            self.parts[part].kind = Kind::Test;
+        if attributes::exclude(&syntax.attrs) {
+            self.parts[part].kind = Kind::Excluded;
             return Ok(());
         }
         self.parts[part].kind = Kind::Module { name, file: Some(contents) };
@@ -269,8 +270,8 @@ fn kind_of(item: &Item) -> Kind {
         Item::ForeignMod(it) => (&it.attrs, Kind::Unnamed),
         _ => (&[], Kind::Unnamed),
     };
-    if attributes::mark_a_test(attrs) {
-        Kind::Test
+    if attributes::exclude(attrs) {
+        Kind::Excluded
     } else if attributes::link_without_a_name(attrs) && matches!(kind, Kind::Named(..)) {
         Kind::Unnamed
     } else {
@@ -284,7 +285,7 @@ fn kind_of_member(member: &ImplItem) -> Kind {
         ImplItem::Fn(it) => (&it.attrs, &it.sig.ident),
         _ => return Kind::Unnamed,
     };
-    if attributes::mark_a_test(attrs) { Kind::Test } else { Kind::Member(name_of(ident)) }
+    if attributes::exclude(attrs) { Kind::Excluded } else { Kind::Member(name_of(ident)) }
 }
 
 fn name_of_trait_item(item: &TraitItem) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Decides which parts the solver can reach.
 //!
-//! It goes by names and knows no types: a name that is mentioned keeps everything of that name.
+//! It goes by names and knows no types: a name that is mentioned keeps all that it could mean.
 //! So it may keep too much, but not too little.
 
 use std::collections::{HashMap, HashSet};
@@ -37,6 +37,8 @@ struct Reach<'a> {
     names: HashSet<&'a str>,
     /// Those that stand where a method or an associated constant can.
     member_names: HashSet<&'a str>,
+    /// Those that a path or an import may take from another module. A glob is `*`.
+    path_names: HashSet<&'a str>,
     /// Those that stand where a module can.
     module_names: HashSet<&'a str>,
     /// Those in the rules of macros, which are looked up wherever a macro is called.
@@ -66,6 +68,7 @@ impl<'a> Reach<'a> {
             kept: vec![false; outline.parts.len()],
             names: HashSet::new(),
             member_names: HashSet::new(),
+            path_names: HashSet::new(),
             module_names: HashSet::new(),
             macro_names: HashSet::new(),
             names_within: HashMap::new(),
@@ -76,11 +79,12 @@ impl<'a> Reach<'a> {
         let part = &self.outline.parts[index];
         let is_in_usable_impl = || part.parent.is_none_or(|parent| self.is_usable(parent));
         match &part.kind {
-            Kind::Test => false,
+            Kind::Excluded => false,
             _ if self.outline.file_of(index).owner.module.is_none() => true,
             Kind::Module { name, .. } => {
                 part.parent.is_none() || self.module_names.contains(&**name)
             }
+            Kind::Named(name, Named::Value) => self.may_mean(name, index),
             Kind::Named(name, what) => {
                 let is_called = |member: &String| self.member_names.contains(&**member);
                 self.names.contains(&**name)
@@ -92,6 +96,17 @@ impl<'a> Reach<'a> {
             Kind::Import(import) => self.is_import_needed(import, index),
             Kind::Unnamed => is_in_usable_impl(),
         }
+    }
+
+    /// Whether a mention of `name` may mean this part, and is not just a variable somewhere else.
+    fn may_mean(&self, name: &str, part: usize) -> bool {
+        let within = self.names_within.get(&self.outline.module_of(part));
+        // A glob, or a macro of our own, can make a bare name mean anything.
+        let is_scope_unknown = self.path_names.contains("*") || self.names.contains("macro_rules");
+        self.names.contains(name)
+            && (is_scope_unknown
+                || self.path_names.contains(name)
+                || within.is_some_and(|names| names.contains(name)))
     }
 
     /// An `impl` is of no use while its type or its trait is one of ours that nothing mentions.
@@ -158,6 +173,7 @@ impl<'a> Reach<'a> {
                 Kind::Import(import) => {
                     names.extend(import.path.iter().map(|name| name.trim_start_matches("r#")));
                     self.module_names.extend(&names);
+                    self.path_names.extend(&names);
                 }
                 Kind::Named(_, Named::Macro { .. }) | Kind::Unnamed => {
                     self.macro_names.extend(&names);
@@ -180,6 +196,9 @@ impl<'a> Reach<'a> {
         for (index, token) in tokens.iter().enumerate() {
             let (name, next) = (&*token.text, text_at(tokens, index + 1));
             is_in_use = name == "use" || (is_in_use && name != ";");
+            if is_in_use || text_before(tokens, index, 1) == "::" {
+                self.path_names.insert(name);
+            }
             match token.kind {
                 TokenKind::Word => names.push(name),
                 TokenKind::Literal => {

@@ -10,7 +10,7 @@ use super::edits::{self, Edits};
 use super::imports::{self, Import};
 use super::outline::{Kind, Named, Outline};
 use super::source::{TokenKind, text_at, text_before};
-use super::squeeze::squeeze;
+use super::squeeze::{squeeze, with_tabs};
 use crate::bundle::LARGEST_SUBMISSION;
 use crate::model::Size;
 
@@ -35,7 +35,8 @@ pub fn bundle(outline: &Outline, kept: &[bool]) -> Result<String> {
     }
     let fits = |code: &str| Size((solver.len() + code.len()) as u64) <= LARGEST_SUBMISSION;
     if !fits(&libraries) {
-        libraries = squeeze(&libraries).filter(|code| fits(code)).unwrap_or(libraries);
+        let mut smaller = [with_tabs, squeeze].into_iter().filter_map(|way| way(&libraries));
+        libraries = smaller.find(|code| fits(code)).unwrap_or(libraries);
     }
     Ok(solver + &libraries)
 }

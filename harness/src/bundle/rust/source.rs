@@ -76,6 +76,19 @@ pub fn tokens(text: &str) -> syn::Result<Vec<Token>> {
     Ok(tokens)
 }
 
+/// Each line, with whether it starts inside a literal.
+pub fn lines(text: &str) -> syn::Result<impl Iterator<Item = (&str, bool)>> {
+    let tokens = tokens(text)?.into_iter();
+    let mut literals = tokens.filter(|token| token.kind == TokenKind::Literal).peekable();
+    let mut next_start = 0;
+    Ok(text.split('\n').map(move |line| {
+        let start = next_start;
+        next_start += line.len() + 1;
+        while literals.next_if(|literal| literal.range.end <= start).is_some() {}
+        (line, literals.peek().is_some_and(|literal| literal.range.start < start))
+    }))
+}
+
 /// The text of the token at `index`, or nothing if there is none.
 pub fn text_at(tokens: &[Token], index: usize) -> &str {
     tokens.get(index).map_or("", |token| &token.text)

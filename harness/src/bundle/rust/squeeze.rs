@@ -2,6 +2,17 @@
 
 use super::source::{self, Token, TokenKind};
 
+/// Indents with a tab for every four spaces.
+pub fn with_tabs(code: &str) -> Option<String> {
+    let mut indented = String::new();
+    for (line, is_in_literal) in source::lines(code).ok()? {
+        let text = if is_in_literal { line } else { line.trim_start_matches("    ") };
+        indented.extend([&"\t".repeat((line.len() - text.len()) / 4), text, "\n"]);
+    }
+    indented.pop();
+    Some(indented)
+}
+
 /// Drops comments, the spaces that separate nothing, and the line breaks but those after a `}`.
 pub fn squeeze(code: &str) -> Option<String> {
     let tokens = source::tokens(code).ok()?;

@@ -2,12 +2,14 @@
 
 use anyhow::{Result, bail};
 
+use super::attributes::BUNDLE_CFG;
 use super::outline::{Kind, Named, Outline};
 use super::source::text_at;
 use crate::model::Sink;
 
 pub fn check(outline: &Outline, kept: &[bool], sink: &mut dyn Sink) -> Result<()> {
     check_library_names(outline)?;
+    check_bundle_cfg(outline)?;
     for part in (0..kept.len()).filter(|&part| kept[part]) {
         let file = outline.file_of(part);
         let tokens = file.source.tokens_in(&outline.own_range(part));
@@ -61,6 +63,29 @@ fn check_library_names(outline: &Outline) -> Result<()> {
         {
             let place = outline.file_of(index).source.place(part.range.start);
             bail!("{place}: `{name}` is also the name of a library; rename one of them");
+        }
+    }
+    Ok(())
+}
+
+/// The judge's compiler would take any mention that is left as false.
+fn check_bundle_cfg(outline: &Outline) -> Result<()> {
+    for (number, file) in outline.files.iter().enumerate() {
+        let mut mentions = file.source.tokens.iter().filter(|it| it.text == BUNDLE_CFG).peekable();
+        if mentions.peek().is_none() {
+            continue;
+        }
+        let parts = outline.parts.iter().filter(|it| it.file == number);
+        let excluded = parts.filter(|it| matches!(it.kind, Kind::Excluded)).map(|it| &it.range);
+        let gone: Vec<_> = excluded.chain(&file.omitted).collect();
+        if let Some(left) =
+            mentions.find(|it| !gone.iter().any(|gone| gone.contains(&it.range.start)))
+        {
+            bail!(
+                "{}: write `#[cfg({BUNDLE_CFG})]` or `#[cfg(not({BUNDLE_CFG}))]`, on an item of a \
+                 module or a member of an inherent `impl`",
+                file.source.place(left.range.start)
+            );
         }
     }
     Ok(())

@@ -59,6 +59,8 @@ fn every_problems_bundle_passes_its_fixtures() {
         let bundled = desk.finish(cpjudge().arg("bundle").arg(id));
         assert_eq!(bundled.exits(0).stderr, "");
         assert!(bundled.never_says("cfg(test)").never_says("```").stdout.len() < 64 << 10);
+        // Squeezing would take these, and leave the core unreadable.
+        bundled.says("} // mod bfs_core\n").says("pub struct Search<'a, S: Space> {\n");
         desk.write("bundle.rs", &bundled.stdout);
         // The limit is relaxed because this is no test of speed.
         let flags = ["--time-limit", "20s", "--solution"];
@@ -105,6 +107,44 @@ impl Used { fn text() { gone() } }
     let bundled = prints(&desk, "é crate::\n\n\n/// }");
     bundled.says("// A reason.").never_says("Gone").never_says("gone").never_says("BTreeMap");
     assert!(bundled.stdout.starts_with(solver), "{}", bundled.stdout);
+}
+
+#[test]
+fn a_variable_keeps_no_function_of_another_module() {
+    let solver = "fn main() { let total = my_lib::get(); print!(\"{total}{}\", total) }";
+    let library = "mod other { pub fn total() { /* Gone. */ } }
+mod near { pub fn one() -> u8 { 1 } pub fn two() -> u8 { 2 } pub fn four() -> u8 { 4 } }
+pub fn get() -> u8 { use near::{one, two}; one() + two() + near::four() }";
+    prints(&workspace(solver, library), "77").never_says("Gone");
+    for get in [
+        "pub fn get() -> u8 { use near::*; one() }",
+        "use near::*; pub fn get() -> u8 { one() }",
+        "pub fn get() -> u8 { macro_rules! call { ($f:ident) => { near::$f() } } call!(one) }",
+    ] {
+        let library = format!("mod near {{ pub fn one() -> u8 {{ 1 }} }}\n{get}");
+        prints(&workspace(solver, &library), "11");
+    }
+}
+
+#[test]
+fn code_may_be_meant_for_bundles_alone_or_kept_out_of_them() {
+    let library = "#[cfg(not(cpjudge_bundle))]
+mod gone;
+#[cfg(all(unix, not(cpjudge_bundle)))]
+pub fn get() -> u8 { gone::get() }
+#[cfg(cpjudge_bundle)]
+pub fn get() -> u8 { 2 }";
+    let desk = workspace("fn main() { print!(\"{}\", my_lib::get()) }", library);
+    prints(&desk, "2").never_says("gone").never_says("cpjudge_bundle");
+}
+
+#[test]
+fn a_library_that_is_a_little_too_large_is_indented_with_tabs() {
+    let steps = "            sum += 1; // Stays.\n".repeat(2500);
+    let text = "    format!(\"{sum}\n    spaces\")";
+    let library = format!("pub fn get() -> String {{\n    let mut sum = 0;\n{steps}{text}\n}}");
+    let desk = workspace("fn main() { print!(\"{}\", my_lib::get()) }", &library);
+    prints(&desk, "2500\n    spaces").says("\n\t\t\tsum += 1; // Stays.\n");
 }
 
 #[test]
@@ -299,6 +339,8 @@ fn code_that_cannot_be_bundled_is_an_error_that_names_its_file() {
         ("#[cfg_attr(unix, path = \"a.rs\")] mod a;", "lib.rs:1: a `path` under `cfg_attr`"),
         ("pub fn get() { include!(\"x\") }", "lib.rs:1: `include!` cannot be bundled"),
         ("extern crate alloc;", "lib.rs:1: `extern crate` cannot be bundled"),
+        ("pub fn get() { cfg!(cpjudge_bundle); }", "lib.rs:1: write `#[cfg(cpjudge_bundle)]`"),
+        ("#[cfg(any(unix, cpjudge_bundle))] mod a {}", "lib.rs:1: write `#[cfg(cpjudge_bundle)]`"),
         (&deep, "lib.rs:1: brackets are nested more than 256 deep"),
     ] {
         desk.write(LIBRARY, library);
