@@ -8,7 +8,7 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 use crate::build;
-use crate::load::{Workspace, git};
+use crate::load::{Workspace, git, mentions};
 use crate::model::{Problem, Sink, Solution};
 use crate::text::count;
 
@@ -24,8 +24,8 @@ struct Footprint<'a> {
     problem: &'a Problem,
     /// Its own folders or archive.
     homes: Vec<PathBuf>,
-    /// Its cases, what its links lead to, and the folders of its programs, which may include what
-    /// lies beside them.
+    /// Its cases, what its links lead to, the folders of its programs, which may include what lies
+    /// beside them, and what those programs name.
     sources: Vec<PathBuf>,
     /// Whether it has a fault or lacks a file, so that what it is made of is not known.
     is_broken: bool,
@@ -53,8 +53,14 @@ struct Metadata {
 struct Crate {
     name: String,
     manifest_path: PathBuf,
-    targets: Vec<Named>,
+    targets: Vec<Target>,
     dependencies: Vec<Named>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    src_path: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -82,7 +88,7 @@ impl Changed {
         let layout = Layout { root, crates: OnceCell::new() };
         let reports: Vec<PathBuf> = reports.iter().flat_map(|it| it.canonicalize()).collect();
         let footprints: Vec<Footprint> =
-            problems.iter().map(|it| Footprint::new(it, solutions, &layout.root)).collect();
+            problems.iter().map(|it| Footprint::new(it, solutions, &layout)).collect();
         // The docs may hold an example that is being judged.
         let docs = layout.root.join("docs");
         let has_examples =
@@ -129,7 +135,8 @@ impl Changed {
 }
 
 impl<'a> Footprint<'a> {
-    fn new(problem: &'a Problem, solutions: &[Solution], root: &Path) -> Self {
+    fn new(problem: &'a Problem, solutions: &[Solution], layout: &Layout) -> Self {
+        let root = &layout.root;
         let own = ["problems", "fixtures"].map(|tree| root.join(tree).join(&problem.id));
         let own: Vec<PathBuf> = own.into_iter().filter(|_| problem.solver.is_some()).collect();
         let named = problem.selector.iter().skip(usize::from(!own.is_empty())).map(PathBuf::from);
@@ -155,8 +162,10 @@ impl<'a> Footprint<'a> {
                 Err(_) => is_broken = true,
             }
         }
-        let programs = programs.into_iter().flat_map(Path::canonicalize);
-        sources.extend(programs.filter_map(|file| Some(file.parent()?.to_owned())));
+        let programs: Vec<PathBuf> = programs.into_iter().flat_map(Path::canonicalize).collect();
+        sources.extend(programs.iter().filter_map(|file| Some(file.parent()?.to_owned())));
+        let solver = problem.solver.as_ref().and_then(|name| layout.source_folder_of(name));
+        sources.extend(mentions::named_by(programs.into_iter().chain(solver)));
         let data = problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
         sources.extend(data.flatten().flat_map(Path::canonicalize));
         // What was unpacked or generated comes from the problem's home.
@@ -205,11 +214,20 @@ impl Layout {
         }
     }
 
-    fn reach_of_crate(&self, folder: &str) -> Reach {
-        // If cargo cannot read the workspace, all is affected, and the build says why.
-        let crates = self.crates.get_or_init(|| {
+    /// If cargo cannot read the workspace there are none, so that a change to one affects all.
+    fn crates(&self) -> &[Crate] {
+        self.crates.get_or_init(|| {
             build::cargo_metadata::<Metadata>(&self.root).map(|it| it.packages).unwrap_or_default()
-        });
+        })
+    }
+
+    fn source_folder_of(&self, solver: &str) -> Option<PathBuf> {
+        let mut targets = self.crates().iter().flat_map(|it| &it.targets);
+        Some(targets.find(|it| it.name == solver)?.src_path.parent()?.to_owned())
+    }
+
+    fn reach_of_crate(&self, folder: &str) -> Reach {
+        let crates = self.crates();
         let manifest = self.root.join("solvers").join(folder).join("Cargo.toml");
         let is_shared =
             |name| crates.iter().flat_map(|it| &it.dependencies).any(|it| it.name == name);

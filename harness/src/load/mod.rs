@@ -10,6 +10,7 @@ pub mod fingerprint;
 pub mod git;
 mod interests;
 pub mod manifest;
+pub mod mentions;
 mod naming;
 mod nearby;
 mod order;

@@ -91,6 +91,29 @@ fn a_borrowed_checker_affects_the_problem_that_borrows_it() {
 }
 
 #[test]
+fn a_file_that_is_included_from_another_problem_affects_the_one_that_includes_it() {
+    let Some(desk) = repository() else { return };
+    solver(&desk, "two", "shared::say(include!(\"near/answer.rs\"))");
+    desk.write("solvers/two/src/near/answer.rs", "include!(\"../../../../problems/one/a.rs\")")
+        .write("problems/one/a.rs", "include!(\"b.rs\") + include!(\"../three/c.rs\")")
+        .write("problems/one/b.rs", "1")
+        .write("problems/three/c.rs", "1");
+    commit(&desk);
+    for (file, ids) in [("one/a", "one two"), ("one/b", "one two"), ("three/c", "three two")] {
+        let file = format!("problems/{file}.rs");
+        desk.write(&file, format!("0 + {}", desk.read(&file)));
+        assert_eq!(affected_by_edits(&desk), ids, "{file}");
+    }
+    desk.write("problems/one/other.rs", "");
+    assert_eq!(affected_by_edits(&desk), "one");
+    for file in ["problems/one/b.rs", "problems/three/c.rs"] {
+        fs::remove_file(desk.path(file)).unwrap();
+        desk.judge(&["test", "two", "--changed", "HEAD"]).has_entries(1, &["CE"]);
+        git(&desk, &["reset", "--hard"]);
+    }
+}
+
+#[test]
 fn removing_what_a_problem_borrows_affects_it() {
     let Some(desk) = repository() else { return };
     desk.write("problems/two/problem.toml", "title = 'B'\nchecker = '../one/check.sh'");
