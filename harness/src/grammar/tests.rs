@@ -209,3 +209,18 @@ fn a_dense_graph_is_cut_down_to_its_busiest_vertex_at_once() {
     assert!(first.starts_with("60 60\n"), "{first}");
     assert!(first.lines().skip(1).all(|edge| edge.split(' ').any(|end| end == "9")), "{first}");
 }
+
+#[test]
+fn a_connected_graph_keeps_no_edge_beside_those_of_its_busiest_vertex() {
+    let spec = Spec::parse("n in 50..50, m in 1..9999\ngraph n with m edges connected").unwrap();
+    let path = (1..50).map(|vertex| format!("{vertex} {}\n", vertex + 1));
+    let text = format!("50 1149\n{}{}", path.collect::<String>(), "1 2\n".repeat(1100));
+    let edges = |text: &[u8]| -> Vec<String> {
+        String::from_utf8_lossy(text).lines().skip(1).map(String::from).collect()
+    };
+    let smallest = spec.reduce(spec.read(text.as_bytes()).unwrap(), &mut |proposal| {
+        let at_2 = edges(proposal).into_iter().filter(|it| it.split(' ').any(|end| end == "2"));
+        if at_2.count() >= 1100 { Reply::StillFails } else { Reply::Passes }
+    });
+    assert_eq!(edges(&smallest).len(), 1100);
+}

@@ -24,7 +24,7 @@ pub enum Change {
     Clear(Range<usize>),
     /// Swaps two cells, or moves an edge's end to the vertex of another; chosen by the seed.
     Stir(u64),
-    /// Drops the edges that do not touch the vertex with the most.
+    /// Drops the edges that do not touch the vertex with the most, as far as the spec allows.
     KeepHub,
     /// Everywhere, so that values that are equal stay equal.
     Replace(i64, i64),

@@ -106,6 +106,9 @@ impl Rebuilder<'_> {
             is_wanted = (0..ends.len()).map(|index| cut.keeps(index)).collect();
         } else if let Some(Change::KeepHub) = change {
             let hub = hub(&ends);
+            if graph.is_connected {
+                spread_repeats(&mut ends, hub, vertices);
+            }
             is_wanted = ends.iter().map(|edge| edge.contains(&hub)).collect();
         } else if let (Some(Change::Stir(seed)), false) = (change, ends.is_empty()) {
             let mut random = Random::new(*seed);
@@ -144,6 +147,20 @@ fn hub(ends: &[[u32; 2]]) -> u32 {
     let mut all = ends.as_flattened().to_vec();
     all.sort_unstable();
     all.chunk_by(u32::eq).max_by_key(|same| same.len()).map_or(0, |same| same[0])
+}
+
+/// Leads the hub's repeated edges to the vertices that it has none to, so that no other edge is
+/// needed to keep them connected.
+fn spread_repeats(ends: &mut [[u32; 2]], hub: u32, vertices: usize) {
+    let mut neighbours = HashSet::from([hub]);
+    let spokes = ends.iter_mut().filter(|edge| edge.contains(&hub));
+    let far_ends = spokes.map(|edge| &mut edge[usize::from(edge[0] == hub)]);
+    let repeats: Vec<_> =
+        far_ends.filter(|end| **end != hub && !neighbours.insert(**end)).collect();
+    let strangers = (0..vertices as u32).filter(|vertex| !neighbours.contains(vertex));
+    for (end, stranger) in repeats.into_iter().zip(strangers) {
+        *end = stranger;
+    }
 }
 
 /// For each vertex, the one that stays and takes it over: itself, or one that it is connected to.
