@@ -17,18 +17,13 @@ pub struct Judged {
     pub result: CaseResult,
     /// Why a second run might end differently.
     pub doubt: Option<Doubt>,
-    pub remarks: Vec<Remark>,
-}
-
-/// Something to tell the user once in a run, however many cases it holds for.
-pub enum Remark {
-    Cleaned { file: String, flaw: &'static str },
-    ResultUnchecked,
+    /// The first of its files that had to be cleaned, with what was wrong.
+    pub cleaned: Option<(String, &'static str)>,
 }
 
 impl From<CaseResult> for Judged {
     fn from(result: CaseResult) -> Self {
-        Self { result, doubt: None, remarks: Vec::new() }
+        Self { result, doubt: None, cleaned: None }
     }
 }
 
@@ -58,13 +53,13 @@ impl Worker {
     }
 
     fn try_judge(&mut self, problem: &Problem, programs: &Programs, case: &Case) -> Result<Judged> {
-        let mut remarks = Vec::new();
+        let mut cleaned = None;
         let mut open = |path: &Path, is_raw: bool| -> Result<Blob> {
             let opened = Blob::open(path)
                 .and_then(|file| if is_raw { Ok((file, None)) } else { clean(file) });
             let (blob, flaw) =
                 opened.with_context(|| format!("cannot read {}", problem.shown(path)))?;
-            remarks.extend(flaw.map(|flaw| Remark::Cleaned { file: problem.shown(path), flaw }));
+            cleaned = cleaned.take().or_else(|| flaw.map(|flaw| (problem.shown(path), flaw)));
             Ok(blob)
         };
         let blesses = self.bless.covers(&case.answer);
@@ -74,11 +69,15 @@ impl Worker {
         let settings = &Settings { extras: case.extras.clone(), ..problem.settings.clone() };
         let trial = Trial { settings, programs, input: &input, answer: answer.as_ref() };
         let (mut judged, output) = trial.run(&mut self.runners)?;
-        judged.remarks.extend(remarks);
+        judged.cleaned = cleaned;
 
-        if blesses && programs.interactor.is_some() && judged.result.verdict == Verdict::Accepted {
+        let CaseResult { verdict, score, .. } = &judged.result;
+        // With a score, UNCHECKED means that the score may be less than full.
+        let ran_well =
+            *verdict == Verdict::Accepted || (*verdict == Verdict::Unchecked && score.is_none());
+        if blesses && programs.interactor.is_some() && ran_well {
             judged.result.message = Some(bless::save(&output, &case.answer)?);
-            (judged.result.is_blessed, judged.remarks) = (true, Vec::new());
+            judged.result.is_blessed = true;
         }
         // With no answer and no interactor, UNCHECKED means that the solution ran well.
         if judged.result.verdict == Verdict::Unchecked

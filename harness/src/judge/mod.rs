@@ -12,8 +12,7 @@ mod trial;
 pub mod validate;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
-use std::mem::{self, Discriminant};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -25,7 +24,7 @@ use anyhow::{Context, Result};
 use crate::exec::{self, Alarm};
 use crate::model::{Allowances, Case, CaseKey, CaseResult, Entry, Event, Outcome, Programs, Sink};
 pub use bless::Bless;
-use case::{Judged, Remark, Worker};
+use case::{Judged, Worker};
 use rerun::Budget;
 pub use rerun::Stage;
 pub use trial::{Runners, Trial};
@@ -157,7 +156,7 @@ fn collect(
     let mut arrived: Vec<Option<Judged>> = tasks.iter().map(|_| None).collect();
     let mut indices = 0..tasks.len();
     let (mut received, mut has_stopped) = (0, false);
-    let mut remarked = HashSet::new();
+    let mut has_noted_cleaning = false;
     let mut outcomes = Vec::new();
     for entry in entries {
         let mut results = Vec::with_capacity(entry.problem.cases.len());
@@ -177,7 +176,10 @@ fn collect(
             // What ran beside the first failure is dropped too, so that every run reports the same.
             let judged = arrived[index].take().filter(|_| !has_stopped);
             let judged = judged.unwrap_or_else(|| CaseResult::skipped().into());
-            remark_once(&judged.remarks, &mut remarked, sink);
+            if let Some((file, flaw)) = judged.cleaned.filter(|_| !has_noted_cleaning) {
+                sink.note(&format!("{file} has {flaw}; such files are read as UTF-8 with LF"));
+                has_noted_cleaning = true;
+            }
             has_stopped |= options.fail_fast && judged.result.verdict.is_failure();
             results.push(judged.result);
         }
@@ -199,23 +201,6 @@ fn receive<T>(receiver: &Receiver<T>, to_come: usize) -> Option<T> {
         }
         first
     })
-}
-
-fn remark_once(
-    remarks: &[Remark],
-    remarked: &mut HashSet<Discriminant<Remark>>,
-    sink: &mut dyn Sink,
-) {
-    for remark in remarks.iter().filter(|&remark| remarked.insert(mem::discriminant(remark))) {
-        match remark {
-            Remark::Cleaned { file, flaw } => {
-                sink.note(&format!("{file} has {flaw}; such files are read as UTF-8 with LF"));
-            }
-            Remark::ResultUnchecked => sink.warn(
-                "the interactor wrote a result file, but there is no checker or answer to check it",
-            ),
-        }
-    }
 }
 
 fn warn_of_small_stack(entries: &[Entry], sink: &mut dyn Sink) {

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::case::{Judged, Remark};
+use super::case::Judged;
 use super::classify;
 use super::rerun::Doubt;
 use crate::check::{self, Jury, Ruling};
@@ -224,8 +224,7 @@ impl Trial<'_> {
         match ending.map(|ended| jury.ruling("interactor", interactor, &ended)) {
             Some(Ok(ruling)) if ruling.verdict.is_failure() => apply(Ok(ruling), result),
             Some(Ok(ruling)) if result.verdict == Verdict::Accepted => {
-                let remarks = &mut judged.remarks;
-                apply(self.check_result(&jury, &mut runners.jury, ruling, remarks), result);
+                apply(self.check_result(&jury, &mut runners.jury, ruling), result);
             }
             Some(Err(fault)) => apply(Err(fault), result),
             Some(Ok(_)) | None => {}
@@ -235,13 +234,7 @@ impl Trial<'_> {
     }
 
     /// A testlib interactor may only pass on what it heard, and leave the verdict to the checker.
-    fn check_result(
-        &self,
-        jury: &Jury,
-        runner: &mut Runner,
-        ruling: Ruling,
-        remarks: &mut Vec<Remark>,
-    ) -> Result<Ruling> {
+    fn check_result(&self, jury: &Jury, runner: &mut Runner, ruling: Ruling) -> Result<Ruling> {
         let written = jury.interactors_result()?;
         let checked = match (&self.programs.checker, self.answer.filter(|it| it.size() > 0)) {
             (Some(checker), _) => jury.check(runner, checker, &written)?,
@@ -255,10 +248,10 @@ impl Trial<'_> {
                 });
                 compared
             }
-            (None, None) => {
-                remarks.push(Remark::ResultUnchecked);
-                return Ok(ruling);
-            }
+            (None, None) => Ruling::new(
+                Verdict::Unchecked,
+                "the interactor wrote a result, but there is no checker or answer to check it",
+            ),
         };
         let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
         Ok(if adds_nothing { ruling } else { checked })

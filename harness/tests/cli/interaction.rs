@@ -107,7 +107,8 @@ fn an_interactors_own_failure_is_je() {
 #[test]
 fn what_a_testlib_interactor_passes_on_is_checked() {
     let (desk, relay) = (one_case(), "read reply; echo $reply >\"$2\"");
-    play(&desk, relay, "echo 8", &[]).is(0, &["AC"]).says("no checker or answer");
+    play(&desk, relay, "echo 8", &[]).is(2, &["UNCHECKED"]).says("no checker or answer");
+    play(&desk, relay, "echo 8", &["--allow-unchecked"]).is(0, &["UNCHECKED"]);
     desk.write("tests/1.out", "7");
     play(&desk, relay, "echo 7", &[]).is(0, &["AC"]);
     play(&desk, relay, "echo 8", &[]).is(1, &["WA"]).says("expected 7, got 8");
