@@ -12,6 +12,9 @@ use crate::load::{Workspace, git, mentions};
 use crate::model::{Problem, Sink, Solution};
 use crate::text::count;
 
+/// The kinds of Cargo target that are no part of a solver.
+const NOT_BUILT: &[&str] = &["test", "bench", "example"];
+
 #[derive(clap::Args)]
 pub struct Changed {
     /// Judge only the problems that a change since this git revision can affect
@@ -25,7 +28,7 @@ struct Footprint<'a> {
     /// Its own folders or archive.
     homes: Vec<PathBuf>,
     /// Its cases, what its links lead to, the folders of its programs, which may include what lies
-    /// beside them, and what those programs name.
+    /// beside them, and the folders that those programs name.
     sources: Vec<PathBuf>,
     /// Whether it has a fault or lacks a file, so that what it is made of is not known.
     is_broken: bool,
@@ -39,6 +42,7 @@ enum Reach {
 }
 
 struct Layout {
+    repository: PathBuf,
     /// The workspace, or else the repository.
     root: PathBuf,
     crates: OnceCell<Vec<Crate>>,
@@ -60,6 +64,7 @@ struct Crate {
 #[derive(Deserialize)]
 struct Target {
     name: String,
+    kind: Vec<String>,
     src_path: PathBuf,
 }
 
@@ -85,7 +90,7 @@ impl Changed {
         let git::Changes { repository, mut files, ignored } =
             git::changes_since(revision).context("--changed")?;
         let root = Workspace::find().map_or(Ok(repository.clone()), |it| it.absolute_root())?;
-        let layout = Layout { root, crates: OnceCell::new() };
+        let layout = Layout { repository: repository.clone(), root, crates: OnceCell::new() };
         let reports: Vec<PathBuf> = reports.iter().flat_map(|it| it.canonicalize()).collect();
         let footprints: Vec<Footprint> =
             problems.iter().map(|it| Footprint::new(it, solutions, &layout)).collect();
@@ -162,10 +167,11 @@ impl<'a> Footprint<'a> {
                 Err(_) => is_broken = true,
             }
         }
-        let programs: Vec<PathBuf> = programs.into_iter().flat_map(Path::canonicalize).collect();
+        let mut programs: Vec<PathBuf> =
+            programs.into_iter().flat_map(Path::canonicalize).collect();
         sources.extend(programs.iter().filter_map(|file| Some(file.parent()?.to_owned())));
-        let solver = problem.solver.as_ref().and_then(|name| layout.source_folder_of(name));
-        sources.extend(mentions::named_by(programs.into_iter().chain(solver)));
+        programs.extend(problem.solver.iter().flat_map(|name| layout.source_folders_of(name)));
+        sources.extend(mentions::folders_used_by(&programs, &layout.repository));
         let data = problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
         sources.extend(data.flatten().flat_map(Path::canonicalize));
         // What was unpacked or generated comes from the problem's home.
@@ -221,18 +227,23 @@ impl Layout {
         })
     }
 
-    fn source_folder_of(&self, solver: &str) -> Option<PathBuf> {
-        let mut targets = self.crates().iter().flat_map(|it| &it.targets);
-        Some(targets.find(|it| it.name == solver)?.src_path.parent()?.to_owned())
+    fn is_shared(&self, own: &Crate) -> bool {
+        self.crates().iter().flat_map(|it| &it.dependencies).any(|it| it.name == own.name)
+    }
+
+    /// Those of the solver, and of every library.
+    fn source_folders_of(&self, solver: &str) -> Vec<PathBuf> {
+        let is_used =
+            |it: &&Crate| self.is_shared(it) || it.targets.iter().any(|it| it.name == solver);
+        let targets = self.crates().iter().filter(is_used).flat_map(|it| &it.targets);
+        let built = targets.filter(|it| !it.kind.iter().any(|kind| NOT_BUILT.contains(&&**kind)));
+        built.filter_map(|it| Some(it.src_path.parent()?.to_owned())).collect()
     }
 
     fn reach_of_crate(&self, folder: &str) -> Reach {
-        let crates = self.crates();
         let manifest = self.root.join("solvers").join(folder).join("Cargo.toml");
-        let is_shared =
-            |name| crates.iter().flat_map(|it| &it.dependencies).any(|it| it.name == name);
-        match crates.iter().find(|it| it.manifest_path == manifest) {
-            Some(own) if !is_shared(&*own.name) => {
+        match self.crates().iter().find(|it| it.manifest_path == manifest) {
+            Some(own) if !self.is_shared(own) => {
                 Reach::Solvers(own.targets.iter().map(|it| it.name.clone()).collect())
             }
             _ => Reach::Everything,

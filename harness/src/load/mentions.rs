@@ -1,6 +1,8 @@
-//! What programs name by a relative path, as in `#include "../a.h"`, `#[path]` or `require`.
+//! The folders that programs draw on by naming a path, as in `#include "../a.h"`, `#[path]` or
+//! `require`.
 //!
-//! It knows no language, and takes any quoted text for a path. So it may find too much.
+//! It knows no language. Any quoted text may be a path, and a file may use all that lies in its
+//! folder. So it may find too much.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -14,29 +16,60 @@ use crate::model::Size;
 const LARGEST_SOURCE: Size = Size::mib(4);
 const LONGEST_PATH: usize = 4096;
 
-/// The places that these files and folders name, directly or through other files. All paths are
-/// absolute.
-pub fn named_by(programs: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let entries = programs.into_iter().flat_map(WalkDir::new).flatten();
-    let mut unread: Vec<PathBuf> = entries.map(walkdir::DirEntry::into_path).collect();
-    let (mut read, mut places) = (HashSet::new(), Vec::new());
-    while let Some(file) = unread.pop() {
-        if !file.is_file() || !read.insert(file.clone()) {
-            continue;
+struct Trail<'a> {
+    repository: &'a Path,
+    unread: Vec<PathBuf>,
+    /// Each with the extension that was looked for in it.
+    folders: HashSet<(PathBuf, Option<String>)>,
+}
+
+/// The folders of these files or folders, and of all that they lead to. All paths are absolute.
+pub fn folders_used_by(programs: &[PathBuf], repository: &Path) -> HashSet<PathBuf> {
+    let entries = programs.iter().flat_map(WalkDir::new).flatten();
+    let unread = entries.map(walkdir::DirEntry::into_path).collect();
+    let mut trail = Trail { repository, unread, folders: HashSet::new() };
+    let mut read = HashSet::new();
+    while let Some(file) = trail.unread.pop() {
+        if file.is_file() && read.insert(file.clone()) {
+            trail.follow(&file);
         }
-        let text = clean::read_bytes(&file, LARGEST_SOURCE).unwrap_or_default();
+    }
+    trail.folders.into_iter().map(|(folder, _)| folder).collect()
+}
+
+impl Trail<'_> {
+    fn follow(&mut self, file: &Path) {
+        self.enter(file, file);
+        let text = clean::read_bytes(file, LARGEST_SOURCE).unwrap_or_default();
         for name in quoted(&text) {
             let path = file.with_file_name(name);
-            unread.extend(path.canonicalize());
-            // A file that is not there may have been deleted, or be named without its extension.
-            if name.contains("../") || path.is_file() {
-                places.extend(path.ancestors().find_map(|it| it.canonicalize().ok()));
-            } else if !path.exists() {
-                places.push(path);
+            // Other absolute paths are the system's.
+            if !path.starts_with(self.repository) {
+                continue;
+            }
+            if path.is_file() || name.contains("../") || name.starts_with('/') {
+                self.enter(&path, file);
+                self.unread.extend(path.canonicalize());
             }
         }
     }
-    places
+
+    /// Notes the nearest folder round `path`, which may have been deleted or lack its extension.
+    /// The files in it that are of the kind of `user` may be its modules.
+    fn enter(&mut self, path: &Path, user: &Path) {
+        let Some(Ok(folder)) = path.ancestors().find(|it| it.is_dir()).map(Path::canonicalize)
+        else {
+            return;
+        };
+        let extension = user.extension().map(|it| it.to_string_lossy().into_owned());
+        // In the repository's own folder, or outside it, every change counts already.
+        let is_part = folder.starts_with(self.repository) && folder != self.repository;
+        if self.folders.insert((folder.clone(), extension)) && is_part {
+            let files =
+                WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
+            self.unread.extend(files.filter(|it| it.extension() == user.extension()));
+        }
+    }
 }
 
 fn quoted(text: &[u8]) -> HashSet<&str> {
@@ -46,6 +79,5 @@ fn quoted(text: &[u8]) -> HashSet<&str> {
         lines.flat_map(move |line| line.split(move |&byte| byte == quote).skip(1))
     };
     let pieces = between(b'"').chain(between(b'\'')).filter(|it| it.len() <= LONGEST_PATH);
-    let names = pieces.filter_map(|piece| str::from_utf8(piece).ok());
-    names.filter(|name| name.contains('.') && Path::new(name).is_relative()).collect()
+    pieces.filter_map(|piece| str::from_utf8(piece).ok()).collect()
 }

@@ -104,13 +104,38 @@ fn a_file_that_is_included_from_another_problem_affects_the_one_that_includes_it
         desk.write(&file, format!("0 + {}", desk.read(&file)));
         assert_eq!(affected_by_edits(&desk), ids, "{file}");
     }
-    desk.write("problems/one/other.rs", "");
+    desk.write("fixtures/one/sample.in", "other");
     assert_eq!(affected_by_edits(&desk), "one");
     for file in ["problems/one/b.rs", "problems/three/c.rs"] {
         fs::remove_file(desk.path(file)).unwrap();
         desk.judge(&["test", "two", "--changed", "HEAD"]).has_entries(1, &["CE"]);
         git(&desk, &["reset", "--hard"]);
     }
+}
+
+#[test]
+fn modules_that_are_named_without_a_path_are_followed() {
+    let Some(desk) = repository() else { return };
+    let listing = "title = 'B'\n[[solution]]\npath = 'a.rs'\nexpect = ['AC']";
+    desk.write("problems/two/problem.toml", listing)
+        .write("problems/two/a.rs", "mod near; fn main() { print!(\"{}\", near::far::own::N) }")
+        .write("problems/two/near.rs", "#[path = \"../one/far/mod.rs\"] pub mod far;")
+        .write("problems/one/far/mod.rs", "pub mod own;")
+        .write("problems/one/far/own.rs", "pub const N: u8 = 2;");
+    commit(&desk);
+    desk.write("problems/one/far/own.rs", "pub const N: u8 = 3;");
+    desk.judge(&["verify", "two", "--changed", "HEAD"]).has_entries(1, &["AC", "WA"]);
+}
+
+#[test]
+fn what_a_library_includes_affects_every_solver() {
+    let Some(desk) = repository() else { return };
+    let library = desk.read("solvers/shared/src/lib.rs");
+    let include = "include!(\"../../../problems/one/a.rs\");";
+    desk.write("solvers/shared/src/lib.rs", library + include).write("problems/one/a.rs", "");
+    commit(&desk);
+    desk.write("problems/one/a.rs", "\n");
+    assert_eq!(affected_by_edits(&desk), "one three two");
 }
 
 #[test]
