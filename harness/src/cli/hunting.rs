@@ -11,8 +11,8 @@ use crate::build::{Builder, Role};
 use crate::hunt::{Destination, Duel, Reference, Setup};
 use crate::load::{self, spec};
 use crate::model::{
-    Allowances, Entry, Obstacle, Outcome, Plan, Problem, Programs, Run, Settings, Sink, Solution,
-    Time,
+    Allowances, Entry, Obstacle, Outcome, Plan, Problem, Program, Programs, Run, Settings, Sink,
+    Solution, Time,
 };
 
 #[derive(clap::Args)]
@@ -101,22 +101,20 @@ pub fn unbuilt(entry: &Entry) -> Run {
     Run { outcomes: vec![outcome], ..Run::default() }
 }
 
-/// An interactor judges by itself, so an interactive problem has no use for a reference.
+/// In an interactive problem, its answer is the result that `interactor` writes of it.
 pub fn reference(
     problem: &Problem,
+    interactor: Option<Program>,
     builder: &mut Builder,
     sink: &mut dyn Sink,
 ) -> Result<Option<Reference>> {
-    let Some(file) = problem.reference.as_ref().filter(|_| problem.settings.interactor.is_none())
-    else {
-        return Ok(None);
-    };
+    let can_run = problem.settings.interactor.is_some() == interactor.is_some();
+    let Some(file) = problem.reference.as_ref().filter(|_| can_run) else { return Ok(None) };
     builder.build([(&**file, Role::Tool)], sink)?;
     let settings = problem.settings.for_reference();
     let solution =
         builder.tool(file, "reference", &settings.limits(0)).map_err(Obstacle::into_error)?;
-    let programs =
-        Programs { solution, checker: None, further_checkers: Vec::new(), interactor: None };
+    let programs = Programs { solution, checker: None, further_checkers: Vec::new(), interactor };
     Ok(Some(Reference { name: file.display().to_string(), programs, settings }))
 }
 
@@ -132,7 +130,9 @@ impl Hunting {
         let flags = Settings { debug: self.building.debug, ..self.judging.settings(sink) };
         let mut plan = self.subject.plan(&flags, sink)?;
         let problem = Arc::make_mut(&mut plan.problem);
-        problem.reference = self.reference.clone().or(problem.reference.take());
+        // Most interactors decide alone, and would reject a brute force for its many questions.
+        let own = problem.reference.take().filter(|_| problem.settings.interactor.is_none());
+        problem.reference = self.reference.clone().or(own);
         let spec = problem.spec.as_deref().map(spec::read).transpose()?;
 
         let mut builder =
@@ -148,7 +148,7 @@ impl Hunting {
         let destination = self.destination(prefix, &plan);
         let entry = &builder.entries(vec![plan], sink)?.remove(0);
         let Ok(programs) = &entry.programs else { return Ok(Run { sandbox, ..unbuilt(entry) }) };
-        let reference = reference(&entry.problem, &mut builder, sink)?;
+        let reference = reference(&entry.problem, programs.interactor.clone(), &mut builder, sink)?;
         let duel = Duel {
             settings: entry.problem.settings.clone(),
             programs,

@@ -93,7 +93,7 @@ impl Duel<'_> {
                 Trial { settings, programs: &reference.programs, input: &input, answer: None };
             let (mut result, output) = trial.run_for_result(runners)?;
             match result.verdict {
-                Verdict::Unchecked => match clean(output) {
+                Verdict::Unchecked | Verdict::Accepted => match clean(output) {
                     Err(_) if runners.solution.is_cancelled() => return Ok(Round::Cancelled),
                     cleaned => (answer, answered_in) = (Some(cleaned?.0), Some(result.usage.cpu)),
                 },

@@ -48,7 +48,13 @@ pub fn line(run: &Run) -> String {
     if unchecked > 0 {
         let _ = write!(line, "\n{} could not be checked", count(unchecked, "case"));
         if run.conclusion() == Conclusion::Undecided {
-            line += "; --bless saves missing answers, and --allow-unchecked lets such cases pass";
+            let mut cases = results().filter(|it| it.verdict == Verdict::Unchecked);
+            if cases.any(|it| it.conversation.is_none() && it.score.is_none()) {
+                line +=
+                    "; --bless saves missing answers, and --allow-unchecked lets such cases pass";
+            } else {
+                line += "; --allow-unchecked lets such cases pass";
+            }
         }
     }
     let is_unexcused =

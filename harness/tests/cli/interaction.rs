@@ -107,7 +107,10 @@ fn an_interactors_own_failure_is_je() {
 #[test]
 fn what_a_testlib_interactor_passes_on_is_checked() {
     let (desk, relay) = (one_case(), "read reply; echo $reply >\"$2\"");
-    play(&desk, relay, "echo 8", &[]).is(2, &["UNCHECKED"]).says("no checker or answer");
+    play(&desk, relay, "echo 8", &[])
+        .is(2, &["UNCHECKED"])
+        .says("no checker or answer")
+        .never_says("--bless");
     play(&desk, relay, "echo 8", &["--allow-unchecked"]).is(0, &["UNCHECKED"]);
     desk.write("tests/1.out", "7");
     play(&desk, relay, "echo 7", &[]).is(0, &["AC"]);
@@ -115,6 +118,21 @@ fn what_a_testlib_interactor_passes_on_is_checked() {
     desk.script("checker", "grep -q 8 \"$2\"");
     play(&desk, relay, "echo 8", &["--checker", "checker"]).is(0, &["AC"]);
     play(&desk, relay, "echo 7", &["--checker", "checker"]).is(1, &["WA"]);
+}
+
+#[test]
+fn under_stress_the_result_of_the_reference_is_the_answer() {
+    let desk = Desk::new();
+    desk.script("relay", "cat \"$1\"; read reply; echo $reply >\"$2\"")
+        .script("right", "read n; echo $n")
+        .script("wrong", "read n; echo $((n % 5))")
+        .write("input.spec", "n in 0..9");
+    let stress = |solution| {
+        let flags = ["--interactor", "relay", "--reference", "right", "--save", "found"];
+        desk.judge(&[&["stress", "--solution", solution, "--runs", "50"], &flags[..]].concat())
+    };
+    stress("right").exits(0).never_says("no answer");
+    stress("wrong").is(1, &["WA"]).says("expected 5, got 0");
 }
 
 #[test]
