@@ -78,7 +78,6 @@ impl Curve {
         };
         let mut points: Vec<Point> = clear.take(MOST_POINTS).map(point).collect();
         points.reverse();
-        points.drain(..raised_floor(&points));
         Self { baseline, origin, points, runs: costs.len() }
     }
 
@@ -158,14 +157,6 @@ impl Curve {
         let total: f64 = self.points.iter().map(|point| point.weight * of(point)).sum();
         total / self.points.iter().map(|point| point.weight).sum::<f64>()
     }
-}
-
-/// How many of the first points lie level before a rise. They show that the floor of the readings
-/// has moved, as the launcher's own memory does, and nothing of the growth.
-fn raised_floor(points: &[Point]) -> usize {
-    let Some(first) = points.first() else { return 0 };
-    let level = points.iter().take_while(|it| (it.work / first.work - 1.0).abs() <= JITTER).count();
-    if level > 1 && points.len() - level >= FEWEST_POINTS { level } else { 0 }
 }
 
 #[cfg(test)]
@@ -265,19 +256,6 @@ mod tests {
         assert_eq!(named(&curve)[0], Growth::Linear);
         let predicted = curve.extend(Growth::Linear, 1000.0, 1.0).unwrap() / mebibyte;
         assert!((970.0..1030.0).contains(&predicted), "{predicted}");
-    }
-
-    #[test]
-    fn a_floor_that_moves_after_the_first_run_is_no_growth() {
-        for (first, rise) in (4..20).flat_map(|first| (0..30).map(move |rise| (first, rise))) {
-            let (first, floor) = (f64::from(first), f64::from(first) + f64::from(rise) / 5.0);
-            let peak =
-                |items: f64| (2.0 + items / 16.0).max(if items > 2.0 { floor } else { first });
-            let sizes = [2.0, 5.0, 17.0, 65.0, 129.0, 257.0, 513.0, 1025.0, 2049.0];
-            let costs = sizes.map(|items| (items, peak(items) * 1_048_576.0));
-            let curve = Curve::new(&costs, Baseline::of_bytes(costs[0].1));
-            assert_eq!(named(&curve)[0], Growth::Linear, "from {first} to {floor}");
-        }
     }
 
     #[test]

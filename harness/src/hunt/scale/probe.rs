@@ -1,6 +1,7 @@
 //! Makes one input and measures one run, within the time budget.
 
 use std::collections::HashMap;
+use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -37,6 +38,7 @@ pub struct Probe<'a> {
     spec: Arc<Spec>,
     deadline: Instant,
     runners: Runners,
+    is_warm: bool,
     /// Shapes often give the same input, which need not be run again.
     readings: HashMap<Hash, Reading>,
 }
@@ -44,7 +46,14 @@ pub struct Probe<'a> {
 impl<'a> Probe<'a> {
     pub fn new(duel: &'a Duel<'a>, spec: Arc<Spec>, budget: Duration) -> Self {
         let deadline = Instant::now() + budget;
-        Self { duel, spec, deadline, runners: Runners::default(), readings: HashMap::new() }
+        Self {
+            duel,
+            spec,
+            deadline,
+            runners: Runners::default(),
+            is_warm: false,
+            readings: HashMap::new(),
+        }
     }
 
     pub fn time_left(&self) -> Duration {
@@ -101,6 +110,11 @@ impl<'a> Probe<'a> {
                     _ => return Ok(Reading::Failed(Box::new(failure.result))),
                 },
             };
+            // No run reads lower than the launcher's own memory, which rises after its first run.
+            // Kept, that one reading would make the launcher's size look like growth.
+            if !mem::replace(&mut self.is_warm, true) {
+                return self.run(input, allowed.min(self.time_left()));
+            }
             let (cpu, memory) = least.map_or((usage.cpu, usage.memory), |least| {
                 (least.cpu.min(usage.cpu), least.memory.min(usage.memory))
             });
