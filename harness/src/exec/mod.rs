@@ -30,7 +30,7 @@ pub use lookout::Lookout;
 pub use runner::{Captured, HeadStart, Output, Runner};
 pub use sandbox::{enforcement, install_folders, system_paths};
 pub use system::{
-    claim_descriptors, create_anew, describe_status, find_program, is_executable,
+    claim_descriptors, create_anew, describe_status, find_program, is_executable, is_killed,
     is_native_program, memory_file, most_jobs, stack_ceiling,
 };
 pub use waiting::{open_stream, wait_for_input};

@@ -95,3 +95,8 @@ pub fn describe_status(status: Status) -> String {
         None => format!("killed by signal {signal}"),
     }
 }
+
+/// Whether it ended by the signal that the judge stops programs with.
+pub fn is_killed(status: Status) -> bool {
+    status == Status::Signalled(libc::SIGKILL)
+}

@@ -80,7 +80,10 @@ fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> 
         // A stack that fills the limit also crashes the program.
         let hint = match (stop, status) {
             (Some(Stop::Stack), _) => "; most of it is stack, so look for an endless recursion",
-            (None, Status::Signalled(_)) => "; it then crashed, as an endless recursion does",
+            // It may have crashed between the sample and the judge's kill.
+            (_, Status::Signalled(_)) if stop.is_none() || !exec::is_killed(status) => {
+                "; it then crashed, as an endless recursion does"
+            }
             _ => "",
         };
         let (used, limit) = (usage.memory, limits.memory);
@@ -113,4 +116,22 @@ fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> 
         return None;
     };
     Some((verdict, message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Settings, Size, Usage};
+
+    #[test]
+    fn a_crash_just_before_the_judges_kill_still_hints_at_recursion() {
+        let limits = Settings::default().limits(0);
+        let usage = Usage { memory: Size(limits.memory.0 + 1), ..Usage::default() };
+        for (signal, hints) in [(libc::SIGABRT, true), (libc::SIGKILL, false)] {
+            let status = Status::Signalled(signal);
+            let (verdict, message) =
+                failure(&Execution { status, stop: Some(Stop::Memory), usage }, &limits).unwrap();
+            assert_eq!((verdict, message.contains("recursion")), (Verdict::MemoryLimit, hints));
+        }
+    }
 }
