@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
+use super::metadata::{Metadata, Package, Target};
 use crate::exec::{self, Captured, Runner};
 use crate::model::{Event, Excerpt, Limits, Obstacle, Program, Sink, Size};
 use crate::text;
@@ -30,31 +30,9 @@ struct Message {
 }
 
 #[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-}
-
-#[derive(Deserialize)]
 struct Diagnostic {
     level: String,
     rendered: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    targets: Vec<Target>,
-}
-
-impl Target {
-    fn is_binary(&self) -> bool {
-        self.kind.iter().any(|kind| kind == "bin")
-    }
 }
 
 /// Builds these binaries. One that fails does not stop the others.
@@ -95,19 +73,19 @@ pub fn solvers(
 }
 
 /// What `cargo metadata` says of the members of the workspace that holds `folder`.
-pub fn metadata<T: DeserializeOwned>(folder: &Path) -> Result<T> {
-    Cargo { root: folder, debug: false, runner: Runner::default() }.metadata()
+pub fn packages(folder: &Path) -> Result<Vec<Package>> {
+    Cargo { root: folder, debug: false, runner: Runner::default() }.packages()
 }
 
 /// Only cargo's word counts: a binary from an earlier build may still lie in `target`.
 fn program(name: &str, messages: &[Message], cargo_log: &Excerpt) -> Result<Program, Obstacle> {
-    let is_own = |message: &&Message| message.target.is_binary() && message.target.name == name;
+    let is_own = |message: &&Message| message.target.is("bin") && message.target.name == name;
     if let Some(path) = messages.iter().filter(is_own).find_map(|it| it.executable.as_ref()) {
         return Ok(Program::new(path));
     }
     let mut log = errors(messages.iter().filter(is_own));
     if log.is_empty() {
-        log = errors(messages.iter().filter(|message| !message.target.is_binary()));
+        log = errors(messages.iter().filter(|message| !message.target.is("bin")));
     }
     if log.is_empty() {
         let obstacle = Obstacle::judge_error(format!("cargo could not build `{name}`"));
@@ -139,12 +117,11 @@ impl Cargo<'_> {
     }
 
     fn binaries(&mut self) -> Result<BTreeSet<String>> {
-        let packages = self.metadata::<Metadata>()?.packages;
-        let targets = packages.into_iter().flat_map(|package| package.targets);
-        Ok(targets.filter(Target::is_binary).map(|target| target.name).collect())
+        let packages = self.packages()?;
+        Ok(packages.iter().flat_map(|it| it.targets("bin")).map(|it| it.name.clone()).collect())
     }
 
-    fn metadata<T: DeserializeOwned>(&mut self) -> Result<T> {
+    fn packages(&mut self) -> Result<Vec<Package>> {
         let listing =
             self.run(["metadata", "--no-deps", "--format-version=1"].map(String::from))?;
         if !listing.execution.succeeded() {
@@ -152,6 +129,7 @@ impl Cargo<'_> {
             bail!("cargo cannot read the workspace:\n{}", log.trim_end());
         }
         serde_json::from_slice(&listing.stdout.read(0..u64::MAX)?)
+            .map(|metadata: Metadata| metadata.packages)
             .context("cannot read what `cargo metadata` printed")
     }
 

@@ -8,6 +8,7 @@ mod compile;
 mod depfile;
 mod java;
 mod kit;
+mod metadata;
 mod recipe;
 mod record;
 mod shims;
@@ -29,8 +30,9 @@ use crate::model::{
 };
 use crate::text;
 use cache::Cache;
-pub use cargo::metadata as cargo_metadata;
+pub use cargo::packages as cargo_packages;
 use compile::Built;
+pub use metadata::{Dependency, Package, Target};
 use recipe::Recipe;
 use toolchain::Toolchain;
 pub use toolchain::language;

@@ -4,10 +4,9 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 use walkdir::WalkDir;
 
-use crate::build;
+use crate::build::{self, Package};
 use crate::load::{Workspace, git, mentions};
 use crate::model::{Problem, Sink, Solution};
 use crate::text::count;
@@ -45,32 +44,7 @@ struct Layout {
     repository: PathBuf,
     /// The workspace, or else the repository.
     root: PathBuf,
-    crates: OnceCell<Vec<Crate>>,
-}
-
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Crate>,
-}
-
-#[derive(Deserialize)]
-struct Crate {
-    name: String,
-    manifest_path: PathBuf,
-    targets: Vec<Target>,
-    dependencies: Vec<Named>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-    src_path: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Named {
-    name: String,
+    crates: OnceCell<Vec<Package>>,
 }
 
 impl Changed {
@@ -221,22 +195,20 @@ impl Layout {
     }
 
     /// If cargo cannot read the workspace there are none, so that a change to one affects all.
-    fn crates(&self) -> &[Crate] {
-        self.crates.get_or_init(|| {
-            build::cargo_metadata::<Metadata>(&self.root).map(|it| it.packages).unwrap_or_default()
-        })
+    fn crates(&self) -> &[Package] {
+        self.crates.get_or_init(|| build::cargo_packages(&self.root).unwrap_or_default())
     }
 
-    fn is_shared(&self, own: &Crate) -> bool {
+    fn is_shared(&self, own: &Package) -> bool {
         self.crates().iter().flat_map(|it| &it.dependencies).any(|it| it.name == own.name)
     }
 
     /// Those of the solver, and of every library.
     fn source_folders_of(&self, solver: &str) -> Vec<PathBuf> {
         let is_used =
-            |it: &&Crate| self.is_shared(it) || it.targets.iter().any(|it| it.name == solver);
+            |it: &&Package| self.is_shared(it) || it.targets.iter().any(|it| it.name == solver);
         let targets = self.crates().iter().filter(is_used).flat_map(|it| &it.targets);
-        let built = targets.filter(|it| !it.kind.iter().any(|kind| NOT_BUILT.contains(&&**kind)));
+        let built = targets.filter(|it| !NOT_BUILT.iter().any(|kind| it.is(kind)));
         built.filter_map(|it| Some(it.src_path.parent()?.to_owned())).collect()
     }
 

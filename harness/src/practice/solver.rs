@@ -4,7 +4,6 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 
 use super::{create, folder, is_vacant};
 use crate::build;
@@ -31,23 +30,6 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
 ";
 const PLAIN_SOLVER: &str = "fn main() {}\n";
 const STATEMENT: &str = "\n## Input\n\n## Output\n\n## Limits\n\n## Examples\n";
-
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    targets: Vec<Target>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-}
 
 /// The three folders. If they cannot all be made, none is left.
 pub fn start(workspace: &Workspace, id: &str, sink: &mut dyn Sink) -> Result<[PathBuf; 3]> {
@@ -88,10 +70,9 @@ pub fn start(workspace: &Workspace, id: &str, sink: &mut dyn Sink) -> Result<[Pa
 
 /// Of packages and binaries, with `_` for `-`: cargo takes the two for the same.
 fn names_in_use(workspace: &Workspace) -> Result<Vec<String>> {
-    let metadata: Metadata = build::cargo_metadata(&workspace.absolute_root()?)?;
-    let names = metadata.packages.into_iter().flat_map(|package| {
-        let binaries = package.targets.into_iter().filter(|target| target.kind == ["bin"]);
-        binaries.map(|target| target.name).chain([package.name])
+    let packages = build::cargo_packages(&workspace.absolute_root()?)?;
+    let names = packages.iter().flat_map(|package| {
+        package.targets("bin").map(|target| &target.name).chain([&package.name])
     });
     Ok(names.map(|name| name.replace('-', "_")).collect())
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
 
+use crate::build::{self, Dependency, Package, Target};
 use crate::load::folder_of;
 use crate::model::Sink;
-use crate::{build, text};
+use crate::text;
 
 const EDITION: &str = "2021";
 
@@ -20,49 +20,9 @@ pub struct Crate {
     pub dependencies: BTreeMap<String, String>,
 }
 
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-}
-
-#[derive(Clone, Deserialize)]
-struct Package {
-    manifest_path: PathBuf,
-    targets: Vec<Target>,
-    dependencies: Vec<Dependency>,
-}
-
-#[derive(Clone, Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-    src_path: PathBuf,
-    edition: String,
-}
-
-#[derive(Clone, Deserialize)]
-struct Dependency {
-    name: String,
-    rename: Option<String>,
-    /// `None` unless it is only for tests or for a build script.
-    kind: Option<String>,
-    optional: bool,
-    path: Option<PathBuf>,
-}
-
-impl Package {
-    fn targets(&self, kind: &str) -> impl Iterator<Item = &Target> {
-        self.targets.iter().filter(move |target| target.kind.iter().any(|it| it == kind))
-    }
-
-    fn library(&self) -> Option<&Target> {
-        self.targets("lib").chain(self.targets("rlib")).next()
-    }
-}
-
 /// The solver comes first.
 pub fn of_binary(root: &Path, name: &str, sink: &mut dyn Sink) -> Result<Vec<Crate>> {
-    let mut packages = build::cargo_metadata::<Metadata>(root)?.packages;
+    let mut packages = build::cargo_packages(root)?;
     let binaries = || packages.iter().flat_map(|it| it.targets("bin").map(move |bin| (it, bin)));
     let Some((package, binary)) = binaries().find(|(_, binary)| binary.name == name) else {
         bail!(
@@ -116,7 +76,7 @@ fn library(dependency: &Dependency, packages: &mut Vec<Package>) -> Result<(Pack
     let is_there = |package: &Package| folder_of(&package.manifest_path) == folder;
     if !packages.iter().any(is_there) {
         ensure!(folder.join("Cargo.toml").is_file(), "{} has no Cargo.toml", folder.display());
-        packages.extend(build::cargo_metadata::<Metadata>(folder)?.packages);
+        packages.extend(build::cargo_packages(folder)?);
     }
     let package =
         packages.iter().find(|it| is_there(it)).context("cargo finds no package there")?;
