@@ -108,8 +108,7 @@ pub fn reference(
     builder: &mut Builder,
     sink: &mut dyn Sink,
 ) -> Result<Option<Reference>> {
-    let can_run = problem.settings.interactor.is_some() == interactor.is_some();
-    let Some(file) = problem.reference.as_ref().filter(|_| can_run) else { return Ok(None) };
+    let Some(file) = &problem.reference else { return Ok(None) };
     builder.build([(&**file, Role::Tool)], sink)?;
     let settings = problem.settings.for_reference();
     let solution =

@@ -140,7 +140,10 @@ fn name_failing_case(
     );
     let spec = spec::read(file)?;
     if is_of_one_case && spec.most_cases() > Some(1) && exec::interruption().is_none() {
-        let reference = hunting::reference(problem, None, builder, sink)?;
+        let reference = match programs.interactor {
+            None => hunting::reference(problem, None, builder, sink)?,
+            Some(_) => None,
+        };
         let duel =
             Duel { settings: problem.settings.clone(), programs, reference: reference.as_ref() };
         result.culprit = hunt::first_failing_case(&duel, &spec, case, result)?.map(Box::new);

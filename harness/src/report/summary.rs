@@ -49,12 +49,9 @@ pub fn line(run: &Run) -> String {
         let _ = write!(line, "\n{} could not be checked", count(unchecked, "case"));
         if run.conclusion() == Conclusion::Undecided {
             let mut cases = results().filter(|it| it.verdict == Verdict::Unchecked);
-            if cases.any(|it| it.conversation.is_none() && it.score.is_none()) {
-                line +=
-                    "; --bless saves missing answers, and --allow-unchecked lets such cases pass";
-            } else {
-                line += "; --allow-unchecked lets such cases pass";
-            }
+            let can_bless = cases.any(|it| it.conversation.is_none() && it.score.is_none());
+            let bless = if can_bless { "--bless saves missing answers, and " } else { "" };
+            let _ = write!(line, "; {bless}--allow-unchecked lets such cases pass");
         }
     }
     let is_unexcused =
