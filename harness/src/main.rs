@@ -15,6 +15,7 @@ mod load;
 mod model;
 mod practice;
 mod report;
+mod store;
 mod text;
 
 use std::process::ExitCode;

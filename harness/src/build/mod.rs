@@ -306,6 +306,7 @@ impl Builder {
         let tool =
             |file: &PathBuf, what| self.tool_of(problem, file, what, &settings.checker_limits());
         let programs = Programs {
+            probe: std::sync::Arc::default(),
             checker: settings.checker.as_ref().map(|file| tool(file, "checker")).transpose()?,
             further_checkers: settings
                 .further_checkers

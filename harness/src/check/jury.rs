@@ -58,6 +58,9 @@ impl<'a> Jury<'a> {
                 &self.folder,
                 limits,
             ),
+            Protocol::Cph => {
+                runner.capture_alone(&self.call(checker, ["input", "output"]), &self.folder, limits)
+            }
             Protocol::Cms => runner.capture_alone(
                 &self.call(checker, ["input", "answer", "output"]),
                 &self.folder,
@@ -75,7 +78,7 @@ impl<'a> Jury<'a> {
     pub fn interactor(&self, interactor: &Program) -> Program {
         match self.protocol() {
             Protocol::Icpc => self.call(interactor, ["input", "answer", "feedback/"]),
-            Protocol::Testlib | Protocol::Cms => {
+            Protocol::Testlib | Protocol::Cms | Protocol::Cph => {
                 self.call(interactor, ["input", "result", "answer"])
             }
         }
@@ -99,7 +102,7 @@ impl<'a> Jury<'a> {
         self.settings.protocol.unwrap_or_default()
     }
 
-    fn call(&self, program: &Program, files: [&str; 3]) -> Program {
+    fn call<const N: usize>(&self, program: &Program, files: [&str; N]) -> Program {
         let flags = self.settings.extras.iter().flat_map(|extras| &extras.checker_args);
         program.clone().with_args(files.map(|name| Path::join(&self.folder, name))).with_args(flags)
     }

@@ -1,5 +1,6 @@
 //! Decides whether an output is right.
 
+mod assertion;
 mod compare;
 mod cursor;
 mod describe;
@@ -13,7 +14,7 @@ mod window;
 use std::io;
 
 use crate::exec::Blob;
-use crate::model::{Award, CompareMode, Comparison, Mismatch, Verdict};
+use crate::model::{Award, CompareMode, Comparison, Line, Mismatch, Verdict, Window};
 use compare::Kind;
 pub use jury::Jury;
 pub use protocol::may_accept;
@@ -53,6 +54,9 @@ pub fn compare(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Resu
     let Some(difference) = compare::first_difference(answer, output, comparison)? else {
         return Ok(Ruling::accepted());
     };
+    let expected = window::around(answer, difference.in_answer)?;
+    let actual = window::around(output, difference.in_output)?;
+    let alike = lines_alike(&expected, &actual, comparison)?;
     Ok(Ruling {
         verdict: match difference.kind {
             Kind::Layout if !comparison.is_layout_wrong => Verdict::PresentationError,
@@ -60,10 +64,59 @@ pub fn compare(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Resu
         },
         message: Some(describe::difference(answer, output, &difference, comparison)?),
         score: None,
-        mismatch: Some(Box::new(Mismatch {
-            mode: comparison.mode,
-            expected: window::around(answer, difference.in_answer)?,
-            actual: window::around(output, difference.in_output)?,
-        })),
+        mismatch: Some(Box::new(Mismatch { mode: comparison.mode, expected, actual, alike })),
     })
+}
+
+/// For each line of the output's window, the nearest in the answer's that it would pass for.
+fn lines_alike(
+    expected: &Window,
+    actual: &Window,
+    comparison: Comparison,
+) -> io::Result<Vec<Option<usize>>> {
+    if comparison.mode != CompareMode::Tokens
+        && !comparison.ignore_case
+        && comparison.margin.is_none()
+    {
+        return Ok(Vec::new());
+    }
+    let whole = |line: &Line| {
+        let is_whole = line.hidden_before + line.hidden_after == 0;
+        is_whole.then(|| Blob::from_bytes(&line.bytes)).transpose()
+    };
+    let answers = expected.lines.iter().map(whole).collect::<io::Result<Vec<_>>>()?;
+    let nearest = |(index, line): (usize, &Line)| {
+        let Some(output) = whole(line)? else { return Ok(None) };
+        let passes = |answer: &Blob| {
+            matches!(compare::first_difference(answer, &output, comparison), Ok(None))
+        };
+        let alike = (0..answers.len()).filter(|&at| answers[at].as_ref().is_some_and(passes));
+        Ok(alike.min_by_key(|at| at.abs_diff(index)))
+    };
+    actual.lines.iter().enumerate().map(nearest).collect()
+}
+
+/// Whether a file holds nothing but whitespace.
+pub fn is_blank(file: &Blob) -> io::Result<bool> {
+    const LONGEST_BLANK: u64 = 4096;
+    Ok(file.size() <= LONGEST_BLANK
+        && file.read(0..LONGEST_BLANK)?.into_iter().all(cursor::is_space))
+}
+
+/// An output of the same shape with nonsense for every token, so that a checker can still read it.
+pub fn plainly_wrong(output: &Blob) -> io::Result<Blob> {
+    const LONGEST_READ: u64 = 1 << 20;
+    let (mut wrong, mut value) = (Vec::new(), 987_654_321_u32);
+    let text = output.read(0..LONGEST_READ)?;
+    for run in text.chunk_by(|a, b| cursor::is_space(*a) == cursor::is_space(*b)) {
+        value -= 1;
+        if cursor::is_space(run[0]) {
+            wrong.extend(run);
+        } else if number::parse(run).is_some() {
+            wrong.extend(format!("-{value}").bytes());
+        } else {
+            wrong.extend(b"?!?");
+        }
+    }
+    Blob::from_bytes(if wrong.trim_ascii().is_empty() { b"?!?\n" } else { &wrong })
 }

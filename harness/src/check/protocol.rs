@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Ruling, number};
+use super::{Ruling, assertion, number};
 use crate::exec::{Blob, Captured, describe_status};
 use crate::model::{Award, Execution, Protocol, Score, Settings, Status, Stop, Time, Verdict};
 use crate::text;
@@ -22,6 +22,9 @@ const CRASH_SIGNS: &[&str] = &[
     "syntax error near",
 ];
 
+/// How testlib begins a verdict. What follows may quote anything that the solution printed.
+const TESTLIB_REJECTIONS: &[&str] = &["wrong answer", "wrong output format", "unexpected eof"];
+
 /// Whether an interactor that ended so may still lead to AC.
 pub fn may_accept(protocol: Protocol, execution: &Execution) -> bool {
     execution.stop.is_none()
@@ -37,6 +40,17 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
     let stderr = read_message(&run.stderr)?;
     let stdout = read_message(&run.stdout)?;
     let limits = settings.checker_limits();
+    let protocol = settings.protocol.unwrap_or_default();
+    // As under `oj`. In a package's checker, an assertion guards against the judges' own slips.
+    let may_assert =
+        matches!(protocol, Protocol::Testlib | Protocol::Cph) && !settings.has_official_jury;
+    if may_assert && let Some(claim) = assertion::failed_in(run) {
+        return Ok(said(
+            Verdict::WrongAnswer,
+            &format!("the {who}'s assertion failed: {claim}"),
+            None,
+        ));
+    }
     let decided = match (run.execution.stop, run.execution.status) {
         (Some(Stop::Memory | Stop::Stack), _) => Err(anyhow!("used more than {}", limits.memory)),
         (Some(Stop::Stdout | Stop::Stderr), _) => Err(anyhow!("wrote more than {}", limits.output)),
@@ -46,10 +60,14 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
             Err(anyhow!("did not end in time; `checker_time_limit` is {}", Time(limits.cpu)))
         }
         (None, status @ Status::Signalled(_)) => Err(anyhow!("was {}", describe_status(status))),
-        (None, Status::Exited(code)) => match settings.protocol.unwrap_or_default() {
+        (None, Status::Exited(code)) => match protocol {
             Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_marks()),
             Protocol::Icpc => icpc(code, &stderr, feedback, settings),
             Protocol::Cms => cms(code, &stdout, &stderr),
+            Protocol::Cph => {
+                let verdict = if code == 0 { Verdict::Accepted } else { Verdict::WrongAnswer };
+                Ok(said(verdict, format!("{stdout}\n{stderr}").trim(), None))
+            }
         },
     };
     decided.map_err(|fault| anyhow!(format!("the {who} {fault}\n{stderr}").trim_end().to_owned()))
@@ -58,8 +76,9 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
 fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result<Ruling> {
     // Checkers written for other tools print their message on stdout.
     let message = if stderr.is_empty() { stdout } else { stderr };
-    let after = |prefix: &str| stderr.lines().rev().find_map(|line| line.strip_prefix(prefix));
-    let has_crashed = CRASH_SIGNS.iter().any(|sign| stderr.contains(sign));
+    let own_words = if code == 0 { stderr } else { before_rejection(stderr) };
+    let after = |prefix: &str| own_words.lines().rev().find_map(|line| line.strip_prefix(prefix));
+    let has_crashed = CRASH_SIGNS.iter().any(|sign| own_words.contains(sign));
     ensure!(code == 0 || !has_crashed, "crashed");
     // A partial score is also the exit code, so it can look like any other verdict.
     if let Some((points, _)) = after("partially correct (").and_then(|rest| rest.split_once(')')) {
@@ -93,6 +112,13 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
         _ => bail!("exited with code {code}, which is no verdict under the testlib protocol"),
     };
     Ok(said(verdict, message, None))
+}
+
+/// The part of stderr that cannot be a quotation.
+pub(super) fn before_rejection(stderr: &str) -> &str {
+    let is_rejection = |line: &str| TESTLIB_REJECTIONS.iter().any(|it| line.starts_with(it));
+    let lines = stderr.split_inclusive('\n').take_while(|line| !is_rejection(line));
+    &stderr[..lines.map(str::len).sum()]
 }
 
 fn first_word(text: &str) -> String {
@@ -156,13 +182,15 @@ fn cms(code: i32, stdout: &str, stderr: &str) -> Result<Ruling> {
     ensure!(code == 0, "exited with code {code}; under the cms protocol it must exit with 0");
     let score = parse_score(stdout.lines().next().unwrap_or_default())?;
     ensure!(score <= 1.0, "gave the score {score}; under the cms protocol the most is 1");
-    let message = match stderr {
+    let (first, rest) = stderr.split_at(stderr.find('\n').unwrap_or(stderr.len()));
+    let first = match first.trim_end() {
         "translate:success" => "output is correct",
         "translate:wrong" => "output is not correct",
         "translate:partial" => "output is partly correct",
         message => message,
     };
-    Ok(Ruling { score: Some(Award::Fraction(score)), ..scored(score, None, message) })
+    let ruling = scored(score, None, &format!("{first}{rest}"));
+    Ok(Ruling { score: Some(Award::Fraction(score)), ..ruling })
 }
 
 fn parse_score(text: &str) -> Result<f64> {

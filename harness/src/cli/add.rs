@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::exec;
-use crate::hunt::Destination;
 use crate::load::{self, Unheard, Workspace, spec};
-use crate::model::{Problem, Sink};
-use crate::practice::case::{self, Slot};
+use crate::model::{Problem, Shelf, Sink};
+use crate::practice::case;
 use crate::report::{Terminal, practice};
+use crate::store::NewCase;
 
 const EXAMPLES: &str = "Examples:
   cpjudge add a.cpp                                       paste an input, then its answer
@@ -47,9 +47,13 @@ enum Target<'a> {
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let target = Target::named(args.target.as_deref())?;
     let problem = target.load(terminal)?;
-    let slot = Slot::choose(&problem, &target.destination(&problem), args.name.as_deref())?;
+    let shelf = target.shelf(&problem)?;
+    // A name may bring the problem's prefix along.
+    let name = args.name.as_deref().map(|it| it.strip_prefix(&shelf.prefix).unwrap_or(it));
+    name.map_or(Ok(()), |name| case::check_name(&problem, &shelf, name))?;
     let (input, answer) = args.texts(&problem, terminal)?;
-    slot.save(&input, answer.as_deref())?;
+    let new = NewCase { input: &input, answer: answer.as_deref() };
+    let saved = case::save(&new, &problem, &shelf, name)?;
 
     if let Some(file) = &problem.spec {
         match spec::read(file).and_then(|spec| spec::parse_input(&spec, &input)) {
@@ -59,7 +63,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         }
     }
     let cases = target.load(&mut Unheard).map(|problem| problem.cases).unwrap_or_default();
-    let found = cases.into_iter().find(|case| case.input == slot.input);
+    let found = cases.into_iter().find(|case| case.input == saved);
     if found.is_none() {
         terminal
             .warn("`test` takes its cases from elsewhere, so it needs --tests to find this one");
@@ -68,7 +72,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         let unchecked = answer.is_none().then(|| "--allow-unchecked".into());
         [argument, "--case".into(), case.name.into()].into_iter().chain(unchecked).collect()
     });
-    terminal.print(&practice::added(&slot.input, answer.is_some(), judged_by));
+    terminal.print(&practice::added(&saved, answer.is_some(), judged_by));
     Ok(0)
 }
 
@@ -143,21 +147,17 @@ impl<'a> Target<'a> {
             bail!(fault);
         }
         ensure!(problem.package.root.is_none(), "a case is never added to a package");
-        if let Some(unpacked) = &problem.unpacked {
-            bail!("the tests are in {}, which cannot be added to", unpacked.archive.display());
-        }
         Ok(problem)
     }
 
-    fn destination(&self, problem: &Problem) -> Destination {
-        let solution = if let Self::Solution(file) = self { Some(*file) } else { None };
-        let usual = Destination::among_tests(problem, solution, "case");
-        match self {
+    fn shelf(&self, problem: &Problem) -> Result<Shelf> {
+        let shelf = problem.shelf.clone().context("the problem has no folder for a new case")?;
+        Ok(match self {
             Self::Folder(folder) if problem.cases.is_empty() => {
-                Destination { folder: folder.into(), ..usual }
+                Shelf { folder: folder.into(), ..shelf }
             }
-            _ => usual,
-        }
+            _ => shelf,
+        })
     }
 
     /// What `test` takes for it. A folder does not say which solution to judge.

@@ -123,8 +123,9 @@ impl<'a> Footprint<'a> {
         let homes: Vec<PathBuf> = found.chain(own.iter().cloned()).collect();
 
         let settings = &problem.settings;
-        let tools = [&settings.checker, &settings.interactor, &problem.reference, &problem.spec];
-        let mut programs: Vec<&Path> = tools.into_iter().flatten().map(|it| &**it).collect();
+        let tools = [&settings.checker, &settings.interactor, &problem.spec];
+        let tools = tools.into_iter().flatten().chain(&problem.references);
+        let mut programs: Vec<&Path> = tools.map(|it| &**it).collect();
         let mut sources = Vec::new();
         for solution in problem.listings.iter().map(|it| &it.solution).chain(solutions) {
             match solution {

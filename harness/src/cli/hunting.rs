@@ -9,10 +9,11 @@ use super::options::{Building, Judging};
 use super::targets;
 use crate::build::{Builder, Role};
 use crate::hunt::{Destination, Duel, Reference, Setup};
-use crate::load::{self, spec};
+use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::load::{self, Unheard, spec};
 use crate::model::{
-    Allowances, Entry, Obstacle, Outcome, Plan, Problem, Program, Programs, Run, Settings, Sink,
-    Solution, Time,
+    Allowances, Entry, Obstacle, Outcome, Plan, Problem, Program, Programs, Run, Saver, Settings,
+    Shelf, Sink, Solution, Time,
 };
 
 #[derive(clap::Args)]
@@ -59,17 +60,20 @@ impl Subject {
     pub fn plan(&self, flags: &Settings, sink: &mut dyn Sink) -> Result<Plan> {
         let is_solution = |name: &&PathBuf| name.is_file() && !load::is_archive(name);
         let named_file = self.name.as_ref().filter(is_solution).filter(|_| self.solution.is_none());
-        let file = self.solution.as_ref().or(named_file);
+        let file = self.solution.as_ref().or(named_file).map(PathBuf::as_path);
         let name = self.name.as_ref().filter(|_| named_file.is_none()).or(self.tests.as_ref());
         let solution = match (file, &self.command) {
-            (Some(file), _) => Solution::File(file.clone()),
+            (Some(file), _) => Solution::File(file.into()),
             (None, Some(command)) => Solution::Command(command.clone()),
             (None, None) => Solution::Solver,
         };
         let mut problem = match name {
-            Some(name) => targets::problems(std::slice::from_ref(name), sink)?.remove(0),
-            None => load::around(file.map(PathBuf::as_path), sink)?,
+            Some(name) => targets::named_problems(name, file, sink)?.remove(0),
+            None => load::around(file, sink)?,
         };
+        if let Some(tests) = self.tests.as_ref().filter(|&tests| Some(tests) != name) {
+            problem = targets::with_tests(problem, load::place(tests, None, sink)?.remove(0));
+        }
         if let Some(fault) = problem.fault.take().filter(|_| !problem.lacks_only_cases) {
             bail!(fault);
         }
@@ -108,20 +112,20 @@ pub fn reference(
     builder: &mut Builder,
     sink: &mut dyn Sink,
 ) -> Result<Option<Reference>> {
-    let Some(file) = &problem.reference else { return Ok(None) };
-    builder.build([(&**file, Role::Tool)], sink)?;
+    let Some(file) = problem.reference()? else { return Ok(None) };
+    builder.build([(file, Role::Tool)], sink)?;
     let settings = problem.settings.for_reference();
     let solution =
         builder.tool(file, "reference", &settings.limits(0)).map_err(Obstacle::into_error)?;
-    let programs = Programs { solution, checker: None, further_checkers: Vec::new(), interactor };
+    let programs = Programs { solution, interactor, ..Programs::default() };
     Ok(Some(Reference { name: file.display().to_string(), programs, settings }))
 }
 
 impl Hunting {
-    /// Builds everything, and hands it to `hunt`. Saved cases are named `prefix-...`.
+    /// Builds everything, and hands it to `hunt`.
     pub fn with_setup(
         &self,
-        prefix: &str,
+        saver: Saver,
         jobs: usize,
         sink: &mut dyn Sink,
         hunt: impl FnOnce(&Setup, &mut Builder, &mut dyn Sink) -> Result<Run>,
@@ -130,21 +134,26 @@ impl Hunting {
         let mut plan = self.subject.plan(&flags, sink)?;
         let problem = Arc::make_mut(&mut plan.problem);
         // Most interactors decide alone, and would reject a brute force for its many questions.
-        let own = problem.reference.take().filter(|_| problem.settings.interactor.is_none());
-        problem.reference = self.reference.clone().or(own);
+        if self.reference.is_some() || problem.settings.interactor.is_some() {
+            problem.references = self.reference.iter().cloned().collect();
+        }
         let spec = problem.spec.as_deref().map(spec::read).transpose()?;
 
         let mut builder =
             Builder::new(self.building.options(), self.judging.confining.enforcement(sink)?, jobs);
         // Asked for together, so that they are compiled side by side.
-        let solution = if let Solution::File(file) = &plan.solution { Some(&**file) } else { None };
-        let reference_file = plan.problem.reference.as_deref().map(|file| (file, Role::Tool));
+        let solution = plan.solution.file();
+        let reference_file = plan.problem.reference()?;
+        if let Some((solution, reference)) = solution.zip(reference_file) {
+            ensure_apart(solution, reference, sink)?;
+        }
+        let reference_file = reference_file.map(|file| (file, Role::Tool));
         builder.build(
             solution.map(|file| (file, Role::Solution)).into_iter().chain(reference_file),
             sink,
         )?;
         let sandbox = Some(builder.sandbox().clone());
-        let destination = self.destination(prefix, &plan);
+        let destination = self.destination(saver, &plan)?;
         let entry = &builder.entries(vec![plan], sink)?.remove(0);
         let Ok(programs) = &entry.programs else { return Ok(Run { sandbox, ..unbuilt(entry) }) };
         let reference = reference(&entry.problem, programs.interactor.clone(), &mut builder, sink)?;
@@ -163,9 +172,34 @@ impl Hunting {
         Ok(Run { sandbox, ..hunt(&setup, &mut builder, sink)? })
     }
 
-    fn destination(&self, prefix: &str, Plan { problem, solution, .. }: &Plan) -> Destination {
-        let file = if let Solution::File(file) = solution { Some(&**file) } else { None };
-        let usual = Destination::among_tests(problem, file, prefix);
-        Destination { folder: self.save.clone().unwrap_or(usual.folder), ..usual }
+    fn destination(&self, saver: Saver, plan: &Plan) -> Result<Destination> {
+        let shelf = match (&self.save, &plan.problem.shelf, &plan.solution) {
+            (Some(folder), shelf, _) => {
+                let prefix = shelf.as_ref().map(|it| it.prefix.clone()).unwrap_or_default();
+                Some(Shelf { folder: folder.clone(), prefix })
+            }
+            (None, Some(shelf), _) => Some(shelf.clone()),
+            // The tests that were named are packed, so the case joins the solution's own.
+            (None, None, Solution::File(file)) => load::around(Some(file), &mut Unheard)?.shelf,
+            (None, None, _) => load::around(None, &mut Unheard)?.shelf,
+        };
+        Ok(Destination { shelf: shelf.context("say where a case goes, with --save DIR")?, saver })
     }
+}
+
+/// A program agrees with itself, however wrong it is.
+fn ensure_apart(solution: &Path, reference: &Path, sink: &mut dyn Sink) -> Result<()> {
+    let name = reference.display();
+    let (Ok(solution), Ok(reference)) = (solution.canonicalize(), reference.canonicalize()) else {
+        return Ok(());
+    };
+    ensure!(
+        solution != reference,
+        "the reference {name} is the solution itself; give another with --reference FILE"
+    );
+    let code = |file| read_raw(file, LARGEST_SOURCE).ok();
+    if code(&solution).is_some_and(|it| Some(it) == code(&reference)) {
+        sink.warn(&format!("the reference {name} is a copy of the solution, with the same bugs"));
+    }
+    Ok(())
 }

@@ -66,7 +66,8 @@ pub fn main() -> ExitCode {
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
     exec::claim_descriptors();
     let mut terminal = Terminal::default();
-    let result = exec::catch_interrupts().map_err(Into::into).and_then(|()| match cli.command {
+    let ready = reports::ensure_unread(given).and_then(|()| Ok(exec::catch_interrupts()?));
+    let result = ready.and_then(|()| match cli.command {
         Command::Test(args) => test::run(&args, given, &mut terminal),
         Command::Run(args) => run::run(&args, &mut terminal),
         Command::Listen(args) => listen::run(&args, &mut terminal),

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use clap::{ArgMatches, Id};
 
 use crate::exec;
 use crate::model::Run;
@@ -87,4 +88,22 @@ impl Reports {
         }
         Ok(files)
     }
+}
+
+/// Refuses a report in a file that another argument names, as `merge a.json --json a.json` does.
+pub fn ensure_unread(given: &ArgMatches) -> Result<()> {
+    let files = |id: &str| {
+        let values = given.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten();
+        values.filter(|it| it.is_file()).filter_map(|it| Some((it, it.canonicalize().ok()?)))
+    };
+    let (reports, others): (Vec<&str>, Vec<&str>) =
+        given.ids().map(Id::as_str).partition(|id| ["json", "junit", "html"].contains(id));
+    for (report, real) in reports.into_iter().flat_map(files) {
+        ensure!(
+            !others.iter().flat_map(|id| files(id)).any(|other| other.1 == real),
+            "cannot write {}: this command reads it; give the report a name of its own",
+            report.display()
+        );
+    }
+    Ok(())
 }

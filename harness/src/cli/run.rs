@@ -9,10 +9,10 @@ use anyhow::Result;
 use super::confining::Confining;
 use super::options::Building;
 use crate::build::{Builder, Role};
-use crate::judge;
 use crate::load::clean::read_text;
-use crate::model::{Limits, Sandbox, Settings, Sink, Size, Time, Verdict};
+use crate::model::{FileName, Limits, Sandbox, Settings, Sink, Size, Time, Verdict};
 use crate::report::Terminal;
+use crate::{judge, load};
 
 const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
 
@@ -55,10 +55,20 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         }
     };
     terminal.clear_progress();
-    if builder.sandbox().mode != Sandbox::Off && opens_files(&args.file) {
+    let named = load::settings_near(&args.file).unwrap_or_else(|error| {
+        terminal.warn(&format!("{error:#}"));
+        Settings::default()
+    });
+    let settings = Settings { debug: args.building.debug, ..named };
+    if let Some(FileName(name)) = &settings.input_file {
+        terminal.note(&format!("stdin, up to its end, is given to it as {name}"));
+    } else if settings.output_file.is_none()
+        && builder.sandbox().mode != Sandbox::Off
+        && opens_files(&args.file)
+    {
         terminal.note("the sandbox lets it write no file here; --sandbox off does");
     }
-    let result = judge::attached::run(&program, limits, args.building.debug)?;
+    let result = judge::attached::run(&program, limits, &settings)?;
     terminal.attached_run(&result);
     Ok(u8::from(result.verdict.is_failure()))
 }

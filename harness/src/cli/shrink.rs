@@ -10,6 +10,7 @@ use super::options::{self, Jobs};
 use super::reports::Reports;
 use crate::hunt;
 use crate::load::spec;
+use crate::model::Saver;
 use crate::report::{Rerun, Terminal};
 
 const EXAMPLES: &str = "Examples:
@@ -35,7 +36,7 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     let rerun = Rerun { options: options::as_typed(given) };
     args.reports.write_for(&rerun, terminal, |terminal| {
         let input = spec::read_input(&args.input)?;
-        args.hunting.with_setup("shrunk", args.jobs.count(), terminal, |setup, _, sink| {
+        args.hunting.with_setup(Saver::Shrink, args.jobs.count(), terminal, |setup, _, sink| {
             if let Some(spec) = setup.spec {
                 spec::parse_input(spec, &input)?
                     .map_err(|it| anyhow!("{}: {it}", args.input.display()))?;

@@ -11,10 +11,12 @@ use super::options::{self, Jobs};
 use super::reports::Reports;
 use crate::build::Role;
 use crate::hunt::{self, Budget, Source};
-use crate::model::{Obstacle, Time};
+use crate::model::{Obstacle, Programs, Saver, Time};
 use crate::report::{Rerun, Terminal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const NO_REFERENCE: &str =
+    "there is no reference, so only crashes and limits are checked; give --reference FILE";
 const EXAMPLES: &str = "Examples:
   cpjudge stress a.cpp                          with input.spec and brute.* beside it
   cpjudge stress maze --solution a.cpp          on a problem of the workspace
@@ -50,7 +52,7 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     let budget = Budget { first_seed: args.seed, runs: args.runs, time };
     let jobs = args.jobs.count();
     args.reports.write_for(&rerun, terminal, |terminal| {
-        args.hunting.with_setup("stress", jobs, terminal, |setup, builder, sink| {
+        args.hunting.with_setup(Saver::Stress, jobs, terminal, |setup, builder, sink| {
             let source = if let Some(file) = &args.generator {
                 builder.build([(&**file, Role::Tool)], sink)?;
                 let program = builder.tool(file, "generator", &Source::generator_limits());
@@ -60,8 +62,10 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
                 let file = file.map_err(|error| anyhow::anyhow!("{error} or --generator FILE"))?;
                 Source::Spec(file, setup.spec.context("the spec was not read")?)
             };
-            if setup.duel.reference.is_none() && setup.duel.programs.interactor.is_none() {
-                sink.warn("there is no reference, so only crashes and limits are checked; give --reference FILE");
+            match (setup.duel.reference, setup.duel.programs) {
+                (Some(reference), _) => sink.note(&format!("the reference is {}", reference.name)),
+                (None, Programs { checker: None, interactor: None, .. }) => sink.warn(NO_REFERENCE),
+                (None, _) => {}
             }
             hunt::stress(setup, &source, budget, jobs, sink)
         })

@@ -48,7 +48,7 @@ impl Targets {
         jobs: usize,
         sink: &mut dyn Sink,
     ) -> Result<Vec<Plan>> {
-        let (mut problems, mut solutions) = self.resolve(sink)?;
+        let (mut problems, mut solutions) = self.resolve(flags, sink)?;
         self.changed.keep(&mut problems, &solutions, reports, sink)?;
         for problem in &mut problems {
             prepare::problem(problem, flags, builder, jobs, sink);
@@ -68,12 +68,19 @@ impl Targets {
                 ));
             }
             let problem = Arc::new(problem);
-            plans.extend(solutions.iter().map(|solution| Plan::new(&problem, solution.clone())));
+            plans.push(Plan::new(&problem, solutions[0].clone()));
+            plans.extend(
+                solutions[1..].iter().map(|it| alongside(&problem, &solutions[0], it, sink)),
+            );
         }
         Ok(plans)
     }
 
-    fn resolve(&self, sink: &mut dyn Sink) -> Result<(Vec<Problem>, Vec<Solution>)> {
+    fn resolve(
+        &self,
+        flags: &Settings,
+        sink: &mut dyn Sink,
+    ) -> Result<(Vec<Problem>, Vec<Solution>)> {
         let workspace = Workspace::find();
         let (mut ids, mut files) = (Vec::new(), Vec::new());
         let mut places: Vec<&Path> = self.tests.iter().map(PathBuf::as_path).collect();
@@ -103,7 +110,7 @@ impl Targets {
 
         let problems = if let ([place], [_]) = (&places[..], &ids[..]) {
             let problem = Workspace::require()?.problems(&ids, sink)?.remove(0);
-            load::place(place, sink)?
+            load::place(place, None, sink)?
                 .into_iter()
                 .map(|tests| with_tests(problem.clone(), tests))
                 .collect()
@@ -116,12 +123,11 @@ impl Targets {
             );
             places
                 .iter()
-                .map(|place| load::place(place, sink))
+                .map(|place| load::place(place, solutions[0].file(), sink))
                 .collect::<Result<Vec<_>>>()?
                 .concat()
         } else if let Some(first) = solutions.first().filter(|_| ids.is_empty()) {
-            let file = if let Solution::File(file) = first { Some(&**file) } else { None };
-            vec![load::tests_near(file, sink)?]
+            vec![load::tests_near(first.file(), flags, sink)?]
         } else {
             Workspace::require()?.problems(&ids, sink)?
         };
@@ -134,29 +140,59 @@ pub fn problems(names: &[PathBuf], sink: &mut dyn Sink) -> Result<Vec<Problem>> 
     if names.is_empty() {
         return Workspace::require()?.problems(&[], sink);
     }
-    let workspace = Workspace::find();
-    let mut problems = Vec::new();
-    for name in names {
-        let id = name.to_string_lossy().into_owned();
-        match workspace
-            .as_ref()
-            .filter(|it| it.has_problem(&id) || !(name.exists() || id.contains('/')))
-        {
-            Some(workspace) => problems.extend(workspace.problems(&[id], sink)?),
-            None => problems.extend(load::place(name, sink)?),
-        }
+    let each = names.iter().map(|name| named_problems(name, None, sink));
+    Ok(each.collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// What one id or path stands for. The settings beside a `solution` count where it has none.
+pub fn named_problems(
+    name: &Path,
+    solution: Option<&Path>,
+    sink: &mut dyn Sink,
+) -> Result<Vec<Problem>> {
+    let id = name.to_string_lossy().into_owned();
+    match Workspace::find().filter(|it| it.has_problem(&id) || !(name.exists() || id.contains('/')))
+    {
+        Some(workspace) => workspace.problems(&[id], sink),
+        None => load::place(name, solution, sink),
     }
-    Ok(problems)
+}
+
+/// A further solution gets the tests that lie round the `first`. If it would not find them alone,
+/// its rerun line must name the first too.
+fn alongside(
+    problem: &Arc<Problem>,
+    first: &Solution,
+    solution: &Solution,
+    sink: &mut dyn Sink,
+) -> Plan {
+    let Some(first) = first.file().filter(|_| problem.selector.is_empty()) else {
+        return Plan::new(problem, solution.clone());
+    };
+    let own = solution.file().map(load::test_files).unwrap_or_default();
+    let home = |file: &Path| load::folder_of(file).canonicalize().ok();
+    let has_same = own == load::test_files(first);
+    if has_same && solution.file().and_then(home) == home(first) {
+        return Plan::new(problem, solution.clone());
+    }
+    if let Some(file) = solution.file().filter(|_| !has_same && !own.is_empty()) {
+        let (file, first) = (file.display(), first.display());
+        sink.warn(&format!("{file} has tests of its own, but is judged on those of {first}"));
+    }
+    let selector = vec!["--solution".into(), first.into()];
+    Plan::new(&Arc::new(Problem { selector, ..Problem::clone(problem) }), solution.clone())
 }
 
 /// A problem with its own limits and checker, on other tests.
-fn with_tests(problem: Problem, tests: Problem) -> Problem {
+pub fn with_tests(problem: Problem, tests: Problem) -> Problem {
     Problem {
         selector: [problem.selector, tests.selector].concat(),
-        fault: problem.fault.filter(|_| !problem.lacks_only_cases).or(tests.fault),
+        fault: problem.fault.clone().filter(|_| !problem.lacks_only_cases).or(tests.fault),
         cases: tests.cases,
         unpacked: tests.unpacked,
-        tests_folder: tests.tests_folder,
+        shelf: tests.shelf,
+        lacks_only_cases: tests.lacks_only_cases
+            && (problem.fault.is_none() || problem.lacks_only_cases),
         ..problem
     }
 }

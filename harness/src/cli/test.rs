@@ -14,7 +14,7 @@ use crate::exec;
 use crate::hunt::{self, Duel};
 use crate::judge::{self, Bless};
 use crate::load::spec;
-use crate::model::{Allowances, Entry, Outcome, Plan, Run, Settings, Sink, Verdict};
+use crate::model::{Allowances, Case, Entry, Outcome, Plan, Run, Settings, Sink, Verdict};
 use crate::report::{Rerun, Terminal};
 
 const EXAMPLES: &str = "Examples:
@@ -156,11 +156,14 @@ impl Args {
         if !self.bless {
             return Ok(Bless::Nothing);
         }
+        let bless = if self.overwrite { Bless::Everything } else { Bless::Missing };
         for Plan { problem, solution, .. } in plans {
             ensure!(problem.package.root.is_none(), "--bless never writes into a package");
             ensure!(*solution == plans[0].solution, "--bless needs one solution, not several");
+            let (packed, loose): (Vec<&Case>, Vec<&Case>) =
+                problem.cases.iter().partition(|case| problem.is_unpacked(&case.input));
             ensure!(
-                problem.unpacked.is_none(),
+                packed.iter().all(|case| !loose.is_empty() && !bless.covers(&case.answer)),
                 "--bless cannot write into {}; unpack it",
                 problem.id
             );
@@ -169,6 +172,6 @@ impl Args {
                 "--bless is not for interactive problems"
             );
         }
-        Ok(if self.overwrite { Bless::Everything } else { Bless::Missing })
+        Ok(bless)
     }
 }

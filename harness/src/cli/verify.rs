@@ -86,7 +86,7 @@ fn plans(mut problem: Problem, flags: &Settings) -> Vec<Plan> {
     };
     let solver = problem.solver.as_ref().map(|name| right(name, Solution::Solver));
     if solver.is_none()
-        && problem.reference.is_none()
+        && problem.references.is_empty()
         && problem.listings.is_empty()
         && problem.spec.is_none()
         && problem.package.validators.is_empty()
@@ -99,7 +99,7 @@ fn plans(mut problem: Problem, flags: &Settings) -> Vec<Plan> {
     if problem.fault.is_some() {
         return vec![Plan::listed(&problem, solver.unwrap_or(right("", Solution::Solver)))];
     }
-    let reference = problem.reference.as_ref().map(|file| {
+    let references = problem.references.iter().map(|file| {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let mut relaxed =
             Problem { settings: problem.settings.for_reference(), ..Problem::clone(&problem) };
@@ -111,5 +111,5 @@ fn plans(mut problem: Problem, flags: &Settings) -> Vec<Plan> {
     });
     let listed = |listing| Plan::listed(&problem, listing);
     let others = problem.listings.iter().cloned().map(listed);
-    solver.map(listed).into_iter().chain(reference).chain(others).collect()
+    solver.map(listed).into_iter().chain(references).chain(others).collect()
 }

@@ -84,8 +84,13 @@ fn strays_from(
     runners: &mut Runners,
 ) -> Result<Option<bool>> {
     let input = Blob::from_bytes(input)?;
-    let trial =
-        Trial { settings: &duel.settings, programs: duel.programs, input: &input, answer: None };
+    let trial = Trial {
+        settings: &duel.settings,
+        programs: duel.programs,
+        input: &input,
+        answer: None,
+        may_check_alone: false,
+    };
     let (result, output) = trial.run_for_result(runners)?;
     if result.verdict != Verdict::Unchecked || output.size() == 0 {
         return Ok(None);

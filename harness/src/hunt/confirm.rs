@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 
 use super::Setup;
-use super::duel::{Failure, Patience, Round};
+use super::duel::{Evidence, Failure, Patience, Round};
 use super::reach::{Bulk, Reach};
 use super::shrink::{QUICK, REPLAYS};
 use crate::exec;
@@ -26,7 +26,8 @@ pub fn failure_on(setup: &Setup, file: &Path, input: &[u8]) -> Result<Option<Fai
         match (duel.play(&mut runners, input, patience)?, duel.reference) {
             (Round::Failed(failure), _) => return Ok(Some(*failure)),
             (Round::Cancelled, _) => break,
-            (Round::Passed { is_checked: true, usage, answered_in }, _) => {
+            (Round::Passed { evidence: Evidence::Void(reason), .. }, _) => bail!(reason),
+            (Round::Passed { is_checked: true, usage, answered_in, .. }, _) => {
                 if usage.wall.max(answered_in.unwrap_or_default()) > QUICK {
                     break;
                 }

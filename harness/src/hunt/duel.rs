@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
+use crate::check;
 use crate::exec::Blob;
-use crate::judge::{Runners, Trial};
+use crate::judge::{Runners, Trial, stray_file_hint};
 use crate::load::clean::clean;
 use crate::model::{CaseResult, Programs, Settings, Time, Usage, Verdict};
 
@@ -31,7 +32,7 @@ pub enum Patience {
     Full,
     /// It gets this long; past that, or past its memory, the output goes unchecked.
     Brief(Duration),
-    /// It is not run.
+    /// It is not run, and the output goes unchecked.
     None,
 }
 
@@ -41,10 +42,22 @@ pub enum Round {
         is_checked: bool,
         /// The CPU time in which the reference answered, if it did.
         answered_in: Option<Duration>,
+        evidence: Evidence,
     },
     /// JE if the fault is the reference's or the checker's.
     Failed(Box<Failure>),
     Cancelled,
+}
+
+/// What a run that passed says of the solution's output.
+pub enum Evidence {
+    /// It agrees with an answer, of which this is a digest.
+    Agrees(blake3::Hash),
+    /// A checker or an interactor accepted it.
+    Accepted,
+    /// Nothing, although there was an answer; and why.
+    Void(String),
+    Absent,
 }
 
 pub struct Failure {
@@ -89,9 +102,15 @@ impl Duel<'_> {
                 }
                 _ => &reference.settings,
             };
-            let trial =
-                Trial { settings, programs: &reference.programs, input: &input, answer: None };
+            let trial = Trial {
+                settings,
+                programs: &reference.programs,
+                input: &input,
+                answer: None,
+                may_check_alone: false,
+            };
             let (mut result, output) = trial.run_for_result(runners)?;
+            ensure_printed(&format!("the reference {}", reference.name), &result, &output)?;
             match result.verdict {
                 Verdict::Unchecked | Verdict::Accepted => match clean(output) {
                     Err(_) if runners.solution.is_cancelled() => return Ok(Round::Cancelled),
@@ -115,17 +134,50 @@ impl Duel<'_> {
             programs: self.programs,
             input: &input,
             answer: answer.as_ref(),
+            may_check_alone: self.reference.is_none() && patience != Patience::None,
         };
         let (result, output) = trial.run_for_result(runners)?;
+        ensure_printed("the solution", &result, &output)?;
         Ok(match result.verdict {
             Verdict::Skipped => Round::Cancelled,
             Verdict::Accepted | Verdict::Unchecked => Round::Passed {
                 usage: result.usage,
                 is_checked: result.verdict == Verdict::Accepted,
                 answered_in,
+                evidence: self.evidence(result, answer.as_ref())?,
             },
             _ => failed(result, answer, output),
         })
+    }
+
+    fn evidence(&self, result: CaseResult, answer: Option<&Blob>) -> Result<Evidence> {
+        let is_interactive = self.programs.interactor.is_some();
+        Ok(match (result.verdict, answer) {
+            (Verdict::Accepted, Some(answer)) if !is_interactive && check::is_blank(answer)? => {
+                Evidence::Void(
+                    "the reference printed nothing on any input, so nothing was compared; if the \
+                     programs use files, see --input-file and --output-file"
+                        .into(),
+                )
+            }
+            (Verdict::Accepted, Some(answer)) if !is_interactive => {
+                let head = answer.read(0..SHOWN)?;
+                Evidence::Agrees(blake3::hash(&[&head[..], &answer.size().to_le_bytes()].concat()))
+            }
+            (Verdict::Accepted, _) => Evidence::Accepted,
+            (_, Some(_)) => Evidence::Void(result.message.unwrap_or_default()),
+            (_, None) => Evidence::Absent,
+        })
+    }
+}
+
+/// A program that uses named files, unknown to the judge, never sees its input either.
+fn ensure_printed(who: &str, result: &CaseResult, output: &Blob) -> Result<()> {
+    match &result.stray_file {
+        Some(file) if result.verdict == Verdict::Unchecked && check::is_blank(output)? => {
+            bail!("{who} printed nothing; {}", stray_file_hint(file))
+        }
+        _ => Ok(()),
     }
 }
 

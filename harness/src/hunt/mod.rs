@@ -63,10 +63,25 @@ pub fn shrink(setup: &Setup, file: &Path, input: &[u8], sink: &mut dyn Sink) -> 
     }
 }
 
-fn passed(setup: &Setup, hunt: Hunt) -> Run {
-    let verdict = if exec::interruption().is_some() { Verdict::Skipped } else { Verdict::Accepted };
+fn passed(setup: &Setup, mut hunt: Hunt) -> Run {
+    let settings = &setup.duel.settings;
+    let jury = [("interactor", &settings.interactor), ("checker", &settings.checker)];
+    let jury = jury.into_iter().filter_map(|(role, file)| {
+        Some(format!("the {role} {}", setup.entry.problem.shown(file.as_ref()?)))
+    });
+    let reference = setup.duel.reference.map(|it| format!("the reference {}", it.name));
+    hunt.judges = reference.into_iter().chain(jury).collect();
+    let verdict = match &hunt.void {
+        _ if exec::interruption().is_some() => Verdict::Skipped,
+        Some(_) => Verdict::Unchecked,
+        None => Verdict::Accepted,
+    };
     let entry = setup.destination.entry_with(setup.entry, "generated", Path::new(""));
-    let outcome = Outcome::new(entry, vec![CaseResult::new(verdict, None)], Allowances::default());
+    let outcome = Outcome::new(
+        entry,
+        vec![CaseResult::new(verdict, hunt.void.clone())],
+        Allowances::default(),
+    );
     Run { outcomes: vec![outcome], hunt: Some(hunt), ..Run::default() }
 }
 
@@ -84,10 +99,11 @@ fn conclude(
     } else {
         shrink::minimise(&setup.duel, setup.spec, failure, setup.shrink_time, sink)?
     };
-    let name = setup.destination.name_for(&failure.input);
-    let saved = setup.destination.save(&name, &failure).map_err(|error| format!("{error:#}"));
-    let entry =
-        setup.destination.entry_with(setup.entry, &name, saved.as_deref().unwrap_or(Path::new("")));
+    let saved = setup.destination.save(&failure).map_err(|error| format!("{error:#}"));
+    let file = saved.as_deref().unwrap_or(Path::new(""));
+    let name = file.file_stem().map(|it| it.to_string_lossy().into());
+    let name = name.unwrap_or_else(|| setup.destination.name_for(&failure.input));
+    let entry = setup.destination.entry_with(setup.entry, &name, file);
     hunt.find =
         Some(Find { origin, first_size, shrinking, saved, has_answer: failure.answer.is_some() });
     let outcome = Outcome::new(entry, vec![failure.into_result()], Allowances::default());

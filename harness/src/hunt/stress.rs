@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::duel::{Duel, Failure, Patience, Round};
+use super::duel::{Duel, Evidence, Failure, Patience, Round};
 use super::reach::{Bulk, Reach};
 use super::schedule::{Budget, Schedule, Turn};
 use super::source::Source;
@@ -17,6 +17,8 @@ use crate::model::{Event, Hunt, Origin, Sink, Size, Verdict};
 
 /// How many inputs are remembered, to notice a generator that repeats itself.
 const REMEMBERED: u64 = 1000;
+/// So many different inputs can hardly all have one answer.
+const VARIED_ENOUGH: u64 = 20;
 /// A generator's inputs cannot be shrunk, so the search goes on this long for a shorter failure.
 const FURTHER_RUNS: u64 = 200;
 const FURTHER_TIME: Duration = Duration::from_secs(2);
@@ -41,6 +43,9 @@ struct State {
     first_caught: Option<(u64, Instant)>,
     error: Option<anyhow::Error>,
     reach: Reach,
+    /// Up to two of the reference's different answers.
+    answers: HashSet<blake3::Hash>,
+    has_evidence: bool,
     /// Why a large input could not be made.
     refusal: Option<anyhow::Error>,
 }
@@ -70,13 +75,18 @@ pub fn search(
             sink.emit(Event::Status(&format!("{runs} runs")));
         }
     });
-    let state = search.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut state = search.state.into_inner().unwrap_or_else(PoisonError::into_inner);
     let (runs, distinct) = (state.hunt.runs.min(REMEMBERED), state.distinct.len() as u64);
     let is_generator = matches!(source, Source::Generator(..));
     if runs > 1 && (distinct == 1 || (is_generator && distinct * 4 <= runs)) {
         let hint =
             if is_generator { "; does the generator use its argument as the seed?" } else { "" };
         sink.warn(&format!("inputs are repeated: only {distinct} of {runs} were different{hint}"));
+    }
+    state.hunt.void.take_if(|_| state.has_evidence);
+    let is_constant = state.answers.len() == 1;
+    if is_constant && distinct >= VARIED_ENOUGH && state.caught.is_none() {
+        sink.warn("the reference gave the same answer to every input; does it read its stdin?");
     }
     if let Some(refusal) = state.refusal {
         sink.warn(&format!("some large inputs could not be made: {refusal:#}"));
@@ -152,7 +162,15 @@ impl Search<'_> {
         let mut state = self.state();
         match round {
             Round::Cancelled => return Ok(()),
-            Round::Passed { is_checked, answered_in, .. } => {
+            Round::Passed { is_checked, answered_in, evidence, .. } => {
+                state.has_evidence |= matches!(evidence, Evidence::Agrees(_) | Evidence::Accepted);
+                match evidence {
+                    Evidence::Agrees(answer) if state.answers.len() < 2 => {
+                        _ = state.answers.insert(answer)
+                    }
+                    Evidence::Void(reason) => state.hunt.void = Some(reason),
+                    _ => {}
+                }
                 state.hunt.unchecked_runs += u64::from(!is_checked);
                 match (answered_in, patience) {
                     (Some(cpu), _) => state.reach.note_answer(cpu),
@@ -174,9 +192,7 @@ impl Search<'_> {
     /// one that cannot keep up with a generator, whose sizes are its user's choice.
     fn patience(&self, turn: &Turn, bulk: Bulk) -> Patience {
         let reach = &self.state().reach;
-        if self.duel.reference.is_none() {
-            Patience::None
-        } else if !reach.has_answered()
+        if !reach.has_answered()
             || bulk.is_trivial()
             || matches!(self.source, Source::Generator(..))
         {

@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result};
 
+use super::stray_file_hint;
+use crate::check;
 use crate::exec::{Blob, WholeFile};
 use crate::model::Answer;
 
@@ -17,6 +19,25 @@ impl Bless {
     pub fn covers(self, answer: &Answer) -> bool {
         self == Self::Everything || (self == Self::Missing && answer.file().is_none())
     }
+}
+
+/// Why this output must not become the answer.
+pub fn objection(
+    output: &Blob,
+    stray_file: Option<&str>,
+    answer: &Answer,
+) -> Result<Option<String>> {
+    let is_silent = check::is_blank(output)?;
+    let is_empty = |file| Blob::open(file).and_then(|it| check::is_blank(&it)).unwrap_or(true);
+    let replaced = answer.file().filter(|file| !is_empty(file));
+    Ok(match (stray_file, replaced) {
+        (Some(file), _) if is_silent || replaced.is_some() => Some(stray_file_hint(file)),
+        (_, Some(file)) if is_silent => Some(format!(
+            "the solution printed nothing; if that is right, delete {} first",
+            file.display()
+        )),
+        _ => None,
+    })
 }
 
 /// Returns what to tell the user.

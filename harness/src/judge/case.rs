@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::bless::{self, Bless};
 use super::rerun::Doubt;
-use super::trial::{Runners, Trial};
+use super::trial::{Runners, Trial, stray_file_hint};
 use crate::exec::{Alarm, Blob, Runner};
 use crate::load::clean::clean;
 use crate::model::{Case, CaseResult, Problem, Programs, Settings, Verdict};
@@ -67,36 +67,60 @@ impl Worker {
         let answer =
             case.answer.file().filter(|_| !blesses).map(|path| open(path, false)).transpose()?;
         let settings = &Settings { extras: case.extras.clone(), ..problem.settings.clone() };
-        let trial = Trial { settings, programs, input: &input, answer: answer.as_ref() };
+        let trial = Trial {
+            settings,
+            programs,
+            input: &input,
+            answer: answer.as_ref(),
+            may_check_alone: !blesses,
+        };
         let (mut judged, output) = trial.run(&mut self.runners)?;
         judged.cleaned = cleaned;
 
-        let CaseResult { verdict, score, .. } = &judged.result;
-        // With a score, UNCHECKED means that the score may be less than full.
-        let ran_well =
-            *verdict == Verdict::Accepted || (*verdict == Verdict::Unchecked && score.is_none());
-        if blesses && programs.interactor.is_some() && ran_well {
-            judged.result.message = Some(bless::save(&output, &case.answer)?);
-            judged.result.is_blessed = true;
-        }
-        // With no answer and no interactor, UNCHECKED means that the solution ran well.
-        if judged.result.verdict == Verdict::Unchecked
-            && answer.is_none()
-            && programs.interactor.is_none()
-        {
-            judged.result.message = Some(format!("{} has no answer", problem.shown(&case.input)));
-            if blesses {
-                // An output that the checker rejects even as its own answer is no answer.
-                let own =
-                    Trial { answer: Some(&output), ..trial }.check(&mut self.runners, &output)?;
-                if own.verdict == Verdict::Accepted {
-                    judged.result.message = Some(bless::save(&output, &case.answer)?);
-                    judged.result.is_blessed = true;
-                } else {
-                    (judged.result.verdict, judged.result.message) = (own.verdict, own.message);
-                }
+        let result = &mut judged.result;
+        if programs.interactor.is_some() {
+            // With a score, UNCHECKED means that the score may be less than full.
+            let is_unscored = result.verdict == Verdict::Unchecked && result.score.is_none();
+            if blesses && (result.verdict == Verdict::Accepted || is_unscored) {
+                result.message = Some(bless::save(&output, &case.answer)?);
+                result.is_blessed = true;
             }
+        } else if blesses && result.verdict == Verdict::Unchecked {
+            self.bless_output(&trial, &output, case, result)?;
+        } else if answer.is_none() && !blesses && is_open(result) {
+            let hint = result.stray_file.as_deref().map(|it| format!("; {}", stray_file_hint(it)));
+            let input = problem.shown(&case.input);
+            result.message = Some(format!("{input} has no answer{}", hint.unwrap_or_default()));
+            (result.verdict, result.score) = (Verdict::Unchecked, None);
         }
         Ok(judged)
     }
+
+    /// For a solution that ran well.
+    fn bless_output(
+        &mut self,
+        trial: &Trial,
+        output: &Blob,
+        case: &Case,
+        result: &mut CaseResult,
+    ) -> Result<()> {
+        if let Some(reason) = bless::objection(output, result.stray_file.as_deref(), &case.answer)?
+        {
+            result.message = Some(format!("no answer is written: {reason}"));
+            return Ok(());
+        }
+        let own = trial.check_as_answer(&mut self.runners, output)?;
+        if own.verdict == Verdict::Accepted {
+            result.message = Some(bless::save(output, &case.answer)?);
+            result.is_blessed = true;
+        } else {
+            (result.verdict, result.message) = (own.verdict, own.message);
+        }
+        Ok(())
+    }
+}
+
+/// Without an answer, only a checker's rejection is sure.
+fn is_open(result: &CaseResult) -> bool {
+    matches!(result.verdict, Verdict::Accepted | Verdict::Unchecked | Verdict::JudgeError)
 }

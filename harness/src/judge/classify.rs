@@ -1,6 +1,6 @@
 //! The verdicts that need no look at the output.
 
-use super::crash;
+use super::crash::{self, Crash};
 use crate::exec::{self, Captured, describe_status};
 use crate::model::{CaseResult, Excerpt, Execution, Limits, Program, Status, Stop, Time, Verdict};
 
@@ -26,18 +26,59 @@ pub fn execution(run: &Captured, limits: &Limits, program: &Program, debug: bool
     if verdict == Verdict::RuntimeError && stop.is_none() {
         let crash = crash::examine(&run.stderr, program.source.as_deref());
         let is_unexplained = matches!(status, Status::Signalled(_)) && crash.location.is_none();
-        let mut parts = vec![describe_status(status)];
-        parts.extend(crash.cause);
-        if crash.is_out_of_memory {
-            result.verdict = Verdict::MemoryLimit;
-            parts[0] = format!("ran out of memory; the limit is {}", limits.memory);
-        } else if is_unexplained && !debug && program.source.is_some() {
-            parts.push("--debug may find the line".into());
-        }
-        result.message = Some(parts.join("\n"));
-        result.location = crash.location.map(Box::new);
+        let may_debug = is_unexplained && !debug && program.source.is_some();
+        describe_crash(&mut result, describe_status(status), crash, limits, may_debug);
     }
     result
+}
+
+/// A thread can die of an exception while its program exits with 0. That is why the output is
+/// wrong, if it was not accepted.
+pub fn note_crashed_thread(
+    result: &mut CaseResult,
+    run: &Captured,
+    limits: &Limits,
+    program: &Program,
+) {
+    let is_unaccepted = matches!(
+        result.verdict,
+        Verdict::WrongAnswer
+            | Verdict::PresentationError
+            | Verdict::Unchecked
+            | Verdict::JudgeError
+    );
+    if is_unaccepted
+        && run.execution.succeeded()
+        && let Some(crash) = crash::examine_threads(&run.stderr, program.source.as_deref())
+    {
+        (result.verdict, result.mismatch, result.score) = (Verdict::RuntimeError, None, None);
+        describe_crash(
+            result,
+            "a thread died of an uncaught exception".into(),
+            crash,
+            limits,
+            false,
+        );
+    }
+}
+
+fn describe_crash(
+    result: &mut CaseResult,
+    headline: String,
+    crash: Crash,
+    limits: &Limits,
+    may_debug: bool,
+) {
+    let mut parts = vec![headline];
+    parts.extend(crash.cause);
+    if crash.is_out_of_memory {
+        result.verdict = Verdict::MemoryLimit;
+        parts[0] = format!("ran out of memory; the limit is {}", limits.memory);
+    } else if may_debug {
+        parts.push("--debug may find the line".into());
+    }
+    result.message = Some(parts.join("\n"));
+    result.location = crash.location.map(Box::new);
 }
 
 pub fn add_sandbox_hint(result: &mut CaseResult, program: &Program, run: &Captured) {

@@ -6,29 +6,40 @@ use crate::model::{Location, Source};
 use crate::text;
 
 const SEARCHED: u64 = 256 << 10;
-const CAUSE_LENGTH: usize = 200;
+const CAUSE_LENGTH: usize = 400;
+const TRACEBACK: &str = "Traceback (most recent call last)";
 
 /// Where, from the line that holds a sign, its cause stands.
 #[derive(Clone, Copy)]
 enum Cause {
     FromSign,
-    WholeLine,
+    /// The whole line, and those onto which it is wrapped.
+    Paragraph,
     NextLine,
-    LastLine,
+    /// After the frames of the last traceback.
+    Exception,
 }
 
 /// The words with which runtimes and sanitizers announce a crash.
 const SIGNS: &[(&str, Cause)] = &[
-    ("Traceback (most recent call last)", Cause::LastLine),
+    (TRACEBACK, Cause::Exception),
     ("panicked at ", Cause::NextLine),
     ("runtime error: ", Cause::FromSign),
     ("AddressSanitizer: ", Cause::FromSign),
     ("Assertion ", Cause::FromSign),
     ("terminate called ", Cause::FromSign),
-    ("Exception in thread ", Cause::FromSign),
+    ("Exception in thread \"", Cause::FromSign),
     ("panic: ", Cause::FromSign),
     ("fatal error: ", Cause::FromSign),
-    ("Error: ", Cause::WholeLine),
+    ("Error: ", Cause::Paragraph),
+];
+
+/// The words with which Python, the JVM and Ruby announce that one thread has died.
+const THREAD_SIGNS: &[&str] = &[
+    "Exception in thread ",
+    "Exception ignored in thread started by",
+    "thrown from the UncaughtExceptionHandler",
+    "terminated with exception (report_on_exception",
 ];
 
 #[derive(Default)]
@@ -39,8 +50,35 @@ pub struct Crash {
 }
 
 pub fn examine(stderr: &Blob, source: Option<&Source>) -> Crash {
-    let tail = stderr.read(stderr.size().saturating_sub(SEARCHED)..stderr.size());
-    let log = text::plain(tail.unwrap_or_default());
+    read_log(&tail_of(stderr), source)
+}
+
+/// The crash of a thread or a child process, in a program that went on.
+pub fn examine_threads(stderr: &Blob, source: Option<&Source>) -> Option<Crash> {
+    let log = tail_of(stderr);
+    let mut at = 0;
+    for line in log.split_inclusive('\n') {
+        let rest = &log[at + line.len()..];
+        // Rust's main thread lives on only if the panic was caught.
+        let is_panic = line.starts_with("thread '")
+            && line.contains(" panicked at ")
+            && !line.starts_with("thread 'main'");
+        let is_child = line.starts_with("Process ") && rest.starts_with(TRACEBACK);
+        if is_panic || is_child || THREAD_SIGNS.iter().any(|sign| line.contains(sign)) {
+            return Some(read_log(&log[at..], source));
+        }
+        at += line.len();
+    }
+    None
+}
+
+fn tail_of(stderr: &Blob) -> String {
+    text::plain(
+        stderr.read(stderr.size().saturating_sub(SEARCHED)..stderr.size()).unwrap_or_default(),
+    )
+}
+
+fn read_log(log: &str, source: Option<&Source>) -> Crash {
     let marker = source.and_then(|source| source.out_of_memory.as_deref());
     let is_out_of_memory = marker.is_some_and(|marker| log.contains(marker));
     let signs = SIGNS.iter().filter_map(|&(sign, cause)| Some((log.find(sign)?, cause)));
@@ -50,18 +88,33 @@ pub fn examine(stderr: &Blob, source: Option<&Source>) -> Crash {
     // What the program itself printed earlier may name lines too.
     let report = &log[log[..at].rfind('\n').map_or(0, |newline| newline + 1)..];
     let line = match cause {
-        Cause::FromSign => log[at..].lines().next(),
-        Cause::WholeLine => report.lines().next(),
-        Cause::NextLine => report.lines().nth(1),
-        Cause::LastLine => report.trim_end().lines().next_back(),
+        Cause::FromSign => log[at..].lines().next().map(String::from),
+        Cause::Paragraph => Some(paragraph(report)),
+        Cause::NextLine => report.lines().nth(1).map(String::from),
+        Cause::Exception => {
+            let last = &report[report.rfind(TRACEBACK).unwrap_or(0)..];
+            last.lines().skip(1).find(|it| !it.starts_with(' ')).map(String::from)
+        }
     };
-    let without_addresses = line.and_then(|line| line.split(" on address 0x").next());
+    let without_addresses = line.as_deref().and_then(|line| line.split(" on address 0x").next());
     Crash {
         cause: without_addresses.map(|line| line.trim().chars().take(CAUSE_LENGTH).collect()),
         location: source
-            .and_then(|source| locate(report, source, matches!(cause, Cause::LastLine))),
+            .and_then(|source| locate(report, source, matches!(cause, Cause::Exception))),
         is_out_of_memory,
     }
+}
+
+/// The C++ library wraps its messages, and leaves a space at each break.
+fn paragraph(report: &str) -> String {
+    let mut joined = String::new();
+    for line in report.lines() {
+        joined += line;
+        if !line.ends_with(' ') {
+            break;
+        }
+    }
+    joined
 }
 
 /// The innermost frame that lies in the source. Python lists it last, and the others first.

@@ -3,6 +3,7 @@
 pub mod attached;
 mod bless;
 mod case;
+mod checking;
 mod classify;
 mod crash;
 pub mod merge;
@@ -22,12 +23,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::exec::{self, Alarm};
-use crate::model::{Allowances, Case, CaseKey, CaseResult, Entry, Event, Outcome, Programs, Sink};
+use crate::model::{
+    Allowances, Case, CaseKey, CaseResult, Entry, Event, Outcome, Programs, Sink, Verdict,
+};
 pub use bless::Bless;
 use case::{Judged, Worker};
 use rerun::Budget;
 pub use rerun::Stage;
-pub use trial::{Runners, Trial};
+pub use trial::{Runners, Trial, stray_file_hint};
 
 const MANY_RESULTS: usize = 64;
 const GATHERING: Duration = Duration::from_millis(10);
@@ -185,6 +188,10 @@ fn collect(
         }
         results.resize_with(entry.problem.cases.len(), CaseResult::skipped);
         let outcome = Outcome::new(entry.clone(), results, options.allowances);
+        let probed = entry.programs.as_ref().ok().and_then(|it| it.probe.with_answer.get());
+        if probed == Some(&true) && outcome.count(Verdict::Accepted) > 0 {
+            sink.warn(checking::ACCEPTS_NONSENSE);
+        }
         sink.emit(Event::EntryJudged(&outcome));
         outcomes.push(outcome);
     }

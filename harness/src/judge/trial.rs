@@ -1,6 +1,6 @@
 //! One run of a solution on one input, up to its verdict.
 
-use std::fmt::Write;
+use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::os::fd::AsFd;
 use std::path::Path;
@@ -16,7 +16,7 @@ use crate::exec::{self, Blob, Captured, Dialogue, Party, Runner};
 use crate::model::{
     CaseResult, FileName, Limits, Program, Programs, Settings, Size, Status, Stop, Verdict,
 };
-use crate::text;
+use crate::{load, text};
 
 /// The bytes kept from the start of an input or an output.
 const DATA_HEAD: u64 = 2048;
@@ -35,6 +35,8 @@ pub struct Trial<'a> {
     pub programs: &'a Programs,
     pub input: &'a Blob,
     pub answer: Option<&'a Blob>,
+    /// Whether the checker is asked even if there is no answer.
+    pub may_check_alone: bool,
 }
 
 impl Trial<'_> {
@@ -118,32 +120,6 @@ impl Trial<'_> {
         Ok((judged, run.stdout))
     }
 
-    /// The verdict on an output, from the checker if there is one.
-    pub fn check(&self, runners: &mut Runners, output: &Blob) -> Result<Ruling> {
-        let Some(answer) = self.answer else {
-            return Ok(Ruling::new(Verdict::Unchecked, "there is no answer"));
-        };
-        if self.programs.checker.is_none() {
-            let compared = check::compare(answer, output, self.settings.comparison());
-            return compared.context("cannot compare the output with the answer");
-        }
-        let mut ruling = Ruling::accepted();
-        for checker in self.programs.checker.iter().chain(&self.programs.further_checkers) {
-            if ruling.verdict == Verdict::Accepted {
-                let next = self.seat(runners)?.check(&mut runners.jury, checker, output)?;
-                ruling = Ruling {
-                    score: next.score.or(ruling.score.filter(|_| !next.verdict.is_failure())),
-                    ..next
-                };
-            }
-        }
-        Ok(ruling)
-    }
-
-    fn seat(&self, runners: &mut Runners) -> Result<Jury<'_>> {
-        Jury::seat(&mut runners.jury, self.input, self.answer, self.settings, runners.is_later_pass)
-    }
-
     fn solution(&self) -> Program {
         let args = self.settings.extras.iter().flat_map(|extras| &extras.solution_args);
         self.programs.solution.clone().with_args(args)
@@ -173,17 +149,31 @@ impl Trial<'_> {
             let ruling = unwritten.map_or_else(|| self.check(runners, &run.stdout), Ok);
             apply(ruling, &mut result);
         }
-        if result.verdict == Verdict::WrongAnswer
-            && run.stdout.size() == 0
+        classify::note_crashed_thread(&mut result, &run, &limits, program);
+        if matches!(result.verdict, Verdict::WrongAnswer | Verdict::Unchecked)
             && self.settings.output_file.is_none()
         {
-            let made = folder.read_dir().into_iter().flatten().flatten().next();
-            if let (Some(file), Some(message)) = (made, &mut result.message) {
-                let name = text::escape(file.file_name().as_encoded_bytes());
-                let _ = write!(message, "; it wrote {name}: see --input-file and --output-file");
-            }
+            result.stray_file = self.stray_file(folder, &run.stdout)?;
+        }
+        if let (Some(file), Some(message)) = (&result.stray_file, &mut result.message) {
+            *message = format!("{message}; {}", stray_file_hint(file));
         }
         Ok((result.into(), run))
+    }
+
+    /// Any file that a silent solution made, or one that is named like an answer.
+    fn stray_file(&self, folder: &Path, stdout: &Blob) -> Result<Option<String>> {
+        let is_silent = check::is_blank(stdout)?;
+        let given = self.settings.extras.as_ref().and_then(|extras| extras.files.as_ref());
+        let is_given = |name: &OsStr| {
+            self.settings.input_file.as_ref().is_some_and(|it| name == &*it.0)
+                || given.is_some_and(|it| it.join(name).exists())
+        };
+        let files =
+            folder.read_dir().into_iter().flatten().flatten().filter(|it| it.path().is_file());
+        let names = files.map(|it| it.file_name()).filter(|name| !is_given(name));
+        let stray = names.filter(|name| is_silent || load::is_answer_name(name.as_ref())).min();
+        Ok(stray.map(|name| text::escape(name.as_encoded_bytes())))
     }
 
     fn converse(
@@ -229,6 +219,7 @@ impl Trial<'_> {
             Some(Err(fault)) => apply(Err(fault), result),
             Some(Ok(_)) | None => {}
         }
+        classify::note_crashed_thread(result, &run, &limits, program);
         run.stdout = jury.interactors_result()?;
         Ok((judged, run))
     }
@@ -237,7 +228,9 @@ impl Trial<'_> {
     fn check_result(&self, jury: &Jury, runner: &mut Runner, ruling: Ruling) -> Result<Ruling> {
         let written = jury.interactors_result()?;
         let checked = match (&self.programs.checker, self.answer.filter(|it| it.size() > 0)) {
-            (Some(checker), _) => jury.check(runner, checker, &written)?,
+            (Some(checker), _) => {
+                self.ask_and_probe(&written, |output| jury.check(runner, checker, output))?
+            }
             (None, _) if written.size() == 0 => return Ok(ruling),
             (None, Some(answer)) => {
                 let mut compared = check::compare(answer, &written, self.settings.comparison())?;
@@ -256,6 +249,10 @@ impl Trial<'_> {
         let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
         Ok(if adds_nothing { ruling } else { checked })
     }
+}
+
+pub fn stray_file_hint(file: &str) -> String {
+    format!("it wrote {file}: see --input-file and --output-file")
 }
 
 /// Returns the number of bytes.

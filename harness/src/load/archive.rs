@@ -1,6 +1,7 @@
 //! Unpacks a zip or a tar into a temporary folder, and nowhere else.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
@@ -10,8 +11,9 @@ use anyhow::{Context, Result, ensure};
 use tar::EntryType;
 use zip::ZipArchive;
 
+use super::naming::{self, Role};
 use crate::exec;
-use crate::model::{Sink, Size, Unpacked};
+use crate::model::{Case, Sink, Size, Unpacked};
 
 const LARGEST_UNPACKED: Size = Size::mib(2048);
 const MOST_FILES: usize = 250_000;
@@ -79,6 +81,26 @@ pub fn unpack(archive: &Path, sink: &mut dyn Sink) -> Result<Unpacked> {
         ));
     }
     Ok(unpacked)
+}
+
+/// Whether a zip holds tests, and these cases are no unpacked copy of them.
+pub fn holds_other_tests(zip: &Path, cases: &[Case]) -> bool {
+    let opened = File::open(zip).ok().and_then(|it| ZipArchive::new(BufReader::new(it)).ok());
+    let Some(mut zip) = opened else { return false };
+    let members: HashSet<(PathBuf, u64)> = (0..zip.len().min(MOST_FILES))
+        .filter_map(|index| {
+            let member = zip.by_index_raw(index).ok()?;
+            Some((member.enclosed_name()?, member.size()))
+        })
+        .collect();
+    let files: HashSet<_> = members.iter().map(|(path, size)| (path.file_name(), *size)).collect();
+    let is_copy = |case: &Case| {
+        case.input.metadata().is_ok_and(|it| files.contains(&(case.input.file_name(), it.len())))
+    };
+    let is_test = |path: &Path| naming::of(path).is_some_and(|it| it.role != Role::Bare);
+    members.iter().any(|(path, _)| is_test(path))
+        && cases.iter().filter(|it| is_copy(it)).count() * 2
+            < cases.len().min(members.len() / 2).max(1)
 }
 
 pub fn empty_for(archive: &Path) -> Result<Unpacked> {

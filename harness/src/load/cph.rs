@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::clean::read_text;
 use super::{MOST_TESTS, archive};
-use crate::model::{Problem, Size};
+use crate::model::{Problem, Protocol, Size};
 
 const LARGEST_FILE: Size = Size::mib(256);
 
@@ -21,7 +21,7 @@ struct Prob {
     interactive: Option<bool>,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
-    custom_checker_path: Option<PathBuf>,
+    custom_checker_path: Option<String>,
     tests: Vec<Test>,
 }
 
@@ -69,9 +69,9 @@ pub fn unpack(file: &Path, problem: &mut Problem) -> Result<PathBuf> {
         .map_err(invalid("timeLimit"))?;
     settings.memory_limit = (given(prob.memory_limit).map(|it| it.to_string().parse()).transpose())
         .map_err(invalid("memoryLimit"))?;
-    // CPH's checkers read the first two of testlib's arguments, and accept with the same code.
-    let checker = prob.custom_checker_path.filter(|path| path != Path::new(""));
+    let checker = prob.custom_checker_path.as_deref().map(str::trim).filter(|it| !it.is_empty());
     settings.checker = checker.map(|path| file.with_file_name("..").join(path));
+    settings.protocol = checker.map(|_| Protocol::Cph);
     (problem.title, problem.url) = (prob.name, prob.url);
     problem.is_interactive = prob.interactive == Some(true);
 

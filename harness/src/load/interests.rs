@@ -1,13 +1,13 @@
 //! The files whose change makes a run out of date.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::naming::{self, Role};
-use super::{Workspace, config, folder_of, manifest, nearby, spec};
+use super::owner::{self, Owner};
+use super::{Workspace, config, folder_of, folders, manifest, spec};
 use crate::exec;
 use crate::model::{Plan, Problem, Solution};
 
@@ -37,7 +37,8 @@ pub struct Interests {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Home {
     folder: PathBuf,
-    stem: String,
+    /// What its problem may be called.
+    names: Vec<String>,
 }
 
 impl Interests {
@@ -51,7 +52,7 @@ impl Interests {
         if path.is_dir() {
             self.test_folders.extend(path.canonicalize());
         } else {
-            self.add_home(folder_of(path), path.file_stem().unwrap_or_default());
+            self.add_home(folder_of(path), Some(path));
         }
         for file in config::files_for(folder_of(path)).iter().filter(|it| it.exists()) {
             self.add_file(file);
@@ -69,14 +70,16 @@ impl Interests {
     pub fn add_plan(&mut self, Plan { problem, solution, .. }: &Plan) {
         if let Some(unpacked) = &problem.unpacked {
             self.ignore(unpacked.folder.path());
-            self.add_file(&unpacked.archive);
+            if unpacked.archive.is_file() {
+                self.add_file(&unpacked.archive);
+            }
         }
         match &problem.package.root {
             Some(root) if !self.is_own(root) => _ = self.trees.insert(root.clone()),
-            None if problem.unpacked.is_none() => self.add_cases(problem),
-            _ => {}
+            _ => self.add_cases(problem),
         }
-        let tools = [&problem.settings.checker, &problem.settings.interactor, &problem.spec];
+        let Problem { settings, spec, manifest, .. } = &**problem;
+        let tools = [&settings.checker, &settings.interactor, spec, manifest];
         tools.into_iter().flatten().for_each(|file| self.add_file(file));
         let workspace = problem.solver.as_ref().and_then(|_| Workspace::find());
         if let Some(root) = workspace.and_then(|it| it.absolute_root().ok()) {
@@ -91,28 +94,29 @@ impl Interests {
 
     /// A command's tests lie round the current folder, and its words may name its files.
     pub fn add_command(&mut self, line: &str) {
-        self.add_home(Path::new("."), OsStr::new(""));
+        self.add_home(Path::new("."), None);
         let words = shlex::split(line).unwrap_or_default();
         words.iter().map(Path::new).filter(|it| it.is_file()).for_each(|it| self.add_file(it));
     }
 
-    fn add_home(&mut self, folder: &Path, stem: &OsStr) {
-        let stem = stem.to_string_lossy().to_lowercase();
-        self.homes.extend(folder.canonicalize().map(|folder| Home { folder, stem }));
+    fn add_home(&mut self, folder: &Path, solution: Option<&Path>) {
+        let names = Owner::new(folder, solution).names().to_vec();
+        let real = folders::homes(folder).into_iter().flat_map(|it| it.canonicalize());
+        self.homes.extend(real.map(|folder| Home { folder, names: names.clone() }));
     }
 
     /// By folder, as there may be too many to resolve each between a save and its first verdict.
     fn add_cases(&mut self, problem: &Problem) {
         let mut folders = BTreeSet::new();
         for file in problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]) {
-            let Some(file) = file else { continue };
+            let Some(file) = file.filter(|it| !problem.is_unpacked(it)) else { continue };
             folders.insert(folder_of(file).as_os_str());
             if file.is_symlink() {
                 self.add_file(file);
             }
         }
         self.case_folders.extend(folders.iter().flat_map(|it| Path::new(it).canonicalize()));
-        let whole = problem.tests_folder.iter().flat_map(|it| it.canonicalize());
+        let whole = problem.shelf.iter().flat_map(|it| it.folder.canonicalize());
         let is_home = |folder: &PathBuf| self.homes.iter().any(|home| home.folder == *folder);
         self.test_folders.extend(whole.filter(|it| !is_home(it)));
     }
@@ -157,7 +161,7 @@ impl Interests {
                 || self.test_folders.iter().filter_map(inside).any(|it| is_of_tests(path, it))
                 || (self.case_folders.contains(folder_of(path)) && is_case())
                 || self.homes.iter().any(|home| home.has_test(path))
-                || (self.wants_any_source && nearby::is_source(path) && !is_litter(name)))
+                || (self.wants_any_source && owner::is_source(path) && !is_litter(name)))
     }
 
     fn is_own(&self, path: &Path) -> bool {
@@ -169,8 +173,10 @@ impl Home {
     /// For a folder or an archive beside the solution.
     fn may_keep_tests_in(&self, place: &Path) -> bool {
         let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_named =
-            |name: &str| nearby::is_usual(Path::new(name)) || nearby::is_own(name, &self.stem);
+        let is_named = |name: &str| {
+            folders::is_usual(Path::new(name))
+                || self.names.iter().any(|it| folders::is_named_for(name, it))
+        };
         match name.strip_suffix(".zip") {
             Some(name) => is_named(name),
             None => {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
+use super::companions;
 use super::toml_file::{self, Parsed};
 use crate::model::{
     CompareMode, Expectation, FileName, Listing, Problem, Protocol, Score, Settings, Sink, Size,
@@ -12,7 +13,6 @@ use crate::model::{
 };
 
 pub const FILE_NAME: &str = "problem.toml";
-const REFERENCE_START: &str = "brute.";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -71,9 +71,10 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
             sets_time_limit: false,
         });
     }
-    problem.reference = manifest.reference.map(beside);
-    find_companions(super::folder_of(path), problem);
-    for file in files_in(&beside("wrong".into()), "") {
+    problem.manifest = Some(path.into());
+    problem.references = manifest.reference.map(beside).into_iter().collect();
+    companions::find(super::folder_of(path), problem);
+    for file in companions::programs_in(&beside("wrong".into()), "") {
         if !problem.listings.iter().any(|listing| listing.solution == Solution::File(file.clone()))
         {
             sink.warn(&format!("{} has no [[solution]] in {}", file.display(), path.display()));
@@ -105,28 +106,4 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
     }
     problem.settings = settings.over(&problem.settings);
     Ok(())
-}
-
-/// Takes the spec and the reference that lie in `folder` under their usual names, if none is known.
-pub fn find_companions(folder: &Path, problem: &mut Problem) {
-    let spec = super::within(folder, Path::new(super::spec::FILE_NAME));
-    problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
-    problem.reference =
-        problem.reference.take().or_else(|| files_in(folder, REFERENCE_START).next());
-}
-
-/// The visible files whose names start so and have an extension other than a test's, in order.
-fn files_in(folder: &Path, start: &str) -> impl Iterator<Item = PathBuf> + use<> {
-    let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
-    let names = names.filter(|name| name.as_encoded_bytes().starts_with(start.as_bytes()));
-    let is_program = |file: &PathBuf| {
-        let extension = file.extension().and_then(|it| it.to_str());
-        file.is_file()
-            && extension.is_some_and(|it| {
-                !["in", "out", "ans", "txt", "md"].contains(&it) && !it.ends_with('~')
-            })
-    };
-    let files = names.map(|name| super::within(folder, Path::new(&name))).filter(is_program);
-    files.collect::<std::collections::BTreeSet<_>>().into_iter()
 }

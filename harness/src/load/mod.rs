@@ -3,10 +3,12 @@
 mod archive;
 pub mod clean;
 pub mod companion;
+mod companions;
 pub mod config;
 pub mod constants;
 mod cph;
 pub mod fingerprint;
+mod folders;
 pub mod git;
 mod interests;
 pub mod manifest;
@@ -14,37 +16,39 @@ pub mod mentions;
 mod naming;
 mod nearby;
 mod order;
+mod owner;
 mod package;
 mod pairs;
 pub mod shard_report;
+mod solution;
 pub mod spec;
 pub mod starter;
 pub mod toml_file;
 mod workspace;
 
 use std::ffi::OsString;
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::model::{Event, Problem, Sink, Unpacked};
-use crate::text;
+use crate::model::{Event, Problem, Shelf, Sink, Unpacked};
+pub use folders::{folder_of, within};
 pub use interests::Interests;
-pub use nearby::is_named_for;
-pub use pairs::within;
 use pairs::{Found, Reach};
+pub use solution::{around, around_folder, settings_near, test_files, tests_near};
 pub use workspace::Workspace;
 
 /// In a file that lists them.
 const MOST_TESTS: usize = 100_000;
 /// How many warnings about single files are worth reading.
-const MOST_WARNINGS: usize = 5;
+const MOST_WARNINGS: usize = 30;
 const SIGNS_OF_PROBLEM: &[&str] = &["data", "tests", "submissions", "res", manifest::FILE_NAME];
 
 /// What a folder, an archive or a CPH file holds: one package, a contest of several, or plain tests
-/// with the settings of the `problem.toml` among them.
-pub fn place(place: &Path, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
+/// with the settings of the `problem.toml` among them, above them, or beside the `solution`.
+pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
     let opened = Opened::new(place, sink)?;
     let (mut members, mut strays) = (Vec::new(), Vec::new());
     let is_one =
@@ -76,7 +80,7 @@ pub fn place(place: &Path, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
         }
     }
     if !members.iter().any(Result::is_ok) {
-        return Ok(vec![opened.load(place, sink)]);
+        return Ok(vec![opened.load(place, solution, sink)]);
     }
     for (child, what) in strays {
         let shown = place.join(child.strip_prefix(&opened.folder).unwrap_or(&child));
@@ -85,7 +89,7 @@ pub fn place(place: &Path, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
     let load = |member: Result<Opened, (PathBuf, anyhow::Error)>| match member {
         // A problem inside an archive cannot be named alone.
         Ok(member) => {
-            member.load(if opened.unpacked.is_some() { place } else { &member.place }, sink)
+            member.load(if opened.unpacked.is_some() { place } else { &member.place }, None, sink)
         }
         Err((file, error)) => {
             problem(&archive::stem(&file).unwrap_or_default(), Vec::new(), |_| Err(error))
@@ -111,87 +115,38 @@ impl Opened {
         Ok(Self { place: place.into(), folder, unpacked: unpacked.map(Arc::new) })
     }
 
-    fn load(&self, selector: &Path, sink: &mut dyn Sink) -> Problem {
+    fn load(&self, selector: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Problem {
         let real = self.place.canonicalize().unwrap_or_else(|_| self.place.clone());
         let name = real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned();
         let id = archive::stem(&real).filter(|_| real.is_file()).unwrap_or(name);
         problem(&id, vec!["--tests".into(), selector.into()], |problem| {
-            self.read(problem, None, None, sink)
+            let found = self.read(problem, sink)?;
+            if problem.package.root.is_none() {
+                let homes = solution.into_iter().flat_map(|it| folders::homes(folder_of(it)));
+                let above = folders::above_tests(&self.place).into_iter().chain(homes);
+                let folders: Vec<_> = [self.folder.clone()].into_iter().chain(above).collect();
+                companions::apply(&folders, problem, sink)?;
+            }
+            problem.shelf = (problem.package.root.is_none() && problem.unpacked.is_none())
+                .then(|| Shelf { folder: self.place.clone(), prefix: String::new() });
+            fill(problem, found, &self.place, sink)
         })
     }
 
-    /// `home` is the solution's folder, whose `problem.toml` counts if there is none among the
-    /// tests, or just above a folder such as `tests`.
-    fn read(
-        &self,
-        problem: &mut Problem,
-        found: Option<Found>,
-        home: Option<&Path>,
-        sink: &mut dyn Sink,
-    ) -> Result<()> {
-        let place = &*self.place;
+    /// Its cases. A package and a CPH file bring settings too.
+    fn read(&self, problem: &mut Problem, sink: &mut dyn Sink) -> Result<Found> {
         problem.unpacked.clone_from(&self.unpacked);
         if package::is_package(&self.folder) {
-            return package::load(&self.folder, problem, sink);
-        }
-        let folder = if self.folder.is_dir() {
-            self.folder.clone()
-        } else if has_extension(place, "prob") {
-            cph::unpack(place, problem)?
+            package::load(&self.folder, problem, sink)?;
+            Ok(Found { cases: mem::take(&mut problem.cases), warnings: Vec::new() })
+        } else if self.folder.is_dir() {
+            pairs::find(&self.folder, Reach::Everything)
+        } else if has_extension(&self.place, "prob") {
+            pairs::find(&cph::unpack(&self.place, problem)?, Reach::Everything)
         } else {
-            bail!("{}: not a folder, an archive or a .prob file", place.display());
-        };
-        let above = nearby::is_usual(place).then(|| folder_of(place).to_owned());
-        let homes = [Some(folder.clone()), above, home.map(Path::to_owned)];
-        let mut manifests =
-            homes.iter().flatten().map(|folder| within(folder, Path::new(manifest::FILE_NAME)));
-        if let Some(file) = manifests.find(|file| file.symlink_metadata().is_ok()) {
-            manifest::apply(&file, problem, sink)?;
-            if file != within(&folder, Path::new(manifest::FILE_NAME)) {
-                sink.note(&format!("using the settings in {}", file.display()));
-            }
+            bail!("{}: not a folder, an archive or a .prob file", self.place.display())
         }
-        for home in homes.iter().flatten() {
-            manifest::find_companions(home, problem);
-        }
-        fill(
-            problem,
-            found.map_or_else(|| pairs::find(&folder, Reach::Everything), Ok)?,
-            place,
-            sink,
-        )
     }
-}
-
-/// The tests that lie round a solution's file, or round the current folder if there is no file.
-pub fn tests_near(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
-    let home = solution.map_or(Path::new("."), folder_of);
-    let choice = nearby::choose(home, solution, sink)?;
-    let shown = choice.shown();
-    let problem = problem(&id_of(solution, home)?, Vec::new(), |problem| {
-        Opened::new(&choice.place, sink)?.read(problem, choice.found, Some(home), sink)
-    });
-    if problem.fault.is_none() {
-        sink.note(&format!("using the {} in {shown}", text::count(problem.cases.len(), "case")));
-    }
-    Ok(problem)
-}
-
-/// Like [`tests_near`], for a command that needs the problem but not its cases.
-pub fn around(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
-    around_folder(solution.map_or(Path::new("."), folder_of), solution, sink)
-}
-
-/// Like [`around`], in the folder `home`.
-pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
-    let choice = nearby::choose(home, solution, &mut Unheard).ok();
-    let place = choice.as_ref().map_or(home, |choice| &choice.place).to_owned();
-    let found = choice.map_or(Some(Found::default()), |choice| choice.found);
-    let mut problem = problem(&id_of(solution, home)?, Vec::new(), |problem| {
-        Opened::new(&place, sink)?.read(problem, found, Some(home), sink)
-    });
-    problem.tests_folder.take_if(|_| problem.cases.is_empty());
-    Ok(problem)
 }
 
 /// For a look that the user need not hear of.
@@ -201,23 +156,26 @@ impl Sink for Unheard {
     fn emit(&mut self, _: Event<'_>) {}
 }
 
-/// The solution's stem, or the folder's name if that tells more: every problem has its `main`.
-fn id_of(solution: Option<&Path>, home: &Path) -> Result<String> {
-    let real_home = home.canonicalize().with_context(|| home.display().to_string())?;
-    let stem = solution.and_then(Path::file_stem);
-    let folder = real_home.iter().skip(1).filter(|name| *name != "src").last();
-    let id = stem.filter(|it| !it.eq_ignore_ascii_case("main")).or(folder).or(stem);
-    let id = id.unwrap_or_default();
-    Ok(id.to_string_lossy().into())
-}
-
 /// Whether a file holds tests, and is no solution.
 pub fn is_archive(file: &Path) -> bool {
     archive::stem(file).is_some() || has_extension(file, "prob")
 }
 
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+pub fn is_answer_name(name: &Path) -> bool {
+    naming::of(name).is_some_and(|it| it.is_answer())
+}
+
+/// What a file is to a run, if its name tells: a source, a test or a file of settings.
+pub fn role_of(file: &Path) -> Option<&'static str> {
+    let is_settings =
+        ["toml", "spec", "yaml", "ini", "prob"].iter().any(|it| has_extension(file, it));
+    if owner::is_source(file) {
+        Some("a source")
+    } else if is_settings || file.ends_with(".timelimit") {
+        Some("a file of settings")
+    } else {
+        pairs::is_of_a_case(file).then_some("a test")
+    }
 }
 
 /// A problem that cannot be loaded carries its fault, so that the others are still judged.
@@ -232,21 +190,23 @@ fn problem(
 }
 
 fn fill(problem: &mut Problem, found: Found, place: &Path, sink: &mut dyn Sink) -> Result<()> {
-    for (path, warning) in found.warnings.iter().take(MOST_WARNINGS) {
-        sink.warn(&format!("{} {warning}", problem.shown(path)));
-    }
-    if found.warnings.len() > MOST_WARNINGS {
-        sink.warn(&format!("and so on for {} more files", found.warnings.len() - MOST_WARNINGS));
-    }
+    let describe = |(path, it): &(PathBuf, String)| format!("{} {it}", problem.shown(path));
+    warn_of(&found.warnings.iter().map(describe).collect::<Vec<_>>(), sink);
     problem.cases = found.cases;
     problem.lacks_only_cases = problem.cases.is_empty();
-    problem.tests_folder = problem.unpacked.is_none().then(|| place.into());
     ensure!(
         !problem.cases.is_empty(),
         "{}: no cases; expected files such as 1.in with 1.out or 1.ans",
         place.display()
     );
     Ok(())
+}
+
+fn warn_of(unused: &[String], sink: &mut dyn Sink) {
+    unused.iter().take(MOST_WARNINGS).for_each(|warning| sink.warn(warning));
+    if unused.len() > MOST_WARNINGS {
+        sink.warn(&format!("and so on for {} more files", unused.len() - MOST_WARNINGS));
+    }
 }
 
 /// Most archives hold one folder, which holds all the rest.

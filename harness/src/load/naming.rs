@@ -27,6 +27,7 @@ const EXTENSION_WORDS: &[&str] = &["exp", "sol", "ok", "a"];
 /// Words that tell a role only before a number, as in USACO's `I.1`.
 const USACO_WORDS: &[&str] = &["i", "o"];
 const TEXT_EXTENSIONS: &[&str] = &["txt", "dat"];
+const PACKED_EXTENSIONS: &[&str] = &["gz", "xz", "bz2", "zst"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -56,18 +57,35 @@ pub struct Naming {
     pub style: Style,
     /// The path without the words that tell the role.
     pub case: String,
+    /// What an input and its answer have in common.
+    pub key: String,
     /// Tells `input1.txt` from `in1.txt` where both exist.
     pub is_spelled_out: bool,
 }
 
 impl Naming {
+    pub fn is_answer(&self) -> bool {
+        matches!(self.role, Role::Answer { .. })
+    }
+
     /// Whether the case's own name is a number, like Polygon's `01`.
     pub fn is_numbered(&self) -> bool {
         self.case.rsplit('/').take(1).flat_map(str::bytes).all(|it| it.is_ascii_digit())
     }
 }
 
+/// Which word tells the role, in a name with several, such as `input_no_answer.txt`.
+#[derive(Clone, Copy)]
+pub enum Telling {
+    LastWord,
+    FirstWord,
+}
+
 pub fn of(relative: &Path) -> Option<Naming> {
+    read(relative, Telling::LastWord)
+}
+
+pub fn read(relative: &Path, telling: Telling) -> Option<Naming> {
     let name = relative.file_name()?.to_string_lossy();
     let mut folder_word = None;
     let mut case = String::new();
@@ -83,11 +101,12 @@ pub fn of(relative: &Path) -> Option<Naming> {
     let text_name = if is_text { stem } else { &name };
     let is_data = is_text || extension.bytes().all(|byte| byte.is_ascii_digit());
 
-    let (word, style, rest) = if role_of(extension).is_some() && !is_among(extension, USACO_WORDS) {
+    let is_by_extension = role_of(extension).is_some() && !is_among(extension, USACO_WORDS);
+    let (word, style, rest) = if is_by_extension {
         (extension, Style::Extension, stem.to_owned())
     } else if !is_data {
         return None;
-    } else if let Some(at) = role_word(text_name) {
+    } else if let Some(at) = role_word(text_name, telling) {
         let parts = [&text_name[..at.start], &text_name[at.end..]];
         let parts = parts.map(|part| part.trim_matches(['-', '_', '.', ' ']));
         let rest = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
@@ -98,17 +117,38 @@ pub fn of(relative: &Path) -> Option<Naming> {
         let bare = Naming {
             role: Role::Bare,
             style: Style::Extension,
+            key: (case.clone() + &name).to_lowercase(),
             case: case + &name,
             is_spelled_out: false,
         };
         return extension.is_empty().then_some(bare);
     };
-    Some(Naming {
+    let joined = |rest: &str| (case.clone() + rest).trim_end_matches('/').to_owned();
+    let mut naming = Naming {
         role: role_of(word)?,
         style: if folder_word.is_some() { Style::Folder } else { style },
-        case: (case + &rest).trim_end_matches('/').into(),
+        case: joined(&rest),
+        key: joined(&rest).to_lowercase(),
         is_spelled_out: word.len() > 3,
-    })
+    };
+    // In `in/no-answer.txt`, the word is only a part of the case's name.
+    if let Some(role) = folder_word.as_deref().and_then(role_of).filter(|_| !is_by_extension)
+        && (role == Role::Input) != (naming.role == Role::Input)
+    {
+        (naming.role, naming.case) = (role, joined(text_name));
+    }
+    Some(naming)
+}
+
+/// Whether a file with no role in its name may still be meant as a test, like `test1.txt`.
+pub fn looks_like_test(relative: &Path) -> bool {
+    let name = relative.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
+    let is_numbered = stem.ends_with(|it: char| it.is_ascii_digit());
+    let is_called_so = ["test", "sample", "example", "case"].iter().any(|it| stem.starts_with(it));
+    let has_role = of(Path::new(stem)).is_some_and(|it| it.role != Role::Bare);
+    (is_among(extension, TEXT_EXTENSIONS) && (is_numbered || is_called_so))
+        || (is_among(extension, PACKED_EXTENSIONS) && has_role)
 }
 
 /// Whether a folder, or a word in a file name, tells a role.
@@ -146,7 +186,9 @@ pub fn answer_beside(relative: &Path, extension: &str) -> PathBuf {
     let mut name = relative.file_name().unwrap_or_default().to_string_lossy().into_owned();
     if path.extension().and_then(|it| it.to_str()).is_some_and(is_input) {
         path.set_extension(extension);
-    } else if let Some(at) = role_word(&name) {
+    } else if let Some(at) = ([Telling::LastWord, Telling::FirstWord].into_iter())
+        .find_map(|it| role_word(&name, it).filter(|at| is_input(&name[at.clone()])))
+    {
         name.replace_range(at.clone(), &counterpart(&name[at]));
         path.set_file_name(name);
     } else if !is_twin {
@@ -167,8 +209,8 @@ fn is_among(word: &str, words: &[&str]) -> bool {
     words.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
-/// The last whole word of a name that tells its role.
-fn role_word(name: &str) -> Option<std::ops::Range<usize>> {
+/// The whole word of a name that tells its role.
+fn role_word(name: &str, telling: Telling) -> Option<std::ops::Range<usize>> {
     let mut end = 0;
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
     let ranges: Vec<_> = runs
@@ -180,10 +222,16 @@ fn role_word(name: &str) -> Option<std::ops::Range<usize>> {
     let is_usaco = name.split_once('.').is_some_and(|(letter, number)| {
         is_among(letter, USACO_WORDS) && number.parse::<u32>().is_ok()
     });
-    let last = ranges
-        .iter()
-        .rposition(|at| (is_usaco && at.start == 0) || is_role_word(&name[at.clone()]))?;
+    let tells = |at: &std::ops::Range<usize>| {
+        (is_usaco && at.start == 0) || is_role_word(&name[at.clone()])
+    };
+    let (index, neighbour) = match telling {
+        Telling::LastWord => ranges.iter().rposition(tells).map(|it| (it, it.saturating_sub(2))),
+        Telling::FirstWord => {
+            ranges.iter().position(tells).map(|it| (it, (it + 2).min(ranges.len() - 1)))
+        }
+    }?;
     // `expected_output` is one word.
-    let joined = ranges[last.saturating_sub(2)].start..ranges[last].end;
-    Some(if is_role_word(&name[joined.clone()]) { joined } else { ranges[last].clone() })
+    let joined = ranges[index.min(neighbour)].start..ranges[index.max(neighbour)].end;
+    Some(if is_role_word(&name[joined.clone()]) { joined } else { ranges[index].clone() })
 }

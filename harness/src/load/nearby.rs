@@ -1,222 +1,258 @@
-//! Chooses the tests for a solution from what lies round it.
+//! The one place that decides which of the tests round a solution are its own, and where a new
+//! case goes so that it joins them.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-use super::cph;
-use super::pairs::{self, Found, Reach, within};
-use crate::model::{Case, Sink};
+use super::folders::{self, entries, within};
+use super::owner::{self, Owner};
+use super::pairs::{self, Found, Reach};
+use super::{archive, cph, naming, package};
+use crate::model::{Case, Saver, Shelf};
 use crate::text;
 
-const USUAL_FOLDERS: &[&str] = &[
-    "tests",
-    "test",
-    "testcases",
-    "testcase",
-    "testdata",
-    "testset",
-    "samples",
-    "sample",
-    "examples",
-    "cases",
-    "data",
-    "fixtures",
-    "res",
-];
-const SOURCE_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx", "rs", "py", "java", "kt", "go", "js"];
-/// Sources that serve a problem, and so never stand for another.
-const HELPER_STEMS: &[&str] = &["gen", "brute", "check", "stress", "slow", "naive", "test", "rand"];
-/// `s1.in`, `t1.in` and `x.in` are more likely anybody's tests than those of a problem S, T or X.
-const PROBLEM_LETTERS: &str = "abcdefghijklm";
+const NEW_FOLDER: &str = "tests";
 
 pub struct Choice {
-    pub place: PathBuf,
-    /// The cases, if the place is a folder.
-    pub found: Option<Found>,
-    standing: Standing,
+    pub owner: Owner,
+    /// A package, an archive or a CPH file, whose cases come first.
+    pub packed: Option<PathBuf>,
+    /// The folders whose cases are used, the main one first.
+    pub folders: Vec<Folder>,
+    /// Tests that are not used, each with what to say of it.
+    pub unused: Vec<String>,
+    /// Places of which none is surer than the others. If there are any, nothing is chosen.
+    pub rivals: Vec<String>,
+    pub shelf: Shelf,
 }
 
-/// How sure it is that a place holds this solution's tests; the surest first.
+pub struct Folder {
+    pub path: PathBuf,
+    pub found: Found,
+    /// The problem's name that it bears.
+    named_for: Option<String>,
+    has_others: bool,
+}
+
+/// How sure it is that a folder holds this solution's tests; the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
-    NamedForSolution,
+    NamedForProblem,
     Usual,
-    /// An archive beside its unpacked copy should not make a choice ambiguous.
-    Archive,
     /// One `input.txt` with its `output.txt`, which is often only a scratch pad.
     LonePair,
     NoAnswers,
+    /// Saved cases join the other tests, and never take their place.
+    OnlySaved,
 }
 
-/// Looks in `folder`, and above it if that is a `src` folder. Without a `solution`, no names match.
-pub fn choose(folder: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Choice> {
-    let stem = solution.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-    let names = Names { own: stem.to_lowercase(), sources: source_stems(folder) };
-    if super::package::is_package(folder) {
-        return Ok(Choice { place: folder.into(), found: None, standing: Standing::Usual });
+/// What lies in the folders that were searched.
+#[derive(Default)]
+struct Survey {
+    folders: Vec<Folder>,
+    zips: Vec<PathBuf>,
+    unused: Vec<String>,
+}
+
+/// Looks in `home`, and above it if that is a `src` folder.
+pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
+    let mut owner = Owner::new(home, solution);
+    let is_package = package::is_package(home);
+    let mut survey = Survey::default();
+    if is_package {
+        survey.add_saved(within(home, NEW_FOLDER))?;
+    } else {
+        survey.add_all(home, &mut owner)?;
     }
-    let mut choices = Vec::new();
-    for (age, place) in solution.into_iter().flat_map(cph::files_for).enumerate() {
-        let standing = if age == 0 && cph::has_tests(&place) {
-            Standing::NamedForSolution
-        } else {
+    let Survey { mut folders, mut zips, mut unused } = survey;
+    let mut cph_files = solution.map(cph::files_for).unwrap_or_default();
+    let has_cph = !is_package && cph_files.first().is_some_and(|it| cph::has_tests(it));
+    folders.sort_by_cached_key(|it| (it.standing(&owner), it.path.clone()));
+    let best = folders.first().map(|it| it.standing(&owner));
+    let is_main = |folder: &Folder| match folder.standing(&owner) {
+        standing if Some(standing) != best || standing == Standing::OnlySaved => false,
+        _ if has_cph => folder.named_for.is_some(),
+        Standing::NamedForProblem | Standing::Usual => true,
+        _ => zips.is_empty() || folder.path != home,
+    };
+    let (mut chosen, rest): (Vec<Folder>, Vec<Folder>) = folders.into_iter().partition(is_main);
+
+    let adds_to = |zip: &Path, main: &Folder| archive::holds_other_tests(zip, &main.found.cases);
+    let packed = match (&zips[..], chosen.first()) {
+        _ if is_package => Some(home.to_owned()),
+        _ if has_cph => Some(cph_files.remove(0)),
+        ([zip], main) if main.is_none_or(|main| adds_to(zip, main)) => zips.pop(),
+        // Its limits and its checker count even while it has no tests.
+        ([], None) if !cph_files.is_empty() => Some(cph_files.remove(0)),
+        _ => None,
+    };
+    let rivals = match chosen.len() {
+        0 if packed.is_none() => zips.iter().map(|it| shown(it)).collect(),
+        0 | 1 => Vec::new(),
+        _ => chosen.iter().map(|it| shown(&it.path)).collect(),
+    };
+    unused.extend(zips.iter().chain(&cph_files).map(|it| also_in(it)));
+    for mut folder in rest {
+        let all = folder.found.cases.len();
+        folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
+        unused.extend((folder.found.cases.len() < all).then(|| also_in(&folder.path)));
+        chosen.extend((!folder.found.cases.is_empty()).then_some(folder));
+    }
+    let shelf = shelf(home, &owner, &chosen, has_cph);
+    Ok(Choice { owner, packed, folders: chosen, unused, rivals, shelf })
+}
+
+fn shelf(home: &Path, owner: &Owner, chosen: &[Folder], has_cph: bool) -> Shelf {
+    let own = |folder| Shelf { folder, prefix: String::new() };
+    let new = within(home, NEW_FOLDER);
+    match chosen.first() {
+        Some(main) if main.named_for.is_some() => own(main.path.clone()),
+        // Any other folder would be a rival to the CPH file.
+        _ if has_cph => own(new.join(owner.name())),
+        Some(main) => Shelf {
+            folder: main.path.clone(),
+            prefix: owner.prefix(&main.found.cases, main.has_others),
+        },
+        None => {
+            let has_others =
+                pairs::find(&new, Reach::Everything).is_ok_and(|it| !it.cases.is_empty());
+            Shelf { prefix: owner.prefix(&[], has_others), folder: new }
+        }
+    }
+}
+
+pub fn shown(place: &Path) -> String {
+    match place.to_string_lossy() {
+        name if name == "." => "this folder".into(),
+        name if place.is_dir() => format!("{name}/"),
+        name => name.into(),
+    }
+}
+
+fn also_in(place: &Path) -> String {
+    format!("there are also tests in {}; --tests chooses them", shown(place))
+}
+
+/// What to say of other problems' cases that were taken out of a place.
+pub fn others_warning(place: &Path, others: &[Case]) -> Option<String> {
+    let (first, count) = (&others.first()?.name, text::count(others.len(), "case"));
+    Some(format!("{} holds {count} named for other problems, such as {first}", shown(place)))
+}
+
+impl Folder {
+    fn read(path: PathBuf, reach: Reach, named_for: Option<&String>) -> Result<Self> {
+        let found = pairs::find(&path, reach)?;
+        Ok(Self { path, found, named_for: named_for.cloned(), has_others: false })
+    }
+
+    fn standing(&self, owner: &Owner) -> Standing {
+        let cases = &self.found.cases;
+        if cases.iter().all(|case| Saver::of(&case.name).is_some()) {
+            Standing::OnlySaved
+        } else if cases.iter().all(|case| case.answer.file().is_none()) {
             Standing::NoAnswers
+        } else if matches!(&cases[..], [case] if case.input.ends_with(&case.name)) {
+            Standing::LonePair
+        } else if self.named_for.as_deref() == Some(owner.name()) {
+            Standing::NamedForProblem
+        } else {
+            Standing::Usual
+        }
+    }
+}
+
+impl Survey {
+    /// A package's own loader reads all else in it.
+    fn add_saved(&mut self, path: PathBuf) -> Result<()> {
+        if path.is_dir() {
+            let mut folder = Folder::read(path, Reach::Beside, None)?;
+            folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
+            folder.found.warnings.clear();
+            self.folders.extend((!folder.found.cases.is_empty()).then_some(folder));
+        }
+        Ok(())
+    }
+
+    fn add_all(&mut self, home: &Path, owner: &mut Owner) -> Result<()> {
+        let mut folders = Vec::new();
+        for searched in folders::homes(home) {
+            self.add_inside(&searched, owner, &mut folders)?;
+            folders.push(Folder::read(searched, Reach::Beside, None)?);
+            let is_given = |it: &Case| it.answer.file().is_some() && Saver::of(&it.name).is_none();
+            if !self.zips.is_empty() || folders.iter().flat_map(|it| &it.found.cases).any(is_given)
+            {
+                break;
+            }
+        }
+        let has_place = |name: &str| {
+            let is_its = |it: &Folder| it.named_for.as_deref() == Some(name);
+            folders.iter().any(|it| is_its(it) && !it.found.cases.is_empty())
         };
-        choices.push(Choice { place, found: None, standing });
+        let shared = folders.iter().filter(|it| it.named_for.is_none());
+        owner.settle(has_place, &shared.flat_map(|it| &it.found.cases).collect::<Vec<_>>());
+        for mut folder in folders {
+            if folder.named_for.is_none() {
+                let others = owner.take_others(&mut folder.found.cases);
+                folder.has_others = !others.is_empty();
+                // A folder for each problem is plain to see.
+                let is_flat = |case: &Case| !case.name.contains('/');
+                let is_told = others.iter().any(is_flat) || !has_own_folder(&self.folders, &folder);
+                self.unused.extend(others_warning(&folder.path, &others).filter(|_| is_told));
+            }
+            if folder.found.cases.is_empty() {
+                let describe = |(path, it): (PathBuf, String)| format!("{} {it}", path.display());
+                self.unused.extend(folder.found.warnings.into_iter().map(describe));
+            } else {
+                self.folders.push(folder);
+            }
+        }
+        Ok(())
     }
-    let mut searched = folder.to_owned();
-    loop {
-        choices.extend(choices_in(&searched, &names)?);
-        let real = searched.canonicalize()?;
-        if !choices.is_empty() || !(real.ends_with("src") || real.ends_with("src/bin")) {
-            break;
-        }
-        searched = within(&searched, Path::new(".."));
-    }
-    choices.sort_by(|a, b| (a.standing, &a.place).cmp(&(b.standing, &b.place)));
-    let subject = solution.map_or("the command".into(), |file| file.display().to_string());
-    let mut choices = choices.into_iter();
-    let Some(best) = choices.next() else {
-        bail!(
-            "found no tests for {subject}: put files such as 1.in and 1.out beside it or in \
-             tests/, or give --tests DIR"
-        );
-    };
-    let others: Vec<Choice> = choices.collect();
-    let rivals = others.iter().filter(|other| other.standing == best.standing);
-    let rivals: Vec<String> = rivals.map(Choice::shown).collect();
-    ensure!(
-        rivals.is_empty(),
-        "the tests for {subject} are ambiguous: there are some in {} and in {}; choose with --tests",
-        best.shown(),
-        rivals.join(" and in ")
-    );
-    for other in others {
-        sink.warn(&format!("there are also tests in {}; --tests chooses them", other.shown()));
-    }
-    Ok(best)
-}
 
-impl Choice {
-    pub fn shown(&self) -> String {
-        match self.place.to_string_lossy() {
-            place if place == "." => "this folder".into(),
-            place if self.found.is_some() => format!("{place}/"),
-            place => place.into(),
+    fn add_inside(&mut self, searched: &Path, owner: &Owner, all: &mut Vec<Folder>) -> Result<()> {
+        let problem_of =
+            |name: &str| owner.names().iter().find(|it| folders::is_named_for(name, it));
+        let mut places: Vec<_> = entries(searched).collect();
+        places.sort();
+        for (name, place) in places {
+            let packed_name = archive::stem(Path::new(&name));
+            let stem = packed_name.as_ref().unwrap_or(&name);
+            let (problem, is_usual) = (problem_of(stem), folders::is_usual(Path::new(stem)));
+            if packed_name.is_some() && (is_usual || problem.is_some()) {
+                if super::has_extension(&place, "zip") {
+                    self.zips.push(place);
+                } else {
+                    self.unused.push(also_in(&place));
+                }
+            } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
+            } else if problem.is_some() {
+                all.push(Folder::read(place, Reach::Everything, problem)?);
+            } else if is_usual {
+                let mut whole = Folder::read(place, Reach::Everything, None)?;
+                for (name, inner) in entries(&whole.path) {
+                    if let Some(problem) = problem_of(&name).filter(|_| inner.is_dir()) {
+                        whole.found.cases.retain(|case| !case.input.starts_with(&inner));
+                        whole.found.warnings.retain(|(path, _)| !path.starts_with(&inner));
+                        all.push(Folder::read(inner, Reach::Everything, Some(problem))?);
+                    }
+                }
+                all.push(whole);
+            } else if !owner.is_others_place(&name) && holds_only_tests(&place) {
+                self.unused.push(also_in(&place));
+            }
         }
-    }
-}
-
-/// Whether a file is code, a header included.
-pub fn is_source(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default().to_string_lossy();
-    SOURCE_EXTENSIONS.contains(&&*extension) || ["h", "hh", "hpp", "inc"].contains(&&*extension)
-}
-
-/// Whether a folder or an archive has one of the names that people give to their tests.
-pub fn is_usual(place: &Path) -> bool {
-    let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    USUAL_FOLDERS.contains(&&*name.trim_end_matches(".zip").replace(['-', '_', ' '], ""))
-}
-
-/// Whether a place is named for a solution, as `a` and `a_tests` are for `a.cpp`. In small letters.
-pub fn is_own(name: &str, stem: &str) -> bool {
-    let rest = name.strip_prefix(stem).filter(|_| !stem.is_empty());
-    rest.is_some_and(|rest| rest.is_empty() || is_usual(Path::new(rest.trim_start_matches('.'))))
-}
-
-fn choices_in(folder: &Path, names: &Names) -> Result<Vec<Choice>> {
-    let mut places = Vec::new();
-    let mut choices = Vec::new();
-    for (name, place) in entries(folder) {
-        let (name, is_zip) = name.strip_suffix(".zip").map_or((&*name, false), |it| (it, true));
-        let is_usual = |name: &str| is_usual(Path::new(name));
-        let is_own = is_own(name, &names.own);
-        if is_zip && (is_own || is_usual(name)) {
-            choices.push(Choice { place, found: None, standing: Standing::Archive });
-        } else if place.is_dir() && is_own {
-            places.push((place, Reach::Everything, Standing::NamedForSolution));
-        } else if place.is_dir() && is_usual(name) {
-            let inner = entries(&place).find(|(name, path)| *name == names.own && path.is_dir());
-            let reach = if inner.is_some() { Reach::Beside } else { Reach::Everything };
-            places.extend(inner.map(|(_, it)| (it, Reach::Everything, Standing::NamedForSolution)));
-            places.push((place, reach, Standing::Usual));
-        }
-    }
-    places.push((folder.into(), Reach::Beside, Standing::Usual));
-    for (place, reach, mut standing) in places {
-        let mut found = pairs::find(&place, reach)?;
-        if standing == Standing::Usual {
-            names.drop_other_problems(&place, &mut found);
-        }
-        if found.cases.iter().all(|case| case.answer.file().is_none()) {
-            standing = Standing::NoAnswers;
-        } else if matches!(&found.cases[..], [case] if case.input.ends_with(&case.name)) {
-            standing = standing.max(Standing::LonePair);
-        }
-        if !found.cases.is_empty() {
-            choices.push(Choice { place, found: Some(found), standing });
-        }
-    }
-    Ok(choices)
-}
-
-/// The stems of a solution and of all sources beside it, in small letters.
-struct Names {
-    own: String,
-    sources: BTreeSet<String>,
-}
-
-impl Names {
-    /// In a contest's folder, `a1.in` is for `a.cpp` and `b1.in` is not.
-    fn drop_other_problems(&self, place: &Path, found: &mut Found) {
-        let is_own = |case: &Case| is_named_for(&case.name, &self.own);
-        let has_own = found.cases.iter().any(is_own);
-        let is_letter = |stem: &str| stem.len() == 1 && PROBLEM_LETTERS.contains(stem);
-        let is_for_another = |case: &Case| {
-            let is_for = |stem: &str| is_named_for(&case.name, stem);
-            let letter = case.name.get(..1).unwrap_or_default().to_lowercase();
-            let is_next_letter = is_letter(&self.own) && is_letter(&letter) && is_for(&letter);
-            !is_own(case)
-                && (is_next_letter || (has_own && self.sources.iter().any(|it| is_for(it))))
-        };
-        if !has_own && !found.cases.iter().all(is_for_another) {
-            return;
-        }
-        let others: Vec<Case> = found.cases.extract_if(.., |case| is_for_another(case)).collect();
-        if let [first, ..] = &others[..] {
-            let count = text::count(others.len(), "case");
-            let warning =
-                format!("also holds {count} named for other problems, such as {}", first.name);
-            found.warnings.push((place.into(), warning));
-        }
+        Ok(())
     }
 }
 
-/// A stem that is a number proves nothing: `1.cpp` may be a first try and `1.in` a first test.
-pub fn is_named_for(case: &str, stem: &str) -> bool {
-    let (case, stem) = (case.to_lowercase(), stem.to_lowercase());
-    let goes_on = |next: char| {
-        next.is_alphabetic()
-            || (next.is_ascii_digit() && stem.ends_with(|c: char| c.is_ascii_digit()))
-    };
-    stem.contains(char::is_alphabetic)
-        && case.strip_prefix(&stem).is_some_and(|rest| !rest.starts_with(goes_on))
+fn has_own_folder(folders: &[Folder], whole: &Folder) -> bool {
+    folders.iter().any(|it| it.named_for.is_some() && it.path.starts_with(&whole.path))
 }
 
-fn source_stems(folder: &Path) -> BTreeSet<String> {
-    let stem = |(name, _): (String, PathBuf)| {
-        let (stem, extension) = name.rsplit_once('.')?;
-        let is_helper = HELPER_STEMS.iter().any(|helper| stem.starts_with(helper));
-        (SOURCE_EXTENSIONS.contains(&extension) && !is_helper).then(|| stem.to_owned())
-    };
-    entries(folder).filter_map(stem).collect()
-}
-
-/// Each name in small letters, with its path.
-fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
-    let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-    names.map(|name| (name.to_string_lossy().to_lowercase(), within(folder, Path::new(&name))))
+/// With a source among them, they are another problem's.
+fn holds_only_tests(folder: &Path) -> bool {
+    let has_answer = |found: Found| found.cases.iter().any(|case| case.answer.file().is_some());
+    !entries(folder).any(|(_, file)| owner::is_program_source(&file))
+        && pairs::find(folder, Reach::Beside).is_ok_and(has_answer)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::pairs::{self, Reach};
 use super::{manifest, order};
-use crate::model::{Problem, Sink};
+use crate::model::{Problem, Shelf, Sink};
 use crate::text;
 
 pub struct Workspace {
@@ -78,6 +78,7 @@ impl Workspace {
         let fixtures = self.root.join("fixtures").join(id);
         let mut problem = super::problem(id, vec![id.into()], |problem| {
             manifest::apply(&manifest, problem, sink)?;
+            problem.shelf = Some(Shelf { folder: fixtures.clone(), prefix: String::new() });
             let found = fixtures.exists().then(|| pairs::find(&fixtures, Reach::Everything));
             super::fill(problem, found.transpose()?.unwrap_or_default(), &fixtures, sink)
         });

@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 use std::fmt;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -41,12 +41,20 @@ pub struct Entry {
 pub struct CaseKey(String, String, String);
 
 /// All that runs for one case.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Programs {
     pub solution: Program,
     pub checker: Option<Program>,
     pub further_checkers: Vec<Program>,
     pub interactor: Option<Program>,
+    pub probe: Arc<Probe>,
+}
+
+/// Whether the checker accepted a plainly wrong output, once that has been tried.
+#[derive(Debug, Default)]
+pub struct Probe {
+    pub with_answer: OnceLock<bool>,
+    pub without_answer: OnceLock<bool>,
 }
 
 /// Why no case of an entry can run.
@@ -71,6 +79,12 @@ impl fmt::Display for MissingTool {
 }
 
 impl std::error::Error for MissingTool {}
+
+impl Solution {
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(file) = self { Some(file) } else { None }
+    }
+}
 
 impl Plan {
     pub fn new(problem: &Arc<Problem>, solution: Solution) -> Self {

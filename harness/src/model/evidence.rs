@@ -24,6 +24,9 @@ pub struct Mismatch {
     pub mode: CompareMode,
     pub expected: Window,
     pub actual: Window,
+    /// Under a loose comparison: for each of the output's lines, an expected one that it passes for.
+    #[serde(default)]
+    pub alike: Vec<Option<usize>>,
 }
 
 /// A few lines round one place in a file.

@@ -13,6 +13,10 @@ pub struct Hunt {
     /// Runs in which only crashes and limits were checked.
     pub unchecked_runs: u64,
     pub largest_input: Size,
+    /// What judged the outputs, such as `the reference brute.py`.
+    pub judges: Vec<String>,
+    /// Why no run says anything of the output, although there is a reference.
+    pub void: Option<String>,
     pub find: Option<Find>,
 }
 

@@ -17,6 +17,7 @@ mod scale;
 mod scoring;
 mod settings;
 mod shard;
+mod shelf;
 mod units;
 mod verdict;
 
@@ -36,5 +37,6 @@ pub use scale::{Forecast, Growth, Outlook, Recipe, Sample, Scaling, Series, Spec
 pub use scoring::{Aggregation, Award, Group, GroupScore, Member, Passing};
 pub use settings::{CompareMode, Comparison, FileName, Margin, Protocol, Settings};
 pub use shard::{EntryRecord, Fingerprint, Record, Shard};
+pub use shelf::{Saver, Shelf};
 pub use units::{Score, Size, Time, Tolerance};
 pub use verdict::Verdict;

@@ -34,6 +34,9 @@ pub struct CaseResult {
     pub conversation: Option<Box<Conversation>>,
     /// Whether the output was saved as the answer.
     pub is_blessed: bool,
+    /// A file into which the solution seems to have written its output.
+    #[serde(skip)]
+    pub stray_file: Option<String>,
 }
 
 /// An entry, with one result for each of its problem's cases.
@@ -111,6 +114,7 @@ impl CaseResult {
             location: None,
             conversation: None,
             is_blessed: false,
+            stray_file: None,
         }
     }
 

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use super::{Extras, Kit, Listing, Package, Settings};
+use super::{Extras, Kit, Listing, Package, Settings, Shelf};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -15,8 +16,10 @@ pub struct Problem {
     pub url: Option<String>,
     /// The workspace binary that solves it.
     pub solver: Option<String>,
-    /// A plain solution that is trusted, though it may be slow.
-    pub reference: Option<PathBuf>,
+    /// Its `problem.toml`.
+    pub manifest: Option<PathBuf>,
+    /// A plain solution that is trusted, though it may be slow; several if the names leave it open.
+    pub references: Vec<PathBuf>,
     pub listings: Vec<Listing>,
     /// The description of its input.
     pub spec: Option<PathBuf>,
@@ -29,7 +32,7 @@ pub struct Problem {
     /// The arguments of `cpjudge test` that find it again.
     pub selector: Vec<OsString>,
     /// Where a new case belongs.
-    pub tests_folder: Option<PathBuf>,
+    pub shelf: Option<Shelf>,
     pub unpacked: Option<Arc<Unpacked>>,
     /// Why the problem cannot be judged. It is reported, and the other problems still run.
     pub fault: Option<String>,
@@ -69,6 +72,22 @@ impl Case {
 impl Problem {
     pub fn kit_of(&self, file: &Path) -> Option<&Kit> {
         self.package.kits.get(file)
+    }
+
+    pub fn reference(&self) -> Result<Option<&Path>> {
+        let names: Vec<_> = self.references.iter().map(|it| it.display().to_string()).collect();
+        ensure!(
+            names.len() < 2,
+            "the reference could be {}; choose with --reference FILE, or with `reference` in \
+             problem.toml",
+            names.join(" or ")
+        );
+        Ok(self.references.first().map(PathBuf::as_path))
+    }
+
+    /// Whether a file is only a temporary copy of what an archive holds.
+    pub fn is_unpacked(&self, file: &Path) -> bool {
+        self.unpacked.as_ref().is_some_and(|unpacked| file.starts_with(unpacked.folder.path()))
     }
 
     /// One of the problem's files, as the user knows it.

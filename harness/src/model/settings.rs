@@ -34,6 +34,8 @@ pub struct Settings {
     pub passes: Option<u32>,
     /// Cuts the wall deadline of an interactive solution short.
     pub longest_silence: Option<Duration>,
+    /// Whether the checker or the interactor is a package's own, and so is trusted.
+    pub has_official_jury: bool,
     /// Those of the case at hand.
     pub extras: Option<Arc<Extras>>,
     /// Whether solutions are built with checks that cost time and memory.
@@ -47,6 +49,8 @@ pub enum Protocol {
     Testlib,
     Icpc,
     Cms,
+    /// Only for the checker that a CPH file names.
+    Cph,
 }
 
 /// A name that stays inside whatever folder it is joined to.
@@ -83,6 +87,7 @@ pub enum CompareMode {
 impl Settings {
     /// These settings, with the gaps filled from `weaker`.
     pub fn over(&self, weaker: &Self) -> Self {
+        let keeps_jury = self.checker.is_none() && self.interactor.is_none();
         Self {
             time_limit: self.time_limit.or(weaker.time_limit),
             memory_limit: self.memory_limit.or(weaker.memory_limit),
@@ -92,7 +97,10 @@ impl Settings {
             tolerance: self.tolerance.or(weaker.tolerance),
             checker: self.checker.as_ref().or(weaker.checker.as_ref()).cloned(),
             interactor: self.interactor.as_ref().or(weaker.interactor.as_ref()).cloned(),
-            protocol: self.protocol.or(weaker.protocol),
+            protocol: self
+                .protocol
+                .or(weaker.protocol.filter(|it| keeps_jury || *it != Protocol::Cph)),
+            has_official_jury: self.has_official_jury || (keeps_jury && weaker.has_official_jury),
             checker_time_limit: self.checker_time_limit.or(weaker.checker_time_limit),
             full_score: self.full_score.or(weaker.full_score),
             input_file: self.input_file.as_ref().or(weaker.input_file.as_ref()).cloned(),
@@ -226,6 +234,7 @@ impl Protocol {
             Self::Testlib => "testlib",
             Self::Icpc => "icpc",
             Self::Cms => "cms",
+            Self::Cph => "cph",
         }
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Listing,
-    Obstacle, Package, Problem, Program, Programs, Settings, Size, Solution, Time, Validation,
+    Obstacle, Package, Problem, Programs, Settings, Size, Solution, Time, Validation,
 };
 
 const MOST_SHARDS: usize = 1024;
@@ -165,13 +165,7 @@ impl EntryRecord {
             expected,
             sets_time_limit: false,
         });
-        let programs = Programs {
-            solution: Program::default(),
-            checker: None,
-            further_checkers: Vec::new(),
-            interactor: None,
-        };
-        let programs = obstacle.map_or(Ok(programs), Err);
+        let programs = obstacle.map_or(Ok(Programs::default()), Err);
         Entry { problem: Arc::new(problem), solution, listing, programs }
     }
 }

@@ -3,61 +3,54 @@
 use std::fs::File;
 use std::io::{ErrorKind, IsTerminal, Read};
 use std::os::fd::AsFd;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::{create, is_taken};
 use crate::exec::{self, Blob};
-use crate::hunt::Destination;
 use crate::load::clean::cleaned;
-use crate::load::within;
-use crate::model::{Problem, Size};
+use crate::model::{Problem, Saver, Shelf, Size};
+use crate::store::{self, NewCase};
 
 const LARGEST_TEXT: Size = Size::mib(256);
 const LONGEST_NAME: usize = 100;
 /// Linux drops, in silence, what a line typed at a terminal has beyond this.
 const LONGEST_TYPED_LINE: usize = 4095;
 
-/// The files that a new case may take.
-pub struct Slot {
-    pub input: PathBuf,
-    answer: PathBuf,
+/// Refuses a name before the user has pasted anything.
+pub fn check_name(problem: &Problem, shelf: &Shelf, name: &str) -> Result<()> {
+    ensure!(
+        name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
+            && name.len() <= LONGEST_NAME,
+        "--name: use up to {LONGEST_NAME} letters, digits, -, _ and ., and start with a letter or \
+         a digit"
+    );
+    ensure!(
+        store::is_free(shelf, name) && !has_case(problem, shelf, name),
+        "{} has a case {name} already",
+        shelf.folder.display()
+    );
+    Ok(())
 }
 
-impl Slot {
-    /// The one with this name, or else the first that is free.
-    pub fn choose(problem: &Problem, place: &Destination, name: Option<&str>) -> Result<Self> {
-        let slot = |name: &str| {
-            let file =
-                |extension: &str| within(&place.folder, Path::new(&format!("{name}.{extension}")));
-            let is_free = !["in", "out", "ans"].iter().any(|it| is_taken(&file(it)))
-                && !problem.cases.iter().any(|case| case.name.eq_ignore_ascii_case(name));
-            let (input, answer) = (file("in"), file("out"));
-            is_free.then_some(Self { input, answer })
-        };
-        let Some(name) = name else {
-            let mut numbered = (1..u32::MAX).map(|number| format!("{}-{number}", place.prefix));
-            return numbered.find_map(|name| slot(&name)).context("no name is free");
-        };
-        ensure!(
-            name.starts_with(char::is_alphanumeric)
-                && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
-                && name.len() <= LONGEST_NAME,
-            "--name: use up to {LONGEST_NAME} letters, digits, -, _ and ., and start with a letter \
-             or a digit"
-        );
-        slot(name).with_context(|| format!("{} has a case {name} already", place.folder.display()))
+/// Under `name`, or the first number that is free. Another command may have taken either by now.
+pub fn save(
+    case: &NewCase,
+    problem: &Problem,
+    shelf: &Shelf,
+    name: Option<&str>,
+) -> Result<PathBuf> {
+    if let Some(name) = name {
+        return case.save(shelf, store::numbered(name));
     }
+    let names = (1..u32::MAX).map(|number| format!("{}-{number}", Saver::Add.word()));
+    case.save(shelf, names.filter(|name| !has_case(problem, shelf, name)))
+}
 
-    pub fn save(&self, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
-        // The answer first: an input alone would be an unchecked case.
-        let files = answer.map(|it| (&self.answer, it)).into_iter().chain([(&self.input, input)]);
-        for (file, bytes) in files {
-            ensure!(create(file, bytes)?, "{} exists already", file.display());
-        }
-        Ok(())
-    }
+fn has_case(problem: &Problem, shelf: &Shelf, name: &str) -> bool {
+    let name = format!("{}{name}", shelf.prefix);
+    problem.cases.iter().any(|case| case.name.eq_ignore_ascii_case(&name))
 }
 
 /// All up to the end of a file or a pipe, or up to Ctrl-D at a terminal.

@@ -38,7 +38,7 @@ pub struct Shown {
 /// With `show_spaces`, every space on a changed line is drawn as a dot; without, only those at
 /// its ends.
 pub fn of(mismatch: &Mismatch, show_spaces: bool) -> Alignment {
-    let Mismatch { mode, expected, actual } = mismatch;
+    let Mismatch { mode, expected, actual, alike } = mismatch;
     let context = |window: &Window| {
         let first = window.line - window.before.len() as u64;
         (first..).zip(&window.before).map(|(number, line)| same(number, line)).collect()
@@ -46,7 +46,10 @@ pub fn of(mismatch: &Mismatch, show_spaces: bool) -> Alignment {
     let mut blocks =
         vec![Block { differs: false, expected: context(expected), actual: context(actual) }];
 
-    let (old, new) = (keys(expected, *mode, '-'), keys(actual, *mode, '+'));
+    let (old, mut new) = (keys(expected, *mode, '-'), keys(actual, *mode, '+'));
+    for (key, twin) in new.iter_mut().zip(alike).skip(1) {
+        key.0 = twin.and_then(|at| old.get(at)).map_or(key.0, |twin| twin.0);
+    }
     let deadline = Some(Instant::now() + DEADLINE);
     let mut operations = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
     // Lines that only one window reaches are no difference: the other file goes on too.

@@ -1,12 +1,16 @@
 //! Where a report goes. A file is written whole or not at all.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::exec::WholeFile;
+use crate::load;
+
+/// How much of a file tells whether it is a report.
+const HEAD: u64 = 4096;
 
 #[derive(PartialEq, Eq)]
 pub enum Destination {
@@ -17,20 +21,23 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Fails now, and not after the whole run, if `path` cannot be written. `-` is stdout.
+    /// Fails now, and not after the whole run, if `path` cannot or must not be written.
+    /// `-` is stdout.
     pub fn check(path: &Path) -> Result<Self> {
         if ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].map(Path::new).contains(&path) {
             return Ok(Self::Stdout);
         }
         ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-        let is_descriptor =
-            ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it));
+        let is_descriptor = path == Path::new("/dev/stderr")
+            || (path.starts_with("/dev") || path.starts_with("/proc"))
+                && load::folder_of(path).ends_with("fd");
         if is_descriptor || (path.exists() && !path.is_file()) {
             return Ok(Self::Stream(path.into()));
         }
         // A link stays a link.
         let file = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        WholeFile::draft(&file).with_context(|| format!("cannot write {}", path.display()))?;
+        let draft = ensure_replaceable(&file).and_then(|()| Ok(WholeFile::draft(&file)?));
+        draft.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self::File(file))
     }
 
@@ -65,4 +72,31 @@ impl Destination {
         };
         written.with_context(|| format!("cannot write {}", name.display()))
     }
+}
+
+/// Only an earlier report or an empty file may be replaced, and neither if a run could read it.
+fn ensure_replaceable(file: &Path) -> Result<()> {
+    if let Some(role) = load::role_of(file) {
+        bail!("it is named like {role}; give the report a name of its own");
+    }
+    let mut head = Vec::new();
+    if file.exists() {
+        File::open(file)?.take(HEAD).read_to_end(&mut head)?;
+    }
+    ensure!(
+        head.is_empty() || is_report(&String::from_utf8_lossy(&head)),
+        "it exists, and is no report of cpjudge's; give the report a name of its own"
+    );
+    Ok(())
+}
+
+/// Without its whitespace, as a formatter may have been over it.
+fn is_report(head: &str) -> bool {
+    let head: String = head.split_whitespace().collect();
+    let is_markup = head.starts_with("<?xml") || head.to_ascii_lowercase().starts_with("<!doctype");
+    head.starts_with(r#"{"schema":1,"passed":"#)
+        || (is_markup
+            && [r#"<testsuitesname="cpjudge""#, "·cpjudge</title>"]
+                .iter()
+                .any(|it| head.contains(it)))
 }

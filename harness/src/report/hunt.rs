@@ -25,6 +25,13 @@ pub fn rows(hunt: &Hunt, outcome: &Outcome, elapsed: Duration, rerun: &Rerun) ->
 pub fn summary(hunt: &Hunt, outcome: &Outcome, elapsed: Duration) -> Vec<String> {
     let runs = format!("{} in {}", count(hunt.runs, "input"), Time(elapsed));
     let Some(find) = &hunt.find else {
+        if let Some(reason) = &hunt.void {
+            return vec![format!(
+                "{} {runs}: {}",
+                paint(DOUBTFUL.bold(), "UNCHECKED"),
+                escape(reason)
+            )];
+        }
         let word = if outcome.conclusion == Conclusion::Passed {
             paint(GOOD.bold(), "PASS")
         } else {
@@ -32,6 +39,9 @@ pub fn summary(hunt: &Hunt, outcome: &Outcome, elapsed: Duration) -> Vec<String>
         };
         let mut rows =
             vec![format!("{word} no failure on {runs}, of up to {}", hunt.largest_input)];
+        if hunt.unchecked_runs < hunt.runs {
+            rows.push(format!("the outputs were checked by {}", escape(hunt.judges.join(" and "))));
+        }
         if hunt.unchecked_runs > 0 {
             let inputs = count(hunt.unchecked_runs, "input");
             rows.push(format!(

@@ -30,8 +30,11 @@ impl Rerun {
     /// The command that shrinks a case's input, if there is a spec to do it with.
     pub fn shrink(&self, entry: &Entry, case: &str) -> Option<String> {
         let problem = &entry.problem;
-        problem.spec.as_ref().filter(|_| problem.unpacked.is_none())?;
         let input = &problem.cases.iter().find(|it| it.name == case)?.input;
+        // `shrink` takes one solution, and so cannot reach another's tests.
+        let is_reachable =
+            !problem.is_unpacked(input) && !problem.selector.contains(&"--solution".into());
+        problem.spec.as_ref().filter(|_| is_reachable)?;
         let words = self.words(entry).replace(" --allow-unchecked", "");
         Some(format!(
             "{} shrink {words} --input {}",

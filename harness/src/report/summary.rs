@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::style::{BAD, DOUBTFUL, GOOD, QUIET, paint};
-use crate::model::{Conclusion, Outcome, Run, Time, Verdict};
+use crate::model::{CaseResult, Conclusion, Outcome, Run, Time, Verdict};
 use crate::text::count;
 
 pub fn line(run: &Run) -> String {
@@ -48,9 +48,18 @@ pub fn line(run: &Run) -> String {
     if unchecked > 0 {
         let _ = write!(line, "\n{} could not be checked", count(unchecked, "case"));
         if run.conclusion() == Conclusion::Undecided {
-            let mut cases = results().filter(|it| it.verdict == Verdict::Unchecked);
-            let can_bless = cases.any(|it| it.conversation.is_none() && it.score.is_none());
-            let bless = if can_bless { "--bless saves missing answers, and " } else { "" };
+            let can_bless = |it: &CaseResult| {
+                it.verdict == Verdict::Unchecked && it.conversation.is_none() && it.score.is_none()
+            };
+            let lacks_answer = |it: &Outcome| {
+                let mut cases = it.entry.problem.cases.iter().zip(&it.results);
+                cases.any(|(case, it)| case.answer.file().is_none() && can_bless(it))
+            };
+            let bless = if run.outcomes.iter().any(lacks_answer) {
+                "--bless saves missing answers, and "
+            } else {
+                ""
+            };
             let _ = write!(line, "; {bless}--allow-unchecked lets such cases pass");
         }
     }

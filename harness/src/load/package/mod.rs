@@ -46,6 +46,7 @@ pub fn is_package(root: &Path) -> bool {
 
 pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
     problem.settings.raw_input = Some(true);
+    problem.settings.has_official_jury = true;
     let real_root = root.canonicalize().with_context(|| problem.shown(root))?;
     problem.package.root = Some(real_root.clone());
     let mut loading = Loading { root, real_root, problem, sink };

@@ -152,13 +152,10 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
         validator.clear();
     }
     format.has_awards = !validator.is_empty() && (is("score") || !is_legacy);
-    if validator.is_empty() && wants_validator {
-        ensure!(!is("interactive") && !is("multi-pass"), "the package has no output validator");
-        loading.warn(
-            loading.root,
-            "`validation` is custom, but there is no output validator; the default one is used",
-        );
-    }
+    ensure!(
+        !(validator.is_empty() && wants_validator),
+        "the package has no output validator, though its kind of problem needs one"
+    );
     let passes = config.table("limits").number("validation_passes")?.unwrap_or(2.0);
     let settings = &mut loading.problem.settings;
     settings.protocol = (!validator.is_empty()).then_some(Protocol::Icpc);

@@ -1,0 +1,82 @@
+//! What the names and places of folders mean: where tests are kept, and where settings count.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+const USUAL_NAMES: &[&str] = &[
+    "tests",
+    "test",
+    "testcases",
+    "testcase",
+    "testdata",
+    "testset",
+    "samples",
+    "sample",
+    "examples",
+    "cases",
+    "data",
+    "fixtures",
+    "res",
+];
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// `folder/relative`, without a `./` in front.
+pub fn within(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
+    if folder == Path::new(".") { relative.as_ref().into() } else { folder.join(relative) }
+}
+
+/// Each name in small letters, with its path.
+pub fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+    let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    names.map(|name| (name.to_string_lossy().to_lowercase(), within(folder, name)))
+}
+
+/// Whether a folder or an archive has one of the names that people give to their tests.
+pub fn is_usual(place: &Path) -> bool {
+    let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    USUAL_NAMES.contains(&&*name.trim_end_matches(".zip").replace(['-', '_', ' '], ""))
+}
+
+/// Whether a place is named for a problem, as `a` and `a_tests` are for `a`. In small letters.
+pub fn is_named_for(place: &str, problem: &str) -> bool {
+    let rest = place.strip_prefix(problem).filter(|_| !problem.is_empty());
+    rest.is_some_and(|rest| rest.is_empty() || is_usual(Path::new(rest.trim_start_matches('.'))))
+}
+
+/// A solution's folder and, from `src` or `src/bin`, the folders up to its project's.
+pub fn homes(folder: &Path) -> Vec<PathBuf> {
+    let real = folder.canonicalize().unwrap_or_default();
+    let levels = if real.ends_with("src/bin") { 2 } else { usize::from(real.ends_with("src")) };
+    let above = real.ancestors().skip(1).take(levels).map(from_here);
+    [folder.to_owned()].into_iter().chain(above).collect()
+}
+
+/// The folders above a place of tests, up to the one that holds `tests` or its like. A link counts
+/// where it lies and where it leads.
+pub fn above_tests(place: &Path) -> Vec<PathBuf> {
+    let as_named =
+        place.file_name().and_then(|name| Some(folder_of(place).canonicalize().ok()?.join(name)));
+    let mut folders = Vec::new();
+    for real in as_named.into_iter().chain(place.canonicalize()) {
+        let levels = real.ancestors().position(is_usual).map_or(0, |level| level + 1);
+        folders.extend(real.ancestors().skip(1).take(levels).map(from_here));
+    }
+    folders
+}
+
+/// A real path as one would type it in the current folder.
+fn from_here(real: &Path) -> PathBuf {
+    let here = env::current_dir().unwrap_or_default();
+    let near = here.ancestors().enumerate().filter(|(_, it)| it.parent().is_some());
+    let relative = near.into_iter().find_map(|(levels, folder)| {
+        let down = real.strip_prefix(folder).ok()?;
+        Some(std::iter::repeat_n("..".as_ref(), levels).chain(down).collect::<PathBuf>())
+    });
+    match relative {
+        Some(path) if path.as_os_str().is_empty() => ".".into(),
+        path => path.unwrap_or(real.into()),
+    }
+}

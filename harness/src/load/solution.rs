@@ -1,0 +1,146 @@
+//! The problem that a solution is for, made of what lies round it.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::folders::{self, folder_of};
+use super::nearby::{self, Choice};
+use super::{Opened, Unheard, archive, companions, fill, pairs, problem, warn_of};
+use crate::model::{Answer, Case, Problem, Settings, Sink};
+use crate::text;
+
+/// The tests that lie round a solution's file, or round the current folder if there is no file.
+pub fn tests_near(
+    solution: Option<&Path>,
+    flags: &Settings,
+    sink: &mut dyn Sink,
+) -> Result<Problem> {
+    let home = home_of(solution);
+    let choice = nearby::choose(home, solution)?;
+    let subject = solution.map_or("the command".into(), |file| file.display().to_string());
+    ensure!(
+        choice.rivals.is_empty(),
+        "the tests for {subject} are ambiguous: there are some in {}; choose with --tests",
+        choice.rivals.join(" and in ")
+    );
+    warn_of(&choice.unused, sink);
+    let places = choice.packed.iter().chain(choice.folders.iter().map(|it| &it.path));
+    let places: Vec<String> = places.map(|it| nearby::shown(it)).collect();
+    let mut problem =
+        problem(&id_of(solution, home)?, Vec::new(), |it| read(choice, home, it, sink));
+    if problem.lacks_only_cases && flags.over(&problem.settings).interactor.is_some() {
+        add_empty_case(&mut problem)?;
+        sink.note("there are no tests, so the interactor runs once, on an empty input");
+    } else if problem.lacks_only_cases && places.is_empty() {
+        bail!(
+            "found no tests for {subject}: put files such as 1.in and 1.out beside it or in \
+             tests/, or give --tests DIR"
+        );
+    } else if problem.fault.is_none() {
+        let cases = text::count(problem.cases.len(), "case");
+        sink.note(&format!("using the {cases} in {}", places.join(" and ")));
+    }
+    Ok(problem)
+}
+
+/// Like [`tests_near`], for a command that needs the problem but not its cases.
+pub fn around(solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
+    around_folder(home_of(solution), solution, sink)
+}
+
+/// Like [`around`], in the folder `home`.
+pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Problem> {
+    let id = id_of(solution, home)?;
+    let mut choice = nearby::choose(home, solution)?;
+    choice.folders.iter_mut().for_each(|folder| folder.found.warnings.clear());
+    Ok(problem(&id, Vec::new(), |problem| read(choice, home, problem, sink)))
+}
+
+/// The settings of a solution's `problem.toml`, without a look at its tests.
+pub fn settings_near(solution: &Path) -> Result<Settings> {
+    let choice = nearby::choose(folder_of(solution), Some(solution))?;
+    let mut problem = Problem::default();
+    companions::apply(&setting_folders(&choice, folder_of(solution)), &mut problem, &mut Unheard)?;
+    Ok(problem.settings)
+}
+
+/// Where the tests lie that a solution would get alone.
+pub fn test_files(solution: &Path) -> Vec<PathBuf> {
+    let choice = nearby::choose(folder_of(solution), Some(solution)).into_iter();
+    let files = choice.flat_map(|choice| {
+        let cases = choice.folders.into_iter().flat_map(|it| it.found.cases);
+        choice.packed.into_iter().chain(cases.map(|case| case.input))
+    });
+    files.flat_map(|file| file.canonicalize()).collect()
+}
+
+fn home_of(solution: Option<&Path>) -> &Path {
+    solution.map_or(Path::new("."), folder_of)
+}
+
+/// The folders in which the problem's settings may lie, the most telling first.
+fn setting_folders(choice: &Choice, home: &Path) -> Vec<PathBuf> {
+    let main = choice.folders.first().map(|it| &it.path);
+    let above = main.into_iter().flat_map(|it| folders::above_tests(it));
+    let homes = folders::homes(home);
+    // The search never leaves the solution's own folders.
+    let top = homes.last().and_then(|it| it.canonicalize().ok()).unwrap_or_default();
+    let is_inside = |it: &PathBuf| it.canonicalize().is_ok_and(|it| it.starts_with(&top));
+    main.cloned().into_iter().chain(above.filter(is_inside)).chain(homes).collect()
+}
+
+fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
+    let mut setting_folders = setting_folders(&choice, home);
+    let mut all = pairs::Found::default();
+    if let Some(place) = &choice.packed {
+        let opened = Opened::new(place, sink)?;
+        all = opened.read(problem, sink)?;
+        setting_folders.insert(0, opened.folder);
+        if problem.package.root.is_none() {
+            let others = choice.owner.take_others(&mut all.cases);
+            warn_of(nearby::others_warning(place, &others).as_slice(), sink);
+        }
+    }
+    if problem.package.root.is_none() {
+        companions::apply(&setting_folders, problem, sink)?;
+    }
+    // A package says for each case how it is checked.
+    let extras = all.cases.last().and_then(|case| case.extras.clone());
+    for folder in choice.folders {
+        let taken: HashSet<String> = all.cases.iter().map(|case| case.name.clone()).collect();
+        all.warnings.extend(folder.found.warnings);
+        all.cases.extend(folder.found.cases.into_iter().map(|mut case| {
+            if taken.contains(&case.name) {
+                case.name = text::escape(case.input.as_os_str().as_encoded_bytes());
+            }
+            Case { extras: extras.clone(), ..case }
+        }));
+    }
+    problem.shelf = Some(choice.shelf);
+    fill(problem, all, choice.packed.as_deref().unwrap_or(home), sink)
+}
+
+/// For an interactor that makes its own case.
+fn add_empty_case(problem: &mut Problem) -> Result<()> {
+    let unpacked = archive::empty_for(Path::new(""))?;
+    let input = unpacked.folder.path().join("empty.in");
+    fs::write(&input, "").context("cannot make an empty input")?;
+    let answer = Answer::Missing(input.with_extension("out"));
+    problem.cases = vec![Case::new("empty".into(), input, answer)];
+    (problem.fault, problem.lacks_only_cases) = (None, false);
+    problem.unpacked = Some(Arc::new(unpacked));
+    Ok(())
+}
+
+/// The solution's stem, or the folder's name if that tells more: every problem has its `main`.
+fn id_of(solution: Option<&Path>, home: &Path) -> Result<String> {
+    let real_home = home.canonicalize().with_context(|| home.display().to_string())?;
+    let stem = solution.and_then(Path::file_stem);
+    let folder = real_home.iter().skip(1).filter(|name| *name != "src").last();
+    let id = stem.filter(|it| !it.eq_ignore_ascii_case("main")).or(folder).or(stem);
+    Ok(id.unwrap_or_default().to_string_lossy().into())
+}
