@@ -106,17 +106,17 @@ pub fn is_blank(file: &Blob) -> io::Result<bool> {
 /// An output of the same shape with nonsense for every token, so that a checker can still read it.
 pub fn plainly_wrong(output: &Blob) -> io::Result<Blob> {
     const LONGEST_READ: u64 = 1 << 20;
-    let (mut wrong, mut value) = (Vec::new(), 987_654_321_u32);
     let text = output.read(0..LONGEST_READ)?;
-    for run in text.chunk_by(|a, b| cursor::is_space(*a) == cursor::is_space(*b)) {
-        value -= 1;
-        if cursor::is_space(run[0]) {
-            wrong.extend(run);
-        } else if number::parse(run).is_some() {
-            wrong.extend(format!("-{value}").bytes());
-        } else {
-            wrong.extend(b"?!?");
+    let runs = text.chunk_by(|a, b| cursor::is_space(*a) == cursor::is_space(*b));
+    let nonsense = |(index, run): (usize, &[u8])| match number::parse(run) {
+        _ if cursor::is_space(run[0]) => run.to_vec(),
+        // Negative, like no neighbour, and with no digit of the right one.
+        Some(_) => {
+            let digit = (b'1'..=b'9').rfind(|digit| !run.contains(digit)).unwrap_or(b'9');
+            [b"-".as_slice(), &vec![digit; 9 - index / 2 % 3]].concat()
         }
-    }
+        None => b"?!?".to_vec(),
+    };
+    let wrong: Vec<u8> = runs.enumerate().flat_map(nonsense).collect();
     Blob::from_bytes(if wrong.trim_ascii().is_empty() { b"?!?\n" } else { &wrong })
 }

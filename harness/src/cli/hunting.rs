@@ -145,7 +145,7 @@ impl Hunting {
         let solution = plan.solution.file();
         let reference_file = plan.problem.reference()?;
         if let Some((solution, reference)) = solution.zip(reference_file) {
-            ensure_apart(solution, reference, sink)?;
+            ensure_apart(solution, reference, self.reference.is_some(), sink)?;
         }
         let reference_file = reference_file.map(|file| (file, Role::Tool));
         builder.build(
@@ -188,18 +188,18 @@ impl Hunting {
 }
 
 /// A program agrees with itself, however wrong it is.
-fn ensure_apart(solution: &Path, reference: &Path, sink: &mut dyn Sink) -> Result<()> {
+fn ensure_apart(solution: &Path, reference: &Path, is_named: bool, sink: &mut dyn Sink) -> Result<()> {
     let name = reference.display();
     let (Ok(solution), Ok(reference)) = (solution.canonicalize(), reference.canonicalize()) else {
         return Ok(());
     };
     ensure!(
-        solution != reference,
+        is_named || solution != reference,
         "the reference {name} is the solution itself; give another with --reference FILE"
     );
     let code = |file| read_raw(file, LARGEST_SOURCE).ok();
     if code(&solution).is_some_and(|it| Some(it) == code(&reference)) {
-        sink.warn(&format!("the reference {name} is a copy of the solution, with the same bugs"));
+        sink.warn(&format!("the reference {name} has the solution's code, and so its bugs"));
     }
     Ok(())
 }

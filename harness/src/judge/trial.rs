@@ -228,6 +228,7 @@ impl Trial<'_> {
     fn check_result(&self, jury: &Jury, runner: &mut Runner, ruling: Ruling) -> Result<Ruling> {
         let written = jury.interactors_result()?;
         let checked = match (&self.programs.checker, self.answer.filter(|it| it.size() > 0)) {
+            (Some(checker), _) if written.size() == 0 => jury.check(runner, checker, &written)?,
             (Some(checker), _) => {
                 self.ask_and_probe(&written, |output| jury.check(runner, checker, output))?
             }

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use super::{Extras, Kit, Listing, Package, Settings, Shelf};
+use crate::text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -95,7 +96,8 @@ impl Problem {
         let inside = self.unpacked.as_ref().and_then(|unpacked| {
             Some(unpacked.archive.join(file.strip_prefix(unpacked.folder.path()).ok()?))
         });
-        inside.as_deref().unwrap_or(file).display().to_string()
+        let file = inside.as_deref().unwrap_or(file);
+        file.to_str().map_or_else(|| text::escape(file.as_os_str().as_encoded_bytes()), Into::into)
     }
 }
 

@@ -117,3 +117,20 @@ fn a_mistake_is_named_and_nothing_is_saved() {
     }
     assert_eq!(desk.names_in("tests"), ["Old.in", "Old.out"]);
 }
+
+#[test]
+fn two_at_once_keep_both_cases_whole() {
+    let desk = with_solution();
+    let (mut slow, mut keyboard) = at_terminal(&desk);
+    keyboard.write_all(b"100 200\n\x04").unwrap();
+    let mut prompts = BufReader::new(slow.stderr.take().unwrap());
+    assert!(prompts.by_ref().lines().any(|line| line.unwrap().starts_with("answer")));
+    desk.shell(&format!("'{CPJUDGE}' add a.sh"), "1 2").exits(0);
+    keyboard.write_all(b"300\n\x04").unwrap();
+    assert!(slow.wait().unwrap().success());
+    desk.judge(&["test", "a.sh"]).is(2, &["UNCHECKED", "AC"]);
+
+    let one = format!("echo $i >$i; echo $i 0 | '{CPJUDGE}' add a.sh --answer $i");
+    desk.shell(&format!("for i in $(seq 20); do ({one}) & done; wait"), "").exits(0);
+    desk.run(&["test", "a.sh"]).says("21/22 passed");
+}

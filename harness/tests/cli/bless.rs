@@ -40,3 +40,19 @@ fn the_answer_goes_where_the_layout_wants_it() {
     desk.puppet(&["--bless"]).exits(0);
     assert_eq!(desk.read("tests/2.ans"), "2");
 }
+
+#[test]
+fn an_output_that_went_elsewhere_replaces_no_answer() {
+    let desk = Desk::with_case("1", "good");
+    for (script, reason) in [
+        ("cat >result", "it wrote result"),
+        ("cat >output.txt; echo done", "it wrote output.txt"),
+        ("cat >&2", "printed nothing"),
+    ] {
+        let judged = desk.script("a", script).judge(&["test", "a", "--bless", "--overwrite"]);
+        judged.is(2, &["UNCHECKED"]).says(reason);
+        assert_eq!(desk.read("tests/1.out"), "good");
+    }
+    desk.write("tests/2.in", "").script("a", "cat >result").run(&["test", "a", "--bless"]).exits(2);
+    assert!(!desk.path("tests/2.out").exists());
+}

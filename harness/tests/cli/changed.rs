@@ -84,9 +84,9 @@ fn a_solver_affects_its_problems_and_anything_shared_or_unknown_affects_all() {
 fn a_borrowed_checker_affects_the_problem_that_borrows_it() {
     let Some(desk) = repository() else { return };
     desk.write("problems/two/problem.toml", "title = 'B'\nchecker = '../one/check.sh'");
-    desk.script("problems/one/check.sh", "exit 0");
+    desk.script("problems/one/check.sh", "cmp $2 $3");
     commit(&desk);
-    desk.script("problems/one/check.sh", "true");
+    desk.script("problems/one/check.sh", "diff -w $2 $3");
     assert_eq!(affected_by_edits(&desk), "one two");
 }
 

@@ -4,7 +4,8 @@ use crate::support::{Desk, Judged, has_tools};
 
 fn check(script: &str, flags: &[&str]) -> Judged {
     let desk = Desk::with_case("print mine|", "theirs\n");
-    desk.script("checker", script).puppet(&[&["--checker", "checker"], flags].concat())
+    let only_mine = "{ cat $2 $3; cat; } 2>/dev/null | grep -q mine || exit 99";
+    desk.script("checker", &format!("{only_mine}\n{script}")).puppet(&[&["--checker", "checker"], flags].concat())
 }
 
 #[test]
@@ -100,7 +101,11 @@ fn a_checker_from_problem_toml_is_built_from_source() {
     let desk = Desk::with_case("print 1", "2");
     desk.write("tests/problem.toml", "title = 'A'\nchecker = 'check.rs'\nprotocol = 'icpc'");
     desk.puppet(&[]).has_entries(2, &["JE"]).says("tests/check.rs: No such file");
-    desk.write("tests/check.rs", "fn main() { std::process::exit(42) }").puppet(&[]).is(0, &["AC"]);
+    let checker = r#"fn main() {
+        let output = std::io::read_to_string(std::io::stdin()).unwrap();
+        std::process::exit(if output.trim() == "1" { 42 } else { 43 })
+    }"#;
+    desk.write("tests/check.rs", checker).puppet(&[]).is(0, &["AC"]);
     desk.write("tests/check.rs", "").puppet(&[]).has_entries(2, &["JE"]).says("it is empty");
     desk.write("tests/check.rs", "fn main() { oops }")
         .puppet(&[])
@@ -113,4 +118,69 @@ fn a_checker_cannot_pass_a_crash_or_a_case_without_an_answer() {
     let desk = Desk::with_case("exit 1", "");
     desk.write("tests/2.in", "").script("checker", "exit 0");
     desk.puppet(&["--checker", "checker"]).is(2, &["RE", "UNCHECKED"]);
+}
+
+#[test]
+fn a_checker_that_accepts_nonsense_passes_nothing() {
+    let desk = Desk::with_case("print 1 YES", "3 NO");
+    desk.case("2", "", "");
+    for (protocol, script) in [
+        ("testlib", "echo expected 3; echo WA"),
+        ("testlib", "read n rest <$2; echo $((n + 0)) is not right"),
+        ("icpc", "exit 42"),
+        ("cms", "echo 1.0"),
+    ] {
+        let judged = desk.script("c", script).puppet(&["--checker", "c", "--protocol", protocol]);
+        judged.is(2, &["UNCHECKED"; 2]).says("plainly wrong").never_says("--bless");
+    }
+}
+
+#[test]
+fn a_testlib_rejection_may_quote_anything() {
+    for quoted in [
+        "Traceback (most recent call last)",
+        "a.cpp:1: runtime error: x",
+        "\n    at Main",
+        "\npartially correct (1)",
+    ] {
+        let script = format!("echo \"wrong answer expected 1, found '{quoted}'\" >&2; exit 1");
+        check(&script, &["--full-score", "1"]).is(1, &["WA"]).says("expected 1, found");
+    }
+}
+
+#[test]
+fn a_failed_assertion_rejects_and_names_its_claim() {
+    let desk = Desk::with_case("print 1", "2");
+    for (tool, file, code, claim) in [
+        ("rustc", "c.rs", "fn main() { assert!(std::env::args().len() == 9) }", "len() == 9"),
+        ("gcc", "c.c", "#include <assert.h>\nint main(int n, char **a) { assert(n == 9); }", "n == 9"),
+        ("python3", "c.py", "def f():\n    assert 1 == 9, 'why'\nf()", "assert 1 == 9, 'why'"),
+        ("node", "c.js", "require('assert')(false, 'why')", "why"),
+    ] {
+        if has_tools(&[tool]) {
+            let judged = desk.write(file, code).puppet(&["--checker", file]);
+            judged.is(1, &["WA"]).says("assertion failed").says(claim);
+            desk.puppet(&["--interactor", file]).is(1, &["WA"]).says("interactor's assertion");
+        }
+    }
+    desk.write("c.rs", "fn main() { panic!() }").puppet(&["--checker", "c.rs"]).is(2, &["JE"]);
+}
+
+#[test]
+fn a_cph_checker_gets_two_arguments_and_answers_by_its_exit_code() {
+    let desk = Desk::new();
+    let tests = r#"[{"input": "1", "output": ""}, {"input": "2", "output": ""}]"#;
+    desk.write(".cph/.a.sh_0.prob", format!(r#"{{"customCheckerPath": " c ", "tests": {tests}}}"#));
+    desk.script("a.sh", "printf 1").script("c", "echo WA; [ $# = 2 ] && cmp $1 $2 || exit 9");
+    desk.judge(&["test", "a.sh"]).is(1, &["AC", "WA"]);
+    desk.script("three", "[ $# = 3 ] && grep -qx 1 $2");
+    desk.judge(&["test", "a.sh", "--checker", "three"]).is(0, &["AC", "AC"]);
+}
+
+#[test]
+fn a_cms_message_is_translated_whatever_follows_it() {
+    check("echo 0; printf 'translate:wrong\\nADMIN_MESSAGE: why' >&2", &["--protocol", "cms"])
+        .is(1, &["WA"])
+        .says("output is not correct")
+        .says("why");
 }

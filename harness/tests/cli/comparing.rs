@@ -89,3 +89,10 @@ fn the_mismatch_is_the_first_wrong_character_of_the_output() {
     assert_eq!(judged.first()["mismatch"], serde_json::json!({"line": 1, "column": 2}));
     assert_eq!(judged.cases()[1]["mismatch"], serde_json::json!({"line": 2, "column": 3}));
 }
+
+#[test]
+fn lines_that_pass_a_loose_comparison_are_not_drawn_as_different() {
+    let desk = Desk::with_case("cat\n9.0\nyes\n3.0\n", "2.0\nYES\n3.0000001\n");
+    let judged = desk.puppet(&["--tolerance", "1e-6", "--ignore-case"]);
+    judged.is(1, &["WA"]).says("+ 1 │ 9.0").never_says("+ 2 │").never_says("+ 3 │");
+}

@@ -55,3 +55,14 @@ fn limits_are_relaxed() {
     let desk = Desk::with_case("touch 40\nspin 300", "");
     desk.puppet(&["--time-limit", "200ms", "--memory-limit", "32", "--debug"]).is(0, &["AC"]);
 }
+
+#[test]
+fn the_librarys_message_is_whole() {
+    if has_tools(&["g++"]) {
+        let desk = Desk::with_case("", "");
+        desk.write("a.cpp", "#include <vector>\nint main() { return std::vector<int>(3)[5]; }");
+        let judged = desk.judge(&["test", "a.cpp", "--debug"]);
+        let message = judged.is(1, &["RE"]).first()["message"].as_str().unwrap();
+        assert!(message.contains("index 5, but container only holds 3 elements."), "{message}");
+    }
+}

@@ -205,7 +205,7 @@ fn an_archive_cannot_have_huge_names_or_deep_folders() {
 fn a_checkers_files_cannot_hang_the_judge_or_hide_a_score() {
     let judge = |script: &str| {
         let desk = desk();
-        desk.script("check", &format!("cd $3; {script}; exit 42"));
+        desk.script("check", &format!("grep -q x || exit 43; cd $3; {script}; exit 42"));
         desk.judge(&["test", "a", "--checker", "check", "--protocol", "icpc"])
     };
     for script in ["mkfifo score.txt", "ln -s /dev/zero score.txt", "mkdir score.txt"] {

@@ -91,8 +91,9 @@ fn large_inputs_get_their_turn() {
 #[test]
 fn the_problems_checker_decides() {
     let desk = capping();
-    desk.write("problem.toml", "title = 'A'\nchecker = 'any'").script("any", "exit 0");
-    desk.judge(&["stress", "a.sh", "--runs", "60"]).is(0, &["AC"]);
+    desk.write("problem.toml", "title = 'A'\nchecker = 'any'").script("any", "! grep -q - $2");
+    let judged = desk.judge(&["stress", "a.sh", "--runs", "60"]);
+    judged.is(0, &["AC"]).says("checked by the reference brute.sh and the checker any");
 }
 
 #[test]

@@ -237,3 +237,9 @@ fn new_groups_are_scored_with_multipliers_and_dependencies() {
     desk.write("p/submissions/submissions.yaml", "accepted/a.sh: {secret/g2: {score: [31, 60]}}");
     desk.judge(&["verify", "p"]).exits(1).says("expected a score of 31 to 60 in secret/g2");
 }
+
+#[test]
+fn a_package_that_lacks_its_validator_cannot_be_judged() {
+    let desk = package("validation: custom\n", &["secret/1"]);
+    test(&desk, "cat").has_entries(2, &["JE"]).says("no output validator");
+}

@@ -139,3 +139,13 @@ fn under_stress_the_result_of_the_reference_is_the_answer() {
 fn an_interactor_that_pauses_before_it_rejects_is_still_heard() {
     play(&one_case(), "read x; sleep 1; exit 1", "echo wrong; exit 5", &[]).is(1, &["WA"]);
 }
+
+#[test]
+fn an_interactor_that_makes_its_own_case_needs_no_test() {
+    let desk = Desk::new();
+    desk.script("judge", "echo 5; read n; [ $n = 5 ]").script("right", "read n; echo $n");
+    desk.judge(&["test", "right", "--interactor", "judge"]).is(0, &["AC"]).says("empty input");
+    desk.write("problem.toml", "title = 'a'\ninteractor = 'judge'").script("wrong", "echo 4");
+    let judged = desk.judge(&["test", "wrong"]);
+    desk.follow(judged.is(1, &["WA"]), "rerun", "").exits(1);
+}

@@ -1,5 +1,7 @@
 //! The ways in which tests are named and saved.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 
 use crate::support::Desk;
@@ -128,4 +130,43 @@ fn raw_input_is_left_as_it_is() {
     let desk = Desk::with_case("count\n\r\n", "2");
     desk.puppet(&[]).is(1, &["WA"]);
     desk.puppet(&["--raw-input"]).is(0, &["AC"]);
+}
+
+#[test]
+fn a_word_in_a_name_does_not_change_its_role() {
+    for files in [
+        &[("in/no-answer.txt", "out/no-answer.txt"), ("in/no.txt", "out/no.txt")],
+        &[("in/sign-in.txt", "out/sign-in.txt"), ("in/time-out.txt", "out/time-out.txt")],
+        &[("input_no_answer.txt", "output_no_answer.txt"), ("in_1.txt", "out_1.txt")],
+    ] {
+        let desk = Desk::new();
+        for (input, answer) in files {
+            desk.write(&format!("tests/{input}"), format!("print {input}"));
+            desk.write(&format!("tests/{answer}"), input);
+        }
+        desk.puppet(&[]).is(0, &["AC"; 2]).never_says("warning");
+    }
+}
+
+#[test]
+fn names_in_a_legacy_encoding_stay_apart() {
+    let desk = Desk::with_case("", "");
+    for name in [b"\xb0\xa1.in", b"\xb0\xa2.in"] {
+        std::fs::write(desk.path("tests").join(OsStr::from_bytes(name)), "").unwrap();
+    }
+    std::fs::write(desk.path("tests").join(OsStr::from_bytes(b"\xb0\xa2.out")), "").unwrap();
+    desk.puppet(&[]).is(2, &["AC", "UNCHECKED", "AC"]).says(r"tests/\xb0\xa1.in has no answer");
+}
+
+#[test]
+fn a_file_that_looks_like_a_test_is_used_or_named() {
+    let desk = Desk::with_case("", "");
+    let names = ["test2.txt", "3.in.gz", "more.zip", "library4.out", "5.txt", "6.out"];
+    for name in names {
+        desk.write(&format!("tests/{name}"), "x");
+    }
+    let judged = desk.puppet(&[]);
+    for name in names {
+        judged.is(0, &["AC"]).says(&format!("warning: tests/{name} "));
+    }
 }

@@ -23,3 +23,13 @@ fn the_report_is_a_table_of_solutions_against_cases() {
     assert_eq!(judged.json["problems"][1]["solution"], "bad");
     assert!(desk.read("r.xml").contains("classname=\"tests, bad\""));
 }
+
+#[test]
+fn the_rerun_line_repeats_a_failure_on_the_first_solutions_tests() {
+    let desk = Desk::new();
+    desk.write("p/1.in", "7").write("p/1.out", "7").write("q/1.in", "1").write("q/1.out", "1");
+    desk.script("p/a", "cat").script("q/b", "echo 1");
+    let judged = desk.judge(&["test", "p/a", "q/b"]);
+    judged.has_entries(1, &["AC", "WA"]).says("q/b has tests of its own");
+    desk.follow(&judged, "rerun", "").exits(1).says("expected 7, got 1");
+}

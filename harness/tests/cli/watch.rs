@@ -198,10 +198,13 @@ fn it_follows_settings_that_are_broken_from_the_start() {
 
 #[test]
 fn what_is_unpacked_from_an_archive_starts_no_run() {
+    const ACCEPTS_ONE: &str = r#"fn main() {
+        assert!(std::fs::read(std::env::args().nth(2).unwrap()).unwrap() == b"1\n")
+    }"#;
     let desk = Desk::new();
     desk.script("a", "echo 1").write("t/1.in", "1").write("t/1.out", "2");
     desk.write("t/problem.toml", "title = 'a'\nchecker = 'check.rs'");
-    desk.write("t/input.spec", "n in 1..9").write("t/check.rs", "fn main() {}");
+    desk.write("t/input.spec", "n in 1..9").write("t/check.rs", ACCEPTS_ONE);
     desk.shell("tar cf t.tar t", "").exits(0);
     let watching = Watching::start(&desk, &["a", "--tests", "t.tar"]);
     watching.reaches(&["AC"; 2]);

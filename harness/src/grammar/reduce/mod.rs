@@ -21,6 +21,9 @@ const LARGEST_STIRRED: usize = 2000;
 /// How many stirs in a row may lead nowhere.
 const PATIENCE: u64 = 150;
 const PROBES: u64 = 400;
+/// In an input with so few numbers, each is tried at every value up to the second figure.
+const FEW_NUMBERS: usize = 4;
+const LARGEST_SWEPT: u64 = 32;
 
 /// What the caller says of a proposed input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +63,7 @@ impl Reducer<'_> {
     fn run(&mut self) -> Progress {
         loop {
             self.cut_all()?;
-            if !(self.clear_cells()? | self.lower_numbers()?) && !self.stir()? {
+            if !(self.clear_cells()? | self.lower_numbers()?) && !self.sweep()? && !self.stir()? {
                 return ControlFlow::Continue(true);
             }
         }
@@ -126,6 +129,26 @@ impl Reducer<'_> {
             }
         }
         ControlFlow::Continue(has_gained)
+    }
+
+    /// Bisecting passes over failures that are scattered, as at the multiples of four.
+    fn sweep(&mut self) -> Progress {
+        let sites = self.sites(Target::Numbers);
+        if sites.iter().map(|site| site.length).sum::<usize>() > FEW_NUMBERS {
+            return ControlFlow::Continue(false);
+        }
+        for site in &sites {
+            for index in 0..site.length {
+                let number = self.number(site, index).unwrap_or(0);
+                for size in 1..number.unsigned_abs().min(LARGEST_SWEPT) {
+                    let change = Change::Set(index..index + 1, size as i64 * number.signum());
+                    if self.attempt(&site.path, change)? {
+                        return ControlFlow::Continue(true);
+                    }
+                }
+            }
+        }
+        ControlFlow::Continue(false)
     }
 
     fn number(&self, site: &Site, index: usize) -> Option<i64> {

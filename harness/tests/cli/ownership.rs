@@ -1,0 +1,155 @@
+//! `test`, `add` and `stress` agree on which tests and settings are a solution's.
+
+use crate::support::{CPJUDGE, Desk};
+
+/// Each source is a script that echoes its input, whatever its extension.
+fn desk_with(sources: &str, cases: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("cpjudge.toml", "[language.python]\nrun = 'sh {source}'\ncompile = ''");
+    for source in sources.split_whitespace() {
+        desk.write(source, "cat");
+    }
+    for case in cases.split_whitespace() {
+        desk.write(&format!("{case}.in"), case).write(&format!("{case}.out"), case);
+    }
+    desk
+}
+
+fn cases_of(desk: &Desk, source: &str) -> String {
+    let judged = desk.judge(&["test", source]);
+    if judged.all().contains("found no tests") { String::new() } else { judged.names().join(" ") }
+}
+
+fn add(desk: &Desk, source: &str, flags: &str) {
+    let script = format!("echo x | '{CPJUDGE}' add {source} --answer ../stdin {flags}");
+    let added = desk.shell(&script, "x");
+    desk.follow(added.exits(0).never_says("warning"), "next", "").exits(0).says("1/1 passed");
+}
+
+#[test]
+fn an_attempt_gets_its_own_problems_tests() {
+    for (sources, cases, expected) in [
+        ("a2.py a.py b.py", "a1 a2 a3 b1", "a1 a2 a3"),
+        ("a2.py a.py", "a1_1 a2_1", "a1_1 a2_1"),
+        ("a_segtree.py b.py", "a/1 b/2", "1"),
+        ("src/bin/a_dfs.py", "testcases/a/1 testcases/b/2", "1"),
+        ("brute_a.py a.py b.py", "a1 b1", "a1"),
+        ("maze2.py maze.py coins.py", "tests/maze/1 tests/coins/2", "1"),
+        ("c2.py c1.py", "c1_1 c2_1", "c2_1"),
+        ("p2.py p1.py", "p1 p2", "p2"),
+        ("two_sum.py two.py", "two1 two_sum1", "two_sum1"),
+        ("1068.py 1069.py", "1068_1 1069_1", "1068_1"),
+        ("dijkstra.py maze.py", "maze1", "maze1"),
+        ("max_flow.py", "tests/max/1 tests/small/1", "max/1 small/1"),
+        ("flow.py small.py large.py", "large1 sample1 small1", "large1 sample1 small1"),
+        ("1.py 2.py", "1 2", "1 2"),
+        ("c2.py c1.py", "c1_1", "c1_1"),
+        ("c.py a.py", "tests/a/1 tests/b/1", ""),
+        ("rooms.py maze.py coins.py", "maze1 coins1", ""),
+        ("brute.py a.py b.py", "a1 b1", ""),
+    ] {
+        let source = sources.split(' ').next().unwrap();
+        assert_eq!(cases_of(&desk_with(sources, cases), source), expected, "{sources}");
+    }
+}
+
+#[test]
+fn the_problems_of_one_folder_keep_their_new_cases_apart() {
+    for [first, second] in [["a", "b"], ["maze", "coins"], ["1068", "1069"]] {
+        let [one, two] = [first, second].map(|it| format!("{it}.py"));
+        let desk = desk_with(&format!("{one} {two}"), "");
+        add(&desk, &one, "");
+        assert_eq!(cases_of(&desk, &two), "");
+        add(&desk, &two, "--name big");
+        assert_eq!(cases_of(&desk, &one), format!("{first}-case-1"));
+        assert_eq!(cases_of(&desk, &two), format!("{second}-big"));
+
+        let desk = desk_with(&format!("{one} {two}"), &format!("{first}_1"));
+        add(&desk, &two, "");
+        assert_eq!(cases_of(&desk, &one), format!("{first}_1"));
+        assert_eq!(cases_of(&desk, &two), format!("{second}-case-1"));
+    }
+}
+
+#[test]
+fn attempts_at_one_problem_share_a_new_case() {
+    for (sources, cases) in [("a2.py a.py b.py", "a1 b1"), ("main.py fast.py", ""), ("x.py y.py", "1")] {
+        let desk = desk_with(sources, cases);
+        let sources: Vec<&str> = sources.split(' ').collect();
+        add(&desk, sources[0], "");
+        assert!(cases_of(&desk, sources[1]).contains("case-1"), "{sources:?}");
+    }
+}
+
+#[test]
+fn a_saved_case_joins_the_tests_that_were_there() {
+    let zipped = |desk: &Desk| {
+        let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path("tests.zip")).unwrap());
+        for name in ["1.in", "1.out"] {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        }
+        zip.finish().unwrap();
+    };
+    let layouts: [&dyn Fn(&Desk); 6] = [
+        &zipped,
+        &|it| _ = it.write(".cph/.a.py_0.prob", r#"{"tests": [{"input": "", "output": ""}]}"#),
+        &|it| _ = it.write("input.txt", "").write("output.txt", ""),
+        &|it| _ = it.write("in/1.txt", "").write("out/1.txt", ""),
+        &|it| _ = it.write("a/1.in", "").write("a/1.out", ""),
+        &|it| _ = it.write("test/a1.in", "").write("test/a1.out", "").write("test/b1.in", ""),
+    ];
+    for lay_out in layouts {
+        let desk = desk_with("a.py brute.py", "");
+        lay_out(desk.write("input.spec", "n in 1..9").write("a.py", "tr 5 6"));
+        let found = desk.run(&["stress", "a.py"]);
+        desk.follow(found.exits(1), "rerun", "").exits(1).says("expected 5, got 6");
+        add(&desk, "a.py", "--name mine");
+        desk.run(&["test", "a.py"]).exits(1).says("2/3 passed");
+    }
+    let desk = desk_with("a.py", "tests/1");
+    zipped(desk.write("tests/1.in", "").write("tests/1.out", ""));
+    assert_eq!(cases_of(&desk, "a.py"), "1", "an unpacked copy stands for its archive");
+}
+
+#[test]
+fn a_saved_case_is_still_run_when_other_tests_arrive() {
+    for cases in ["test/1", "a/1", "1"] {
+        let desk = desk_with("a.py", &format!("tests/case-1 {cases}"));
+        assert_eq!(cases_of(&desk, "a.py"), "1 case-1");
+    }
+}
+
+#[test]
+fn a_case_saved_beside_a_package_joins_its_cases() {
+    let desk = crate::icpc::package(crate::icpc::NEW, &["secret/1"]);
+    desk.script("p/a", "tr 5 6").script("right", "cat").write("spec", "n in 1..9");
+    desk.run(&["stress", "p/a", "--reference", "right", "--spec", "spec"]).exits(1);
+    desk.judge(&["test", "p/a"]).is(1, &["AC", "WA"]);
+}
+
+#[test]
+fn tests_that_are_passed_over_are_named() {
+    let desk = desk_with("a.py other/main.py", "tests/a/1 tests/big/1 mine/1 other/1 b/1");
+    let judged = desk.write("tests.tar.gz", "").judge(&["test", "a.py"]);
+    judged.is(0, &["AC"]).says("also tests in tests/;").says("also tests in mine/");
+    judged.says("also tests in tests.tar.gz").never_says("other/").never_says("b/");
+}
+
+#[test]
+fn the_settings_do_not_depend_on_how_a_path_is_typed() {
+    let desk = desk_with("p/a.py elsewhere.py", "p/tests/big/1 downloads/1");
+    desk.write("p/problem.toml", "title = 'a'\nchecker = 'no'").script("p/no", "exit 1");
+    std::os::unix::fs::symlink("p/tests", desk.path("link")).unwrap();
+    for (folder, arguments) in [
+        (".", "p/a.py"),
+        (".", "p/a.py --tests downloads"),
+        (".", "elsewhere.py --tests p/tests/big"),
+        (".", "elsewhere.py --tests link"),
+        ("p/tests", "../../elsewhere.py --tests ."),
+        ("p/tests/big", "../../../elsewhere.py --tests .."),
+        ("p/tests/big", "../../a.py"),
+    ] {
+        let judged = desk.shell(&format!("cd {folder}; '{CPJUDGE}' test {arguments}"), "");
+        judged.exits(1).says("using the settings in");
+    }
+}
