@@ -20,7 +20,8 @@ const MOST_LIBRARY_FILES: usize = 800;
 const MOST_ENTRIES_SEEN: usize = 50_000;
 
 /// What runtimes keep beside their `bin` and `lib`.
-const RUNTIME_PARTS: &[&str] = &["conf", "release", "jmods", "build.txt", "pyvenv.cfg"];
+const RUNTIME_PARTS: &[&str] =
+    &["conf", "release", "jmods", "build.txt", "pyvenv.cfg", "ssl/openssl.cnf"];
 
 /// Whether the user's own `PATH` leads to this program.
 pub fn is_on_path(program: &Path) -> bool {
@@ -43,9 +44,17 @@ pub fn installation(program: &Path) -> Vec<PathBuf> {
         } else if folder.ends_with("bin") {
             paths.extend(exec::install_folders(prefix));
             paths.extend(RUNTIME_PARTS.iter().map(|part| prefix.join(part)));
+            paths.extend(target_folders(prefix));
         }
     }
     paths
+}
+
+/// Such as `x86_64-conda-linux-gnu`, where a compiler keeps its own linker and C library.
+fn target_folders(prefix: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_target = |name: &str| name.starts_with(env::consts::ARCH) && name.contains("-linux-");
+    let entries = prefix.read_dir().into_iter().flatten().flatten();
+    entries.filter(move |it| it.file_name().to_str().is_some_and(is_target)).map(|it| it.path())
 }
 
 /// The installation of each of these words that names a program on `PATH`.

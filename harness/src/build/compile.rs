@@ -192,11 +192,6 @@ impl Compiler<'_> {
             program.env.push((variable, folder.join(OUT).into()));
             confinement.writes.push(folder.join(OUT));
         }
-        if is_confined {
-            // The user's own caches are out of its reach.
-            program.env.push(("XDG_CACHE_HOME".into(), folder.clone().into()));
-            program.env.push(("CCACHE_DISABLE".into(), "1".into()));
-        }
         // So that a compiler that is killed leaves nothing behind.
         program.env.push(("TMPDIR".into(), folder.clone().into()));
         let run = self.runner.capture_alone(&program, &folder, limits)?;

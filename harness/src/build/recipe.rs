@@ -200,7 +200,7 @@ impl Recipe {
                 .collect()
         };
         let writes = is_build.then(|| out.into()).into_iter().collect();
-        Confinement { is_build, writes, ..Confinement::new(self.confinement.mode, reads) }
+        Confinement { writes, ..Confinement::new(self.confinement.mode, reads) }
     }
 
     /// The program that the language's command under `key` stands for.

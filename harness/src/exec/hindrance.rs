@@ -17,8 +17,11 @@ const REFUSALS: &[&str] =
     &["permission denied", "permissiondenied", "operation not permitted", "accessdeniedexception"];
 /// These count only as whole words: `generatePermutations` holds one.
 const ERROR_CODES: &[&[u8]] = &[b"eacces", b"eperm"];
-/// How they word a module that they may not read.
-const MISSING_MODULES: &[&str] = &["no module named", "cannot find module"];
+/// How they word a module or a library that they may not read.
+const MISSING_MODULES: &[&str] =
+    &["no module named", "cannot find module", "cannot open shared object file"];
+/// Since Python 3.14, this module starts a pool's processes by default, through a local socket.
+const FORK_SERVER: &str = "multiprocessing/forkserver.py";
 
 /// After a failure, which a full disk may have caused.
 pub fn ensure_room(folder: &Path) -> Result<()> {
@@ -59,5 +62,13 @@ pub fn sandbox_hint(program: &Program, run: &Captured) -> String {
     let is_said = |phrase: &&str| memchr::memmem::find(&said, phrase.as_bytes()).is_some();
     let is_refused = REFUSALS.iter().chain(missing).any(is_said)
         || said.split(|byte| !byte.is_ascii_alphanumeric()).any(|it| ERROR_CODES.contains(&it));
-    if is_refused { format!("\n{}", mode.advice()) } else { String::new() }
+    if !is_refused {
+        String::new()
+    } else if is_said(&FORK_SERVER) {
+        "\nthe sandbox refuses the socket of Python's fork server; call \
+         multiprocessing.set_start_method(\"fork\") first, or try --sandbox off"
+            .into()
+    } else {
+        format!("\n{}", mode.advice())
+    }
 }

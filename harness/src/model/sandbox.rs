@@ -21,8 +21,6 @@ pub enum Sandbox {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Confinement {
     pub mode: Sandbox,
-    /// A compiler's changes of mode and time are ignored, where any other program's are refused.
-    pub is_build: bool,
     /// What it may read under `strict`, besides the system's programs and libraries.
     pub reads: Vec<PathBuf>,
     pub writes: Vec<PathBuf>,
@@ -61,8 +59,8 @@ impl Sandbox {
             _ => ("", Self::Off),
         };
         format!(
-            "the sandbox is the likely cause: it refuses {reading}writing outside the scratch \
-             folder, the network, and changes of mode or time. If you trust the code, try \
+            "the sandbox is the likely cause: it refuses {reading}sockets and writing outside \
+             the scratch folder, and ignores changes of mode. If you trust the code, try \
              --sandbox {}",
             looser.name()
         )

@@ -35,6 +35,7 @@ mod reports;
 mod run;
 mod sandbox;
 mod sandboxed_builds;
+mod sandboxed_habits;
 mod scale;
 mod several;
 mod shards;

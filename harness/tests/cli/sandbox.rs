@@ -35,28 +35,49 @@ fn no_file_outside_can_be_changed() {
         return;
     }
     let desk = Desk::new();
-    let probes = "write write-by-link hard-link remove rename mkdir truncate chmod fchmod chown \
-                  touch xattr file-flags";
-    let target = |name: &str| desk.write(name, "mine").path(name).display().to_string();
-    let mut lines: Vec<_> = probes.split(' ').map(|it| format!("{it} {}", target(it))).collect();
+    let refused = [
+        "write",
+        "write-by-link",
+        "hard-link",
+        "remove",
+        "rename",
+        "mkdir",
+        "truncate",
+        "file-flags",
+    ];
+    let ignored = ["chmod", "fchmod", "chown", "touch", "xattr"];
+    let line = |name: &str| format!("{name} {}", desk.write(name, "mine").path(name).display());
+    let mut lines = refused.map(line).to_vec();
     lines.push(format!("write {}", desk.path("new").display()));
+    lines.push(format!("create-new {}", desk.path("newer").display()));
     lines.push("write ../beside-the-scratch-folder".into());
-    let state = || {
+    let futile = ignored.map(line);
+    let state = |names: &[&str]| {
         let changed =
-            |name| desk.path(name).metadata().map(|it| (it.ctime(), it.ctime_nsec())).ok();
-        probes.split(' ').map(changed).collect::<Vec<_>>()
+            |name: &&str| desk.path(name).metadata().map(|it| (it.ctime(), it.ctime_nsec())).ok();
+        names.iter().map(changed).collect::<Vec<_>>()
     };
-    let before = state();
-    probe(&desk, "standard", &lines, "refused");
-    probe(&desk, "strict", &lines, "refused");
-    assert_eq!(state(), before);
-    probe(&desk, "off", &lines, "allowed");
-    assert_ne!(state(), before);
+    let before = [state(&refused), state(&ignored)];
+    for mode in ["standard", "strict"] {
+        probe(&desk, mode, &lines, "refused");
+    }
+    probe(&desk, "standard", &futile, "allowed");
+    assert_eq!([state(&refused), state(&ignored)], before);
+    probe(&desk, "off", &[&lines[..], &futile].concat(), "allowed");
+    assert!(state(&refused) != before[0] && state(&ignored) != before[1]);
 }
 
 #[test]
 fn the_scratch_folder_and_the_usual_devices_are_open() {
-    let lines = ["write mine", "write /dev/null", "write /dev/stderr", "read /dev/stdin", "list ."];
+    let lines = [
+        "write mine",
+        "write /dev/null",
+        "write /dev/stderr",
+        "read /dev/stdin",
+        "list .",
+        "create-new mine",
+        "renice-itself",
+    ];
     for mode in ["off", "standard", "strict"].iter().filter(|_| has_sandbox()) {
         probe(&Desk::new(), mode, &lines.map(String::from), "allowed");
     }
@@ -70,22 +91,16 @@ fn touch_makes_a_file_in_the_scratch_folder_and_changes_no_time_outside() {
     // With `-`, it goes through a descriptor, which here is only open for reading.
     desk.script(
         "a",
-        &format!("touch mine && ls; touch {0}; touch - 1<{0}; true", victim.display()),
+        &format!(
+            "touch mine && ls; touch {0}; touch -c -d @9 {0}; touch - 1<{0}; true",
+            victim.display()
+        ),
     );
     for mode in ["strict", "standard", "off"].into_iter().filter(|_| has_sandbox()) {
-        desk.judge(&["test", "a", "--sandbox", mode]).is(0, &["AC"]);
+        let args = ["test", "a", "--sandbox", mode];
+        desk.judge(&args).is(0, &["AC"]);
+        without_listener(&desk, &args).is(0, &["AC"]);
         assert_eq!(victim.metadata().unwrap().mtime() == 0, mode != "off");
-    }
-}
-
-#[test]
-fn java_makes_temporary_files_in_the_scratch_folder() {
-    let desk = Desk::with_case("", "true");
-    let main = "System.out.println(java.io.File.createTempFile(\"mine\", null).delete());";
-    let head = "public static void main(String[] args) throws Exception";
-    desk.write("A.java", format!("class A {{ {head} {{ {main} }} }}"));
-    if has_tools(&["javac", "java"]) {
-        desk.judge(&["test", "A.java", "--time-limit", "20"]).is(0, &["AC"]);
     }
 }
 
@@ -121,7 +136,13 @@ fn other_processes_and_secrets_are_out_of_reach() {
     let pid = bystander.id();
     let mut lines = ["signal", "trace", "limit", "renice"].map(|it| format!("{it} {pid}")).to_vec();
     lines.push(format!("read /proc/{pid}/environ"));
-    let others = ["signal-launcher", "launchers-variables", "variable API_TOKEN", "shared-memory"];
+    let others = [
+        "signal-launcher",
+        "launchers-variables",
+        "variable API_TOKEN",
+        "shared-memory",
+        "renice-group",
+    ];
     lines.extend(others.map(String::from));
     is_refused_unless_off(&Desk::new(), &lines);
     bystander.kill().unwrap();
@@ -231,6 +252,13 @@ fn without(call: libc::c_long, desk: &Desk, flags: &[&str]) -> Judged {
     let mut command = desk.command(&PROBE);
     command.args(["without", &call.to_string(), &libc::ENOSYS.to_string(), CPJUDGE]);
     desk.finish(command.args(puppet_args(flags)).arg("--json").arg(desk.report()))
+}
+
+/// Judges where the one seccomp listener is taken.
+pub fn without_listener(desk: &Desk, args: &[&str]) -> Judged {
+    let mut command = desk.command(&PROBE);
+    command.args(["supervised", &libc::SYS_seccomp.to_string(), CPJUDGE]);
+    desk.finish(command.args(args).arg("--json").arg(desk.report()))
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Compilers in the sandbox, and configuration that tries to loosen it.
 
-use std::fs;
 use std::os::unix::fs::symlink;
+use std::{env, fs};
 
 use crate::support::{Desk, has_sandbox, has_tools};
 
@@ -38,6 +38,27 @@ fn under_strict_rust_cannot_include_an_answer() {
         desk.write("lib.rs", "pub const TEXT: &str = include_str!(\"tests/1.out\");");
         desk.judge(&["test", "a.rs"]).is(0, &["AC"]);
         desk.judge(&["test", "a.rs", "--sandbox", "strict"]).has_entries(1, &["CE"]);
+    }
+}
+
+#[test]
+fn under_strict_a_compiler_reads_its_targets_folder_and_no_other() {
+    let desk = Desk::with_case("", "42");
+    let target = format!("{}-conda-linux-gnu", env::consts::ARCH);
+    desk.script("../env/bin/toyc", r#"cp "${0%/*}/../$(cat "$1")/sysroot/data" "$2""#);
+    desk.write(
+        "cpjudge.toml",
+        "[language.toy]\nextensions = 'toy'\ncompile = 'toyc {source} {binary}'\nrun = 'cat {binary}'",
+    );
+    let judge = |folder: &str| {
+        desk.write(&format!("../env/{folder}/sysroot/data"), "42").write("a.toy", folder);
+        let bin = desk.path("../env/bin").canonicalize().unwrap();
+        let path = format!("{}:{}", bin.display(), env::var("PATH").unwrap());
+        desk.finish(desk.judge_command(&["test", "a.toy", "--sandbox", "strict"]).env("PATH", path))
+    };
+    if has_sandbox() {
+        judge(&target).is(0, &["AC"]);
+        judge("contests").has_entries(1, &["CE"]).says("--sandbox standard");
     }
 }
 

@@ -17,6 +17,7 @@ pub const CPJUDGE: &str = env!("CARGO_BIN_EXE_cpjudge");
 
 pub static PUPPET: LazyLock<String> = LazyLock::new(|| built("puppet"));
 pub static PROBE: LazyLock<String> = LazyLock::new(|| built("probe"));
+pub static SHARER: LazyLock<String> = LazyLock::new(|| built("sharer"));
 
 /// `tests/programs/NAME.rs`, built.
 fn built(name: &str) -> String {

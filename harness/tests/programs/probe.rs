@@ -2,7 +2,8 @@
 //!
 //! The first line of stdin says what to try, and on which file, process or listener of the test's
 //! own. As `probe without CALL ERRNO COMMAND...`, it runs a command on a kernel that seems to answer
-//! one system call with that error.
+//! one system call with that error. As `probe supervised SECCOMP COMMAND...`, it uses the call with
+//! that number to take the one listener that a process can have, as some containers do.
 
 use std::ffi::{CString, c_char, c_long};
 use std::fs::{self, File, Permissions};
@@ -33,13 +34,24 @@ unsafe extern "C" {
     fn shmget(key: i32, size: usize, flags: i32) -> i32;
     fn shmctl(id: i32, command: i32, buffer: *mut u8) -> i32;
     fn prctl(option: i32, ...) -> i32;
+    fn syscall(number: c_long, ...) -> c_long;
+    fn dup(fd: i32) -> i32;
 }
 
 fn main() {
     let args: Vec<String> = env::args().skip(1).collect();
-    if let [_without, call, errno, program, rest @ ..] = &args[..] {
-        fail_call(call.parse().unwrap(), errno.parse().unwrap());
-        panic!("{}", Command::new(program).args(rest).exec());
+    if let [how, call, rest @ ..] = &args[..] {
+        let command = match (&**how, rest) {
+            ("without", [errno, command @ ..]) => {
+                fail_call(call.parse().unwrap(), errno.parse().unwrap());
+                command
+            }
+            _ => {
+                take_listener(call.parse().unwrap());
+                rest
+            }
+        };
+        panic!("{}", Command::new(&command[0]).args(&command[1..]).exec());
     }
     let line = io::stdin().lines().next().unwrap().unwrap();
     let (what, target) = line.split_once(' ').unwrap_or((&line, ""));
@@ -60,6 +72,7 @@ fn attempt(what: &str, target: &str) -> io::Result<()> {
         "write" => File::options().create(true).append(true).open(target)?.write_all(b"!"),
         "write-by-link" => symlink(target, "link").and_then(|()| fs::write("link", "!")),
         "hard-link" => fs::hard_link(target, "link"),
+        "create-new" => File::create_new(target).map(drop),
         "remove" => fs::remove_file(target),
         "rename" => fs::rename(target, format!("{target}.moved")),
         "mkdir" => fs::create_dir(format!("{target}.folder")),
@@ -92,6 +105,8 @@ fn attempt_call(what: &str, target: &str) -> io::Result<()> {
             "trace" => ptrace(PTRACE_SEIZE, pid(), 0, 0) as i32,
             "limit" => prlimit(pid(), RLIMIT_CORE, &[0, 0], ptr::null_mut()),
             "renice" => setpriority(0, pid() as u32, 19),
+            "renice-group" => setpriority(1, 0, 19),
+            "renice-itself" => setpriority(0, 0, 19),
             "truncate" => truncate(path.as_ptr(), 0),
             "xattr" => setxattr(path.as_ptr(), c"user.probe".as_ptr(), b"!".as_ptr(), 1, 0),
             "file-flags" => ioctl(File::open(target)?.as_raw_fd(), FS_IOC_GETFLAGS, &mut 0u64),
@@ -108,15 +123,30 @@ fn attempt_call(what: &str, target: &str) -> io::Result<()> {
     if is_reached { Ok(()) } else { Err(error) }
 }
 
+#[repr(C)]
+struct Step(u16, u8, u8, u32);
+#[repr(C)]
+struct Filter(u16, *const Step);
+
+const ALLOW: Step = Step(6, 0, 0, 0x7fff_0000);
+const NO_NEW_PRIVS: i32 = 38;
+
+fn take_listener(seccomp: c_long) {
+    const SET_FILTER: usize = 1;
+    const NEW_LISTENER: usize = 8;
+    // SAFETY: the filter is laid out as the kernel expects, and is copied before the call returns.
+    unsafe {
+        assert_eq!(prctl(NO_NEW_PRIVS, 1usize, 0usize, 0usize, 0usize), 0);
+        let listener = syscall(seccomp, SET_FILTER, NEW_LISTENER, &Filter(1, &ALLOW));
+        // Unlike the listener, its copy stays open in the command.
+        assert!(dup(listener as i32) >= 0);
+    }
+}
+
 fn fail_call(call: u32, errno: u32) {
-    #[repr(C)]
-    struct Step(u16, u8, u8, u32);
-    #[repr(C)]
-    struct Filter(u16, *const Step);
-    const NO_NEW_PRIVS: i32 = 38;
     const SET_SECCOMP: i32 = 22;
     let (load_number, is_call) = (Step(0x20, 0, 0, 0), Step(0x15, 0, 1, call));
-    let steps = [load_number, is_call, Step(6, 0, 0, 0x5_0000 | errno), Step(6, 0, 0, 0x7fff_0000)];
+    let steps = [load_number, is_call, Step(6, 0, 0, 0x5_0000 | errno), ALLOW];
     // SAFETY: the filter is laid out as the kernel expects, and is copied before the call returns.
     unsafe {
         assert_eq!(prctl(NO_NEW_PRIVS, 1usize, 0usize, 0usize, 0usize), 0);

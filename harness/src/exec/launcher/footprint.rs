@@ -7,11 +7,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::exec::family::Member;
+use crate::exec::sandbox::memory_files::MemoryFiles;
 use crate::model::Limits;
 
-/// The folders that a program may write in.
+/// The places that a program may write in.
 pub struct Footprint<'a> {
     pub folders: Vec<&'a Path>,
+    pub memory_files: MemoryFiles,
     /// A confined program that makes a folder unreadable could hide anything in it.
     pub is_confined: bool,
 }
@@ -19,7 +21,8 @@ pub struct Footprint<'a> {
 impl Footprint<'_> {
     /// The number of files, or `None` if a limit is broken.
     pub fn count(&self, limits: &Limits, members: &[Member]) -> Option<usize> {
-        let mut bytes = nameless_bytes(members);
+        let mut bytes =
+            nameless_bytes(members) + self.memory_files.metadata().map(|it| size(&it)).sum::<u64>();
         let mut files = 0;
         let mut unread: Vec<(PathBuf, usize)> =
             self.folders.iter().map(|&folder| (folder.into(), 0)).collect();
@@ -57,7 +60,7 @@ fn nameless_bytes(members: &[Member]) -> u64 {
     if members.is_empty() {
         return 0;
     }
-    // The input is such a file, and not the program's doing.
+    // The input is such a file, and not the program's doing. Memory files are counted apart.
     let own = open_files(Path::new("/proc/self"));
     let mut seen: HashSet<_> = own.map(|file| (file.dev(), file.ino())).collect();
     (members.iter().flat_map(|member| open_files(member.folder())))

@@ -16,10 +16,12 @@ use std::process::ExitCode;
 use std::time::Instant;
 use std::{env, io, thread};
 
-use super::sandbox::{filter, rules};
+use super::sandbox::confine_thread;
+use super::sandbox::listener::Listener;
+use super::sandbox::memory_files::MemoryFiles;
 use super::scratch;
 use super::wire::{self, Inbox, Order, Reply, Request};
-use crate::model::{Gap, Program, Sandbox, Stop};
+use crate::model::{Program, Sandbox, Stop};
 use cell::Cell;
 use collector::Collector;
 use footprint::Footprint;
@@ -60,7 +62,7 @@ fn serve(link: BorrowedFd, scratch: PathBuf) -> io::Result<()> {
     let mut launcher = Launcher { link, inbox: Inbox::new(), spawner, scratch, cell: None };
     let mut next = launcher.receive()?;
     while let Some(job) = next {
-        // A filter cannot be taken off, so each kind gets a thread. This one stays free to clean up.
+        // A filter cannot be taken off, so each shift gets a thread. This one stays free to clean up.
         next = thread::scope(|scope| {
             let shift = thread::Builder::new().spawn_scoped(scope, || launcher.serve_alike(job))?;
             shift.join().map_err(|_| io::Error::other("the launcher panicked"))?
@@ -69,9 +71,8 @@ fn serve(link: BorrowedFd, scratch: PathBuf) -> io::Result<()> {
     Ok(())
 }
 
-/// Programs with the same answer can share a filter. `None` is no filter at all.
-fn filter_of(program: &Program) -> Option<bool> {
-    (program.confinement.mode != Sandbox::Off).then_some(program.confinement.is_build)
+fn is_confined(program: &Program) -> bool {
+    program.confinement.mode != Sandbox::Off
 }
 
 impl Launcher<'_> {
@@ -85,16 +86,16 @@ impl Launcher<'_> {
         Ok(None)
     }
 
-    /// Serves `first` and the jobs after it, and returns the first one that needs another filter.
+    /// Serves `first` and the jobs after it, and returns the first that differs in being confined.
     fn serve_alike(&mut self, first: Job) -> io::Result<Option<Job>> {
-        let kind = filter_of(&first.0.program);
-        let filtered = kind.map_or(Ok(()), |is_build| {
-            filter::apply_to_thread(is_build, !rules::gaps().contains(&Gap::Files))
-        });
+        let confines = is_confined(&first.0.program);
+        let listener = if confines { confine_thread() } else { Ok(None) };
         let mut next = Some(first);
-        while let Some((order, streams)) = next.take_if(|job| filter_of(&job.0.program) == kind) {
-            let reply = match &filtered {
-                Ok(()) => self.run(&order, streams),
+        while let Some((order, streams)) =
+            next.take_if(|job| is_confined(&job.0.program) == confines)
+        {
+            let reply = match &listener {
+                Ok(listener) => self.run(&order, streams, listener.as_ref()),
                 Err(error) => Err(format!("cannot set up the sandbox: {error}")),
             };
             wire::send(self.link, &reply, &[])?;
@@ -103,7 +104,7 @@ impl Launcher<'_> {
         Ok(next)
     }
 
-    fn run(&mut self, order: &Order, streams: Vec<OwnedFd>) -> Reply {
+    fn run(&mut self, order: &Order, streams: Vec<OwnedFd>, listener: Option<&Listener>) -> Reply {
         let Order { program, limits, collects, .. } = order;
         let path = program.path.display();
         let mut streams: [OwnedFd; 3] =
@@ -126,13 +127,14 @@ impl Launcher<'_> {
         let writes = program.confinement.writes.iter().map(PathBuf::as_path);
         let footprint = Footprint {
             folders: writes.chain([&*self.scratch]).collect(),
-            is_confined: program.confinement.mode != Sandbox::Off,
+            memory_files: MemoryFiles::default(),
+            is_confined: is_confined(program),
         };
         let started = Instant::now();
         let main = self.spawner.spawn(order, &streams, cell);
         let main =
             main.map_err(|error| format!("cannot start {path}: {error}{}", hint(&error, program)))?;
-        watch::until_end(main, started, collectors, limits, footprint, self.link)
+        watch::until_end(main, started, collectors, limits, footprint, self.link, listener)
             .map_err(|error| format!("cannot watch {path}: {error}"))
     }
 }

@@ -15,6 +15,7 @@ use super::footprint::Footprint;
 use super::meter::{Meter, SAMPLE_INTERVAL};
 use super::process::reap;
 use crate::exec::family::{self, Activity, Member};
+use crate::exec::sandbox::listener::Listener;
 use crate::exec::wire::Ending;
 use crate::model::{Execution, Limits, Status, Stop, Usage};
 
@@ -32,6 +33,7 @@ pub fn until_end(
     limits: &Limits,
     footprint: Footprint,
     link: BorrowedFd,
+    listener: Option<&Listener>,
 ) -> io::Result<Ending> {
     let mut watch = Watch {
         main,
@@ -42,7 +44,7 @@ pub fn until_end(
         next_survey: started,
         meter: Meter::default(),
     };
-    let stop = watch.wait(link);
+    let stop = watch.wait(link, listener);
     let wall = started.elapsed();
     let status = watch.end_everything()?;
     watch.drain()?;
@@ -65,13 +67,14 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     /// `None` if the main process ended by itself.
-    fn wait(&mut self, link: BorrowedFd) -> io::Result<Option<Stop>> {
+    fn wait(&mut self, link: BorrowedFd, listener: Option<&Listener>) -> io::Result<Option<Stop>> {
         let main = pidfd_open(self.main, PidfdFlags::empty())?;
         let mut next_sample = self.started + SAMPLE_INTERVAL;
         let mut naps = true;
         loop {
             let pipes = self.collectors.iter().filter_map(|(_, it)| it.pipe()).filter(|_| !naps);
-            let fds = [main.as_fd(), link].into_iter().chain(pipes);
+            let fds =
+                [main.as_fd(), link].into_iter().chain(listener.map(AsFd::as_fd)).chain(pipes);
             let mut fds: Vec<_> =
                 fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
             let pause =
@@ -83,6 +86,9 @@ impl Watch<'_> {
             }
             if !fds[1].revents().is_empty() {
                 return Ok(Some(Stop::Cancelled));
+            }
+            if let Some(listener) = listener.filter(|_| fds[2].revents().contains(PollFlags::IN)) {
+                listener.serve(&mut self.footprint.memory_files);
             }
             naps = self.drain()?;
             let mut stop = self.overfull_stream();

@@ -26,12 +26,17 @@ const PASSED_ON: &[&str] = &[
     "GOARCH",
     "GOAMD64",
     "PYTHONPATH",
+    "PYTHONHOME",
+    "PYTHONUSERBASE",
     "NODE_PATH",
     "RUSTUP_HOME",
     "RUSTUP_TOOLCHAIN",
     "PYENV_VERSION",
     "NODENV_VERSION",
 ];
+
+/// They say where to keep temporary files and caches, and the usual places cannot be written.
+const POINTED_AT_SCRATCH: &[&str] = &["TMPDIR", "XDG_CACHE_HOME"];
 
 /// All the variables of `program`.
 pub fn of(program: &Program, scratch: &Path) -> BTreeMap<OsString, OsString> {
@@ -42,7 +47,9 @@ pub fn of(program: &Program, scratch: &Path) -> BTreeMap<OsString, OsString> {
     } else {
         variables
             .extend(PASSED_ON.iter().filter_map(|name| Some((name.into(), env::var_os(name)?))));
-        variables.insert("TMPDIR".into(), scratch.into());
+        variables.extend(POINTED_AT_SCRATCH.iter().map(|name| (name.into(), scratch.into())));
+        // It would keep to `~/.ccache`, if that exists.
+        variables.insert("CCACHE_DISABLE".into(), "1".into());
     }
     if mode == Sandbox::Strict {
         variables.insert("HOME".into(), scratch.into());

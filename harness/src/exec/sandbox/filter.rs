@@ -6,11 +6,10 @@
 #![allow(unsafe_code)]
 
 use std::collections::BTreeMap;
-use std::ffi::c_long;
+use std::ffi::{c_int, c_long, c_ulong};
 use std::mem::offset_of;
 use std::{env, io, ptr};
 
-use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
     SeccompFilter, SeccompRule, TargetArch, sock_filter,
@@ -19,8 +18,9 @@ use seccompiler::{
 /// Calls from this number on seem not to exist, so a new kernel opens no new door. Libraries fall
 /// back on older calls. The number is the same on every architecture, and below those of x32.
 const FIRST_UNKNOWN_CALL: u32 = 452;
-/// `PTRACE_TRACEME`, whose type differs between C libraries.
+/// `PTRACE_TRACEME` and `PRIO_PROCESS`, whose types differ between C libraries.
 const TRACE_ME: u64 = 0;
+const ONE_PROCESS: u64 = 0;
 
 const REFUSED: &[c_long] = &[
     // The network, and local services such as a container daemon or a session bus.
@@ -46,12 +46,6 @@ const REFUSED: &[c_long] = &[
     libc::SYS_add_key,
     libc::SYS_request_key,
     libc::SYS_keyctl,
-    libc::SYS_setxattr,
-    libc::SYS_lsetxattr,
-    libc::SYS_fsetxattr,
-    libc::SYS_removexattr,
-    libc::SYS_lremovexattr,
-    libc::SYS_fremovexattr,
     // Ways to more rights, or to watch and slow down others.
     libc::SYS_unshare,
     libc::SYS_setns,
@@ -60,17 +54,29 @@ const REFUSED: &[c_long] = &[
     libc::SYS_userfaultfd,
     libc::SYS_fanotify_init,
     libc::SYS_syslog,
-    libc::SYS_setpriority,
     libc::SYS_ioprio_set,
     libc::SYS_process_madvise,
 ];
 
-const METADATA: &[c_long] = &[
+/// They seem to be unsupported, which every program that copies files copes with.
+const UNSUPPORTED: &[c_long] = &[
+    // It could fill a disk between two samples.
+    libc::SYS_fallocate,
+    libc::SYS_setxattr,
+    libc::SYS_lsetxattr,
+    libc::SYS_fsetxattr,
+    libc::SYS_removexattr,
+    libc::SYS_lremovexattr,
+    libc::SYS_fremovexattr,
+];
+
+/// They succeed and change nothing. A filter cannot tell whose file is meant, and a refusal would fail
+/// a copy, a `touch` or a linker within the scratch folder.
+const IGNORED: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
     libc::SYS_fchown,
     libc::SYS_fchownat,
-    libc::SYS_utimensat,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_chmod,
     #[cfg(target_arch = "x86_64")]
@@ -112,81 +118,83 @@ const HARMLESS_IOCTLS: &[libc::Ioctl] = &[
     libc::FIONBIO,
     libc::FIOCLEX,
     libc::FIONCLEX,
+    // For the launcher's own thread. No program has a listener to use them on.
+    libc::SECCOMP_IOCTL_NOTIF_RECV,
+    libc::SECCOMP_IOCTL_NOTIF_SEND,
+    libc::SECCOMP_IOCTL_NOTIF_ADDFD,
 ];
 
 pub fn is_supported() -> bool {
     // With no program to read, a kernel that has filters fails on the address.
     TargetArch::try_from(env::consts::ARCH).is_ok()
-        && load(ptr::null()).is_err_and(|error| error.raw_os_error() == Some(libc::EFAULT))
+        && set_filter(ptr::null(), 0).is_err_and(|error| error.raw_os_error() == Some(libc::EFAULT))
 }
 
-/// Confines the calling thread, and all that it starts, for good.
-pub fn apply_to_thread(is_build: bool, has_landlock: bool) -> io::Result<()> {
-    set_no_new_privs(true)?;
-    // Root keeps only its right to read other users' files, such as a checkout in a container.
-    let mut sets = capabilities(None)?;
-    sets.effective &= CapabilitySet::DAC_OVERRIDE;
-    sets.permitted &= CapabilitySet::DAC_OVERRIDE;
-    sets.inheritable = CapabilitySet::empty();
-    set_capabilities(None, sets)?;
-    if !is_supported() {
-        return Ok(());
+/// For the calling thread, and all that it starts. What Landlock or the listener takes care of is left
+/// to them.
+pub fn apply_to_thread(has_landlock: bool, has_listener: bool) -> io::Result<()> {
+    let mut program = refusals(has_landlock, has_listener).map_err(io::Error::other)?;
+    // What is not refused goes on to the exceptions.
+    for (distance, step) in (0..).zip(program.iter_mut().rev()) {
+        if returns(step, libc::SECCOMP_RET_ALLOW) {
+            (step.code, step.k) = ((libc::BPF_JMP | libc::BPF_JA) as u16, distance);
+        }
     }
-    let mut program = exceptions(is_build);
-    program.extend(refusals(has_landlock).map_err(io::Error::other)?);
-    load(&libc::sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr().cast() })
+    program.extend(exceptions(has_listener));
+    load(&program, 0).map(drop)
 }
 
-fn load(program: *const libc::sock_fprog) -> io::Result<()> {
+pub fn returns(step: &sock_filter, result: u32) -> bool {
+    (u32::from(step.code), step.k) == (libc::BPF_RET, result)
+}
+
+/// Adds a filter to the calling thread. What the result means depends on `flags`.
+pub fn load(program: &[sock_filter], flags: c_ulong) -> io::Result<c_int> {
+    let filter = program.as_ptr().cast_mut().cast();
+    set_filter(&libc::sock_fprog { len: program.len() as u16, filter }, flags)
+}
+
+fn set_filter(program: *const libc::sock_fprog, flags: c_ulong) -> io::Result<c_int> {
     // Without it, older kernels slow a filtered program down, to guard it against speculation.
-    let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the kernel only reads through the pointer, and checks that it can.
     match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, program) }
     {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
+        -1 => Err(io::Error::last_os_error()),
+        result => Ok(result as c_int),
     }
 }
 
 /// The calls with a result of their own. `seccompiler` knows neither ranges nor a second result.
-fn exceptions(is_build: bool) -> BpfProgram {
+fn exceptions(has_listener: bool) -> BpfProgram {
     let step = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
     let answer = |test: u32, call: u32, errno: i32| {
         let result = libc::SECCOMP_RET_ERRNO | errno as u32;
         [step(libc::BPF_JMP | test, call, 1), step(libc::BPF_RET, result, 0)]
     };
-    let load = |offset| step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset, 0);
-    let unless_equal = |k, skips: usize| step(libc::BPF_JMP | libc::BPF_JEQ, k, skips as u8);
-    let mut program = vec![load(offset_of!(libc::seccomp_data, nr) as u32)];
+    let number = offset_of!(libc::seccomp_data, nr) as u32;
+    let mut program = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, number, 0)];
     program.extend(answer(libc::BPF_JGE, FIRST_UNKNOWN_CALL, libc::ENOSYS));
     // Its flags lie in memory, out of a filter's sight.
     program.extend(answer(libc::BPF_JEQ, libc::SYS_clone3 as u32, libc::ENOSYS));
-    // It could fill a disk between two samples.
-    program.extend(answer(libc::BPF_JEQ, libc::SYS_fallocate as u32, libc::EOPNOTSUPP));
-    for &call in METADATA.iter().filter(|_| is_build) {
-        program.extend(answer(libc::BPF_JEQ, call as u32, 0));
+    for (calls, errno) in [(UNSUPPORTED, libc::EOPNOTSUPP), (IGNORED, 0)] {
+        program.extend(calls.iter().flat_map(|&call| answer(libc::BPF_JEQ, call as u32, errno)));
     }
-    // `touch` makes its file, and then sets the times through the descriptor: with no path and no
-    // times, which are the four words of the second and third argument. That is ignored.
-    let words = (0..4).map(|word| offset_of!(libc::seccomp_data, args) as u32 + 8 + 4 * word);
-    let mut touch = vec![step(libc::BPF_RET, libc::SECCOMP_RET_ERRNO, 0)];
-    for offset in words {
-        touch.splice(0..0, [load(offset), unless_equal(0, touch.len())]);
+    if !has_listener {
+        program.extend(answer(libc::BPF_JEQ, libc::SYS_utimensat as u32, 0));
     }
-    program.push(unless_equal(libc::SYS_utimensat as u32, touch.len()));
-    program.extend(touch);
+    program.push(step(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0));
     program
 }
 
-fn refusals(has_landlock: bool) -> Result<BpfProgram, BackendError> {
+fn refusals(has_landlock: bool, has_listener: bool) -> Result<BpfProgram, BackendError> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
-    let is =
-        |index, test, value| SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value);
-    let when = |index, test, value| SeccompRule::new(vec![is(index, test, value)?]);
     let mut calls = BTreeMap::new();
     for &call in ONLY_ON_ITSELF {
         calls.insert(call, vec![when(0, Ne, 0)?]);
     }
+    // Its first argument is the kind of target, and its second the target.
+    calls.insert(libc::SYS_setpriority, vec![when(0, Ne, ONE_PROCESS)?, when(1, Ne, 0)?]);
     let other_ioctl = HARMLESS_IOCTLS.iter().map(|&request| is(1, Ne, u64::from(request as u32)));
     calls.insert(libc::SYS_ioctl, vec![SeccompRule::new(other_ioctl.collect::<Result<_, _>>()?)?]);
     // A pair of datagram sockets, which "raw" means too, can send to any address.
@@ -198,12 +206,34 @@ fn refusals(has_landlock: bool) -> Result<BpfProgram, BackendError> {
     // It would hide the program's files and memory from the launcher.
     let hiding = vec![is(0, Eq, libc::PR_SET_DUMPABLE as u64)?, is(1, Eq, 0)?];
     calls.insert(libc::SYS_prctl, vec![SeccompRule::new(hiding)?]);
+    if !has_listener {
+        // To ignore it would be to say that the path exists, and Python's `touch` would make no file.
+        let has_path = SeccompCondition::new(1, SeccompCmpArgLen::Qword, Ne, 0)?;
+        calls.insert(libc::SYS_utimensat, vec![SeccompRule::new(vec![has_path])?]);
+    }
+    // A listener of its own could pass on what the launcher's ignores, once the launcher is gone.
+    let listening = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+    calls.insert(libc::SYS_seccomp, vec![when(1, MaskedEq(listening), listening)?]);
     // It would make the launcher a tracer.
     calls.insert(libc::SYS_ptrace, vec![when(0, Eq, TRACE_ME)?]);
     let tracing = TRACING.iter().filter(|_| !has_landlock);
-    calls.extend(REFUSED.iter().chain(METADATA).chain(tracing).map(|&call| (call, Vec::new())));
+    calls.extend(REFUSED.iter().chain(tracing).map(|&call| (call, Vec::new())));
+    compile(calls, SeccompAction::Errno(libc::EPERM as u32))
+}
 
-    let refusal = SeccompAction::Errno(libc::EPERM as u32);
-    SeccompFilter::new(calls, SeccompAction::Allow, refusal, env::consts::ARCH.try_into()?)?
+fn is(argument: u8, test: SeccompCmpOp, value: u64) -> Result<SeccompCondition, BackendError> {
+    SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)
+}
+
+pub fn when(argument: u8, test: SeccompCmpOp, value: u64) -> Result<SeccompRule, BackendError> {
+    SeccompRule::new(vec![is(argument, test, value)?])
+}
+
+/// A call gets `action` if one of its rules holds, or if it has none. Calls that are not listed pass.
+pub fn compile(
+    calls: BTreeMap<i64, Vec<SeccompRule>>,
+    action: SeccompAction,
+) -> Result<BpfProgram, BackendError> {
+    SeccompFilter::new(calls, SeccompAction::Allow, action, env::consts::ARCH.try_into()?)?
         .try_into()
 }
