@@ -31,6 +31,7 @@ mod new;
 mod options;
 mod packages;
 mod processes;
+mod release;
 mod reports;
 mod run;
 mod sandbox;

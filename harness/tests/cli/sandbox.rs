@@ -9,7 +9,7 @@ use std::time::UNIX_EPOCH;
 
 use serde_json::json;
 
-use crate::support::{CPJUDGE, Desk, Judged, PROBE, PUPPET, has_sandbox, has_tools, puppet_args};
+use crate::support::{CPJUDGE, Desk, Judged, PROBE, PUPPET, has_sandbox, puppet_args};
 
 /// Asserts what comes of each of these lines for the probe.
 #[track_caller]

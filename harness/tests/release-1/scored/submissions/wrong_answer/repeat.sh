@@ -1,0 +1,2 @@
+#!/bin/sh
+read -r word; echo "$word"
