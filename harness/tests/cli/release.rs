@@ -150,7 +150,7 @@ fn each_spec_takes_and_refuses_the_same_inputs() {
         let refused = validation["invalid"].as_array().unwrap().iter();
         let refused: Vec<usize> =
             refused.map(|it| it["name"].as_str().unwrap().parse().unwrap()).collect();
-        assert_eq!(refused, Vec::from_iter(0..invalid.len()), "{name}\n{}", judged.all());
+        assert_eq!(refused, (0..invalid.len()).collect::<Vec<_>>(), "{name}\n{}", judged.all());
     }
 }
 
