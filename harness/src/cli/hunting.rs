@@ -188,7 +188,12 @@ impl Hunting {
 }
 
 /// A program agrees with itself, however wrong it is.
-fn ensure_apart(solution: &Path, reference: &Path, is_named: bool, sink: &mut dyn Sink) -> Result<()> {
+fn ensure_apart(
+    solution: &Path,
+    reference: &Path,
+    is_named: bool,
+    sink: &mut dyn Sink,
+) -> Result<()> {
     let name = reference.display();
     let (Ok(solution), Ok(reference)) = (solution.canonicalize(), reference.canonicalize()) else {
         return Ok(());

@@ -5,7 +5,8 @@ use crate::support::{Desk, Judged, has_tools};
 fn check(script: &str, flags: &[&str]) -> Judged {
     let desk = Desk::with_case("print mine|", "theirs\n");
     let only_mine = "{ cat $2 $3; cat; } 2>/dev/null | grep -q mine || exit 99";
-    desk.script("checker", &format!("{only_mine}\n{script}")).puppet(&[&["--checker", "checker"], flags].concat())
+    desk.script("checker", &format!("{only_mine}\n{script}"))
+        .puppet(&[&["--checker", "checker"], flags].concat())
 }
 
 #[test]
@@ -153,7 +154,12 @@ fn a_failed_assertion_rejects_and_names_its_claim() {
     let desk = Desk::with_case("print 1", "2");
     for (tool, file, code, claim) in [
         ("rustc", "c.rs", "fn main() { assert!(std::env::args().len() == 9) }", "len() == 9"),
-        ("gcc", "c.c", "#include <assert.h>\nint main(int n, char **a) { assert(n == 9); }", "n == 9"),
+        (
+            "gcc",
+            "c.c",
+            "#include <assert.h>\nint main(int n, char **a) { assert(n == 9); }",
+            "n == 9",
+        ),
         ("python3", "c.py", "def f():\n    assert 1 == 9, 'why'\nf()", "assert 1 == 9, 'why'"),
         ("node", "c.js", "require('assert')(false, 'why')", "why"),
     ] {

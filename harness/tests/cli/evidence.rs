@@ -70,11 +70,15 @@ fn a_checker_that_only_compares_is_no_reference() {
 
 #[test]
 fn an_exception_in_a_thread_is_a_crash_unless_the_output_is_right() {
-    let python = "import threading\ndef main():\n    print(1); [][1]\nthreading.Thread(target=main).start()";
+    let python =
+        "import threading\ndef main():\n    print(1); [][1]\nthreading.Thread(target=main).start()";
     let java = "public class A { public static void main(String[] a) {\nnew Thread(() -> {\n\
                 System.out.println(1); a[1] = null; }).start(); } }";
-    let rust = "fn main() {\nlet _ = std::thread::spawn(|| {\nprintln!(\"1\"); panic!() }).join(); }";
-    for (tool, file, code) in [("rustc", "a.rs", rust), ("python3", "a.py", python), ("javac", "A.java", java)] {
+    let rust =
+        "fn main() {\nlet _ = std::thread::spawn(|| {\nprintln!(\"1\"); panic!() }).join(); }";
+    for (tool, file, code) in
+        [("rustc", "a.rs", rust), ("python3", "a.py", python), ("javac", "A.java", java)]
+    {
         if has_tools(&[tool]) {
             let desk = desk();
             desk.case("1", "", "1").case("2", "", "2").write(file, code);
@@ -91,7 +95,10 @@ fn a_thread_that_fills_the_heap_is_mle() {
     if has_tools(&["javac"]) {
         let desk = Desk::with_case("", "1");
         let fill = "new Thread(() -> System.out.println(new long[1 << 30].length)).start();";
-        desk.write("A.java", format!("class A {{ public static void main(String[] a) {{ {fill} }} }}"));
+        desk.write(
+            "A.java",
+            format!("class A {{ public static void main(String[] a) {{ {fill} }} }}"),
+        );
         desk.judge(&["test", "A.java"]).is(1, &["MLE"]);
     }
 }

@@ -5,7 +5,10 @@ use crate::support::{CPJUDGE, Desk};
 /// Each source is a script that echoes its input, whatever its extension.
 fn desk_with(sources: &str, cases: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("cpjudge.toml", "[language.python]\nrun = 'sh {source}'\ncompile = ''");
+    desk.write(
+        "cpjudge.toml",
+        "[language.python]\nruntime = ['sh']\nlocate = ''\ncompile = ''\nrun = 'sh {source}'",
+    );
     for source in sources.split_whitespace() {
         desk.write(source, "cat");
     }
@@ -73,7 +76,9 @@ fn the_problems_of_one_folder_keep_their_new_cases_apart() {
 
 #[test]
 fn attempts_at_one_problem_share_a_new_case() {
-    for (sources, cases) in [("a2.py a.py b.py", "a1 b1"), ("main.py fast.py", ""), ("x.py y.py", "1")] {
+    for (sources, cases) in
+        [("a2.py a.py b.py", "a1 b1"), ("main.py fast.py", ""), ("x.py y.py", "1")]
+    {
         let desk = desk_with(sources, cases);
         let sources: Vec<&str> = sources.split(' ').collect();
         add(&desk, sources[0], "");

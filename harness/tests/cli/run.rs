@@ -41,7 +41,9 @@ fn failures_are_put_into_words_and_exit_codes() {
 fn named_files_stand_for_stdin_and_stdout() {
     let desk = Desk::new();
     desk.write("problem.toml", "title = 'a'\ninput_file = 'a.in'\noutput_file = 'a.out'");
-    desk.write("a.in", "a test").write("a.out", "its answer").script("a", "tr a-z A-Z <a.in >a.out");
+    desk.write("a.in", "a test")
+        .write("a.out", "its answer")
+        .script("a", "tr a-z A-Z <a.in >a.out");
     assert_eq!(run(&desk, &["a"], "typed\n").exits(0).stdout, "TYPED\n");
     assert_eq!(desk.read("a.in") + &desk.read("a.out"), "a testits answer");
     run(desk.script("a", "true"), &["a"], "").exits(1).says("did not write the file a.out");
