@@ -63,7 +63,7 @@ impl Reducer<'_> {
     fn run(&mut self) -> Progress {
         loop {
             self.cut_all()?;
-            if !(self.clear_cells()? | self.lower_numbers()?) && !self.sweep()? && !self.stir()? {
+            if !(self.clear_cells()? | self.lower_numbers()?) && !self.try_small_values()? && !self.stir()? {
                 return ControlFlow::Continue(true);
             }
         }
@@ -132,7 +132,7 @@ impl Reducer<'_> {
     }
 
     /// Bisecting passes over failures that are scattered, as at the multiples of four.
-    fn sweep(&mut self) -> Progress {
+    fn try_small_values(&mut self) -> Progress {
         let sites = self.sites(Target::Numbers);
         if sites.iter().map(|site| site.length).sum::<usize>() > FEW_NUMBERS {
             return ControlFlow::Continue(false);
