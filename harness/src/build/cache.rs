@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use rustix::fs::Access;
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -65,8 +65,15 @@ impl Cache {
         Ok(Self { root, has_grown: AtomicBool::new(false), _stand_in: stand_in })
     }
 
-    pub fn holds(&self, path: &Path) -> bool {
-        path.starts_with(&self.root)
+    /// For a build that is itself a program. Those that a runtime reads work on any mount.
+    pub fn ensure_allows_programs(&self) -> Result<()> {
+        ensure!(
+            !exec::is_on_noexec_mount(&self.root),
+            "the build cache {} is on a `noexec` mount, where no program can run; set \
+             XDG_CACHE_HOME to a folder on another mount",
+            self.root.display()
+        );
+        Ok(())
     }
 
     /// The build under `key` that still holds, or else the one that `make` makes in a folder.

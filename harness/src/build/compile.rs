@@ -1,6 +1,5 @@
 //! Compiles one source file through the cache.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::io;
@@ -11,11 +10,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use walkdir::WalkDir;
 
+use super::arguments::Arguments;
 use super::cache::{Cache, OUT, Stored};
+use super::inputs::{self, Inputs};
 use super::recipe::Recipe;
 use super::record::{Record, Stamp};
 use super::template::Values;
-use super::{depfile, kit, sources};
+use super::{depfile, kit};
 use crate::exec::{self, Runner};
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::model::{Excerpt, Limits, Obstacle, Program, Sandbox, Size, Source, Status, Stop, Time};
@@ -27,11 +28,14 @@ const KILLED_CHILD: &[&str] = &["Killed signal terminated program", "ld terminat
 const LOG_ENDS: (u64, u64) = (16 << 10, 2 << 10);
 
 pub struct Built {
-    recipe: Recipe,
+    pub recipe: Recipe,
     stored: Stored,
 }
 
 pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built, Obstacle> {
+    if recipe.runs_from_its_build() {
+        cache.ensure_allows_programs()?;
+    }
     let command = recipe.compile_values_in(Path::new(OUT)).command(&recipe.language.compile);
     let key = recipe.key(&command, &recipe.identity());
     let mut compiler = Compiler { recipe: &recipe, cache, runner, header_folder: None };
@@ -44,10 +48,9 @@ impl Built {
         Excerpt::whole(self.stored.record.log.as_str())
     }
 
-    pub fn sources(&self) -> Vec<PathBuf> {
-        let listed = self.stored.record.inputs.iter().map(|input| input.path.clone());
-        let all = listed.chain(sources::with_modules(&self.recipe));
-        all.filter(|_| !self.recipe.is_sealed).collect()
+    /// The files that the compiler says it read.
+    pub fn listed(&self) -> impl Iterator<Item = &PathBuf> {
+        self.stored.record.listed()
     }
 
     /// Runtimes with a heap and a stack of their own are told the limits.
@@ -103,9 +106,16 @@ impl Compiler<'_> {
             values = values.with_all("includes", includes);
             self.header_folder = Some(header.folder.join(OUT));
         }
-        let mut record = self.run("compile", &recipe.language.compile, values, draft)?;
-        // The compiler does not list what it took from a precompiled header.
-        record.inputs.extend(header.into_iter().flat_map(|header| header.record.inputs));
+        let header_folder = self.header_folder.clone();
+        let inputs = |mut listed: Vec<PathBuf>| {
+            listed.retain(|file| header_folder.as_ref().is_none_or(|it| !file.starts_with(it)));
+            Inputs::of_source(recipe, &out, listed)
+        };
+        let mut record = self.run("compile", &recipe.language.compile, values, draft, inputs)?;
+        if let Some(header) = header {
+            // The compiler does not list what it took from a precompiled header.
+            record.include(header.record);
+        }
         record.is_reusable &= recipe.copy_name.is_some()
             || read_raw(&recipe.absolute, LARGEST_SOURCE).is_ok_and(|now| now == recipe.raw);
         Ok(record)
@@ -119,6 +129,11 @@ impl Compiler<'_> {
         let command = recipe.values.command(template);
         let is_clang = command.first()?.to_string_lossy().contains("clang");
         memchr::memmem::find(&recipe.text, BIG_HEADER.as_bytes()).filter(|_| !is_clang)?;
+        let arguments = Arguments::of(&command);
+        // With a wrapper or a further source it could not be kept, and would only cost time.
+        if inputs::texts(&arguments).next().is_some() {
+            return None;
+        }
         let make = |draft: &Path| {
             let (source, stand_in) = (draft.join("header.h"), draft.join(OUT).join(BIG_HEADER));
             (fs::create_dir_all(stand_in.with_file_name("")))
@@ -127,7 +142,10 @@ impl Compiler<'_> {
                 .context("cannot write the header")?;
             let values = recipe.values.clone().with("source", source);
             let values = values.with("binary", stand_in.with_extension("h.gch"));
-            self.run("precompile", template, values, draft)
+            self.run("precompile", template, values, draft, |mut listed| {
+                listed.retain(|file| !file.starts_with(draft));
+                Inputs::of_headers(&arguments, listed)
+            })
         };
         cache.find_or_make(&recipe.key(&command, &[BIG_HEADER.as_bytes()]), make).ok()
     }
@@ -138,6 +156,7 @@ impl Compiler<'_> {
         template: &[String],
         values: Values,
         draft: &Path,
+        inputs: impl FnOnce(Vec<PathBuf>) -> Inputs,
     ) -> Result<Record, Obstacle> {
         let (out, depfile) = (draft.join(OUT), draft.join("deps"));
         fs::write(&depfile, "").context("cannot write to the cache")?;
@@ -149,10 +168,9 @@ impl Compiler<'_> {
             self.execute(key, &command, &out, &depfile)?
         };
         make_executable(&out).context("cannot write to the cache")?;
-        let listed =
-            depfile::prerequisites(&read_raw(&depfile, LARGEST_SOURCE).unwrap_or_default());
-        let is_complete = self.recipe.language.self_contained || !listed.is_empty();
-        Ok(Record::new(&out, is_complete.then(|| self.inputs(listed)), began, log))
+        let rules = read_raw(&depfile, LARGEST_SOURCE).unwrap_or_default();
+        let inputs = inputs(depfile::prerequisites(&rules));
+        Ok(Record::new(&out, inputs, began, log).with_variables(depfile::variables(&rules)))
     }
 
     /// A folder that the compiler may keep from build to build. Other commands get other folders,
@@ -241,43 +259,12 @@ impl Compiler<'_> {
         }
         Err(Obstacle::compile_error(format!("{file} does not compile{fault}"), Excerpt::whole(log)))
     }
-
-    /// The files that the compiler read, and the places where a new file would change the build: by
-    /// hiding one of them, or by answering a `__has_include`.
-    fn inputs(&self, mut files: Vec<PathBuf>) -> Vec<PathBuf> {
-        files.retain(|file| !self.cache.holds(file) && *file != self.recipe.absolute);
-        let configured = self.recipe.config.include_paths.iter().map(PathBuf::as_path);
-        let mut searched: BTreeSet<&Path> = configured.chain([self.recipe.folder()]).collect();
-        let own: Vec<&PathBuf> =
-            files.iter().filter(|file| searched.iter().any(|it| file.starts_with(it))).collect();
-        searched.extend(own.iter().filter_map(|file| file.parent()));
-
-        let mut names = probed_headers(&self.recipe.text);
-        for file in own {
-            names.extend(searched.iter().filter_map(|it| Some(file.strip_prefix(it).ok()?.into())));
-            names.extend(probed_headers(&read_raw(file, LARGEST_SOURCE).unwrap_or_default()));
-        }
-        let places = searched.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
-        let all: BTreeSet<PathBuf> = places.chain(files.iter().cloned()).collect();
-        all.into_iter().collect()
-    }
 }
 
 /// A confined linker cannot change a file's mode.
 fn make_executable(out: &Path) -> io::Result<()> {
     let mut files = WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file());
     files.try_for_each(|file| fs::set_permissions(file.path(), Permissions::from_mode(0o700)))
-}
-
-/// The operands of `__has_include`.
-fn probed_headers(source: &[u8]) -> BTreeSet<PathBuf> {
-    let operand = |at: usize| {
-        // Bounded, or a source full of them would take quadratic time.
-        let name =
-            source[at..source.len().min(at + 1024)].split(|byte| b"\"<>".contains(byte)).nth(1)?;
-        Some(PathBuf::from(str::from_utf8(name).ok()?))
-    };
-    memchr::memmem::find_iter(source, b"__has_include").filter_map(operand).collect()
 }
 
 /// Gives the user's name to the file that was built, which compilers print by a whole path or by

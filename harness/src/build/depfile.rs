@@ -36,6 +36,13 @@ pub fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
     files
 }
 
+/// The environment variables that `rustc` says it read.
+pub fn variables(rules: &[u8]) -> Vec<String> {
+    let rules = String::from_utf8_lossy(rules);
+    let settings = rules.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
+    settings.filter_map(|setting| setting.split('=').next()).map(Into::into).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use std::path::PathBuf;

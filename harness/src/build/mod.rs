@@ -1,11 +1,13 @@
 //! Turns the solutions, checkers and interactors that the user named into programs that can run.
 
 mod access;
+mod arguments;
 mod cache;
 mod cargo;
 mod command;
 mod compile;
 mod depfile;
+mod inputs;
 mod java;
 mod kit;
 mod metadata;
@@ -15,6 +17,7 @@ mod shims;
 mod sources;
 mod template;
 mod toolchain;
+mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{self, Path, PathBuf};
@@ -34,6 +37,7 @@ pub use cargo::packages as cargo_packages;
 use compile::Built;
 pub use metadata::{Dependency, Package, Target};
 use recipe::Recipe;
+pub use sources::configured_paths;
 use toolchain::Toolchain;
 pub use toolchain::language;
 
@@ -49,7 +53,10 @@ pub struct Options {
 /// Whether [`Options`] apply to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
+    /// The user's choice, wherever it lies.
     Solution,
+    /// A solution that the problem lists, which is built as its author meant.
+    Listed,
     Tool,
 }
 
@@ -78,8 +85,19 @@ impl Unit {
     }
 
     fn of(problem: &Problem, file: &Path, role: Role) -> Self {
-        let guest = problem.package.guest_kit.as_ref().filter(|_| role == Role::Solution);
+        let guest = problem.package.guest_kit.as_ref().filter(|_| role != Role::Tool);
         Self { kit: problem.kit_of(file).or(guest).cloned(), ..Self::plain(file, role) }
+    }
+
+    /// Those that judge a case.
+    fn tools(problem: &Problem) -> impl Iterator<Item = Self> {
+        let settings = &problem.settings;
+        let tools = settings.checker.iter().chain(&settings.interactor);
+        tools.chain(&settings.further_checkers).map(|file| Self::of(problem, file, Role::Tool))
+    }
+
+    fn solution(problem: &Problem, file: &Path, is_listed: bool) -> Self {
+        Self::of(problem, file, if is_listed { Role::Listed } else { Role::Solution })
     }
 }
 
@@ -143,12 +161,11 @@ impl Builder {
     /// The first half of [`Self::entries`]: all but the workspace's solvers.
     pub fn build_files_of(&mut self, plans: &[Plan], sink: &mut dyn Sink) -> Result<()> {
         let mut files = Vec::new();
-        for Plan { problem, solution, .. } in plans.iter().filter(|it| it.problem.fault.is_none()) {
-            let tools = problem.settings.checker.iter().chain(&problem.settings.interactor);
-            let tools = tools.chain(&problem.settings.further_checkers);
-            files.extend(tools.map(|file| Unit::of(problem, file, Role::Tool)));
+        let sound = plans.iter().filter(|it| it.problem.fault.is_none());
+        for Plan { problem, solution, listing } in sound {
+            files.extend(Unit::tools(problem));
             if let Solution::File(file) = solution {
-                files.push(Unit::of(problem, file, Role::Solution));
+                files.push(Unit::solution(problem, file, listing.is_some()));
             }
         }
         self.build_units(files, sink)
@@ -162,27 +179,6 @@ impl Builder {
 
     pub fn has_failed(&self) -> bool {
         self.files.values().any(Result::is_err)
-    }
-
-    /// The user's files that went into the builds, and the places where a new one would.
-    pub fn sources(&self) -> Vec<PathBuf> {
-        let of_build = |(unit, result): (&Unit, &Result<Runnable, Obstacle>)| match result {
-            Ok(Runnable::Built(built)) => built.sources(),
-            Ok(Runnable::Executable(_)) => Vec::new(),
-            Err(obstacle) => {
-                let config = self.configs.get(load::folder_of(&unit.file));
-                let include_paths = config.map_or(&[][..], |it| &it.include_paths);
-                let wanted = sources::wanted_by(&unit.file, include_paths);
-                sources::named_in(obstacle).into_iter().chain(wanted).collect()
-            }
-        };
-        let system = exec::system_paths();
-        let files = self
-            .files
-            .iter()
-            .flat_map(of_build)
-            .filter(|file| !system.iter().any(|it| file.starts_with(it)));
-        files.chain(self.configs.values().flat_map(|config| config.files.clone())).collect()
     }
 
     /// Builds these files side by side, for [`Self::program`] to hand out.
@@ -291,7 +287,7 @@ impl Builder {
 
     fn programs(
         &self,
-        Plan { problem, solution, .. }: &Plan,
+        Plan { problem, solution, listing }: &Plan,
         solvers: &BTreeMap<String, Result<Program, Obstacle>>,
     ) -> Result<Programs, Obstacle> {
         let settings = &problem.settings;
@@ -323,7 +319,8 @@ impl Builder {
                     self.confine(solver.context("the problem has no solver")?.clone()?)
                 }
                 Solution::File(file) => {
-                    self.runnable(&Unit::of(problem, file, Role::Solution), &settings.limits(0))?
+                    let unit = Unit::solution(problem, file, listing.is_some());
+                    self.runnable(&unit, &settings.limits(0))?
                 }
                 Solution::Command(line) => command::program(line, settings, self.sandbox.mode)?,
             },
@@ -356,7 +353,7 @@ impl Builder {
         ensure!(metadata.is_file() || is_packaged, "{name}: not a file");
         // An empty script would accept everything.
         ensure!(
-            *role == Role::Solution || metadata.is_dir() || metadata.len() > 0,
+            *role != Role::Tool || metadata.is_dir() || metadata.len() > 0,
             "{name}: it is empty"
         );
         if exec::is_native_program(file) && !is_packaged {
@@ -373,8 +370,7 @@ impl Builder {
             }
             self.configs.insert(folder.into(), config);
         }
-        let is_users = *role == Role::Solution && !is_packaged;
-        let options = if is_users { &self.options } else { &Options::default() };
+        let options = if *role == Role::Solution { &self.options } else { &Options::default() };
         let cache = match &mut self.cache {
             Some(cache) => cache,
             unopened => unopened.insert(Cache::open(sink)?),
@@ -384,6 +380,7 @@ impl Builder {
 }
 
 fn executable(file: &Path) -> Result<Program> {
+    ensure!(!exec::is_on_noexec_mount(file), "{}: it is on a `noexec` mount", file.display());
     ensure!(
         exec::is_executable(file),
         "{}: not executable, and in no known language; use chmod +x, --language or --command, or \

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::cache::Cache;
+use super::arguments::{self, Arguments, PATH_VARIABLES};
+use super::cache::{Cache, OUT};
 use super::kit::{self, Gathered};
 use super::record::Stamp;
 use super::template::Values;
@@ -15,20 +16,25 @@ use super::{Options, access, java};
 use crate::exec;
 use crate::load;
 use crate::load::clean::{LARGEST_SOURCE, cleaned, read_raw};
-use crate::model::{Config, Confinement, Kit, Language, Program, Sandbox};
+use crate::model::{Config, Confinement, Kit, Language, Program};
 
-/// Variables that change what a compiler makes.
+/// Variables that change which programs a compiler starts, or what they make.
 const COMPILER_VARIABLES: &[&str] = &[
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-    "CLASSPATH",
+    "COMPILER_PATH",
+    "GCC_EXEC_PREFIX",
+    "LD_RUN_PATH",
+    "SOURCE_DATE_EPOCH",
+    "CCC_OVERRIDE_OPTIONS",
+    "RUSTC_BOOTSTRAP",
     "JAVA_HOME",
-    "GOFLAGS",
+    "JAVA_TOOL_OPTIONS",
+    "JDK_JAVAC_OPTIONS",
     "GOROOT",
     "GOARCH",
     "GOAMD64",
+    "GOEXPERIMENT",
+    "GO111MODULE",
+    "CGO_ENABLED",
 ];
 
 pub struct Recipe {
@@ -167,9 +173,8 @@ impl Recipe {
     pub fn values_in(&self, out: &Path) -> Values {
         let beside =
             [OsString::from("-iquote"), if self.is_sealed { out } else { self.folder() }.into()];
-        let configured = self.config.include_paths.iter().flat_map(|it| ["-I".into(), it.into()]);
         (self.values.clone())
-            .with_all("includes", beside.into_iter().chain(configured))
+            .with_all("includes", beside.into_iter().chain(self.include_flags()))
             .with("source", self.source_in(out))
             .with("binary", out.join("solution"))
             .with("out", out)
@@ -183,6 +188,48 @@ impl Recipe {
 
     pub fn source_in(&self, out: &Path) -> PathBuf {
         self.copy_name.as_ref().map_or_else(|| self.absolute.clone(), |name| out.join(name))
+    }
+
+    /// What the compiler is led to, besides the source, its folder and the build's own files.
+    pub fn compile_arguments(&self) -> Arguments {
+        let values =
+            self.values.clone().with_all("includes", self.include_flags()).with("out", OUT);
+        let mut command = values.command(&self.language.compile);
+        if let Some(program) = command.first_mut() {
+            *program = exec::find_program(&program).map_or(program.clone(), Into::into);
+        }
+        Arguments::of(&command).with_inputs(&self.language.inputs)
+    }
+
+    pub fn run_arguments(&self) -> Arguments {
+        let values = self.values.clone().with("out", OUT);
+        let words = self.language.run.iter().chain(self.language.env.values());
+        Arguments::of(&values.command(&words.cloned().collect::<Vec<_>>()))
+    }
+
+    /// The compiler and the runtime, however the language names them.
+    pub fn tools(&self) -> Vec<PathBuf> {
+        let commands = [&self.language.compile, &self.language.run];
+        let starts =
+            commands.into_iter().filter_map(|it| it.first()).filter(|it| !it.contains('{'));
+        let names =
+            ["{compiler}", "{runtime}"].map(String::from).into_iter().chain(starts.cloned());
+        self.values
+            .command(&names.collect::<Vec<_>>())
+            .iter()
+            .filter_map(exec::find_program)
+            .collect()
+    }
+
+    fn include_flags(&self) -> impl Iterator<Item = OsString> {
+        self.config.include_paths.iter().flat_map(|it| ["-I".into(), it.into()])
+    }
+
+    /// Whether the program to start is a file of the build, and not a runtime.
+    pub fn runs_from_its_build(&self) -> bool {
+        let out = Path::new(OUT);
+        let command = self.values_in(out).command(&self.language.run);
+        command.first().is_some_and(|program| Path::new(program).starts_with(out))
     }
 
     /// For the compiler, which writes into `out`, and for the program, which only reads there.
@@ -217,17 +264,26 @@ impl Recipe {
             hasher.update(&part.len().to_le_bytes()).update(part);
         };
         add(env!("CARGO_PKG_VERSION").as_bytes());
-        // What was built with the answers in reach must not be taken for a strict build.
-        add(&[u8::from(self.confinement.mode == Sandbox::Strict)]);
+        // The mode decides which files and variables the compiler can see.
+        add(&[self.confinement.mode as u8]);
         for part in source.iter().copied().chain(command.iter().map(|it| it.as_encoded_bytes())) {
             add(part);
         }
-        let tools = self.values.command(&["{compiler}".into(), "{runtime}".into()]);
-        for tool in command.iter().take(1).chain(&tools).filter_map(exec::find_program) {
-            add(format!("{:?}", Stamp::of(&tool)).as_bytes());
+        let path = env::var_os("PATH").unwrap_or_default();
+        for tool in self.tools() {
+            // A stand-in such as ccache's starts the next program of its name.
+            let name = tool.file_name().unwrap_or_default().to_owned();
+            let namesakes = env::split_paths(&path).map(|folder| folder.join(&name));
+            let mut stamps: Vec<_> =
+                [tool].into_iter().chain(namesakes).filter_map(|it| Stamp::of(&it)).collect();
+            stamps.dedup();
+            add(format!("{stamps:?}").as_bytes());
         }
-        for name in COMPILER_VARIABLES {
+        for name in COMPILER_VARIABLES.iter().chain(PATH_VARIABLES.iter().map(|(name, _)| name)) {
             add(env::var_os(name).unwrap_or_default().as_encoded_bytes());
+        }
+        for input in &self.language.inputs {
+            add(arguments::value_of(input).as_encoded_bytes());
         }
         hasher.finalize().to_hex()[..32].into()
     }

@@ -1,6 +1,8 @@
 //! What one build depended on and made, so that a later run can tell whether it still holds.
 
+use std::env;
 use std::fs::{self, File};
+use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +10,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use super::inputs::Inputs;
+use super::tree::Tree;
 use crate::load::clean::read_raw;
 use crate::model::Size;
 
@@ -16,12 +20,22 @@ const LARGEST_FILE: Size = Size::mib(64);
 /// A file that changed this shortly before a build could change again within the same tick of a
 /// coarse file system's clock, so its stamp proves nothing.
 const SETTLING_SECONDS: i64 = 3;
+/// Reading more would take longer than building again.
+const MOST_TO_HASH: Size = Size::mib(1024);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Record {
     /// False if the inputs are not all known, or changed during the build.
     pub is_reusable: bool,
-    pub inputs: Vec<Input>,
+    /// What the compiler says it read.
+    listed: Vec<Input>,
+    places: Vec<Input>,
+    /// Each with the digest of its files.
+    trees: Vec<(Tree, String)>,
+    /// Each name with the digest of its value, which may be a secret.
+    variables: Vec<(String, String)>,
+    /// A stamp from before this second is enough to know a file by.
+    settled_before: i64,
     /// By their paths inside the build, so that a damaged file is built again.
     outputs: Vec<Input>,
     /// What the compiler said.
@@ -29,8 +43,8 @@ pub struct Record {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Input {
-    pub path: PathBuf,
+struct Input {
+    path: PathBuf,
     /// `None` for a file that must go on not existing, because it would hide another.
     hash: Option<String>,
     /// While this holds, the file need not be read again.
@@ -54,19 +68,10 @@ impl Stamp {
 
 impl Record {
     /// `began` is the stamp of something that was made as the build began.
-    pub fn new(out: &Path, inputs: Option<Vec<PathBuf>>, began: Stamp, log: String) -> Self {
-        let mut record =
-            Self { is_reusable: inputs.is_some(), inputs: vec![], outputs: vec![], log };
-        for path in inputs.into_iter().flatten() {
-            let (hash, stamp) = (hash_of(&path), Stamp::of(&path));
-            record.is_reusable &= stamp.is_none_or(|it| it.changed <= began.changed);
-            let stamp = stamp.filter(|it| it.changed.0 + SETTLING_SECONDS < began.changed.0);
-            if path.to_str().is_some() {
-                record.inputs.push(Input { path, hash, stamp });
-            } else {
-                record.is_reusable = false;
-            }
-        }
+    pub fn new(out: &Path, inputs: Inputs, began: Stamp, log: String) -> Self {
+        let settled_before = began.changed.0 - SETTLING_SECONDS;
+        let mut record = Self { settled_before, log, ..Self::default() };
+        record.is_reusable = record.add(inputs, began).is_some();
         for entry in WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file()) {
             let (hash, stamp) = (hash_of(entry.path()), Stamp::of(entry.path()));
             record.outputs.push(Input { path: entry.relative_path().into(), hash, stamp });
@@ -74,9 +79,54 @@ impl Record {
         record
     }
 
+    /// `None` if a later run could not tell from this whether the build holds.
+    fn add(&mut self, inputs: Inputs, began: Stamp) -> Option<()> {
+        let Inputs { listed, mut places, trees, is_complete } = inputs;
+        let is_undisturbed =
+            |stamp: Option<Stamp>| stamp.is_none_or(|it| it.changed <= began.changed);
+        let mut is_sound = is_complete;
+        let mut input = |path: PathBuf| {
+            let (hash, stamp) = (hash_of(&path), Stamp::of(&path));
+            is_sound &= is_undisturbed(stamp) && hash.is_some() == stamp.is_some();
+            is_sound &= path.to_str().is_some();
+            let stamp = stamp.filter(|it| it.changed.0 < self.settled_before);
+            path.to_str().is_some().then_some(Input { path, hash, stamp })
+        };
+        for file in &listed {
+            places.remove(file);
+        }
+        self.listed = listed.into_iter().filter_map(&mut input).collect();
+        self.places = places.into_iter().filter_map(&mut input).collect();
+        for tree in trees {
+            let files = tree.files().filter(|_| tree.folder.to_str().is_some())?;
+            self.trees.push((tree, self.digest_of(&files)));
+            is_sound &= files.iter().all(|file| is_undisturbed(Stamp::of(file)));
+        }
+        is_sound.then_some(())
+    }
+
+    pub fn with_variables(self, names: Vec<String>) -> Self {
+        let with_digest = |name: String| {
+            let digest = digest_of_variable(&name);
+            (name, digest)
+        };
+        Self { variables: names.into_iter().map(with_digest).collect(), ..self }
+    }
+
+    /// Adds the inputs of a build that went into this one.
+    pub fn include(&mut self, part: Self) {
+        self.is_reusable &= part.is_reusable;
+        self.listed.extend(part.listed);
+        self.places.extend(part.places);
+    }
+
     /// Of something that depends on nothing but its key.
     pub fn of_text(log: String) -> Self {
-        Self { is_reusable: true, inputs: vec![], outputs: vec![], log }
+        Self { is_reusable: true, log, ..Self::default() }
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = &PathBuf> {
+        self.listed.iter().map(|input| &input.path)
     }
 
     pub fn read(folder: &Path) -> Option<Self> {
@@ -96,17 +146,43 @@ impl Record {
         };
         self.is_reusable
             && self.outputs.iter().all(is_intact)
-            && self.inputs.iter().all(|input| input.is_at(&input.path))
+            && self.listed.iter().chain(&self.places).all(|input| input.is_at(&input.path))
+            && self.variables.iter().all(|(name, digest)| digest_of_variable(name) == *digest)
+            && self.trees.iter().all(|(tree, digest)| {
+                tree.files().is_some_and(|files| self.digest_of(&files) == *digest)
+            })
+    }
+
+    /// Reads only those whose stamp proves nothing.
+    fn digest_of(&self, files: &[PathBuf]) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for file in files {
+            let stamp = Stamp::of(file);
+            let is_recent = stamp.is_some_and(|it| it.changed.0 >= self.settled_before);
+            let state = (file, stamp, is_recent.then(|| hash_of(file)));
+            hasher.update(format!("{state:?}").as_bytes());
+        }
+        hasher.finalize().to_string()
     }
 }
 
 impl Input {
     fn is_at(&self, path: &Path) -> bool {
-        (self.stamp.is_some() && self.stamp == Stamp::of(path)) || self.hash == hash_of(path)
+        match (&self.hash, Stamp::of(path)) {
+            // A new folder may hold a header.
+            (None, stamp) => stamp.is_none(),
+            (hash, stamp) => (stamp.is_some() && stamp == self.stamp) || *hash == hash_of(path),
+        }
     }
 }
 
+fn digest_of_variable(name: &str) -> String {
+    blake3::hash(format!("{:?}", env::var_os(name)).as_bytes()).to_string()
+}
+
 fn hash_of(path: &Path) -> Option<String> {
-    let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
+    let size = path.metadata().ok().filter(|it| it.is_file() && it.len() <= MOST_TO_HASH.0)?.len();
+    // A file of the kernel's has no size, and may never end.
+    let file = File::open(path).ok()?.take(size);
     Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_hex()[..32].to_owned())
 }

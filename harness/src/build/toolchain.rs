@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use super::access;
 use super::cache::Cache;
 use super::shims::{Question, is_shim};
-use crate::exec::{self, Blob};
-use crate::load::clean::clean;
+use crate::exec;
+use crate::load::clean::{LARGEST_SOURCE, read_bytes};
 use crate::load::config::language_named;
 use crate::model::{Config, Language, MissingTool, Sandbox};
 
@@ -39,9 +39,8 @@ pub fn language<'a>(
     else {
         return Ok(None);
     };
-    let head = Blob::open(file).and_then(clean).and_then(|(text, _)| text.read(0..200));
-    let head = head.with_context(|| file.display().to_string())?;
-    let head = String::from_utf8_lossy(&head);
+    let text = read_bytes(file, LARGEST_SOURCE)?;
+    let head = String::from_utf8_lossy(&text[..text.len().min(200)]);
     let shebang = head.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
     let is_asked_for =
         |it: &&Language| it.shebang.as_ref().is_some_and(|word| shebang.contains(word));

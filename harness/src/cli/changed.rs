@@ -1,14 +1,15 @@
 //! `--changed`: which problems a change can affect. When in doubt, all.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use crate::build::{self, Package};
-use crate::load::{Workspace, git, mentions};
-use crate::model::{Problem, Sink, Solution};
+use crate::load::{self, Workspace, git, mentions};
+use crate::model::{Event, Problem, Sink, Solution};
 use crate::text::count;
 
 /// The kinds of Cargo target that are no part of a solver.
@@ -45,6 +46,13 @@ struct Layout {
     /// The workspace, or else the repository.
     root: PathBuf,
     crates: OnceCell<Vec<Package>>,
+}
+
+/// What is wrong with a configuration is for the build to say.
+struct Unheard;
+
+impl Sink for Unheard {
+    fn emit(&mut self, _: Event<'_>) {}
 }
 
 impl Changed {
@@ -145,7 +153,18 @@ impl<'a> Footprint<'a> {
             programs.into_iter().flat_map(Path::canonicalize).collect();
         sources.extend(programs.iter().filter_map(|file| Some(file.parent()?.to_owned())));
         programs.extend(problem.solver.iter().flat_map(|name| layout.source_folders_of(name)));
-        sources.extend(mentions::folders_used_by(&programs, &layout.repository));
+        let folders: BTreeSet<&Path> = programs.iter().map(|it| load::folder_of(it)).collect();
+        let configs = folders.into_iter().flat_map(|it| load::config::for_folder(it, &mut Unheard));
+        let configured = configs.flat_map(|config| build::configured_paths(&config));
+        let configured: BTreeSet<PathBuf> = configured.flat_map(|it| it.canonicalize()).collect();
+        let configured = configured.into_iter().filter(|it| it.starts_with(&layout.repository));
+        let (searched, named): (Vec<_>, Vec<_>) = configured.partition(|it| it.is_dir());
+        programs.extend(named);
+        sources.extend(mentions::folders_used_by(&programs, &searched, &layout.repository));
+        // A header may have been deleted from one. In those round the problem, that affects all.
+        sources.extend(
+            searched.into_iter().filter(|it| !homes.iter().any(|home| home.starts_with(it))),
+        );
         let data = problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
         sources.extend(data.flatten().flat_map(Path::canonicalize));
         // What was unpacked or generated comes from the problem's home.

@@ -61,6 +61,7 @@ impl Sharding {
         let fingerprint = fingerprint::of(&plans, flags, &bearing);
         // Every shard builds everything, so that none can miss a failure to build.
         let whole = builder.entries(plans, sink)?;
+        let digests = builder.code_digests(&whole);
         let held = deal(&whole, shard);
         let parts: Vec<Entry> = whole.iter().zip(&held).filter_map(|it| part(it.0, it.1)).collect();
         let cases = || held.iter().flatten();
@@ -69,8 +70,12 @@ impl Sharding {
 
         let outcomes = judge(&parts, options, builder, sink)?;
         let mut results = outcomes.iter().flat_map(|outcome| &outcome.results).cloned();
-        let record_of = |(entry, held): (&Entry, &Vec<bool>)| {
-            EntryRecord::new(entry, held.iter().map(|it| if *it { results.next() } else { None }))
+        let record_of = |((entry, held), code): ((&Entry, &Vec<bool>), _)| {
+            EntryRecord::new(
+                entry,
+                code,
+                held.iter().map(|it| if *it { results.next() } else { None }),
+            )
         };
         let record = Record {
             shard,
@@ -80,7 +85,7 @@ impl Sharding {
             sandbox: sandbox.clone(),
             rerun_options: rerun.options.clone(),
             elapsed: Duration::ZERO,
-            entries: whole.iter().zip(&held).map(record_of).collect(),
+            entries: whole.iter().zip(&held).zip(digests).map(record_of).collect(),
             validations: Vec::new(),
         };
         Ok(Run {

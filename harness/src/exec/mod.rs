@@ -31,7 +31,7 @@ pub use runner::{Captured, HeadStart, Output, Runner};
 pub use sandbox::{enforcement, install_folders, system_paths};
 pub use system::{
     claim_descriptors, create_anew, describe_status, find_program, is_executable, is_killed,
-    is_native_program, memory_file, most_jobs, stack_ceiling,
+    is_native_program, is_on_noexec_mount, memory_file, most_jobs, stack_ceiling,
 };
 pub use waiting::{open_stream, wait_for_input};
 pub use whole_file::WholeFile;

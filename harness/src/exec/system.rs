@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use rustix::fs::{Access, MemfdFlags};
+use rustix::fs::{Access, MemfdFlags, StatVfsMountFlags};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::Blob;
@@ -55,6 +55,10 @@ pub fn stack_ceiling() -> Option<Size> {
 
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+pub fn is_on_noexec_mount(path: &Path) -> bool {
+    rustix::fs::statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 /// Whether a file holds machine code, whatever its name.

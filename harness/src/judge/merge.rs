@@ -76,6 +76,19 @@ fn ensure_one_whole_run(shards: &[(String, Record)]) -> Result<()> {
             bail!("{first_file} and {file} are not shards of one run: they have different {what}");
         }
     }
+    for (index, entry) in first.entries.iter().enumerate() {
+        let mut built =
+            shards.iter().filter_map(|(file, it)| Some((file, it.entries[index].code.as_ref()?)));
+        if let Some((file, code)) = built.next()
+            && let Some((other, _)) = built.find(|it| it.1 != code)
+        {
+            bail!(
+                "{file} and {other} are not shards of one run: they ran different code for {}; a \
+                 module, a header, a library or a flag differs",
+                entry.id
+            );
+        }
+    }
     if let Some(pair) = shards.windows(2).find(|it| it[0].1.shard.index == it[1].1.shard.index) {
         bail!("shard {} is repeated: {} and {}", pair[0].1.shard, pair[0].0, pair[1].0);
     }

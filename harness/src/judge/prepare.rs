@@ -10,8 +10,8 @@ use super::{Bless, Options};
 use crate::build::Builder;
 use crate::exec::{self, Blob, Runner};
 use crate::model::{
-    Answer, Event, Limits, Obstacle, Outcome, Plan, Problem, Settings, Sink, Size, Solution, Time,
-    Timing, Verdict,
+    Answer, Event, Expectation, Limits, Listing, Obstacle, Outcome, Plan, Problem, Settings, Sink,
+    Size, Solution, Time, Timing, Verdict,
 };
 use crate::text;
 
@@ -98,7 +98,13 @@ fn make_answers(
         return Ok(());
     };
     lacking.settings = Settings { checker: None, ..problem.settings.for_reference() };
-    let plan = Plan::new(&Arc::new(lacking), Solution::File(answerer));
+    let listing = Listing {
+        name: answerer.display().to_string(),
+        solution: Solution::File(answerer),
+        expected: Expectation::accepted(),
+        sets_time_limit: false,
+    };
+    let plan = Plan::listed(&Arc::new(lacking), listing);
     let options = Options { jobs, bless: Bless::Missing, ..Options::default() };
     for outcome in super::run(&builder.entries(vec![plan], sink)?, &options, sink)? {
         let name = problem.shown(outcome.entry.solution_name().as_ref());

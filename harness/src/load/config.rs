@@ -46,6 +46,7 @@ struct LanguageLayer {
     flags: Option<Words>,
     debug_flags: Option<Words>,
     defines: Option<Words>,
+    inputs: Option<Words>,
     #[serde(default)]
     env: BTreeMap<String, String>,
     #[serde(default)]
@@ -221,6 +222,8 @@ impl Layer {
 impl LanguageLayer {
     fn apply(self, language: &mut Language, folder: &Path) -> Result<()> {
         let (compile, run) = (Language::COMPILE_PLACEHOLDERS, Language::RUN_PLACEHOLDERS);
+        language.has_other_compiler |= self.compile.is_some() || self.compiler.is_some();
+        language.has_other_compiler &= self.self_contained.is_none();
         for (key, words, target, placeholders) in [
             ("extensions", self.extensions, &mut language.extensions, &[][..]),
             ("compiler", self.compiler, &mut language.compiler, &[]),
@@ -232,6 +235,7 @@ impl LanguageLayer {
             ("flags", self.flags, &mut language.flags, &[]),
             ("debug_flags", self.debug_flags, &mut language.debug_flags, &[]),
             ("defines", self.defines, &mut language.defines, &[]),
+            ("inputs", self.inputs, &mut language.inputs, &[]),
         ] {
             *target = match words {
                 None => continue,
@@ -249,7 +253,8 @@ impl LanguageLayer {
                 check_placeholders(word, placeholders).with_context(|| format!("`{key}`"))?;
                 let is_program = matches!(key, "compiler" | "runtime")
                     || (index == 0 && !placeholders.is_empty() && !word.starts_with('{'));
-                if is_program && word.contains('/') {
+                let is_input = key == "inputs" && !word.starts_with('$');
+                if is_input || (is_program && word.contains('/')) {
                     *word = resolve(Path::new(word), folder).to_string_lossy().into_owned();
                 }
             }

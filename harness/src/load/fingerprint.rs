@@ -1,6 +1,6 @@
 //! Digests of what a run judges. They go by contents, so they are the same in any checkout.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Debug;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,12 +10,44 @@ use blake3::{Hash, Hasher};
 use walkdir::WalkDir;
 
 use super::Workspace;
-use crate::exec::Blob;
+use super::clean::LARGEST_SOURCE;
+use crate::exec::{self, Blob};
 use crate::model::{Extras, Fingerprint, Plan, Settings, Solution};
 
 /// Reads each file once, however many plans share it.
 #[derive(Default)]
 struct Contents(HashMap<PathBuf, Hash>);
+
+/// Digests the files and the flags that programs are made of, one group of programs after another.
+#[derive(Default)]
+pub struct Code {
+    contents: Contents,
+    hasher: Hasher,
+}
+
+impl Code {
+    /// Files count by their path from `folder`, and those outside it by their name.
+    pub fn add(&mut self, folder: Option<&Path>, places: &BTreeSet<PathBuf>) {
+        let folder = folder.and_then(|it| it.canonicalize().ok());
+        let files = places.iter().flat_map(|it| it.canonicalize()).filter(|it| it.is_file());
+        let named = |file: PathBuf| {
+            let inside = folder.as_ref().and_then(|it| file.strip_prefix(it).ok());
+            let name = inside.map(Path::as_os_str).or(file.file_name()).map(ToOwned::to_owned);
+            (name, *self.contents.of(&file).as_bytes())
+        };
+        let files: BTreeSet<_> = files.map(named).collect();
+        add(&mut self.hasher, &files);
+    }
+
+    pub fn add_words(&mut self, words: &[String]) {
+        add(&mut self.hasher, &words);
+    }
+
+    /// The digest of all that has been added since the last one.
+    pub fn finish(&mut self) -> String {
+        std::mem::take(&mut self.hasher).finalize().to_string()
+    }
+}
 
 /// `options` is whatever else bears on the result.
 pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint {
@@ -40,7 +72,9 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
         add(&mut solutions, &listing.as_ref().map(|it| (&it.name, &it.expected)));
         match solution {
             Solution::Solver => add(&mut solutions, &(&problem.solver, contents.of_all(&solvers))),
-            Solution::File(file) => add(&mut solutions, &(file.file_name(), contents.of(file))),
+            Solution::File(file) => {
+                add(&mut solutions, &(file.file_name(), contents.of_program(file)))
+            }
             Solution::Command(command) => add(&mut solutions, command),
         }
         // Once for each problem, whose plans stand together.
@@ -53,9 +87,9 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
         }
         let mut plain = problem.settings.clone();
         for tool in [plain.checker.take(), plain.interactor.take()] {
-            add(&mut settings, &contents.of_all(tool));
+            add(&mut settings, &contents.of_programs(tool));
         }
-        add(&mut settings, &contents.of_all(plain.further_checkers.drain(..)));
+        add(&mut settings, &contents.of_programs(plain.further_checkers.drain(..)));
         if problem.package.timing.is_some() {
             // A derived limit is a measurement, which no two machines share.
             plain.time_limit = flags.time_limit;
@@ -74,6 +108,19 @@ fn add(hasher: &mut Hasher, value: &dyn Debug) {
 impl Contents {
     fn of_all(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Hash> {
         paths.into_iter().map(|path| self.of(path.as_ref())).collect()
+    }
+
+    fn of_programs(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Vec<Hash> {
+        paths.into_iter().map(|path| self.of_program(&path)).collect()
+    }
+
+    /// An oversized source is left unread, for the build to refuse.
+    fn of_program(&mut self, path: &Path) -> Hash {
+        let size = path.metadata().map_or(0, |it| it.len());
+        if size > LARGEST_SOURCE.0 && !exec::is_native_program(path) {
+            return blake3::hash(&size.to_le_bytes());
+        }
+        self.of(path)
     }
 
     /// A file or a folder. What cannot be read is left for judging to report.

@@ -1,83 +1,210 @@
-//! The folders that programs draw on by naming a path, as in `#include "../a.h"`, `#[path]` or
-//! `require`.
+//! Guesses the files that a program draws on, from the names in its text.
 //!
-//! It knows no language. Any quoted text may be a path, and a file may use all that lies in its
-//! folder. So it may find too much.
+//! It is for where no compiler says: a runtime, a failed build, a script, a file that does not exist
+//! yet. It tells no language from another, so it may find too much.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::clean;
+use super::{clean, folder_of};
 use crate::model::Size;
 
 /// A larger file is taken for data.
 const LARGEST_SOURCE: Size = Size::mib(4);
 const LONGEST_PATH: usize = 4096;
+const MOST_MISSING_PLACES: usize = 2000;
+const MOST_ENTRIES_IN_A_PACKAGE: usize = 10_000;
+/// A line with one of these may bring in the file that it quotes.
+const INCLUDING_WORDS: &[&str] = &["include", "import", "require", "embed", "#[path", "from "];
+/// A statement that starts with one of these names modules.
+const IMPORTING_WORDS: &[&str] = &["import", "from", "mod", "use", "uses", "using"];
+/// What is there depends on who looks: `/dev/stdin` is whatever file we were started with.
+const PSEUDO_FOLDERS: &[&str] = &["/dev", "/proc", "/sys"];
 
-struct Trail<'a> {
-    repository: &'a Path,
-    unread: Vec<PathBuf>,
-    /// Each with the extension that was looked for in it.
-    folders: HashSet<(PathBuf, Option<String>)>,
+/// Which quoted texts are taken for paths.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quotes {
+    /// Those of `#include`, `require` and the like.
+    Included,
+    /// Also any other that names a file, which the program may open as it runs.
+    All,
+}
+
+/// The names in one file.
+#[derive(Default)]
+struct Names<'a> {
+    /// Of headers and modules, which may lack their extension or be a package's folder.
+    imported: BTreeSet<&'a str>,
+    /// Any text may be among them.
+    possible: BTreeSet<&'a str>,
+    extends_search_path: bool,
+}
+
+/// These files, those that they lead to, and the empty places where one is looked for. A name is
+/// looked for beside the file that has it, beside the first file, and in `searched`.
+pub fn places(files: &[PathBuf], searched: &[PathBuf], quotes: Quotes) -> BTreeSet<PathBuf> {
+    let real = files.first().and_then(|file| file.canonicalize().ok());
+    let homes = files.first().into_iter().chain(&real).map(|file| folder_of(file).to_owned());
+    let mut searched: BTreeSet<PathBuf> = homes.chain(searched.iter().cloned()).collect();
+    let (mut found, mut missing, mut read) = (BTreeSet::new(), BTreeSet::new(), HashSet::new());
+    let mut unread: VecDeque<PathBuf> = files.iter().cloned().collect();
+    while let Some(place) = unread.pop_front() {
+        if place.is_file() {
+            if place.canonicalize().is_ok_and(|real| read.insert(real)) {
+                unread.extend(named_by(&place, &mut searched, quotes));
+            }
+            found.insert(place);
+        } else if missing.len() < MOST_MISSING_PLACES && !place.exists() {
+            missing.insert(place);
+        }
+    }
+    found.append(&mut missing);
+    found
 }
 
 /// The folders of these files or folders, and of all that they lead to. All paths are absolute.
-pub fn folders_used_by(programs: &[PathBuf], repository: &Path) -> HashSet<PathBuf> {
+///
+/// A file may use all that lies in its folder, and those of its own kind may be its modules.
+pub fn folders_used_by(
+    programs: &[PathBuf],
+    searched: &[PathBuf],
+    repository: &Path,
+) -> HashSet<PathBuf> {
     let entries = programs.iter().flat_map(WalkDir::new).flatten();
-    let unread = entries.map(walkdir::DirEntry::into_path).collect();
-    let mut trail = Trail { repository, unread, folders: HashSet::new() };
-    let mut read = HashSet::new();
-    while let Some(file) = trail.unread.pop() {
-        if file.is_file() && read.insert(file.clone()) {
-            trail.follow(&file);
+    let mut unread: Vec<PathBuf> = entries.map(walkdir::DirEntry::into_path).collect();
+    let mut searched: BTreeSet<PathBuf> = searched.iter().cloned().collect();
+    let (mut folders, mut read) = (HashSet::new(), HashSet::new());
+    while let Some(file) = unread.pop() {
+        if !file.is_file() || !read.insert(file.clone()) {
+            continue;
         }
-    }
-    trail.folders.into_iter().map(|(folder, _)| folder).collect()
-}
-
-impl Trail<'_> {
-    fn follow(&mut self, file: &Path) {
-        self.enter(file, file);
-        let text = clean::read_bytes(file, LARGEST_SOURCE).unwrap_or_default();
-        for name in quoted(&text) {
-            let path = file.with_file_name(name);
-            // Other absolute paths are the system's.
-            if !path.starts_with(self.repository) {
-                continue;
-            }
-            if path.is_file() || name.contains("../") || name.starts_with('/') {
-                self.enter(&path, file);
-                self.unread.extend(path.canonicalize());
-            }
-        }
-    }
-
-    /// Notes the nearest folder round `path`, which may have been deleted or lack its extension.
-    /// The files in it that are of the kind of `user` may be its modules.
-    fn enter(&mut self, path: &Path, user: &Path) {
-        let Some(Ok(folder)) = path.ancestors().find(|it| it.is_dir()).map(Path::canonicalize)
-        else {
-            return;
+        let named = named_by(&file, &mut searched, Quotes::All).into_iter();
+        let is_near = |place: &Path| {
+            let mut near = searched.iter().map(PathBuf::as_path).chain([folder_of(&file)]);
+            near.any(|folder| place.starts_with(folder)) && !climbs(place)
         };
-        let extension = user.extension().map(|it| it.to_string_lossy().into_owned());
-        // In the repository's own folder, or outside it, every change counts already.
-        let is_part = folder.starts_with(self.repository) && folder != self.repository;
-        if self.folders.insert((folder.clone(), extension)) && is_part {
-            let files =
-                WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
-            self.unread.extend(files.filter(|it| it.extension() == user.extension()));
+        // Other absolute paths are the system's.
+        let named = named.filter(|it| it.starts_with(repository) && (it.is_file() || !is_near(it)));
+        for place in named.chain([file.clone()]) {
+            unread.extend(place.canonicalize());
+            // The place may have been deleted, or lack its extension.
+            let nearest = place.ancestors().find(|it| it.is_dir());
+            let Some(Ok(folder)) = nearest.map(Path::canonicalize) else { continue };
+            // In the repository's own folder, or outside it, every change counts already.
+            let is_part = folder.starts_with(repository) && folder != repository;
+            if folders.insert((folder.clone(), file.extension().map(ToOwned::to_owned))) && is_part
+            {
+                unread.extend(modules_in(&folder, &file));
+            }
         }
+    }
+    folders.into_iter().map(|(folder, _)| folder).collect()
+}
+
+/// The words of a shell script, as far as they can name a file or a program.
+pub fn shell_words(script: &str) -> impl Iterator<Item = &str> {
+    let lines = script.lines().filter(|it| it.starts_with("#!") || !it.trim().starts_with('#'));
+    let words =
+        lines.flat_map(|it| it.split(|c: char| c.is_whitespace() || "\"'`()<>|&;=:,!".contains(c)));
+    words.filter(|word| (1..=LONGEST_PATH).contains(&word.len()))
+}
+
+pub fn is_pseudo_file(path: &Path) -> bool {
+    PSEUDO_FOLDERS.iter().any(|it| path.starts_with(it)) && !path.starts_with("/dev/shm")
+}
+
+/// The places that one file names. It may add to the folders that are searched.
+fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BTreeSet<PathBuf> {
+    let bytes = clean::read_bytes(file, LARGEST_SOURCE).unwrap_or_default();
+    let text = if bytes.contains(&0) { "".into() } else { String::from_utf8_lossy(&bytes) };
+    let names = Names::of(&text, is_shell_script(file, &text), quotes);
+    let folder = folder_of(file);
+    if names.extends_search_path {
+        // The folder is computed, usually from the file's own and a quoted name.
+        let bases: Vec<&Path> = folder.ancestors().take(3).collect();
+        let named = bases.iter().flat_map(|base| names.possible.iter().map(|it| base.join(it)));
+        let folders = named.chain(bases.iter().map(Into::into));
+        searched.extend(folders.filter(|it| it.is_dir() && it.parent().is_some()));
+    }
+    let mut places = BTreeSet::new();
+    for folder in searched.iter().map(PathBuf::as_path).chain([folder]) {
+        for name in &names.imported {
+            let place = folder.join(name);
+            if place.is_dir() && Path::new(name).is_relative() {
+                places.extend(modules_in(&place, file));
+            }
+            let extensions =
+                file.extension().into_iter().filter(|it| place.extension() != Some(it));
+            places.extend(extensions.map(|it| place.with_added_extension(it)));
+            places.insert(place);
+        }
+        let possible = names.possible.iter().map(|name| folder.join(name));
+        let leads_away = |place: &Path| climbs(place) || !place.starts_with(folder);
+        places.extend(possible.filter(|place| place.is_file() || leads_away(place)));
+    }
+    places.retain(|place| !is_pseudo_file(place));
+    places
+}
+
+impl<'a> Names<'a> {
+    fn of(text: &'a str, is_shell_script: bool, quotes: Quotes) -> Self {
+        let mut names = Self::default();
+        for line in text.lines() {
+            if INCLUDING_WORDS.iter().any(|word| line.contains(word)) {
+                let bracketed =
+                    line.split('<').skip(1).filter_map(|it| Some(it.split_once('>')?.0));
+                let pieces = quoted(line).chain(bracketed);
+                names.imported.extend(pieces.filter(|it| it.ends_with(char::is_alphanumeric)));
+            }
+            names.imported.extend(line.split([';', ':', ']']).flat_map(modules_named));
+            if quotes == Quotes::All {
+                names.possible.extend(quoted(line));
+            }
+        }
+        if is_shell_script {
+            names.possible.extend(shell_words(text).filter(|word| word.contains('.')));
+        }
+        // What follows a folder that is computed, as in `$HERE/lib.sh` or `__dirname + "/a.js"`.
+        let tails = names.possible.iter().filter_map(|name| Some(name.split_once('/')?.1));
+        names.possible.extend(tails.collect::<Vec<_>>());
+        names.imported.retain(|name| name.len() <= LONGEST_PATH);
+        names.extends_search_path = quotes == Quotes::All && text.contains("sys.path");
+        names
     }
 }
 
-fn quoted(text: &[u8]) -> HashSet<&str> {
-    let between = |quote: u8| {
-        let lines = text.split(|&byte| byte == b'\n');
-        // Every piece, since one stray quote would shift the pairs.
-        lines.flat_map(move |line| line.split(move |&byte| byte == quote).skip(1))
-    };
-    let pieces = between(b'"').chain(between(b'\'')).filter(|it| it.len() <= LONGEST_PATH);
-    pieces.filter_map(|piece| str::from_utf8(piece).ok()).collect()
+/// Every piece after a quote, since one stray quote would shift the pairs.
+fn quoted(line: &str) -> impl Iterator<Item = &str> {
+    let pieces = ['"', '\''].into_iter().flat_map(|quote| line.split(quote).skip(1));
+    pieces.filter(|piece| (1..=LONGEST_PATH).contains(&piece.len()))
+}
+
+/// Of a dotted name, the first part is enough: a package is taken whole.
+fn modules_named(statement: &str) -> impl Iterator<Item = &str> {
+    let mut words = statement.split_whitespace().skip_while(|word| word.starts_with("pub"));
+    let keyword = words.next().filter(|word| IMPORTING_WORDS.contains(word));
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    words
+        .take_while(move |word| keyword.is_some() && !["import", "=", "#"].contains(word))
+        .flat_map(|word| word.split(','))
+        .filter_map(move |word| word.split(|c| !is_in_name(c)).find(|part| !part.is_empty()))
+}
+
+fn is_shell_script(file: &Path, text: &str) -> bool {
+    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    shebang.split_whitespace().any(|word| word.ends_with("sh"))
+        || file.extension().is_some_and(|it| it == "sh")
+}
+
+/// The files in a folder that are of the kind of `user`.
+fn modules_in(folder: &Path, user: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let files = entries.take(MOST_ENTRIES_IN_A_PACKAGE).flatten().map(walkdir::DirEntry::into_path);
+    files.filter(move |file| file.extension() == user.extension())
+}
+
+fn climbs(path: &Path) -> bool {
+    path.components().any(|part| part == Component::ParentDir)
 }

@@ -29,6 +29,7 @@ pub struct Config {
 
 /// How to build and run one language. Commands are lists of words with `{placeholders}`.
 #[derive(Clone, Debug, Default)]
+#[allow(clippy::struct_excessive_bools, reason = "they are independent keys")]
 pub struct Language {
     pub id: String,
     pub extensions: Vec<String>,
@@ -53,8 +54,12 @@ pub struct Language {
     pub debug_env: BTreeMap<String, String>,
     /// The name that the source must have. A copy is built under it.
     pub source_name: Option<String>,
-    /// Whether a build depends on no file but the source.
+    /// Whether a build depends on no file but the source, those in its command, and `inputs`.
     pub self_contained: bool,
+    /// Whether `compile` or `compiler` has been replaced since `self_contained` was given.
+    pub has_other_compiler: bool,
+    /// Files, folders and `$VARIABLES` that the compiler reads without listing them.
+    pub inputs: Vec<String>,
     /// Whether all sources of a program that is a folder are named to the compiler.
     pub compiles_together: bool,
     /// What the runtime prints when its heap is full.

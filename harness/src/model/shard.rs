@@ -62,6 +62,9 @@ pub struct EntryRecord {
     pub time_limit: Duration,
     memory_limit: Size,
     pub obstacle: Option<Obstacle>,
+    /// A digest of all that its programs were made of, if they could be built.
+    #[serde(default)]
+    pub code: Option<String>,
     pub cases: Vec<CaseRecord>,
 }
 
@@ -104,7 +107,7 @@ impl fmt::Display for Shard {
 }
 
 impl Record {
-    /// Goes up with any change to the record, or to a type inside it.
+    /// Goes up with a change to the record, or to a type inside it, that older records do not fit.
     pub const VERSION: u32 = 1;
 
     pub fn checksum(text: &str) -> String {
@@ -113,7 +116,11 @@ impl Record {
 }
 
 impl EntryRecord {
-    pub fn new(entry: &Entry, results: impl Iterator<Item = Option<CaseResult>>) -> Self {
+    pub fn new(
+        entry: &Entry,
+        code: Option<String>,
+        results: impl Iterator<Item = Option<CaseResult>>,
+    ) -> Self {
         let problem = &entry.problem;
         let case = |(case, result): (&Case, _)| CaseRecord {
             name: case.name.clone(),
@@ -133,6 +140,7 @@ impl EntryRecord {
             time_limit: problem.settings.limits(0).cpu,
             memory_limit: problem.settings.limits(0).memory,
             obstacle: entry.programs.as_ref().err().cloned(),
+            code,
             cases: problem.cases.iter().zip(results).map(case).collect(),
         }
     }

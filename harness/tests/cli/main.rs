@@ -3,6 +3,7 @@
 mod add;
 mod archives;
 mod bless;
+mod build_inputs;
 mod bundle;
 mod cache;
 mod changed;
@@ -37,6 +38,7 @@ mod sandbox;
 mod sandboxed_builds;
 mod scale;
 mod several;
+mod shard_code;
 mod shards;
 mod sloppy;
 mod specs;
