@@ -8,8 +8,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::depfile;
 use super::metadata::{Metadata, Package, Target};
+use super::record::Stamp;
 use crate::exec::{self, Captured, Runner};
+use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::model::{Event, Excerpt, Limits, Obstacle, Program, Sink, Size};
 use crate::text;
 
@@ -23,6 +26,7 @@ const CHECKED_PROFILE: &[&str] = &[
 /// One line of cargo's `--message-format json`.
 #[derive(Deserialize)]
 struct Message {
+    package_id: String,
     target: Target,
     executable: Option<PathBuf>,
     #[serde(rename = "message")]
@@ -56,10 +60,15 @@ pub fn solvers(
             build = cargo.build(names.iter().copied().filter(|name| known.contains(*name)))?;
         }
     }
-    let lines = build.stdout.read(0..u64::MAX)?;
-    let messages: Vec<Message> = (lines.split(|&byte| byte == b'\n'))
-        .filter_map(|line| serde_json::from_slice(line).ok())
-        .collect();
+    let mut messages = messages_of(&build)?;
+    if messages.iter().filter_map(|it| it.executable.as_deref()).any(is_older_than_a_source) {
+        cargo.clean(
+            messages.iter().map(|it| &*it.package_id).filter(|it| it.starts_with("path+")),
+        )?;
+        let is_known = |name: &&str| binaries.as_ref().is_none_or(|known| known.contains(*name));
+        build = cargo.build(names.iter().copied().filter(is_known))?;
+        messages = messages_of(&build)?;
+    }
     let cargo_log = build.stderr.excerpt(4096, 4096)?;
     let result_for = |name: &str| match &binaries {
         Some(known) if !known.contains(name) => Err(Obstacle::judge_error(format!(
@@ -75,6 +84,25 @@ pub fn solvers(
 /// What `cargo metadata` says of the members of the workspace that holds `folder`.
 pub fn packages(folder: &Path) -> Result<Vec<Package>> {
     Cargo { root: folder, debug: false, runner: Runner::default() }.packages()
+}
+
+/// Cargo leaves a list of a binary's sources beside it.
+pub fn sources_of(binary: &Path) -> Vec<PathBuf> {
+    depfile::prerequisites(
+        &read_raw(&binary.with_extension("d"), LARGEST_SOURCE).unwrap_or_default(),
+    )
+}
+
+/// Cargo goes by the time of modification, which a file that is moved into place keeps.
+fn is_older_than_a_source(binary: &Path) -> bool {
+    let Some(built) = Stamp::of(binary) else { return false };
+    sources_of(binary).iter().filter_map(|file| Stamp::of(file)).any(|it| it.is_after(built))
+}
+
+fn messages_of(build: &Captured) -> Result<Vec<Message>> {
+    let lines = build.stdout.read(0..u64::MAX)?;
+    let lines = lines.split(|&byte| byte == b'\n');
+    Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect())
 }
 
 /// Only cargo's word counts: a binary from an earlier build may still lie in `target`.
@@ -110,10 +138,22 @@ struct Cargo<'a> {
 
 impl Cargo<'_> {
     fn build<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<Captured> {
-        let profile = if self.debug { CHECKED_PROFILE } else { &["--release"] };
-        let args = ["build", "--workspace", "--keep-going"].iter().chain(profile).copied();
+        let args = ["build", "--workspace", "--keep-going"].iter().chain(self.profile()).copied();
         let args = args.chain(["--message-format", "json-diagnostic-rendered-ansi"]);
         self.run(args.map(String::from).chain(names.map(|name| format!("--bin={name}"))))
+    }
+
+    fn clean<'a>(&mut self, packages: impl Iterator<Item = &'a str>) -> Result<()> {
+        let args = ["clean"].iter().chain(self.profile()).map(ToString::to_string);
+        let packages: BTreeSet<String> = packages.map(|id| format!("--package={id}")).collect();
+        // With no package named, cargo would clean them all.
+        let is_clean = packages.is_empty() || self.run(args.chain(packages))?.execution.succeeded();
+        ensure!(is_clean, "a solver's build is out of date, and `cargo clean` fails");
+        Ok(())
+    }
+
+    fn profile(&self) -> &'static [&'static str] {
+        if self.debug { CHECKED_PROFILE } else { &["--release"] }
     }
 
     fn binaries(&mut self) -> Result<BTreeSet<String>> {

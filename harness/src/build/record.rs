@@ -64,6 +64,10 @@ impl Stamp {
         let it = path.metadata().ok()?;
         Some(Self { inode: it.ino(), size: it.len(), changed: (it.ctime(), it.ctime_nsec()) })
     }
+
+    pub fn is_after(self, other: Self) -> bool {
+        self.changed > other.changed
+    }
 }
 
 impl Record {
@@ -82,8 +86,7 @@ impl Record {
     /// `None` if a later run could not tell from this whether the build holds.
     fn add(&mut self, inputs: Inputs, began: Stamp) -> Option<()> {
         let Inputs { listed, mut places, trees, is_complete } = inputs;
-        let is_undisturbed =
-            |stamp: Option<Stamp>| stamp.is_none_or(|it| it.changed <= began.changed);
+        let is_undisturbed = |stamp: Option<Stamp>| stamp.is_none_or(|it| !it.is_after(began));
         let mut is_sound = is_complete;
         let mut input = |path: PathBuf| {
             let (hash, stamp) = (hash_of(&path), Stamp::of(&path));

@@ -10,8 +10,7 @@ use super::compile::Built;
 use super::inputs::{Installed, is_systems};
 use super::recipe::Recipe;
 use super::tree::{self, Tree};
-use super::{Builder, Runnable, Unit, depfile};
-use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use super::{Builder, Runnable, Unit, cargo};
 use crate::load::mentions::{self, Quotes};
 use crate::load::{fingerprint, folder_of};
 use crate::model::{Config, Entry, Obstacle, Solution};
@@ -51,7 +50,9 @@ impl Builder {
                 Solution::File(file) => {
                     units.push(Unit::solution(problem, file, listing.is_some()))
                 }
-                Solution::Solver => code.add(None, &of_solver(&program.path)),
+                Solution::Solver => {
+                    code.add(None, &cargo::sources_of(&program.path).into_iter().collect())
+                }
                 Solution::Command(line) => code.add(Some(Path::new(".")), &of_command(line)),
             }
             for unit in units {
@@ -114,12 +115,6 @@ fn of_build(built: &Built, quotes: Quotes) -> BTreeSet<PathBuf> {
     places.extend(built.listed().cloned());
     places.retain(is_own);
     places
-}
-
-/// Cargo leaves a list of a binary's sources beside it.
-fn of_solver(binary: &Path) -> BTreeSet<PathBuf> {
-    let rules = read_raw(&binary.with_extension("d"), LARGEST_SOURCE).unwrap_or_default();
-    depfile::prerequisites(&rules).into_iter().collect()
 }
 
 fn of_command(line: &str) -> BTreeSet<PathBuf> {

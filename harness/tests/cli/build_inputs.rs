@@ -1,10 +1,11 @@
 //! Whatever a build read is in its key, however it was led there.
 
-use std::env;
+use std::{env, fs};
 
 use walkdir::WalkDir;
 
 use crate::support::{Desk, has_tools};
+use crate::workspace::workspace;
 
 const PRINT_C: &str = "#include <stdio.h>\nint n(void);\nint main() { printf(\"%d\", n()); }";
 const PRINT_MACRO: &str = "#include <stdio.h>\nint main() { printf(\"%d\", N); }";
@@ -221,8 +222,7 @@ fn a_new_languages_named_files_and_declared_inputs_count() {
         Trial::new("a.toy", "", &config)
     };
     assert!(toy("compile = 'cp {config_dir}/prelude {binary}'").follows_file("prelude", "echo #N"));
-    let from_folder =
-        "compile = ['sh', '-c', 'cat \"$1\"/*/* >\"$0\"', '{binary}', '{config_dir}/lib']";
+    let from_folder = "compile = ['sh', '-c', 'cat $(find \"$1\" -type f) >\"$0\"', '{binary}', '{config_dir}/lib']";
     assert!(toy(from_folder).follows(|desk, n| _ = desk.write(&format!("lib/{n}/f"), "echo 1\n")));
     let trial = toy("compile = './toyc {binary}'\ninputs = ['toyc-prelude']");
     trial.desk.script("toyc", "cp \"$0-prelude\" \"$1\"");
@@ -272,5 +272,19 @@ fn a_users_header_counts_when_a_package_adds_a_grader() {
     for (n, code, verdict) in [(1, 0, "AC"), (2, 1, "WA")] {
         desk.write("n.h", format!("#define N {n}"));
         desk.judge(&["test", "p", "--solution", "a.c"]).is(code, &[verdict]);
+    }
+}
+
+#[test]
+fn an_older_file_that_is_moved_over_a_solvers_source_counts() {
+    let desk = workspace();
+    desk.write("older.rs", "pub fn say(_: u8) { println!(\"0\") }");
+    for flags in [&[][..], &["--debug"]] {
+        desk.judge(&[&["test"], flags].concat()).has_entries(0, &["AC", "AC"]);
+    }
+    fs::rename(desk.path("older.rs"), desk.path("solvers/shared/src/lib.rs")).unwrap();
+    for flags in [&[][..], &["--debug"]] {
+        desk.judge(&[&["test", "one"], flags].concat()).has_entries(1, &["WA"]);
+        desk.judge(&[&["test"], flags].concat()).has_entries(1, &["WA", "WA"]);
     }
 }

@@ -128,6 +128,17 @@ fn modules_that_are_named_without_a_path_are_followed() {
 }
 
 #[test]
+fn what_a_flag_leads_to_is_followed() {
+    let Some(desk) = repository() else { return };
+    let listing = "title = 'B'\n[[solution]]\npath = 'a.toy'\nexpect = ['AC']";
+    let language = "[language.toy]\nextensions = 'toy'\nrun = 'cat {config_dir}/../one/n.txt'";
+    desk.write("problems/two/problem.toml", listing).write("problems/two/cpjudge.toml", language);
+    commit(desk.write("problems/two/a.toy", "").write("problems/one/n.txt", "2"));
+    desk.write("problems/one/n.txt", "3");
+    desk.judge(&["verify", "two", "--changed", "HEAD"]).has_entries(1, &["AC", "WA"]);
+}
+
+#[test]
 fn what_a_library_includes_affects_every_solver() {
     let Some(desk) = repository() else { return };
     let library = desk.read("solvers/shared/src/lib.rs");

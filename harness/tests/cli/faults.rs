@@ -174,6 +174,20 @@ fn a_full_disk_is_je() {
 }
 
 #[test]
+fn a_cache_on_a_noexec_mount_is_named() {
+    let in_namespace = ["unshare", "--map-root-user", "--mount", "sh"];
+    let mount = "mkdir -p $XDG_CACHE_HOME && mount -t tmpfs -o noexec none $XDG_CACHE_HOME";
+    let desk = Desk::with_case("", "1");
+    if can_run(&desk, "a mount namespace", &in_namespace, mount) {
+        desk.write("a.rs", "fn main() { print!(\"1\") }").write("a.toy", "echo 1");
+        let judged = after(&desk, &in_namespace, mount, &["test", "a.rs"]);
+        judged.has_entries(2, &["JE"]).says("`noexec` mount").says("XDG_CACHE_HOME");
+        desk.write("cpjudge.toml", "[language.toy]\nextensions = 'toy'\nrun = 'sh {source}'");
+        after(&desk, &in_namespace, mount, &["test", "a.toy"]).is(0, &["AC"]);
+    }
+}
+
+#[test]
 fn a_disk_that_takes_no_folder_is_je() {
     let desk = Desk::with_case("", "");
     #[cfg(target_arch = "x86_64")]

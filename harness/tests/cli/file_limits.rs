@@ -67,6 +67,30 @@ fn a_file_that_is_too_large_or_has_no_end_is_refused() {
 }
 
 #[test]
+fn an_oversized_source_is_refused_unread() {
+    let desk = desk();
+    // Reading a terabyte, even of a hole, would never end.
+    File::create(desk.path("big.rs")).unwrap().set_len(1 << 40).unwrap();
+    for command in [
+        "test big.rs --tests tests",
+        "test big.rs --tests tests --language c",
+        "test big.rs --tests tests --shard 1/2",
+        "test a --checker big.rs --shard 1/2",
+        "test p --solution big.rs",
+        "run big.rs",
+        "bundle big.rs",
+        "stress --solution big.rs --reference a --spec input.spec",
+        "stress --solution a --reference big.rs --spec input.spec",
+        "scale --solution big.rs --spec input.spec",
+    ] {
+        run(&desk, command).exits(2).says("big.rs: larger than the limit of 64 MiB");
+    }
+    fs::create_dir_all(desk.path("p/submissions/accepted")).unwrap();
+    fs::rename(desk.path("big.rs"), desk.path("p/submissions/accepted/big.rs")).unwrap();
+    run(&desk, "verify p --shard 1/1").exits(2).says("larger than the limit of 64 MiB");
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     let deep = |start: &str, level: &str| format!("{start}{}", level.repeat(20_000));
     let xml = |open: &str, levels| open.repeat(levels) + &"</a>".repeat(levels);

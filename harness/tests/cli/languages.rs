@@ -207,3 +207,35 @@ fn command_runs_anything_else() {
         .has_entries(2, &["JE"])
         .says("no-such-tool");
 }
+
+#[test]
+fn options_apply_to_a_chosen_file_inside_a_package_but_not_to_the_jurys() {
+    let desk = crate::icpc::package("name: p", &["secret/1"]);
+    let source = "fn main() { print!(\"{}\", 1 + u8::from(cfg!(debug_assertions))) }";
+    desk.write("p/submissions/accepted/a.rs", source);
+    desk.write("cpjudge.toml", "language.three.run = 'echo 3'");
+    let judge = |flags: &[&str]| {
+        desk.judge(&[&["test", "p", "--solution", "p/submissions/accepted/a.rs"], flags].concat())
+    };
+    judge(&[]).is(0, &["AC"]);
+    judge(&["--debug"]).is(1, &["WA"]).says("got 2");
+    judge(&["--language", "three"]).is(1, &["WA"]).says("got 3");
+    // As C, the jury's solution would not compile, and no limit could be derived from it.
+    judge(&["--language", "c"]).says("derived from");
+}
+
+#[test]
+fn python_that_cannot_be_decoded_does_not_compile() {
+    let desk = Desk::with_case("", "3");
+    for (language, _) in
+        [("python", "python3"), ("pypy", "pypy3")].iter().filter(|it| has_tools(&[it.1]))
+    {
+        let judge = |source: &[u8]| {
+            desk.write("a.py", source).judge(&["test", "a.py", "--language", language])
+        };
+        judge(b"# \xbc\xc6\xcb\xe3\nprint(3)\n").has_entries(1, &["CE"]);
+        judge(b"print(3)\n\n\n# \xbc\xc6\n").has_entries(1, &["CE"]);
+        judge(b"# coding: gbk\n# \xbc\xc6\xcb\xe3\nprint(3)\n").is(0, &["AC"]);
+        judge("\u{feff}# é\rprint(3)\r".as_bytes()).is(0, &["AC"]);
+    }
+}

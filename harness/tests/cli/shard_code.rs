@@ -62,7 +62,7 @@ fn a_file_that_a_solver_includes_may_not_differ() {
         solver(&desk, "one", "include!(\"../../../n.rs\")");
         desk
     };
-    tells_apart_in(desk, &["test", "one"], &[("n.rs", "#N")]);
+    tells_apart_in(desk, &["test", "one"], &[("n.rs", "shared::say(#N)")]);
 }
 
 #[test]
