@@ -29,6 +29,8 @@ struct Message {
     package_id: String,
     target: Target,
     executable: Option<PathBuf>,
+    #[serde(default)]
+    filenames: Vec<PathBuf>,
     #[serde(rename = "message")]
     diagnostic: Option<Diagnostic>,
 }
@@ -61,10 +63,9 @@ pub fn solvers(
         }
     }
     let mut messages = messages_of(&build)?;
-    if messages.iter().filter_map(|it| it.executable.as_deref()).any(is_older_than_a_source) {
-        cargo.clean(
-            messages.iter().map(|it| &*it.package_id).filter(|it| it.starts_with("path+")),
-        )?;
+    let own = || messages.iter().filter(|it| it.package_id.starts_with("path+"));
+    if own().flat_map(|it| &it.filenames).any(|file| is_older_than_a_source(file, root)) {
+        cargo.clean(own().map(|it| &*it.package_id))?;
         let is_known = |name: &&str| binaries.as_ref().is_none_or(|known| known.contains(*name));
         build = cargo.build(names.iter().copied().filter(is_known))?;
         messages = messages_of(&build)?;
@@ -86,17 +87,20 @@ pub fn packages(folder: &Path) -> Result<Vec<Package>> {
     Cargo { root: folder, debug: false, runner: Runner::default() }.packages()
 }
 
-/// Cargo leaves a list of a binary's sources beside it.
-pub fn sources_of(binary: &Path) -> Vec<PathBuf> {
-    depfile::prerequisites(
-        &read_raw(&binary.with_extension("d"), LARGEST_SOURCE).unwrap_or_default(),
-    )
+/// Cargo leaves a list of sources beside what it makes. A library's list lacks the `lib` in its name.
+pub fn sources_of(artifact: &Path) -> Vec<PathBuf> {
+    let name = artifact.file_name().unwrap_or_default().to_string_lossy();
+    let lists = [&name, name.strip_prefix("lib").unwrap_or(&name)]
+        .map(|name| artifact.with_file_name(name).with_extension("d"));
+    let rules = lists.iter().find_map(|list| read_raw(list, LARGEST_SOURCE).ok());
+    depfile::prerequisites(&rules.unwrap_or_default())
 }
 
 /// Cargo goes by the time of modification, which a file that is moved into place keeps.
-fn is_older_than_a_source(binary: &Path) -> bool {
-    let Some(built) = Stamp::of(binary) else { return false };
-    sources_of(binary).iter().filter_map(|file| Stamp::of(file)).any(|it| it.is_after(built))
+fn is_older_than_a_source(artifact: &Path, root: &Path) -> bool {
+    let Some(built) = Stamp::of(artifact) else { return false };
+    let sources = sources_of(artifact);
+    sources.iter().filter_map(|file| Stamp::of(&root.join(file))).any(|it| it.is_after(built))
 }
 
 fn messages_of(build: &Captured) -> Result<Vec<Message>> {

@@ -128,14 +128,18 @@ fn can_be_known(recipe: &Recipe, arguments: &Arguments, listed: &[PathBuf]) -> b
     }
     let language = &recipe.language;
     let mut unlisted = texts(arguments).filter(|file| !listed.contains(file));
-    if listed.is_empty() {
+    let is_vouched_for = language.self_contained && !language.has_other_compiler;
+    if language.compile.iter().any(|word| word.contains("{deps}")) {
+        let tools = recipe.tools();
+        // Each further source overwrites the list. A package's sources are all at hand.
+        !listed.is_empty()
+            && unlisted.all(|file| is_vouched_for && tools.contains(file))
+            && (recipe.is_sealed || recipe.further_sources.is_empty())
+    } else {
         let is_wrapper = |file: &PathBuf| {
             !access::is_on_path(file) && file.extension() != recipe.absolute.extension()
         };
-        language.self_contained && !(language.has_other_compiler && unlisted.any(is_wrapper))
-    } else {
-        // Each further source overwrites the list. A package's sources are all at hand.
-        unlisted.next().is_none() && (recipe.is_sealed || recipe.further_sources.is_empty())
+        is_vouched_for || (language.self_contained && !unlisted.any(is_wrapper))
     }
 }
 

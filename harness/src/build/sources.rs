@@ -48,10 +48,10 @@ impl Builder {
             let mut units: Vec<Unit> = Unit::tools(problem).collect();
             match solution {
                 Solution::File(file) => {
-                    units.push(Unit::solution(problem, file, listing.is_some()))
+                    units.push(Unit::solution(problem, file, listing.is_some()));
                 }
                 Solution::Solver => {
-                    code.add(None, &cargo::sources_of(&program.path).into_iter().collect())
+                    code.add(None, &cargo::sources_of(&program.path).into_iter().collect());
                 }
                 Solution::Command(line) => code.add(Some(Path::new(".")), &of_command(line)),
             }

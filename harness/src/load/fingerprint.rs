@@ -73,7 +73,7 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
         match solution {
             Solution::Solver => add(&mut solutions, &(&problem.solver, contents.of_all(&solvers))),
             Solution::File(file) => {
-                add(&mut solutions, &(file.file_name(), contents.of_program(file)))
+                add(&mut solutions, &(file.file_name(), contents.of_program(file)));
             }
             Solution::Command(command) => add(&mut solutions, command),
         }

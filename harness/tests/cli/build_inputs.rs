@@ -5,7 +5,7 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 use crate::support::{Desk, has_tools};
-use crate::workspace::workspace;
+use crate::workspace::{solver, workspace};
 
 const PRINT_C: &str = "#include <stdio.h>\nint n(void);\nint main() { printf(\"%d\", n()); }";
 const PRINT_MACRO: &str = "#include <stdio.h>\nint main() { printf(\"%d\", N); }";
@@ -283,6 +283,8 @@ fn an_older_file_that_is_moved_over_a_solvers_source_counts() {
         desk.judge(&[&["test"], flags].concat()).has_entries(0, &["AC", "AC"]);
     }
     fs::rename(desk.path("older.rs"), desk.path("solvers/shared/src/lib.rs")).unwrap();
+    // Its binary is then newer than all sources, but linked with the old library.
+    solver(&desk, "one", "shared::say(1);");
     for flags in [&[][..], &["--debug"]] {
         desk.judge(&[&["test", "one"], flags].concat()).has_entries(1, &["WA"]);
         desk.judge(&[&["test"], flags].concat()).has_entries(1, &["WA", "WA"]);

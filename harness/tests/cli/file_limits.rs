@@ -245,7 +245,8 @@ fn compiled_by(script: &str) -> Desk {
     let desk = desk();
     let log = desk.path("log").display().to_string();
     desk.script("cc", &format!("echo >>{log}; echo \"a: $2\" >$1; {script}")).write("a.x", "");
-    let mut config = String::from("[language.x]\nextensions = ['x']\nrun = 'cat'\n");
+    let mut config =
+        String::from("[language.x]\nextensions = ['x']\nrun = 'cat'\nself_contained = true\n");
     writeln!(config, "compile = '{} {{deps}} {{source}}'", desk.path("cc").display()).unwrap();
     desk.write("cpjudge.toml", config);
     desk
