@@ -131,7 +131,7 @@ impl Compiler<'_> {
         memchr::memmem::find(&recipe.text, BIG_HEADER.as_bytes()).filter(|_| !is_clang)?;
         let arguments = Arguments::of(&command);
         // With a wrapper or a further source it could not be kept, and would only cost time.
-        if inputs::texts(&arguments).next().is_some() {
+        if !inputs::texts(&arguments).all(|file| inputs::is_header(file)) {
             return None;
         }
         let make = |draft: &Path| {

@@ -160,8 +160,8 @@ fn is_text(file: &Path) -> bool {
     head.starts_with(b"!<thin>") || is_utf16 || !(head.starts_with(b"!<arch>") || head.contains(&0))
 }
 
-fn is_header(file: &Path) -> bool {
-    file.extension().is_none_or(|it| it.as_encoded_bytes().starts_with(b"h"))
+pub fn is_header(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it.as_encoded_bytes().starts_with(b"h"))
 }
 
 /// A header may have been included by any tail of its path. Where a folder of that tail is missing,

@@ -82,6 +82,15 @@ fn a_source_in_the_flags_and_its_own_headers_count() {
 }
 
 #[test]
+fn a_forced_header_counts_beside_the_precompiled_one() {
+    if has_tools(&["g++"]) {
+        let source = "#include <bits/stdc++.h>\nint main() { std::cout << N; }";
+        let trial = Trial::new("a.cpp", source, "language.cpp.flags = '-include {config_dir}/n.h'");
+        assert!(trial.follows_file("n.h", "#define N #N"));
+    }
+}
+
+#[test]
 fn objects_and_libraries_count() {
     let named = ["{config_dir}/lib/n.o", "-Wl,{config_dir}/lib/n.o,-O1"].map(c_flags);
     let linking = |flags| {
