@@ -8,8 +8,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::depfile;
 use super::metadata::{Metadata, Package, Target};
+use super::record::Stamp;
 use crate::exec::{self, Captured, Runner};
+use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::model::{Event, Excerpt, Limits, Obstacle, Program, Sink, Size};
 use crate::text;
 
@@ -23,8 +26,11 @@ const CHECKED_PROFILE: &[&str] = &[
 /// One line of cargo's `--message-format json`.
 #[derive(Deserialize)]
 struct Message {
+    package_id: String,
     target: Target,
     executable: Option<PathBuf>,
+    #[serde(default)]
+    filenames: Vec<PathBuf>,
     #[serde(rename = "message")]
     diagnostic: Option<Diagnostic>,
 }
@@ -56,10 +62,14 @@ pub fn solvers(
             build = cargo.build(names.iter().copied().filter(|name| known.contains(*name)))?;
         }
     }
-    let lines = build.stdout.read(0..u64::MAX)?;
-    let messages: Vec<Message> = (lines.split(|&byte| byte == b'\n'))
-        .filter_map(|line| serde_json::from_slice(line).ok())
-        .collect();
+    let mut messages = messages_of(&build)?;
+    let own = || messages.iter().filter(|it| it.package_id.starts_with("path+"));
+    if own().flat_map(|it| &it.filenames).any(|file| is_older_than_a_source(file, root)) {
+        cargo.clean(own().map(|it| &*it.package_id))?;
+        let is_known = |name: &&str| binaries.as_ref().is_none_or(|known| known.contains(*name));
+        build = cargo.build(names.iter().copied().filter(is_known))?;
+        messages = messages_of(&build)?;
+    }
     let cargo_log = build.stderr.excerpt(4096, 4096)?;
     let result_for = |name: &str| match &binaries {
         Some(known) if !known.contains(name) => Err(Obstacle::judge_error(format!(
@@ -75,6 +85,28 @@ pub fn solvers(
 /// What `cargo metadata` says of the members of the workspace that holds `folder`.
 pub fn packages(folder: &Path) -> Result<Vec<Package>> {
     Cargo { root: folder, debug: false, runner: Runner::default() }.packages()
+}
+
+/// Cargo leaves a list of sources beside what it makes. A library's list lacks the `lib` in its name.
+pub fn sources_of(artifact: &Path) -> Vec<PathBuf> {
+    let name = artifact.file_name().unwrap_or_default().to_string_lossy();
+    let lists = [&name, name.strip_prefix("lib").unwrap_or(&name)]
+        .map(|name| artifact.with_file_name(name).with_extension("d"));
+    let rules = lists.iter().find_map(|list| read_raw(list, LARGEST_SOURCE).ok());
+    depfile::prerequisites(&rules.unwrap_or_default())
+}
+
+/// Cargo goes by the time of modification, which a file that is moved into place keeps.
+fn is_older_than_a_source(artifact: &Path, root: &Path) -> bool {
+    let Some(built) = Stamp::of(artifact) else { return false };
+    let sources = sources_of(artifact);
+    sources.iter().filter_map(|file| Stamp::of(&root.join(file))).any(|it| it.is_after(built))
+}
+
+fn messages_of(build: &Captured) -> Result<Vec<Message>> {
+    let lines = build.stdout.read(0..u64::MAX)?;
+    let lines = lines.split(|&byte| byte == b'\n');
+    Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect())
 }
 
 /// Only cargo's word counts: a binary from an earlier build may still lie in `target`.
@@ -110,10 +142,22 @@ struct Cargo<'a> {
 
 impl Cargo<'_> {
     fn build<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<Captured> {
-        let profile = if self.debug { CHECKED_PROFILE } else { &["--release"] };
-        let args = ["build", "--workspace", "--keep-going"].iter().chain(profile).copied();
+        let args = ["build", "--workspace", "--keep-going"].iter().chain(self.profile()).copied();
         let args = args.chain(["--message-format", "json-diagnostic-rendered-ansi"]);
         self.run(args.map(String::from).chain(names.map(|name| format!("--bin={name}"))))
+    }
+
+    fn clean<'a>(&mut self, packages: impl Iterator<Item = &'a str>) -> Result<()> {
+        let args = ["clean"].iter().chain(self.profile()).map(ToString::to_string);
+        let packages: BTreeSet<String> = packages.map(|id| format!("--package={id}")).collect();
+        // With no package named, cargo would clean them all.
+        let is_clean = packages.is_empty() || self.run(args.chain(packages))?.execution.succeeded();
+        ensure!(is_clean, "a solver's build is out of date, and `cargo clean` fails");
+        Ok(())
+    }
+
+    fn profile(&self) -> &'static [&'static str] {
+        if self.debug { CHECKED_PROFILE } else { &["--release"] }
     }
 
     fn binaries(&mut self) -> Result<BTreeSet<String>> {

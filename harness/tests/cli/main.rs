@@ -3,6 +3,7 @@
 mod add;
 mod archives;
 mod bless;
+mod build_inputs;
 mod bundle;
 mod cache;
 mod changed;
@@ -42,6 +43,7 @@ mod sandboxed_builds;
 mod sandboxed_habits;
 mod scale;
 mod several;
+mod shard_code;
 mod shards;
 mod sloppy;
 mod specs;
