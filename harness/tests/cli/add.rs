@@ -130,7 +130,7 @@ fn two_at_once_keep_both_cases_whole() {
     assert!(slow.wait().unwrap().success());
     desk.judge(&["test", "a.sh"]).is(2, &["UNCHECKED", "AC"]);
 
-    let one = format!("echo $i >$i; echo $i 0 | '{CPJUDGE}' add a.sh --answer $i");
+    let one = format!("echo $i >../$i; echo $i 0 | '{CPJUDGE}' add a.sh --answer ../$i");
     desk.shell(&format!("for i in $(seq 20); do ({one}) & done; wait"), "").exits(0);
     desk.run(&["test", "a.sh"]).says("21/22 passed");
 }

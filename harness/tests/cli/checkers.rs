@@ -127,7 +127,7 @@ fn a_checker_that_accepts_nonsense_passes_nothing() {
     desk.case("2", "", "");
     for (protocol, script) in [
         ("testlib", "echo expected 3; echo WA"),
-        ("testlib", "read n rest <$2; echo $((n + 0)) is not right"),
+        ("testlib", "read n rest <$2; echo got $((n + 0)), not right"),
         ("icpc", "exit 42"),
         ("cms", "echo 1.0"),
     ] {

@@ -17,7 +17,8 @@ fn two_silent_programs_do_not_agree() {
     let desk = desk();
     desk.script("a", "echo 1 >sum.out").script("brute.sh", "echo 2 >sum.out");
     stress(&desk, "a").exits(2).says("it wrote sum.out: see --input-file");
-    desk.run(&["scale", "a"]).exits(2).says("it wrote sum.out");
+    desk.write("long.spec", "n in 1..99\na[n] in 1..9");
+    desk.run(&["scale", "a", "--spec", "long.spec"]).exits(2).says("it wrote sum.out");
     desk.script("a", "echo 1 >&2").script("brute.sh", "echo");
     stress(&desk, "a").is(2, &["UNCHECKED"]).says("printed nothing").never_says("PASS");
     desk.write("big", "7").run(&["shrink", "a", "--input", "big"]).exits(2).says("printed nothing");
@@ -85,6 +86,7 @@ fn an_exception_in_a_thread_is_a_crash_unless_the_output_is_right() {
             let judged = desk.judge(&["test", file]);
             assert_eq!(judged.is(1, &["AC", "RE"]).cases()[1]["crash"]["line"], 3, "{file}");
             desk.judge(&["stress", file, "--runs", "1", "--shrink-time", "1ms"]).is(1, &["RE"]);
+            desk.write("input.spec", "n in 1..99\na[n] in 1..9");
             desk.run(&["scale", file]).exits(1).says("RE");
         }
     }

@@ -24,8 +24,8 @@ fn cases_of(desk: &Desk, source: &str) -> String {
 }
 
 fn add(desk: &Desk, source: &str, flags: &str) {
-    let script = format!("echo x | '{CPJUDGE}' add {source} --answer ../stdin {flags}");
-    let added = desk.shell(&script, "x");
+    let script = format!("echo 1 | '{CPJUDGE}' add {source} --answer ../stdin {flags}");
+    let added = desk.shell(&script, "1");
     desk.follow(added.exits(0).never_says("warning"), "next", "").exits(0).says("1/1 passed");
 }
 

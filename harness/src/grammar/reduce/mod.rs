@@ -63,7 +63,10 @@ impl Reducer<'_> {
     fn run(&mut self) -> Progress {
         loop {
             self.cut_all()?;
-            if !(self.clear_cells()? | self.lower_numbers()?) && !self.try_small_values()? && !self.stir()? {
+            if !(self.clear_cells()? | self.lower_numbers()?)
+                && !self.try_small_values()?
+                && !self.stir()?
+            {
                 return ControlFlow::Continue(true);
             }
         }
