@@ -87,7 +87,7 @@ fn an_exception_in_a_thread_is_a_crash_unless_the_output_is_right() {
             assert_eq!(judged.is(1, &["AC", "RE"]).cases()[1]["crash"]["line"], 3, "{file}");
             desk.judge(&["stress", file, "--runs", "1", "--shrink-time", "1ms"]).is(1, &["RE"]);
             desk.write("input.spec", "n in 1..99\na[n] in 1..9");
-            desk.run(&["scale", file]).exits(1).says("RE");
+            desk.run(&["scale", file]).exits(1).says("runtime error");
         }
     }
 }
