@@ -14,7 +14,6 @@ use std::sync::LazyLock;
 mod harness {
     pub mod check;
     pub mod exec;
-    pub mod grammar;
     pub mod model;
     pub mod text;
 
@@ -39,14 +38,14 @@ mod harness {
         }
     }
 }
-use harness::{build, bundle, check, exec, grammar, load, model, text};
+use harness::{build, bundle, check, exec, load, model, text};
 
 static TARGET: LazyLock<fn(&[u8])> =
     LazyLock::new(|| match &*std::env::var("FUZZ_TARGET").unwrap_or_default() {
-        "input" => targets::grammar::input,
+        "input" => targets::spec::input,
         "output" => targets::output::run,
         "source" => targets::source::run,
-        "spec" => targets::grammar::spec,
+        "spec" => targets::spec::spec,
         "text" => targets::text::run,
         other => panic!("FUZZ_TARGET is `{other}`, which is no target"),
     });

@@ -8,7 +8,6 @@ mod bundle;
 mod check;
 mod cli;
 mod exec;
-mod grammar;
 mod hunt;
 mod judge;
 mod load;

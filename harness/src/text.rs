@@ -2,21 +2,9 @@
 
 use std::fmt::Write;
 
-const ESCAPE: u8 = 0x1b;
+pub use cpjudge_spec::text::{count, escape, suggestion};
 
-/// One line in which every control, invisible character and invalid byte is spelled out.
-pub fn escape(bytes: impl AsRef<[u8]>) -> String {
-    let mut shown = String::new();
-    for chunk in bytes.as_ref().utf8_chunks() {
-        for character in chunk.valid().chars() {
-            push_visible(&mut shown, character);
-        }
-        for byte in chunk.invalid() {
-            let _ = write!(shown, "\\x{byte:02x}");
-        }
-    }
-    shown
-}
+const ESCAPE: u8 = 0x1b;
 
 /// A program's messages as plain lines: terminal sequences are dropped, other controls escaped.
 pub fn plain(bytes: impl AsRef<[u8]>) -> String {
@@ -26,23 +14,6 @@ pub fn plain(bytes: impl AsRef<[u8]>) -> String {
 /// Like [`plain`], but colour codes stay.
 pub fn with_colour(bytes: impl AsRef<[u8]>) -> String {
     printable(bytes.as_ref(), true)
-}
-
-/// `1 case`, `2 cases`.
-pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// `; did you mean ...?` with the candidate nearest to `word`, or nothing if none is near.
-pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let word = word.to_lowercase();
-    candidates
-        .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate))
-        .filter(|(similarity, _)| *similarity > 0.7)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{nearest}`?"))
 }
 
 /// A word that a shell reads back as exactly these bytes, and that is safe to print.
@@ -71,30 +42,6 @@ pub fn shell_word(word: impl AsRef<[u8]>) -> String {
 /// Whether a character starts at this byte of UTF-8.
 pub fn starts_character(byte: u8) -> bool {
     byte & 0xc0 != 0x80
-}
-
-fn push_visible(shown: &mut String, character: char) {
-    match character {
-        '\0' => shown.push_str("\\0"),
-        '\t' => shown.push_str("\\t"),
-        '\n' => shown.push_str("\\n"),
-        '\r' => shown.push_str("\\r"),
-        '\x01'..='\x1f' | '\x7f' => {
-            let _ = write!(shown, "\\x{:02x}", u32::from(character));
-        }
-        // Controls, odd spaces, joiners, direction marks, tags, and what XML forbids.
-        '\u{80}'..='\u{a0}'
-        | '\u{ad}'
-        | '\u{61c}'
-        | '\u{2000}'..='\u{200f}'
-        | '\u{2028}'..='\u{202f}'
-        | '\u{205f}'..='\u{206f}'
-        | '\u{3000}'
-        | '\u{feff}'
-        | '\u{fffe}'..='\u{ffff}'
-        | '\u{e0000}'..='\u{e007f}' => shown.extend(character.escape_unicode()),
-        _ => shown.push(character),
-    }
 }
 
 fn printable(mut rest: &[u8], keep_colour: bool) -> String {
@@ -155,12 +102,6 @@ fn sequence_length(bytes: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn escape_spells_out_what_cannot_be_seen() {
-        assert_eq!(escape(b"a\0b\xff\r\x1b"), r"a\0b\xff\r\x1b");
-        assert_eq!(escape("é\u{202e}\u{a0}"), r"é\u{202e}\u{a0}");
-    }
 
     #[test]
     fn only_colour_survives_in_logs() {

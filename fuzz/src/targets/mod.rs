@@ -1,8 +1,8 @@
 //! Each target panics if a property that must hold for all bytes does not.
 
-pub mod grammar;
 pub mod output;
 pub mod source;
+pub mod spec;
 pub mod text;
 
 use crate::exec::Blob;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
+use cpjudge_spec::{Request, SHAPES};
 
 use super::{hunting, targets};
-use crate::grammar::{Request, SHAPES};
 use crate::load::spec;
 use crate::report::{Destination, Terminal};
 

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
+use cpjudge_spec::Spec;
 
 use super::duel::{Duel, Patience, Round};
 use crate::check;
 use crate::exec::Blob;
-use crate::grammar::Spec;
 use crate::judge::{Runners, Trial};
 use crate::load::{clean::clean, spec};
 use crate::model::{Case, CaseResult, Culprit, Excerpt, Verdict};

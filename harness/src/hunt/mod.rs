@@ -1,4 +1,4 @@
-//! The loops that look for a failing input and make it small, over `grammar` and `judge`.
+//! The loops that look for a failing input and make it small, over `cpjudge_spec` and `judge`.
 
 mod blame;
 mod confirm;
@@ -16,9 +16,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use cpjudge_spec::Spec;
 
 use crate::exec;
-use crate::grammar::Spec;
 use crate::model::{
     Allowances, CaseResult, Entry, Find, Hunt, Origin, Outcome, Run, Shrinking, Sink, Size, Verdict,
 };

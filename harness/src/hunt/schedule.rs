@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::grammar::{Request, SHAPES};
+use cpjudge_spec::{Request, SHAPES};
 
 /// The runs that a climb from small to the largest size takes.
 const CLIMB: u64 = 24;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use cpjudge_spec::{Reply, Spec};
 
 use super::duel::{Duel, Failure, Patience, Round};
 use crate::exec;
-use crate::grammar::{Reply, Spec};
 use crate::judge::Runners;
 use crate::load::spec::parse_input;
 use crate::model::{Event, Shrinking, Sink, Size, Verdict};
@@ -155,7 +155,7 @@ impl Shrinker<'_> {
         };
         let Ok(document) = document else { return Ok((None, Shrinking::NoSpec)) };
         let (mut last, mut error, mut ending) = (None, None, Shrinking::Finished);
-        let smallest = spec.reduce(document, &mut |input| {
+        let smallest = spec.shrink(document, &mut |input| {
             if exec::interruption().is_some() || Instant::now() > self.deadline {
                 ending =
                     exec::interruption().map_or(Shrinking::OutOfTime, |_| Shrinking::Interrupted);

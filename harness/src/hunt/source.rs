@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use cpjudge_spec::{LARGEST_INPUT, Request, Spec};
 
 use crate::exec::{Runner, describe_status, sandbox_hint};
-use crate::grammar::{LARGEST_INPUT, Request, Spec};
 use crate::load::{self, clean::clean};
 use crate::model::{Limits, Origin, Program, Size};
 use crate::text;

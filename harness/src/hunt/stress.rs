@@ -166,7 +166,7 @@ impl Search<'_> {
                 state.has_evidence |= matches!(evidence, Evidence::Agrees(_) | Evidence::Accepted);
                 match evidence {
                     Evidence::Agrees(answer) if state.answers.len() < 2 => {
-                        _ = state.answers.insert(answer)
+                        _ = state.answers.insert(answer);
                     }
                     Evidence::Void(reason) => state.hunt.void = Some(reason),
                     _ => {}

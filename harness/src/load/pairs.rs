@@ -63,7 +63,7 @@ pub fn find(folder: &Path, reach: Reach) -> Result<Found> {
         for (input, answer) in pair_up(group, folder, &mut found) {
             let vacancy = || {
                 let [usual, other] = [answer_extension, "ans"]
-                    .map(|it| within(folder, &naming::answer_beside(&input.relative, it)));
+                    .map(|it| within(folder, naming::answer_beside(&input.relative, it)));
                 Answer::Missing(if usual.exists() { other } else { usual })
             };
             found.cases.push(Case {

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use cpjudge_spec::{Document, LARGEST_INPUT, Request, Spec, SpecError, Violation};
 
 use super::clean::{read_bytes, read_text};
 use crate::exec;
-use crate::grammar::{Document, LARGEST_INPUT, Request, Spec, SpecError, Violation};
 use crate::model::Size;
 
 pub const FILE_NAME: &str = "input.spec";
@@ -20,13 +20,13 @@ pub fn read(file: &Path) -> Result<Arc<Spec>> {
     Spec::parse(&read_text(file, LARGEST_FILE)?).map(Arc::new).map_err(|error| blame(file, &error))
 }
 
-/// [`Spec::read`], which takes seconds on a large input, made to end at an interrupt.
+/// [`Spec::validate`], which takes seconds on a large input, made to end at an interrupt.
 pub fn parse_input(spec: &Arc<Spec>, input: &[u8]) -> Result<Result<Document, Violation>> {
     if input.len() <= QUICK_INPUT {
-        return Ok(spec.read(input));
+        return Ok(spec.validate(input));
     }
     let (spec, input) = (Arc::clone(spec), input.to_vec());
-    exec::abandonable(|| false, move || spec.read(&input))?.context("interrupted")
+    exec::abandonable(|| false, move || spec.validate(&input))?.context("interrupted")
 }
 
 /// [`Spec::generate`], likewise. `file` holds the spec.

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use blake3::Hash;
+use cpjudge_spec::SpecError;
 
 use super::forecast::{Costs, Resource, forecast};
 use super::ladder::{Footing, Ladder, Rung};
 use super::probe::{Input, Probe, Reading};
-use crate::grammar::SpecError;
 use crate::model::{CaseResult, Forecast, Limits, Outlook, Recipe, Series, Specimen};
 
 pub struct Climb {

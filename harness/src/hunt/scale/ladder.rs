@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use cpjudge_spec::Request;
+
 use super::fit::Baseline;
-use crate::grammar::Request;
 use crate::model::Sample;
 
 /// A run with this much work ends the climb: longer ones would tell no more about the growth.

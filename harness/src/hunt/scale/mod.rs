@@ -12,10 +12,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use cpjudge_spec::{SHAPES, Spec};
 
 use super::Duel;
 use crate::exec;
-use crate::grammar::{SHAPES, Spec};
 use crate::load::spec::blame;
 use crate::model::{Event, Limits, Recipe, Scaling, Series, Sink};
 use climb::{Climb, Conditions};

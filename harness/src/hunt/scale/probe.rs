@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use blake3::Hash;
+use cpjudge_spec::{Request, SHAPES, Spec, SpecError};
 
 use crate::exec;
-use crate::grammar::{Request, SHAPES, Spec, SpecError};
 use crate::hunt::duel::{Duel, Patience, Round};
 use crate::judge::Runners;
 use crate::model::{CaseResult, Recipe, Sample, Specimen, Verdict};

@@ -6,10 +6,10 @@ mod plot;
 use std::time::Duration;
 
 use anstyle::Style;
+use cpjudge_spec::Request;
 
 use super::style::{self, BAD, DOUBTFUL, GOOD, QUIET, STRONG, paint};
 use super::{failure, table};
-use crate::grammar::Request;
 use crate::model::{
     CaseResult, Outlook, Sample, Scaling, Series, Size, Specimen, Time, Trend, Verdict,
 };

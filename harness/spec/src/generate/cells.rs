@@ -2,8 +2,8 @@
 
 use super::shape::{PATTERNS, Pattern};
 use super::{Generator, Setback};
-use crate::grammar::document::Board;
-use crate::grammar::spec::{Cells, Purpose};
+use crate::document::Board;
+use crate::spec::{Cells, Purpose};
 
 /// A character with the fewest and the most times that it may occur.
 type Quota = (u8, usize, usize);

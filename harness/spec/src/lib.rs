@@ -3,6 +3,12 @@
 //! Nothing here knows a problem, runs a process or touches a file. The validator has the last word:
 //! whatever is generated or shrunk goes through it before anybody else sees it.
 
+#![allow(
+    clippy::missing_errors_doc,
+    clippy::must_use_candidate,
+    reason = "only cpjudge calls this"
+)]
+
 mod components;
 mod document;
 mod expr;
@@ -14,12 +20,13 @@ mod reduce;
 mod spec;
 #[cfg(test)]
 mod tests;
+pub mod text;
 mod write;
 
 use std::fmt;
 
 pub use document::Document;
-pub use generate::{Request, SHAPES};
+pub use generate::{Generated, Request, SHAPES, Shape};
 pub use reduce::Reply;
 pub use spec::Spec;
 

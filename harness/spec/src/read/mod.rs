@@ -18,7 +18,7 @@ struct Reader<'a> {
 }
 
 impl Spec {
-    pub fn read(&self, text: &[u8]) -> Result<Document, Violation> {
+    pub fn validate(&self, text: &[u8]) -> Result<Document, Violation> {
         let violation = |line, message| Violation { line, message, constraint: None };
         if text.len() > LARGEST_INPUT {
             return Err(violation(

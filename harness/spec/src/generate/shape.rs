@@ -1,6 +1,6 @@
 //! The shapes that inputs take on purpose, because uniform noise hides most bugs.
 
-use crate::grammar::spec::Order;
+use crate::spec::Order;
 
 /// A choice for everything that can vary, so that inputs of different sizes are alike.
 #[derive(Debug)]

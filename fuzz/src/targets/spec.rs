@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use bfs_core::{Input, Shape};
+use cpjudge_spec::{Reply, Request, SHAPES, Spec};
 
 use super::{assert_printable, halves};
-use crate::grammar::{Reply, Request, SHAPES, Spec};
 
 const MOST_PROPOSALS: u32 = 40;
 
@@ -33,7 +33,7 @@ pub fn spec(data: &[u8]) {
         ..Request::new(seed, [1, 3, 8, spec.largest_size().max(1)][seed as usize % 4])
     };
     if let Ok(generated) = spec.generate(&request) {
-        assert_eq!(spec.write(&spec.read(&generated.text).unwrap()), generated.text);
+        assert_eq!(spec.write(&spec.validate(&generated.text).unwrap()), generated.text);
         read_and_shrink(&spec, &generated.text);
     }
 }
@@ -50,14 +50,14 @@ pub fn input(data: &[u8]) {
 
 /// A valid input stays valid when it is written out, and all the way down.
 fn read_and_shrink(spec: &Spec, text: &[u8]) {
-    let document = match spec.read(text) {
+    let document = match spec.validate(text) {
         Ok(document) => document,
         Err(violation) => return assert!((1..=text.len() + 1).contains(&violation.line)),
     };
-    spec.read(&spec.write(&document)).unwrap();
+    spec.validate(&spec.write(&document)).unwrap();
     let mut proposals = 0;
-    let smallest = spec.reduce(document, &mut |proposal| {
-        spec.read(proposal).unwrap();
+    let smallest = spec.shrink(document, &mut |proposal| {
+        spec.validate(proposal).unwrap();
         proposals += 1;
         match hash(proposal) % 3 {
             _ if proposals > MOST_PROPOSALS => Reply::Stop,
@@ -65,7 +65,7 @@ fn read_and_shrink(spec: &Spec, text: &[u8]) {
             _ => Reply::Passes,
         }
     });
-    spec.read(&smallest).unwrap();
+    spec.validate(&smallest).unwrap();
 }
 
 fn read_boards(input: &mut Input) -> bfs_core::Result<()> {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::grammar::document::{Document, Scope, Value};
-use crate::grammar::spec::{Extent, Kind, Spec};
+use crate::document::{Document, Scope, Value};
+use crate::spec::{Extent, Kind, Spec};
 
 impl Spec {
     /// `None` if the spec has no `cases`.
@@ -27,6 +27,6 @@ impl Spec {
         if let Extent::Exactly(length) = &repeat.extent {
             scope.fit(length, stretch.len());
         }
-        Some(self.write(&Document(scope.frames.pop()?))).filter(|text| self.read(text).is_ok())
+        Some(self.write(&Document(scope.frames.pop()?))).filter(|text| self.validate(text).is_ok())
     }
 }

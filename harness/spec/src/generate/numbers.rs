@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::shape::{ORDERS, Spread};
 use super::{Generator, Setback};
-use crate::grammar::expr::Expr;
-use crate::grammar::random::at_fraction;
-use crate::grammar::spec::{List, Order, Purpose, Range, Step};
+use crate::expr::Expr;
+use crate::random::at_fraction;
+use crate::spec::{List, Order, Purpose, Range, Step};
 
 impl Generator<'_> {
     /// A size or a number of cases: small unless the request, or the spec, says otherwise.

@@ -2,10 +2,10 @@
 
 use super::expression::Expressions;
 use super::tokens::{Line, Token};
-use crate::grammar::expr::Expr;
-use crate::grammar::spec::{Block, Cells, Extent, Graph, Kind, List, Mark, Order, Purpose, Range};
-use crate::grammar::{LARGEST_INPUT, SpecError};
+use crate::expr::Expr;
+use crate::spec::{Block, Cells, Extent, Graph, Kind, List, Mark, Order, Purpose, Range};
 use crate::text;
+use crate::{LARGEST_INPUT, SpecError};
 
 type Parsed<T> = Result<T, SpecError>;
 

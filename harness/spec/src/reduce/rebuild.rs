@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::edit::{Change, Cut, Edit};
-use crate::grammar::document::{Document, Frame, Scope, SeenRows, Value};
-use crate::grammar::expr::{Expr, Variable};
-use crate::grammar::spec::{Block, Extent, Kind, List, Order, Purpose, Range, Repeat, Spec, Step};
+use crate::document::{Document, Frame, Scope, SeenRows, Value};
+use crate::expr::{Expr, Variable};
+use crate::spec::{Block, Extent, Kind, List, Order, Purpose, Range, Repeat, Spec, Step};
 
 pub struct Rebuilder<'a> {
     pub scope: Scope,

@@ -1,8 +1,8 @@
 //! Finds how large a block's sizes can be under its conditions, without making the block.
 
 use super::Generator;
-use crate::grammar::document::{Frame, Value};
-use crate::grammar::spec::{Block, Kind, Purpose};
+use crate::document::{Frame, Value};
+use crate::spec::{Block, Kind, Purpose};
 
 /// Sizes just below the one asked for are tried in turn, for conditions such as `n % 2 == 0`.
 const NEAR: u64 = 4;

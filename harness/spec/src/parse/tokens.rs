@@ -1,7 +1,7 @@
 //! Splits one line of a spec into tokens.
 
-use crate::grammar::{Place, SpecError};
 use crate::text::escape;
+use crate::{Place, SpecError};
 
 const LONGEST_LINE: usize = 500;
 pub const MOST_DECIMALS: u32 = 15;

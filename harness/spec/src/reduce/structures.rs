@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::edit::{Change, Cut};
 use super::rebuild::Rebuilder;
-use crate::grammar::components::Components;
-use crate::grammar::document::{Board, Edges};
-use crate::grammar::random::Random;
-use crate::grammar::spec::{Cells, Graph};
+use crate::components::Components;
+use crate::document::{Board, Edges};
+use crate::random::Random;
+use crate::spec::{Cells, Graph};
 
 impl Rebuilder<'_> {
     pub fn board(&mut self, spec: &Cells, old: &Board, change: Option<&Change>) -> Option<Board> {

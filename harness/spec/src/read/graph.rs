@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::Reader;
-use crate::grammar::components::{Components, has_directed_cycle};
-use crate::grammar::document::{Edges, Value};
-use crate::grammar::expr::Expr;
-use crate::grammar::spec::{Graph, Range};
+use crate::components::{Components, has_directed_cycle};
+use crate::document::{Edges, Value};
+use crate::expr::Expr;
+use crate::spec::{Graph, Range};
 
 impl Reader<'_> {
     pub fn graph(&mut self, graph: &Graph) -> Result<Value, String> {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::shape::{SKELETONS, Skeleton};
 use super::{Generator, Setback};
-use crate::grammar::document::Edges;
-use crate::grammar::spec::{Graph, Step};
+use crate::document::Edges;
+use crate::spec::{Graph, Step};
 
 impl Generator<'_> {
     /// If the number of edges above cannot be met, it is corrected.

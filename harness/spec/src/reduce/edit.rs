@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::grammar::document::{Frame, Value};
-use crate::grammar::spec::{Block, Extent, Kind, Purpose};
+use crate::document::{Frame, Value};
+use crate::spec::{Block, Extent, Kind, Purpose};
 
 /// The way to a value: for each block on it, the slot in that block and the row in that slot; and
 /// then the value's own slot.

@@ -1,8 +1,8 @@
 //! What can be known of a spec without an input: which numbers are sizes, and how large things get.
 
-use crate::grammar::expr::{Expr, Operator};
-use crate::grammar::spec::{Block, Extent, Kind, Purpose, Range, Spec};
-use crate::grammar::{LONGEST, SpecError};
+use crate::expr::{Expr, Operator};
+use crate::spec::{Block, Extent, Kind, Purpose, Range, Spec};
+use crate::{LONGEST, SpecError};
 
 /// The least and the most that an expression can be, or a wider pair.
 type Interval = (i128, i128);

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::Reader;
 use super::cursor::quote;
-use crate::grammar::document::{Board, Value};
-use crate::grammar::spec::{Cells, List, Order, Range};
-use crate::grammar::write::shown;
+use crate::document::{Board, Value};
+use crate::spec::{Cells, List, Order, Range};
 use crate::text::count;
+use crate::write::shown;
 
 impl Reader<'_> {
     pub fn number(&mut self, range: &Range, name: impl Fn() -> String) -> Result<i64, String> {

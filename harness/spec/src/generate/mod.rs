@@ -93,10 +93,12 @@ impl Spec {
                 let text = text.ok_or(Setback::TooLarge)?;
                 let cases = self.case_count(&document).unwrap_or(1);
                 drop(document);
-                self.read(&text).map(|_| Generated { text, items, cases }).map_err(|violation| {
-                    place = violation.constraint.map_or(place, |(place, _)| place);
-                    violation.message.into()
-                })
+                self.validate(&text).map(|_| Generated { text, items, cases }).map_err(
+                    |violation| {
+                        place = violation.constraint.map_or(place, |(place, _)| place);
+                        violation.message.into()
+                    },
+                )
             });
             failure = place.error(match checked {
                 Ok(generated) => return Ok(generated),

@@ -92,8 +92,8 @@ const SYNTAX: &[&str] = &[
 fn shrink_checking(spec: &Spec, text: &[u8], seed: u64) -> Result<(), TestCaseError> {
     let mut random = super::random::Random::new(seed);
     let (mut questions, mut invalid) = (0, None);
-    let smallest = spec.reduce(spec.read(text).unwrap(), &mut |proposal| {
-        invalid = invalid.take().or(spec.read(proposal).err());
+    let smallest = spec.shrink(spec.validate(text).unwrap(), &mut |proposal| {
+        invalid = invalid.take().or(spec.validate(proposal).err());
         questions += 1;
         match random.one_in(3) {
             _ if questions > 150 => Reply::Stop,
@@ -102,7 +102,7 @@ fn shrink_checking(spec: &Spec, text: &[u8], seed: u64) -> Result<(), TestCaseEr
         }
     });
     prop_assert!(invalid.is_none(), "{invalid:?}");
-    prop_assert!(spec.read(&smallest).is_ok());
+    prop_assert!(spec.validate(&smallest).is_ok());
     Ok(())
 }
 
@@ -113,7 +113,7 @@ proptest! {
     fn what_is_generated_or_shrunk_is_valid(source in any_spec(), seed: u64, size in 1..25u64, shape in 0..12usize) {
         let spec = Spec::parse(source).unwrap();
         let text = spec.generate(&Request { shape: SHAPES.get(shape), ..Request::new(seed, size) }).unwrap().text;
-        prop_assert_eq!(&spec.write(&spec.read(&text).unwrap()), &text);
+        prop_assert_eq!(&spec.write(&spec.validate(&text).unwrap()), &text);
         shrink_checking(&spec, &text, seed)?;
     }
 }
@@ -142,7 +142,7 @@ proptest! {
         }),
     ) {
         let spec = Spec::parse(source).unwrap();
-        match spec.read(&text) {
+        match spec.validate(&text) {
             Ok(_) => shrink_checking(&spec, &text, 0)?,
             Err(violation) => prop_assert!(violation.line <= text.split(|&byte| byte == b'\n').count()),
         }
@@ -165,8 +165,9 @@ fn when_everything_fails_the_least_input_remains() {
     for (source, least) in SPECS.iter().zip(least).filter(|(_, least)| !least.is_empty()) {
         let spec = Spec::parse(source).unwrap();
         for seed in 0..20 {
-            let start = spec.read(&spec.generate(&Request::new(seed, 20)).unwrap().text).unwrap();
-            let smallest = spec.reduce(start, &mut |_| Reply::StillFails);
+            let start =
+                spec.validate(&spec.generate(&Request::new(seed, 20)).unwrap().text).unwrap();
+            let smallest = spec.shrink(start, &mut |_| Reply::StillFails);
             assert_eq!(String::from_utf8_lossy(&smallest), least, "{source}");
         }
     }
@@ -175,9 +176,9 @@ fn when_everything_fails_the_least_input_remains() {
 #[test]
 fn a_long_array_is_cut_to_the_very_element() {
     let spec = Spec::parse("n in 1..9000\ns[n] in \"a\"").unwrap();
-    let start = spec.read(format!("9000\n{}\n", "a".repeat(9000)).as_bytes()).unwrap();
+    let start = spec.validate(format!("9000\n{}\n", "a".repeat(9000)).as_bytes()).unwrap();
     for least in [4097, 5001, 8998] {
-        let smallest = spec.reduce(start.clone(), &mut |text| {
+        let smallest = spec.shrink(start.clone(), &mut |text| {
             if text.len() >= least + 6 { Reply::StillFails } else { Reply::Passes }
         });
         assert!(smallest.starts_with(format!("{least}\n").as_bytes()));
@@ -187,7 +188,7 @@ fn a_long_array_is_cut_to_the_very_element() {
 #[test]
 fn an_index_into_a_string_follows_its_character() {
     let spec = Spec::parse("s[1..99] in \"ab\"\nat in 1..len(s)").unwrap();
-    let smallest = spec.reduce(spec.read(b"aaaaaaaaba\n9\n").unwrap(), &mut |text| {
+    let smallest = spec.shrink(spec.validate(b"aaaaaaaaba\n9\n").unwrap(), &mut |text| {
         let (string, at) = str::from_utf8(text).unwrap().trim().split_once('\n').unwrap();
         let rest = &string[at.parse::<usize>().unwrap() - 1..];
         if rest.starts_with("ba") { Reply::StillFails } else { Reply::Passes }
@@ -201,7 +202,7 @@ fn a_dense_graph_is_cut_down_to_its_busiest_vertex_at_once() {
     let pairs = (1..=60).flat_map(|a| (1..a).map(move |b| format!("{a} {b}\n")));
     let text = format!("60 1771\n{}7 9\n", pairs.collect::<String>());
     let mut first = None;
-    spec.reduce(spec.read(text.as_bytes()).unwrap(), &mut |proposal| {
+    spec.shrink(spec.validate(text.as_bytes()).unwrap(), &mut |proposal| {
         first.get_or_insert(String::from_utf8_lossy(proposal).into_owned());
         Reply::Stop
     });
@@ -218,7 +219,7 @@ fn a_connected_graph_keeps_no_edge_beside_those_of_its_busiest_vertex() {
     let edges = |text: &[u8]| -> Vec<String> {
         String::from_utf8_lossy(text).lines().skip(1).map(String::from).collect()
     };
-    let smallest = spec.reduce(spec.read(text.as_bytes()).unwrap(), &mut |proposal| {
+    let smallest = spec.shrink(spec.validate(text.as_bytes()).unwrap(), &mut |proposal| {
         let at_2 = edges(proposal).into_iter().filter(|it| it.split(' ').any(|end| end == "2"));
         if at_2.count() >= 1100 { Reply::StillFails } else { Reply::Passes }
     });

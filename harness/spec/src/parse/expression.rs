@@ -1,9 +1,9 @@
 //! Reads expressions and ranges, and resolves the names in them.
 
 use super::tokens::{Line, MOST_DECIMALS, Token};
-use crate::grammar::SpecError;
-use crate::grammar::expr::{Expr, Operator, Variable};
-use crate::grammar::spec::{Block, Extent, Kind, Range};
+use crate::SpecError;
+use crate::expr::{Expr, Operator, Variable};
+use crate::spec::{Block, Extent, Kind, Range};
 use crate::text;
 
 type Parsed<T> = Result<T, SpecError>;

@@ -50,7 +50,7 @@ struct Reducer<'a> {
 impl Spec {
     /// Returns the smallest input found, starting from one that fails. Every input that `ask` sees
     /// is valid.
-    pub fn reduce(&self, document: Document, ask: &mut dyn FnMut(&[u8]) -> Reply) -> Vec<u8> {
+    pub fn shrink(&self, document: Document, ask: &mut dyn FnMut(&[u8]) -> Reply) -> Vec<u8> {
         let (text, hasher) = (self.write(&document), RandomState::new());
         let seen = HashSet::from([hasher.hash_one(&text)]);
         let mut reducer = Reducer { spec: self, document, text, ask, seen, hasher, questions: 0 };
@@ -63,7 +63,10 @@ impl Reducer<'_> {
     fn run(&mut self) -> Progress {
         loop {
             self.cut_all()?;
-            if !(self.clear_cells()? | self.lower_numbers()?) && !self.sweep()? && !self.stir()? {
+            if !(self.clear_cells()? | self.lower_numbers()?)
+                && !self.try_small_values()?
+                && !self.stir()?
+            {
                 return ControlFlow::Continue(true);
             }
         }
@@ -76,7 +79,7 @@ impl Reducer<'_> {
         let text = self.spec.write(&edited);
         drop(edited);
         let is_new = text.len() <= self.text.len() && self.seen.insert(self.hasher.hash_one(&text));
-        let Some(document) = is_new.then(|| self.spec.read(&text).ok()).flatten() else {
+        let Some(document) = is_new.then(|| self.spec.validate(&text).ok()).flatten() else {
             return ControlFlow::Continue(false);
         };
         self.questions += 1;
@@ -132,7 +135,7 @@ impl Reducer<'_> {
     }
 
     /// Bisecting passes over failures that are scattered, as at the multiples of four.
-    fn sweep(&mut self) -> Progress {
+    fn try_small_values(&mut self) -> Progress {
         let sites = self.sites(Target::Numbers);
         if sites.iter().map(|site| site.length).sum::<usize>() > FEW_NUMBERS {
             return ControlFlow::Continue(false);

@@ -1,8 +1,8 @@
 //! Makes the rows of a repetition, or the cases, trying again where one breaks a condition.
 
 use super::{Generator, Setback};
-use crate::grammar::document::{Frame, SeenRows};
-use crate::grammar::spec::{Extent, Purpose, Repeat, Step};
+use crate::document::{Frame, SeenRows};
+use crate::spec::{Extent, Purpose, Repeat, Step};
 
 /// How often in a row one repetition may fail before the list is cut short.
 const ROW_ATTEMPTS: usize = 50;
