@@ -5,7 +5,7 @@ pub mod source;
 pub mod spec;
 pub mod text;
 
-use crate::exec::Blob;
+use cpjudge_exec::Blob;
 
 /// Where a target needs two texts, this stands between them.
 const SEPARATOR: &[u8] = b"\n====\n";

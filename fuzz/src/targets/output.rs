@@ -7,11 +7,11 @@ use std::sync::LazyLock;
 use tempfile::TempDir;
 
 use super::{assert_printable, blob, halves};
-use crate::check::{self, protocol};
-use crate::exec::Captured;
-use crate::model::{
+use cpjudge_core::check::{self, protocol};
+use cpjudge_core::model::{
     Award, CompareMode, Comparison, Execution, Margin, Protocol, Settings, Status, Usage, Verdict,
 };
+use cpjudge_exec::Captured;
 
 static FEEDBACK: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
 

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use tempfile::TempDir;
 
 use super::halves;
-use crate::build::{depfile, java};
-use crate::bundle::c;
-use crate::model::{Event, Sink};
+use cpjudge_bundle::c;
+use cpjudge_core::build::{depfile, java};
+use cpjudge_core::model::{Event, Sink};
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
 
@@ -46,7 +46,7 @@ fn bundle(source: &[u8], header: &[u8]) {
     fs::write(&source_file, source).unwrap();
     fs::write(&header_file, header).unwrap();
     let Ok(bundle) = c::bundle(&source_file, &[], &mut Silent) else { return };
-    if (bundle.len() as u64) < crate::bundle::MOST_SOURCE.0 {
+    if (bundle.len() as u64) < cpjudge_bundle::MOST_SOURCE.0 {
         fs::remove_file(header_file).unwrap();
         // So that its first bytes are not taken for a byte-order mark.
         fs::write(&source_file, [b"\n", &bundle[..]].concat()).unwrap();

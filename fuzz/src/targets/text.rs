@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::{assert_printable, blob};
-use crate::load::clean;
-use crate::model::{Score, Size, Time, Tolerance};
-use crate::text;
+use cpjudge_core::load::clean;
+use cpjudge_core::model::{Score, Size, Time, Tolerance};
+use cpjudge_core::text;
 
 pub fn run(data: &[u8]) {
     show(data);

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::exec;
-use crate::load::{self, Unheard, Workspace, spec};
-use crate::model::{Problem, Shelf, Sink};
-use crate::practice::case;
 use crate::report::{Terminal, practice};
-use crate::store::NewCase;
+use cpjudge_core::load::{self, Unheard, Workspace, spec};
+use cpjudge_core::model::{Problem, Shelf, Sink};
+use cpjudge_core::practice::case;
+use cpjudge_core::store::NewCase;
+use cpjudge_exec as exec;
 
 const EXAMPLES: &str = "Examples:
   cpjudge add a.cpp                                       paste an input, then its answer

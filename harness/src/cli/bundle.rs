@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::bundle;
-use crate::load::Workspace;
 use crate::report::{Destination, Terminal};
+use cpjudge_bundle as bundle;
+use cpjudge_core::load::Workspace;
 
 /// Print a problem's solver, or your C or C++ source, as one file to submit
 #[derive(clap::Args)]

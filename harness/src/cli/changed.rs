@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use crate::build::{self, Package};
-use crate::load::{self, Workspace, git, mentions};
-use crate::model::{Event, Problem, Sink, Solution};
-use crate::text::count;
+use cpjudge_core::build::{self, Package};
+use cpjudge_core::load::{self, Workspace, git, mentions};
+use cpjudge_core::model::{Event, Problem, Sink, Solution};
+use cpjudge_core::text::count;
 
 /// The kinds of Cargo target that are no part of a solver.
 const NOT_BUILT: &[&str] = &["test", "bench", "example"];

@@ -2,21 +2,21 @@
 
 use anyhow::{Result, ensure};
 
-use crate::exec;
-use crate::load::config;
-use crate::model::{Enforcement, Sandbox, Sink};
+use cpjudge_core::load::config;
+use cpjudge_core::model::{Enforcement, Sandbox, SandboxName, Sink};
+use cpjudge_exec as exec;
 
 #[derive(clap::Args)]
 pub struct Confining {
     /// How programs are confined: off, standard, or strict for other people's code [default: standard]
     #[arg(long, value_name = "MODE")]
-    sandbox: Option<Sandbox>,
+    sandbox: Option<SandboxName>,
 }
 
 impl Confining {
     /// Says once what the kernel cannot enforce.
     pub fn enforcement(&self, sink: &mut dyn Sink) -> Result<Enforcement> {
-        let mode = self.sandbox.map_or_else(config::sandbox, Ok)?;
+        let mode = self.sandbox.map_or_else(config::sandbox, |name| Ok(name.0))?;
         let enforcement = exec::enforcement(mode);
         if !enforcement.gaps.is_empty() {
             let gaps: Vec<_> = enforcement.gaps.iter().map(|gap| gap.description()).collect();

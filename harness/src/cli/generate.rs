@@ -8,8 +8,8 @@ use clap::value_parser;
 use cpjudge_spec::{Request, SHAPES};
 
 use super::{hunting, targets};
-use crate::load::spec;
 use crate::report::{Destination, Terminal};
+use cpjudge_core::load::spec;
 
 const EXAMPLES: &str = "Examples:
   cpjudge gen maze --seed 7

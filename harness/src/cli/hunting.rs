@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::options::{Building, Judging};
 use super::targets;
-use crate::build::{Builder, Role};
-use crate::hunt::{Destination, Duel, Reference, Setup};
-use crate::load::clean::{LARGEST_SOURCE, read_raw};
-use crate::load::{self, Unheard, spec};
-use crate::model::{
+use cpjudge_core::build::{Builder, Role};
+use cpjudge_core::hunt::{Destination, Duel, Reference, Setup};
+use cpjudge_core::load::clean::{LARGEST_SOURCE, read_raw};
+use cpjudge_core::load::{self, Unheard, spec};
+use cpjudge_core::model::{
     Allowances, Entry, Obstacle, Outcome, Plan, Problem, Program, Programs, Run, Saver, Settings,
     Shelf, Sink, Solution, Time,
 };
@@ -158,6 +158,7 @@ impl Hunting {
         let Ok(programs) = &entry.programs else { return Ok(Run { sandbox, ..unbuilt(entry) }) };
         let reference = reference(&entry.problem, programs.interactor.clone(), &mut builder, sink)?;
         let duel = Duel {
+            cancel: builder.cancel().clone(),
             settings: entry.problem.settings.clone(),
             programs,
             reference: reference.as_ref(),

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::load::Workspace;
 use crate::report::{Terminal, listing};
+use cpjudge_core::load::Workspace;
 
 /// List the workspace's problems, with their cases and limits
 #[derive(clap::Args)]

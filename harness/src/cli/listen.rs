@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::new::Starting;
-use crate::exec;
-use crate::load::starter::Starter;
-use crate::model::{Import, Sink};
-use crate::practice::{Batches, DEFAULT_PORTS, Server, folder};
 use crate::report::{Terminal, practice};
+use cpjudge_core::load::starter::Starter;
+use cpjudge_core::model::{Import, Sink};
+use cpjudge_core::practice::{Batches, DEFAULT_PORTS, Server, folder};
+use cpjudge_exec as exec;
 
 const EXAMPLES: &str = "Examples:
   cpjudge listen                                        a folder here for each problem

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::reports::Reports;
-use crate::judge;
-use crate::load::shard_report;
 use crate::report::{Rerun, Terminal};
+use cpjudge_core::judge;
+use cpjudge_core::load::shard_report;
 
 const EXAMPLES: &str = "Example:
   cpjudge test --shard 1/2 --json shard-1.json     on one machine
@@ -30,5 +30,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let shards: Result<Vec<_>> = args.files.iter().map(read).collect();
     let options = shards.iter().flatten().next().map(|(_, it)| it.rerun_options.clone());
     let rerun = Rerun { options: options.unwrap_or_default() };
-    args.reports.write_for(&rerun, terminal, |terminal| judge::merge::run(shards?, terminal))
+    args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |terminal| {
+        judge::merge::run(shards?, terminal)
+    })
 }

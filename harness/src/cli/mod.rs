@@ -28,8 +28,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::exec;
 use crate::report::Terminal;
+use cpjudge_exec as exec;
 
 /// The exit code when the judge could not decide. Usage errors get it from clap.
 const UNDECIDED: u8 = 2;
@@ -89,6 +89,6 @@ pub fn main() -> ExitCode {
         UNDECIDED
     });
     // A signal decides the exit code, whatever the command made of it.
-    let signal = exec::interruption().filter(|_| !exec::is_superseded());
+    let signal = exec::interruption();
     ExitCode::from(signal.map_or(code, |signal| 128 + signal as u8))
 }

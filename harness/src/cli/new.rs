@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::load::Workspace;
-use crate::load::starter::Starter;
-use crate::model::Sink;
-use crate::practice::{folder, solver};
 use crate::report::{Terminal, practice};
+use cpjudge_core::load::Workspace;
+use cpjudge_core::load::starter::Starter;
+use cpjudge_core::model::Sink;
+use cpjudge_core::practice::{folder, solver};
 
 const EXAMPLES: &str = "Examples:
   cpjudge new two-sum --language python    a folder with a solution to start from

@@ -9,8 +9,11 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, value_parser};
 
 use super::confining::Confining;
-use crate::model::{CompareMode, FileName, Protocol, Score, Settings, Sink, Size, Time, Tolerance};
-use crate::{build, exec};
+use cpjudge_core::build;
+use cpjudge_core::model::{
+    CompareMode, FileName, Protocol, Score, Settings, Sink, Size, Time, Tolerance,
+};
+use cpjudge_exec as exec;
 
 /// The flags that bear on a verdict. Each beats the same key of `problem.toml`.
 #[derive(Args)]

@@ -7,9 +7,9 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 use clap::{ArgMatches, Id};
 
-use crate::exec;
-use crate::model::Run;
 use crate::report::{Destination, Rerun, Terminal, github, html, json, junit};
+use cpjudge_core::model::Run;
+use cpjudge_exec as exec;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -43,6 +43,7 @@ impl Reports {
     pub fn write_for(
         &self,
         rerun: &Rerun,
+        cancel: &exec::Cancel,
         terminal: &mut Terminal,
         judge: impl FnOnce(&mut Terminal) -> Result<Run>,
     ) -> Result<u8> {
@@ -55,7 +56,7 @@ impl Reports {
             Ok(run) => run,
             Err(error) => Run { error: Some(format!("{error:#}")), ..Run::default() },
         };
-        if exec::is_superseded() {
+        if cancel.is_cancelled() && exec::interruption().is_none() {
             return Ok(super::UNDECIDED);
         }
         (run.elapsed, run.interrupted) = (run.elapsed + started.elapsed(), exec::interruption());

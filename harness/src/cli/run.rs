@@ -8,11 +8,12 @@ use anyhow::Result;
 
 use super::confining::Confining;
 use super::options::Building;
-use crate::build::{Builder, Role};
-use crate::load::clean::read_text;
-use crate::model::{FileName, Limits, Sandbox, Settings, Sink, Size, Time, Verdict};
 use crate::report::Terminal;
-use crate::{judge, load};
+use cpjudge_core::build::{Builder, Role};
+use cpjudge_core::judge;
+use cpjudge_core::load;
+use cpjudge_core::load::clean::read_text;
+use cpjudge_core::model::{FileName, Limits, Sandbox, Settings, Sink, Size, Time, Verdict};
 
 const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
 

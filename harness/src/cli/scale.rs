@@ -7,12 +7,12 @@ use anyhow::Result;
 use super::UNDECIDED;
 use super::hunting::{self, Subject};
 use super::options::{Building, Judging};
-use crate::build::Builder;
-use crate::exec;
-use crate::hunt::{self, Duel};
-use crate::load::spec;
-use crate::model::{Enforcement, Obstacle, Scaling, Settings, Time, Verdict};
 use crate::report::{Destination, Terminal, scale};
+use cpjudge_core::build::Builder;
+use cpjudge_core::hunt::{self, Duel};
+use cpjudge_core::load::spec;
+use cpjudge_core::model::{Enforcement, Obstacle, Scaling, Settings, Time, Verdict};
+use cpjudge_exec as exec;
 
 const EXAMPLES: &str = "Examples:
   cpjudge scale a.cpp                           with input.spec beside it
@@ -94,7 +94,11 @@ fn measure(
         Ok(programs) => programs,
         Err(obstacle) => return Ok(Err(obstacle)),
     };
-    let duel =
-        Duel { settings: entry.problem.settings.clone(), programs: &programs, reference: None };
+    let duel = Duel {
+        cancel: exec::Cancel::default(),
+        settings: entry.problem.settings.clone(),
+        programs: &programs,
+        reference: None,
+    };
     hunt::scale(&duel, (&file, spec), args.seed, args.time.0, terminal).map(Ok)
 }

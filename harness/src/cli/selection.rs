@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, ensure};
 use globset::{Glob, GlobMatcher};
 
-use crate::model::{Case, Problem, Sink};
-use crate::text;
+use cpjudge_core::model::{Case, Problem, Sink};
+use cpjudge_core::text;
 
 /// Keeps the cases that match any pattern, and the problems that are left with one or are broken.
 pub fn keep_cases(

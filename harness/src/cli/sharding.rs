@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::build::Builder;
-use crate::judge;
-use crate::load::fingerprint;
-use crate::model::{
+use crate::report::Rerun;
+use cpjudge_core::build::Builder;
+use cpjudge_core::judge;
+use cpjudge_core::load::fingerprint;
+use cpjudge_core::model::{
     Allowances, Entry, EntryRecord, Outcome, Plan, Problem, Record, Run, Settings, Shard, Sink,
 };
-use crate::report::Rerun;
-use crate::text::count;
+use cpjudge_core::text::count;
 
 #[derive(clap::Args)]
 pub struct Sharding {

@@ -8,10 +8,10 @@ use clap::ArgMatches;
 use super::hunting::Hunting;
 use super::options::{self, Jobs};
 use super::reports::Reports;
-use crate::hunt;
-use crate::load::spec;
-use crate::model::Saver;
 use crate::report::{Rerun, Terminal};
+use cpjudge_core::hunt;
+use cpjudge_core::load::spec;
+use cpjudge_core::model::Saver;
 
 const EXAMPLES: &str = "Examples:
   cpjudge shrink a.cpp --input big.in           with input.spec and brute.* beside it
@@ -34,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
     let rerun = Rerun { options: options::as_typed(given) };
-    args.reports.write_for(&rerun, terminal, |terminal| {
+    args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |terminal| {
         let input = spec::read_input(&args.input)?;
         args.hunting.with_setup(Saver::Shrink, args.jobs.count(), terminal, |setup, _, sink| {
             if let Some(spec) = setup.spec {

@@ -9,10 +9,10 @@ use clap::{ArgMatches, value_parser};
 use super::hunting::{self, Hunting};
 use super::options::{self, Jobs};
 use super::reports::Reports;
-use crate::build::Role;
-use crate::hunt::{self, Budget, Source};
-use crate::model::{Obstacle, Programs, Saver, Time};
 use crate::report::{Rerun, Terminal};
+use cpjudge_core::build::Role;
+use cpjudge_core::hunt::{self, Budget, Source};
+use cpjudge_core::model::{Obstacle, Programs, Saver, Time};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const NO_REFERENCE: &str =
@@ -51,7 +51,7 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     let time = args.time.map(|time| time.0).or(args.runs.is_none().then_some(DEFAULT_TIME));
     let budget = Budget { first_seed: args.seed, runs: args.runs, time };
     let jobs = args.jobs.count();
-    args.reports.write_for(&rerun, terminal, |terminal| {
+    args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |terminal| {
         args.hunting.with_setup(Saver::Stress, jobs, terminal, |setup, builder, sink| {
             let source = if let Some(file) = &args.generator {
                 builder.build([(&**file, Role::Tool)], sink)?;

@@ -7,10 +7,10 @@ use anyhow::{Result, bail, ensure};
 
 use super::changed::Changed;
 use super::selection;
-use crate::build::Builder;
-use crate::judge::prepare;
-use crate::load::{self, Workspace};
-use crate::model::{Plan, Problem, Settings, Sink, Solution};
+use cpjudge_core::build::Builder;
+use cpjudge_core::judge::prepare;
+use cpjudge_core::load::{self, Workspace};
+use cpjudge_core::model::{Plan, Problem, Settings, Sink, Solution};
 
 #[derive(clap::Args)]
 pub struct Targets {

@@ -9,13 +9,13 @@ use super::reports::Reports;
 use super::sharding::{Sharding, Work};
 use super::targets::Targets;
 use super::watch::Watch;
-use crate::build::Builder;
-use crate::exec;
-use crate::hunt::{self, Duel};
-use crate::judge::{self, Bless};
-use crate::load::spec;
-use crate::model::{Allowances, Case, Entry, Outcome, Plan, Run, Settings, Sink, Verdict};
 use crate::report::{Rerun, Terminal};
+use cpjudge_core::build::Builder;
+use cpjudge_core::hunt::{self, Duel};
+use cpjudge_core::judge::{self, Bless};
+use cpjudge_core::load::spec;
+use cpjudge_core::model::{Allowances, Case, Entry, Outcome, Plan, Run, Settings, Sink, Verdict};
+use cpjudge_exec as exec;
 
 const EXAMPLES: &str = "Examples:
   cpjudge test a.cpp                           your solution on the tests beside it
@@ -65,7 +65,8 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     // Kept from run to run, as finding a compiler can take longer than all the rest.
     let mut builder = None;
     let mut once = |watch: Option<&mut Watch>, terminal: &mut Terminal| {
-        args.reports.write_for(&rerun, terminal, |terminal| {
+        let cancel = watch.as_ref().map(|it| it.token()).unwrap_or_default();
+        args.reports.write_for(&rerun, &cancel, terminal, |terminal| {
             let builder = match &mut builder {
                 Some(builder) => builder,
                 none => {
@@ -73,7 +74,7 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
                     none.insert(Builder::new(args.building.options(), sandbox, args.jobs.count()))
                 }
             };
-            builder.forget();
+            builder.start_over(&cancel);
             judge(args, &rerun, builder, watch, terminal)
         })
     };
@@ -100,6 +101,7 @@ fn judge(
         watch.add_sources(builder).and(built)?;
     }
     let options = judge::Options {
+        cancel: builder.cancel().clone(),
         jobs,
         fail_fast: args.fail_fast,
         allowances: Allowances { unchecked: args.allow_unchecked, ..Allowances::default() },
@@ -109,7 +111,7 @@ fn judge(
     let work = Work { plans, flags: &flags, options, rerun };
     let run = args.sharding.judge(work, builder, terminal, |outcome, builder, sink| {
         if let Err(error) = name_failing_case(outcome, builder, sink)
-            && exec::interruption().is_none()
+            && !builder.cancel().is_cancelled()
         {
             sink.warn(&format!("cannot tell which of the input's cases fails: {error:#}"));
         }
@@ -139,13 +141,17 @@ fn name_failing_case(
         Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError
     );
     let spec = spec::read(file)?;
-    if is_of_one_case && spec.most_cases() > Some(1) && exec::interruption().is_none() {
+    if is_of_one_case && spec.most_cases() > Some(1) && !builder.cancel().is_cancelled() {
         let reference = match programs.interactor {
             None => hunting::reference(problem, None, builder, sink)?,
             Some(_) => None,
         };
-        let duel =
-            Duel { settings: problem.settings.clone(), programs, reference: reference.as_ref() };
+        let duel = Duel {
+            cancel: builder.cancel().clone(),
+            settings: problem.settings.clone(),
+            programs,
+            reference: reference.as_ref(),
+        };
         result.culprit = hunt::first_failing_case(&duel, &spec, case, result)?.map(Box::new);
     }
     Ok(())

@@ -11,10 +11,12 @@ use super::options::{self, Jobs, Judging};
 use super::reports::Reports;
 use super::sharding::{Sharding, Work};
 use super::targets;
-use crate::build::{self, Builder};
-use crate::judge;
-use crate::model::{Allowances, Expectation, Listing, Plan, Problem, Run, Settings, Solution};
 use crate::report::{Rerun, Terminal};
+use cpjudge_core::build::{self, Builder};
+use cpjudge_core::judge;
+use cpjudge_core::model::{
+    Allowances, Expectation, Listing, Plan, Problem, Run, Settings, Solution,
+};
 
 const EXAMPLES: &str = "Examples:
   cpjudge verify               every problem of the workspace
@@ -45,7 +47,7 @@ pub struct Args {
 
 pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
     let rerun = Rerun { options: options::as_typed(given) };
-    args.reports.write_for(&rerun, terminal, |terminal| {
+    args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |terminal| {
         let flags = args.judging.settings(terminal);
         let options = judge::Options {
             jobs: args.jobs.count(),

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::targets::Targets;
-use crate::build::Builder;
-use crate::exec::{self, Lookout};
-use crate::load::Interests;
-use crate::model::{CaseKey, Outcome, Plan, Verdict};
 use crate::report::Terminal;
+use cpjudge_core::build::Builder;
+use cpjudge_core::load::Interests;
+use cpjudge_core::model::{CaseKey, Outcome, Plan, Verdict};
+use cpjudge_exec::{Cancel, Lookout};
 
 /// What lasts from run to run.
 pub struct Watch<'a> {
@@ -28,7 +28,12 @@ impl<'a> Watch<'a> {
         let mut interests = Interests::default();
         let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new);
         reports.iter().chain(&streams).for_each(|file| interests.ignore(file));
-        Ok(Self { targets, lookout: Lookout::new()?, interests, failed: BTreeSet::new() })
+        Ok(Self {
+            targets,
+            lookout: Lookout::new(&Cancel::default())?,
+            interests,
+            failed: BTreeSet::new(),
+        })
     }
 
     /// Calls `judge` now and after each change, until an interrupt.
@@ -43,15 +48,19 @@ impl<'a> Watch<'a> {
             judge(&mut self, terminal)?;
             // Nobody reads any more, so nothing else would ever end the loop.
             terminal.ensure_read()?;
-            if exec::interruption().is_none() {
+            if !self.token().is_cancelled() {
                 terminal.watching();
             }
-            let Some(changed) = self.lookout.next_change() else {
+            let Some(changed) = self.lookout.next_change()? else {
                 return Ok(super::UNDECIDED);
             };
             let here = env::current_dir().unwrap_or_default();
             terminal.start_over(changed.strip_prefix(here).unwrap_or(&changed));
         }
+    }
+
+    pub fn token(&self) -> Cancel {
+        self.lookout.token()
     }
 
     fn add_arguments(&mut self) -> Result<()> {

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline};
 
-use crate::model::{CompareMode, Line, Mismatch, Window};
-use crate::text::{count, escape, starts_character};
+use cpjudge_core::model::{CompareMode, Line, Mismatch, Window};
+use cpjudge_core::text::{count, escape, starts_character};
 
 const DEADLINE: Duration = Duration::from_millis(50);
 

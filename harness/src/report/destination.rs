@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::exec::WholeFile;
-use crate::load;
+use cpjudge_core::load;
+use cpjudge_exec::WholeFile;
 
 /// How much of a file tells whether it is a report.
 const HEAD: u64 = 4096;

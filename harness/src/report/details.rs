@@ -7,8 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, QUIET, STRONG, paint};
 use super::{Rerun, failure};
-use crate::model::{CaseResult, Conclusion, GroupScore, Outcome, Time, Usage, Verdict};
-use crate::text::{self, count, escape};
+use cpjudge_core::model::{CaseResult, Conclusion, GroupScore, Outcome, Time, Usage, Verdict};
+use cpjudge_core::text::{self, count, escape};
 
 /// How many further failing cases are named under an entry's first.
 const OTHER_FAILURES: usize = 8;

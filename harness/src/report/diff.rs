@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::alignment::{self, Shown};
 use super::style::{BAD, GOOD, QUIET, paint};
-use crate::model::Mismatch;
+use cpjudge_core::model::Mismatch;
 
 pub fn rows(mismatch: &Mismatch, show_spaces: bool) -> Vec<String> {
     let Mismatch { expected, actual, .. } = mismatch;

@@ -4,11 +4,11 @@ use anstyle::Reset;
 
 use super::diff;
 use super::style::{BAD, GOOD, QUIET, STRONG, paint};
-use crate::model::{
+use cpjudge_core::model::{
     CaseResult, Conversation, Culprit, Excerpt, Line, Location, Mismatch, Obstacle, Size, Speaker,
     Verdict,
 };
-use crate::text::{self, count, escape};
+use cpjudge_core::text::{self, count, escape};
 
 const DATA_LINES: usize = 12;
 const STDERR_LINES: usize = 15;

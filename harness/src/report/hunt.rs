@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::style::{DOUBTFUL, GOOD, QUIET, STRONG, paint};
 use super::{Rerun, details, failure};
-use crate::model::{
+use cpjudge_core::model::{
     Conclusion, Excerpt, Find, Hunt, Origin, Outcome, Shrinking, Size, Time, Validation,
 };
-use crate::text::{count, escape};
+use cpjudge_core::text::{count, escape};
 
 const INVALID_SHOWN: usize = 10;
 

@@ -7,10 +7,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::github::{self, command};
-use crate::model::{
+use cpjudge_core::model::{
     self, CaseResult, Conclusion, Excerpt, Outcome, Record, Run, Shrinking, Status,
 };
-use crate::text;
+use cpjudge_core::text;
 
 const SCHEMA: u32 = 1;
 

@@ -9,8 +9,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use super::details::{self, title};
 use super::github::{self, command};
 use super::{Rerun, failure};
-use crate::model::{Conclusion, Outcome, Run, Validation, Verdict};
-use crate::text::{escape, plain};
+use cpjudge_core::model::{Conclusion, Outcome, Run, Validation, Verdict};
+use cpjudge_core::text::{escape, plain};
 
 pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
     let mut report = Report::new("cpjudge");

@@ -4,8 +4,8 @@ use anstyle::Style;
 
 use super::style::STRONG;
 use super::table;
-use crate::model::{Problem, Time};
-use crate::text::escape;
+use cpjudge_core::model::{Problem, Time};
+use cpjudge_core::text::escape;
 
 pub fn rows(problems: &[Problem]) -> Vec<String> {
     let heading = ["problem", "cases", "time", "memory", "title", "link"];

@@ -6,8 +6,8 @@ use anstyle::Style;
 
 use super::style::{self, QUIET, STRONG, paint};
 use super::table;
-use crate::model::{Outcome, Time, Usage, Verdict};
-use crate::text::{count, escape};
+use cpjudge_core::model::{Outcome, Time, Usage, Verdict};
+use cpjudge_core::text::{count, escape};
 
 const MOST_ROWS: usize = 40;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::rerun::program;
 use super::style::{GOOD, QUIET, STRONG, paint};
-use crate::model::{Import, Settings, Time};
-use crate::practice::folder::Solution;
-use crate::text::{self, escape, shell_word};
+use cpjudge_core::model::{Import, Settings, Time};
+use cpjudge_core::practice::folder::Solution;
+use cpjudge_core::text::{self, escape, shell_word};
 
 pub fn listening(port: u16, into: &Path, language: &str) -> Vec<String> {
     vec![

@@ -3,8 +3,8 @@
 use std::env;
 use std::ffi::OsString;
 
-use crate::model::{Entry, Verdict};
-use crate::text::shell_word;
+use cpjudge_core::model::{Entry, Verdict};
+use cpjudge_core::text::shell_word;
 
 #[derive(Default)]
 pub struct Rerun {

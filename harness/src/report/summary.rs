@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::style::{BAD, DOUBTFUL, GOOD, QUIET, paint};
-use crate::model::{CaseResult, Conclusion, Outcome, Run, Time, Verdict};
-use crate::text::count;
+use cpjudge_core::model::{CaseResult, Conclusion, Outcome, Run, Time, Verdict};
+use cpjudge_core::text::count;
 
 pub fn line(run: &Run) -> String {
     if run.outcomes.is_empty() && run.validations.is_empty() && run.interrupted.is_none() {

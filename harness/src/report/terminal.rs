@@ -16,8 +16,10 @@ use super::github::{
 };
 use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
 use super::{Rerun, failure, hunt, matrix, summary};
-use crate::model::{CaseResult, Entry, Event, Obstacle, Outcome, Run, Sink, Time, Usage, Verdict};
-use crate::text::{escape, plain};
+use cpjudge_core::model::{
+    CaseResult, Entry, Event, Obstacle, Outcome, Run, Sink, Time, Usage, Verdict,
+};
+use cpjudge_core::text::{escape, plain};
 
 const WARNING_LINES: usize = 15;
 const MOST_RETRIES_SHOWN: usize = 5;

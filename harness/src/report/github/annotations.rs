@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::breakdown;
 use super::command::Command;
-use crate::load::Workspace;
-use crate::model::{Outcome, Run, Solution, Validation};
 use crate::report::{Rerun, details};
-use crate::text::{count, escape};
+use cpjudge_core::load::Workspace;
+use cpjudge_core::model::{Outcome, Run, Solution, Validation};
+use cpjudge_core::text::{count, escape};
 
 /// GitHub drops a step's later errors.
 const MOST_ERRORS: usize = 10;

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use crate::text;
+use cpjudge_core::text;
 
 /// A command starts with this, after any whitespace.
 const MARK: &str = "::";

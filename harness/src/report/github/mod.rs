@@ -8,7 +8,7 @@ use std::env;
 use std::path::Path;
 
 use super::{Rerun, Terminal};
-use crate::model::{Run, Sink};
+use cpjudge_core::model::{Run, Sink};
 
 pub fn is_active() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")

@@ -8,9 +8,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::breakdown;
-use crate::model::{Conclusion, Outcome, Run, Time, Validation, Verdict};
 use crate::report::{details, style, summary};
-use crate::text::{count, escape, plain};
+use cpjudge_core::model::{Conclusion, Outcome, Run, Time, Validation, Verdict};
+use cpjudge_core::text::{count, escape, plain};
 
 /// Above this, GitHub drops the step's whole summary.
 const MOST_BYTES: usize = 1 << 20;

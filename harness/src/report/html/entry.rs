@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{Markup, html};
 
 use super::{evidence, marks};
-use crate::model::{CaseResult, Conclusion, GroupScore, Limits, Outcome, Time, Verdict};
 use crate::report::{Rerun, details, failure};
-use crate::text::{count, escape, plain};
+use cpjudge_core::model::{CaseResult, Conclusion, GroupScore, Limits, Outcome, Time, Verdict};
+use cpjudge_core::text::{count, escape, plain};
 
 /// The evidence of a whole page, beyond each solution's first case of each verdict.
 const EVIDENCE_BYTES: usize = 2 << 20;

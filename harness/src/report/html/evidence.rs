@@ -2,11 +2,13 @@
 
 use maud::{Markup, html};
 
-use crate::model::{CaseResult, Conversation, Entry, Excerpt, Mismatch, Obstacle, Size, Speaker};
 use crate::report::Rerun;
 use crate::report::alignment::{self, Shown};
 use crate::report::failure::{self, Part};
-use crate::text::{count, escape, plain};
+use cpjudge_core::model::{
+    CaseResult, Conversation, Entry, Excerpt, Mismatch, Obstacle, Size, Speaker,
+};
+use cpjudge_core::text::{count, escape, plain};
 
 /// The most that one panel holds. Only a build's log or a validator's complaints come near it.
 const PANEL_BYTES: usize = 32 << 10;

@@ -4,9 +4,9 @@ use std::fmt::{Display, Write};
 
 use maud::{Markup, html};
 
-use crate::model::{Conclusion, Limits, Time, Usage, Verdict};
 use crate::report::style;
-use crate::text::{escape, plain};
+use cpjudge_core::model::{Conclusion, Limits, Time, Usage, Verdict};
+use cpjudge_core::text::{escape, plain};
 
 /// The lengths that a gauge can have.
 const STEPS: u32 = 50;

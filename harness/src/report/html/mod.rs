@@ -18,8 +18,8 @@ use sha2::{Digest, Sha256};
 
 use super::github::{self, command};
 use super::{Rerun, hunt, summary};
-use crate::model::{Conclusion, Run};
-use crate::text::plain;
+use cpjudge_core::model::{Conclusion, Run};
+use cpjudge_core::text::plain;
 use problem::Section;
 
 const STYLES: [&str; 3] =

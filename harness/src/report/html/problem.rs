@@ -4,9 +4,9 @@ use maud::{Markup, html};
 
 use super::entry::{self, Budget, Place};
 use super::{evidence, marks};
-use crate::model::{Conclusion, Outcome, Run, Time, Validation};
 use crate::report::{hunt, matrix};
-use crate::text::{count, escape, plain};
+use cpjudge_core::model::{Conclusion, Outcome, Run, Time, Validation};
+use cpjudge_core::text::{count, escape, plain};
 
 const MATRIX_ROWS: usize = 200;
 const INVALID_SHOWN: usize = 100;

@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::{Enforcement, Outlook, Scaling, Series, Specimen, Trend};
 use crate::report::json;
+use cpjudge_core::model::{Enforcement, Outlook, Scaling, Series, Specimen, Trend};
 
 const SCHEMA: u32 = 1;
 
@@ -122,7 +122,7 @@ fn shape(series: &Series) -> Shape<'_> {
 
 fn growth(trend: Trend) -> Option<Growth> {
     let Trend::Fits { best, rival, is_by_cases } = trend else { return None };
-    let rival = rival.map(crate::model::Growth::name);
+    let rival = rival.map(cpjudge_core::model::Growth::name);
     Some(Growth { best: best.name(), rival, by_cases: is_by_cases })
 }
 

@@ -10,10 +10,10 @@ use cpjudge_spec::Request;
 
 use super::style::{self, BAD, DOUBTFUL, GOOD, QUIET, STRONG, paint};
 use super::{failure, table};
-use crate::model::{
+use cpjudge_core::model::{
     CaseResult, Outlook, Sample, Scaling, Series, Size, Specimen, Time, Trend, Verdict,
 };
-use crate::text::count;
+use cpjudge_core::text::count;
 use plot::{Dot, brief};
 
 const PLAIN: Style = Style::new();

@@ -79,7 +79,7 @@ impl Axis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::plain;
+    use cpjudge_core::text::plain;
 
     fn drawn(dots: &[(char, f64, f64)]) -> Vec<String> {
         let dots: Vec<_> =

@@ -1,0 +1,89 @@
+//! Reads a source and the user's own headers that it includes, each once.
+
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::directives::{self, HeaderName, Kind, Outline};
+use crate::MOST_SOURCE;
+use cpjudge_core::load::{clean, folder_of};
+use cpjudge_core::model::Sink;
+
+pub struct Source {
+    pub path: PathBuf,
+    pub text: Vec<u8>,
+    pub outline: Outline,
+    /// For each directive, the index of the source that it includes.
+    pub included: Vec<Option<usize>>,
+}
+
+/// The first is `file` itself.
+pub fn load(file: &Path, include_paths: &[PathBuf], sink: &mut dyn Sink) -> Result<Vec<Source>> {
+    let mut paths = vec![file.to_owned()];
+    let mut indices = HashMap::from([(identity(file)?, 0)]);
+    let mut sources = Vec::new();
+    let mut total_size = 0;
+    while let Some(path) = paths.get(sources.len()).cloned() {
+        let text = clean::read_bytes(&path, MOST_SOURCE)?;
+        total_size += text.len() as u64;
+        let name = path.display();
+        ensure!(total_size <= MOST_SOURCE.0, "{name}: the sources add up to over {MOST_SOURCE}");
+        let outline = directives::outline(&path, &text)?;
+        let beside = [folder_of(&path), folder_of(file)];
+        let locate = |header: &HeaderName| find(header, &beside, include_paths);
+        let mut included = Vec::new();
+        for directive in &outline.directives {
+            let mut warn = |what: &str| sink.warn(&format!("{name}:{}: {what}", directive.line));
+            let is_conditional = directive.depth > usize::from(outline.guard.is_some());
+            let mut index = None;
+            match &directive.kind {
+                Kind::Include(header) => match locate(header) {
+                    Some(found) => {
+                        index = Some(*indices.entry(identity(&found)?).or_insert_with(|| {
+                            paths.push(found);
+                            paths.len() - 1
+                        }));
+                    }
+                    None if is_conditional || is_system_header(header) => {}
+                    None => warn(&format!("{header} is not found, so the judge must have it")),
+                },
+                Kind::OpaqueInclude => warn("this kind of include is left as it is"),
+                _ => {}
+            }
+            for header in directive.probes.iter().filter(|header| locate(header).is_some()) {
+                warn(&format!("__has_include({header}) is true here, but may not be on the judge"));
+            }
+            included.push(index);
+        }
+        sources.push(Source { path, text, outline, included });
+    }
+    Ok(sources)
+}
+
+/// Searches in the order in which a build does.
+fn find(header: &HeaderName, beside: &[&Path], include_paths: &[PathBuf]) -> Option<PathBuf> {
+    let beside = beside.iter().copied().filter(|_| header.is_quoted);
+    // An absolute name would be found from any folder.
+    let could_hold = |folder: &&Path| {
+        header.is_quoted || header.path.is_relative() || header.path.starts_with(folder)
+    };
+    let folders = beside.chain(include_paths.iter().map(PathBuf::as_path)).filter(could_hold);
+    let found = folders.map(|folder| folder.join(&header.path)).find(|path| path.is_file())?;
+    Some(found.strip_prefix(".").unwrap_or(&found).into())
+}
+
+/// Many write `"bits/stdc++.h"`, `"vector"` or `"stdio.h"` in quotes.
+fn is_system_header(HeaderName { path, is_quoted }: &HeaderName) -> bool {
+    !is_quoted
+        || ["bits", "ext", "sys"].iter().any(|folder| path.starts_with(folder))
+        || (path.extension().is_none() && path.components().count() == 1)
+        || Path::new("/usr/include").join(path).is_file()
+}
+
+/// The same for every path and link that leads to one file.
+fn identity(path: &Path) -> Result<(u64, u64)> {
+    let metadata = path.metadata().with_context(|| path.display().to_string())?;
+    Ok((metadata.dev(), metadata.ino()))
+}

@@ -1,0 +1,35 @@
+//! Puts a solver and the parts of its libraries that it can reach into one Rust file.
+//!
+//! The syntax tree decides what stays. The text is then cut from the files, so that it keeps its
+//! layout and its comments. The libraries lose both only if nothing else makes the bundle fit.
+
+mod attributes;
+mod crates;
+mod edits;
+mod imports;
+mod nesting;
+mod outline;
+mod reach;
+mod render;
+mod source;
+mod squeeze;
+mod standalone;
+
+use std::path::Path;
+use std::{panic, thread};
+
+use anyhow::Result;
+
+use cpjudge_core::model::Sink;
+
+pub fn bundle(root: &Path, binary: &str, sink: &mut dyn Sink) -> Result<String> {
+    let crates = crates::of_binary(root, binary, sink)?;
+    let outline = thread::scope(|scope| {
+        let parser = thread::Builder::new().stack_size(nesting::PARSER_STACK);
+        let parsing = parser.spawn_scoped(scope, || outline::read(&crates))?;
+        parsing.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })?;
+    let kept = reach::kept_parts(&outline);
+    standalone::check(&outline, &kept, sink)?;
+    render::bundle(&outline, &kept)
+}

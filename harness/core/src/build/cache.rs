@@ -1,0 +1,205 @@
+//! The build cache: a slot for each source and command, and in it a build for each state of the
+//! files that the source includes.
+//!
+//! A build is made in a draft folder and then renamed, so a kill leaves only a draft. Whoever uses
+//! a slot holds a shared lock on it, and only a slot that nobody holds is ever removed.
+
+use std::fs::{self, File, TryLockError};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+use std::{io, thread};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rustix::fs::Access;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::record::Record;
+use crate::load::config::user_folder;
+use crate::model::{Obstacle, Sink, Size};
+use cpjudge_exec as exec;
+
+/// Bounds the time that finding the oldest slots takes.
+const MOST_SLOTS: usize = 500;
+const MOST_BUILDS_IN_A_SLOT: usize = 16;
+const DRAFT: &str = "draft-";
+const BUILD: &str = "build-";
+/// The folder inside a build that holds what the compiler made.
+pub const OUT: &str = "out";
+
+pub struct Cache {
+    root: PathBuf,
+    has_grown: AtomicBool,
+    _stand_in: Option<TempDir>,
+}
+
+/// A finished build, safe from eviction as long as this lives.
+pub struct Stored {
+    pub folder: PathBuf,
+    pub record: Record,
+    _lease: File,
+}
+
+impl Cache {
+    pub fn open(sink: &mut dyn Sink) -> Result<Self> {
+        let usable = user_folder("XDG_CACHE_HOME", ".cache").context("there is no home folder");
+        let usable = usable.and_then(|folder| {
+            let root = folder.join("builds");
+            let check = || -> io::Result<PathBuf> {
+                fs::create_dir_all(&root)?;
+                rustix::fs::access(&root, Access::WRITE_OK)?;
+                root.canonicalize()
+            };
+            check().with_context(|| root.display().to_string())
+        });
+        let (root, stand_in) = match usable {
+            Ok(root) => (root, None),
+            Err(error) => {
+                sink.warn(&format!("builds are not kept, as there is no cache: {error:#}"));
+                let folder = TempDir::with_prefix("cpjudge-").context("cannot make a folder")?;
+                (folder.path().canonicalize()?, Some(folder))
+            }
+        };
+        Ok(Self { root, has_grown: AtomicBool::new(false), _stand_in: stand_in })
+    }
+
+    /// For a build that is itself a program. Those that a runtime reads work on any mount.
+    pub fn ensure_allows_programs(&self) -> Result<()> {
+        ensure!(
+            !exec::is_on_noexec_mount(&self.root),
+            "the build cache {} is on a `noexec` mount, where no program can run; set \
+             XDG_CACHE_HOME to a folder on another mount",
+            self.root.display()
+        );
+        Ok(())
+    }
+
+    /// The build under `key` that still holds, or else the one that `make` makes in a folder.
+    pub fn find_or_make(
+        &self,
+        key: &str,
+        make: impl FnOnce(&Path) -> Result<Record, Obstacle>,
+    ) -> Result<Stored, Obstacle> {
+        let slot = self.root.join(key);
+        let failed = |error: anyhow::Error| {
+            Obstacle::from(
+                error.context(format!("cannot use the cache in {}", self.root.display())),
+            )
+        };
+        let find = || {
+            entries(&slot, BUILD).into_iter().find_map(|folder| {
+                let record =
+                    Record::read(&folder).filter(|it| it.still_holds(&folder.join(OUT)))?;
+                Some((folder, record))
+            })
+        };
+        if entries(&slot, BUILD).len() > MOST_BUILDS_IN_A_SLOT {
+            evict(&slot);
+        }
+        let lease = lease(&slot).map_err(failed)?;
+        let mut found = find();
+        let mut _turn = None;
+        if found.is_none() {
+            // Whoever had the turn before us may have made just this build.
+            _turn = Some(take_turn(&slot).map_err(failed)?);
+            found = find();
+        }
+        let (folder, record) = if let Some(found) = found {
+            found
+        } else {
+            self.has_grown.store(true, Ordering::Relaxed);
+            let draft = new_draft(&slot).map_err(failed)?;
+            let record = make(draft.path())?;
+            (publish(draft, &record).map_err(failed)?, record)
+        };
+        Ok(Stored { folder, record, _lease: lease })
+    }
+
+    /// Removes the slots that have been unused longest, until the rest fit.
+    pub fn shrink_to(&self, limit: Size) {
+        if !self.has_grown.swap(false, Ordering::Relaxed) {
+            return;
+        }
+        let mut slots = entries(&self.root, "");
+        slots.sort_by_cached_key(|slot| slot.metadata().and_then(|it| it.modified()).ok());
+        let size = |slot: &PathBuf| {
+            let files = WalkDir::new(slot).into_iter().flatten();
+            files.filter_map(|file| Some(file.metadata().ok()?.len())).sum::<u64>()
+        };
+        let sizes: Vec<u64> = slots.iter().map(size).collect();
+        let (mut total, mut count) = (sizes.iter().sum::<u64>(), slots.len());
+        for (slot, size) in slots.iter().zip(sizes) {
+            if (total > limit.0 || count > MOST_SLOTS) && evict(slot) {
+                (total, count) = (total - size, count - 1);
+            }
+        }
+    }
+}
+
+fn entries(folder: &Path, prefix: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries =
+        entries.filter(|it| it.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()));
+    entries.map(|entry| entry.path()).collect()
+}
+
+fn lease(slot: &Path) -> Result<File> {
+    // Another run may evict the slot between our opening it and locking it.
+    for _ in 0..100 {
+        fs::create_dir_all(slot)?;
+        let lease = match File::open(slot) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            lease => lease?,
+        };
+        lease.lock_shared()?;
+        if is_still_at(&lease, slot) {
+            let _ = lease.set_modified(SystemTime::now());
+            return Ok(lease);
+        }
+    }
+    Err(anyhow!("{} keeps vanishing", slot.display()))
+}
+
+fn evict(slot: &Path) -> bool {
+    File::open(slot).is_ok_and(|handle| {
+        handle.try_lock().is_ok() && is_still_at(&handle, slot) && fs::remove_dir_all(slot).is_ok()
+    })
+}
+
+fn is_still_at(handle: &File, path: &Path) -> bool {
+    matches!((handle.metadata(), path.metadata()), (Ok(a), Ok(b)) if a.ino() == b.ino())
+}
+
+/// Waits until nobody else builds in this slot. A blocking lock would not notice Ctrl-C.
+fn take_turn(slot: &Path) -> Result<File> {
+    let turn = File::create(slot.join("turn"))?;
+    loop {
+        match turn.try_lock() {
+            Ok(()) => return Ok(turn),
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
+            Err(TryLockError::Error(error)) => return Err(error.into()),
+        }
+        exec::ensure_uninterrupted()?;
+    }
+}
+
+/// Needs the turn, which makes every other draft in the slot the remains of a killed run.
+fn new_draft(slot: &Path) -> Result<TempDir> {
+    for remains in entries(slot, DRAFT) {
+        let _ = fs::remove_dir_all(remains);
+    }
+    let draft = tempfile::Builder::new().prefix(DRAFT).tempdir_in(slot)?;
+    fs::create_dir(draft.path().join(OUT))?;
+    Ok(draft)
+}
+
+fn publish(draft: TempDir, record: &Record) -> Result<PathBuf> {
+    record.write(draft.path())?;
+    let name = draft.path().file_name().unwrap_or_default().to_string_lossy();
+    let folder = draft.path().with_file_name(name.replacen(DRAFT, BUILD, 1));
+    fs::rename(draft.path(), &folder)?;
+    let _ = draft.keep();
+    Ok(folder)
+}

@@ -1,0 +1,210 @@
+//! Works out what a build depended on, and whether that is all.
+//!
+//! A compiler lists at most the headers and modules that it read. The rest is taken from its command.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, slice};
+
+use super::arguments::{Arguments, Kind};
+use super::recipe::Recipe;
+use super::tree::Tree;
+use super::{access, shims};
+use crate::load::clean::{LARGEST_SOURCE, read_text};
+use crate::load::folder_of;
+use crate::load::mentions::{self, Quotes};
+use cpjudge_exec::{self as exec, Blob};
+
+/// With these, a source has the assembler or a second compiler read files, which nobody lists.
+const UNLISTED_INCLUDES: &[&str] = &[".incbin", ".include \\\"", "import \"C\""];
+
+#[derive(Default)]
+pub struct Inputs {
+    /// What the compiler says it read.
+    pub listed: Vec<PathBuf>,
+    /// Other files, and the places where a new file would change the build.
+    pub places: BTreeSet<PathBuf>,
+    /// Folders of which it may have read any file.
+    pub trees: Vec<Tree>,
+    pub is_complete: bool,
+}
+
+impl Inputs {
+    /// Of compiling the source in `out`, after the compiler has `listed` these files.
+    pub fn of_source(recipe: &Recipe, out: &Path, listed: Vec<PathBuf>) -> Self {
+        let (arguments, toolchain) = (recipe.compile_arguments(), Installed::of(recipe));
+        let has_list = !listed.is_empty();
+        let mut inputs = Self::of_headers(&arguments, listed);
+        inputs.is_complete =
+            (inputs.is_complete || !has_list) && can_be_known(recipe, &arguments, &inputs.listed);
+
+        let source = recipe.source_in(out);
+        let copies = recipe.companions.keys().map(|name| out.join(name));
+        let own = inputs.listed.iter().chain(arguments.files()).filter(|it| !toolchain.holds(it));
+        let own = [source.clone()].into_iter().chain(copies).chain(own.cloned());
+        let own: Vec<PathBuf> = own.filter(|file| is_text(file)).collect();
+        let mut searched = arguments.header_folders();
+        if !recipe.is_sealed {
+            searched.push(recipe.folder().into());
+            let headers = inputs.listed.iter().filter(|it| **it != source && own.contains(it));
+            inputs.places.extend(headers.flat_map(|it| hiding_places(it, recipe.folder())));
+        }
+        inputs.places.extend(mentions::places(&own, &searched, Quotes::Included));
+        for file in own.iter().chain(arguments.files().filter(|file| is_text(file))) {
+            let text = read_text(file, LARGEST_SOURCE).unwrap_or_default();
+            inputs.is_complete &= !UNLISTED_INCLUDES.iter().any(|it| text.contains(it));
+            if *file == source || inputs.listed.contains(file) {
+                continue;
+            }
+            if text.starts_with("#!") {
+                inputs.places.extend(programs_in(&text));
+            } else if file.extension() != source.extension() && !file.starts_with(out) {
+                // Settings, such as Go's overlay, which may name any file.
+                inputs.places.extend(mentions::places(slice::from_ref(file), &[], Quotes::All));
+            }
+        }
+        // GCC takes a precompiled header in the place of a header, and then lists neither.
+        let headers = inputs.places.iter().filter(|it| has_list && is_header(it) && it.is_file());
+        let precompiled: Vec<PathBuf> = headers.map(|it| it.with_added_extension("gch")).collect();
+        inputs.places.extend(precompiled);
+        inputs.add_named(&arguments, has_list);
+
+        // These are in the key, and what lies beside the build was made for it.
+        let (tools, draft) = (recipe.tools(), folder_of(out));
+        let is_further = |file: &PathBuf| {
+            *file != recipe.absolute && !tools.contains(file) && !file.starts_with(draft)
+        };
+        inputs.listed.retain(is_further);
+        inputs.places.retain(is_further);
+        inputs
+    }
+
+    /// The listed files, and where a new header would hide one of them.
+    pub fn of_headers(arguments: &Arguments, listed: Vec<PathBuf>) -> Self {
+        // Otherwise the compiler has changed its folder, or the list has been misread.
+        let is_complete =
+            !listed.is_empty() && listed.iter().all(|it| it.is_absolute() && it.is_file());
+        let mut places = arguments.response_files.clone();
+        for folder in arguments.header_folders() {
+            places.extend(listed.iter().flat_map(|file| hiding_places(file, &folder)));
+        }
+        Self { listed, places, trees: Vec::new(), is_complete }
+    }
+
+    fn add_named(&mut self, arguments: &Arguments, are_headers_listed: bool) {
+        self.places.extend(arguments.paths().filter(|path| !path.is_dir()).cloned());
+        self.places.extend(programs_in(&arguments.words.join("\n")));
+        self.places.extend(installed_libraries(arguments));
+        let trees = arguments.folders().filter(|it| !(are_headers_listed && it.1 == Kind::Headers));
+        self.trees.extend(trees.map(|(folder, kind)| Tree::new(folder, *kind)));
+    }
+}
+
+/// The files of the system and of a language's toolchain, which are not the user's code.
+pub struct Installed(Vec<PathBuf>);
+
+impl Installed {
+    /// A script that `PATH` does not lead to is the user's own wrapper.
+    pub fn of(recipe: &Recipe) -> Self {
+        let tools = recipe.tools().into_iter().filter(|it| access::is_on_path(it) || !is_text(it));
+        let folders = tools.flat_map(|tool| access::installation(&tool));
+        // With `~/contest/bin` on `PATH`, `~/contest/lib` is still the user's.
+        let is_apart = |it: &PathBuf| it.is_file() || !recipe.absolute.starts_with(folder_of(it));
+        Self(folders.filter(is_apart).collect())
+    }
+
+    pub fn holds(&self, path: &Path) -> bool {
+        is_systems(path) || self.0.iter().any(|folder| path.starts_with(folder))
+    }
+}
+
+/// Whether the command leaves no way to read files that are neither listed nor named.
+fn can_be_known(recipe: &Recipe, arguments: &Arguments, listed: &[PathBuf]) -> bool {
+    // Which version a shim starts is its own secret.
+    if arguments.files().any(|file| shims::is_shim(file)) {
+        return false;
+    }
+    let language = &recipe.language;
+    let mut unlisted = texts(arguments).filter(|file| !listed.contains(file));
+    let is_vouched_for = language.self_contained && !language.has_other_compiler;
+    if language.compile.iter().any(|word| word.contains("{deps}")) {
+        let tools = recipe.tools();
+        // Each further source overwrites the list. A package's sources are all at hand.
+        !listed.is_empty()
+            && unlisted.all(|file| is_vouched_for && tools.contains(file))
+            && (recipe.is_sealed || recipe.further_sources.is_empty())
+    } else {
+        let is_wrapper = |file: &PathBuf| {
+            !access::is_on_path(file) && file.extension() != recipe.absolute.extension()
+        };
+        is_vouched_for || (language.self_contained && !unlisted.any(is_wrapper))
+    }
+}
+
+/// The named files that may lead to others: sources, scripts and thin archives. Those of the system
+/// are taken to be a part of the compiler.
+pub fn texts(arguments: &Arguments) -> impl Iterator<Item = &PathBuf> {
+    arguments.files().filter(|file| is_text(file) && !is_systems(file))
+}
+
+pub fn is_systems(file: &Path) -> bool {
+    static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(exec::system_paths);
+    SYSTEM.iter().any(|folder| file.starts_with(folder))
+}
+
+fn is_text(file: &Path) -> bool {
+    let head = Blob::open(file).and_then(|it| it.read(0..1024)).unwrap_or_default();
+    let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
+    head.starts_with(b"!<thin>") || is_utf16 || !(head.starts_with(b"!<arch>") || head.contains(&0))
+}
+
+pub fn is_header(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it.as_encoded_bytes().starts_with(b"h"))
+}
+
+/// A header may have been included by any tail of its path. Where a folder of that tail is missing,
+/// the folder stands for all that could be in it.
+fn hiding_places(header: &Path, folder: &Path) -> Vec<PathBuf> {
+    let parts: Vec<&OsStr> = header.iter().collect();
+    let place = |start: usize| {
+        let mut place = folder.to_owned();
+        for part in &parts[start..] {
+            if !place.is_dir() {
+                break;
+            }
+            place.push(part);
+        }
+        place
+    };
+    (1..parts.len()).map(place).filter(|place| !place.is_dir()).collect()
+}
+
+/// The programs that the words of a command or a script may start.
+fn programs_in(script: &str) -> impl Iterator<Item = PathBuf> {
+    let words: BTreeSet<&str> = mentions::shell_words(script).collect();
+    words.into_iter().filter(|word| !word.contains('/')).filter_map(exec::find_program)
+}
+
+/// Where the linker looks for each `-lNAME` without being told.
+fn installed_libraries(arguments: &Arguments) -> Vec<PathBuf> {
+    let previous = [""].into_iter().chain(arguments.words.iter().map(String::as_str));
+    let names = previous.zip(&arguments.words).filter_map(|(previous, word)| {
+        word.strip_prefix("-l").or((previous == "-l").then_some(word))
+    });
+    // Every C build links `m`, which changes only together with the system's headers.
+    let names = names.filter(|name| !["", "m"].contains(name));
+    let files = names.flat_map(|name| match name.strip_prefix(':') {
+        Some(file) => vec![file.to_owned()],
+        None => vec![format!("lib{name}.a"), format!("lib{name}.so")],
+    });
+    let target = format!("{}-linux-gnu", env::consts::ARCH);
+    let places = |file: String| {
+        let folders = exec::system_paths()
+            .into_iter()
+            .filter(|it| it.ends_with("lib") || it.ends_with("lib64"));
+        folders.flat_map(|it| [it.join(&file), it.join(&target).join(&file)]).collect::<Vec<_>>()
+    };
+    files.flat_map(places).collect()
+}

@@ -1,0 +1,104 @@
+//! Chooses a file's language, and finds that language's programs.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::access;
+use super::cache::Cache;
+use super::shims::{Question, is_shim};
+use crate::load::clean::{LARGEST_SOURCE, read_bytes};
+use crate::load::config::language_named;
+use crate::model::{Config, Language, MissingTool, Sandbox};
+use cpjudge_exec as exec;
+
+pub struct Toolchain {
+    pub sandbox: Sandbox,
+    /// By shim, and by the folder in which it was asked.
+    located: BTreeMap<(PathBuf, PathBuf), PathBuf>,
+}
+
+/// By name if there is one, else by the `#!` line, else by the extension.
+pub fn language<'a>(
+    file: &Path,
+    name: Option<&str>,
+    config: &'a Config,
+) -> Result<Option<&'a Language>> {
+    let languages = || config.languages.iter().rev();
+    if let Some(name) = name {
+        return language_named(config, name).map(Some).context("--language");
+    }
+    let Some(extension) = file.extension().and_then(OsStr::to_str) else { return Ok(None) };
+    let with_extension = |same: fn(&str, &str) -> bool| {
+        languages().find(|language| language.extensions.iter().any(|it| same(it, extension)))
+    };
+    let Some(language) =
+        with_extension(str::eq).or_else(|| with_extension(str::eq_ignore_ascii_case))
+    else {
+        return Ok(None);
+    };
+    let text = read_bytes(file, LARGEST_SOURCE)?;
+    let head = String::from_utf8_lossy(&text[..text.len().min(200)]);
+    let shebang = head.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
+    let is_asked_for =
+        |it: &&Language| it.shebang.as_ref().is_some_and(|word| shebang.contains(word));
+    Ok(languages().find(is_asked_for).or(Some(language)))
+}
+
+/// A set-up error, for a program that a language's `key` names.
+pub fn missing(language: &Language, key: &str, names: &[String]) -> anyhow::Error {
+    anyhow::Error::new(MissingTool(format!(
+        "cannot find `{}`; install it, or set `{key}` under [language.{}] in cpjudge.toml",
+        names.join("` or `"),
+        language.id
+    )))
+}
+
+impl Toolchain {
+    pub fn new(sandbox: Sandbox) -> Self {
+        Self { sandbox, located: BTreeMap::new() }
+    }
+
+    /// Whether the user's `PATH` leads to this program, directly or through a shim.
+    pub fn vouches_for(&self, program: &Path) -> bool {
+        access::is_on_path(program) || self.located.values().any(|real| real == program)
+    }
+
+    /// The first of `names` that exists. A version manager's shim is asked for the real program:
+    /// the shim would be charged to every case, and hides a change of version from the cache.
+    pub fn find(
+        &mut self,
+        language: &Language,
+        key: &str,
+        names: &[String],
+        folder: &Path,
+        cache: &Cache,
+    ) -> Result<PathBuf> {
+        for path in names.iter().filter_map(exec::find_program) {
+            // A shim must read the home folder, so under `strict` a stranger has no say in the question.
+            let is_strict = self.sandbox == Sandbox::Strict;
+            let is_foreign = language.is_locate_foreign || !access::is_on_path(&path);
+            if language.locate.is_empty() || !is_shim(&path) || (is_strict && is_foreign) {
+                return Ok(path);
+            }
+            let folder = if is_strict { Path::new("/") } else { folder };
+            let question = (path, folder.to_owned());
+            let known = self.located.get(&question).cloned();
+            if let Some(real) = known.or_else(|| {
+                Question {
+                    shim: &question.0,
+                    args: &language.locate,
+                    folder,
+                    sandbox: self.sandbox,
+                }
+                .answer(cache)
+            }) {
+                self.located.insert(question, real.clone());
+                return Ok(real);
+            }
+        }
+        Err(missing(language, key, names))
+    }
+}

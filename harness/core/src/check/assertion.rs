@@ -1,0 +1,41 @@
+//! Tells a failed `assert`, with which a checker rejects an output, from any other crash.
+
+use crate::model::Status;
+use crate::text;
+use cpjudge_exec::Captured;
+
+const SEARCHED: u64 = 256 << 10;
+const LONGEST_CLAIM: usize = 400;
+
+/// What was asserted, if the program ended for that reason.
+pub fn failed_in(run: &Captured) -> Option<String> {
+    if run.execution.stop.is_some() || run.execution.status == Status::Exited(0) {
+        return None;
+    }
+    let size = run.stderr.size();
+    let log = text::plain(run.stderr.read(size.saturating_sub(SEARCHED)..size).ok()?);
+    let log = super::protocol::before_rejection(&log);
+    let claim = match log.rfind("Traceback (most recent call last)") {
+        Some(at) => in_python(&log[at..])?,
+        None => log.lines().find_map(in_line)?.to_owned(),
+    };
+    Some(claim.chars().take(LONGEST_CLAIM).collect())
+}
+
+/// The line of code, which the traceback's last frame shows, and the message.
+fn in_python(traceback: &str) -> Option<String> {
+    let lines: Vec<&str> = traceback.lines().skip(1).collect();
+    let (frames, exception) = lines.split_at(lines.iter().position(|it| !it.starts_with(' '))?);
+    let message = exception[0].strip_prefix("AssertionError")?.trim_start_matches([':', ' ']);
+    let last_frame = frames.iter().rposition(|it| it.starts_with("  File "));
+    let code = last_frame.and_then(|at| frames.get(at + 1).or(frames.get(at)));
+    Some(format!("{}\n{message}", code.map_or("", |it| it.trim())).trim().into())
+}
+
+/// C and C++, Rust, Java and Node. The C++ library's own checks quote in another way.
+fn in_line(line: &str) -> Option<&str> {
+    let inside = ["Assertion `", "java.lang.AssertionError"].iter().find_map(|it| line.find(it));
+    let is_whole = ["assertion failed: ", "assertion `", "AssertionError"];
+    let at = inside.or(is_whole.iter().any(|it| line.starts_with(it)).then_some(0));
+    at.map(|at| &line[at..])
+}

@@ -1,0 +1,109 @@
+//! Calls a problem's own checker or interactor.
+
+use std::fs;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::{Ruling, protocol};
+use crate::load::clean::copy_with_lf;
+use crate::model::{Program, Protocol, Settings, Verdict};
+use cpjudge_exec::{self as exec, Blob, Captured, Runner};
+
+/// A fresh folder with copies of a case's clean files, so that the originals are out of reach.
+pub struct Jury<'a> {
+    pub folder: PathBuf,
+    settings: &'a Settings,
+}
+
+impl<'a> Jury<'a> {
+    /// A case without an answer gets an empty one. A later pass finds the feedback of the earlier.
+    pub fn seat(
+        runner: &mut Runner,
+        input: &Blob,
+        answer: Option<&Blob>,
+        settings: &'a Settings,
+        is_later_pass: bool,
+    ) -> Result<Self> {
+        let folder =
+            if is_later_pass { runner.folder()? } else { runner.fresh_folder()? }.to_owned();
+        let lay_out = || {
+            input.save_as(&folder.join("input"))?;
+            let mut answer_file = exec::create_anew(&folder.join("answer"))?;
+            answer.map_or(Ok(()), |answer| answer.copy_to(&mut answer_file))?;
+            fs::create_dir_all(folder.join("feedback"))
+        };
+        lay_out().with_context(|| format!("cannot copy the case to {}", folder.display()))?;
+        Ok(Self { folder, settings })
+    }
+
+    /// The input for another pass, if the program that last ran in `runner` asked for one.
+    pub fn next_pass(runner: &mut Runner) -> Result<Option<Blob>> {
+        let file = runner.folder()?.join("feedback/nextpass.in");
+        let Some(input) = Blob::open_made(&file)? else { return Ok(None) };
+        fs::remove_file(file)?;
+        Ok(Some(input))
+    }
+
+    /// Runs a checker on `output`.
+    pub fn check(&self, runner: &mut Runner, checker: &Program, output: &Blob) -> Result<Ruling> {
+        let copy = self.folder.join("output");
+        let written = exec::create_anew(&copy).and_then(|mut file| copy_with_lf(output, &mut file));
+        written.with_context(|| format!("cannot write {}", copy.display()))?;
+        let limits = self.settings.checker_limits();
+        let run = match self.protocol() {
+            Protocol::Testlib => runner.capture_alone(
+                &self.call(checker, ["input", "output", "answer"]),
+                &self.folder,
+                limits,
+            ),
+            Protocol::Cph => {
+                runner.capture_alone(&self.call(checker, ["input", "output"]), &self.folder, limits)
+            }
+            Protocol::Cms => runner.capture_alone(
+                &self.call(checker, ["input", "answer", "output"]),
+                &self.folder,
+                limits,
+            ),
+            Protocol::Icpc => {
+                let call = self.call(checker, ["input", "answer", "feedback/"]);
+                runner.capture(&call, &self.folder, Blob::open(&copy)?.as_fd(), limits)
+            }
+        };
+        self.ruling("checker", checker, &run?)
+    }
+
+    /// The interactor with its arguments.
+    pub fn interactor(&self, interactor: &Program) -> Program {
+        match self.protocol() {
+            Protocol::Icpc => self.call(interactor, ["input", "answer", "feedback/"]),
+            Protocol::Testlib | Protocol::Cms | Protocol::Cph => {
+                self.call(interactor, ["input", "result", "answer"])
+            }
+        }
+    }
+
+    /// What a testlib interactor wrote for the checker.
+    pub fn interactors_result(&self) -> Result<Blob> {
+        Ok(Blob::open_made(&self.folder.join("result"))?
+            .map_or_else(|| Blob::from_bytes(b""), Ok)?)
+    }
+
+    pub fn ruling(&self, who: &str, program: &Program, run: &Captured) -> Result<Ruling> {
+        if run.was_cancelled() {
+            return Ok(Ruling { verdict: Verdict::Skipped, ..Ruling::accepted() });
+        }
+        let ruling = protocol::ruling(who, run, &self.folder.join("feedback"), self.settings);
+        ruling.map_err(|fault| anyhow!("{fault:#}{}", exec::sandbox_hint(program, run)))
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        self.settings.protocol.unwrap_or_default()
+    }
+
+    fn call<const N: usize>(&self, program: &Program, files: [&str; N]) -> Program {
+        let flags = self.settings.extras.iter().flat_map(|extras| &extras.checker_args);
+        program.clone().with_args(files.map(|name| Path::join(&self.folder, name))).with_args(flags)
+    }
+}

@@ -1,0 +1,122 @@
+//! Decides whether an output is right.
+
+mod assertion;
+mod compare;
+mod cursor;
+mod describe;
+mod jury;
+mod number;
+pub mod protocol;
+#[cfg(test)]
+mod tests;
+mod window;
+
+use std::io;
+
+use crate::model::{Award, CompareMode, Comparison, Line, Mismatch, Verdict, Window};
+use compare::Kind;
+use cpjudge_exec::Blob;
+pub use jury::Jury;
+pub use protocol::may_accept;
+
+/// What a check says of one output.
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub mismatch: Option<Box<Mismatch>>,
+    pub score: Option<Award>,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, message: Some(message.into()), mismatch: None, score: None }
+    }
+
+    pub fn accepted() -> Self {
+        Self { verdict: Verdict::Accepted, message: None, mismatch: None, score: None }
+    }
+}
+
+/// Whether all of the output's tokens are the first of the answer's.
+pub fn is_beginning_of(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Result<bool> {
+    let comparison = Comparison { mode: CompareMode::Tokens, ..comparison };
+    let Some(difference) = compare::first_difference(answer, output, comparison)? else {
+        return Ok(true);
+    };
+    // A token that merely ends early has the answer going on without a space.
+    let before = answer.read(difference.in_answer.saturating_sub(1)..difference.in_answer)?;
+    let rest = output.read(difference.in_output..difference.in_output + 4096)?;
+    Ok(before.iter().chain(&rest).all(|&byte| cursor::is_space(byte)))
+}
+
+/// Compares in linear time and constant memory.
+pub fn compare(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Result<Ruling> {
+    let Some(difference) = compare::first_difference(answer, output, comparison)? else {
+        return Ok(Ruling::accepted());
+    };
+    let expected = window::around(answer, difference.in_answer)?;
+    let actual = window::around(output, difference.in_output)?;
+    let alike = lines_alike(&expected, &actual, comparison)?;
+    Ok(Ruling {
+        verdict: match difference.kind {
+            Kind::Layout if !comparison.is_layout_wrong => Verdict::PresentationError,
+            _ => Verdict::WrongAnswer,
+        },
+        message: Some(describe::difference(answer, output, &difference, comparison)?),
+        score: None,
+        mismatch: Some(Box::new(Mismatch { mode: comparison.mode, expected, actual, alike })),
+    })
+}
+
+/// For each line of the output's window, the nearest in the answer's that it would pass for.
+fn lines_alike(
+    expected: &Window,
+    actual: &Window,
+    comparison: Comparison,
+) -> io::Result<Vec<Option<usize>>> {
+    if comparison.mode != CompareMode::Tokens
+        && !comparison.ignore_case
+        && comparison.margin.is_none()
+    {
+        return Ok(Vec::new());
+    }
+    let whole = |line: &Line| {
+        let is_whole = line.hidden_before + line.hidden_after == 0;
+        is_whole.then(|| Blob::from_bytes(&line.bytes)).transpose()
+    };
+    let answers = expected.lines.iter().map(whole).collect::<io::Result<Vec<_>>>()?;
+    let nearest = |(index, line): (usize, &Line)| {
+        let Some(output) = whole(line)? else { return Ok(None) };
+        let passes = |answer: &Blob| {
+            matches!(compare::first_difference(answer, &output, comparison), Ok(None))
+        };
+        let alike = (0..answers.len()).filter(|&at| answers[at].as_ref().is_some_and(passes));
+        Ok(alike.min_by_key(|at| at.abs_diff(index)))
+    };
+    actual.lines.iter().enumerate().map(nearest).collect()
+}
+
+/// Whether a file holds nothing but whitespace.
+pub fn is_blank(file: &Blob) -> io::Result<bool> {
+    const LONGEST_BLANK: u64 = 4096;
+    Ok(file.size() <= LONGEST_BLANK
+        && file.read(0..LONGEST_BLANK)?.into_iter().all(cursor::is_space))
+}
+
+/// An output of the same shape with nonsense for every token, so that a checker can still read it.
+pub fn plainly_wrong(output: &Blob) -> io::Result<Blob> {
+    const LONGEST_READ: u64 = 1 << 20;
+    let text = output.read(0..LONGEST_READ)?;
+    let runs = text.chunk_by(|a, b| cursor::is_space(*a) == cursor::is_space(*b));
+    let nonsense = |(index, run): (usize, &[u8])| match number::parse(run) {
+        _ if cursor::is_space(run[0]) => run.to_vec(),
+        // Negative, like no neighbour, and with no digit of the right one.
+        Some(_) => {
+            let digit = (b'1'..=b'9').rfind(|digit| !run.contains(digit)).unwrap_or(b'9');
+            [b"-".as_slice(), &vec![digit; 9 - index / 2 % 3]].concat()
+        }
+        None => b"?!?".to_vec(),
+    };
+    let wrong: Vec<u8> = runs.enumerate().flat_map(nonsense).collect();
+    Blob::from_bytes(if wrong.trim_ascii().is_empty() { b"?!?\n" } else { &wrong })
+}

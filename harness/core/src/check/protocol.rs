@@ -1,0 +1,212 @@
+//! What a checker's or an interactor's ending means under each protocol.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::{Ruling, assertion, number};
+use crate::model::{Award, Execution, Protocol, Score, Settings, Status, Stop, Time, Verdict};
+use crate::text;
+use cpjudge_exec::{Blob, Captured, describe_status};
+
+const MESSAGE_ENDS: (u64, u64) = (1024, 512);
+/// Programs that crash this way exit with 1 or 2, which testlib reads as WA and PE.
+const CRASH_SIGNS: &[&str] = &[
+    "Traceback (most recent call last)",
+    "Exception in thread \"",
+    "\ngoroutine ",
+    "\n    at ",
+    "Sanitizer:",
+    ": runtime error: ",
+    "Syntax error: ",
+    "syntax error near",
+];
+
+/// How testlib begins a verdict. What follows may quote anything that the solution printed.
+const TESTLIB_REJECTIONS: &[&str] = &["wrong answer", "wrong output format", "unexpected eof"];
+
+/// Whether an interactor that ended so may still lead to AC.
+pub fn may_accept(protocol: Protocol, execution: &Execution) -> bool {
+    execution.stop.is_none()
+        && matches!(
+            (protocol, execution.status),
+            (Protocol::Testlib, Status::Exited(0 | 7)) | (Protocol::Icpc, Status::Exited(42))
+        )
+}
+
+/// `who` is the program's role, and `feedback` the folder that ICPC programs write to. An error is
+/// the program's own fault.
+pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -> Result<Ruling> {
+    let stderr = read_message(&run.stderr)?;
+    let stdout = read_message(&run.stdout)?;
+    let limits = settings.checker_limits();
+    let protocol = settings.protocol.unwrap_or_default();
+    // As under `oj`. In a package's checker, an assertion guards against the judges' own slips.
+    let may_assert =
+        matches!(protocol, Protocol::Testlib | Protocol::Cph) && !settings.has_official_jury;
+    if may_assert && let Some(claim) = assertion::failed_in(run) {
+        return Ok(said(
+            Verdict::WrongAnswer,
+            &format!("the {who}'s assertion failed: {claim}"),
+            None,
+        ));
+    }
+    let decided = match (run.execution.stop, run.execution.status) {
+        (Some(Stop::Memory | Stop::Stack), _) => Err(anyhow!("used more than {}", limits.memory)),
+        (Some(Stop::Stdout | Stop::Stderr), _) => Err(anyhow!("wrote more than {}", limits.output)),
+        (Some(Stop::Scratch), _) => Err(anyhow!("made too many files, or too large ones")),
+        (Some(Stop::Processes), _) => Err(anyhow!("started too many processes or threads")),
+        (Some(_), _) => {
+            Err(anyhow!("did not end in time; `checker_time_limit` is {}", Time(limits.cpu)))
+        }
+        (None, status @ Status::Signalled(_)) => Err(anyhow!("was {}", describe_status(status))),
+        (None, Status::Exited(code)) => match protocol {
+            Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_marks()),
+            Protocol::Icpc => icpc(code, &stderr, feedback, settings),
+            Protocol::Cms => cms(code, &stdout, &stderr),
+            Protocol::Cph => {
+                let verdict = if code == 0 { Verdict::Accepted } else { Verdict::WrongAnswer };
+                Ok(said(verdict, format!("{stdout}\n{stderr}").trim(), None))
+            }
+        },
+    };
+    decided.map_err(|fault| anyhow!(format!("the {who} {fault}\n{stderr}").trim_end().to_owned()))
+}
+
+fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result<Ruling> {
+    // Checkers written for other tools print their message on stdout.
+    let message = if stderr.is_empty() { stdout } else { stderr };
+    let own_words = if code == 0 { stderr } else { before_rejection(stderr) };
+    let after = |prefix: &str| own_words.lines().rev().find_map(|line| line.strip_prefix(prefix));
+    let has_crashed = CRASH_SIGNS.iter().any(|sign| own_words.contains(sign));
+    ensure!(code == 0 || !has_crashed, "crashed");
+    // A partial score is also the exit code, so it can look like any other verdict.
+    if let Some((points, _)) = after("partially correct (").and_then(|rest| rest.split_once(')')) {
+        let points = parse_score(points)?;
+        let is_full = full == Some(Score(points));
+        let verdict = if is_full { Verdict::Accepted } else { Verdict::WrongAnswer };
+        return Ok(said(verdict, message, Some(Award::Points(points))));
+    }
+    let verdict = match code {
+        0 => {
+            let word = first_word(stdout);
+            let is_score =
+                number::parse(word.as_bytes()).is_some_and(|it| (0.0..1.0).contains(&it));
+            ensure!(!is_score, "exited with 0 but printed the score {word}; is it --protocol cms?");
+            let rejects = |text| ["wa", "wrong", "incorrect", "fail"].contains(&&*first_word(text));
+            let last_line = stderr.lines().next_back().unwrap_or_default();
+            ensure!(
+                !rejects(stdout) && !rejects(last_line),
+                "exited with 0, which means AC, but said otherwise: {stdout}"
+            );
+            Verdict::Accepted
+        }
+        1 => Verdict::WrongAnswer,
+        2 | 4 | 8 => Verdict::PresentationError,
+        3 => bail!("reported a failure of its own"),
+        7 => {
+            let points = after("points ").unwrap_or(message).split_whitespace().next();
+            return Ok(scored(parse_score(points.unwrap_or_default())?, full, message));
+        }
+        42 | 43 => bail!("exited with code {code}; is it --protocol icpc?"),
+        _ => bail!("exited with code {code}, which is no verdict under the testlib protocol"),
+    };
+    Ok(said(verdict, message, None))
+}
+
+/// The part of stderr that cannot be a quotation.
+pub(super) fn before_rejection(stderr: &str) -> &str {
+    let is_rejection = |line: &str| TESTLIB_REJECTIONS.iter().any(|it| line.starts_with(it));
+    let lines = stderr.split_inclusive('\n').take_while(|line| !is_rejection(line));
+    &stderr[..lines.map(str::len).sum()]
+}
+
+fn first_word(text: &str) -> String {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    word.trim_end_matches([':', '.', ',', '!']).to_lowercase()
+}
+
+/// Points have no fixed scale, so above 1 nobody can tell full marks without being told.
+fn scored(points: f64, full: Option<Score>, message: &str) -> Ruling {
+    if full.is_none() && points > 1.0 {
+        let message = format!("{message}; set --full-score to tell whether that is full marks");
+        return said(Verdict::Unchecked, &message, Some(Award::Points(points)));
+    }
+    let is_full = points >= full.map_or(1.0, |full| full.0);
+    said(
+        if is_full { Verdict::Accepted } else { Verdict::WrongAnswer },
+        message,
+        Some(Award::Points(points)),
+    )
+}
+
+fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result<Ruling> {
+    let read = |name: &str| {
+        let path = feedback.join(name);
+        let file = Blob::open_made(&path)?;
+        // To pass over a score file would give full marks.
+        let is_odd = file.is_none() && path.symlink_metadata().is_ok();
+        ensure!(!is_odd, "left a {name} that is not a regular file");
+        file.map(|it| read_message(&it)).transpose()
+    };
+    let message = read("judgemessage.txt")?.or(read("teammessage.txt")?).unwrap_or(stderr.into());
+    let verdict = match code {
+        42 => Verdict::Accepted,
+        43 => Verdict::WrongAnswer,
+        _ => bail!("exited with code {code}; under the icpc protocol only 42 and 43 are verdicts"),
+    };
+    if read("nextpass.in")?.is_some() {
+        ensure!(settings.passes.is_some(), "asked for another pass, but the problem has only one");
+        ensure!(code == 42, "rejected the output, yet asked for another pass");
+    }
+    let score = |name| read(name)?.as_deref().map(parse_score).transpose();
+    let most = settings.full_marks().map_or(f64::INFINITY, |full| full.0);
+    let award = match (score("score.txt")?, score("score_multiplier.txt")?) {
+        (Some(_), Some(_)) => bail!("wrote both score.txt and score_multiplier.txt"),
+        (_, Some(share)) if share > 1.0 => {
+            bail!("gave the score multiplier {share}; the most is 1")
+        }
+        (Some(points), _) if points > most + 1e-6 => {
+            bail!("gave the score {points}; the most for this case is {most}")
+        }
+        (points, share) => points.map(Award::Points).or(share.map(Award::Fraction)),
+    };
+    ensure!(
+        code == 42 || award.is_none_or(|it| it.value() == 0.0),
+        "rejected the output, yet gave it a score"
+    );
+    Ok(said(verdict, &message, award))
+}
+
+fn cms(code: i32, stdout: &str, stderr: &str) -> Result<Ruling> {
+    ensure!(code == 0, "exited with code {code}; under the cms protocol it must exit with 0");
+    let score = parse_score(stdout.lines().next().unwrap_or_default())?;
+    ensure!(score <= 1.0, "gave the score {score}; under the cms protocol the most is 1");
+    let (first, rest) = stderr.split_at(stderr.find('\n').unwrap_or(stderr.len()));
+    let first = match first.trim_end() {
+        "translate:success" => "output is correct",
+        "translate:wrong" => "output is not correct",
+        "translate:partial" => "output is partly correct",
+        message => message,
+    };
+    let ruling = scored(score, None, &format!("{first}{rest}"));
+    Ok(Ruling { score: Some(Award::Fraction(score)), ..ruling })
+}
+
+fn parse_score(text: &str) -> Result<f64> {
+    let score = text.parse::<Score>().map_err(|_| anyhow!("gave `{text}` in place of a score"))?;
+    Ok(score.0)
+}
+
+fn said(verdict: Verdict, message: &str, score: Option<Award>) -> Ruling {
+    let message = match (message, verdict) {
+        ("", Verdict::Accepted) => None,
+        ("", _) => Some("rejected, with no message".into()),
+        _ => Some(message.into()),
+    };
+    Ruling { verdict, message, score, mismatch: None }
+}
+
+fn read_message(file: &Blob) -> Result<String> {
+    Ok(text::plain(file.excerpt(MESSAGE_ENDS.0, MESSAGE_ENDS.1)?.joined()).trim().into())
+}

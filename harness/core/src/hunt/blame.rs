@@ -1,0 +1,99 @@
+//! Finds the first case that fails in an input of several, by bisecting on its beginnings.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use cpjudge_spec::Spec;
+
+use super::duel::{Duel, Patience, Round};
+use crate::check;
+use crate::judge::{Runners, Trial};
+use crate::load::{clean::clean, spec};
+use crate::model::{Case, CaseResult, Culprit, Excerpt, Verdict};
+use cpjudge_exec::Blob;
+
+const SHOWN: usize = 2048;
+
+/// `None` if there is one case only, or if it cannot be told.
+pub fn first_failing_case(
+    duel: &Duel,
+    spec: &Arc<Spec>,
+    case: &Case,
+    result: &CaseResult,
+) -> Result<Option<Culprit>> {
+    let Ok(document) = spec::parse_input(spec, &spec::read_input(&case.input)?)? else {
+        return Ok(None);
+    };
+    let Some(count @ 2..) = spec.case_count(&document) else { return Ok(None) };
+    let is_crash = result.verdict == Verdict::RuntimeError;
+    let patience = if is_crash { Patience::None } else { duel.equal_patience() };
+    let mut runners = Runners::new(&duel.cancel);
+    let by_duel = |cases: Range<usize>, runners: &mut Runners| -> Result<Option<bool>> {
+        let can_tell = is_crash || duel.reference.is_some() || duel.programs.interactor.is_some();
+        let input = can_tell.then(|| spec.with_cases(&document, cases)).flatten();
+        let Some(input) = input else { return Ok(None) };
+        Ok(match duel.play(runners, &input, patience)? {
+            Round::Failed(failure) if failure.result.verdict == Verdict::JudgeError => None,
+            Round::Failed(failure) => Some(failure.result.verdict == result.verdict),
+            Round::Passed { is_checked, .. } => (is_checked || is_crash).then_some(false),
+            Round::Cancelled => None,
+        })
+    };
+    let mut failing = bisect(count, |first| by_duel(0..first, &mut runners))?;
+    // The reference may be missing, or too slow for a large fixture.
+    let has_outside_judge = duel.programs.checker.is_some() || duel.programs.interactor.is_some();
+    if let (None, Some(file), false) = (failing, case.answer.file(), is_crash || has_outside_judge)
+    {
+        let (answer, _) = clean(Blob::open(file)?)?;
+        failing = bisect(count, |first| match spec.with_cases(&document, 0..first) {
+            Some(input) => strays_from(&answer, duel, &input, &mut runners),
+            None => Ok(None),
+        })?;
+    }
+    let Some(failing) = failing else { return Ok(None) };
+    let passing = failing - 1;
+    let fails_alone = failing == 1 || by_duel(passing..failing, &mut runners)?.unwrap_or(true);
+    let alone = spec.with_cases(&document, passing..failing).map(|mut head| {
+        let hidden = head.len().saturating_sub(SHOWN) as u64;
+        head.truncate(SHOWN);
+        (Excerpt { head, hidden, tail: Vec::new() }, fails_alone)
+    });
+    Ok(Some(Culprit { number: failing, of: count, alone }))
+}
+
+/// The fewest of `count` cases, from the first on, that fail. `None` as soon as `fails` cannot tell.
+fn bisect(
+    count: usize,
+    mut fails: impl FnMut(usize) -> Result<Option<bool>>,
+) -> Result<Option<usize>> {
+    let (mut passing, mut failing) = (0, count);
+    while failing - passing > 1 {
+        let middle = passing.midpoint(failing);
+        let Some(has_failed) = fails(middle)? else { return Ok(None) };
+        *(if has_failed { &mut failing } else { &mut passing }) = middle;
+    }
+    Ok((failing < count || fails(count)? == Some(true)).then_some(failing))
+}
+
+/// With no reference, the output for the first cases must still be how the whole answer begins.
+fn strays_from(
+    answer: &Blob,
+    duel: &Duel,
+    input: &[u8],
+    runners: &mut Runners,
+) -> Result<Option<bool>> {
+    let input = Blob::from_bytes(input)?;
+    let trial = Trial {
+        settings: &duel.settings,
+        programs: duel.programs,
+        input: &input,
+        answer: None,
+        may_check_alone: false,
+    };
+    let (result, output) = trial.run_for_result(runners)?;
+    if result.verdict != Verdict::Unchecked || output.size() == 0 {
+        return Ok(None);
+    }
+    Ok(Some(!check::is_beginning_of(answer, &output, duel.settings.comparison())?))
+}

@@ -1,0 +1,128 @@
+//! Makes one input and measures one run, within the time budget.
+
+use std::collections::HashMap;
+use std::mem;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use blake3::Hash;
+use cpjudge_spec::{Request, SHAPES, Spec, SpecError};
+
+use crate::hunt::duel::{Duel, Patience, Round};
+use crate::judge::Runners;
+use crate::model::{CaseResult, Recipe, Sample, Specimen, Verdict};
+use cpjudge_exec as exec;
+
+/// Noise only ever adds, so a short run is repeated and the least is kept.
+const MOST_REPEATS: usize = 5;
+const REPEAT_WITHIN: Duration = Duration::from_millis(150);
+
+pub struct Input {
+    pub specimen: Specimen,
+    pub digest: Hash,
+    text: Vec<u8>,
+}
+
+#[derive(Clone)]
+pub enum Reading {
+    Ran(Sample),
+    Failed(Box<CaseResult>),
+    /// Stopped before the time limit.
+    CutShort,
+    Cancelled,
+}
+
+pub struct Probe<'a> {
+    duel: &'a Duel<'a>,
+    spec: Arc<Spec>,
+    deadline: Instant,
+    runners: Runners,
+    is_warm: bool,
+    /// Shapes often give the same input, which need not be run again.
+    readings: HashMap<Hash, Reading>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(duel: &'a Duel<'a>, spec: Arc<Spec>, budget: Duration) -> Self {
+        let deadline = Instant::now() + budget;
+        Self {
+            duel,
+            spec,
+            deadline,
+            runners: Runners::new(&duel.cancel),
+            is_warm: false,
+            readings: HashMap::new(),
+        }
+    }
+
+    pub fn time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    pub fn must_stop(&self) -> bool {
+        self.time_left().is_zero() || self.duel.cancel.is_cancelled()
+    }
+
+    /// `None` if it is time to stop.
+    pub fn make(&self, recipe: Recipe) -> Result<Option<Result<Input, SpecError>>> {
+        let shape = SHAPES.iter().find(|shape| shape.name == recipe.shape);
+        let request =
+            Request { shape, cases: Some(recipe.cases), ..Request::new(recipe.seed, recipe.size) };
+        let spec = Arc::clone(&self.spec);
+        let generate = move || {
+            spec.generate(&request).map(|made| Input {
+                specimen: Specimen { recipe, items: made.items as u64, cases: made.cases as u64 },
+                digest: blake3::hash(&made.text),
+                text: made.text,
+            })
+        };
+        exec::abandonable(|| self.must_stop(), generate)
+            .with_context(|| format!("the generator failed on {recipe}"))
+    }
+
+    /// With no `patience`, the solution gets its whole limit, if the budget has that much left.
+    pub fn measure(&mut self, input: &Input, patience: Option<Duration>) -> Result<Reading> {
+        let allowed = patience.unwrap_or(Duration::MAX).min(self.time_left());
+        let reading = match self.readings.get(&input.digest) {
+            Some(Reading::CutShort) if patience.is_none() => self.run(input, allowed)?,
+            Some(Reading::Ran(sample)) => Reading::Ran(Sample { input: input.specimen, ..*sample }),
+            Some(known) => known.clone(),
+            None => self.run(input, allowed)?,
+        };
+        self.readings.insert(input.digest, reading.clone());
+        Ok(reading)
+    }
+
+    fn run(&mut self, input: &Input, allowed: Duration) -> Result<Reading> {
+        let duel = self.duel.hurried(allowed.max(Duration::from_millis(1)));
+        let is_hurried = duel.settings.time_limit != self.duel.settings.time_limit;
+        let started = Instant::now();
+        let mut least: Option<Sample> = None;
+        for _ in 0..MOST_REPEATS {
+            let usage = match duel.play(&mut self.runners, &input.text, Patience::None)? {
+                Round::Passed { usage, .. } => usage,
+                Round::Cancelled => break,
+                Round::Failed(failure) => match failure.result.verdict {
+                    Verdict::JudgeError => bail!(failure.result.message.unwrap_or_default()),
+                    Verdict::TimeLimit if least.is_some() => break,
+                    Verdict::TimeLimit if is_hurried => return Ok(Reading::CutShort),
+                    _ => return Ok(Reading::Failed(Box::new(failure.result))),
+                },
+            };
+            // No run reads lower than the launcher's own memory, which rises after its first run.
+            // Kept, that one reading would make the launcher's size look like growth.
+            if !mem::replace(&mut self.is_warm, true) {
+                return self.run(input, allowed.min(self.time_left()));
+            }
+            let (cpu, memory) = least.map_or((usage.cpu, usage.memory), |least| {
+                (least.cpu.min(usage.cpu), least.memory.min(usage.memory))
+            });
+            least = Some(Sample { input: input.specimen, cpu, memory });
+            if started.elapsed() >= REPEAT_WITHIN || self.must_stop() {
+                break;
+            }
+        }
+        Ok(least.map_or(Reading::Cancelled, Reading::Ran))
+    }
+}

@@ -1,0 +1,190 @@
+//! Makes a failing input small, by putting the shrinker's proposals to the duel.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use cpjudge_spec::{Reply, Spec};
+
+use super::duel::{Duel, Failure, Patience, Round};
+use crate::judge::Runners;
+use crate::load::spec::parse_input;
+use crate::model::{Event, Shrinking, Sink, Size, Verdict};
+
+/// How often an input is run again to see whether the solution is deterministic, if a run is quick.
+pub const REPLAYS: usize = 8;
+pub const QUICK: Duration = Duration::from_millis(50);
+/// An endless loop shows itself within this time, at a fraction of the cost of the real limit.
+const HURRIED_LIMIT: Duration = Duration::from_millis(100);
+/// An input of more bytes than this takes its time from work, and not from starting up.
+const LARGEST_IDLE: usize = 200;
+
+struct Shrinker<'a> {
+    runners: Runners,
+    patience: Patience,
+    deadline: Instant,
+    sink: &'a mut dyn Sink,
+}
+
+pub fn minimise(
+    duel: &Duel,
+    spec: Option<&Arc<Spec>>,
+    failure: Failure,
+    time: Duration,
+    sink: &mut dyn Sink,
+) -> Result<(Failure, Shrinking)> {
+    // A crash or a broken limit needs no answer, so the reference only sees the last input.
+    let patience = if failure.is_about_output() { Patience::Full } else { Patience::None };
+    let deadline = Instant::now() + time;
+    let mut shrinker = Shrinker { runners: Runners::new(&duel.cancel), patience, deadline, sink };
+    let first_doubt = shrinker.replay(duel, &failure)?;
+    let Some(spec) = spec.filter(|_| first_doubt.is_none_or(|(is_same_kind, _)| is_same_kind))
+    else {
+        let ending = first_doubt.map_or(Shrinking::NoSpec, |(_, doubt)| doubt);
+        return Ok((shrinker.with_answer(duel, failure)?, ending));
+    };
+
+    let is_time_out = failure.result.verdict == Verdict::TimeLimit;
+    let limit =
+        if is_time_out { HURRIED_LIMIT } else { failure.result.usage.cpu * 4 + HURRIED_LIMIT };
+    let hurried = duel.hurried(limit);
+    let (smaller, ending) = if is_time_out {
+        shrinker.reduce_time_out(duel, &hurried, spec, &failure, time / 6)?
+    } else {
+        shrinker.reduce(&hurried, spec, &failure)?
+    };
+    let last_doubt = smaller.as_ref().map(|it| shrinker.replay(duel, it)).transpose()?.flatten();
+    let smallest = shrinker.with_answer(duel, smaller.unwrap_or(failure))?;
+    Ok((smallest, first_doubt.or(last_doubt).map_or(ending, |(_, doubt)| doubt)))
+}
+
+impl Shrinker<'_> {
+    fn fails_alike(
+        &mut self,
+        duel: &Duel,
+        input: &[u8],
+        like: &Failure,
+    ) -> Result<Option<Failure>> {
+        Ok(match duel.play(&mut self.runners, input, self.patience)? {
+            Round::Failed(failure) if failure.is_same_kind(like) => Some(*failure),
+            _ => None,
+        })
+    }
+
+    fn with_answer(&mut self, duel: &Duel, failure: Failure) -> Result<Failure> {
+        if failure.answer.is_some() || duel.reference.is_none() {
+            return Ok(failure);
+        }
+        self.patience = duel.equal_patience();
+        Ok(self.fails_alike(duel, &failure.input, &failure)?.unwrap_or(failure))
+    }
+
+    /// A first try under the hurried limit tells an endless loop from a solution that is slow.
+    fn reduce_time_out(
+        &mut self,
+        duel: &Duel,
+        hurried: &Duel,
+        spec: &Arc<Spec>,
+        first: &Failure,
+        first_try: Duration,
+    ) -> Result<(Option<Failure>, Shrinking)> {
+        let deadline = self.deadline;
+        self.deadline = deadline.min(Instant::now() + first_try);
+        let (smaller, ending) = self.reduce(hurried, spec, first)?;
+        self.deadline = deadline;
+        if smaller.is_none() && ending == Shrinking::OutOfTime {
+            return self.reduce(duel, spec, first);
+        }
+        let (mut input, mut ending) = (smaller.map(|it| it.input), ending);
+        let mut confirmed = None;
+        while let Some(text) = input.take() {
+            let Some(failure) = self.fails_alike(duel, &text, first)? else {
+                return match confirmed {
+                    _ if duel.cancel.is_cancelled() => Ok((confirmed, Shrinking::Interrupted)),
+                    Some(_) => Ok((confirmed, Shrinking::OnlySlow)),
+                    None if text.len() > LARGEST_IDLE => Ok((None, Shrinking::OnlySlow)),
+                    // Starting up may take all of the hurried limit, so the real one decides.
+                    None => self.reduce(duel, spec, first),
+                };
+            };
+            if ending == Shrinking::OutOfTime && Instant::now() < deadline {
+                let further;
+                (further, ending) = self.reduce(hurried, spec, &failure)?;
+                input = further.map(|it| it.input);
+            }
+            confirmed = Some(failure);
+        }
+        Ok((confirmed, ending))
+    }
+
+    /// `None` if every run is like the first. Otherwise also whether all at least failed alike.
+    fn replay(&mut self, duel: &Duel, first: &Failure) -> Result<Option<(bool, Shrinking)>> {
+        // Near a limit, even a deterministic solution passes now and then.
+        if matches!(first.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+            return Ok(None);
+        }
+        let output = |failure: &Failure| {
+            failure.output.read(0..1 << 20).ok().filter(|_| first.is_about_output())
+        };
+        let (mut runs, mut differing, mut is_same_kind) = (1, 0, true);
+        let started = Instant::now();
+        while runs <= REPLAYS && (runs == 1 || started.elapsed() < QUICK * REPLAYS as u32) {
+            let again = self.fails_alike(duel, &first.input, first)?;
+            if duel.cancel.is_cancelled() {
+                break;
+            }
+            is_same_kind &= again.is_some();
+            differing += usize::from(again.is_none_or(|again| output(&again) != output(first)));
+            runs += 1;
+        }
+        Ok((differing > 0)
+            .then_some((is_same_kind, Shrinking::NotDeterministic { differing, runs })))
+    }
+
+    /// `None` if no smaller input fails.
+    fn reduce(
+        &mut self,
+        duel: &Duel,
+        spec: &Arc<Spec>,
+        first: &Failure,
+    ) -> Result<(Option<Failure>, Shrinking)> {
+        let document = match parse_input(spec, &first.input) {
+            Err(_) if duel.cancel.is_cancelled() => return Ok((None, Shrinking::Interrupted)),
+            parsed => parsed?,
+        };
+        let Ok(document) = document else { return Ok((None, Shrinking::NoSpec)) };
+        let (mut last, mut error, mut ending) = (None, None, Shrinking::Finished);
+        let smallest = spec.shrink(document, &mut |input| {
+            if duel.cancel.is_cancelled() || Instant::now() > self.deadline {
+                ending = if duel.cancel.is_cancelled() {
+                    Shrinking::Interrupted
+                } else {
+                    Shrinking::OutOfTime
+                };
+                return Reply::Stop;
+            }
+            match self.fails_alike(duel, input, first) {
+                Ok(None) => Reply::Passes,
+                Ok(failure) => {
+                    self.sink
+                        .emit(Event::Status(&format!("shrinking: {}", Size(input.len() as u64))));
+                    last = failure;
+                    Reply::StillFails
+                }
+                Err(fault) => {
+                    error = Some(fault);
+                    Reply::Stop
+                }
+            }
+        });
+        if let Some(error) = error {
+            self.sink.warn(&format!("shrinking ended early: {error:#}"));
+            ending = Shrinking::Interrupted;
+        }
+        // The shrinker may have gone back to an earlier input.
+        if last.as_ref().is_some_and(|last| last.input != smallest) {
+            last = self.fails_alike(duel, &smallest, first)?.or(last);
+        }
+        Ok((last, ending))
+    }
+}

@@ -1,0 +1,124 @@
+//! Judges one case: open its files, run the solution, check the output.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::bless::{self, Bless};
+use super::rerun::Doubt;
+use super::trial::{Runners, Trial, stray_file_hint};
+use crate::load::clean::clean;
+use crate::model::{Case, CaseResult, Problem, Programs, Settings, Verdict};
+use cpjudge_exec::{Blob, Cancel};
+
+/// A result, with what only the judge needs to know of it.
+pub struct Judged {
+    pub result: CaseResult,
+    /// Why a second run might end differently.
+    pub doubt: Option<Doubt>,
+    /// The first of its files that had to be cleaned, with what was wrong.
+    pub cleaned: Option<(String, &'static str)>,
+}
+
+impl From<CaseResult> for Judged {
+    fn from(result: CaseResult) -> Self {
+        Self { result, doubt: None, cleaned: None }
+    }
+}
+
+/// What one thread keeps from case to case.
+pub struct Worker {
+    runners: Runners,
+    bless: Bless,
+}
+
+impl Worker {
+    pub fn new(cancel: &Cancel, bless: Bless) -> Self {
+        Self { runners: Runners::new(cancel), bless }
+    }
+
+    /// Whatever goes wrong on the judge's side is JE.
+    pub fn judge(&mut self, problem: &Problem, programs: &Programs, case: &Case) -> Judged {
+        if self.runners.solution.is_cancelled() {
+            return CaseResult::skipped().into();
+        }
+        self.try_judge(problem, programs, case).unwrap_or_else(|error| {
+            if self.runners.solution.is_cancelled() {
+                return CaseResult::skipped().into();
+            }
+            CaseResult::new(Verdict::JudgeError, Some(format!("{error:#}"))).into()
+        })
+    }
+
+    fn try_judge(&mut self, problem: &Problem, programs: &Programs, case: &Case) -> Result<Judged> {
+        let mut cleaned = None;
+        let mut open = |path: &Path, is_raw: bool| -> Result<Blob> {
+            let opened = Blob::open(path)
+                .and_then(|file| if is_raw { Ok((file, None)) } else { clean(file) });
+            let (blob, flaw) =
+                opened.with_context(|| format!("cannot read {}", problem.shown(path)))?;
+            cleaned = cleaned.take().or_else(|| flaw.map(|flaw| (problem.shown(path), flaw)));
+            Ok(blob)
+        };
+        let blesses = self.bless.covers(&case.answer);
+        let input = open(&case.input, problem.settings.raw_input == Some(true))?;
+        let answer =
+            case.answer.file().filter(|_| !blesses).map(|path| open(path, false)).transpose()?;
+        let settings = &Settings { extras: case.extras.clone(), ..problem.settings.clone() };
+        let trial = Trial {
+            settings,
+            programs,
+            input: &input,
+            answer: answer.as_ref(),
+            may_check_alone: !blesses,
+        };
+        let (mut judged, output) = trial.run(&mut self.runners)?;
+        judged.cleaned = cleaned;
+
+        let result = &mut judged.result;
+        if programs.interactor.is_some() {
+            // With a score, UNCHECKED means that the score may be less than full.
+            let is_unscored = result.verdict == Verdict::Unchecked && result.score.is_none();
+            if blesses && (result.verdict == Verdict::Accepted || is_unscored) {
+                result.message = Some(bless::save(&output, &case.answer)?);
+                result.is_blessed = true;
+            }
+        } else if blesses && result.verdict == Verdict::Unchecked {
+            self.bless_output(&trial, &output, case, result)?;
+        } else if answer.is_none() && !blesses && is_open(result) {
+            let hint = result.stray_file.as_deref().map(|it| format!("; {}", stray_file_hint(it)));
+            let input = problem.shown(&case.input);
+            result.message = Some(format!("{input} has no answer{}", hint.unwrap_or_default()));
+            (result.verdict, result.score) = (Verdict::Unchecked, None);
+        }
+        Ok(judged)
+    }
+
+    /// For a solution that ran well.
+    fn bless_output(
+        &mut self,
+        trial: &Trial,
+        output: &Blob,
+        case: &Case,
+        result: &mut CaseResult,
+    ) -> Result<()> {
+        if let Some(reason) = bless::objection(output, result.stray_file.as_deref(), &case.answer)?
+        {
+            result.message = Some(format!("no answer is written: {reason}"));
+            return Ok(());
+        }
+        let own = trial.check_as_answer(&mut self.runners, output)?;
+        if own.verdict == Verdict::Accepted {
+            result.message = Some(bless::save(output, &case.answer)?);
+            result.is_blessed = true;
+        } else {
+            (result.verdict, result.message) = (own.verdict, own.message);
+        }
+        Ok(())
+    }
+}
+
+/// Without an answer, only a checker's rejection is sure.
+fn is_open(result: &CaseResult) -> bool {
+    matches!(result.verdict, Verdict::Accepted | Verdict::Unchecked | Verdict::JudgeError)
+}

@@ -1,0 +1,311 @@
+//! One run of a solution on one input, up to its verdict.
+
+use std::ffi::OsStr;
+use std::io::ErrorKind;
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+use super::case::Judged;
+use super::classify;
+use super::rerun::Doubt;
+use crate::check::{self, Jury, Ruling};
+use crate::load;
+use crate::model::{
+    CaseResult, FileName, Limits, Program, Programs, Settings, Size, Status, Stop, Verdict,
+};
+use crate::text;
+use cpjudge_exec::{self as exec, Blob, Cancel, Captured, Dialogue, Party, Runner};
+
+/// The bytes kept from the start of an input or an output.
+const DATA_HEAD: u64 = 2048;
+
+pub struct Runners {
+    pub solution: Runner,
+    pub jury: Runner,
+    pub(super) is_later_pass: bool,
+}
+
+impl Runners {
+    pub fn new(cancel: &Cancel) -> Self {
+        Self { solution: Runner::new(cancel), jury: Runner::new(cancel), is_later_pass: false }
+    }
+}
+
+/// Its files are clean already.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub settings: &'a Settings,
+    pub programs: &'a Programs,
+    pub input: &'a Blob,
+    pub answer: Option<&'a Blob>,
+    /// Whether the checker is asked even if there is no answer.
+    pub may_check_alone: bool,
+}
+
+impl Trial<'_> {
+    /// The result, and the solution's output.
+    pub fn run_for_result(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
+        match self.run(runners) {
+            Err(_) if runners.solution.is_cancelled() => {
+                Ok((CaseResult::skipped(), Blob::from_bytes(b"")?))
+            }
+            ran => ran.map(|(judged, output)| (judged.result, output)),
+        }
+    }
+
+    /// The limits hold for each pass, and the last pass decides.
+    pub(super) fn run(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
+        runners.is_later_pass = false;
+        let mut last = self.run_pass(runners)?;
+        let Some(most) = self.settings.passes else { return Ok(last) };
+        for pass in 2.. {
+            let goes_on = last.0.result.verdict == Verdict::Accepted;
+            let Some(input) =
+                goes_on.then(|| Jury::next_pass(&mut runners.jury)).transpose()?.flatten()
+            else {
+                break;
+            };
+            ensure!(pass <= most, "the validator asked for more than {}", text::count(most, "run"));
+            runners.is_later_pass = true;
+            let earlier = last.0.result.usage;
+            last = Trial { input: &input, ..*self }.run_pass(runners)?;
+            let result = &mut last.0.result;
+            result.usage = result.usage.max(earlier);
+            if let Some(message) = result.message.as_mut().filter(|_| result.verdict.is_failure()) {
+                message.insert_str(0, &format!("pass {pass}: "));
+            }
+        }
+        Ok(last)
+    }
+
+    fn run_pass(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
+        let mut limits = self.settings.limits(self.answer.map_or(0, Blob::size));
+        limits.scratch.0 += self.settings.input_file.as_ref().map_or(0, |_| self.input.size());
+        let folder = runners.solution.fresh_folder()?.to_owned();
+        if let Some(files) = self.settings.extras.as_ref().and_then(|extras| extras.files.as_ref())
+        {
+            limits.scratch.0 += copy_tree(files, &folder)
+                .with_context(|| format!("cannot copy {}", files.display()))?;
+        }
+        let (mut judged, run) = match &self.programs.interactor {
+            Some(interactor) => self.converse(runners, interactor, &folder, limits)?,
+            None => self.run_alone(runners, &folder, limits)?,
+        };
+        let result = &mut judged.result;
+        if result.verdict == Verdict::Skipped || runners.solution.is_cancelled() {
+            return Ok((CaseResult::skipped().into(), run.stdout));
+        }
+        if let Some(Status::Signalled(signal)) = result.status {
+            exec::ensure_no_ulimit(signal, &limits)?;
+        }
+        if matches!(
+            result.verdict,
+            Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError
+        ) {
+            exec::ensure_room(&folder)?;
+            classify::add_sandbox_hint(result, &self.programs.solution, &run);
+        }
+        // Such an output may become an answer, and nothing else would show that it was cut short.
+        if result.verdict == Verdict::Unchecked && self.settings.output_file.is_some() {
+            exec::ensure_room(&folder)?;
+        }
+        if result.verdict == Verdict::TimeLimit {
+            judged.doubt = Some(Doubt::of(&run.execution, &limits));
+        }
+        if result.verdict == Verdict::Accepted {
+            result.conversation = None;
+        } else {
+            result.input = self.input.excerpt(DATA_HEAD, 0).ok();
+            if result.mismatch.is_none() && result.conversation.is_none() {
+                result.output = run.stdout.excerpt(DATA_HEAD, 0).ok();
+            }
+        }
+        Ok((judged, run.stdout))
+    }
+
+    fn solution(&self) -> Program {
+        let args = self.settings.extras.iter().flat_map(|extras| &extras.solution_args);
+        self.programs.solution.clone().with_args(args)
+    }
+
+    fn run_alone(
+        &self,
+        runners: &mut Runners,
+        folder: &Path,
+        limits: Limits,
+    ) -> Result<(Judged, Captured)> {
+        let program = &self.solution();
+        let stdin = match &self.settings.input_file {
+            Some(FileName(name)) => {
+                self.input.save_as(&folder.join(name)).and_then(|()| Blob::from_bytes(b""))
+            }
+            None => self.input.copy(),
+        };
+        let stdin = stdin.context("cannot copy the input")?;
+        let mut run = runners.solution.capture(program, folder, stdin.as_fd(), limits)?;
+        let mut unwritten = None;
+        if let Some(FileName(name)) = &self.settings.output_file {
+            unwritten = take_output_file(&mut run, folder, name, &limits)?;
+        }
+        let mut result = classify::execution(&run, &limits, program, self.settings.debug);
+        if result.verdict == Verdict::Accepted {
+            let ruling = unwritten.map_or_else(|| self.check(runners, &run.stdout), Ok);
+            apply(ruling, &mut result);
+        }
+        classify::note_crashed_thread(&mut result, &run, &limits, program);
+        if matches!(result.verdict, Verdict::WrongAnswer | Verdict::Unchecked)
+            && self.settings.output_file.is_none()
+        {
+            result.stray_file = self.stray_file(folder, &run.stdout)?;
+        }
+        if let (Some(file), Some(message)) = (&result.stray_file, &mut result.message) {
+            *message = format!("{message}; {}", stray_file_hint(file));
+        }
+        Ok((result.into(), run))
+    }
+
+    /// Any file that a silent solution made, or one that is named like an answer.
+    fn stray_file(&self, folder: &Path, stdout: &Blob) -> Result<Option<String>> {
+        let is_silent = check::is_blank(stdout)?;
+        let given = self.settings.extras.as_ref().and_then(|extras| extras.files.as_ref());
+        let is_given = |name: &OsStr| {
+            self.settings.input_file.as_ref().is_some_and(|it| name == &*it.0)
+                || given.is_some_and(|it| it.join(name).exists())
+        };
+        let files =
+            folder.read_dir().into_iter().flatten().flatten().filter(|it| it.path().is_file());
+        let names = files.map(|it| it.file_name()).filter(|name| !is_given(name));
+        let stray = names.filter(|name| is_silent || load::is_answer_name(name.as_ref())).min();
+        Ok(stray.map(|name| text::escape(name.as_encoded_bytes())))
+    }
+
+    fn converse(
+        &self,
+        runners: &mut Runners,
+        interactor: &Program,
+        folder: &Path,
+        limits: Limits,
+    ) -> Result<(Judged, Captured)> {
+        let program = &self.solution();
+        let jury = self.seat(runners)?;
+        let wall = self.settings.longest_silence.map_or(limits.wall, |most| most.min(limits.wall));
+        // A conversation is not stored, so a package's tight limit on output is not meant for it.
+        let output = if self.settings.extras.is_some() {
+            limits.output.max(Size::mib(1024))
+        } else {
+            limits.output
+        };
+        let limits = Limits { wall, output, ..limits };
+        let Dialogue { solution: mut run, interactor: ending, conversation } = Dialogue::run(
+            &mut Party { runner: &mut runners.solution, program, folder, limits },
+            &mut Party {
+                runner: &mut runners.jury,
+                program: &jury.interactor(interactor),
+                folder: &jury.folder,
+                limits: self.settings.checker_limits(),
+            },
+            |execution| check::may_accept(jury.protocol(), execution),
+        )?;
+        let mut judged =
+            Judged::from(classify::execution(&run, &limits, program, self.settings.debug));
+        let result = &mut judged.result;
+        result.conversation = Some(Box::new(conversation));
+        if run.execution.stop == Some(Stop::Wall) && run.execution.usage.cpu <= limits.cpu {
+            result.message = Some(classify::deadlock(&run.execution));
+        }
+        // The interactor is heard first: it came to its ruling without knowing how the solution ended.
+        match ending.map(|ended| jury.ruling("interactor", interactor, &ended)) {
+            Some(Ok(ruling)) if ruling.verdict.is_failure() => apply(Ok(ruling), result),
+            Some(Ok(ruling)) if result.verdict == Verdict::Accepted => {
+                apply(self.check_result(&jury, &mut runners.jury, ruling), result);
+            }
+            Some(Err(fault)) => apply(Err(fault), result),
+            Some(Ok(_)) | None => {}
+        }
+        classify::note_crashed_thread(result, &run, &limits, program);
+        run.stdout = jury.interactors_result()?;
+        Ok((judged, run))
+    }
+
+    /// A testlib interactor may only pass on what it heard, and leave the verdict to the checker.
+    fn check_result(&self, jury: &Jury, runner: &mut Runner, ruling: Ruling) -> Result<Ruling> {
+        let written = jury.interactors_result()?;
+        let checked = match (&self.programs.checker, self.answer.filter(|it| it.size() > 0)) {
+            (Some(checker), _) if written.size() == 0 => jury.check(runner, checker, &written)?,
+            (Some(checker), _) => {
+                self.ask_and_probe(&written, |output| jury.check(runner, checker, output))?
+            }
+            (None, _) if written.size() == 0 => return Ok(ruling),
+            (None, Some(answer)) => {
+                let mut compared = check::compare(answer, &written, self.settings.comparison())?;
+                compared.message = compared.message.map(|it| {
+                    format!(
+                        "with no checker, the interactor's result is compared with the answer: {it}"
+                    )
+                });
+                compared
+            }
+            (None, None) => Ruling::new(
+                Verdict::Unchecked,
+                "the interactor wrote a result, but there is no checker or answer to check it",
+            ),
+        };
+        let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
+        Ok(if adds_nothing { ruling } else { checked })
+    }
+}
+
+pub fn stray_file_hint(file: &str) -> String {
+    format!("it wrote {file}: see --input-file and --output-file")
+}
+
+/// Returns the number of bytes.
+fn copy_tree(from: &Path, to: &Path) -> Result<u64> {
+    let mut total = 0;
+    for entry in WalkDir::new(from).min_depth(1).follow_links(true) {
+        let entry = entry?;
+        let target = to.join(entry.relative_path());
+        if entry.file_type().is_dir() {
+            std::fs::create_dir(target)?;
+        } else {
+            let file = Blob::open(entry.path())?;
+            file.save_as(&target)?;
+            total += file.size();
+        }
+    }
+    Ok(total)
+}
+
+/// Puts the file in the place of stdout, or says why there is none.
+fn take_output_file(
+    run: &mut Captured,
+    folder: &Path,
+    name: &str,
+    limits: &Limits,
+) -> Result<Option<Ruling>> {
+    let wrong = |message: String| Ok(Some(Ruling::new(Verdict::WrongAnswer, message)));
+    let hint = if run.stdout.size() > 0 { ", and printed to stdout instead" } else { "" };
+    run.stdout = match Blob::open_made(&folder.join(name)) {
+        Ok(Some(file)) => file,
+        Ok(None) => return wrong(format!("did not write the file {name}{hint}")),
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            return wrong(format!("made {name} unreadable"));
+        }
+        Err(error) => return Err(error).context(format!("cannot read the solution's {name}")),
+    };
+    if run.stdout.size() > limits.output.0 {
+        run.execution.stop = run.execution.stop.or(Some(Stop::Stdout));
+    }
+    Ok(None)
+}
+
+/// A checker that fails is JE, but what is known of the solution's run is kept.
+fn apply(ruling: Result<Ruling>, result: &mut CaseResult) {
+    let ruling =
+        ruling.unwrap_or_else(|error| Ruling::new(Verdict::JudgeError, format!("{error:#}")));
+    (result.verdict, result.message) = (ruling.verdict, ruling.message);
+    (result.mismatch, result.score) = (ruling.mismatch, ruling.score);
+}

@@ -1,0 +1,173 @@
+//! Checks a problem's inputs against its spec and its validators.
+
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+
+use crate::build::Builder;
+use crate::load::{clean::clean, spec};
+use crate::model::{
+    Allowances, Case, Conclusion, Problem, Program, Sink, Status, Validation, Validator,
+};
+use crate::text;
+use cpjudge_exec::{self as exec, Blob, Runner};
+
+/// What is wrong with one input, if anything. An error is no judgement on it.
+type Complaint = Result<Option<String>>;
+
+pub fn inputs(
+    problems: &[&Problem],
+    builder: &mut Builder,
+    jobs: usize,
+    allowances: Allowances,
+    sink: &mut dyn Sink,
+) -> Result<Vec<Validation>> {
+    let files = problems
+        .iter()
+        .flat_map(|&problem| problem.package.validators.iter().map(move |it| (problem, &*it.file)));
+    builder.build_tools(files, sink)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
+    let builder = &*builder;
+    Ok(pool.install(|| {
+        problems.iter().flat_map(|problem| of_problem(problem, builder, allowances)).collect()
+    }))
+}
+
+fn of_problem(problem: &Problem, builder: &Builder, allowances: Allowances) -> Vec<Validation> {
+    let mut validations: Vec<_> = problem.spec.iter().map(|file| by_spec(problem, file)).collect();
+    let mut runnable = Vec::new();
+    for validator in &problem.package.validators {
+        let name = problem.kit_of(&validator.file).map(|kit| kit.label.clone()).unwrap_or_default();
+        validations.push(
+            match builder.tool_of(
+                problem,
+                &validator.file,
+                "validator",
+                &problem.settings.checker_limits(),
+            ) {
+                Ok(program) => {
+                    let check = |runner: &mut Runner, case: &Case| {
+                        ask(problem, validator, &program, runner, case)
+                    };
+                    let validation = each(problem, name, &problem.cases, check);
+                    runnable.push((validator, program));
+                    validation
+                }
+                Err(obstacle) => {
+                    let is_excused = obstacle.lacks_tool && allowances.skipped;
+                    let unrun = faulty(problem, name, &obstacle.into_error());
+                    if is_excused {
+                        Validation { conclusion: Conclusion::Excused, ..unrun }
+                    } else {
+                        unrun
+                    }
+                }
+            },
+        );
+    }
+    // With a validator missing, nobody knows whether an input would have been refused.
+    if !problem.package.invalid_inputs.is_empty()
+        && runnable.len() == problem.package.validators.len()
+    {
+        let is_refused = |runner: &mut Runner, case: &Case| {
+            for (validator, program) in &runnable {
+                if ask(problem, validator, program, runner, case)?.is_some() {
+                    return Ok(None);
+                }
+            }
+            Ok(Some("it should be invalid, but every validator accepts it".into()))
+        };
+        validations.push(each(
+            problem,
+            "data/invalid_input".into(),
+            &problem.package.invalid_inputs,
+            is_refused,
+        ));
+    }
+    validations
+}
+
+fn by_spec(problem: &Problem, file: &Path) -> Validation {
+    match spec::read(file) {
+        Err(error) => faulty(problem, spec::FILE_NAME.into(), &error),
+        Ok(spec) => each(problem, spec::FILE_NAME.into(), &problem.cases, |_, case| {
+            Ok(spec::parse_input(&spec, &spec::read_input(&case.input)?)?
+                .err()
+                .map(|violation| violation.to_string()))
+        }),
+    }
+}
+
+fn ask(
+    problem: &Problem,
+    validator: &Validator,
+    program: &Program,
+    runner: &mut Runner,
+    case: &Case,
+) -> Complaint {
+    let input = Blob::open(&case.input)?;
+    let input =
+        if problem.settings.raw_input == Some(true) { input } else { clean(input)?.0 }.copy()?;
+    let names = [validator.file.file_name(), validator.file.file_stem(), Some("".as_ref())];
+    let by_name =
+        case.extras.as_ref().map(|extras| &extras.validator_args).filter(|_| validator.takes_args);
+    let args = names.iter().flatten().find_map(|name| by_name?.get(name.to_str()?));
+    let folder = runner.fresh_folder()?.to_owned();
+    let program = program.clone().with_args(args.into_iter().flatten());
+    let run =
+        runner.capture(&program, &folder, input.as_fd(), problem.settings.checker_limits())?;
+    anyhow::ensure!(
+        run.execution.stop.is_none(),
+        "the validator was stopped before it had finished"
+    );
+    let said = [&run.stdout, &run.stderr]
+        .map(|it| text::plain(it.excerpt(0, 400).unwrap_or_default().joined()));
+    let complaint = || {
+        format!(
+            "the validator {}\n{}{}",
+            exec::describe_status(run.execution.status),
+            said.concat().trim(),
+            exec::sandbox_hint(&program, &run)
+        )
+    };
+    Ok((run.execution.status != Status::Exited(validator.approval)).then(complaint))
+}
+
+fn each(
+    problem: &Problem,
+    validator: String,
+    cases: &[Case],
+    check: impl Fn(&mut Runner, &Case) -> Complaint + Sync,
+) -> Validation {
+    let judge = |runner: &mut Runner, case: &Case| {
+        let complaint = check(runner, case).unwrap_or_else(|error| Some(format!("{error:#}")));
+        let is_whole = exec::interruption().is_none();
+        is_whole.then(|| {
+            complaint.map(|it| (case.name.clone(), format!("{}: {it}", problem.shown(&case.input))))
+        })
+    };
+    let wanted = cases.par_iter().filter(|_| exec::interruption().is_none());
+    let results: Vec<_> = wanted.map_init(Runner::default, judge).flatten().collect();
+    let checked = results.len();
+    let invalid: Vec<_> = results.into_iter().flatten().collect();
+    let conclusion = match (invalid.is_empty(), checked == cases.len()) {
+        (true, true) => Conclusion::Passed,
+        (true, false) => Conclusion::Incomplete,
+        (false, _) => Conclusion::Undecided,
+    };
+    Validation { problem: problem.id.clone(), validator, checked, invalid, fault: None, conclusion }
+}
+
+fn faulty(problem: &Problem, validator: String, error: &anyhow::Error) -> Validation {
+    let fault = Some(format!("{error:#}"));
+    Validation {
+        problem: problem.id.clone(),
+        validator,
+        checked: 0,
+        invalid: Vec::new(),
+        fault,
+        conclusion: Conclusion::Undecided,
+    }
+}

@@ -1,0 +1,21 @@
+//! All that cpjudge does, apart from reading arguments and showing results. It prints nothing.
+//!
+//! An operation goes `load` → `build` → `judge`, and tells what happens through events.
+
+#![allow(
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc,
+    clippy::must_use_candidate,
+    clippy::return_self_not_must_use,
+    reason = "the crate is no public API"
+)]
+
+pub mod build;
+pub mod check;
+pub mod hunt;
+pub mod judge;
+pub mod load;
+pub mod model;
+pub mod practice;
+pub mod store;
+pub mod text;

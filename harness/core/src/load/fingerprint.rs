@@ -1,0 +1,146 @@
+//! Digests of what a run judges. They go by contents, so they are the same in any checkout.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Debug;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use blake3::{Hash, Hasher};
+use walkdir::WalkDir;
+
+use super::Workspace;
+use super::clean::LARGEST_SOURCE;
+use crate::model::{Extras, Fingerprint, Plan, Settings, Solution};
+use cpjudge_exec::{self as exec, Blob};
+
+/// Reads each file once, however many plans share it.
+#[derive(Default)]
+struct Contents(HashMap<PathBuf, Hash>);
+
+/// Digests the files and the flags that programs are made of, one group of programs after another.
+#[derive(Default)]
+pub struct Code {
+    contents: Contents,
+    hasher: Hasher,
+}
+
+impl Code {
+    /// Files count by their path from `folder`, and those outside it by their name.
+    pub fn add(&mut self, folder: Option<&Path>, places: &BTreeSet<PathBuf>) {
+        let folder = folder.and_then(|it| it.canonicalize().ok());
+        let files = places.iter().flat_map(|it| it.canonicalize()).filter(|it| it.is_file());
+        let named = |file: PathBuf| {
+            let inside = folder.as_ref().and_then(|it| file.strip_prefix(it).ok());
+            let name = inside.map(Path::as_os_str).or(file.file_name()).map(ToOwned::to_owned);
+            (name, *self.contents.of(&file).as_bytes())
+        };
+        let files: BTreeSet<_> = files.map(named).collect();
+        add(&mut self.hasher, &files);
+    }
+
+    pub fn add_words(&mut self, words: &[String]) {
+        add(&mut self.hasher, &words);
+    }
+
+    /// The digest of all that has been added since the last one.
+    pub fn finish(&mut self) -> String {
+        std::mem::take(&mut self.hasher).finalize().to_string()
+    }
+}
+
+/// `options` is whatever else bears on the result.
+pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint {
+    let [mut problems, mut cases, mut solutions, mut settings] = [(); 4].map(|()| Hasher::new());
+    let mut contents = Contents::default();
+    let solvers = Workspace::find().and_then(|it| it.absolute_root().ok());
+    let solvers = solvers.map(|root| root.join("solvers"));
+    add(&mut settings, &(env!("CARGO_PKG_VERSION"), options));
+    let mut last = None;
+    for Plan { problem, solution, listing } in plans {
+        // Outside the workspace, an id may be the name of the checkout's folder.
+        add(&mut problems, &(problem.solver.as_ref().map(|_| &problem.id), &problem.title));
+        add(&mut cases, &problem.cases.len());
+        for case in &problem.cases {
+            let data = [Some(&*case.input), case.answer.file()].into_iter().flatten();
+            add(&mut cases, &(&case.name, contents.of_all(data)));
+            if let Some(extras) = &case.extras {
+                add(&mut cases, &contents.of_all(&extras.files));
+                add(&mut settings, &Extras { files: None, ..Extras::clone(extras) });
+            }
+        }
+        add(&mut solutions, &listing.as_ref().map(|it| (&it.name, &it.expected)));
+        match solution {
+            Solution::Solver => add(&mut solutions, &(&problem.solver, contents.of_all(&solvers))),
+            Solution::File(file) => {
+                add(&mut solutions, &(file.file_name(), contents.of_program(file)));
+            }
+            Solution::Command(command) => add(&mut solutions, command),
+        }
+        // Once for each problem, whose plans stand together.
+        if last.replace(problem).is_none_or(|last| !Arc::ptr_eq(last, problem)) {
+            let package = &problem.package;
+            for kit in package.kits.values().chain(&package.guest_kit) {
+                let laid_over = contents.of_all(kit.neighbours.iter().chain(kit.overlays.values()));
+                add(&mut solutions, &(&kit.language, &kit.entry_point, &kit.constants, laid_over));
+            }
+        }
+        let mut plain = problem.settings.clone();
+        for tool in [plain.checker.take(), plain.interactor.take()] {
+            add(&mut settings, &contents.of_programs(tool));
+        }
+        add(&mut settings, &contents.of_programs(plain.further_checkers.drain(..)));
+        if problem.package.timing.is_some() {
+            // A derived limit is a measurement, which no two machines share.
+            plain.time_limit = flags.time_limit;
+        }
+        add(&mut settings, &(plain, &problem.package.scoring));
+    }
+    let [problems, cases, solutions, settings] =
+        [problems, cases, solutions, settings].map(|it| it.finalize().to_string());
+    Fingerprint { problems, cases, solutions, settings }
+}
+
+fn add(hasher: &mut Hasher, value: &dyn Debug) {
+    hasher.update(format!("{value:?}\n").as_bytes());
+}
+
+impl Contents {
+    fn of_all(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<Hash> {
+        paths.into_iter().map(|path| self.of(path.as_ref())).collect()
+    }
+
+    fn of_programs(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Vec<Hash> {
+        paths.into_iter().map(|path| self.of_program(&path)).collect()
+    }
+
+    /// An oversized source is left unread, for the build to refuse.
+    fn of_program(&mut self, path: &Path) -> Hash {
+        let size = path.metadata().map_or(0, |it| it.len());
+        if size > LARGEST_SOURCE.0 && !exec::is_native_program(path) {
+            return blake3::hash(&size.to_le_bytes());
+        }
+        self.of(path)
+    }
+
+    /// A file or a folder. What cannot be read is left for judging to report.
+    fn of(&mut self, path: &Path) -> Hash {
+        *self.0.entry(path.into()).or_insert_with(|| {
+            let is_made = |name: &[u8]| name == b"target" || name.starts_with(b".");
+            let walk = WalkDir::new(path).sort_by_file_name().into_iter();
+            let walk = walk
+                .filter_entry(|it| it.depth() == 0 || !is_made(it.file_name().as_encoded_bytes()));
+            let mut hasher = Hasher::new();
+            for file in walk.flatten().filter(|it| it.path().is_file()) {
+                add(&mut hasher, &(file.path().strip_prefix(path).ok(), digest(file.path()).ok()));
+            }
+            hasher.finalize()
+        })
+    }
+}
+
+fn digest(file: &Path) -> io::Result<Hash> {
+    let mut hasher = Hasher::new();
+    Blob::open(file)?.copy_to(&mut hasher)?;
+    Ok(hasher.finalize())
+}

@@ -1,0 +1,236 @@
+//! The files whose change makes a run out of date.
+
+use std::collections::BTreeSet;
+use std::path::{self, Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::naming::{self, Role};
+use super::owner::{self, Owner};
+use super::{Workspace, config, folder_of, folders, manifest, spec};
+use crate::model::{Plan, Problem, Solution};
+use cpjudge_exec as exec;
+
+const MOST_FOLDERS_IN_A_TREE: usize = 2000;
+/// These count in any folder that is watched. The last is a package's.
+const SETTINGS: &[&str] = &[manifest::FILE_NAME, spec::FILE_NAME, config::FILE_NAME, ".timelimit"];
+
+/// All paths are absolute, and go through no link to a folder.
+#[derive(Clone, Default)]
+pub struct Interests {
+    /// They need not exist.
+    pub files: BTreeSet<PathBuf>,
+    /// Folders in which any file counts, at any depth.
+    trees: BTreeSet<PathBuf>,
+    /// Folders in which a file counts if it is named like a test, at any depth.
+    test_folders: BTreeSet<PathBuf>,
+    /// The same, but only for the files directly in them.
+    case_folders: BTreeSet<PathBuf>,
+    homes: BTreeSet<Home>,
+    /// The files and folders that the judge itself writes.
+    own: BTreeSet<PathBuf>,
+    /// After a failed build, nobody knows which sources it wanted.
+    pub wants_any_source: bool,
+}
+
+/// A solution's folder, in which tests may appear.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Home {
+    folder: PathBuf,
+    /// What its problem may be called.
+    names: Vec<String>,
+}
+
+impl Interests {
+    pub fn ignore(&mut self, path: &Path) {
+        self.own.extend(real_names(path));
+    }
+
+    /// Something that the user named, which may yet have to be written.
+    pub fn add_argument(&mut self, path: &Path) {
+        self.add_file(path);
+        if path.is_dir() {
+            self.test_folders.extend(path.canonicalize());
+        } else {
+            self.add_home(folder_of(path), Some(path));
+        }
+        for file in config::files_for(folder_of(path)).iter().filter(|it| it.exists()) {
+            self.add_file(file);
+        }
+    }
+
+    /// Of a file in a folder that is yet to be made, that folder is all that can be watched for.
+    pub fn add_file(&mut self, file: &Path) {
+        let Ok(file) = path::absolute(file) else { return };
+        let reachable = file.ancestors().find(|it| folder_of(it).is_dir()).unwrap_or(&file);
+        let names: Vec<PathBuf> = real_names(reachable).filter(|it| !self.is_own(it)).collect();
+        self.files.extend(names);
+    }
+
+    pub fn add_plan(&mut self, Plan { problem, solution, .. }: &Plan) {
+        if let Some(unpacked) = &problem.unpacked {
+            self.ignore(unpacked.folder.path());
+            if unpacked.archive.is_file() {
+                self.add_file(&unpacked.archive);
+            }
+        }
+        match &problem.package.root {
+            Some(root) if !self.is_own(root) => _ = self.trees.insert(root.clone()),
+            _ => self.add_cases(problem),
+        }
+        let Problem { settings, spec, manifest, .. } = &**problem;
+        let tools = [&settings.checker, &settings.interactor, spec, manifest];
+        tools.into_iter().flatten().for_each(|file| self.add_file(file));
+        let workspace = problem.solver.as_ref().and_then(|_| Workspace::find());
+        if let Some(root) = workspace.and_then(|it| it.absolute_root().ok()) {
+            self.add_file(&root.join("problems").join(&problem.id).join(manifest::FILE_NAME));
+            self.test_folders.insert(root.join("fixtures").join(&problem.id));
+            if *solution == Solution::Solver {
+                self.add_file(&root.join("Cargo.toml"));
+                self.trees.insert(root.join("solvers"));
+            }
+        }
+    }
+
+    /// A command's tests lie round the current folder, and its words may name its files.
+    pub fn add_command(&mut self, line: &str) {
+        self.add_home(Path::new("."), None);
+        let words = shlex::split(line).unwrap_or_default();
+        words.iter().map(Path::new).filter(|it| it.is_file()).for_each(|it| self.add_file(it));
+    }
+
+    fn add_home(&mut self, folder: &Path, solution: Option<&Path>) {
+        let names = Owner::new(folder, solution).names().to_vec();
+        let real = folders::homes(folder).into_iter().flat_map(|it| it.canonicalize());
+        self.homes.extend(real.map(|folder| Home { folder, names: names.clone() }));
+    }
+
+    /// By folder, as there may be too many to resolve each between a save and its first verdict.
+    fn add_cases(&mut self, problem: &Problem) {
+        let mut folders = BTreeSet::new();
+        for file in problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]) {
+            let Some(file) = file.filter(|it| !problem.is_unpacked(it)) else { continue };
+            folders.insert(folder_of(file).as_os_str());
+            if file.is_symlink() {
+                self.add_file(file);
+            }
+        }
+        self.case_folders.extend(folders.iter().flat_map(|it| Path::new(it).canonicalize()));
+        let whole = problem.shelf.iter().flat_map(|it| it.folder.canonicalize());
+        let is_home = |folder: &PathBuf| self.homes.iter().any(|home| home.folder == *folder);
+        self.test_folders.extend(whole.filter(|it| !is_home(it)));
+    }
+
+    /// A file is watched through its folder, as an editor may replace it.
+    pub fn folders_of_files(&self) -> BTreeSet<PathBuf> {
+        self.files.iter().map(|it| folder_of(it).into()).collect()
+    }
+
+    /// All the folders to watch.
+    pub fn folders(&self) -> BTreeSet<PathBuf> {
+        let mut folders = self.folders_of_files();
+        folders.extend(self.case_folders.iter().cloned());
+        let mut roots: BTreeSet<PathBuf> = self.trees.union(&self.test_folders).cloned().collect();
+        for home in &self.homes {
+            folders.insert(home.folder.clone());
+            let beside = home.folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+            roots.extend(beside.filter(|it| home.may_keep_tests_in(it)));
+        }
+        for root in roots {
+            let is_wanted =
+                |it: &DirEntry| it.file_type().is_dir() && !is_litter(it.file_name().as_ref());
+            let inner = WalkDir::new(&root).min_depth(1).into_iter().filter_entry(is_wanted);
+            folders.extend(inner.flatten().take(MOST_FOLDERS_IN_A_TREE).map(DirEntry::into_path));
+            folders.extend([folder_of(&root).into(), root]);
+        }
+        folders
+    }
+
+    pub fn include(&self, path: &Path) -> bool {
+        let name = Path::new(path.file_name().unwrap_or_default());
+        let inside = |folder: &PathBuf| path.strip_prefix(folder).ok().filter(|it| !is_litter(it));
+        let is_case = || {
+            // The folder's name may tell the role, as in `in/1.txt`.
+            let folder = Path::new(folder_of(path).file_name().unwrap_or_default());
+            !is_litter(name) && is_test(path, &folder.join(name))
+        };
+        !self.is_own(path)
+            && (self.files.contains(path)
+                || SETTINGS.iter().any(|it| name == Path::new(it))
+                || self.trees.iter().any(|tree| inside(tree).is_some())
+                || self.test_folders.iter().filter_map(inside).any(|it| is_of_tests(path, it))
+                || (self.case_folders.contains(folder_of(path)) && is_case())
+                || self.homes.iter().any(|home| home.has_test(path))
+                || (self.wants_any_source && owner::is_source(path) && !is_litter(name)))
+    }
+
+    fn is_own(&self, path: &Path) -> bool {
+        path.ancestors().any(|it| self.own.contains(it))
+    }
+}
+
+impl Home {
+    /// For a folder or an archive beside the solution.
+    fn may_keep_tests_in(&self, place: &Path) -> bool {
+        let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_named = |name: &str| {
+            folders::is_usual(Path::new(name))
+                || self.names.iter().any(|it| folders::is_named_for(name, it))
+        };
+        match name.strip_suffix(".zip") {
+            Some(name) => is_named(name),
+            None => {
+                (name == ".cph" || is_named(&name) || naming::is_role_word(&name)) && place.is_dir()
+            }
+        }
+    }
+
+    fn has_test(&self, path: &Path) -> bool {
+        let Ok(relative) = path.strip_prefix(&self.folder) else { return false };
+        let Some(first) = relative.iter().next().map(|it| self.folder.join(it)) else {
+            return false;
+        };
+        if first == path {
+            self.may_keep_tests_in(path) || (!is_litter(relative) && is_test(path, relative))
+        } else {
+            let is_cph = path.extension().is_some_and(|it| it == "prob");
+            self.may_keep_tests_in(&first)
+                && (is_cph || (!is_litter(relative) && is_of_tests(path, relative)))
+        }
+    }
+}
+
+/// Whether something in a folder of tests is that folder, a test, or a folder that may hold more.
+fn is_of_tests(path: &Path, relative: &Path) -> bool {
+    relative.as_os_str().is_empty() || path.is_dir() || is_test(path, relative)
+}
+
+fn is_test(path: &Path, relative: &Path) -> bool {
+    let is_named = naming::of(relative).is_some_and(|naming| {
+        // Any name with no extension is bare, those of temporary files too.
+        let has_answer = || ["a", "ans", "out"].iter().any(|it| path.with_extension(it).exists());
+        naming.role != Role::Bare || naming.is_numbered() || has_answer()
+    });
+    // A linker makes `a.out` empty, and only then a program.
+    let is_program = (path.ends_with("a.out") && !path.with_extension("in").exists())
+        || exec::is_native_program(path);
+    is_named && !is_program && !path.is_dir()
+}
+
+/// What editors and compilers leave lying about.
+fn is_litter(relative: &Path) -> bool {
+    relative.iter().map(|part| part.to_string_lossy()).any(|name| {
+        name.starts_with(['.', '#'])
+            || name.ends_with('~')
+            || ["target", "__pycache__", "4913"].contains(&&*name)
+    })
+}
+
+/// A file by its name and, if it is a link, by what it leads to.
+fn real_names(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let named = match (folder_of(file).canonicalize(), file.file_name()) {
+        (Ok(folder), Some(name)) => Some(folder.join(name)),
+        _ => path::absolute(file).ok(),
+    };
+    named.into_iter().chain(file.is_symlink().then(|| file.canonicalize().ok()).flatten())
+}

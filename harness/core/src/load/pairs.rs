@@ -1,0 +1,238 @@
+//! Finds the inputs in a folder, and the answer to each.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use super::folders::{folder_of, within};
+use super::naming::{self, Naming, Role, Style, Telling};
+use super::{archive, order};
+use crate::model::{Answer, Case};
+use crate::text;
+use cpjudge_exec::is_native_program;
+
+const MOST_ENTRIES: usize = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Everything,
+    /// The folder's own files, and folders such as `in/` and `out/`.
+    Beside,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub cases: Vec<Case>,
+    /// Each with the path that it is about.
+    pub warnings: Vec<(PathBuf, String)>,
+}
+
+struct File {
+    relative: PathBuf,
+    naming: Naming,
+}
+
+/// The files of one case. Bytes that are not UTF-8 tell two names apart too.
+type Groups = BTreeMap<(String, Style, Vec<u8>), Vec<File>>;
+
+pub fn find(folder: &Path, reach: Reach) -> Result<Found> {
+    let mut found = Found::default();
+    let mut files = Vec::new();
+    for relative in list(folder, reach, &mut found)? {
+        // Compiled programs lie about as `a.out`, or with no extension.
+        let may_be_program = relative.extension().is_none() || relative.ends_with("a.out");
+        let is_archive = || reach == Reach::Everything && archive::stem(&relative).is_some();
+        match naming::of(&relative) {
+            Some(_) if may_be_program && is_native_program(&folder.join(&relative)) => {}
+            Some(naming) => files.push(File { relative, naming }),
+            None if is_archive() || naming::looks_like_test(&relative) => {
+                let remark = "is not used: its name is not that of an input or an answer";
+                found.warnings.push((within(folder, relative), remark.into()));
+            }
+            None => {}
+        }
+    }
+    let has_ans = files.iter().any(|it| it.relative.extension().is_some_and(|it| it == "ans"));
+    let answer_extension = if has_ans { "ans" } else { "out" };
+    let groups = group(files);
+    let mut paths = Vec::new();
+    for group in groups.values() {
+        for (input, answer) in pair_up(group, folder, &mut found) {
+            let vacancy = || {
+                let [usual, other] = [answer_extension, "ans"]
+                    .map(|it| within(folder, naming::answer_beside(&input.relative, it)));
+                Answer::Missing(if usual.exists() { other } else { usual })
+            };
+            found.cases.push(Case {
+                extras: None,
+                name: text::escape(&input.naming.case),
+                input: within(folder, &input.relative),
+                answer: answer.map_or_else(vacancy, |it| Answer::In(within(folder, &it.relative))),
+            });
+            paths.push(&input.relative);
+        }
+    }
+    make_names_unique(&mut found.cases, &paths);
+    found.cases.sort_by(|a, b| order::natural(&a.name, &b.name));
+    Ok(found)
+}
+
+/// Whether a file, which need not exist, would be an input or the answer to one.
+pub fn is_of_a_case(file: &Path) -> bool {
+    let folder = folder_of(file);
+    let is_twin = folder.file_name().is_some_and(|it| naming::is_role_word(&it.to_string_lossy()));
+    let root = if is_twin { folder_of(folder) } else { folder };
+    let relative = file.strip_prefix(root).unwrap_or(file);
+    let Some(own) = naming::of(relative) else { return false };
+    let is_partner = |other: Naming| {
+        (&other.key, other.style) == (&own.key, own.style) && other.is_answer() != own.is_answer()
+    };
+    let files = list(root, Reach::Beside, &mut Found::default()).unwrap_or_default();
+    (own.role == Role::Input && file.exists())
+        || files.iter().filter_map(|it| naming::of(it)).any(is_partner)
+}
+
+/// Of several words that could tell a file's role, the last does, unless only the first gives it a
+/// partner.
+fn group(files: Vec<File>) -> Groups {
+    let by_key = |files: Vec<File>| {
+        let mut groups = Groups::new();
+        for file in files {
+            let chunks = file.relative.as_os_str().as_encoded_bytes().utf8_chunks();
+            let odd_bytes = chunks.flat_map(|it| it.invalid()).copied().collect();
+            let key = (file.naming.key.clone(), file.naming.style, odd_bytes);
+            groups.entry(key).or_default().push(file);
+        }
+        groups
+    };
+    let is_pair = |files: &[File]| {
+        files.iter().any(|it| it.naming.is_answer())
+            && !files.iter().all(|it| it.naming.is_answer())
+    };
+    let (mut paired, mut single) = (Vec::new(), Vec::new());
+    for files in by_key(files).into_values() {
+        (if is_pair(&files) { &mut paired } else { &mut single }).extend(files);
+    }
+    let read = |telling| {
+        move |File { relative, .. }| {
+            Some(File { naming: naming::read(&relative, telling)?, relative })
+        }
+    };
+    for files in
+        by_key(single.into_iter().filter_map(read(Telling::FirstWord)).collect()).into_values()
+    {
+        let telling = if is_pair(&files) { Telling::FirstWord } else { Telling::LastWord };
+        paired.extend(files.into_iter().filter_map(read(telling)));
+    }
+    by_key(paired)
+}
+
+/// All files but hidden ones. A link that leads nowhere counts: judging it will show the fault.
+fn list(folder: &Path, reach: Reach, found: &mut Found) -> Result<Vec<PathBuf>> {
+    folder.read_dir().with_context(|| folder.display().to_string())?;
+    let mut entered = HashSet::new();
+    let is_wanted = move |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        if entry.is_hidden() || name == "__MACOSX" {
+            return false;
+        }
+        if !entry.file_type().is_dir() {
+            return true;
+        }
+        // Links can lead to one folder by more ways than there is time to walk.
+        let identity = || entry.path().metadata().map(|it| (it.dev(), it.ino())).ok();
+        (reach == Reach::Everything || (entry.depth() == 1 && naming::is_role_word(&name)))
+            && (!entry.path_is_symlink() || entered.insert(identity()))
+    };
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    let mut files = Vec::new();
+    for (count, entry) in walk.into_iter().filter_entry(is_wanted).enumerate() {
+        ensure!(count < MOST_ENTRIES, "{}: more than {MOST_ENTRIES} files", folder.display());
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.push(entry.relative_path().to_owned()),
+            Err(error) => {
+                match error.path().and_then(|path| Some((path, path.strip_prefix(folder).ok()?))) {
+                    Some((path, _)) if error.loop_ancestor().is_some() => {
+                        found.warnings.push((
+                            path.into(),
+                            "is a link to its own folder, and is skipped".into(),
+                        ));
+                    }
+                    Some((path, relative)) if path.is_symlink() && !path.exists() => {
+                        let is_hidden =
+                            relative.iter().any(|it| it.as_encoded_bytes().starts_with(b"."));
+                        files.extend((!is_hidden).then(|| relative.to_owned()));
+                    }
+                    _ => return Err(error).context("cannot list the tests"),
+                }
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Pairs files whose names agree, letter case apart. Nearly always there is one of each role.
+fn pair_up<'a>(
+    group: &'a [File],
+    folder: &Path,
+    found: &mut Found,
+) -> Vec<(&'a File, Option<&'a File>)> {
+    let rank = |file: &File| match file.naming.role {
+        Role::Answer { rank } => Some(rank),
+        Role::Input | Role::Bare => None,
+    };
+    let mut answers: Vec<&File> = group.iter().filter(|file| rank(file).is_some()).collect();
+    let mut inputs: Vec<&File> =
+        group.iter().filter(|file| file.naming.role == Role::Input).collect();
+    if inputs.is_empty() {
+        let is_input = |file: &&File| !answers.is_empty() || file.naming.is_numbered();
+        inputs.extend(group.iter().filter(|file| file.naming.role == Role::Bare).filter(is_input));
+    }
+    answers.sort_by_key(|answer| rank(answer));
+    let mut pairs: Vec<(&File, Option<&File>)> = inputs.iter().map(|&it| (it, None)).collect();
+    let is_twin = |input: &File, answer: &File| {
+        input.naming.style == Style::Folder
+            && input.relative.file_name() == answer.relative.file_name()
+    };
+    let is_alike = |File { naming: input, .. }: &File, File { naming: answer, .. }: &File| {
+        inputs.len() == 1
+            || (answer.case == input.case && answer.is_spelled_out == input.is_spelled_out)
+    };
+    for (input, partner) in pairs.iter_mut().filter(|_| inputs.len() > 1) {
+        *partner = answers.iter().position(|it| is_twin(input, it)).map(|at| answers.remove(at));
+    }
+    for (input, partner) in pairs.iter_mut().filter(|pair| pair.1.is_none()) {
+        *partner = answers.iter().position(|it| is_alike(input, it)).map(|at| answers.remove(at));
+    }
+    for spare in answers {
+        let complaint = match pairs[..] {
+            [(_, Some(used))] => format!("is ignored: the answer is {}", used.relative.display()),
+            _ if is_library(&spare.relative) => continue,
+            _ => "looks like an answer, but has no input".into(),
+        };
+        found.warnings.push((within(folder, &spare.relative), complaint));
+    }
+    pairs
+}
+
+fn is_library(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().as_encoded_bytes();
+    name.starts_with(b"lib") && name.ends_with(b".a")
+}
+
+/// A case whose name is empty, taken or not UTF-8 goes by its input's path.
+fn make_names_unique(cases: &mut [Case], paths: &[&PathBuf]) {
+    let mut uses = HashMap::<String, usize>::new();
+    for case in &*cases {
+        *uses.entry(case.name.clone()).or_default() += 1;
+    }
+    for (case, path) in cases.iter_mut().zip(paths) {
+        if case.name.is_empty() || path.to_str().is_none() || uses[&case.name] > 1 {
+            case.name = text::escape(path.as_os_str().as_encoded_bytes());
+        }
+    }
+}

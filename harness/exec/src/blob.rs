@@ -1,0 +1,141 @@
+//! A file that is read in pieces, so that no input or output is held whole in the heap.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::ops::{ControlFlow, Range};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+
+use crate::Excerpt;
+
+/// A regular file and its size. Reads leave the file's offset alone.
+#[derive(Debug)]
+pub struct Blob {
+    file: File,
+    size: u64,
+}
+
+impl Blob {
+    pub const CHUNK: usize = 64 << 10;
+
+    pub fn open(path: &Path) -> io::Result<Self> {
+        // Without NONBLOCK, opening a named pipe would wait for ever.
+        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK;
+        Self::new(rustix::fs::open(path, flags, Mode::empty())?.into())
+    }
+
+    /// Opens a file that a program may have made. A link does not count: it might lead to the answer.
+    pub fn open_made(path: &Path) -> io::Result<Option<Self>> {
+        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK | OFlags::NOFOLLOW;
+        let file = match rustix::fs::open(path, flags, Mode::empty()) {
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::NXIO) => return Ok(None),
+            file => File::from(file?),
+        };
+        let metadata = file.metadata()?;
+        Ok(metadata.is_file().then(|| Self { file, size: metadata.len() }))
+    }
+
+    pub fn new(file: File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        Ok(Self { file, size: metadata.len() })
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> io::Result<Self> {
+        let file = super::memory_file()?;
+        file.write_all_at(bytes, 0)?;
+        Ok(Self { file, size: bytes.len() as u64 })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Replaces `buffer` with the part of `range` that lies inside the file. Every pass over a file
+    /// goes through here, so an interrupt ends it at its second piece.
+    pub fn read_into(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<()> {
+        if (Self::CHUNK as u64..self.size).contains(&range.start) {
+            super::ensure_uninterrupted()?;
+        }
+        self.fill(range, buffer)
+    }
+
+    fn fill(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<()> {
+        buffer.resize(range.end.min(self.size).saturating_sub(range.start) as usize, 0);
+        self.file.read_exact_at(buffer, range.start)
+    }
+
+    pub fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let mut buffer = Vec::new();
+        self.fill(range, &mut buffer)?;
+        Ok(buffer)
+    }
+
+    /// Hands each piece of `range`, with its offset, to `visit`, until that breaks.
+    pub fn scan<T>(
+        &self,
+        range: Range<u64>,
+        mut visit: impl FnMut(u64, &[u8]) -> ControlFlow<T>,
+    ) -> io::Result<Option<T>> {
+        let mut buffer = Vec::new();
+        for start in (range.start..range.end.min(self.size)).step_by(Self::CHUNK) {
+            self.read_into(start..range.end.min(start + Self::CHUNK as u64), &mut buffer)?;
+            if let ControlFlow::Break(found) = visit(start, &buffer) {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The offset of the first `byte` at or after `from`.
+    pub fn find(&self, byte: u8, from: u64) -> io::Result<Option<u64>> {
+        self.scan(from..self.size, |start, piece| match memchr::memchr(byte, piece) {
+            Some(index) => ControlFlow::Break(start + index as u64),
+            None => ControlFlow::Continue(()),
+        })
+    }
+
+    pub fn copy_to(&self, target: &mut dyn Write) -> io::Result<()> {
+        let failure = self.scan(0..self.size, |_, piece| match target.write_all(piece) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => ControlFlow::Break(error),
+        })?;
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// A copy in memory, for a program that must not be able to change the original.
+    pub fn copy(&self) -> io::Result<Self> {
+        let mut file = super::memory_file()?;
+        self.copy_to(&mut file)?;
+        file.rewind()?;
+        Ok(Self { file, size: self.size })
+    }
+
+    pub fn save_as(&self, path: &Path) -> io::Result<()> {
+        self.copy_to(&mut super::create_anew(path)?)
+    }
+
+    /// At most `head` bytes from the start and `tail` bytes from the end.
+    pub fn excerpt(&self, head: u64, tail: u64) -> io::Result<Excerpt> {
+        if self.size <= head + tail {
+            return Ok(Excerpt::whole(self.read(0..self.size)?));
+        }
+        Ok(Excerpt {
+            head: self.read(0..head)?,
+            hidden: self.size - head - tail,
+            tail: self.read(self.size - tail..self.size)?,
+        })
+    }
+}
+
+impl AsFd for Blob {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.file.as_fd()
+    }
+}

@@ -1,0 +1,174 @@
+//! What `/proc` says of the processes below a launcher.
+
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::Pid;
+
+use crate::Size;
+
+pub struct Member {
+    pub pid: Pid,
+    pub parent: Pid,
+    session: Option<Pid>,
+    pub is_zombie: bool,
+    /// Its own, and that of the children that it has waited for.
+    pub cpu: Duration,
+    pub own_cpu: Duration,
+    pub resident: Size,
+    pub address_space: Size,
+    pub threads: usize,
+    pub is_runnable: bool,
+    /// The kernel then reaps its children, and adds their time to nobody's.
+    pub ignores_children: bool,
+    /// The folder in `/proc` that shows its memory.
+    folder: String,
+}
+
+/// The descendants, parents first, so that one that is reaped meanwhile is not counted twice. The
+/// list ends once it is longer than `most`.
+pub fn descendants(launcher: Pid, most: usize) -> Vec<Member> {
+    let mut members = Vec::new();
+    let mut unread = children(launcher);
+    while let Some(pid) = unread.pop().filter(|_| members.len() <= most) {
+        if let Some(member) = Member::read(pid) {
+            members.push(member);
+            unread.extend(children(pid));
+        }
+    }
+    members
+}
+
+pub fn children(parent: Pid) -> Vec<Pid> {
+    if !Path::new("/proc/thread-self/children").exists() {
+        // The kernel was built without these lists.
+        let is_child = |pid: &Pid| Member::read(*pid).is_some_and(|it| it.parent == parent);
+        return numbered_entries("/proc").filter(is_child).collect();
+    }
+    let mut children = Vec::new();
+    for thread in numbered_entries(&format!("/proc/{parent}/task")) {
+        let list = fs::read_to_string(format!("/proc/{parent}/task/{thread}/children"));
+        children.extend(list.unwrap_or_default().split_whitespace().filter_map(parse_pid));
+    }
+    children
+}
+
+/// `None` if the session began outside our PID namespace, as it may in a container. Its id is then
+/// 0, which rustix's `getsid` cannot represent.
+pub fn session(pid: Pid) -> Option<Pid> {
+    Member::read(pid)?.session
+}
+
+/// What a program is doing at this moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    /// Every thread waits, and none is known to wait for a pipe.
+    Asleep,
+    /// Every thread waits, and one of them only for time to pass.
+    Pausing,
+    /// Every thread waits, and one of them for input from a pipe.
+    Reading,
+    Busy,
+}
+
+impl Activity {
+    pub fn goes_on_by_itself(self) -> bool {
+        matches!(self, Self::Pausing | Self::Busy)
+    }
+}
+
+pub fn activity(launcher: Pid) -> Activity {
+    let of_thread = |folder: String| {
+        let state = fs::read(format!("{folder}/stat"))
+            .ok()
+            .and_then(|stat| stat.get(memchr::memrchr(b')', &stat)? + 2).copied());
+        let waits_in = || fs::read_to_string(format!("{folder}/wchan")).unwrap_or_default();
+        match state {
+            Some(b'S') if waits_in().contains("pipe_read") => Activity::Reading,
+            Some(b'S') if waits_in().contains("nanosleep") => Activity::Pausing,
+            Some(b'S' | b'T' | b'Z') => Activity::Asleep,
+            _ => Activity::Busy,
+        }
+    };
+    let threads = descendants(launcher, 1024).into_iter().flat_map(|Member { pid, .. }| {
+        let threads = numbered_entries(&format!("/proc/{pid}/task"));
+        threads.map(move |thread| format!("/proc/{pid}/task/{thread}"))
+    });
+    // With no thread to see, the program is about to start or has just ended.
+    threads.map(of_thread).max().unwrap_or(Activity::Busy)
+}
+
+impl Member {
+    fn read(pid: Pid) -> Option<Self> {
+        let member = Self::read_from(pid, format!("/proc/{pid}"))?;
+        if !member.is_zombie {
+            return Some(member);
+        }
+        // A process whose main thread has ended looks dead and empty, but its other threads go on.
+        let mut threads = numbered_entries(&format!("/proc/{pid}/task")).filter(|&it| it != pid);
+        let living = threads.find_map(|thread| Self::read_from(pid, format!("/proc/{thread}")));
+        living.or(Some(member))
+    }
+
+    fn read_from(pid: Pid, folder: String) -> Option<Self> {
+        let stat = fs::read(format!("{folder}/stat")).ok()?;
+        // The process chooses its own name, which may hold brackets, spaces and any byte.
+        let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+        let fields: Vec<&str> = after_name.split_whitespace().collect();
+        // Fields are numbered as in proc(5).
+        let field = |number: usize| fields.get(number - 3).copied();
+        let value = |number: usize| field(number)?.parse::<u64>().ok();
+        let time = |numbers: RangeInclusive<usize>| {
+            let ticks = numbers.map(value).sum::<Option<u64>>()?;
+            Some(Duration::from_millis(ticks * 1000 / clock_ticks_per_second()))
+        };
+        Some(Self {
+            pid,
+            parent: parse_pid(field(4)?)?,
+            session: parse_pid(field(6)?),
+            is_zombie: field(3)? == "Z",
+            cpu: time(14..=17)?,
+            own_cpu: time(14..=15)?,
+            resident: Size(value(24)? * page_size() as u64),
+            address_space: Size(value(23)?),
+            threads: value(20)? as usize,
+            is_runnable: field(3)? == "R",
+            ignores_children: value(33)? & 1 << (libc::SIGCHLD - 1) != 0,
+            folder,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.as_ref()
+    }
+
+    /// Resident memory, with each shared page split between the processes that share it.
+    pub fn proportional_memory(&self) -> Size {
+        self.size_in("smaps_rollup", "Pss:")
+            .or_else(|| self.size_in("status", "RssAnon:"))
+            .unwrap_or_default()
+    }
+
+    pub fn stack(&self) -> Size {
+        self.size_in("status", "VmStk:").unwrap_or_default()
+    }
+
+    fn size_in(&self, file: &str, label: &str) -> Option<Size> {
+        let table = fs::read(format!("{}/{file}", self.folder)).ok()?;
+        let table = String::from_utf8_lossy(&table);
+        let row = table.lines().find_map(|row| row.strip_prefix(label))?;
+        Some(Size(row.split_whitespace().next()?.parse::<u64>().ok()? * 1024))
+    }
+}
+
+fn numbered_entries(folder: &str) -> impl Iterator<Item = Pid> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| parse_pid(entry.file_name().to_str()?))
+}
+
+fn parse_pid(digits: &str) -> Option<Pid> {
+    Pid::from_raw(digits.parse().ok().filter(|&number| number > 0)?)
+}

@@ -1,0 +1,55 @@
+//! What confines one program. It is kept for as long as the next programs need the same.
+
+use std::ffi::{CString, OsString};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use crate::sandbox::{environment, rules};
+use crate::{Confinement, Program, Sandbox};
+
+pub struct Cell {
+    /// The child applies it to itself, so that the launcher stays out of the program's reach.
+    pub ruleset: Option<OwnedFd>,
+    pub environment: Vec<CString>,
+    confinement: Confinement,
+    variables: Vec<(String, OsString)>,
+    /// A rule holds for a folder, not for its name.
+    scratch_inode: Option<u64>,
+}
+
+impl Cell {
+    /// `last`, if it will do.
+    pub fn for_program(program: &Program, scratch: &Path, last: Option<Self>) -> io::Result<Self> {
+        let Program { confinement, env: variables, .. } = program;
+        let is_confined = confinement.mode != Sandbox::Off;
+        let scratch_inode =
+            is_confined.then(|| scratch.metadata().map(|it| it.ino())).transpose()?;
+        let fits = |it: &Self| {
+            (&it.confinement, &it.variables, it.scratch_inode)
+                == (confinement, variables, scratch_inode)
+        };
+        if let Some(last) = last.filter(fits) {
+            return Ok(last);
+        }
+        let ruleset = if is_confined { rules::ruleset(confinement, scratch)? } else { None };
+        if ruleset.is_none() && confinement.mode == Sandbox::Strict {
+            return Err(io::Error::other("the kernel has no Landlock"));
+        }
+        let assignment = |(name, value): (OsString, OsString)| {
+            CString::new([name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat())
+        };
+        let environment = environment::of(program, scratch).into_iter().map(assignment);
+        let environment = environment.collect::<Result<_, _>>()?;
+        // The last of the setting up.
+        super::process::shed_memory();
+        Ok(Self {
+            ruleset,
+            environment,
+            confinement: confinement.clone(),
+            variables: variables.clone(),
+            scratch_inode,
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! Adds up the files that a program has made. The kernel bounds each file, but not their total.
+
+use std::collections::HashSet;
+use std::fs::{self, Metadata};
+use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::Limits;
+use crate::family::Member;
+use crate::sandbox::memory_files::MemoryFiles;
+
+/// The places that a program may write in.
+pub struct Footprint<'a> {
+    pub folders: Vec<&'a Path>,
+    pub memory_files: MemoryFiles,
+    /// A confined program that makes a folder unreadable could hide anything in it.
+    pub is_confined: bool,
+}
+
+impl Footprint<'_> {
+    /// The number of files, or `None` if a limit is broken.
+    pub fn count(&self, limits: &Limits, members: &[Member]) -> Option<usize> {
+        let mut bytes =
+            nameless_bytes(members) + self.memory_files.metadata().map(|it| size(&it)).sum::<u64>();
+        let mut files = 0;
+        let mut unread: Vec<(PathBuf, usize)> =
+            self.folders.iter().map(|&folder| (folder.into(), 0)).collect();
+        while let Some((folder, depth)) = unread.pop() {
+            let entries = match fs::read_dir(folder) {
+                Ok(entries) => entries,
+                Err(error) if self.is_hiding(error.kind()) => return None,
+                Err(_) => continue,
+            };
+            for entry in entries.flatten() {
+                let metadata = match entry.metadata() {
+                    Ok(metadata) => metadata,
+                    Err(error) if self.is_hiding(error.kind()) => return None,
+                    Err(_) => continue,
+                };
+                (bytes, files) = (bytes + size(&metadata) / metadata.nlink().max(1), files + 1);
+                if bytes > limits.scratch.0 || files > limits.files || depth >= Limits::FOLDER_DEPTH
+                {
+                    return None;
+                }
+                unread.extend(metadata.is_dir().then(|| (entry.path(), depth + 1)));
+            }
+        }
+        (bytes <= limits.scratch.0).then_some(files)
+    }
+
+    fn is_hiding(&self, error: ErrorKind) -> bool {
+        error == ErrorKind::InvalidFilename
+            || (self.is_confined && error == ErrorKind::PermissionDenied)
+    }
+}
+
+/// Open files that have been deleted, or that only ever were in memory.
+fn nameless_bytes(members: &[Member]) -> u64 {
+    if members.is_empty() {
+        return 0;
+    }
+    // The input is such a file, and not the program's doing. Memory files are counted apart.
+    let own = open_files(Path::new("/proc/self"));
+    let mut seen: HashSet<_> = own.map(|file| (file.dev(), file.ino())).collect();
+    (members.iter().flat_map(|member| open_files(member.folder())))
+        .filter(|file| seen.insert((file.dev(), file.ino())))
+        .map(|file| size(&file))
+        .sum()
+}
+
+fn open_files(process: &Path) -> impl Iterator<Item = Metadata> + use<> {
+    let entries = fs::read_dir(process.join("fd")).into_iter().flatten().flatten();
+    let files = entries.filter_map(|entry| entry.path().metadata().ok());
+    files.filter(|file| file.is_file() && file.nlink() == 0)
+}
+
+fn size(file: &Metadata) -> u64 {
+    file.blocks() * 512
+}

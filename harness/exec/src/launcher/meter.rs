@@ -1,0 +1,79 @@
+//! Adds up the CPU time and memory of a whole process tree.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::process::Reaped;
+use crate::Size;
+use crate::family::Member;
+
+/// The end of a program wakes the launcher at once, so a short case never waits for a sample.
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+
+#[derive(Default)]
+pub struct Meter {
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    /// What each process had used when it was last seen. The time of a child whose parent ignores
+    /// SIGCHLD is in no other total.
+    cpu_by_process: HashMap<Pid, Duration>,
+    /// The least that a child of such a parent is charged.
+    stand_ins: HashMap<Pid, Duration>,
+    peak_memory: Size,
+    /// The sum of resident sizes when shared pages were last accounted for.
+    weighed_at: Size,
+}
+
+impl Meter {
+    pub fn cpu(&self) -> Duration {
+        self.reaped_cpu.max(self.sampled_cpu)
+    }
+
+    pub fn peak_memory(&self) -> Size {
+        self.peak_memory
+    }
+
+    pub fn add_reaped(&mut self, reaped: &Reaped) {
+        self.reaped_cpu += reaped.cpu;
+        self.peak_memory = self.peak_memory.max(reaped.peak_memory);
+    }
+
+    pub fn add_sample(&mut self, members: &[Member], memory_limit: Size) {
+        let cpu = self.reaped_cpu + members.iter().map(|member| member.cpu).sum::<Duration>();
+        for member in members {
+            let is_lost =
+                || members.iter().any(|it| it.pid == member.parent && it.ignores_children);
+            // Children that live shorter than a tick show no time at all. The chance that a sample
+            // finds one at work is its share of the interval, so on average this charge is right.
+            if member.is_runnable && !self.cpu_by_process.contains_key(&member.pid) && is_lost() {
+                self.stand_ins.insert(member.pid, SAMPLE_INTERVAL);
+            }
+            let least = self.stand_ins.get(&member.pid).copied().unwrap_or_default();
+            self.cpu_by_process.insert(member.pid, member.own_cpu.max(least));
+        }
+        self.sampled_cpu = self.sampled_cpu.max(cpu).max(self.cpu_by_process.values().sum());
+
+        let largest = members.iter().map(|member| member.resident).max().unwrap_or_default();
+        self.peak_memory = self.peak_memory.max(largest);
+        // The plain sum counts shared pages again and again, and the true one is slow to get.
+        let sum = Size(members.iter().map(|member| member.resident.0).sum());
+        let may_matter =
+            sum != self.weighed_at && sum.0 > self.peak_memory.0 + self.peak_memory.0 / 16;
+        if may_matter || (sum > memory_limit && sum > self.peak_memory) {
+            self.weighed_at = sum;
+            let owners = members.iter().filter(|member| !borrows_memory(member, members));
+            let total = owners.map(|member| member.proportional_memory().0).sum();
+            self.peak_memory = self.peak_memory.max(Size(total));
+        }
+    }
+}
+
+/// Between `vfork` and `exec`, a child shows its parent's memory as its own.
+fn borrows_memory(child: &Member, members: &[Member]) -> bool {
+    members.iter().any(|parent| {
+        parent.pid == child.parent
+            && (parent.resident, parent.address_space) == (child.resident, child.address_space)
+    })
+}

@@ -1,0 +1,182 @@
+//! Watches one program until it ends or breaks a limit, and then ends all that it started.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
+use rustix::process::{
+    Pid, PidfdFlags, Signal, getpid, kill_process, kill_process_group, pidfd_open,
+};
+
+use super::collector::{Collector, Flow};
+use super::footprint::Footprint;
+use super::meter::{Meter, SAMPLE_INTERVAL};
+use super::process::reap;
+use crate::family::{self, Activity, Member};
+use crate::sandbox::listener::Listener;
+use crate::wire::Ending;
+use crate::{Execution, Limits, Status, Stop, Usage};
+
+/// Waking us for every small write would cost the program CPU time, so a trickle is left to gather.
+const NAP: Duration = Duration::from_millis(1);
+/// A program that is ready to run may be waiting for a core, so it gets this many wall deadlines.
+const PATIENCE: u32 = 10;
+const LONGEST_SURVEY_GAP: Duration = Duration::from_millis(100);
+
+/// Each collector comes with the reason to give if it overflows.
+pub fn until_end(
+    main: Pid,
+    started: Instant,
+    collectors: Vec<(Stop, Collector)>,
+    limits: &Limits,
+    footprint: Footprint,
+    link: BorrowedFd,
+    listener: Option<&Listener>,
+) -> io::Result<Ending> {
+    let mut watch = Watch {
+        main,
+        started,
+        collectors,
+        limits,
+        footprint,
+        next_survey: started,
+        meter: Meter::default(),
+    };
+    let stop = watch.wait(link, listener);
+    let wall = started.elapsed();
+    let status = watch.end_everything()?;
+    watch.drain()?;
+    let usage = Usage { cpu: watch.meter.cpu(), wall, memory: watch.meter.peak_memory() };
+    let stop = stop?.or_else(|| watch.overfull_stream());
+    let files = watch.footprint.count(limits, &[]);
+    let stop = stop.or(files.is_none().then_some(Stop::Scratch));
+    Ok(Ending { execution: Execution { status, stop, usage }, is_scratch_empty: files == Some(0) })
+}
+
+struct Watch<'a> {
+    main: Pid,
+    started: Instant,
+    collectors: Vec<(Stop, Collector)>,
+    limits: &'a Limits,
+    footprint: Footprint<'a>,
+    next_survey: Instant,
+    meter: Meter,
+}
+
+impl Watch<'_> {
+    /// `None` if the main process ended by itself.
+    fn wait(&mut self, link: BorrowedFd, listener: Option<&Listener>) -> io::Result<Option<Stop>> {
+        let main = pidfd_open(self.main, PidfdFlags::empty())?;
+        let mut next_sample = self.started + SAMPLE_INTERVAL;
+        let mut naps = true;
+        loop {
+            let pipes = self.collectors.iter().filter_map(|(_, it)| it.pipe()).filter(|_| !naps);
+            let fds =
+                [main.as_fd(), link].into_iter().chain(listener.map(AsFd::as_fd)).chain(pipes);
+            let mut fds: Vec<_> =
+                fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+            let pause =
+                if naps { NAP } else { next_sample.saturating_duration_since(Instant::now()) };
+            let timeout = Timespec { tv_sec: 0, tv_nsec: pause.subsec_nanos().into() };
+            retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
+            if !fds[0].revents().is_empty() {
+                return Ok(None);
+            }
+            if !fds[1].revents().is_empty() {
+                return Ok(Some(Stop::Cancelled));
+            }
+            if let Some(listener) = listener.filter(|_| fds[2].revents().contains(PollFlags::IN)) {
+                listener.serve(&mut self.footprint.memory_files);
+            }
+            naps = self.drain()?;
+            let mut stop = self.overfull_stream();
+            if Instant::now() >= next_sample {
+                stop = self.sample().or(stop);
+                next_sample = Instant::now() + SAMPLE_INTERVAL;
+            }
+            if stop.is_some() {
+                return Ok(stop);
+            }
+        }
+    }
+
+    /// Says whether the output is only a trickle.
+    fn drain(&mut self) -> io::Result<bool> {
+        let flows = self.collectors.iter_mut().map(|(_, collector)| collector.drain());
+        let flows = flows.collect::<io::Result<Vec<_>>>()?;
+        Ok(flows.contains(&Flow::Trickle) && !flows.contains(&Flow::Gush))
+    }
+
+    fn sample(&mut self) -> Option<Stop> {
+        let members = family::descendants(getpid(), self.limits.processes);
+        let threads: usize = members.iter().map(|member| member.threads).sum();
+        if members.len() > self.limits.processes || threads > self.limits.threads {
+            return Some(Stop::Processes);
+        }
+        self.meter.add_sample(&members, self.limits.memory);
+        for orphan in members.iter().filter(|member| member.is_zombie && member.pid != self.main) {
+            if let Ok(Some(reaped)) = reap(Some(orphan.pid), false) {
+                self.meter.add_reaped(&reaped);
+            }
+        }
+        // A little late, so that the report can tell a near miss from a hopeless run.
+        let cpu_margin = (self.limits.cpu / 10).max(Duration::from_millis(20));
+        if self.meter.peak_memory() > self.limits.memory {
+            let is_deep = members.iter().any(|member| member.stack().0 > self.limits.memory.0 / 2);
+            Some(if is_deep { Stop::Stack } else { Stop::Memory })
+        } else if self.meter.cpu() > self.limits.cpu + cpu_margin {
+            Some(Stop::Cpu)
+        } else if self.has_filled_scratch(&members) {
+            Some(Stop::Scratch)
+        } else {
+            self.is_overdue().then_some(Stop::Wall)
+        }
+    }
+
+    /// Many files take long to add up, so this is held to a fifth of our time.
+    fn has_filled_scratch(&mut self, members: &[Member]) -> bool {
+        let began = Instant::now();
+        if began < self.next_survey {
+            return false;
+        }
+        let is_full = self.footprint.count(self.limits, members).is_none();
+        self.next_survey = began + (began.elapsed() * 5).min(LONGEST_SURVEY_GAP);
+        is_full
+    }
+
+    fn is_overdue(&self) -> bool {
+        let elapsed = self.started.elapsed();
+        elapsed > self.limits.wall
+            && (elapsed > self.limits.wall * PATIENCE
+                || family::activity(getpid()) != Activity::Busy)
+    }
+
+    fn overfull_stream(&self) -> Option<Stop> {
+        self.collectors.iter().find(|(_, collector)| collector.is_overfull()).map(|(stop, _)| *stop)
+    }
+
+    /// Only our own unreaped children are ever signalled, and the group that we made while its
+    /// leader is unreaped: the kernel cannot have given those ids to anybody else.
+    fn end_everything(&mut self) -> io::Result<Status> {
+        let _ = kill_process_group(self.main, Signal::KILL);
+        let _ = kill_process(self.main, Signal::KILL);
+        let main = reap(Some(self.main), true)?.ok_or(io::ErrorKind::NotFound)?;
+        self.meter.add_reaped(&main);
+        // Each round's deaths hand us the next generation. An error means that no child is left.
+        let mut must_block = false;
+        while let Ok(reaped) = reap(None, must_block) {
+            must_block = false;
+            match reaped {
+                Some(reaped) => self.meter.add_reaped(&reaped),
+                None => {
+                    for child in family::children(getpid()) {
+                        must_block |= kill_process(child, Signal::KILL).is_ok();
+                    }
+                }
+            }
+        }
+        Ok(main.status)
+    }
+}

@@ -1,0 +1,191 @@
+//! Runs programs one at a time, through a launcher and in a scratch folder.
+
+use std::fs::File;
+use std::mem;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::link::Link;
+use super::scratch::Scratch;
+use super::wire::{Order, Request};
+use super::{Blob, Cancel, memory_file};
+use crate::{Execution, Limits, Program, Sandbox, Stop};
+
+/// Costs nothing until it is first used, and replaces a launcher that has died.
+#[derive(Default)]
+pub struct Runner {
+    link: Option<Link>,
+    scratch: Option<Scratch>,
+    cancel: Cancel,
+    /// The mode of the last program.
+    mode: Sandbox,
+    /// Whether the last program left the scratch folder empty.
+    is_scratch_empty: bool,
+}
+
+/// A launcher that starts up while the judge loads and builds, for the first runner that needs one.
+pub struct HeadStart(());
+
+static SPARE: Mutex<Option<(Link, Scratch)>> = Mutex::new(None);
+
+fn spare() -> MutexGuard<'static, Option<(Link, Scratch)>> {
+    SPARE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl HeadStart {
+    /// A failure is left for the runner to meet, and to report.
+    pub fn take() -> Self {
+        *spare() = Scratch::new().and_then(|it| Ok((Link::open(it.root())?, it))).ok();
+        Self(())
+    }
+}
+
+impl Drop for HeadStart {
+    fn drop(&mut self) {
+        *spare() = None;
+    }
+}
+
+/// Where a program's stdout or stderr goes.
+#[derive(Clone, Copy)]
+pub enum Output<'a> {
+    /// Into this file, up to the limit.
+    Collected(&'a File),
+    Direct(BorrowedFd<'a>),
+}
+
+/// A finished program with all that it printed.
+pub struct Captured {
+    pub execution: Execution,
+    pub stdout: Blob,
+    pub stderr: Blob,
+}
+
+impl Runner {
+    pub fn new(cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..Self::default() }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
+    /// Empties the scratch folder and returns its path.
+    pub fn fresh_folder(&mut self) -> Result<&Path> {
+        // A confined program cannot touch the folder itself, or what lies round it.
+        if mem::take(&mut self.is_scratch_empty) && self.mode == Sandbox::Standard {
+            return self.folder();
+        }
+        let must_be_new = self.mode == Sandbox::Strict;
+        let scratch = self.scratch()?;
+        let work = scratch.work();
+        scratch.reset(must_be_new).with_context(|| format!("cannot empty {}", work.display()))?;
+        Ok(work)
+    }
+
+    /// The scratch folder as the last program left it.
+    pub fn folder(&mut self) -> Result<&Path> {
+        self.is_scratch_empty = false;
+        Ok(self.scratch()?.work())
+    }
+
+    /// Runs `program` in `folder`, and keeps what it prints.
+    pub fn capture(
+        &mut self,
+        program: &Program,
+        folder: &Path,
+        stdin: BorrowedFd,
+        limits: Limits,
+    ) -> Result<Captured> {
+        let output_file = || memory_file().context("cannot make a file for the output");
+        let (stdout, stderr) = (output_file()?, output_file()?);
+        self.start(program, folder, stdin, [&stdout, &stderr].map(Output::Collected), limits)?;
+        let execution = self.wait()?;
+        Ok(Captured { execution, stdout: Blob::new(stdout)?, stderr: Blob::new(stderr)? })
+    }
+
+    /// Starts `program` with these as its stdin, stdout and stderr. [`Self::wait`] must follow.
+    pub fn start(
+        &mut self,
+        program: &Program,
+        folder: &Path,
+        stdin: BorrowedFd,
+        outputs: [Output; 2],
+        limits: Limits,
+    ) -> Result<()> {
+        (self.mode, self.is_scratch_empty) = (program.confinement.mode, false);
+        let collects = outputs.map(|output| matches!(output, Output::Collected(_)));
+        let [stdout, stderr] = outputs.map(|output| match output {
+            Output::Collected(file) => file.as_fd(),
+            Output::Direct(stream) => stream,
+        });
+        let request = Request::Run(Box::new(Order {
+            program: program.clone(),
+            folder: folder.into(),
+            limits,
+            collects,
+        }));
+        let send = |link: &Link| link.send(&request, &[stdin, stdout, stderr]);
+        self.scratch()?;
+        // A launcher that has died since its last program is replaced.
+        if self.link.as_ref().is_some_and(|link| send(link).is_ok()) {
+            return Ok(());
+        }
+        self.link = None;
+        let link = Link::open(self.scratch()?.root()).context("cannot start a launcher")?;
+        send(&link).context("cannot reach the launcher")?;
+        self.link = Some(link);
+        Ok(())
+    }
+
+    /// Waits until the program and all that it started have ended.
+    pub fn wait(&mut self) -> Result<Execution> {
+        let mut link = self.link.take().context("no program is running")?;
+        let reply = link.receive(self.cancel.alarms()).context("the launcher failed")?;
+        self.link = Some(link);
+        let ending = reply.map_err(|cause| anyhow!(cause))?;
+        self.is_scratch_empty = ending.is_scratch_empty;
+        Ok(ending.execution)
+    }
+
+    /// Runs `program` with nothing on its stdin.
+    pub fn capture_alone(
+        &mut self,
+        program: &Program,
+        folder: &Path,
+        limits: Limits,
+    ) -> Result<Captured> {
+        let no_input = memory_file().context("cannot make an empty input")?;
+        self.capture(program, folder, no_input.as_fd(), limits)
+    }
+
+    /// The line to the launcher, while a program runs.
+    pub(super) fn link(&self) -> Result<&Link> {
+        self.link.as_ref().context("no program is running")
+    }
+
+    /// Ends whatever runs, without a result.
+    pub(super) fn abandon(&mut self) {
+        self.link = None;
+    }
+
+    fn scratch(&mut self) -> Result<&Scratch> {
+        if self.scratch.is_none() {
+            (self.link, self.scratch) = spare().take().unzip();
+        }
+        let scratch = match self.scratch.take() {
+            Some(scratch) => scratch,
+            None => Scratch::new().context("cannot make a scratch folder")?,
+        };
+        Ok(self.scratch.insert(scratch))
+    }
+}
+
+impl Captured {
+    pub fn was_cancelled(&self) -> bool {
+        self.execution.stop == Some(Stop::Cancelled)
+    }
+}

@@ -1,0 +1,107 @@
+//! The Landlock rules: what a program may write and read, and whom it may signal and trace.
+
+use std::fs;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+
+use landlock::{
+    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope,
+};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+
+use crate::{Confinement, Gap, Sandbox};
+
+const SINKS: &[&str] = &["/dev/null", "/dev/zero", "/dev/full"];
+
+/// The parts of an installation that hold programs and libraries. The rest, such as `src` or
+/// `share`, is where people keep their own files.
+const INSTALL_PARTS: &[&str] =
+    &["bin", "sbin", "lib", "lib32", "lib64", "libx32", "libexec", "include"];
+
+/// Landlock keeps a program from the memory, variables and files of other processes in `/proc`.
+const SYSTEM: &[&str] = &[
+    "/usr/share",
+    "/nix/store",
+    "/gnu/store",
+    "/snap",
+    "/proc",
+    "/sys/devices/system",
+    "/sys/fs/cgroup",
+    "/sys/kernel/mm",
+    "/dev/random",
+    "/dev/urandom",
+    "/etc/ssl/openssl.cnf",
+];
+
+/// How the names start of what runtimes read in `/etc`.
+const SETTINGS: &[&str] = &[
+    "ld.so.",
+    "ld-musl",
+    "alternatives",
+    "localtime",
+    "locale",
+    "nsswitch.conf",
+    "passwd",
+    "group",
+    "java",
+    "python",
+    "pypy",
+    "crypto-policies",
+    "clang",
+];
+
+/// What this kernel's Landlock cannot do.
+pub fn gaps() -> Vec<Gap> {
+    let probe = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    if probe().scope(Scope::Signal).is_ok() {
+        Vec::new()
+    } else if probe().handle_access(AccessFs::Truncate).is_ok() {
+        vec![Gap::Signals]
+    } else if probe().handle_access(AccessFs::WriteFile).is_ok() {
+        vec![Gap::Truncation, Gap::Signals]
+    } else {
+        vec![Gap::Files, Gap::Truncation, Gap::Signals]
+    }
+}
+
+pub fn install_folders(prefix: &Path) -> impl Iterator<Item = PathBuf> {
+    INSTALL_PARTS.iter().map(move |part| prefix.join(part))
+}
+
+/// What every program may read under `strict`.
+pub fn system_paths() -> Vec<PathBuf> {
+    let installs = ["/", "/usr", "/usr/local"].iter().flat_map(|it| install_folders(it.as_ref()));
+    let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
+        SETTINGS.iter().any(|it| entry.file_name().as_encoded_bytes().starts_with(it.as_bytes()))
+    });
+    installs.chain(SYSTEM.iter().map(Into::into)).chain(settings.map(|it| it.path())).collect()
+}
+
+/// A ruleset for a child to apply to itself. `None` if the kernel has no Landlock.
+pub fn ruleset(confinement: &Confinement, scratch: &Path) -> io::Result<Option<OwnedFd>> {
+    let is_strict = confinement.mode == Sandbox::Strict;
+    let reading = if is_strict { AccessFs::from_read(ABI::V3) } else { BitFlags::EMPTY };
+    let handled = AccessFs::from_write(ABI::V3) | reading;
+    let writing = handled & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    let mut ruleset = (Ruleset::default().handle_access(handled))
+        .and_then(|it| it.scope(Scope::from_all(ABI::V6)))
+        .and_then(Ruleset::create)
+        .map_err(io::Error::other)?;
+
+    let system = if is_strict { system_paths() } else { Vec::new() };
+    let reads = system.iter().chain(&confinement.reads).map(|path| (&**path, reading));
+    let writes = confinement.writes.iter().map(PathBuf::as_path);
+    let writes = writes.chain(SINKS.iter().map(Path::new)).chain([scratch]);
+    for (path, access) in reads.chain(writes.map(|path| (path, writing))) {
+        let place = match rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS | Errno::LOOP) => continue,
+            place => place?,
+        };
+        // For a file, the crate drops the rights that only folders have.
+        ruleset = ruleset.add_rule(PathBeneath::new(place, access)).map_err(io::Error::other)?;
+    }
+    Ok(ruleset.into())
+}

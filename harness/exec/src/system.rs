@@ -1,0 +1,106 @@
+//! Small questions to the operating system.
+
+use std::env;
+use std::fs::File;
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use rustix::fs::{Access, MemfdFlags, StatVfsMountFlags};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::Blob;
+use crate::{Size, Status};
+
+/// With fewer descriptors than this, a runtime may fail to start, and a solution would be blamed.
+const FEWEST_DESCRIPTORS: u64 = 32;
+const DESCRIPTORS_FOR_A_JOB: u64 = 24;
+
+/// Takes all the descriptors that this process may have.
+pub fn claim_descriptors() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+}
+
+/// How many jobs the descriptors are enough for.
+pub fn most_jobs() -> usize {
+    let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    (descriptors.saturating_sub(FEWEST_DESCRIPTORS) / DESCRIPTORS_FOR_A_JOB).max(1) as usize
+}
+
+pub(super) fn ensure_descriptors() -> io::Result<()> {
+    match getrlimit(Resource::Nofile).current {
+        Some(limit @ ..FEWEST_DESCRIPTORS) => Err(io::Error::other(format!(
+            "too few file descriptors: `ulimit -n` allows {limit} open files, and \
+             {FEWEST_DESCRIPTORS} are needed"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// An empty file that lives in memory and has no name.
+pub fn memory_file() -> io::Result<File> {
+    Ok(rustix::fs::memfd_create("cpjudge", MemfdFlags::CLOEXEC)?.into())
+}
+
+/// Never writes through a link, which a program may have left under this name.
+pub fn create_anew(path: &Path) -> io::Result<File> {
+    let _ = std::fs::remove_file(path);
+    File::create_new(path)
+}
+
+/// The largest stack that a program can be given here, if there is a bound.
+pub fn stack_ceiling() -> Option<Size> {
+    getrlimit(Resource::Stack).maximum.map(Size)
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+pub fn is_on_noexec_mount(path: &Path) -> bool {
+    rustix::fs::statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
+}
+
+/// Whether a file holds machine code, whatever its name.
+pub fn is_native_program(path: &Path) -> bool {
+    Blob::open(path).and_then(|file| file.read(0..4)).is_ok_and(|magic| magic == b"\x7fELF")
+}
+
+/// The absolute path of a program, found as a shell finds it.
+pub fn find_program(name: impl AsRef<Path>) -> Option<PathBuf> {
+    let name = name.as_ref();
+    let found = if name.components().count() > 1 {
+        Some(name.to_owned()).filter(|path| is_executable(path))
+    } else {
+        let folders = env::var_os("PATH")?;
+        env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| is_executable(path))
+    };
+    path::absolute(found?).ok()
+}
+
+/// How a program ended, in words.
+pub fn describe_status(status: Status) -> String {
+    let signal = match status {
+        Status::Exited(code) => return format!("exited with code {code}"),
+        Status::Signalled(signal) => signal,
+    };
+    let meaning = match signal {
+        libc::SIGSEGV => " (segmentation fault: a bad index or pointer, or too deep a recursion)",
+        libc::SIGABRT => " (aborted: a failed assertion, an uncaught exception or a full stack)",
+        libc::SIGFPE => " (arithmetic error: probably a division by zero)",
+        libc::SIGILL | libc::SIGTRAP => " (illegal instruction: perhaps a missing return)",
+        libc::SIGBUS => " (bus error: a bad memory access)",
+        libc::SIGPIPE => " (broken pipe: nobody was reading)",
+        libc::SIGKILL => " (not by the judge: perhaps the machine ran out of memory)",
+        _ => "",
+    };
+    match signal_hook::low_level::signal_name(signal) {
+        Some(name) => format!("killed by signal {signal}, {name}{meaning}"),
+        None => format!("killed by signal {signal}"),
+    }
+}
+
+/// Whether it ended by the signal that the judge stops programs with.
+pub fn is_killed(status: Status) -> bool {
+    status == Status::Signalled(libc::SIGKILL)
+}

@@ -1,0 +1,94 @@
+//! The messages between a worker and its launcher: one JSON packet each, with descriptors attached.
+
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Execution, Limits, Program};
+
+/// The first argument that makes this binary a launcher. The second is its private folder.
+pub const LAUNCHER_MODE: &str = "__launcher";
+
+/// Below the kernel's default limit for one packet.
+const LARGEST_PACKET: usize = 192 << 10;
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with stdin, stdout and stderr, and gets one [`Reply`].
+    Run(Box<Order>),
+    /// Ends the running program. Ignored if that has ended already.
+    Cancel,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub program: Program,
+    pub folder: PathBuf,
+    pub limits: Limits,
+    /// Which of stdout and stderr are files to collect the output in.
+    pub collects: [bool; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Ending {
+    pub execution: Execution,
+    pub is_scratch_empty: bool,
+}
+
+/// The error is why the program could not be started or watched.
+pub type Reply = Result<Ending, String>;
+
+pub fn send(socket: BorrowedFd, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+    let packet = serde_json::to_vec(message)?;
+    if packet.len() > LARGEST_PACKET {
+        return Err(io::Error::other("the command line is too long"));
+    }
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !fds.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&packet)], &mut control, SendFlags::NOSIGNAL))?;
+    Ok(())
+}
+
+/// Room for one packet.
+pub struct Inbox(Vec<u8>);
+
+impl Inbox {
+    pub fn new() -> Self {
+        Self(vec![0; LARGEST_PACKET])
+    }
+
+    /// Waits for a message. `None` means that the other side has gone.
+    pub fn receive<T: DeserializeOwned>(
+        &mut self,
+        socket: BorrowedFd,
+    ) -> io::Result<Option<(T, Vec<OwnedFd>)>> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let received = retry_on_intr(|| {
+            let packet = &mut [IoSliceMut::new(&mut self.0)];
+            recvmsg(socket, packet, &mut control, RecvFlags::CMSG_CLOEXEC)
+        })?;
+        if received.bytes == 0 {
+            return Ok(None);
+        }
+        let mut fds = Vec::new();
+        for attachment in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(attached) = attachment {
+                fds.extend(attached);
+            }
+        }
+        Ok(Some((serde_json::from_slice(&self.0[..received.bytes])?, fds)))
+    }
+}
