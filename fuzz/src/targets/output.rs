@@ -94,7 +94,8 @@ fn rule(stdout: &[u8], stderr: &[u8], feedback: &Path) {
         (Protocol::Cms, 0),
     ] {
         run.execution.status = Status::Exited(code);
-        let settings = Settings { protocol: Some(protocol), ..Settings::default() };
+        let mut settings = Settings::of(&cpjudge_core::model::Problem::default());
+        settings.checking.protocol = protocol;
         match protocol::ruling("checker", &run, feedback, &settings) {
             Ok(ruling) => {
                 assert!(ruling.verdict != Verdict::Accepted || !matches!(code, 1 | 43));

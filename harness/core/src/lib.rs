@@ -1,6 +1,6 @@
 //! All that cpjudge does, apart from reading arguments and showing results. It prints nothing.
 //!
-//! An operation goes `load` → `build` → `judge`, and tells what happens through events.
+//! An operation in `ops` goes `load` → `build` → `judge`, and tells what happens through events.
 
 #![allow(
     clippy::missing_errors_doc,
@@ -16,6 +16,7 @@ pub mod hunt;
 pub mod judge;
 pub mod load;
 pub mod model;
+pub mod ops;
 pub mod practice;
 pub mod store;
 pub mod text;

@@ -24,10 +24,7 @@ pub fn run(Args { target }: &Args, terminal: &mut Terminal) -> Result<u8> {
     let id = target.to_string_lossy();
     let source = match Workspace::find() {
         Some(workspace) if workspace.has_problem(&id) || !looks_like_file(target) => {
-            let problem = workspace.problems(&[id.into()], terminal)?.remove(0);
-            if let Some(fault) = problem.fault {
-                bail!(fault);
-            }
+            let problem = workspace.problems(&[id.into()], terminal)?.remove(0)?;
             let solver = problem.solver.context("the problem has no solver")?;
             bundle::solver(&workspace.absolute_root()?, &solver, terminal)?
         }

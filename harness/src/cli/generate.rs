@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 use cpjudge_spec::{Request, SHAPES};
 
-use super::{hunting, targets};
 use crate::report::{Destination, Terminal};
 use cpjudge_core::load::spec;
+use cpjudge_core::ops::generate;
 
 const EXAMPLES: &str = "Examples:
   cpjudge gen maze --seed 7
@@ -40,21 +40,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
-    // An archive stays unpacked only as long as its problem lives.
-    let problems;
-    let file = match &args.problem {
-        Some(name) => {
-            problems = targets::problems(std::slice::from_ref(name), terminal)?;
-            let problem = problems.first().context("there is no such problem")?;
-            if let Some(fault) = problem.fault.as_ref().filter(|_| !problem.lacks_only_cases) {
-                anyhow::bail!("{fault}");
-            }
-            hunting::require_spec(problem)?.to_owned()
-        }
-        None => args.spec.clone().unwrap_or(spec::FILE_NAME.into()),
-    };
     let shape = SHAPES.iter().find(|shape| Some(shape.name) == args.shape.as_deref());
     let request = Request { shape, cases: args.cases, ..Request::new(args.seed, args.size) };
-    let input = spec::generate(&file, &spec::read(&file)?, request)?;
+    let file = args.spec.as_deref().unwrap_or(spec::FILE_NAME.as_ref());
+    let input = generate::run(args.problem.as_deref(), file, request, terminal)?;
     Destination::print(&input).map(|()| 0)
 }

@@ -12,10 +12,11 @@ pub struct Args {}
 
 pub fn run(terminal: &mut Terminal) -> Result<u8> {
     let problems = Workspace::require()?.problems(&[], terminal)?;
+    let problems: Vec<_> = problems.into_iter().map(|loaded| loaded?.with_cases()).collect();
     terminal.print(&listing::rows(&problems));
     let mut code = 0;
-    for fault in problems.iter().filter_map(|problem| problem.fault.as_ref()) {
-        terminal.error(fault);
+    for error in problems.iter().filter_map(|loaded| loaded.as_ref().err()) {
+        terminal.error(&error.message);
         code = super::UNDECIDED;
     }
     Ok(code)

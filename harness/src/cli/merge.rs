@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::reports::Reports;
 use crate::report::{Rerun, Terminal};
-use cpjudge_core::judge;
 use cpjudge_core::load::shard_report;
+use cpjudge_core::ops::merge;
 
 const EXAMPLES: &str = "Example:
   cpjudge test --shard 1/2 --json shard-1.json     on one machine
@@ -30,7 +30,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let shards: Result<Vec<_>> = args.files.iter().map(read).collect();
     let options = shards.iter().flatten().next().map(|(_, it)| it.rerun_options.clone());
     let rerun = Rerun { options: options.unwrap_or_default() };
-    args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |terminal| {
-        judge::merge::run(shards?, terminal)
+    args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |sink| {
+        merge::run(shards?, sink)
     })
 }

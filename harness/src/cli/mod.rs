@@ -2,11 +2,8 @@
 
 mod add;
 mod bundle;
-mod changed;
 mod completions;
-mod confining;
 mod generate;
-mod hunting;
 mod list;
 mod listen;
 mod merge;
@@ -15,14 +12,11 @@ mod options;
 mod reports;
 mod run;
 mod scale;
-mod selection;
-mod sharding;
+mod searching;
 mod shrink;
 mod stress;
-mod targets;
 mod test;
 mod verify;
-mod watch;
 
 use std::process::ExitCode;
 
@@ -68,16 +62,16 @@ pub fn main() -> ExitCode {
     let mut terminal = Terminal::default();
     let ready = reports::ensure_unread(given).and_then(|()| Ok(exec::catch_interrupts()?));
     let result = ready.and_then(|()| match cli.command {
-        Command::Test(args) => test::run(&args, given, &mut terminal),
+        Command::Test(args) => test::run(*args, given, &mut terminal),
         Command::Run(args) => run::run(&args, &mut terminal),
         Command::Listen(args) => listen::run(&args, &mut terminal),
         Command::New(args) => new::run(&args, &mut terminal),
         Command::Add(args) => add::run(&args, &mut terminal),
-        Command::Stress(args) => stress::run(&args, given, &mut terminal),
-        Command::Shrink(args) => shrink::run(&args, given, &mut terminal),
-        Command::Scale(args) => scale::run(&args, &mut terminal),
+        Command::Stress(args) => stress::run(*args, given, &mut terminal),
+        Command::Shrink(args) => shrink::run(*args, given, &mut terminal),
+        Command::Scale(args) => scale::run(*args, &mut terminal),
         Command::Gen(args) => generate::run(&args, &mut terminal),
-        Command::Verify(args) => verify::run(&args, given, &mut terminal),
+        Command::Verify(args) => verify::run(*args, given, &mut terminal),
         Command::Merge(args) => merge::run(&args, &mut terminal),
         Command::Bundle(args) => bundle::run(&args, &mut terminal),
         Command::Completions(args) => completions::run(&args),

@@ -2,17 +2,18 @@
 
 use std::ffi::OsString;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, value_parser};
 
-use super::confining::Confining;
 use cpjudge_core::build;
 use cpjudge_core::model::{
-    CompareMode, FileName, Protocol, Score, Settings, Sink, Size, Time, Tolerance,
+    CompareMode, FileName, Layer, Protocol, Sandbox, SandboxName, Score, Shard, Size, Time,
+    Tolerance,
 };
+use cpjudge_core::ops::{Changed, Environment};
 use cpjudge_exec as exec;
 
 /// The flags that bear on a verdict. Each beats the same key of `problem.toml`.
@@ -66,6 +67,24 @@ pub struct Judging {
 }
 
 #[derive(Args)]
+pub struct Confining {
+    /// How programs are confined: off, standard, or strict for other people's code [default: standard]
+    #[arg(long, value_name = "MODE")]
+    sandbox: Option<SandboxName>,
+}
+
+/// Which part of the work is done.
+#[derive(Args)]
+pub struct Part {
+    /// Judge only the problems that a change since this git revision can affect
+    #[arg(long, value_name = "REV")]
+    changed: Option<String>,
+    /// Judge only part K of N; `merge` joins the parts' JSON reports
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Building")]
 pub struct Building {
     /// Build with sanitizers and assertions, relax the limits, and find the line of a crash
@@ -87,8 +106,8 @@ pub struct Jobs {
 }
 
 impl Judging {
-    pub fn settings(&self, sink: &mut dyn Sink) -> Settings {
-        let settings = Settings {
+    pub fn environment(&self, building: build::Options, jobs: usize) -> Environment {
+        let flags = Layer {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             output_limit: self.output_limit,
@@ -103,12 +122,15 @@ impl Judging {
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             raw_input: self.raw_input.then_some(true),
-            ..Settings::default()
+            is_interactive: false,
         };
-        for slip in settings.likely_slips() {
-            sink.warn(&slip);
-        }
-        settings
+        Environment { flags, building, sandbox: self.confining.mode(), jobs }
+    }
+}
+
+impl Confining {
+    pub fn mode(&self) -> Option<Sandbox> {
+        self.sandbox.map(|name| name.0)
     }
 }
 
@@ -133,6 +155,13 @@ pub fn as_typed(given: &ArgMatches) -> Vec<OsString> {
         }
     }
     words
+}
+
+impl Part {
+    pub fn changed(&self, reports: &[&Path]) -> Option<Changed> {
+        let reports = reports.iter().map(Into::into).collect();
+        self.changed.clone().map(|revision| Changed { revision, reports })
+    }
 }
 
 impl Jobs {

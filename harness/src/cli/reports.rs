@@ -2,13 +2,12 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use clap::{ArgMatches, Id};
 
-use crate::report::{Destination, Rerun, Terminal, github, html, json, junit};
-use cpjudge_core::model::Run;
+use crate::report::{Destination, Rerun, Run, Terminal, github, html, json, junit};
+use cpjudge_core::model::Sink;
 use cpjudge_exec as exec;
 
 #[derive(clap::Args)]
@@ -38,29 +37,24 @@ impl Reports {
         self.json.iter().chain(&self.junit).chain(&self.html).map(PathBuf::as_path).collect()
     }
 
-    /// Calls `judge`, writes every report and returns the exit code. An error is reported too, so
+    /// Performs the operation, writes every report and returns the exit code. An error is reported too, so
     /// that an earlier run's pass never stays behind in a file.
     pub fn write_for(
         &self,
         rerun: &Rerun,
         cancel: &exec::Cancel,
         terminal: &mut Terminal,
-        judge: impl FnOnce(&mut Terminal) -> Result<Run>,
+        operation: impl FnOnce(&mut dyn Sink) -> Result<()>,
     ) -> Result<u8> {
         let files = self.destinations()?;
         terminal.use_stderr = files.iter().any(|(_, place)| *place == Destination::Stdout);
         terminal.verbose = self.verbose;
 
-        let started = Instant::now();
-        let mut run = match judge(terminal) {
-            Ok(run) => run,
-            Err(error) => Run { error: Some(format!("{error:#}")), ..Run::default() },
-        };
-        if cancel.is_cancelled() && exec::interruption().is_none() {
+        let run = terminal.follow(operation);
+        // A watched run that a change has made out of date.
+        if cancel.is_cancelled() && run.ending.interrupted.is_none() {
             return Ok(super::UNDECIDED);
         }
-        (run.elapsed, run.interrupted) = (run.elapsed + started.elapsed(), exec::interruption());
-
         terminal.finish(&run, rerun);
         github::write(&run, rerun, terminal);
         // One file that cannot be written does not keep the others back.

@@ -1,21 +1,14 @@
 //! `cpjudge run`.
 
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::Result;
+use cpjudge_core::model::{Layer, Size, Time};
+use cpjudge_core::ops::{self, Environment};
+use cpjudge_exec::Cancel;
 
-use super::confining::Confining;
-use super::options::Building;
-use crate::report::Terminal;
-use cpjudge_core::build::{Builder, Role};
-use cpjudge_core::judge;
-use cpjudge_core::load;
-use cpjudge_core::load::clean::read_text;
-use cpjudge_core::model::{FileName, Limits, Sandbox, Settings, Sink, Size, Time, Verdict};
-
-const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
+use super::options::{Building, Confining};
+use crate::report::{Rerun, Terminal};
 
 /// Build a solution and run it on your own stdin and stdout
 #[derive(clap::Args)]
@@ -40,57 +33,19 @@ pub struct Args {
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     terminal.use_stderr = true;
-    let limits = args.limits();
-    let mut builder =
-        Builder::new(args.building.options(), args.confining.enforcement(terminal)?, 1);
-    builder.build([(&*args.file, Role::Solution)], terminal)?;
-    let program = match builder.program(&args.file, Role::Solution, &limits) {
-        Ok(program) => program.with_args(&args.arguments),
-        Err(obstacle) => {
-            terminal.obstacle(&obstacle);
-            return Ok(if obstacle.verdict == Verdict::CompileError {
-                1
-            } else {
-                super::UNDECIDED
-            });
-        }
+    let environment = Environment {
+        flags: Layer {
+            time_limit: args.time_limit,
+            memory_limit: Some(args.memory_limit),
+            ..Layer::default()
+        },
+        building: args.building.options(),
+        sandbox: args.confining.mode(),
+        jobs: 1,
     };
-    terminal.clear_progress();
-    let named = load::settings_near(&args.file).unwrap_or_else(|error| {
-        terminal.warn(&format!("{error:#}"));
-        Settings::default()
+    let run = terminal.follow(|sink| {
+        ops::run::run(&args.file, &args.arguments, &environment, &Cancel::default(), sink)
     });
-    let settings = Settings { debug: args.building.debug, ..named };
-    if let Some(FileName(name)) = &settings.input_file {
-        terminal.note(&format!("stdin, up to its end, is given to it as {name}"));
-    } else if settings.output_file.is_none()
-        && builder.sandbox().mode != Sandbox::Off
-        && opens_files(&args.file)
-    {
-        terminal.note("the sandbox lets it write no file here; --sandbox off does");
-    }
-    let result = judge::attached::run(&program, limits, &settings)?;
-    terminal.attached_run(&result);
-    Ok(u8::from(result.verdict.is_failure()))
-}
-
-/// C and C++ go on in silence when a file cannot be opened.
-fn opens_files(source: &Path) -> bool {
-    let text = read_text(source, Size::mib(1)).unwrap_or_default();
-    ["freopen", "fopen", "fstream "].iter().any(|word| text.contains(word))
-}
-
-impl Args {
-    fn limits(&self) -> Limits {
-        let settings = Settings {
-            time_limit: self.time_limit.or(Some(Time(NO_TIME_LIMIT))),
-            memory_limit: Some(self.memory_limit),
-            output_limit: Some(Size::mib(1 << 20)),
-            debug: self.building.debug,
-            ..Settings::default()
-        };
-        let limits = settings.limits(0);
-        // Typing takes as long as it takes.
-        if io::stdin().is_terminal() { Limits { wall: NO_TIME_LIMIT, ..limits } } else { limits }
-    }
+    terminal.finish(&run, &Rerun::default());
+    Ok(run.exit_code())
 }

@@ -3,16 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cpjudge_core::model::Time;
+use cpjudge_core::ops::search;
+use cpjudge_exec::Cancel;
 
-use super::UNDECIDED;
-use super::hunting::{self, Subject};
 use super::options::{Building, Judging};
-use crate::report::{Destination, Terminal, scale};
-use cpjudge_core::build::Builder;
-use cpjudge_core::hunt::{self, Duel};
-use cpjudge_core::load::spec;
-use cpjudge_core::model::{Enforcement, Obstacle, Scaling, Settings, Time, Verdict};
-use cpjudge_exec as exec;
+use super::searching::Subject;
+use crate::report::{Destination, Rerun, Terminal, scale};
 
 const EXAMPLES: &str = "Examples:
   cpjudge scale a.cpp                           with input.spec beside it
@@ -40,65 +37,17 @@ pub struct Args {
     building: Building,
 }
 
-pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+pub fn run(args: Args, terminal: &mut Terminal) -> Result<u8> {
     let json = args.json.as_deref().map(Destination::check).transpose()?;
     terminal.use_stderr = json == Some(Destination::Stdout);
-    let mut sandbox = None;
-    let measured = measure(args, &mut sandbox, terminal);
-    let is_interrupted = exec::interruption().is_some();
-    terminal.clear_progress();
-    let (found, code) = match measured {
-        Ok(Ok(scaling)) => {
-            terminal.print(&scale::rows(&scaling, is_interrupted));
-            let code = u8::from(scaling.culprit().is_some());
-            (Ok(scaling), code)
-        }
-        Ok(Err(obstacle)) => {
-            terminal.obstacle(&obstacle);
-            let code = if obstacle.verdict == Verdict::CompileError { 1 } else { UNDECIDED };
-            (Err(obstacle.message), code)
-        }
-        Err(error) => {
-            let message = format!("{error:#}");
-            terminal.error(&message);
-            (Err(message), UNDECIDED)
-        }
-    };
+    let environment = args.judging.environment(args.building.options(), num_cpus::get_physical());
+    let (subject, budget) = (args.subject.options(), (args.seed, args.time.0));
+    let run = terminal
+        .follow(|sink| search::scale(&subject, &environment, budget, &Cancel::default(), sink));
+    terminal.finish(&run, &Rerun::default());
     // An error is written too, so that an earlier run's pass never stays behind in the file.
     if let Some(json) = json {
-        let found = found.as_ref().map_err(String::as_str);
-        json.write(|target| scale::json::write(found, sandbox.as_ref(), is_interrupted, target))?;
+        json.write(|target| scale::json::write(&run, target))?;
     }
-    Ok(code)
-}
-
-/// The inner error is a solution that cannot be run.
-fn measure(
-    args: &Args,
-    sandbox: &mut Option<Enforcement>,
-    terminal: &mut Terminal,
-) -> Result<Result<Scaling, Obstacle>> {
-    let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
-    let plan = args.subject.plan(&flags, terminal)?;
-    let file = hunting::require_spec(&plan.problem)?.to_owned();
-    let spec = spec::read(&file)?;
-    let jobs = num_cpus::get_physical();
-    let entry = Builder::new(
-        args.building.options(),
-        sandbox.insert(args.judging.confining.enforcement(terminal)?).clone(),
-        jobs,
-    )
-    .entries(vec![plan], terminal)?
-    .remove(0);
-    let programs = match entry.programs {
-        Ok(programs) => programs,
-        Err(obstacle) => return Ok(Err(obstacle)),
-    };
-    let duel = Duel {
-        cancel: exec::Cancel::default(),
-        settings: entry.problem.settings.clone(),
-        programs: &programs,
-        reference: None,
-    };
-    hunt::scale(&duel, (&file, spec), args.seed, args.time.0, terminal).map(Ok)
+    Ok(run.exit_code())
 }

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::ArgMatches;
+use cpjudge_core::ops::search;
+use cpjudge_exec::Cancel;
 
-use super::hunting::Hunting;
-use super::options::{self, Jobs};
+use super::options;
 use super::reports::Reports;
+use super::searching::Searching;
 use crate::report::{Rerun, Terminal};
-use cpjudge_core::hunt;
-use cpjudge_core::load::spec;
-use cpjudge_core::model::Saver;
 
 const EXAMPLES: &str = "Examples:
   cpjudge shrink a.cpp --input big.in           with input.spec and brute.* beside it
@@ -25,23 +24,15 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     input: PathBuf,
     #[command(flatten)]
-    jobs: Jobs,
-    #[command(flatten)]
-    hunting: Hunting,
+    searching: Searching,
     #[command(flatten)]
     reports: Reports,
 }
 
-pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
+pub fn run(args: Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
     let rerun = Rerun { options: options::as_typed(given) };
-    args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |terminal| {
-        let input = spec::read_input(&args.input)?;
-        args.hunting.with_setup(Saver::Shrink, args.jobs.count(), terminal, |setup, _, sink| {
-            if let Some(spec) = setup.spec {
-                spec::parse_input(spec, &input)?
-                    .map_err(|it| anyhow!("{}: {it}", args.input.display()))?;
-            }
-            hunt::shrink(setup, &args.input, &input, sink)
-        })
+    let (options, cancel) = (args.searching.options(), &Cancel::default());
+    args.reports.write_for(&rerun, cancel, terminal, |sink| {
+        search::shrink(&options, &args.input, cancel, sink)
     })
 }

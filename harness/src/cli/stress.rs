@@ -3,20 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{ArgMatches, value_parser};
+use cpjudge_core::model::Time;
+use cpjudge_core::ops::search::{self, Budget};
+use cpjudge_exec::Cancel;
 
-use super::hunting::{self, Hunting};
-use super::options::{self, Jobs};
+use super::options;
 use super::reports::Reports;
+use super::searching::Searching;
 use crate::report::{Rerun, Terminal};
-use cpjudge_core::build::Role;
-use cpjudge_core::hunt::{self, Budget, Source};
-use cpjudge_core::model::{Obstacle, Programs, Saver, Time};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const NO_REFERENCE: &str =
-    "there is no reference, so only crashes and limits are checked; give --reference FILE";
 const EXAMPLES: &str = "Examples:
   cpjudge stress a.cpp                          with input.spec and brute.* beside it
   cpjudge stress maze --solution a.cpp          on a problem of the workspace
@@ -39,35 +37,17 @@ pub struct Args {
     #[arg(long, value_name = "TIME")]
     time: Option<Time>,
     #[command(flatten)]
-    jobs: Jobs,
-    #[command(flatten)]
-    hunting: Hunting,
+    searching: Searching,
     #[command(flatten)]
     reports: Reports,
 }
 
-pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
+pub fn run(args: Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
     let rerun = Rerun { options: options::as_typed(given) };
     let time = args.time.map(|time| time.0).or(args.runs.is_none().then_some(DEFAULT_TIME));
     let budget = Budget { first_seed: args.seed, runs: args.runs, time };
-    let jobs = args.jobs.count();
-    args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |terminal| {
-        args.hunting.with_setup(Saver::Stress, jobs, terminal, |setup, builder, sink| {
-            let source = if let Some(file) = &args.generator {
-                builder.build([(&**file, Role::Tool)], sink)?;
-                let program = builder.tool(file, "generator", &Source::generator_limits());
-                Source::Generator(file, program.map_err(Obstacle::into_error)?, setup.spec)
-            } else {
-                let file = hunting::require_spec(&setup.entry.problem);
-                let file = file.map_err(|error| anyhow::anyhow!("{error} or --generator FILE"))?;
-                Source::Spec(file, setup.spec.context("the spec was not read")?)
-            };
-            match (setup.duel.reference, setup.duel.programs) {
-                (Some(reference), _) => sink.note(&format!("the reference is {}", reference.name)),
-                (None, Programs { checker: None, interactor: None, .. }) => sink.warn(NO_REFERENCE),
-                (None, _) => {}
-            }
-            hunt::stress(setup, &source, budget, jobs, sink)
-        })
+    let (options, cancel) = (args.searching.options(), &Cancel::default());
+    args.reports.write_for(&rerun, cancel, terminal, |sink| {
+        search::stress(&options, args.generator.as_deref(), budget, cancel, sink)
     })
 }

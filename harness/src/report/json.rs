@@ -7,8 +7,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::github::{self, command};
+use crate::report::Run;
 use cpjudge_core::model::{
-    self, CaseResult, Conclusion, Excerpt, Outcome, Record, Run, Shrinking, Status,
+    self, CaseResult, Conclusion, Excerpt, Outcome, Record, Shrinking, Status,
 };
 use cpjudge_core::text;
 
@@ -152,13 +153,13 @@ pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
     let report = Report {
         schema: SCHEMA,
         passed: run.exit_code() == 0,
-        complete: run.interrupted.is_none() && run.error.is_none(),
-        error: run.error.as_deref(),
+        complete: run.is_complete(),
+        error: run.ending.error.as_deref(),
         sandbox: run.sandbox.as_ref().map(sandbox),
         problems: run.outcomes.iter().map(problem).collect(),
         validations: run.validations.iter().map(validation).collect(),
-        hunt: run.hunt.as_ref().map(hunt),
-        shard: run.record.as_ref().map(|record| shard(record, run)).transpose()?,
+        hunt: run.search().map(hunt),
+        shard: run.shard().map(|record| shard(record, run)).transpose()?,
     };
     let json = serde_json::to_string_pretty(&report)?;
     let json = if github::is_active() { command::defused_json(&json) } else { json };
@@ -170,7 +171,7 @@ pub(super) fn sandbox(model::Enforcement { mode, gaps }: &model::Enforcement) ->
 }
 
 fn shard(record: &Record, run: &Run) -> Result<Shard> {
-    let (elapsed, validations) = (run.elapsed, run.validations.clone());
+    let (elapsed, validations) = (run.ending.elapsed, run.validations.clone());
     let text = serde_json::to_string(&Record { elapsed, validations, ..record.clone() })?;
     Ok(Shard {
         index: record.shard.index,

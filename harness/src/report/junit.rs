@@ -9,19 +9,20 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use super::details::{self, title};
 use super::github::{self, command};
 use super::{Rerun, failure};
-use cpjudge_core::model::{Conclusion, Outcome, Run, Validation, Verdict};
+use crate::report::Run;
+use cpjudge_core::model::{Conclusion, Outcome, Validation, Verdict};
 use cpjudge_core::text::{escape, plain};
 
 pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
     let mut report = Report::new("cpjudge");
-    report.set_time(run.elapsed);
+    report.set_time(run.ending.elapsed);
     report.add_test_suites(
         run.outcomes.iter().map(|outcome| suite(outcome, &title(outcome, &run.outcomes), rerun)),
     );
     report.add_test_suites(run.validations.iter().map(validation));
     // Readers go by the tests alone, so a run that broke off needs a test that says so.
-    let interruption = run.interrupted.map(|_| "interrupted: this run is incomplete");
-    if let Some(error) = run.error.as_deref().or(interruption) {
+    let interruption = run.ending.interrupted.map(|_| "interrupted: this run is incomplete");
+    if let Some(error) = run.ending.error.as_deref().or(interruption) {
         let mut suite = TestSuite::new("cpjudge");
         let status = unsuccessful(Verdict::JudgeError, error, &[error.into()]);
         suite.set_time(Duration::ZERO).add_test_case(test("cpjudge", "(run)", status));

@@ -4,14 +4,14 @@ use anstyle::Style;
 
 use super::style::STRONG;
 use super::table;
-use cpjudge_core::model::{Problem, Time};
+use cpjudge_core::model::{Loaded, Problem, Settings, Time};
 use cpjudge_core::text::escape;
 
-pub fn rows(problems: &[Problem]) -> Vec<String> {
+pub fn rows(problems: &[Loaded]) -> Vec<String> {
     let heading = ["problem", "cases", "time", "memory", "title", "link"];
     let mut cells = vec![heading.map(|title| (STRONG, title.into())).to_vec()];
-    cells.extend(problems.iter().map(|problem| {
-        let limits = problem.settings.limits(0);
+    cells.extend(problems.iter().map(Problem::known).map(|problem| {
+        let limits = Settings::of(problem).limits(0);
         [
             escape(&problem.id),
             problem.cases.len().to_string(),

@@ -14,6 +14,7 @@ pub mod listing;
 mod matrix;
 pub mod practice;
 mod rerun;
+mod run;
 pub mod scale;
 mod style;
 mod summary;
@@ -22,4 +23,5 @@ mod terminal;
 
 pub use destination::Destination;
 pub use rerun::Rerun;
+pub use run::Run;
 pub use terminal::Terminal;

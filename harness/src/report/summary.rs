@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use super::style::{BAD, DOUBTFUL, GOOD, QUIET, paint};
-use cpjudge_core::model::{CaseResult, Conclusion, Outcome, Run, Time, Verdict};
+use crate::report::Run;
+use cpjudge_core::model::{CaseResult, Conclusion, Outcome, Time, Verdict};
 use cpjudge_core::text::count;
 
 pub fn line(run: &Run) -> String {
-    if run.outcomes.is_empty() && run.validations.is_empty() && run.interrupted.is_none() {
+    if run.outcomes.is_empty() && run.validations.is_empty() && run.ending.interrupted.is_none() {
         return "nothing to judge".into();
     }
     let mut parts = Vec::new();
@@ -31,10 +32,10 @@ pub fn line(run: &Run) -> String {
         count(run.outcomes.len(), if has_several { "solution" } else { "problem" }),
         parts.join(", "),
         count(all_cases - cases_with(Verdict::Skipped), "case"),
-        Time(run.elapsed),
+        Time(run.ending.elapsed),
     );
     if run.outcomes.is_empty() && !run.validations.is_empty() {
-        line = format!("only inputs were checked, in {}", Time(run.elapsed));
+        line = format!("only inputs were checked, in {}", Time(run.ending.elapsed));
     }
     let results = || run.outcomes.iter().flat_map(|outcome| &outcome.results);
     let blessed = results().filter(|result| result.is_blessed).count();
@@ -76,7 +77,7 @@ pub fn line(run: &Run) -> String {
             paint(DOUBTFUL.bold(), format!("{} broke a constraint", count(invalid, "input")))
         );
     }
-    if run.interrupted.is_some() {
+    if run.ending.interrupted.is_some() {
         let _ = write!(line, "\n{}", paint(DOUBTFUL.bold(), "interrupted: this run is incomplete"));
     }
     line

@@ -14,11 +14,14 @@ use super::github::{
     self,
     command::{self, Command},
 };
+use super::run::Kind;
 use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
-use super::{Rerun, failure, hunt, matrix, summary};
+use super::{Rerun, failure, hunt, matrix, scale, summary};
+use crate::report::Run;
 use cpjudge_core::model::{
-    CaseResult, Entry, Event, Obstacle, Outcome, Run, Sink, Time, Usage, Verdict,
+    CaseResult, Entry, Event, Obstacle, Outcome, Sink, Time, Usage, Verdict,
 };
+use cpjudge_core::ops;
 use cpjudge_core::text::{escape, plain};
 
 const WARNING_LINES: usize = 15;
@@ -58,22 +61,39 @@ impl Sink for Terminal {
                 _ => self.show_progress("{spinner} {wide_msg}", 0, status.into()),
             },
             Event::Judging(entries) => self.start_judging(entries),
-            Event::CaseJudged { failed } => {
-                self.failed_cases += usize::from(failed);
-                if let Some(progress) = &self.progress {
-                    progress.inc(1);
-                    if failed {
-                        progress.set_message(format!("{} failed", self.failed_cases));
-                    }
+            Event::CaseJudged { entry, case, result, failed_before } => {
+                self.count_case(result.verdict.is_failure());
+                if failed_before {
+                    self.retried(entry, case, result.verdict);
                 }
             }
-            Event::Retried(entry, case, verdict) => self.retried(entry, case, verdict),
+            Event::Attaching | Event::Finished(_) => self.clear_progress(),
+            Event::BuildFailed(obstacle) => self.obstacle(obstacle),
+            Event::Ran(result) => self.attached_run(result),
             Event::EntryJudged(outcome) => self.print(&self.entry_rows(outcome)),
+            _ => {}
         }
     }
 }
 
+/// Shows each event, and keeps it for the reports.
+struct Following<'a>(&'a mut Terminal, Run);
+
+impl Sink for Following<'_> {
+    fn emit(&mut self, event: Event<'_>) {
+        self.0.emit(event);
+        self.1.emit(event);
+    }
+}
+
 impl Terminal {
+    /// Shows an operation's progress, and returns all that it has found.
+    pub fn follow(&mut self, operation: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Run {
+        let mut following = Following(self, Run::default());
+        ops::perform(&mut following, operation);
+        following.1
+    }
+
     pub fn error(&mut self, message: &str) {
         self.clear_progress();
         self.remark(&paint(BAD.bold(), "error:"), message);
@@ -81,12 +101,18 @@ impl Terminal {
 
     /// The failures in full, and the summary.
     pub fn finish(&mut self, run: &Run, rerun: &Rerun) {
-        self.clear_progress();
-        if let Some(error) = &run.error {
+        if let Some(error) = &run.ending.error {
             return self.error(error);
         }
-        if let (Some(found), [outcome]) = (&run.hunt, &run.outcomes[..]) {
-            return self.print(&hunt::rows(found, outcome, run.elapsed, rerun));
+        match (&run.kind, &run.outcomes[..]) {
+            (Kind::Search(search), [outcome]) => {
+                return self.print(&hunt::rows(search, outcome, run.ending.elapsed, rerun));
+            }
+            (Kind::Scaled(scaling), _) => {
+                return self.print(&scale::rows(scaling, run.ending.interrupted.is_some()));
+            }
+            (Kind::Ran(_) | Kind::Unbuilt(_), _) => return,
+            _ => {}
         }
         let mut rows: Vec<String> =
             run.validations.iter().flat_map(|it| hunt::validation(it, self.name_width)).collect();
@@ -122,14 +148,14 @@ impl Terminal {
     }
 
     /// Why a program that was to run on its own cannot.
-    pub fn obstacle(&mut self, obstacle: &Obstacle) {
+    fn obstacle(&mut self, obstacle: &Obstacle) {
         self.clear_progress();
         let label = paint(style::of_verdict(obstacle.verdict), obstacle.verdict);
         self.print(&[format!("{label} {}", failure::of_obstacle(obstacle).join("\n"))]);
     }
 
     /// The figures of a program that ran on the user's own streams.
-    pub fn attached_run(&self, result: &CaseResult) {
+    fn attached_run(&self, result: &CaseResult) {
         let Usage { cpu, wall, memory } = result.usage;
         let figures = format!("CPU time {}, wall time {}, memory {memory}", Time(cpu), Time(wall));
         let mut rows = vec![paint(QUIET, figures)];
@@ -174,6 +200,16 @@ impl Terminal {
         let name = escape(changed.as_os_str().as_encoded_bytes());
         let name = if name.is_empty() { "something" } else { &name };
         self.print(&[paint(QUIET, format!("{}{name} changed", if is_screen { "" } else { "\n" }))]);
+    }
+
+    fn count_case(&mut self, has_failed: bool) {
+        self.failed_cases += usize::from(has_failed);
+        if let Some(progress) = &self.progress {
+            progress.inc(1);
+            if has_failed {
+                progress.set_message(format!("{} failed", self.failed_cases));
+            }
+        }
     }
 
     fn retried(&mut self, entry: &Entry, case: &str, verdict: Verdict) {
@@ -241,7 +277,7 @@ impl Terminal {
         }
     }
 
-    pub fn clear_progress(&mut self) {
+    fn clear_progress(&mut self) {
         if let Some(progress) = self.progress.take() {
             progress.finish_and_clear();
         }

@@ -99,7 +99,7 @@ pub fn ensure_answers_hidden<'a>(
 ) -> Result<()> {
     let readable = granted.cloned().chain(exec::system_paths());
     let readable: Vec<PathBuf> = readable.filter_map(|path| path.canonicalize().ok()).collect();
-    let answers = problem.cases.iter().filter_map(|case| case.answer.file());
+    let answers = problem.tests.cases.iter().filter_map(|case| case.answer.file());
     for answer in answers.filter_map(|file| file.canonicalize().ok()) {
         if let Some(folder) = readable.iter().find(|folder| answer.starts_with(folder)) {
             bail!(

@@ -27,7 +27,7 @@ pub fn program(line: &str, settings: &Settings, sandbox: Sandbox) -> Result<Prog
 
 fn unconfined(line: &str, settings: &Settings) -> Result<Program> {
     let locate = |word: &str| {
-        let mut own_files = settings.input_file.iter().chain(&settings.output_file);
+        let mut own_files = settings.streams.input_file.iter().chain(&settings.streams.output_file);
         let is_here = Path::new(word).exists() && !own_files.any(|name| name.0 == word);
         path::absolute(word).ok().filter(|_| is_here)?.into_os_string().into_string().ok()
     };

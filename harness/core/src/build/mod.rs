@@ -28,7 +28,7 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use crate::load::{self, Workspace};
 use crate::model::{
     Config, Confinement, Enforcement, Entry, Event, Kit, Limits, Obstacle, Plan, Problem, Program,
-    Programs, Sandbox, Sink, Solution, Verdict,
+    Programs, Sandbox, Settings, Sink, Solution, Verdict,
 };
 use crate::text;
 use cache::Cache;
@@ -92,10 +92,8 @@ impl Unit {
     }
 
     /// Those that judge a case.
-    fn tools(problem: &Problem) -> impl Iterator<Item = Self> {
-        let settings = &problem.settings;
-        let tools = settings.checker.iter().chain(&settings.interactor);
-        tools.chain(&settings.further_checkers).map(|file| Self::of(problem, file, Role::Tool))
+    fn tools<'a>(problem: &'a Problem, settings: &'a Settings) -> impl Iterator<Item = Self> {
+        settings.checking.programs().map(|file| Self::of(problem, file, Role::Tool))
     }
 
     fn solution(problem: &Problem, file: &Path, is_listed: bool) -> Self {
@@ -140,9 +138,9 @@ impl Builder {
     pub fn entries(&mut self, plans: Vec<Plan>, sink: &mut dyn Sink) -> Result<Vec<Entry>> {
         self.build_files_of(&plans, sink)?;
         let of_solvers =
-            plans.iter().filter(|it| it.problem.fault.is_none() && it.solution == Solution::Solver);
+            plans.iter().filter(|it| it.refusal.is_none() && it.solution == Solution::Solver);
         let solver_names: BTreeSet<&str> =
-            of_solvers.filter_map(|it| it.problem.solver.as_deref()).collect();
+            of_solvers.filter_map(|it| it.problem.solutions.solver.as_deref()).collect();
         let solvers = if solver_names.is_empty() {
             BTreeMap::new()
         } else {
@@ -159,8 +157,8 @@ impl Builder {
                 }
                 obstacle
             });
-            let Plan { problem, solution, listing } = plan;
-            Entry { problem, solution, listing, programs }
+            let Plan { problem, solution, listing, settings, .. } = plan;
+            Entry { problem, solution, listing, settings, programs }
         };
         Ok(plans.into_iter().map(entry).collect())
     }
@@ -168,9 +166,9 @@ impl Builder {
     /// The first half of [`Self::entries`]: all but the workspace's solvers.
     pub fn build_files_of(&mut self, plans: &[Plan], sink: &mut dyn Sink) -> Result<()> {
         let mut files = Vec::new();
-        let sound = plans.iter().filter(|it| it.problem.fault.is_none());
-        for Plan { problem, solution, listing } in sound {
-            files.extend(Unit::tools(problem));
+        let sound = plans.iter().filter(|it| it.refusal.is_none());
+        for Plan { problem, solution, listing, settings, .. } in sound {
+            files.extend(Unit::tools(problem, settings));
             if let Solution::File(file) = solution {
                 files.push(Unit::solution(problem, file, listing.is_some()));
             }
@@ -297,36 +295,28 @@ impl Builder {
 
     fn programs(
         &self,
-        Plan { problem, solution, listing }: &Plan,
+        Plan { problem, solution, listing, settings, refusal }: &Plan,
         solvers: &BTreeMap<String, Result<Program, Obstacle>>,
     ) -> Result<Programs, Obstacle> {
-        let settings = &problem.settings;
-        if let Some(fault) = problem.fault.as_deref().or(settings.conflict()) {
-            return Err(Obstacle::judge_error(fault));
-        }
-        if problem.is_interactive && settings.interactor.is_none() {
-            return Err(Obstacle::judge_error(
-                "the problem is interactive; give --interactor FILE",
-            ));
+        if let Some(refusal) = refusal {
+            return Err(Obstacle::judge_error(refusal));
         }
         let tool =
             |file: &PathBuf, what| self.tool_of(problem, file, what, &settings.checker_limits());
         let programs = Programs {
             probe: std::sync::Arc::default(),
-            checker: settings.checker.as_ref().map(|file| tool(file, "checker")).transpose()?,
-            further_checkers: settings
-                .further_checkers
-                .iter()
-                .map(|file| tool(file, "checker"))
+            checkers: (settings.checking.checkers.iter().map(|file| tool(file, "checker")))
                 .collect::<Result<_, _>>()?,
             interactor: settings
+                .checking
                 .interactor
                 .as_ref()
                 .map(|file| tool(file, "interactor"))
                 .transpose()?,
             solution: match solution {
                 Solution::Solver => {
-                    let solver = problem.solver.as_ref().and_then(|name| solvers.get(name));
+                    let solver =
+                        problem.solutions.solver.as_ref().and_then(|name| solvers.get(name));
                     self.confine(solver.context("the problem has no solver")?.clone()?)
                 }
                 Solution::File(file) => {

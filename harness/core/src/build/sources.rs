@@ -43,9 +43,9 @@ impl Builder {
     /// an entry that cannot run.
     pub fn code_digests(&self, entries: &[Entry]) -> Vec<Option<String>> {
         let mut code = fingerprint::Code::default();
-        let mut digest = |Entry { problem, solution, listing, programs }: &Entry| {
+        let mut digest = |Entry { problem, solution, listing, settings, programs }: &Entry| {
             let program = &programs.as_ref().ok()?.solution;
-            let mut units: Vec<Unit> = Unit::tools(problem).collect();
+            let mut units: Vec<Unit> = Unit::tools(problem, settings).collect();
             match solution {
                 Solution::File(file) => {
                     units.push(Unit::solution(problem, file, listing.is_some()));

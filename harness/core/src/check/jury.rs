@@ -99,11 +99,11 @@ impl<'a> Jury<'a> {
     }
 
     pub fn protocol(&self) -> Protocol {
-        self.settings.protocol.unwrap_or_default()
+        self.settings.checking.protocol
     }
 
     fn call<const N: usize>(&self, program: &Program, files: [&str; N]) -> Program {
-        let flags = self.settings.extras.iter().flat_map(|extras| &extras.checker_args);
+        let flags = &self.settings.extras.checker_args;
         program.clone().with_args(files.map(|name| Path::join(&self.folder, name))).with_args(flags)
     }
 }

@@ -40,10 +40,10 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
     let stderr = read_message(&run.stderr)?;
     let stdout = read_message(&run.stdout)?;
     let limits = settings.checker_limits();
-    let protocol = settings.protocol.unwrap_or_default();
+    let protocol = settings.checking.protocol;
     // As under `oj`. In a package's checker, an assertion guards against the judges' own slips.
     let may_assert =
-        matches!(protocol, Protocol::Testlib | Protocol::Cph) && !settings.has_official_jury;
+        matches!(protocol, Protocol::Testlib | Protocol::Cph) && !settings.checking.is_official;
     if may_assert && let Some(claim) = assertion::failed_in(run) {
         return Ok(said(
             Verdict::WrongAnswer,
@@ -156,7 +156,10 @@ fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result
         _ => bail!("exited with code {code}; under the icpc protocol only 42 and 43 are verdicts"),
     };
     if read("nextpass.in")?.is_some() {
-        ensure!(settings.passes.is_some(), "asked for another pass, but the problem has only one");
+        ensure!(
+            settings.checking.passes.is_some(),
+            "asked for another pass, but the problem has only one"
+        );
         ensure!(code == 42, "rejected the output, yet asked for another pass");
     }
     let score = |name| read(name)?.as_deref().map(parse_score).transpose();

@@ -42,7 +42,8 @@ pub fn first_failing_case(
     };
     let mut failing = bisect(count, |first| by_duel(0..first, &mut runners))?;
     // The reference may be missing, or too slow for a large fixture.
-    let has_outside_judge = duel.programs.checker.is_some() || duel.programs.interactor.is_some();
+    let has_outside_judge =
+        !duel.programs.checkers.is_empty() || duel.programs.interactor.is_some();
     if let (None, Some(file), false) = (failing, case.answer.file(), is_crash || has_outside_judge)
     {
         let (answer, _) = clean(Blob::open(file)?)?;
@@ -91,7 +92,7 @@ fn strays_from(
         answer: None,
         may_check_alone: false,
     };
-    let (result, output) = trial.run_for_result(runners)?;
+    let (result, output) = trial.run(runners)?;
     if result.verdict != Verdict::Unchecked || output.size() == 0 {
         return Ok(None);
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use crate::check;
 use crate::judge::{Runners, Trial, stray_file_hint};
 use crate::load::clean::clean;
-use crate::model::{CaseResult, Programs, Settings, Time, Usage, Verdict};
+use crate::model::{CaseResult, Programs, Settings, Usage, Verdict};
 use cpjudge_exec::{Blob, Cancel};
 
 const SHOWN: u64 = 2048;
@@ -79,8 +79,8 @@ impl Duel<'_> {
     /// The same duel, with the solution stopped sooner.
     pub fn hurried(&self, limit: Duration) -> Self {
         let mut hurried = self.clone();
-        if !self.settings.debug && limit < self.settings.limits(0).cpu {
-            hurried.settings.time_limit = Some(Time(limit));
+        if !self.settings.resources.debug && limit < self.settings.limits(0).cpu {
+            hurried.settings.resources.time = limit;
         }
         hurried
     }
@@ -98,9 +98,7 @@ impl Duel<'_> {
         let (mut answer, mut answered_in) = (None, None);
         if let Some(reference) = self.reference.filter(|_| patience != Patience::None) {
             let settings = match patience {
-                Patience::Brief(time) => {
-                    &Settings { time_limit: Some(Time(time)), ..reference.settings.clone() }
-                }
+                Patience::Brief(time) => &reference.settings.with_time_limit(time),
                 _ => &reference.settings,
             };
             let trial = Trial {
@@ -110,7 +108,7 @@ impl Duel<'_> {
                 answer: None,
                 may_check_alone: false,
             };
-            let (mut result, output) = trial.run_for_result(runners)?;
+            let (mut result, output) = trial.run(runners)?;
             ensure_printed(&format!("the reference {}", reference.name), &result, &output)?;
             match result.verdict {
                 Verdict::Unchecked | Verdict::Accepted => match clean(output) {
@@ -137,7 +135,7 @@ impl Duel<'_> {
             answer: answer.as_ref(),
             may_check_alone: self.reference.is_none() && patience != Patience::None,
         };
-        let (result, output) = trial.run_for_result(runners)?;
+        let (result, output) = trial.run(runners)?;
         ensure_printed("the solution", &result, &output)?;
         Ok(match result.verdict {
             Verdict::Skipped => Round::Cancelled,

@@ -19,7 +19,8 @@ use anyhow::Result;
 use cpjudge_spec::Spec;
 
 use crate::model::{
-    Allowances, CaseResult, Entry, Find, Hunt, Origin, Outcome, Run, Shrinking, Sink, Size, Verdict,
+    Allowances, CaseResult, Entry, Event, Find, Hunt, Origin, Outcome, Shrinking, Sink, Size,
+    Verdict,
 };
 pub use blame::first_failing_case;
 use duel::Failure;
@@ -45,28 +46,31 @@ pub fn stress(
     budget: Budget,
     jobs: usize,
     sink: &mut dyn Sink,
-) -> Result<Run> {
+) -> Result<()> {
     let (hunt, caught) = stress::search(&setup.duel, source, budget, jobs, sink)?;
-    Ok(match caught {
+    match caught {
         Some((origin, failure)) => conclude(setup, hunt, Some(origin), failure, sink)?,
-        None => passed(setup, hunt),
-    })
+        None => report_pass(setup, hunt, sink),
+    }
+    Ok(())
 }
 
 /// Shrinks the input in `file`, if the solution fails on it.
-pub fn shrink(setup: &Setup, file: &Path, input: &[u8], sink: &mut dyn Sink) -> Result<Run> {
+pub fn shrink(setup: &Setup, file: &Path, input: &[u8], sink: &mut dyn Sink) -> Result<()> {
     let hunt = Hunt { runs: 1, largest_input: Size(input.len() as u64), ..Hunt::default() };
     match confirm::failure_on(setup, file, input)? {
-        Some(failure) => conclude(setup, hunt, None, failure, sink),
-        None => Ok(passed(setup, hunt)),
+        Some(failure) => conclude(setup, hunt, None, failure, sink)?,
+        None => report_pass(setup, hunt, sink),
     }
+    Ok(())
 }
 
-fn passed(setup: &Setup, mut hunt: Hunt) -> Run {
-    let settings = &setup.duel.settings;
-    let jury = [("interactor", &settings.interactor), ("checker", &settings.checker)];
+fn report_pass(setup: &Setup, mut hunt: Hunt, sink: &mut dyn Sink) {
+    let checking = &setup.duel.settings.checking;
+    let jury =
+        [("interactor", checking.interactor.as_ref()), ("checker", checking.checkers.first())];
     let jury = jury.into_iter().filter_map(|(role, file)| {
-        Some(format!("the {role} {}", setup.entry.problem.shown(file.as_ref()?)))
+        Some(format!("the {role} {}", setup.entry.problem.shown(file?)))
     });
     let reference = setup.duel.reference.map(|it| format!("the reference {}", it.name));
     hunt.judges = reference.into_iter().chain(jury).collect();
@@ -81,7 +85,7 @@ fn passed(setup: &Setup, mut hunt: Hunt) -> Run {
         vec![CaseResult::new(verdict, hunt.void.clone())],
         Allowances::default(),
     );
-    Run { outcomes: vec![outcome], hunt: Some(hunt), ..Run::default() }
+    sink.emit(Event::Searched(&hunt, &outcome));
 }
 
 fn conclude(
@@ -90,7 +94,7 @@ fn conclude(
     origin: Option<Origin>,
     failure: Failure,
     sink: &mut dyn Sink,
-) -> Result<Run> {
+) -> Result<()> {
     let first_size =
         if origin.is_some() { Size(failure.input.len() as u64) } else { hunt.largest_input };
     let (failure, shrinking) = if failure.result.verdict == Verdict::JudgeError {
@@ -106,5 +110,6 @@ fn conclude(
     hunt.find =
         Some(Find { origin, first_size, shrinking, saved, has_answer: failure.answer.is_some() });
     let outcome = Outcome::new(entry, vec![failure.into_result()], Allowances::default());
-    Ok(Run { outcomes: vec![outcome], hunt: Some(hunt), ..Run::default() })
+    sink.emit(Event::Searched(&hunt, &outcome));
+    Ok(())
 }

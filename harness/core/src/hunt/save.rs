@@ -38,8 +38,8 @@ impl Destination {
         // Without a spec, the report does not offer to shrink the case once more.
         problem.spec = None;
         let answer = Answer::In(input.with_extension("out"));
-        problem.cases = vec![Case::new(name.into(), input.into(), answer)];
-        if problem.shelf.as_ref() != Some(&self.shelf) {
+        problem.tests.cases = vec![Case::new(name.into(), input.into(), answer)];
+        if problem.tests.shelf.as_ref() != Some(&self.shelf) {
             problem.selector.truncate(usize::from(problem.selector.len() == 1));
             problem.selector.extend(["--tests".into(), self.shelf.folder.clone().into()]);
         }

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use cpjudge_spec::{LARGEST_INPUT, Request, Spec};
 
+use crate::judge::generator;
 use crate::load::{self, clean::clean};
 use crate::model::{Limits, Origin, Program, Size};
-use crate::text;
-use cpjudge_exec::{Runner, describe_status, sandbox_hint};
+use cpjudge_exec::Runner;
 
 pub enum Source<'a> {
     Spec(&'a Path, &'a Arc<Spec>),
@@ -37,38 +37,20 @@ impl Source<'_> {
         Origin { seed: request.seed, size, shape: request.shape.map(|shape| shape.name) }
     }
 
-    /// `None` if cancelled.
-    pub fn input(&self, request: &Request, runner: &mut Runner) -> Result<Option<Vec<u8>>> {
+    pub fn input(&self, request: &Request, runner: &mut Runner) -> Result<Vec<u8>> {
         let (file, program, spec) = match self {
-            Self::Spec(file, spec) => return load::spec::generate(file, spec, *request).map(Some),
+            Self::Spec(file, spec) => return load::spec::generate(file, spec, *request),
             Self::Generator(file, program, spec) => (file.display(), program, spec),
         };
         let failed = || format!("the generator {file} failed with seed {}", request.seed);
-        let folder = runner.fresh_folder()?.to_owned();
         let program = program.clone().with_args([request.seed.to_string()]);
-        let run = runner
-            .capture_alone(&program, &folder, Self::generator_limits())
+        let made = generator::run(&program, None, Self::generator_limits(), runner)
             .with_context(failed)?;
-        if run.was_cancelled() {
-            return Ok(None);
-        }
-        if !run.execution.succeeded() {
-            let cause = run
-                .execution
-                .stop
-                .map_or(describe_status(run.execution.status), |_| "it broke its limits".into());
-            bail!(
-                "{}: {cause}\n{}{}",
-                failed(),
-                text::plain(run.stderr.excerpt(0, 1024)?.joined()).trim_end(),
-                sandbox_hint(&program, &run)
-            );
-        }
-        let input = clean(run.stdout)?.0.read(0..u64::MAX)?;
+        let input = clean(made)?.0.read(0..u64::MAX)?;
         if let Some(spec) = spec {
             load::spec::parse_input(spec, &input)?
                 .map_err(|it| anyhow!("{}: its input breaks the spec: {it}", failed()))?;
         }
-        Ok(Some(input))
+        Ok(input)
     }
 }

@@ -11,7 +11,7 @@ use super::duel::{Duel, Evidence, Failure, Patience, Round};
 use super::reach::{Bulk, Reach};
 use super::schedule::{Budget, Schedule, Turn};
 use super::source::Source;
-use crate::judge::{Runners, Stage};
+use crate::judge::{ConfirmedTimeOuts, Reruns, Runners};
 use crate::model::{Event, Hunt, Origin, Sink, Size, Verdict};
 
 /// How many inputs are remembered, to notice a generator that repeats itself.
@@ -28,7 +28,8 @@ struct Search<'a> {
     duel: &'a Duel<'a>,
     source: &'a Source<'a>,
     schedule: Schedule,
-    stage: Stage,
+    reruns: Reruns,
+    time_outs: ConfirmedTimeOuts,
     hasher: RandomState,
     state: Mutex<State>,
 }
@@ -57,8 +58,8 @@ pub fn search(
     sink: &mut dyn Sink,
 ) -> Result<(Hunt, Option<Caught>)> {
     let schedule = Schedule::new(budget, jobs, source.largest_size());
-    let (stage, hasher, state) = Default::default();
-    let search = Search { duel, source, schedule, stage, hasher, state };
+    let (reruns, time_outs, hasher, state) = Default::default();
+    let search = Search { duel, source, schedule, reruns, time_outs, hasher, state };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
     let (is_running, all_done) = mpsc::channel::<()>();
     pool.in_place_scope(|scope| {
@@ -131,32 +132,23 @@ impl Search<'_> {
 
     fn take(&self, turn: &Turn, runners: &mut Runners) -> Result<()> {
         let input = match self.source.input(&turn.request, &mut runners.solution) {
-            Err(_) if self.duel.cancel.is_cancelled() => None,
+            Err(_) if self.duel.cancel.is_cancelled() => return Ok(()),
             Err(error) if turn.is_large => {
                 self.state().refusal.get_or_insert(error);
-                None
+                return Ok(());
             }
             input => input?,
         };
-        let Some(input) = input else { return Ok(()) };
         let origin = self.source.origin(&turn.request);
         let bulk = Bulk::of(&input);
         let patience = self.patience(turn, bulk);
-        let (round, had_company) =
-            self.stage.together(|| self.duel.play(runners, &input, patience));
-        let mut round = round?;
-        if had_company
-            && matches!(&round, Round::Failed(it) if it.result.verdict == Verdict::TimeLimit)
-        {
-            let is_needed = || self.state().caught.is_none();
-            round = self.stage.alone(|| {
-                if is_needed() {
-                    self.duel.play(runners, &input, patience)
-                } else {
-                    Ok(Round::Cancelled)
-                }
-            })?;
-        }
+        let attempt = || self.duel.play(runners, &input, patience);
+        let (round, is_in_doubt) =
+            self.reruns.run(&self.duel.settings, &self.time_outs, attempt, |round| match round {
+                Ok(Round::Failed(failure)) => Some(&failure.result),
+                _ => None,
+            });
+        let round = if is_in_doubt { Round::Cancelled } else { round? };
 
         let mut state = self.state();
         match round {

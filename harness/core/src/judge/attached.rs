@@ -14,12 +14,13 @@ use cpjudge_exec::{self as exec, Blob, Captured, Output, Runner};
 /// its own: stdin feeds the one, and the other is printed.
 pub fn run(program: &Program, mut limits: Limits, settings: &Settings) -> Result<CaseResult> {
     let mut runner = Runner::default();
-    let folder = if settings.input_file.is_some() || settings.output_file.is_some() {
+    let folder = if settings.streams.input_file.is_some() || settings.streams.output_file.is_some()
+    {
         runner.fresh_folder()?.to_owned()
     } else {
         env::current_dir().context("cannot find the current folder")?
     };
-    if let Some(FileName(name)) = &settings.input_file {
+    if let Some(FileName(name)) = &settings.streams.input_file {
         let input = case::read(io::stdin().as_fd().try_clone_to_owned()?.into())?;
         fs::write(folder.join(name), &input).with_context(|| format!("cannot write {name}"))?;
         limits.scratch.0 += input.len() as u64;
@@ -44,8 +45,8 @@ pub fn run(program: &Program, mut limits: Limits, settings: &Settings) -> Result
     let execution = runner.wait()?;
     let run =
         Captured { execution, stdout: Blob::from_bytes(b"")?, stderr: Blob::from_bytes(b"")? };
-    let result = classify::execution(&run, &limits, program, settings.debug);
-    let Some(FileName(name)) = &settings.output_file else { return Ok(result) };
+    let result = classify::execution(&run, &limits, program, settings.resources.debug);
+    let Some(FileName(name)) = &settings.streams.output_file else { return Ok(result) };
     match Blob::open_made(&folder.join(name)).with_context(|| format!("cannot read {name}"))? {
         Some(output) => output.copy_to(&mut stdout.lock()).context("cannot write to stdout")?,
         None if result.verdict.is_failure() => {}

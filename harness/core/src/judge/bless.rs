@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::stray_file_hint;
+use super::classify::stray_file_hint;
 use crate::check;
 use crate::model::Answer;
 use cpjudge_exec::{Blob, WholeFile};

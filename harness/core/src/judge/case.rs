@@ -1,28 +1,27 @@
 //! Judges one case: open its files, run the solution, check the output.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::bless::{self, Bless};
-use super::rerun::Doubt;
-use super::trial::{Runners, Trial, stray_file_hint};
+use super::classify::stray_file_hint;
+use super::trial::{Runners, Trial};
 use crate::load::clean::clean;
-use crate::model::{Case, CaseResult, Problem, Programs, Settings, Verdict};
+use crate::model::{Case, CaseResult, Entry, Programs, Settings, Verdict};
 use cpjudge_exec::{Blob, Cancel};
 
 /// A result, with what only the judge needs to know of it.
 pub struct Judged {
     pub result: CaseResult,
-    /// Why a second run might end differently.
-    pub doubt: Option<Doubt>,
     /// The first of its files that had to be cleaned, with what was wrong.
     pub cleaned: Option<(String, &'static str)>,
 }
 
 impl From<CaseResult> for Judged {
     fn from(result: CaseResult) -> Self {
-        Self { result, doubt: None, cleaned: None }
+        Self { result, cleaned: None }
     }
 }
 
@@ -38,11 +37,11 @@ impl Worker {
     }
 
     /// Whatever goes wrong on the judge's side is JE.
-    pub fn judge(&mut self, problem: &Problem, programs: &Programs, case: &Case) -> Judged {
+    pub fn judge(&mut self, entry: &Entry, programs: &Programs, case: &Case) -> Judged {
         if self.runners.solution.is_cancelled() {
             return CaseResult::skipped().into();
         }
-        self.try_judge(problem, programs, case).unwrap_or_else(|error| {
+        self.try_judge(entry, programs, case).unwrap_or_else(|error| {
             if self.runners.solution.is_cancelled() {
                 return CaseResult::skipped().into();
             }
@@ -50,8 +49,8 @@ impl Worker {
         })
     }
 
-    fn try_judge(&mut self, problem: &Problem, programs: &Programs, case: &Case) -> Result<Judged> {
-        let mut cleaned = None;
+    fn try_judge(&mut self, entry: &Entry, programs: &Programs, case: &Case) -> Result<Judged> {
+        let (problem, mut cleaned) = (&entry.problem, None);
         let mut open = |path: &Path, is_raw: bool| -> Result<Blob> {
             let opened = Blob::open(path)
                 .and_then(|file| if is_raw { Ok((file, None)) } else { clean(file) });
@@ -61,10 +60,10 @@ impl Worker {
             Ok(blob)
         };
         let blesses = self.bless.covers(&case.answer);
-        let input = open(&case.input, problem.settings.raw_input == Some(true))?;
+        let input = open(&case.input, entry.settings.streams.is_input_raw)?;
         let answer =
             case.answer.file().filter(|_| !blesses).map(|path| open(path, false)).transpose()?;
-        let settings = &Settings { extras: case.extras.clone(), ..problem.settings.clone() };
+        let settings = &Settings { extras: Arc::clone(&case.extras), ..entry.settings.clone() };
         let trial = Trial {
             settings,
             programs,
@@ -72,8 +71,8 @@ impl Worker {
             answer: answer.as_ref(),
             may_check_alone: !blesses,
         };
-        let (mut judged, output) = trial.run(&mut self.runners)?;
-        judged.cleaned = cleaned;
+        let (result, output) = trial.run(&mut self.runners)?;
+        let mut judged = Judged { result, cleaned };
 
         let result = &mut judged.result;
         if programs.interactor.is_some() {
@@ -107,7 +106,8 @@ impl Worker {
             result.message = Some(format!("no answer is written: {reason}"));
             return Ok(());
         }
-        let own = trial.check_as_answer(&mut self.runners, output)?;
+        let own =
+            trial.output_check(&self.runners).check_as_answer(&mut self.runners.jury, output)?;
         if own.verdict == Verdict::Accepted {
             result.message = Some(bless::save(output, &case.answer)?);
             result.is_blessed = true;

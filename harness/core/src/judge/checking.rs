@@ -2,33 +2,49 @@
 
 use anyhow::{Context, Result, anyhow};
 
-use super::trial::{Runners, Trial};
 use crate::check::{self, Jury, Ruling};
-use crate::model::{Protocol, Verdict};
-use cpjudge_exec::Blob;
+use crate::model::{Programs, Protocol, Settings, Verdict};
+use cpjudge_exec::{Blob, Runner};
 
 pub const ACCEPTS_NONSENSE: &str = "the checker also accepts an output that is plainly wrong";
 
-impl Trial<'_> {
-    /// From the checker if there is one.
-    pub(super) fn check(&self, runners: &mut Runners, output: &Blob) -> Result<Ruling> {
-        match (self.answer, &self.programs.checker) {
-            (Some(answer), None) => check::compare(answer, output, self.settings.comparison())
+/// All that an output is checked with.
+#[derive(Clone, Copy)]
+pub struct OutputCheck<'a> {
+    pub settings: &'a Settings,
+    pub programs: &'a Programs,
+    pub input: &'a Blob,
+    pub answer: Option<&'a Blob>,
+    pub is_later_pass: bool,
+}
+
+impl OutputCheck<'_> {
+    /// From the checker if there is one. With `may_check_alone`, it is asked even with no answer.
+    pub fn verdict(
+        &self,
+        runner: &mut Runner,
+        output: &Blob,
+        may_check_alone: bool,
+    ) -> Result<Ruling> {
+        match (self.answer, self.programs.checkers.is_empty()) {
+            (Some(answer), true) => check::compare(answer, output, self.settings.comparison())
                 .context("cannot compare the output with the answer"),
-            (Some(_), Some(_)) => self.ask_and_probe(output, |it| self.ask_checkers(runners, it)),
-            (None, Some(_)) if self.may_check_alone => self.check_alone(runners, output),
+            (Some(_), false) => {
+                self.ask_and_probe(output, |output| self.ask_checkers(runner, output))
+            }
+            (None, false) if may_check_alone => self.check_alone(runner, output),
             (None, _) => Ok(Ruling::new(Verdict::Unchecked, "there is no answer")),
         }
     }
 
     /// A checker that needs no answer decides. Any other can only reject, since all that it can be
     /// given for an answer is the output itself.
-    fn check_alone(&self, runners: &mut Runners, output: &Blob) -> Result<Ruling> {
-        let unaided = self.ask_and_probe(output, |it| self.ask_checkers(runners, it));
+    fn check_alone(&self, runner: &mut Runner, output: &Blob) -> Result<Ruling> {
+        let unaided = self.ask_and_probe(output, |it| self.ask_checkers(runner, it));
         if let Some(ruling) = unaided.ok().filter(|it| it.verdict == Verdict::Accepted) {
             return Ok(ruling);
         }
-        let ruling = self.check_as_answer(runners, output).map_err(|fault| {
+        let ruling = self.check_as_answer(runner, output).map_err(|fault| {
             anyhow!("{fault:#}\nthere is no answer, so the checker got the output in its place")
         })?;
         Ok(match ruling.verdict {
@@ -38,19 +54,20 @@ impl Trial<'_> {
     }
 
     /// An output that the checker rejects even as its own answer is wrong.
-    pub(super) fn check_as_answer(&self, runners: &mut Runners, output: &Blob) -> Result<Ruling> {
-        Trial { answer: Some(output), ..*self }.ask_checkers(runners, output)
+    pub fn check_as_answer(&self, runner: &mut Runner, output: &Blob) -> Result<Ruling> {
+        OutputCheck { answer: Some(output), ..*self }.ask_checkers(runner, output)
     }
 
     /// The first time that a user's checker accepts, it is shown a plainly wrong output too: one of
     /// another protocol would pass everything.
-    pub(super) fn ask_and_probe(
+    pub fn ask_and_probe(
         &self,
         output: &Blob,
         mut ask: impl FnMut(&Blob) -> Result<Ruling>,
     ) -> Result<Ruling> {
         let ruling = ask(output)?;
-        let is_trusted = self.settings.has_official_jury || self.settings.passes.is_some();
+        let checking = &self.settings.checking;
+        let is_trusted = checking.is_official || checking.passes.is_some();
         if is_trusted || ruling.verdict != Verdict::Accepted {
             return Ok(ruling);
         }
@@ -61,20 +78,48 @@ impl Trial<'_> {
             ruling.is_ok_and(|it| it.verdict == Verdict::Accepted)
         });
         // CPH's own file has told the protocol, and there only the exit code counts.
-        if !accepts_nonsense || self.settings.protocol == Some(Protocol::Cph) {
+        if !accepts_nonsense || checking.protocol == Protocol::Cph {
             return Ok(ruling);
         }
-        let protocol = self.settings.protocol.unwrap_or_default().name();
+        let protocol = checking.protocol.name();
         let reason = format!("{ACCEPTS_NONSENSE}; does it follow the {protocol} protocol?");
         Ok(Ruling { score: ruling.score, ..Ruling::new(Verdict::Unchecked, reason) })
     }
 
+    /// A testlib interactor may only pass on what it heard, and leave the verdict to the checker.
+    pub fn check_result(&self, jury: &Jury, runner: &mut Runner, ruling: Ruling) -> Result<Ruling> {
+        let written = jury.interactors_result()?;
+        let checked = match (self.programs.checkers.first(), self.answer.filter(|it| it.size() > 0))
+        {
+            (Some(checker), _) if written.size() == 0 => jury.check(runner, checker, &written)?,
+            (Some(checker), _) => {
+                self.ask_and_probe(&written, |output| jury.check(runner, checker, output))?
+            }
+            (None, _) if written.size() == 0 => return Ok(ruling),
+            (None, Some(answer)) => {
+                let mut compared = check::compare(answer, &written, self.settings.comparison())?;
+                compared.message = compared.message.map(|it| {
+                    format!(
+                        "with no checker, the interactor's result is compared with the answer: {it}"
+                    )
+                });
+                compared
+            }
+            (None, None) => Ruling::new(
+                Verdict::Unchecked,
+                "the interactor wrote a result, but there is no checker or answer to check it",
+            ),
+        };
+        let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
+        Ok(if adds_nothing { ruling } else { checked })
+    }
+
     /// All must accept.
-    fn ask_checkers(&self, runners: &mut Runners, output: &Blob) -> Result<Ruling> {
+    fn ask_checkers(&self, runner: &mut Runner, output: &Blob) -> Result<Ruling> {
         let mut ruling = Ruling::accepted();
-        for checker in self.programs.checker.iter().chain(&self.programs.further_checkers) {
+        for checker in &self.programs.checkers {
             if ruling.verdict == Verdict::Accepted {
-                let next = self.seat(runners)?.check(&mut runners.jury, checker, output)?;
+                let next = self.seat(runner)?.check(runner, checker, output)?;
                 ruling = Ruling {
                     score: next.score.or(ruling.score.filter(|_| !next.verdict.is_failure())),
                     ..next
@@ -84,7 +129,7 @@ impl Trial<'_> {
         Ok(ruling)
     }
 
-    pub(super) fn seat(&self, runners: &mut Runners) -> Result<Jury<'_>> {
-        Jury::seat(&mut runners.jury, self.input, self.answer, self.settings, runners.is_later_pass)
+    pub fn seat(&self, runner: &mut Runner) -> Result<Jury<'_>> {
+        Jury::seat(runner, self.input, self.answer, self.settings, self.is_later_pass)
     }
 }

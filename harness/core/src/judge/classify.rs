@@ -81,6 +81,10 @@ fn describe_crash(
     result.location = crash.location.map(Box::new);
 }
 
+pub fn stray_file_hint(file: &str) -> String {
+    format!("it wrote {file}: see --input-file and --output-file")
+}
+
 pub fn add_sandbox_hint(result: &mut CaseResult, program: &Program, run: &Captured) {
     let hint = exec::sandbox_hint(program, run);
     match &mut result.message {
@@ -162,11 +166,11 @@ fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Settings, Size, Usage};
+    use crate::model::{Problem, Settings, Size, Usage};
 
     #[test]
     fn a_crash_just_before_the_judges_kill_still_hints_at_recursion() {
-        let limits = Settings::default().limits(0);
+        let limits = Settings::of(&Problem::default()).limits(0);
         let usage = Usage { memory: Size(limits.memory.0 + 1), ..Usage::default() };
         for (signal, hints) in [(libc::SIGABRT, true), (libc::SIGKILL, false)] {
             let status = Status::Signalled(signal);

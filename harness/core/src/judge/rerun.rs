@@ -6,74 +6,57 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{PoisonError, RwLock};
 
-use super::case::Judged;
-use crate::model::{Execution, Limits, Stop, Verdict};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doubt {
-    /// Only the wall deadline passed.
-    WallOnly,
-    /// It finished, just over the limit.
-    NearMiss,
-    /// It was stopped, so nobody knows how near it was.
-    Stopped,
-}
-
-/// How many reruns of one entry have ended in TLE again. A rerun that passes costs nothing.
-#[derive(Default)]
-pub struct Budget(AtomicUsize);
+use crate::model::{CaseResult, Settings, Verdict};
 
 /// Lets cases run together, or one alone.
 #[derive(Default)]
-pub struct Stage {
-    floor: RwLock<()>,
+pub struct Reruns {
+    machine: RwLock<()>,
     running: AtomicUsize,
     starts: AtomicU64,
 }
 
-impl Doubt {
-    pub fn of(execution: &Execution, limits: &Limits) -> Self {
-        match execution.stop {
-            Some(Stop::Wall) if execution.usage.cpu <= limits.cpu => Self::WallOnly,
-            Some(_) => Self::Stopped,
-            None => Self::NearMiss,
-        }
-    }
-}
+/// How many reruns of one solution have ended in TLE again. A rerun that passes costs nothing.
+#[derive(Default)]
+pub struct ConfirmedTimeOuts(AtomicUsize);
 
-impl Budget {
-    /// Once a solution is known to fail, reruns only refine single cases, so few are worth it.
-    fn allows(&self, doubt: Doubt) -> bool {
-        self.0.load(SeqCst) < if doubt == Doubt::Stopped { 1 } else { 2 }
-    }
-}
-
-impl Stage {
-    pub(super) fn judge(&self, budget: &Budget, mut attempt: impl FnMut() -> Judged) -> Judged {
+impl Reruns {
+    /// Calls `attempt` beside the others, and again alone if its TLE is in doubt. Also says whether
+    /// a doubt is left, because enough TLEs have been confirmed already.
+    pub fn run<T>(
+        &self,
+        settings: &Settings,
+        confirmed: &ConfirmedTimeOuts,
+        mut attempt: impl FnMut() -> T,
+        result_of: impl Fn(&T) -> Option<&CaseResult>,
+    ) -> (T, bool) {
+        let is_time_out = |result: &&CaseResult| result.verdict == Verdict::TimeLimit;
         let (first, had_company) = self.together(&mut attempt);
-        let doubt = first.doubt.filter(|&doubt| had_company || doubt == Doubt::WallOnly);
-        let Some(doubt) = doubt.filter(|&doubt| budget.allows(doubt)) else { return first };
-        self.alone(|| {
-            // Another rerun may have used the budget up while we waited.
-            if !budget.allows(doubt) {
-                return first;
-            }
-            let second = attempt();
-            if second.result.verdict == Verdict::TimeLimit {
-                budget.0.fetch_add(1, SeqCst);
-            }
-            second
-        })
-    }
-
-    pub fn alone<T>(&self, attempt: impl FnOnce() -> T) -> T {
-        let _alone = self.floor.write().unwrap_or_else(PoisonError::into_inner);
-        attempt()
+        let Some(result) = result_of(&first).filter(is_time_out) else { return (first, false) };
+        let only_waited = result.usage.cpu <= settings.limits(0).cpu;
+        if !had_company && !only_waited {
+            return (first, false);
+        }
+        // Once a solution is known to fail, reruns only refine single cases, so few are worth it.
+        // One that had to be stopped was probably far over the limit.
+        let most = if result.status.is_none() && !only_waited { 1 } else { 2 };
+        let is_worth_it = || confirmed.0.load(SeqCst) < most;
+        let alone =
+            is_worth_it().then(|| self.machine.write().unwrap_or_else(PoisonError::into_inner));
+        // Another rerun may have ended while this one waited.
+        if alone.is_none() || !is_worth_it() {
+            return (first, true);
+        }
+        let second = attempt();
+        confirmed
+            .0
+            .fetch_add(usize::from(result_of(&second).filter(is_time_out).is_some()), SeqCst);
+        (second, false)
     }
 
     /// Also says whether any other case ran meanwhile.
-    pub fn together<T>(&self, attempt: impl FnOnce() -> T) -> (T, bool) {
-        let _shared = self.floor.read().unwrap_or_else(PoisonError::into_inner);
+    fn together<T>(&self, attempt: impl FnOnce() -> T) -> (T, bool) {
+        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         let start = self.starts.fetch_add(1, SeqCst);
         let others = self.running.fetch_add(1, SeqCst);
         let judged = attempt();

@@ -8,9 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::case::Judged;
+use super::checking::OutputCheck;
 use super::classify;
-use super::rerun::Doubt;
 use crate::check::{self, Jury, Ruling};
 use crate::load;
 use crate::model::{
@@ -25,7 +24,7 @@ const DATA_HEAD: u64 = 2048;
 pub struct Runners {
     pub solution: Runner,
     pub jury: Runner,
-    pub(super) is_later_pass: bool,
+    is_later_pass: bool,
 }
 
 impl Runners {
@@ -47,22 +46,27 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     /// The result, and the solution's output.
-    pub fn run_for_result(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
-        match self.run(runners) {
+    pub fn run(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
+        match self.run_passes(runners) {
             Err(_) if runners.solution.is_cancelled() => {
                 Ok((CaseResult::skipped(), Blob::from_bytes(b"")?))
             }
-            ran => ran.map(|(judged, output)| (judged.result, output)),
+            ran => ran,
         }
     }
 
+    pub(super) fn output_check(&self, runners: &Runners) -> OutputCheck<'_> {
+        let Self { settings, programs, input, answer, .. } = *self;
+        OutputCheck { settings, programs, input, answer, is_later_pass: runners.is_later_pass }
+    }
+
     /// The limits hold for each pass, and the last pass decides.
-    pub(super) fn run(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
+    fn run_passes(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
         runners.is_later_pass = false;
         let mut last = self.run_pass(runners)?;
-        let Some(most) = self.settings.passes else { return Ok(last) };
+        let Some(most) = self.settings.checking.passes else { return Ok(last) };
         for pass in 2.. {
-            let goes_on = last.0.result.verdict == Verdict::Accepted;
+            let goes_on = last.0.verdict == Verdict::Accepted;
             let Some(input) =
                 goes_on.then(|| Jury::next_pass(&mut runners.jury)).transpose()?.flatten()
             else {
@@ -70,9 +74,9 @@ impl Trial<'_> {
             };
             ensure!(pass <= most, "the validator asked for more than {}", text::count(most, "run"));
             runners.is_later_pass = true;
-            let earlier = last.0.result.usage;
+            let earlier = last.0.usage;
             last = Trial { input: &input, ..*self }.run_pass(runners)?;
-            let result = &mut last.0.result;
+            let result = &mut last.0;
             result.usage = result.usage.max(earlier);
             if let Some(message) = result.message.as_mut().filter(|_| result.verdict.is_failure()) {
                 message.insert_str(0, &format!("pass {pass}: "));
@@ -81,12 +85,12 @@ impl Trial<'_> {
         Ok(last)
     }
 
-    fn run_pass(&self, runners: &mut Runners) -> Result<(Judged, Blob)> {
+    fn run_pass(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
         let mut limits = self.settings.limits(self.answer.map_or(0, Blob::size));
-        limits.scratch.0 += self.settings.input_file.as_ref().map_or(0, |_| self.input.size());
+        limits.scratch.0 +=
+            self.settings.streams.input_file.as_ref().map_or(0, |_| self.input.size());
         let folder = runners.solution.fresh_folder()?.to_owned();
-        if let Some(files) = self.settings.extras.as_ref().and_then(|extras| extras.files.as_ref())
-        {
+        if let Some(files) = self.settings.extras.files.as_ref() {
             limits.scratch.0 += copy_tree(files, &folder)
                 .with_context(|| format!("cannot copy {}", files.display()))?;
         }
@@ -94,9 +98,9 @@ impl Trial<'_> {
             Some(interactor) => self.converse(runners, interactor, &folder, limits)?,
             None => self.run_alone(runners, &folder, limits)?,
         };
-        let result = &mut judged.result;
+        let result = &mut judged;
         if result.verdict == Verdict::Skipped || runners.solution.is_cancelled() {
-            return Ok((CaseResult::skipped().into(), run.stdout));
+            return Ok((CaseResult::skipped(), run.stdout));
         }
         if let Some(Status::Signalled(signal)) = result.status {
             exec::ensure_no_ulimit(signal, &limits)?;
@@ -109,11 +113,8 @@ impl Trial<'_> {
             classify::add_sandbox_hint(result, &self.programs.solution, &run);
         }
         // Such an output may become an answer, and nothing else would show that it was cut short.
-        if result.verdict == Verdict::Unchecked && self.settings.output_file.is_some() {
+        if result.verdict == Verdict::Unchecked && self.settings.streams.output_file.is_some() {
             exec::ensure_room(&folder)?;
-        }
-        if result.verdict == Verdict::TimeLimit {
-            judged.doubt = Some(Doubt::of(&run.execution, &limits));
         }
         if result.verdict == Verdict::Accepted {
             result.conversation = None;
@@ -127,7 +128,7 @@ impl Trial<'_> {
     }
 
     fn solution(&self) -> Program {
-        let args = self.settings.extras.iter().flat_map(|extras| &extras.solution_args);
+        let args = &self.settings.extras.solution_args;
         self.programs.solution.clone().with_args(args)
     }
 
@@ -136,9 +137,9 @@ impl Trial<'_> {
         runners: &mut Runners,
         folder: &Path,
         limits: Limits,
-    ) -> Result<(Judged, Captured)> {
+    ) -> Result<(CaseResult, Captured)> {
         let program = &self.solution();
-        let stdin = match &self.settings.input_file {
+        let stdin = match &self.settings.streams.input_file {
             Some(FileName(name)) => {
                 self.input.save_as(&folder.join(name)).and_then(|()| Blob::from_bytes(b""))
             }
@@ -147,32 +148,41 @@ impl Trial<'_> {
         let stdin = stdin.context("cannot copy the input")?;
         let mut run = runners.solution.capture(program, folder, stdin.as_fd(), limits)?;
         let mut unwritten = None;
-        if let Some(FileName(name)) = &self.settings.output_file {
+        if let Some(FileName(name)) = &self.settings.streams.output_file {
             unwritten = take_output_file(&mut run, folder, name, &limits)?;
         }
-        let mut result = classify::execution(&run, &limits, program, self.settings.debug);
+        let mut result = classify::execution(&run, &limits, program, self.settings.resources.debug);
         if result.verdict == Verdict::Accepted {
-            let ruling = unwritten.map_or_else(|| self.check(runners, &run.stdout), Ok);
+            let ruling = unwritten.map_or_else(
+                || {
+                    self.output_check(runners).verdict(
+                        &mut runners.jury,
+                        &run.stdout,
+                        self.may_check_alone,
+                    )
+                },
+                Ok,
+            );
             apply(ruling, &mut result);
         }
         classify::note_crashed_thread(&mut result, &run, &limits, program);
         if matches!(result.verdict, Verdict::WrongAnswer | Verdict::Unchecked)
-            && self.settings.output_file.is_none()
+            && self.settings.streams.output_file.is_none()
         {
             result.stray_file = self.stray_file(folder, &run.stdout)?;
         }
         if let (Some(file), Some(message)) = (&result.stray_file, &mut result.message) {
-            *message = format!("{message}; {}", stray_file_hint(file));
+            *message = format!("{message}; {}", classify::stray_file_hint(file));
         }
-        Ok((result.into(), run))
+        Ok((result, run))
     }
 
     /// Any file that a silent solution made, or one that is named like an answer.
     fn stray_file(&self, folder: &Path, stdout: &Blob) -> Result<Option<String>> {
         let is_silent = check::is_blank(stdout)?;
-        let given = self.settings.extras.as_ref().and_then(|extras| extras.files.as_ref());
+        let given = self.settings.extras.files.as_ref();
         let is_given = |name: &OsStr| {
-            self.settings.input_file.as_ref().is_some_and(|it| name == &*it.0)
+            self.settings.streams.input_file.as_ref().is_some_and(|it| name == &*it.0)
                 || given.is_some_and(|it| it.join(name).exists())
         };
         let files =
@@ -188,12 +198,17 @@ impl Trial<'_> {
         interactor: &Program,
         folder: &Path,
         limits: Limits,
-    ) -> Result<(Judged, Captured)> {
+    ) -> Result<(CaseResult, Captured)> {
         let program = &self.solution();
-        let jury = self.seat(runners)?;
-        let wall = self.settings.longest_silence.map_or(limits.wall, |most| most.min(limits.wall));
+        let check = self.output_check(runners);
+        let jury = check.seat(&mut runners.jury)?;
+        let wall = self
+            .settings
+            .resources
+            .longest_silence
+            .map_or(limits.wall, |most| most.min(limits.wall));
         // A conversation is not stored, so a package's tight limit on output is not meant for it.
-        let output = if self.settings.extras.is_some() {
+        let output = if self.settings.checking.is_official {
             limits.output.max(Size::mib(1024))
         } else {
             limits.output
@@ -209,9 +224,8 @@ impl Trial<'_> {
             },
             |execution| check::may_accept(jury.protocol(), execution),
         )?;
-        let mut judged =
-            Judged::from(classify::execution(&run, &limits, program, self.settings.debug));
-        let result = &mut judged.result;
+        let mut judged = classify::execution(&run, &limits, program, self.settings.resources.debug);
+        let result = &mut judged;
         result.conversation = Some(Box::new(conversation));
         if run.execution.stop == Some(Stop::Wall) && run.execution.usage.cpu <= limits.cpu {
             result.message = Some(classify::deadlock(&run.execution));
@@ -220,7 +234,7 @@ impl Trial<'_> {
         match ending.map(|ended| jury.ruling("interactor", interactor, &ended)) {
             Some(Ok(ruling)) if ruling.verdict.is_failure() => apply(Ok(ruling), result),
             Some(Ok(ruling)) if result.verdict == Verdict::Accepted => {
-                apply(self.check_result(&jury, &mut runners.jury, ruling), result);
+                apply(check.check_result(&jury, &mut runners.jury, ruling), result);
             }
             Some(Err(fault)) => apply(Err(fault), result),
             Some(Ok(_)) | None => {}
@@ -229,37 +243,6 @@ impl Trial<'_> {
         run.stdout = jury.interactors_result()?;
         Ok((judged, run))
     }
-
-    /// A testlib interactor may only pass on what it heard, and leave the verdict to the checker.
-    fn check_result(&self, jury: &Jury, runner: &mut Runner, ruling: Ruling) -> Result<Ruling> {
-        let written = jury.interactors_result()?;
-        let checked = match (&self.programs.checker, self.answer.filter(|it| it.size() > 0)) {
-            (Some(checker), _) if written.size() == 0 => jury.check(runner, checker, &written)?,
-            (Some(checker), _) => {
-                self.ask_and_probe(&written, |output| jury.check(runner, checker, output))?
-            }
-            (None, _) if written.size() == 0 => return Ok(ruling),
-            (None, Some(answer)) => {
-                let mut compared = check::compare(answer, &written, self.settings.comparison())?;
-                compared.message = compared.message.map(|it| {
-                    format!(
-                        "with no checker, the interactor's result is compared with the answer: {it}"
-                    )
-                });
-                compared
-            }
-            (None, None) => Ruling::new(
-                Verdict::Unchecked,
-                "the interactor wrote a result, but there is no checker or answer to check it",
-            ),
-        };
-        let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
-        Ok(if adds_nothing { ruling } else { checked })
-    }
-}
-
-pub fn stray_file_hint(file: &str) -> String {
-    format!("it wrote {file}: see --input-file and --output-file")
 }
 
 /// Returns the number of bytes.

@@ -33,10 +33,11 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
 pub fn find(folder: &Path, problem: &mut Problem) {
     let spec = within(folder, spec::FILE_NAME);
     problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
-    if problem.references.is_empty() {
+    if problem.solutions.references.is_empty() {
         let programs = programs_in(folder, REFERENCE_START);
         let best = programs.iter().map(|it| rank(it)).min();
-        problem.references = programs.into_iter().filter(|it| Some(rank(it)) == best).collect();
+        problem.solutions.references =
+            programs.into_iter().filter(|it| Some(rank(it)) == best).collect();
     }
 }
 

@@ -64,7 +64,7 @@ pub fn unpack(file: &Path, problem: &mut Problem) -> Result<PathBuf> {
         move |cause| anyhow!("{name}: {key}: {cause}")
     };
     let given = |limit: Option<f64>| limit.filter(|&limit| limit != 0.0);
-    let settings = &mut problem.settings;
+    let settings = &mut problem.declared;
     settings.time_limit = (given(prob.time_limit).map(|it| format!("{it}ms").parse()).transpose())
         .map_err(invalid("timeLimit"))?;
     settings.memory_limit = (given(prob.memory_limit).map(|it| it.to_string().parse()).transpose())
@@ -73,7 +73,7 @@ pub fn unpack(file: &Path, problem: &mut Problem) -> Result<PathBuf> {
     settings.checker = checker.map(|path| file.with_file_name("..").join(path));
     settings.protocol = checker.map(|_| Protocol::Cph);
     (problem.title, problem.url) = (prob.name, prob.url);
-    problem.is_interactive = prob.interactive == Some(true);
+    problem.declared.is_interactive = prob.interactive == Some(true);
 
     let unpacked = archive::empty_for(file)?;
     let folder = unpacked.folder.path().to_owned();
@@ -85,6 +85,6 @@ pub fn unpack(file: &Path, problem: &mut Problem) -> Result<PathBuf> {
             }
         }
     }
-    problem.unpacked = Some(Arc::new(unpacked));
+    problem.tests.unpacked = Some(Arc::new(unpacked));
     Ok(folder)
 }

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::Workspace;
 use super::clean::LARGEST_SOURCE;
-use crate::model::{Extras, Fingerprint, Plan, Settings, Solution};
+use crate::model::{Extras, Fingerprint, Layer, Plan, Solution};
 use cpjudge_exec::{self as exec, Blob};
 
 /// Reads each file once, however many plans share it.
@@ -50,28 +50,32 @@ impl Code {
 }
 
 /// `options` is whatever else bears on the result.
-pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint {
+pub fn of(plans: &[Plan], flags: &Layer, options: &dyn Debug) -> Fingerprint {
     let [mut problems, mut cases, mut solutions, mut settings] = [(); 4].map(|()| Hasher::new());
     let mut contents = Contents::default();
     let solvers = Workspace::find().and_then(|it| it.absolute_root().ok());
     let solvers = solvers.map(|root| root.join("solvers"));
     add(&mut settings, &(env!("CARGO_PKG_VERSION"), options));
     let mut last = None;
-    for Plan { problem, solution, listing } in plans {
+    for plan in plans {
+        let Plan { problem, solution, listing, .. } = plan;
         // Outside the workspace, an id may be the name of the checkout's folder.
-        add(&mut problems, &(problem.solver.as_ref().map(|_| &problem.id), &problem.title));
-        add(&mut cases, &problem.cases.len());
-        for case in &problem.cases {
+        add(
+            &mut problems,
+            &(problem.solutions.solver.as_ref().map(|_| &problem.id), &problem.title),
+        );
+        add(&mut cases, &problem.tests.cases.len());
+        for case in &problem.tests.cases {
             let data = [Some(&*case.input), case.answer.file()].into_iter().flatten();
             add(&mut cases, &(&case.name, contents.of_all(data)));
-            if let Some(extras) = &case.extras {
-                add(&mut cases, &contents.of_all(&extras.files));
-                add(&mut settings, &Extras { files: None, ..Extras::clone(extras) });
-            }
+            add(&mut cases, &contents.of_all(&case.extras.files));
+            add(&mut settings, &Extras { files: None, ..Extras::clone(&case.extras) });
         }
         add(&mut solutions, &listing.as_ref().map(|it| (&it.name, &it.expected)));
         match solution {
-            Solution::Solver => add(&mut solutions, &(&problem.solver, contents.of_all(&solvers))),
+            Solution::Solver => {
+                add(&mut solutions, &(&problem.solutions.solver, contents.of_all(&solvers)))
+            }
             Solution::File(file) => {
                 add(&mut solutions, &(file.file_name(), contents.of_program(file)));
             }
@@ -85,14 +89,12 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
                 add(&mut solutions, &(&kit.language, &kit.entry_point, &kit.constants, laid_over));
             }
         }
-        let mut plain = problem.settings.clone();
-        for tool in [plain.checker.take(), plain.interactor.take()] {
-            add(&mut settings, &contents.of_programs(tool));
-        }
-        add(&mut settings, &contents.of_programs(plain.further_checkers.drain(..)));
-        if problem.package.timing.is_some() {
+        let mut plain = plan.settings.clone();
+        add(&mut settings, &contents.of_programs(plain.checking.checkers.drain(..)));
+        add(&mut settings, &contents.of_programs(plain.checking.interactor.take()));
+        if problem.package.timing.is_some() && flags.time_limit.is_none() {
             // A derived limit is a measurement, which no two machines share.
-            plain.time_limit = flags.time_limit;
+            plain.resources.time = std::time::Duration::ZERO;
         }
         add(&mut settings, &(plain, &problem.package.scoring));
     }

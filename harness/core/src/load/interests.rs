@@ -67,8 +67,8 @@ impl Interests {
         self.files.extend(names);
     }
 
-    pub fn add_plan(&mut self, Plan { problem, solution, .. }: &Plan) {
-        if let Some(unpacked) = &problem.unpacked {
+    pub fn add_plan(&mut self, Plan { problem, solution, settings, .. }: &Plan) {
+        if let Some(unpacked) = &problem.tests.unpacked {
             self.ignore(unpacked.folder.path());
             if unpacked.archive.is_file() {
                 self.add_file(&unpacked.archive);
@@ -78,10 +78,9 @@ impl Interests {
             Some(root) if !self.is_own(root) => _ = self.trees.insert(root.clone()),
             _ => self.add_cases(problem),
         }
-        let Problem { settings, spec, manifest, .. } = &**problem;
-        let tools = [&settings.checker, &settings.interactor, spec, manifest];
-        tools.into_iter().flatten().for_each(|file| self.add_file(file));
-        let workspace = problem.solver.as_ref().and_then(|_| Workspace::find());
+        let files = settings.checking.programs().chain(&problem.spec).chain(&problem.manifest);
+        files.for_each(|file| self.add_file(file));
+        let workspace = problem.solutions.solver.as_ref().and_then(|_| Workspace::find());
         if let Some(root) = workspace.and_then(|it| it.absolute_root().ok()) {
             self.add_file(&root.join("problems").join(&problem.id).join(manifest::FILE_NAME));
             self.test_folders.insert(root.join("fixtures").join(&problem.id));
@@ -108,7 +107,7 @@ impl Interests {
     /// By folder, as there may be too many to resolve each between a save and its first verdict.
     fn add_cases(&mut self, problem: &Problem) {
         let mut folders = BTreeSet::new();
-        for file in problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]) {
+        for file in problem.tests.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]) {
             let Some(file) = file.filter(|it| !problem.is_unpacked(it)) else { continue };
             folders.insert(folder_of(file).as_os_str());
             if file.is_symlink() {
@@ -116,7 +115,7 @@ impl Interests {
             }
         }
         self.case_folders.extend(folders.iter().flat_map(|it| Path::new(it).canonicalize()));
-        let whole = problem.shelf.iter().flat_map(|it| it.folder.canonicalize());
+        let whole = problem.tests.shelf.iter().flat_map(|it| it.folder.canonicalize());
         let is_home = |folder: &PathBuf| self.homes.iter().any(|home| home.folder == *folder);
         self.test_folders.extend(whole.filter(|it| !is_home(it)));
     }

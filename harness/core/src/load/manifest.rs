@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::companions;
 use super::toml_file::{self, Parsed};
 use crate::model::{
-    CompareMode, Expectation, FileName, Listing, Problem, Protocol, Score, Settings, Sink, Size,
+    CompareMode, Expectation, FileName, Layer, Listing, Problem, Protocol, Score, Sink, Size,
     Solution, Time, Tolerance, Verdict,
 };
 
@@ -64,7 +64,7 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
             path.display()
         );
         let solution = Solution::File(beside(file));
-        problem.listings.push(Listing {
+        problem.solutions.listings.push(Listing {
             name,
             solution,
             expected: Expectation::one_of(verdicts),
@@ -72,19 +72,22 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
         });
     }
     problem.manifest = Some(path.into());
-    problem.references = manifest.reference.map(beside).into_iter().collect();
+    problem.solutions.references = manifest.reference.map(beside).into_iter().collect();
     companions::find(super::folder_of(path), problem);
     for file in companions::programs_in(&beside("wrong".into()), "") {
-        if !problem.listings.iter().any(|listing| listing.solution == Solution::File(file.clone()))
+        if !problem
+            .solutions
+            .listings
+            .iter()
+            .any(|listing| listing.solution == Solution::File(file.clone()))
         {
             sink.warn(&format!("{} has no [[solution]] in {}", file.display(), path.display()));
         }
     }
     problem.title = Some(manifest.title);
     problem.url = manifest.url;
-    problem.solver = manifest.solver;
-    problem.is_interactive |= manifest.interactive;
-    let settings = Settings {
+    problem.solutions.solver = manifest.solver.or(problem.solutions.solver.take());
+    let settings = Layer {
         time_limit: manifest.time_limit.map(|value| value.0),
         memory_limit: manifest.memory_limit.map(|value| value.0),
         output_limit: manifest.output_limit.map(|value| value.0),
@@ -99,11 +102,11 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
         input_file: manifest.input_file.map(|value| value.0),
         output_file: manifest.output_file.map(|value| value.0),
         raw_input: manifest.raw_input,
-        ..Settings::default()
+        is_interactive: manifest.interactive,
     };
     for slip in settings.likely_slips() {
         sink.warn(&format!("{}: {slip}", path.display()));
     }
-    problem.settings = settings.over(&problem.settings);
+    problem.declared = settings.over(&problem.declared);
     Ok(())
 }

@@ -31,9 +31,9 @@ use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use crate::model::{Event, Problem, Shelf, Sink, Unpacked};
+use crate::model::{Loaded, Problem, ProblemError, Shelf, Sink, Unpacked};
 pub use folders::{folder_of, within};
 pub use interests::Interests;
 use pairs::{Found, Reach};
@@ -48,7 +48,7 @@ const SIGNS_OF_PROBLEM: &[&str] = &["data", "tests", "submissions", "res", manif
 
 /// What a folder, an archive or a CPH file holds: one package, a contest of several, or plain tests
 /// with the settings of the `problem.toml` among them, above them, or beside the `solution`.
-pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Vec<Problem>> {
+pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Vec<Loaded>> {
     let opened = Opened::new(place, sink)?;
     let (mut members, mut strays) = (Vec::new(), Vec::new());
     let is_one =
@@ -115,7 +115,7 @@ impl Opened {
         Ok(Self { place: place.into(), folder, unpacked: unpacked.map(Arc::new) })
     }
 
-    fn load(&self, selector: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Problem {
+    fn load(&self, selector: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Loaded {
         let real = self.place.canonicalize().unwrap_or_else(|_| self.place.clone());
         let name = real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned();
         let id = archive::stem(&real).filter(|_| real.is_file()).unwrap_or(name);
@@ -127,18 +127,20 @@ impl Opened {
                 let folders: Vec<_> = [self.folder.clone()].into_iter().chain(above).collect();
                 companions::apply(&folders, problem, sink)?;
             }
-            problem.shelf = (problem.package.root.is_none() && problem.unpacked.is_none())
-                .then(|| Shelf { folder: self.place.clone(), prefix: String::new() });
-            fill(problem, found, &self.place, sink)
+            problem.tests.shelf = (problem.package.root.is_none()
+                && problem.tests.unpacked.is_none())
+            .then(|| Shelf { folder: self.place.clone(), prefix: String::new() });
+            fill(problem, found, &self.place, sink);
+            Ok(())
         })
     }
 
     /// Its cases. A package and a CPH file bring settings too.
     fn read(&self, problem: &mut Problem, sink: &mut dyn Sink) -> Result<Found> {
-        problem.unpacked.clone_from(&self.unpacked);
+        problem.tests.unpacked.clone_from(&self.unpacked);
         if package::is_package(&self.folder) {
             package::load(&self.folder, problem, sink)?;
-            Ok(Found { cases: mem::take(&mut problem.cases), warnings: Vec::new() })
+            Ok(Found { cases: mem::take(&mut problem.tests.cases), warnings: Vec::new() })
         } else if self.folder.is_dir() {
             pairs::find(&self.folder, Reach::Everything)
         } else if has_extension(&self.place, "prob") {
@@ -147,13 +149,6 @@ impl Opened {
             bail!("{}: not a folder, an archive or a .prob file", self.place.display())
         }
     }
-}
-
-/// For a look that the user need not hear of.
-pub struct Unheard;
-
-impl Sink for Unheard {
-    fn emit(&mut self, _: Event<'_>) {}
 }
 
 /// Whether a file holds tests, and is no solution.
@@ -178,28 +173,22 @@ pub fn role_of(file: &Path) -> Option<&'static str> {
     }
 }
 
-/// A problem that cannot be loaded carries its fault, so that the others are still judged.
 fn problem(
     id: &str,
     selector: Vec<OsString>,
     load: impl FnOnce(&mut Problem) -> Result<()>,
-) -> Problem {
+) -> Loaded {
     let mut problem = Problem { id: id.into(), selector, ..Problem::default() };
-    problem.fault = load(&mut problem).err().map(|error| format!("{error:#}"));
-    problem
+    match load(&mut problem) {
+        Ok(()) => Ok(problem),
+        Err(error) => Err(ProblemError::new(problem, error)),
+    }
 }
 
-fn fill(problem: &mut Problem, found: Found, place: &Path, sink: &mut dyn Sink) -> Result<()> {
-    let describe = |(path, it): &(PathBuf, String)| format!("{} {it}", problem.shown(path));
+fn fill(problem: &mut Problem, found: Found, place: &Path, sink: &mut dyn Sink) {
+    let describe = |(path, remark): &(PathBuf, String)| format!("{} {remark}", problem.shown(path));
     warn_of(&found.warnings.iter().map(describe).collect::<Vec<_>>(), sink);
-    problem.cases = found.cases;
-    problem.lacks_only_cases = problem.cases.is_empty();
-    ensure!(
-        !problem.cases.is_empty(),
-        "{}: no cases; expected files such as 1.in with 1.out or 1.ans",
-        place.display()
-    );
-    Ok(())
+    (problem.tests.cases, problem.tests.place) = (found.cases, place.into());
 }
 
 fn warn_of(unused: &[String], sink: &mut dyn Sink) {

@@ -67,7 +67,7 @@ pub fn find(folder: &Path, reach: Reach) -> Result<Found> {
                 Answer::Missing(if usual.exists() { other } else { usual })
             };
             found.cases.push(Case {
-                extras: None,
+                extras: std::sync::Arc::default(),
                 name: text::escape(&input.naming.case),
                 input: within(folder, &input.relative),
                 answer: answer.map_or_else(vacancy, |it| Answer::In(within(folder, &it.relative))),

@@ -9,16 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::folders::{self, folder_of};
 use super::nearby::{self, Choice};
-use super::{Opened, Unheard, archive, companions, fill, pairs, problem, warn_of};
-use crate::model::{Answer, Case, Problem, Settings, Sink};
+use super::{Opened, archive, companions, fill, pairs, problem, warn_of};
+use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink};
 use crate::text;
 
 /// The tests that lie round a solution's file, or round the current folder if there is no file.
-pub fn tests_near(
-    solution: Option<&Path>,
-    flags: &Settings,
-    sink: &mut dyn Sink,
-) -> Result<Problem> {
+pub fn tests_near(solution: Option<&Path>, flags: &Layer, sink: &mut dyn Sink) -> Result<Loaded> {
     let home = home_of(solution);
     let choice = nearby::choose(home, solution)?;
     let subject = solution.map_or("the command".into(), |file| file.display().to_string());
@@ -30,21 +26,22 @@ pub fn tests_near(
     warn_of(&choice.unused, sink);
     let places = choice.packed.iter().chain(choice.folders.iter().map(|it| &it.path));
     let places: Vec<String> = places.map(|it| nearby::shown(it)).collect();
-    let mut problem =
-        problem(&id_of(solution, home)?, Vec::new(), |it| read(choice, home, it, sink));
-    if problem.lacks_only_cases && flags.over(&problem.settings).interactor.is_some() {
-        add_empty_case(&mut problem)?;
+    let mut loaded =
+        problem(&id_of(solution, home)?, Vec::new(), |problem| read(choice, home, problem, sink));
+    let Ok(problem) = &mut loaded else { return Ok(loaded) };
+    if !problem.tests.cases.is_empty() {
+        let cases = text::count(problem.tests.cases.len(), "case");
+        sink.note(&format!("using the {cases} in {}", places.join(" and ")));
+    } else if flags.over(&problem.declared).interactor.is_some() {
+        add_empty_case(problem)?;
         sink.note("there are no tests, so the interactor runs once, on an empty input");
-    } else if problem.lacks_only_cases && places.is_empty() {
+    } else if places.is_empty() {
         bail!(
             "found no tests for {subject}: put files such as 1.in and 1.out beside it or in \
              tests/, or give --tests DIR"
         );
-    } else if problem.fault.is_none() {
-        let cases = text::count(problem.cases.len(), "case");
-        sink.note(&format!("using the {cases} in {}", places.join(" and ")));
     }
-    Ok(problem)
+    Ok(loaded)
 }
 
 /// Like [`tests_near`], for a command that needs the problem but not its cases.
@@ -57,15 +54,15 @@ pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) 
     let id = id_of(solution, home)?;
     let mut choice = nearby::choose(home, solution)?;
     choice.folders.iter_mut().for_each(|folder| folder.found.warnings.clear());
-    Ok(problem(&id, Vec::new(), |problem| read(choice, home, problem, sink)))
+    Ok(problem(&id, Vec::new(), |problem| read(choice, home, problem, sink))?)
 }
 
 /// The settings of a solution's `problem.toml`, without a look at its tests.
-pub fn settings_near(solution: &Path) -> Result<Settings> {
+pub fn settings_near(solution: &Path) -> Result<Layer> {
     let choice = nearby::choose(folder_of(solution), Some(solution))?;
     let mut problem = Problem::default();
-    companions::apply(&setting_folders(&choice, folder_of(solution)), &mut problem, &mut Unheard)?;
-    Ok(problem.settings)
+    companions::apply(&setting_folders(&choice, folder_of(solution)), &mut problem, &mut Silent)?;
+    Ok(problem.declared)
 }
 
 /// Where the tests lie that a solution would get alone.
@@ -109,7 +106,7 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
         companions::apply(&setting_folders, problem, sink)?;
     }
     // A package says for each case how it is checked.
-    let extras = all.cases.last().and_then(|case| case.extras.clone());
+    let extras = all.cases.last().map(|case| case.extras.clone()).unwrap_or_default();
     for folder in choice.folders {
         let taken: HashSet<String> = all.cases.iter().map(|case| case.name.clone()).collect();
         all.warnings.extend(folder.found.warnings);
@@ -120,8 +117,9 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
             Case { extras: extras.clone(), ..case }
         }));
     }
-    problem.shelf = Some(choice.shelf);
-    fill(problem, all, choice.packed.as_deref().unwrap_or(home), sink)
+    problem.tests.shelf = Some(choice.shelf);
+    fill(problem, all, choice.packed.as_deref().unwrap_or(home), sink);
+    Ok(())
 }
 
 /// For an interactor that makes its own case.
@@ -130,9 +128,8 @@ fn add_empty_case(problem: &mut Problem) -> Result<()> {
     let input = unpacked.folder.path().join("empty.in");
     fs::write(&input, "").context("cannot make an empty input")?;
     let answer = Answer::Missing(input.with_extension("out"));
-    problem.cases = vec![Case::new("empty".into(), input, answer)];
-    (problem.fault, problem.lacks_only_cases) = (None, false);
-    problem.unpacked = Some(Arc::new(unpacked));
+    problem.tests.cases = vec![Case::new("empty".into(), input, answer)];
+    problem.tests.unpacked = Some(Arc::new(unpacked));
     Ok(())
 }
 

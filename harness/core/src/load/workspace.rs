@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::pairs::{self, Reach};
 use super::{manifest, order};
-use crate::model::{Problem, Shelf, Sink};
+use crate::model::{Loaded, Shelf, Sink};
 use crate::text;
 
 pub struct Workspace {
@@ -48,7 +48,7 @@ impl Workspace {
     }
 
     /// The problems with these ids, or all if there are none.
-    pub fn problems(&self, ids: &[String], sink: &mut dyn Sink) -> Result<Vec<Problem>> {
+    pub fn problems(&self, ids: &[String], sink: &mut dyn Sink) -> Result<Vec<Loaded>> {
         let known = self.folders_in("problems")?;
         ensure!(!known.is_empty(), "{}: no problems", self.root.join("problems").display());
         let mut chosen = Vec::new();
@@ -73,17 +73,17 @@ impl Workspace {
         Ok(chosen.iter().map(|id| self.problem(id, sink)).collect())
     }
 
-    fn problem(&self, id: &str, sink: &mut dyn Sink) -> Problem {
+    fn problem(&self, id: &str, sink: &mut dyn Sink) -> Loaded {
         let manifest = self.root.join("problems").join(id).join(manifest::FILE_NAME);
         let fixtures = self.root.join("fixtures").join(id);
-        let mut problem = super::problem(id, vec![id.into()], |problem| {
+        super::problem(id, vec![id.into()], |problem| {
+            problem.solutions.solver = Some(id.into());
             manifest::apply(&manifest, problem, sink)?;
-            problem.shelf = Some(Shelf { folder: fixtures.clone(), prefix: String::new() });
+            problem.tests.shelf = Some(Shelf { folder: fixtures.clone(), prefix: String::new() });
             let found = fixtures.exists().then(|| pairs::find(&fixtures, Reach::Everything));
-            super::fill(problem, found.transpose()?.unwrap_or_default(), &fixtures, sink)
-        });
-        problem.solver.get_or_insert_with(|| id.into());
-        problem
+            super::fill(problem, found.transpose()?.unwrap_or_default(), &fixtures, sink);
+            Ok(())
+        })
     }
 
     fn folders_in(&self, tree: &str) -> Result<Vec<String>> {

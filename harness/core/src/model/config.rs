@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::settings::choose;
+use super::setting_values::choose;
 use super::{Sandbox, Size};
 
 #[derive(Clone, Debug, Default)]

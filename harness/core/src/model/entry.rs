@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Excerpt, Expectation, Listing, Problem, Program, Verdict};
+use super::{Excerpt, Expectation, Layer, Listing, Loaded, Problem, Program, Settings, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Solution {
@@ -25,6 +25,9 @@ pub struct Plan {
     pub solution: Solution,
     /// Set under `verify`.
     pub listing: Option<Listing>,
+    pub settings: Settings,
+    /// Why it is not even built.
+    pub refusal: Option<String>,
 }
 
 /// One solution, to be judged on one problem.
@@ -33,6 +36,7 @@ pub struct Entry {
     pub problem: Arc<Problem>,
     pub solution: Solution,
     pub listing: Option<Listing>,
+    pub settings: Settings,
     pub programs: Result<Programs, Obstacle>,
 }
 
@@ -44,8 +48,7 @@ pub struct CaseKey(String, String, String);
 #[derive(Clone, Debug, Default)]
 pub struct Programs {
     pub solution: Program,
-    pub checker: Option<Program>,
-    pub further_checkers: Vec<Program>,
+    pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
     pub probe: Arc<Probe>,
 }
@@ -87,19 +90,33 @@ impl Solution {
 }
 
 impl Plan {
-    pub fn new(problem: &Arc<Problem>, solution: Solution) -> Self {
-        Self { problem: Arc::clone(problem), solution, listing: None }
+    /// For the problem's solver. [`Self::with`] and [`Self::listed`] put another in its place.
+    pub fn new(loaded: Loaded, flags: &Layer, debug: bool) -> Self {
+        let (problem, refusal) = match loaded {
+            Ok(problem) => {
+                let conflict = flags.over(&problem.declared).conflict().map(String::from);
+                (problem, conflict)
+            }
+            Err(error) => (*error.partial, Some(error.message)),
+        };
+        let settings = Settings::resolve(flags, &problem, debug);
+        let problem = Arc::new(problem);
+        Self { problem, solution: Solution::Solver, listing: None, settings, refusal }
     }
 
-    pub fn listed(problem: &Arc<Problem>, listing: Listing) -> Self {
-        let plan = Self::new(problem, listing.solution.clone());
-        Self { listing: Some(listing), ..plan }
+    pub fn with(&self, solution: Solution) -> Self {
+        Self { solution, ..self.clone() }
+    }
+
+    pub fn listed(&self, listing: Listing) -> Self {
+        Self { solution: listing.solution.clone(), listing: Some(listing), ..self.clone() }
     }
 }
 
 impl Entry {
     pub fn has_same_problem(&self, other: &Self) -> bool {
-        let first_input = |entry: &Self| entry.problem.cases.first().map(|case| case.input.clone());
+        let first_input =
+            |entry: &Self| entry.problem.tests.cases.first().map(|case| case.input.clone());
         self.problem.id == other.problem.id && first_input(self) == first_input(other)
     }
 
@@ -117,7 +134,7 @@ impl Entry {
             return listing.name.clone();
         }
         match &self.solution {
-            Solution::Solver => self.problem.solver.clone().unwrap_or_default(),
+            Solution::Solver => self.problem.solutions.solver.clone().unwrap_or_default(),
             Solution::File(file) => file.display().to_string(),
             Solution::Command(command) => command.clone(),
         }

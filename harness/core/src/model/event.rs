@@ -1,29 +1,75 @@
-//! What the stages tell the user while they work.
+//! What an operation tells of its work. Every report is drawn from these.
 
-use super::{Entry, Excerpt, Outcome, Verdict};
+use std::time::Duration;
 
-#[derive(Clone, Copy, Debug)]
+use super::{
+    CaseResult, Culprit, Enforcement, Entry, Excerpt, Hunt, Obstacle, Outcome, Record, Sample,
+    Scaling, Validation,
+};
+
+#[derive(Clone, Copy)]
 pub enum Event<'a> {
+    /// The first of every operation.
+    Started,
     /// Something is probably not as the user meant it.
     Warning(&'a str),
     /// The judge made a choice that the user should know of.
     Note(&'a str),
+    /// How far a long loop has come.
+    Status(&'a str),
+    /// What confines the programs.
+    Confined(&'a Enforcement),
+    /// Only a part of the work is wanted, and that part may be empty.
+    Narrowed,
     Building(&'a str),
     /// What the compiler said of a solution that did compile.
     CompilerWarned(&'a str, &'a Excerpt),
-    /// How far a long loop has come.
-    Status(&'a str),
+    /// The one solution of `run` or `scale` cannot be run.
+    BuildFailed(&'a Obstacle),
+    Validated(&'a Validation),
     Judging(&'a [Entry]),
+    /// Sent as soon as a case has its verdict, time and memory.
     CaseJudged {
-        failed: bool,
+        entry: &'a Entry,
+        case: &'a str,
+        result: &'a CaseResult,
+        failed_before: bool,
     },
-    /// A case that failed in the last run has been judged again.
-    Retried(&'a Entry, &'a str, Verdict),
     /// Sent in the order of the entries.
     EntryJudged(&'a Outcome),
+    /// Where a failing input first goes wrong. The entry and its case go by their positions.
+    Bisected {
+        entry: usize,
+        case: usize,
+        culprit: &'a Culprit,
+    },
+    /// The outcome's one case is the failing input, if there is one.
+    Searched(&'a Hunt, &'a Outcome),
+    /// One run of `scale`.
+    Measured(&'a Sample),
+    Scaled(&'a Scaling),
+    /// The program of `run` is about to take the terminal over.
+    Attaching,
+    /// How the program of `run` ended.
+    Ran(&'a CaseResult),
+    /// What `merge` will need of this shard.
+    Recorded(&'a Record),
+    /// The entries come from shards, of which the slowest took this long.
+    Merged(Duration),
+    /// The last of every operation.
+    Finished(&'a Ending),
 }
 
-/// Where events go. The stages never print.
+#[derive(Clone, Debug, Default)]
+pub struct Ending {
+    pub elapsed: Duration,
+    /// The signal that cut the operation short.
+    pub interrupted: Option<i32>,
+    /// Why it could not go on.
+    pub error: Option<String>,
+}
+
+/// Where events go. An operation never prints.
 pub trait Sink {
     fn emit(&mut self, event: Event<'_>);
 
@@ -34,4 +80,11 @@ pub trait Sink {
     fn note(&mut self, message: &str) {
         self.emit(Event::Note(message));
     }
+}
+
+/// For work that the user need not hear of.
+pub struct Silent;
+
+impl Sink for Silent {
+    fn emit(&mut self, _: Event<'_>) {}
 }

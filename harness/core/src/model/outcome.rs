@@ -1,13 +1,11 @@
 //! What came of judging.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
 use super::expectation::Evidence;
 use super::{
-    Award, Conversation, Culprit, Enforcement, Entry, Excerpt, GroupScore, Hunt, Location,
-    Mismatch, Record, Status, Usage, Validation, Verdict,
+    Award, Conversation, Culprit, Entry, Excerpt, GroupScore, Location, Mismatch, Status, Usage,
+    Verdict,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,25 +74,6 @@ pub struct Allowances {
     pub skipped: bool,
     /// Other shards have the rest of the cases, which may yet meet an expectation.
     pub partial: bool,
-}
-
-/// Everything that one command judged.
-#[derive(Clone, Debug, Default)]
-pub struct Run {
-    pub outcomes: Vec<Outcome>,
-    pub validations: Vec<Validation>,
-    pub hunt: Option<Hunt>,
-    /// What confined the programs.
-    pub sandbox: Option<Enforcement>,
-    /// Set under `--shard`.
-    pub record: Option<Record>,
-    /// Whether having nothing to judge is a pass, as under `--shard` and `--changed`.
-    pub may_be_empty: bool,
-    pub elapsed: Duration,
-    /// The signal that cut the run short.
-    pub interrupted: Option<i32>,
-    /// Why judging could not start.
-    pub error: Option<String>,
 }
 
 impl CaseResult {
@@ -197,7 +176,7 @@ impl Outcome {
 
     /// Each case's name with its result.
     pub fn cases(&self) -> impl Iterator<Item = (&str, &CaseResult)> + Clone {
-        self.entry.problem.cases.iter().map(|case| case.name.as_str()).zip(&self.results)
+        self.entry.problem.tests.cases.iter().map(|case| case.name.as_str()).zip(&self.results)
     }
 
     /// The first failing case, or else the first that is not accepted.
@@ -226,28 +205,5 @@ impl Outcome {
     /// The highest figure of each kind over all cases.
     pub fn worst_usage(&self) -> Usage {
         self.results.iter().fold(Usage::default(), |worst, result| worst.max(result.usage))
-    }
-}
-
-impl Run {
-    pub fn conclusion(&self) -> Conclusion {
-        let worst = self.outcomes.iter().map(|outcome| outcome.conclusion);
-        let worst = worst.chain(self.validations.iter().map(|it| it.conclusion)).max();
-        let worst = worst.or(self.may_be_empty.then_some(Conclusion::Passed));
-        let find = self.hunt.as_ref().and_then(|hunt| hunt.find.as_ref());
-        let is_saved = find.is_none_or(|find| find.saved.is_ok());
-        match worst {
-            Some(worst) if is_saved && self.error.is_none() && self.interrupted.is_none() => worst,
-            _ => Conclusion::Undecided,
-        }
-    }
-
-    pub fn exit_code(&self) -> u8 {
-        match (self.interrupted, self.conclusion()) {
-            (Some(signal), _) => 128 + signal as u8,
-            (None, Conclusion::Passed | Conclusion::Excused) => 0,
-            (None, Conclusion::Failed) => 1,
-            (None, Conclusion::Incomplete | Conclusion::Undecided) => 2,
-        }
     }
 }

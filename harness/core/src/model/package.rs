@@ -70,6 +70,10 @@ pub struct Package {
     pub kits: BTreeMap<PathBuf, Kit>,
     /// For solutions that are not the package's own, if anything is laid over them.
     pub guest_kit: Option<Kit>,
+    /// Checkers that must accept an output too.
+    pub further_checkers: Vec<PathBuf>,
+    /// How often a checker may have the solution run again, the first run included.
+    pub passes: Option<u32>,
     pub validators: Vec<Validator>,
     /// Inputs that some validator must refuse.
     pub invalid_inputs: Vec<super::Case>,

@@ -1,13 +1,14 @@
 //! A problem, whatever it was loaded from.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use super::{Extras, Kit, Listing, Package, Settings, Shelf};
+use super::{Extras, Kit, Layer, Listing, Package, Shelf};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -15,31 +16,48 @@ pub struct Problem {
     pub id: String,
     pub title: Option<String>,
     pub url: Option<String>,
-    /// The workspace binary that solves it.
-    pub solver: Option<String>,
-    /// Its `problem.toml`.
-    pub manifest: Option<PathBuf>,
-    /// A plain solution that is trusted, though it may be slow; several if the names leave it open.
-    pub references: Vec<PathBuf>,
-    pub listings: Vec<Listing>,
-    /// The description of its input.
-    pub spec: Option<PathBuf>,
-    pub package: Package,
-    pub settings: Settings,
-    /// Whether it is known to need an interactor.
-    pub is_interactive: bool,
-    /// In the order in which they are reported.
-    pub cases: Vec<Case>,
     /// The arguments of `cpjudge test` that find it again.
     pub selector: Vec<OsString>,
+    /// Its own settings, and the `problem.toml` that gave them.
+    pub declared: Layer,
+    pub manifest: Option<PathBuf>,
+    /// The description of its input.
+    pub spec: Option<PathBuf>,
+    pub tests: Tests,
+    pub solutions: Solutions,
+    pub package: Package,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tests {
+    /// In the order in which they are reported. There may be none.
+    pub cases: Vec<Case>,
+    /// Where they were looked for.
+    pub place: PathBuf,
     /// Where a new case belongs.
     pub shelf: Option<Shelf>,
     pub unpacked: Option<Arc<Unpacked>>,
-    /// Why the problem cannot be judged. It is reported, and the other problems still run.
-    pub fault: Option<String>,
-    /// Whether that fault is no obstacle to a command that makes its own inputs.
-    pub lacks_only_cases: bool,
 }
+
+/// The solutions that come with a problem.
+#[derive(Clone, Debug, Default)]
+pub struct Solutions {
+    /// The workspace binary that solves it.
+    pub solver: Option<String>,
+    /// A plain solution that is trusted, though it may be slow; several if the names leave it open.
+    pub references: Vec<PathBuf>,
+    pub listings: Vec<Listing>,
+}
+
+/// A problem that cannot be judged. It is reported, and the other problems still run.
+#[derive(Clone, Debug)]
+pub struct ProblemError {
+    pub message: String,
+    /// What had been read by then: a name to report, and files to watch.
+    pub partial: Box<Problem>,
+}
+
+pub type Loaded = Result<Problem, ProblemError>;
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -47,7 +65,7 @@ pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Answer,
-    pub extras: Option<Arc<Extras>>,
+    pub extras: Arc<Extras>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,34 +84,67 @@ pub struct Unpacked {
 
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: Answer) -> Self {
-        Self { name, input, answer, extras: None }
+        Self { name, input, answer, extras: Arc::default() }
     }
 }
 
+impl ProblemError {
+    pub fn new(problem: Problem, message: impl fmt::Display) -> Self {
+        Self { message: format!("{message:#}"), partial: Box::new(problem) }
+    }
+}
+
+impl fmt::Display for ProblemError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for ProblemError {}
+
 impl Problem {
+    /// As much as is known of a problem, whether or not it could be loaded.
+    pub fn known(loaded: &Loaded) -> &Self {
+        loaded.as_ref().unwrap_or_else(|error| &error.partial)
+    }
+
+    /// For a command that does not make its own inputs.
+    pub fn with_cases(self) -> Loaded {
+        if !self.tests.cases.is_empty() {
+            return Ok(self);
+        }
+        let place = self.tests.place.display();
+        let message = format!("{place}: no cases; expected files such as 1.in with 1.out or 1.ans");
+        Err(ProblemError::new(self, message))
+    }
+
     pub fn kit_of(&self, file: &Path) -> Option<&Kit> {
         self.package.kits.get(file)
     }
 
     pub fn reference(&self) -> Result<Option<&Path>> {
-        let names: Vec<_> = self.references.iter().map(|it| it.display().to_string()).collect();
+        let names: Vec<_> =
+            self.solutions.references.iter().map(|it| it.display().to_string()).collect();
         ensure!(
             names.len() < 2,
             "the reference could be {}; choose with --reference FILE, or with `reference` in \
              problem.toml",
             names.join(" or ")
         );
-        Ok(self.references.first().map(PathBuf::as_path))
+        Ok(self.solutions.references.first().map(PathBuf::as_path))
     }
 
     /// Whether a file is only a temporary copy of what an archive holds.
     pub fn is_unpacked(&self, file: &Path) -> bool {
-        self.unpacked.as_ref().is_some_and(|unpacked| file.starts_with(unpacked.folder.path()))
+        self.tests
+            .unpacked
+            .as_ref()
+            .is_some_and(|unpacked| file.starts_with(unpacked.folder.path()))
     }
 
     /// One of the problem's files, as the user knows it.
     pub fn shown(&self, file: &Path) -> String {
-        let inside = self.unpacked.as_ref().and_then(|unpacked| {
+        let inside = self.tests.unpacked.as_ref().and_then(|unpacked| {
             Some(unpacked.archive.join(file.strip_prefix(unpacked.folder.path()).ok()?))
         });
         let file = inside.as_deref().unwrap_or(file);

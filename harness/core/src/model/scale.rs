@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{CaseResult, Limits, Size, Verdict};
 
+#[derive(Clone)]
 pub struct Scaling {
     pub series: Vec<Series>,
     pub limits: Limits,
@@ -15,6 +16,7 @@ pub struct Scaling {
 }
 
 /// The runs on growing inputs of one shape.
+#[derive(Clone)]
 pub struct Series {
     pub name: &'static str,
     /// The shapes that gave the very same inputs.

@@ -10,8 +10,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Listing,
-    Obstacle, Package, Problem, Programs, Settings, Size, Solution, Time, Validation,
+    Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Layer, Listing,
+    Obstacle, Package, Problem, Programs, Settings, Size, Solution, Solutions, Tests, Time,
+    Validation,
 };
 
 const MOST_SHARDS: usize = 1024;
@@ -130,18 +131,18 @@ impl EntryRecord {
         Self {
             id: problem.id.clone(),
             title: problem.title.clone(),
-            solver: problem.solver.clone(),
+            solver: problem.solutions.solver.clone(),
             selector: problem.selector.clone(),
-            spec: problem.spec.clone().filter(|_| problem.unpacked.is_none()).map(Into::into),
+            spec: problem.spec.clone().filter(|_| problem.tests.unpacked.is_none()).map(Into::into),
             scoring: problem.package.scoring.clone(),
             unsupported: problem.package.unsupported.clone(),
             solution: entry.solution.clone(),
             listing: entry.listing.clone().map(|listing| (listing.name, listing.expected)),
-            time_limit: problem.settings.limits(0).cpu,
-            memory_limit: problem.settings.limits(0).memory,
+            time_limit: entry.settings.limits(0).cpu,
+            memory_limit: entry.settings.limits(0).memory,
             obstacle: entry.programs.as_ref().err().cloned(),
             code,
-            cases: problem.cases.iter().zip(results).map(case).collect(),
+            cases: problem.tests.cases.iter().zip(results).map(case).collect(),
         }
     }
 
@@ -154,16 +155,16 @@ impl EntryRecord {
         let problem = Problem {
             id: self.id.clone(),
             title: self.title.clone(),
-            solver: self.solver.clone(),
+            solutions: Solutions { solver: self.solver.clone(), ..Solutions::default() },
             selector: self.selector.clone(),
             spec: self.spec.clone().map(Into::into),
             package: Package { scoring, unsupported, ..Package::default() },
-            settings: Settings {
+            declared: Layer {
                 time_limit: Some(Time(self.time_limit)),
                 memory_limit: Some(self.memory_limit),
-                ..Settings::default()
+                ..Layer::default()
             },
-            cases: self.cases.iter().map(case).collect(),
+            tests: Tests { cases: self.cases.iter().map(case).collect(), ..Tests::default() },
             ..Problem::default()
         };
         let solution = self.solution.clone();
@@ -174,6 +175,12 @@ impl EntryRecord {
             sets_time_limit: false,
         });
         let programs = obstacle.map_or(Ok(Programs::default()), Err);
-        Entry { problem: Arc::new(problem), solution, listing, programs }
+        Entry {
+            settings: Settings::of(&problem),
+            problem: Arc::new(problem),
+            solution,
+            listing,
+            programs,
+        }
     }
 }

@@ -3,55 +3,16 @@
 use std::fs::File;
 use std::io::{ErrorKind, IsTerminal, Read};
 use std::os::fd::AsFd;
-use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
 use crate::load::clean::cleaned;
-use crate::model::{Problem, Saver, Shelf, Size};
-use crate::store::{self, NewCase};
+use crate::model::Size;
 use cpjudge_exec::{self as exec, Blob};
 
 const LARGEST_TEXT: Size = Size::mib(256);
-const LONGEST_NAME: usize = 100;
 /// Linux drops, in silence, what a line typed at a terminal has beyond this.
 const LONGEST_TYPED_LINE: usize = 4095;
-
-/// Refuses a name before the user has pasted anything.
-pub fn check_name(problem: &Problem, shelf: &Shelf, name: &str) -> Result<()> {
-    ensure!(
-        name.starts_with(char::is_alphanumeric)
-            && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
-            && name.len() <= LONGEST_NAME,
-        "--name: use up to {LONGEST_NAME} letters, digits, -, _ and ., and start with a letter or \
-         a digit"
-    );
-    ensure!(
-        store::is_free(shelf, name) && !has_case(problem, shelf, name),
-        "{} has a case {name} already",
-        shelf.folder.display()
-    );
-    Ok(())
-}
-
-/// Under `name`, or the first number that is free. Another command may have taken either by now.
-pub fn save(
-    case: &NewCase,
-    problem: &Problem,
-    shelf: &Shelf,
-    name: Option<&str>,
-) -> Result<PathBuf> {
-    if let Some(name) = name {
-        return case.save(shelf, store::numbered(name));
-    }
-    let names = (1..u32::MAX).map(|number| format!("{}-{number}", Saver::Add.word()));
-    case.save(shelf, names.filter(|name| !has_case(problem, shelf, name)))
-}
-
-fn has_case(problem: &Problem, shelf: &Shelf, name: &str) -> bool {
-    let name = format!("{}{name}", shelf.prefix);
-    problem.cases.iter().any(|case| case.name.eq_ignore_ascii_case(&name))
-}
 
 /// All up to the end of a file or a pipe, or up to Ctrl-D at a terminal.
 pub fn read(mut source: File) -> Result<Vec<u8>> {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::breakdown;
 use super::command::Command;
+use crate::report::Run;
 use crate::report::{Rerun, details};
 use cpjudge_core::load::Workspace;
-use cpjudge_core::model::{Outcome, Run, Solution, Validation};
+use cpjudge_core::model::{Outcome, Solution, Validation};
 use cpjudge_core::text::{count, escape};
 
 /// GitHub drops a step's later errors.

@@ -8,7 +8,8 @@ use std::env;
 use std::path::Path;
 
 use super::{Rerun, Terminal};
-use cpjudge_core::model::{Run, Sink};
+use crate::report::Run;
+use cpjudge_core::model::Sink;
 
 pub fn is_active() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -31,5 +32,8 @@ pub fn write(run: &Run, rerun: &Rerun, terminal: &mut Terminal) {
 
 /// Why the run has no result, or only part of one.
 fn breakdown(run: &Run) -> Option<&str> {
-    run.error.as_deref().or(run.interrupted.map(|_| "interrupted: this run is incomplete"))
+    run.ending
+        .error
+        .as_deref()
+        .or(run.ending.interrupted.map(|_| "interrupted: this run is incomplete"))
 }

@@ -8,8 +8,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::breakdown;
+use crate::report::Run;
 use crate::report::{details, style, summary};
-use cpjudge_core::model::{Conclusion, Outcome, Run, Time, Validation, Verdict};
+use cpjudge_core::model::{Conclusion, Outcome, Time, Validation, Verdict};
 use cpjudge_core::text::{count, escape, plain};
 
 /// Above this, GitHub drops the step's whole summary.

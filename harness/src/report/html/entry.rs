@@ -62,7 +62,7 @@ impl Place {
 pub fn markup(outcome: &Outcome, place: Place, budget: &Budget) -> Markup {
     let entry = &outcome.entry;
     let is_trouble = outcome.conclusion.is_trouble();
-    let limits = entry.problem.settings.limits(0);
+    let limits = entry.settings.limits(0);
     html! {
         details.entry.fine[!is_trouble] open[is_trouble || place.is_alone] {
             summary.heading {

@@ -18,7 +18,8 @@ use sha2::{Digest, Sha256};
 
 use super::github::{self, command};
 use super::{Rerun, hunt, summary};
-use cpjudge_core::model::{Conclusion, Run};
+use crate::report::Run;
+use cpjudge_core::model::Conclusion;
 use cpjudge_core::text::plain;
 use problem::Section;
 
@@ -67,7 +68,7 @@ fn page(run: &Run, rerun: &Rerun) -> Markup {
 
 fn headline(run: &Run) -> &'static str {
     match run.conclusion() {
-        _ if run.interrupted.is_some() => "Interrupted",
+        _ if run.ending.interrupted.is_some() => "Interrupted",
         Conclusion::Passed | Conclusion::Excused => "Passed",
         Conclusion::Failed => "Failed",
         Conclusion::Incomplete | Conclusion::Undecided => "Could not be judged",
@@ -75,21 +76,23 @@ fn headline(run: &Run) -> &'static str {
 }
 
 fn header(run: &Run, sections: &[Section]) -> Markup {
-    let summary = match (&run.error, &run.hunt, &run.outcomes[..]) {
+    let summary = match (&run.ending.error, run.search(), &run.outcomes[..]) {
         (Some(_), ..) => String::new(),
-        (None, Some(found), [outcome]) => hunt::summary(found, outcome, run.elapsed).join("\n"),
+        (None, Some(found), [outcome]) => {
+            hunt::summary(found, outcome, run.ending.elapsed).join("\n")
+        }
         _ => summary::line(run),
     };
     html! {
         header {
             p.note {
                 "cpjudge " (env!("CARGO_PKG_VERSION"))
-                @if let Some(record) = &run.record { " · shard " (record.shard) }
+                @if let Some(record) = run.shard() { " · shard " (record.shard) }
                 @if let Some(sandbox) = &run.sandbox { " · sandbox: " (sandbox.mode.name()) }
             }
             h1.(marks::tone(run.conclusion())) { (headline(run)) }
             @for line in plain(summary).lines() { p { (line) } }
-            @if let Some(error) = &run.error { (evidence::panel("error", &plain(error), None)) }
+            @if let Some(error) = &run.ending.error { (evidence::panel("error", &plain(error), None)) }
             @for gap in run.sandbox.iter().flat_map(|sandbox| &sandbox.gaps) {
                 p.warning { "Despite the sandbox, a program could " (gap.description()) }
             }

@@ -4,8 +4,9 @@ use maud::{Markup, html};
 
 use super::entry::{self, Budget, Place};
 use super::{evidence, marks};
+use crate::report::Run;
 use crate::report::{hunt, matrix};
-use cpjudge_core::model::{Conclusion, Outcome, Run, Time, Validation};
+use cpjudge_core::model::{Conclusion, Outcome, Time, Validation};
 use cpjudge_core::text::{count, escape, plain};
 
 const MATRIX_ROWS: usize = 200;

@@ -5,8 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::report::json;
-use cpjudge_core::model::{Enforcement, Outlook, Scaling, Series, Specimen, Trend};
+use crate::report::run::Kind;
+use crate::report::{self, json};
+use cpjudge_core::model::{Outlook, Series, Specimen, Trend};
 
 const SCHEMA: u32 = 1;
 
@@ -74,19 +75,18 @@ struct Failure<'a> {
     message: Option<&'a str>,
 }
 
-/// `found` is an error's text if nothing could be measured.
-pub fn write(
-    found: Result<&Scaling, &str>,
-    sandbox: Option<&Enforcement>,
-    is_interrupted: bool,
-    target: &mut dyn Write,
-) -> Result<()> {
+pub fn write(run: &report::Run, target: &mut dyn Write) -> Result<()> {
+    let (found, unbuilt) = match &run.kind {
+        Kind::Scaled(scaling) => (Some(scaling), None),
+        Kind::Unbuilt(obstacle) => (None, Some(&*obstacle.message)),
+        _ => (None, None),
+    };
     let report = Report {
         schema: SCHEMA,
-        passed: !is_interrupted && found.is_ok_and(|scaling| scaling.culprit().is_none()),
-        complete: !is_interrupted && found.is_ok_and(|scaling| !scaling.is_out_of_time),
-        error: found.err(),
-        sandbox: sandbox.map(json::sandbox),
+        passed: run.exit_code() == 0,
+        complete: run.is_complete() && found.is_some_and(|scaling| !scaling.is_out_of_time),
+        error: run.ending.error.as_deref().or(unbuilt),
+        sandbox: run.sandbox.as_ref().map(json::sandbox),
         shapes: found.iter().flat_map(|scaling| &scaling.series).map(shape).collect(),
     };
     serde_json::to_writer_pretty(&mut *target, &report)?;

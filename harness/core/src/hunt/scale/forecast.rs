@@ -142,7 +142,11 @@ mod tests {
 
     /// Under 2 s and 256 MiB.
     fn at(samples: &[Sample], size: u64, cases: u64) -> Forecast {
-        forecast(samples, &input(size, cases), &Settings::default().limits(0))
+        forecast(
+            samples,
+            &input(size, cases),
+            &Settings::of(&crate::model::Problem::default()).limits(0),
+        )
     }
 
     #[test]

@@ -52,6 +52,7 @@ pub fn scale(
         let started = Instant::now();
         climb.step(&mut probe, &Conditions { limits, look_ahead_after, has_seen_failure })?;
         climb.spent += started.elapsed();
+        probe.new_samples.drain(..).for_each(|sample| sink.emit(Event::Measured(&sample)));
     }
     let has_run = climbs.iter().any(|climb| !climb.digests.is_empty());
     if let Some((name, error)) = climbs.iter().find_map(|it| Some((it.name, it.refusal.as_ref()?)))

@@ -39,6 +39,8 @@ pub struct Probe<'a> {
     deadline: Instant,
     runners: Runners,
     is_warm: bool,
+    /// The runs that have not been reported yet.
+    pub new_samples: Vec<Sample>,
     /// Shapes often give the same input, which need not be run again.
     readings: HashMap<Hash, Reading>,
 }
@@ -52,6 +54,7 @@ impl<'a> Probe<'a> {
             deadline,
             runners: Runners::new(&duel.cancel),
             is_warm: false,
+            new_samples: Vec::new(),
             readings: HashMap::new(),
         }
     }
@@ -96,7 +99,7 @@ impl<'a> Probe<'a> {
 
     fn run(&mut self, input: &Input, allowed: Duration) -> Result<Reading> {
         let duel = self.duel.hurried(allowed.max(Duration::from_millis(1)));
-        let is_hurried = duel.settings.time_limit != self.duel.settings.time_limit;
+        let is_hurried = duel.settings.resources.time != self.duel.settings.resources.time;
         let started = Instant::now();
         let mut least: Option<Sample> = None;
         for _ in 0..MOST_REPEATS {
@@ -123,6 +126,7 @@ impl<'a> Probe<'a> {
                 break;
             }
         }
+        self.new_samples.extend(least);
         Ok(least.map_or(Reading::Cancelled, Reading::Ran))
     }
 }

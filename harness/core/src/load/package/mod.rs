@@ -45,13 +45,12 @@ pub fn is_package(root: &Path) -> bool {
 }
 
 pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
-    problem.settings.raw_input = Some(true);
-    problem.settings.has_official_jury = true;
+    problem.declared.raw_input = Some(true);
     let real_root = root.canonicalize().with_context(|| problem.shown(root))?;
     problem.package.root = Some(real_root.clone());
     let mut loading = Loading { root, real_root, problem, sink };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
-    ensure!(!problem.cases.is_empty(), "{}: the package has no cases", problem.shown(root));
+    ensure!(!problem.tests.cases.is_empty(), "{}: the package has no cases", problem.shown(root));
     problem.package.scoring.iter().try_for_each(check_groups).with_context(|| problem.shown(root))
 }
 

@@ -110,7 +110,7 @@ impl<'a> Polygon<'a, '_> {
             all(root, "assets/checker").first().map(|it| self.program(*it)).transpose()?;
         let interactor =
             all(root, "assets/interactor").first().map(|it| self.program(*it)).transpose()?;
-        let settings = &mut self.loading.problem.settings;
+        let settings = &mut self.loading.problem.declared;
         let named_file = |key| {
             judging
                 .attribute(key)
@@ -215,7 +215,7 @@ impl<'a> Polygon<'a, '_> {
                 problem.package.answerer = Some(file.clone());
             }
             let expected = Expectation { verdicts: Vec::new(), rules: vec![rule] };
-            problem.listings.push(Listing {
+            problem.solutions.listings.push(Listing {
                 name,
                 solution: Solution::File(file),
                 expected,
@@ -247,14 +247,14 @@ impl<'a> Polygon<'a, '_> {
                 .into_iter()
                 .chain(group.into_iter().flat_map(|it| ["--group", it]));
             let validator_args = [(String::new(), args.map(String::from).collect())].into();
-            case.extras = Some(Arc::new(Extras {
+            case.extras = Arc::new(Extras {
                 full_score: awards_per_cent.then_some(100.0).or(points.filter(|it| *it > 0.0)),
                 validator_args,
                 ..Extras::default()
-            }));
+            });
             has_points |= points.is_some();
             let member = Member::Case(case.name.clone(), points.unwrap_or(0.0));
-            self.loading.problem.cases.push(case);
+            self.loading.problem.tests.cases.push(case);
             let Some(name) = group else {
                 whole.members.push(member);
                 continue;
@@ -324,13 +324,13 @@ impl<'a> Polygon<'a, '_> {
         }
         let problem = &mut *self.loading.problem;
         // Such a package was made for Windows, and its own tests have CRLF.
-        problem.settings.raw_input = None;
-        let unpacked = match &problem.unpacked {
+        problem.declared.raw_input = None;
+        let unpacked = match &problem.tests.unpacked {
             Some(unpacked) => Arc::clone(unpacked),
             None => Arc::new(archive::empty_for(self.loading.root)?),
         };
         let made = unpacked.folder.path().join(format!("generated-{number}"));
-        problem.unpacked = Some(unpacked);
+        problem.tests.unpacked = Some(unpacked);
         if let Some(command) = test.and_then(|it| it.attribute("cmd")).filter(|_| !input.exists()) {
             let mut words = shlex::split(command).unwrap_or_default().into_iter();
             let wanted = words.next().with_context(|| format!("test {number} has no generator"))?;

@@ -54,7 +54,7 @@ pub fn load(loading: &mut Loading) -> Result<()> {
 
 fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
     let limits = conf.limit.get("default").unwrap_or(&conf.limits);
-    let settings = &mut loading.problem.settings;
+    let settings = &mut loading.problem.declared;
     let time = limits.timelimit.as_ref().map(|it| format!("{}ms", plain(it)).parse()).transpose();
     settings.time_limit = time.map_err(|cause| anyhow!("timelimit: {cause}"))?;
     let memory = limits.memlimit.as_ref().map(|it| format!("{}KiB", plain(it)).parse()).transpose();
@@ -73,7 +73,7 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
                 .find(|it| it.is_dir())
                 .context("`check` is cms, but there is no res/checker")?;
             let checker = loading.program(folder, Kit::default());
-            let settings = &mut loading.problem.settings;
+            let settings = &mut loading.problem.declared;
             (settings.checker, settings.protocol) = (Some(checker), Some(Protocol::Cms));
         }
         other => bail!("not supported: the check `{other}`"),
@@ -109,7 +109,11 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
             if names.insert(name.clone()) {
                 let [input, answer] =
                     ["in", "out"].map(|it| loading.inside(&format!("res/testdata/{id}.{it}")));
-                loading.problem.cases.push(Case::new(name.clone(), input?, Answer::In(answer?)));
+                loading.problem.tests.cases.push(Case::new(
+                    name.clone(),
+                    input?,
+                    Answer::In(answer?),
+                ));
             }
             group.members.push(Member::Case(name, weight));
         }

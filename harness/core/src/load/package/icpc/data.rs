@@ -44,7 +44,7 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
     }
     data.folder(&root.join("invalid_input"), "invalid_input", &config)?;
     let Data { cases: invalid_inputs, loading, .. } = data;
-    (loading.problem.cases, loading.problem.package.invalid_inputs) = (cases, invalid_inputs);
+    (loading.problem.tests.cases, loading.problem.package.invalid_inputs) = (cases, invalid_inputs);
     if format.is_scored {
         let whole = Folder { name: String::new(), config, has_own_config: true, children };
         // Packages that say they are new often keep the old keys.
@@ -74,10 +74,8 @@ fn bound_scores(loading: &mut Loading, format: &Format, scoring: &Group) {
             loading.warn(&folder, "it has no `max_score`, so it may earn nothing");
         }
     }
-    for case in &mut loading.problem.cases {
-        if let Some(extras) = &mut case.extras {
-            Arc::make_mut(extras).full_score = shares.get(&case.name).copied();
-        }
+    for case in &mut loading.problem.tests.cases {
+        Arc::make_mut(&mut case.extras).full_score = shares.get(&case.name).copied();
     }
 }
 
@@ -164,7 +162,7 @@ impl Data<'_, '_> {
             [config.words("output_validator_args"), config.words("output_validator_flags")]
                 .concat();
         let checker_args = [self.format.validator_flags.clone(), own_flags].concat();
-        let settings = &self.loading.problem.settings;
+        let settings = &self.loading.problem.declared;
         let is_default = settings.checker.is_none() && settings.interactor.is_none();
         let solution_args = config.words("args");
 
@@ -199,6 +197,6 @@ impl Data<'_, '_> {
         } else {
             Answer::Missing(answer)
         };
-        Ok(Case { extras: Some(Arc::new(extras)), ..Case::new(name, input.into(), answer) })
+        Ok(Case { extras: Arc::new(extras), ..Case::new(name, input.into(), answer) })
     }
 }

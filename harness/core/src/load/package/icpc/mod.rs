@@ -157,16 +157,16 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
         "the package has no output validator, though its kind of problem needs one"
     );
     let passes = config.table("limits").number("validation_passes")?.unwrap_or(2.0);
-    let settings = &mut loading.problem.settings;
+    let settings = &mut loading.problem.declared;
     settings.protocol = (!validator.is_empty()).then_some(Protocol::Icpc);
-    settings.passes = is("multi-pass").then_some(passes.clamp(1.0, 1000.0) as u32);
+    loading.problem.package.passes = is("multi-pass").then_some(passes.clamp(1.0, 1000.0) as u32);
     let mut validators = validator.into_iter();
     if is("interactive") {
         settings.interactor = validators.next();
         ensure!(validators.len() == 0, "an interactive problem can have only one output validator");
     } else {
         settings.checker = validators.next();
-        settings.further_checkers = validators.collect();
+        loading.problem.package.further_checkers = validators.collect();
     }
     Ok(format)
 }
@@ -198,7 +198,7 @@ fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
         Some(value.trim().trim_matches(['"', '\'']).to_owned())
     });
     let time = limits.text("time_limit").or(side_file(".timelimit")?).or(from_ini);
-    let settings = &mut loading.problem.settings;
+    let settings = &mut loading.problem.declared;
     settings.time_limit = parsed("time_limit", time)?;
     settings.memory_limit = parsed("memory", limits.text("memory"))?.or(Some(Size::mib(2048)));
     settings.output_limit = parsed("output", limits.text("output"))?.or(Some(Size::mib(8)));

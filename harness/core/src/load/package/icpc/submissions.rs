@@ -47,7 +47,7 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
                     used.push(*pattern);
                 }
             }
-            let mut expected = expectation(&tables, &class, &path, &loading.problem.cases)
+            let mut expected = expectation(&tables, &class, &path, &loading.problem.tests.cases)
                 .with_context(|| format!("{}, for {name}", loading.problem.shown(&file)))?;
             let has_own_rules = tables.len() > 1 || declared.get(&class).is_some();
             if format.is_legacy && STANDARD_CLASSES.contains(&&*class) && !has_own_rules {
@@ -77,7 +77,7 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
                 ..kit.clone()
             };
             let solution = Solution::File(loading.program(path, kit));
-            loading.problem.listings.push(Listing {
+            loading.problem.solutions.listings.push(Listing {
                 name: format!("submissions/{name}"),
                 solution,
                 expected,

@@ -1,16 +1,14 @@
 //! `--watch`: judges again whenever something that went into the last run changes.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::targets::Targets;
-use crate::report::Terminal;
-use cpjudge_core::build::Builder;
-use cpjudge_core::load::Interests;
-use cpjudge_core::model::{CaseKey, Outcome, Plan, Verdict};
+use super::Targets;
+use crate::build::Builder;
+use crate::load::Interests;
+use crate::model::{CaseKey, Outcome, Plan, Verdict};
 use cpjudge_exec::{Cancel, Lookout};
 
 /// What lasts from run to run.
@@ -28,44 +26,31 @@ impl<'a> Watch<'a> {
         let mut interests = Interests::default();
         let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new);
         reports.iter().chain(&streams).for_each(|file| interests.ignore(file));
-        Ok(Self {
+        let mut watch = Self {
             targets,
             lookout: Lookout::new(&Cancel::default())?,
             interests,
             failed: BTreeSet::new(),
-        })
+        };
+        watch.add_arguments().map(|()| watch)
     }
 
-    /// Calls `judge` now and after each change, until an interrupt.
-    pub fn repeat(
-        mut self,
-        terminal: &mut Terminal,
-        mut judge: impl FnMut(&mut Self, &mut Terminal) -> Result<u8>,
-    ) -> Result<u8> {
-        loop {
-            // Each time, as their folders may have come or gone.
-            self.add_arguments()?;
-            judge(&mut self, terminal)?;
-            // Nobody reads any more, so nothing else would ever end the loop.
-            terminal.ensure_read()?;
-            if !self.token().is_cancelled() {
-                terminal.watching();
-            }
-            let Some(changed) = self.lookout.next_change()? else {
-                return Ok(super::UNDECIDED);
-            };
-            let here = env::current_dir().unwrap_or_default();
-            terminal.start_over(changed.strip_prefix(here).unwrap_or(&changed));
-        }
+    /// The file that changed next, or `None` after an interrupt.
+    pub fn next_change(&mut self) -> Result<Option<PathBuf>> {
+        let changed = self.lookout.next_change()?;
+        // Each time, as their folders may have come or gone.
+        self.add_arguments()?;
+        Ok(changed)
     }
 
+    /// For the run at hand, which the next change cancels.
     pub fn token(&self) -> Cancel {
         self.lookout.token()
     }
 
     fn add_arguments(&mut self) -> Result<()> {
         self.targets.paths().iter().for_each(|path| self.interests.add_argument(path));
-        self.targets.command.iter().for_each(|line| self.interests.add_command(line));
+        self.targets.commands.iter().for_each(|line| self.interests.add_command(line));
         self.cover(&self.interests.folders())
     }
 

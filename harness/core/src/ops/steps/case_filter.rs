@@ -1,21 +1,19 @@
 //! `--case`.
 
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow, ensure};
 use globset::{Glob, GlobMatcher};
 
-use cpjudge_core::model::{Case, Problem, Sink};
-use cpjudge_core::text;
+use crate::model::{Case, Plan, Sink};
+use crate::text;
 
 /// Keeps the cases that match any pattern, and the problems that are left with one or are broken.
-pub fn keep_cases(
-    patterns: &[String],
-    problems: &mut Vec<Problem>,
-    sink: &mut dyn Sink,
-) -> Result<()> {
-    if patterns.is_empty() || problems.iter().all(|problem| problem.fault.is_some()) {
+pub fn keep_cases(patterns: &[String], plans: &mut Vec<Plan>, sink: &mut dyn Sink) -> Result<()> {
+    if patterns.is_empty() || plans.iter().all(|plan| plan.refusal.is_some()) {
         return Ok(());
     }
-    let all_cases = || problems.iter().flat_map(|problem| &problem.cases);
+    let all_cases = || plans.iter().flat_map(|plan| &plan.problem.tests.cases);
     let mut matchers = Vec::new();
     let mut misses = Vec::new();
     for pattern in patterns {
@@ -36,9 +34,10 @@ pub fn keep_cases(
     for miss in misses {
         sink.warn(&miss);
     }
-    problems.retain_mut(|problem| {
-        problem.cases.retain(|case| matchers.iter().any(|matcher| matcher.matches(case)));
-        !problem.cases.is_empty() || problem.fault.is_some()
+    plans.retain_mut(|plan| {
+        let problem = Arc::make_mut(&mut plan.problem);
+        problem.tests.cases.retain(|case| matchers.iter().any(|matcher| matcher.matches(case)));
+        !problem.tests.cases.is_empty() || plan.refusal.is_some()
     });
     Ok(())
 }

@@ -9,49 +9,50 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use crate::build::Builder;
 use crate::load::{clean::clean, spec};
 use crate::model::{
-    Allowances, Case, Conclusion, Problem, Program, Sink, Status, Validation, Validator,
+    Allowances, Case, Conclusion, Event, Plan, Problem, Program, Settings, Sink, Status,
+    Validation, Validator,
 };
-use crate::text;
+use crate::{judge, text};
 use cpjudge_exec::{self as exec, Blob, Runner};
 
 /// What is wrong with one input, if anything. An error is no judgement on it.
 type Complaint = Result<Option<String>>;
 
 pub fn inputs(
-    problems: &[&Problem],
+    plans: &[&Plan],
     builder: &mut Builder,
-    jobs: usize,
-    allowances: Allowances,
+    options: &judge::Options,
     sink: &mut dyn Sink,
-) -> Result<Vec<Validation>> {
+) -> Result<()> {
+    let problems = plans.iter().map(|plan| &*plan.problem);
     let files = problems
-        .iter()
-        .flat_map(|&problem| problem.package.validators.iter().map(move |it| (problem, &*it.file)));
+        .flat_map(|problem| problem.package.validators.iter().map(move |it| (problem, &*it.file)));
     builder.build_tools(files, sink)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
-    let builder = &*builder;
-    Ok(pool.install(|| {
-        problems.iter().flat_map(|problem| of_problem(problem, builder, allowances)).collect()
-    }))
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs).build()?;
+    for plan in plans {
+        let validations = pool.install(|| of_problem(plan, builder, options.allowances));
+        validations.iter().for_each(|validation| sink.emit(Event::Validated(validation)));
+    }
+    Ok(())
 }
 
-fn of_problem(problem: &Problem, builder: &Builder, allowances: Allowances) -> Vec<Validation> {
+fn of_problem(
+    Plan { problem, settings, .. }: &Plan,
+    builder: &Builder,
+    allowances: Allowances,
+) -> Vec<Validation> {
     let mut validations: Vec<_> = problem.spec.iter().map(|file| by_spec(problem, file)).collect();
     let mut runnable = Vec::new();
     for validator in &problem.package.validators {
         let name = problem.kit_of(&validator.file).map(|kit| kit.label.clone()).unwrap_or_default();
         validations.push(
-            match builder.tool_of(
-                problem,
-                &validator.file,
-                "validator",
-                &problem.settings.checker_limits(),
-            ) {
+            match builder.tool_of(problem, &validator.file, "validator", &settings.checker_limits())
+            {
                 Ok(program) => {
                     let check = |runner: &mut Runner, case: &Case| {
-                        ask(problem, validator, &program, runner, case)
+                        ask(settings, validator, &program, runner, case)
                     };
-                    let validation = each(problem, name, &problem.cases, check);
+                    let validation = each(problem, name, &problem.tests.cases, check);
                     runnable.push((validator, program));
                     validation
                 }
@@ -73,7 +74,7 @@ fn of_problem(problem: &Problem, builder: &Builder, allowances: Allowances) -> V
     {
         let is_refused = |runner: &mut Runner, case: &Case| {
             for (validator, program) in &runnable {
-                if ask(problem, validator, program, runner, case)?.is_some() {
+                if ask(settings, validator, program, runner, case)?.is_some() {
                     return Ok(None);
                 }
             }
@@ -92,7 +93,7 @@ fn of_problem(problem: &Problem, builder: &Builder, allowances: Allowances) -> V
 fn by_spec(problem: &Problem, file: &Path) -> Validation {
     match spec::read(file) {
         Err(error) => faulty(problem, spec::FILE_NAME.into(), &error),
-        Ok(spec) => each(problem, spec::FILE_NAME.into(), &problem.cases, |_, case| {
+        Ok(spec) => each(problem, spec::FILE_NAME.into(), &problem.tests.cases, |_, case| {
             Ok(spec::parse_input(&spec, &spec::read_input(&case.input)?)?
                 .err()
                 .map(|violation| violation.to_string()))
@@ -101,23 +102,20 @@ fn by_spec(problem: &Problem, file: &Path) -> Validation {
 }
 
 fn ask(
-    problem: &Problem,
+    settings: &Settings,
     validator: &Validator,
     program: &Program,
     runner: &mut Runner,
     case: &Case,
 ) -> Complaint {
     let input = Blob::open(&case.input)?;
-    let input =
-        if problem.settings.raw_input == Some(true) { input } else { clean(input)?.0 }.copy()?;
+    let input = if settings.streams.is_input_raw { input } else { clean(input)?.0 }.copy()?;
     let names = [validator.file.file_name(), validator.file.file_stem(), Some("".as_ref())];
-    let by_name =
-        case.extras.as_ref().map(|extras| &extras.validator_args).filter(|_| validator.takes_args);
+    let by_name = Some(&case.extras.validator_args).filter(|_| validator.takes_args);
     let args = names.iter().flatten().find_map(|name| by_name?.get(name.to_str()?));
     let folder = runner.fresh_folder()?.to_owned();
     let program = program.clone().with_args(args.into_iter().flatten());
-    let run =
-        runner.capture(&program, &folder, input.as_fd(), problem.settings.checker_limits())?;
+    let run = runner.capture(&program, &folder, input.as_fd(), settings.checker_limits())?;
     anyhow::ensure!(
         run.execution.stop.is_none(),
         "the validator was stopped before it had finished"

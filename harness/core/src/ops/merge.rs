@@ -3,12 +3,11 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::model::{
-    Allowances, CaseResult, Enforcement, EntryRecord, Event, Outcome, Record, Run, Sink, Time,
-    Verdict,
+    Allowances, CaseResult, Enforcement, EntryRecord, Event, Outcome, Record, Sink, Time, Verdict,
 };
 
 /// Each record comes with the name of its file.
-pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<Run> {
+pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<()> {
     shards.sort_by_key(|(_, record)| record.shard.index);
     ensure_one_whole_run(&shards)?;
     let records = || shards.iter().map(|(_, record)| record);
@@ -50,14 +49,11 @@ pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<Run
     for outcome in &outcomes {
         sink.emit(Event::EntryJudged(outcome));
     }
-    Ok(Run {
-        outcomes,
-        sandbox: records().map(|record| record.sandbox.clone()).reduce(Enforcement::weakest),
-        validations: first.validations.clone(),
-        elapsed: records().map(|record| record.elapsed).max().unwrap_or_default(),
-        may_be_empty: true,
-        ..Run::default()
-    })
+    let sandbox = records().map(|record| record.sandbox.clone()).reduce(Enforcement::weakest);
+    sandbox.iter().for_each(|sandbox| sink.emit(Event::Confined(sandbox)));
+    first.validations.iter().for_each(|validation| sink.emit(Event::Validated(validation)));
+    sink.emit(Event::Merged(records().map(|record| record.elapsed).max().unwrap_or_default()));
+    Ok(())
 }
 
 fn ensure_one_whole_run(shards: &[(String, Record)]) -> Result<()> {

@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use cpjudge_core::build::{self, Package};
-use cpjudge_core::load::{self, Workspace, git, mentions};
-use cpjudge_core::model::{Event, Problem, Sink, Solution};
-use cpjudge_core::text::count;
+use crate::build::{self, Package};
+use crate::load::{self, Workspace, git, mentions};
+use crate::model::{Event, Layer, Loaded, Problem, Silent, Sink, Solution};
+use crate::text::count;
 
 /// The kinds of Cargo target that are no part of a solver.
 const NOT_BUILT: &[&str] = &["test", "bench", "example"];
 
-#[derive(clap::Args)]
 pub struct Changed {
-    /// Judge only the problems that a change since this git revision can affect
-    #[arg(long = "changed", value_name = "REV")]
-    revision: Option<String>,
+    /// The git revision since which changes count.
+    pub revision: String,
+    /// The files that this run will replace, which are no change.
+    pub reports: Vec<PathBuf>,
 }
 
 /// The places that one problem and its solutions are made of, as absolute paths.
@@ -48,34 +48,24 @@ struct Layout {
     crates: OnceCell<Vec<Package>>,
 }
 
-/// What is wrong with a configuration is for the build to say.
-struct Unheard;
-
-impl Sink for Unheard {
-    fn emit(&mut self, _: Event<'_>) {}
-}
-
 impl Changed {
-    pub fn is_given(&self) -> bool {
-        self.revision.is_some()
-    }
-
-    /// Keeps the affected problems. The `reports` that this run will replace are no change.
+    /// Keeps the affected problems.
     pub fn keep(
         &self,
-        problems: &mut Vec<Problem>,
+        problems: &mut Vec<Loaded>,
+        flags: &Layer,
         solutions: &[Solution],
-        reports: &[&Path],
         sink: &mut dyn Sink,
     ) -> Result<()> {
-        let Some(revision) = &self.revision else { return Ok(()) };
+        let Self { revision, reports } = self;
+        sink.emit(Event::Narrowed);
         let git::Changes { repository, mut files, ignored } =
             git::changes_since(revision).context("--changed")?;
         let root = Workspace::find().map_or(Ok(repository.clone()), |it| it.absolute_root())?;
         let layout = Layout { repository: repository.clone(), root, crates: OnceCell::new() };
         let reports: Vec<PathBuf> = reports.iter().flat_map(|it| it.canonicalize()).collect();
         let footprints: Vec<Footprint> =
-            problems.iter().map(|it| Footprint::new(it, solutions, &layout)).collect();
+            problems.iter().map(|it| Footprint::new(it, flags, solutions, &layout)).collect();
         // The docs may hold an example that is being judged.
         let docs = layout.root.join("docs");
         let has_examples =
@@ -98,7 +88,7 @@ impl Changed {
             }
         }
         let is_affected = |it: &Footprint| {
-            it.problem.solver.as_ref().is_some_and(|name| solvers.contains(name))
+            it.problem.solutions.solver.as_ref().is_some_and(|name| solvers.contains(name))
                 || (it.is_broken && !files.is_empty())
                 || it.places().any(|place| {
                     // Git cannot tell what has happened to these.
@@ -122,27 +112,31 @@ impl Changed {
 }
 
 impl<'a> Footprint<'a> {
-    fn new(problem: &'a Problem, solutions: &[Solution], layout: &Layout) -> Self {
+    fn new(loaded: &'a Loaded, flags: &Layer, solutions: &[Solution], layout: &Layout) -> Self {
+        let problem = Problem::known(loaded);
         let root = &layout.root;
         let own = ["problems", "fixtures"].map(|tree| root.join(tree).join(&problem.id));
-        let own: Vec<PathBuf> = own.into_iter().filter(|_| problem.solver.is_some()).collect();
+        let own: Vec<PathBuf> =
+            own.into_iter().filter(|_| problem.solutions.solver.is_some()).collect();
         let named = problem.selector.iter().skip(usize::from(!own.is_empty())).map(PathBuf::from);
         let found = own.iter().cloned().chain(named).flat_map(|it| it.canonicalize());
         let homes: Vec<PathBuf> = found.chain(own.iter().cloned()).collect();
 
-        let settings = &problem.settings;
+        let settings = flags.over(&problem.declared);
         let tools = [&settings.checker, &settings.interactor, &problem.spec];
-        let tools = tools.into_iter().flatten().chain(&problem.references);
+        let tools = tools.into_iter().flatten().chain(&problem.solutions.references);
         let mut programs: Vec<&Path> = tools.map(|it| &**it).collect();
         let mut sources = Vec::new();
-        for solution in problem.listings.iter().map(|it| &it.solution).chain(solutions) {
+        for solution in problem.solutions.listings.iter().map(|it| &it.solution).chain(solutions) {
             match solution {
                 Solution::File(file) => programs.push(file),
                 Solution::Command(_) => sources.push(root.into()),
                 Solution::Solver => {}
             }
         }
-        let mut is_broken = problem.fault.is_some() || programs.iter().any(|it| !it.exists());
+        let mut is_broken = loaded.is_err()
+            || problem.tests.cases.is_empty()
+            || programs.iter().any(|it| !it.exists());
         let entries = homes.iter().flat_map(WalkDir::new).flatten();
         for link in entries.filter(|it| it.file_type().is_symlink()) {
             match link.path().canonicalize() {
@@ -153,9 +147,11 @@ impl<'a> Footprint<'a> {
         let mut programs: Vec<PathBuf> =
             programs.into_iter().flat_map(Path::canonicalize).collect();
         sources.extend(programs.iter().filter_map(|file| Some(file.parent()?.to_owned())));
-        programs.extend(problem.solver.iter().flat_map(|name| layout.source_folders_of(name)));
+        programs.extend(
+            problem.solutions.solver.iter().flat_map(|name| layout.source_folders_of(name)),
+        );
         let folders: BTreeSet<&Path> = programs.iter().map(|it| load::folder_of(it)).collect();
-        let configs = folders.into_iter().flat_map(|it| load::config::for_folder(it, &mut Unheard));
+        let configs = folders.into_iter().flat_map(|it| load::config::for_folder(it, &mut Silent));
         let configured = configs.flat_map(|config| build::configured_paths(&config));
         let configured: BTreeSet<PathBuf> = configured.flat_map(|it| it.canonicalize()).collect();
         let configured = configured.into_iter().filter(|it| it.starts_with(&layout.repository));
@@ -166,10 +162,10 @@ impl<'a> Footprint<'a> {
         sources.extend(
             searched.into_iter().filter(|it| !homes.iter().any(|home| home.starts_with(it))),
         );
-        let data = problem.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
+        let data = problem.tests.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
         sources.extend(data.flatten().flat_map(Path::canonicalize));
         // What was unpacked or generated comes from the problem's home.
-        if let Some(unpacked) = &problem.unpacked {
+        if let Some(unpacked) = &problem.tests.unpacked {
             let folder = unpacked.folder.path().canonicalize().unwrap_or_default();
             sources.retain(|source| !source.starts_with(&folder));
         }
@@ -202,7 +198,7 @@ impl Layout {
             return Reach::Everything;
         }
         // A folder of tests may take its settings from a `problem.toml` round it.
-        let is_workspace = footprints.iter().all(|it| it.problem.solver.is_some());
+        let is_workspace = footprints.iter().all(|it| it.problem.solutions.solver.is_some());
         let is_problem =
             |id| is_workspace && self.root.join("problems").join(id).join("problem.toml").is_file();
         let mut homes = footprints.iter().flat_map(|it| &it.homes);

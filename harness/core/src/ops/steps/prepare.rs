@@ -1,27 +1,25 @@
 //! Completes a package before it is judged: makes the tests that it lacks, and derives its time limit.
 
-use std::io::ErrorKind;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
+use cpjudge_exec::Runner;
 
-use super::{Bless, Options};
+use super::environment::Environment;
 use crate::build::Builder;
+use crate::judge::{self, Bless, generator};
 use crate::model::{
-    Answer, Event, Expectation, Limits, Listing, Obstacle, Outcome, Plan, Problem, Settings, Sink,
-    Size, Solution, Time, Timing, Verdict,
+    Answer, Event, Expectation, Layer, Limits, Listing, Loaded, Obstacle, Outcome, Plan, Problem,
+    ProblemError, Settings, Sink, Size, Solution, Time, Timing, Verdict,
 };
-use crate::text;
-use cpjudge_exec::{self as exec, Blob, Runner};
 
 /// The time limit under which the judges' solutions are measured.
 const MEASURING_LIMIT: Duration = Duration::from_mins(1);
 
 /// Passes on all but the results of runs that the user did not ask for.
-struct Backstage<'a>(&'a mut dyn Sink);
+struct WithoutResults<'a>(&'a mut dyn Sink);
 
-impl Sink for Backstage<'_> {
+impl Sink for WithoutResults<'_> {
     fn emit(&mut self, event: Event<'_>) {
         if !matches!(event, Event::EntryJudged(_) | Event::CompilerWarned(..)) {
             self.0.emit(event);
@@ -29,30 +27,39 @@ impl Sink for Backstage<'_> {
     }
 }
 
-/// Lays the flags over the problem's settings too. What goes wrong becomes the problem's fault.
-pub fn problem(
-    problem: &mut Problem,
-    flags: &Settings,
+/// The plan for a problem's solver, with the flags laid over the problem's settings.
+pub fn plan(
+    loaded: Loaded,
+    environment: &Environment,
     builder: &mut Builder,
-    jobs: usize,
     sink: &mut dyn Sink,
-) {
-    let mut complete = || {
-        make_inputs(problem, builder, &mut Backstage(sink))?;
-        make_answers(problem, builder, jobs, &mut Backstage(sink))?;
-        if let Some(timing) = problem.package.timing.filter(|_| flags.time_limit.is_none()) {
-            derive_time_limit(problem, timing, builder, jobs, &mut Backstage(sink))?;
+) -> Plan {
+    let Environment { flags, jobs, .. } = environment;
+    let options =
+        judge::Options { cancel: builder.cancel().clone(), jobs: *jobs, ..Default::default() };
+    let sink = &mut WithoutResults(sink);
+    let completed = loaded.and_then(Problem::with_cases).and_then(|mut problem| {
+        let mut complete = || {
+            make_inputs(&problem, builder, sink)?;
+            make_answers(&mut problem, builder, &options, sink)?;
+            let timing = problem.package.timing.filter(|_| flags.time_limit.is_none());
+            timing.map_or(Ok(()), |timing| {
+                derive_time_limit(&mut problem, timing, builder, &options, sink)
+            })
+        };
+        match complete() {
+            Ok(()) => Ok(problem),
+            Err(error) => {
+                let error = error.context(problem.id.clone());
+                Err(ProblemError::new(problem, error))
+            }
         }
-        anyhow::Ok(())
-    };
-    if let Err(error) = complete() {
-        problem.fault = Some(format!("{}: {error:#}", problem.id));
-    }
-    problem.settings = flags.over(&problem.settings);
+    });
+    Plan::new(completed, flags, environment.building.debug)
 }
 
 fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) -> Result<()> {
-    let makings = if problem.fault.is_some() { &[][..] } else { &problem.package.makings };
+    let makings = &problem.package.makings;
     let limits = Limits::for_tool(MEASURING_LIMIT, Size::mib(2048), Size::mib(1024));
     builder.build_tools(makings.iter().map(|making| (problem, &*making.generator)), sink)?;
     let mut runner = Runner::new(builder.cancel());
@@ -61,21 +68,10 @@ fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) ->
             .tool_of(problem, &making.generator, "generator", &limits)
             .map_err(Obstacle::into_error)?
             .with_args(&making.args);
-        let folder = runner.fresh_folder()?.to_owned();
-        let run = runner.capture_alone(&generator, &folder, limits)?;
         let name = format!("{} {}", problem.shown(&making.generator), making.args.join(" "));
-        let log = || text::plain(run.stderr.excerpt(0, 1024).unwrap_or_default().joined());
-        ensure!(
-            run.execution.succeeded(),
-            "the generator {name} failed: {}\n{}{}",
-            exec::describe_status(run.execution.status),
-            log().trim_end(),
-            exec::sandbox_hint(&generator, &run)
-        );
-        let made = making.made_file.as_ref().map_or(Ok(run.stdout), |file| {
-            Blob::open_made(&folder.join(file))?.ok_or(ErrorKind::NotFound.into())
-        });
-        made.and_then(|input| input.save_as(&making.input))
+        generator::run(&generator, making.made_file.as_deref(), limits, &mut runner)
+            .with_context(|| format!("the generator {name} failed"))?
+            .save_as(&making.input)
             .with_context(|| format!("cannot keep what {name} made"))?;
     }
     Ok(())
@@ -84,34 +80,27 @@ fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) ->
 fn make_answers(
     problem: &mut Problem,
     builder: &mut Builder,
-    jobs: usize,
+    options: &judge::Options,
     sink: &mut dyn Sink,
 ) -> Result<()> {
     let mut lacking = problem.clone();
-    lacking.cases.retain(|case| case.answer.file().is_none());
-    let Some(answerer) = problem
-        .package
-        .answerer
-        .clone()
-        .filter(|_| problem.fault.is_none() && !lacking.cases.is_empty())
+    lacking.tests.cases.retain(|case| case.answer.file().is_none());
+    let Some(answerer) =
+        problem.package.answerer.clone().filter(|_| !lacking.tests.cases.is_empty())
     else {
         return Ok(());
     };
-    lacking.settings = Settings { checker: None, ..problem.settings.for_reference() };
     let listing = Listing {
         name: answerer.display().to_string(),
         solution: Solution::File(answerer),
         expected: Expectation::accepted(),
         sets_time_limit: false,
     };
-    let plan = Plan::listed(&Arc::new(lacking), listing);
-    let options = Options {
-        cancel: builder.cancel().clone(),
-        jobs,
-        bless: Bless::Missing,
-        ..Options::default()
-    };
-    for outcome in super::run(&builder.entries(vec![plan], sink)?, &options, sink)? {
+    let mut plan = Plan::new(Ok(lacking), &Layer::default(), false).listed(listing);
+    plan.settings = plan.settings.for_reference();
+    plan.settings.checking.checkers.clear();
+    let options = judge::Options { bless: Bless::Missing, ..options.clone() };
+    for outcome in judge::run(&builder.entries(vec![plan], sink)?, &options, sink)? {
         let name = problem.shown(outcome.entry.solution_name().as_ref());
         outcome
             .entry
@@ -127,7 +116,7 @@ fn make_answers(
             );
         }
     }
-    for case in &mut problem.cases {
+    for case in &mut problem.tests.cases {
         let (Answer::In(file) | Answer::Missing(file)) = &case.answer;
         case.answer = Answer::In(file.clone());
     }
@@ -138,30 +127,22 @@ fn derive_time_limit(
     problem: &mut Problem,
     timing: Timing,
     builder: &mut Builder,
-    jobs: usize,
+    options: &judge::Options,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    if problem.fault.is_some() {
-        return Ok(());
-    }
-    let mut relaxed = problem.clone();
-    relaxed.settings.time_limit = Some(Time(MEASURING_LIMIT));
+    let mut relaxed = Plan::new(Ok(problem.clone()), &Layer::default(), false);
+    relaxed.settings.resources.time = MEASURING_LIMIT;
     // A solution that waits for ever must not take minutes to say so.
-    relaxed.settings.longest_silence = Some(Duration::from_secs(10));
-    let relaxed = Arc::new(relaxed);
-    let listings = problem.listings.iter().filter(|listing| listing.sets_time_limit);
-    let plans = listings.map(|listing| Plan::listed(&relaxed, listing.clone())).collect();
-    let outcomes = super::run(
-        &builder.entries(plans, sink)?,
-        &Options { cancel: builder.cancel().clone(), jobs, ..Options::default() },
-        sink,
-    )?;
+    relaxed.settings.resources.longest_silence = Some(Duration::from_secs(10));
+    let listings = problem.solutions.listings.iter().filter(|listing| listing.sets_time_limit);
+    let plans = listings.map(|listing| relaxed.listed(listing.clone())).collect();
+    let outcomes = judge::run(&builder.entries(plans, sink)?, options, sink)?;
     let is_measured =
         |it: &&Outcome| it.entry.programs.is_ok() && it.count(Verdict::TimeLimit) == 0;
     let slowest =
         outcomes.iter().filter(is_measured).max_by_key(|outcome| outcome.worst_usage().cpu);
     let Some(slowest) = slowest else {
-        let limit = Time(problem.settings.limits(0).cpu);
+        let limit = Time(Settings::of(problem).resources.time);
         sink.warn(&format!(
             "{}: no time limit is given and no accepted solution can be run; using {limit}",
             problem.id
@@ -177,6 +158,6 @@ fn derive_time_limit(
         Time(time),
         slowest.entry.solution_name()
     ));
-    problem.settings.time_limit = Some(limit);
+    problem.declared.time_limit = Some(limit);
     Ok(())
 }

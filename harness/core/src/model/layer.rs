@@ -1,0 +1,103 @@
+//! What one source says of how a problem is judged: the flags, `problem.toml`, or a package.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{CompareMode, FileName, Protocol, Score, Size, Time, Tolerance};
+
+/// What it leaves open is for a weaker layer to say, or takes its default.
+#[derive(Clone, Debug, Default)]
+pub struct Layer {
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+    pub output_limit: Option<Size>,
+    pub compare: Option<CompareMode>,
+    pub ignore_case: Option<bool>,
+    pub tolerance: Option<Tolerance>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    /// Whether the problem is known to need an interactor.
+    pub is_interactive: bool,
+    pub protocol: Option<Protocol>,
+    pub checker_time_limit: Option<Time>,
+    pub full_score: Option<Score>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub raw_input: Option<bool>,
+}
+
+impl Layer {
+    /// This layer, with its gaps filled from `weaker`.
+    pub fn over(&self, weaker: &Self) -> Self {
+        // CPH's protocol goes with the checker that its file names.
+        let still_applies =
+            |protocol: &Protocol| *protocol != Protocol::Cph || !self.names_program();
+        Self {
+            time_limit: self.time_limit.or(weaker.time_limit),
+            memory_limit: self.memory_limit.or(weaker.memory_limit),
+            output_limit: self.output_limit.or(weaker.output_limit),
+            compare: self.compare.or(weaker.compare),
+            ignore_case: self.ignore_case.or(weaker.ignore_case),
+            tolerance: self.tolerance.or(weaker.tolerance),
+            checker: self.checker.as_ref().or(weaker.checker.as_ref()).cloned(),
+            interactor: self.interactor.as_ref().or(weaker.interactor.as_ref()).cloned(),
+            is_interactive: self.is_interactive || weaker.is_interactive,
+            protocol: self.protocol.or(weaker.protocol.filter(still_applies)),
+            checker_time_limit: self.checker_time_limit.or(weaker.checker_time_limit),
+            full_score: self.full_score.or(weaker.full_score),
+            input_file: self.input_file.as_ref().or(weaker.input_file.as_ref()).cloned(),
+            output_file: self.output_file.as_ref().or(weaker.output_file.as_ref()).cloned(),
+            raw_input: self.raw_input.or(weaker.raw_input),
+        }
+    }
+
+    /// Whether it names a checker or an interactor.
+    pub fn names_program(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some()
+    }
+
+    /// Settings that cannot hold together.
+    pub fn conflict(&self) -> Option<&'static str> {
+        if self.interactor.is_none() {
+            self.is_interactive.then_some("the problem is interactive; give --interactor FILE")
+        } else if self.protocol == Some(Protocol::Cms) {
+            Some("an interactor needs the protocol testlib or icpc")
+        } else if self.protocol == Some(Protocol::Icpc) && self.checker.is_some() {
+            Some("under the icpc protocol the interactor decides alone; drop the checker")
+        } else {
+            (self.input_file.is_some() || self.output_file.is_some())
+                .then_some("an interactive problem cannot use named input or output files")
+        }
+    }
+
+    /// Values that are legal, but are probably typing slips.
+    pub fn likely_slips(&self) -> Vec<String> {
+        let mut slips = Vec::new();
+        if let Some(Tolerance(error)) = self.tolerance.filter(|tolerance| tolerance.0 >= 0.1) {
+            let exponent = if error >= 100.0 { error.log10() } else { error };
+            let is_exponent = exponent >= 1.0 && exponent.fract() == 0.0;
+            let meant = if is_exponent { exponent } else { 6.0 };
+            slips.push(format!(
+                "a tolerance of {error} accepts numbers that are far off; did you mean 1e-{meant}?"
+            ));
+        }
+        if let Some(time) = self.time_limit.filter(|time| time.0 >= Duration::from_secs(100)) {
+            slips.push(format!(
+                "a time limit of {time} lets slow solutions pass; did you mean {}ms?",
+                time.0.as_secs()
+            ));
+        }
+        for (name, limit) in [("memory", self.memory_limit), ("output", self.output_limit)] {
+            if let Some(size) = limit.filter(|size| *size >= Size::mib(16 << 10)) {
+                slips.push(format!(
+                    "the {name} limit of {size} is as good as none; did you mean {}KiB?",
+                    size.0 >> 20
+                ));
+            }
+        }
+        if let Some(size) = self.memory_limit.filter(|size| *size < Size::mib(8)) {
+            slips.push(format!("a memory limit of {size} is too low to be measured reliably"));
+        }
+        slips
+    }
+}

@@ -1,0 +1,121 @@
+//! `add`: saves a case that the user brings among a problem's tests.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::load::{self, Workspace, spec};
+use crate::model::{Problem, Saver, Shelf, Silent, Sink};
+use crate::store::{self, NewCase};
+
+const LONGEST_NAME: usize = 100;
+
+pub enum Target<'a> {
+    Problem(Workspace, String),
+    Solution(&'a Path),
+    Folder(&'a Path),
+}
+
+pub struct Addition<'a> {
+    pub target: Target<'a>,
+    pub problem: Problem,
+    shelf: Shelf,
+    name: Option<&'a str>,
+}
+
+impl<'a> Addition<'a> {
+    /// Refuses what it can before the user has pasted anything.
+    pub fn prepare(
+        target: Option<&'a Path>,
+        name: Option<&'a str>,
+        sink: &mut dyn Sink,
+    ) -> Result<Self> {
+        let target = Target::named(target)?;
+        let problem = target.load(sink)?;
+        ensure!(problem.package.root.is_none(), "a case is never added to a package");
+        let mut shelf =
+            problem.tests.shelf.clone().context("the problem has no folder for a new case")?;
+        if let (Target::Folder(folder), []) = (&target, &problem.tests.cases[..]) {
+            shelf.folder = folder.into();
+        }
+        // A name may bring the problem's prefix along.
+        let name = name.map(|name| name.strip_prefix(&shelf.prefix).unwrap_or(name));
+        let addition = Self { target, problem, shelf, name };
+        if let Some(name) = name {
+            ensure!(
+                name.starts_with(char::is_alphanumeric)
+                    && name
+                        .chars()
+                        .all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
+                    && name.len() <= LONGEST_NAME,
+                "--name: use up to {LONGEST_NAME} letters, digits, -, _ and ., and start with a \
+                 letter or a digit"
+            );
+            ensure!(
+                store::is_free(&addition.shelf, name) && !addition.has_case(name),
+                "{} has a case {name} already",
+                addition.shelf.folder.display()
+            );
+        }
+        Ok(addition)
+    }
+
+    /// Returns the input's file, and the name under which `test` finds the case.
+    pub fn save(&self, case: &NewCase, sink: &mut dyn Sink) -> Result<(PathBuf, Option<String>)> {
+        // Another command may have taken the name by now.
+        let saved = if let Some(name) = self.name {
+            case.save(&self.shelf, store::numbered(name))?
+        } else {
+            let names = (1..u32::MAX).map(|number| format!("{}-{number}", Saver::Add.word()));
+            case.save(&self.shelf, names.filter(|name| !self.has_case(name)))?
+        };
+        if let Some(file) = &self.problem.spec {
+            match spec::read(file).and_then(|spec| spec::parse_input(&spec, case.input)) {
+                Ok(Ok(_)) => {}
+                Ok(Err(flaw)) => sink.warn(&format!("it breaks {}: {flaw}", file.display())),
+                Err(error) => sink.warn(&format!("cannot validate it: {error:#}")),
+            }
+        }
+        let cases = self.target.load(&mut Silent).map(|problem| problem.tests.cases);
+        let found = cases.unwrap_or_default().into_iter().find(|case| case.input == saved);
+        if found.is_none() {
+            sink.warn(
+                "`test` takes its cases from elsewhere, so it needs --tests to find this one",
+            );
+        }
+        Ok((saved, found.map(|case| case.name)))
+    }
+
+    fn has_case(&self, name: &str) -> bool {
+        let name = format!("{}{name}", self.shelf.prefix);
+        self.problem.tests.cases.iter().any(|case| case.name.eq_ignore_ascii_case(&name))
+    }
+}
+
+impl<'a> Target<'a> {
+    fn named(name: Option<&'a Path>) -> Result<Self> {
+        let workspace = Workspace::find();
+        let Some(name) = name else {
+            ensure!(workspace.is_none(), "in the workspace, name the problem or the solution");
+            return Ok(Self::Folder(Path::new(".")));
+        };
+        let id = name.to_string_lossy().into_owned();
+        let is_id = !name.exists() && !id.contains(['.', '/']);
+        if let Some(workspace) = workspace.filter(|it| is_id || it.has_problem(&id)) {
+            return Ok(Self::Problem(workspace, id));
+        }
+        ensure!(!load::is_archive(name), "cannot write into {id}; unpack it");
+        let is_folder = name.metadata().context(id)?.is_dir();
+        Ok(if is_folder { Self::Folder(name) } else { Self::Solution(name) })
+    }
+
+    fn load(&self, sink: &mut dyn Sink) -> Result<Problem> {
+        match self {
+            Self::Problem(workspace, id) => {
+                Ok(workspace.problems(std::slice::from_ref(id), sink)?.remove(0)?)
+            }
+            Self::Solution(file) => load::around(Some(file), sink),
+            Self::Folder(folder) => load::around_folder(folder, None, sink),
+        }
+    }
+}

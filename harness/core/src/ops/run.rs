@@ -1,0 +1,64 @@
+//! `run`: builds a solution, and runs it on the user's own stdin and stdout.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use cpjudge_exec::Cancel;
+
+use super::Environment;
+use crate::build::Role;
+use crate::judge;
+use crate::load::{self, clean::read_text};
+use crate::model::{Event, FileName, Layer, Problem, Sandbox, Settings, Sink, Size, Time};
+
+const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
+
+pub fn run(
+    file: &Path,
+    arguments: &[OsString],
+    environment: &Environment,
+    cancel: &Cancel,
+    sink: &mut dyn Sink,
+) -> Result<()> {
+    let Layer { input_file, output_file, .. } = load::settings_near(file).unwrap_or_else(|error| {
+        sink.warn(&format!("{error:#}"));
+        Layer::default()
+    });
+    let (time_limit, output_limit) = (Some(Time(NO_TIME_LIMIT)), Some(Size::mib(1 << 20)));
+    let declared = Layer { time_limit, output_limit, input_file, output_file, ..Layer::default() };
+    let problem = Problem { declared, ..Problem::default() };
+    let settings = Settings::resolve(&environment.flags, &problem, environment.building.debug);
+    let mut limits = settings.limits(0);
+    // Typing takes as long as it takes.
+    if io::stdin().is_terminal() {
+        limits.wall = NO_TIME_LIMIT;
+    }
+
+    let mut builder = environment.start(cancel, sink)?;
+    builder.build([(file, Role::Solution)], sink)?;
+    let program = match builder.program(file, Role::Solution, &limits) {
+        Ok(program) => program.with_args(arguments),
+        Err(obstacle) => {
+            sink.emit(Event::BuildFailed(&obstacle));
+            return Ok(());
+        }
+    };
+    sink.emit(Event::Attaching);
+    let is_confined = builder.sandbox().mode != Sandbox::Off;
+    if let Some(FileName(name)) = &settings.streams.input_file {
+        sink.note(&format!("stdin, up to its end, is given to it as {name}"));
+    } else if settings.streams.output_file.is_none() && is_confined && opens_files(file) {
+        sink.note("the sandbox lets it write no file here; --sandbox off does");
+    }
+    sink.emit(Event::Ran(&judge::attached::run(&program, limits, &settings)?));
+    Ok(())
+}
+
+/// C and C++ go on in silence when a file cannot be opened.
+fn opens_files(source: &Path) -> bool {
+    let text = read_text(source, Size::mib(1)).unwrap_or_default();
+    ["freopen", "fopen", "fstream "].iter().any(|word| text.contains(word))
+}

@@ -1,0 +1,10 @@
+//! The steps that several operations share.
+
+pub mod case_filter;
+pub mod changed;
+pub mod environment;
+pub mod prepare;
+pub mod shard;
+pub mod subject;
+pub mod targets;
+pub mod validate;

@@ -1,0 +1,95 @@
+//! `--shard`: judges one part of the cases, and keeps a record for `merge`.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::build::Builder;
+use crate::judge;
+use crate::load::fingerprint;
+use crate::model::{
+    Allowances, Entry, EntryRecord, Event, Layer, Outcome, Plan, Problem, Record, Shard, Sink,
+};
+use crate::text::count;
+
+/// What an operation wants judged, and how.
+pub struct Work<'a> {
+    pub plans: Vec<Plan>,
+    pub flags: &'a Layer,
+    pub options: judge::Options,
+    pub shard: Option<Shard>,
+    pub rerun_options: &'a [OsString],
+}
+
+/// `examine` may add to the outcomes before they are recorded.
+pub fn judge(
+    Work { plans, flags, mut options, shard, rerun_options }: Work,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+    examine: impl FnOnce(&mut [Outcome], &mut Builder, &mut dyn Sink),
+) -> Result<()> {
+    let Some(shard) = shard else {
+        let mut outcomes = judge::run(&builder.entries(plans, sink)?, &options, sink)?;
+        examine(&mut outcomes, builder, sink);
+        return Ok(());
+    };
+    let (allowances, fail_fast) = (options.allowances, options.fail_fast);
+    options.allowances = Allowances { partial: shard.count > 1, ..allowances };
+    let sandbox = builder.sandbox().clone();
+    let fingerprint =
+        fingerprint::of(&plans, flags, &(allowances, fail_fast, builder.options(), sandbox.mode));
+    // Every shard builds everything, so that none can miss a failure to build.
+    let whole = builder.entries(plans, sink)?;
+    let digests = builder.code_digests(&whole);
+    let held = deal(&whole, shard);
+    let parts: Vec<Entry> =
+        whole.iter().zip(&held).filter_map(|(entry, held)| part(entry, held)).collect();
+    let cases = || held.iter().flatten();
+    let own = cases().filter(|is_held| **is_held).count();
+    sink.note(&format!("shard {shard} has {own} of {}", count(cases().count(), "case")));
+
+    let mut outcomes = judge::run(&parts, &options, sink)?;
+    examine(&mut outcomes, builder, sink);
+    let mut results = outcomes.into_iter().flat_map(|outcome| outcome.results);
+    let record_of = |((entry, held), code): ((&Entry, &Vec<bool>), _)| {
+        let own = held.iter().map(|is_held| if *is_held { results.next() } else { None });
+        EntryRecord::new(entry, code, own)
+    };
+    sink.emit(Event::Recorded(&Record {
+        shard,
+        fingerprint,
+        allowances,
+        fail_fast,
+        sandbox,
+        rerun_options: rerun_options.into(),
+        elapsed: Duration::ZERO,
+        entries: whole.iter().zip(&held).zip(digests).map(record_of).collect(),
+        validations: Vec::new(),
+    }));
+    Ok(())
+}
+
+/// Whether the shard holds each case of each entry. A case's solutions stay together.
+fn deal(entries: &[Entry], shard: Shard) -> Vec<Vec<bool>> {
+    let mut dealt = 0;
+    let mut held = Vec::new();
+    for solutions in entries.chunk_by(Entry::has_same_problem) {
+        let positions = |entry: &Entry| dealt..dealt + entry.problem.tests.cases.len();
+        held.extend(solutions.iter().map(|it| positions(it).map(|at| shard.holds(at)).collect()));
+        dealt += solutions[0].problem.tests.cases.len();
+    }
+    held
+}
+
+/// `None` if there is neither a case to run nor a fault to report.
+fn part(entry: &Entry, held: &[bool]) -> Option<Entry> {
+    let is_broken = entry.programs.is_err() || held.is_empty();
+    (is_broken || held.contains(&true)).then(|| {
+        let mut problem = Problem::clone(&entry.problem);
+        let mut held = held.iter();
+        problem.tests.cases.retain(|_| held.next() == Some(&true));
+        Entry { problem: Arc::new(problem), ..entry.clone() }
+    })
+}

@@ -1,0 +1,72 @@
+//! The one problem and the one solution of an operation that makes its own inputs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::environment::Environment;
+use super::targets;
+use crate::build::{Builder, Role};
+use crate::hunt::Reference;
+use crate::load::{self, spec};
+use crate::model::{Obstacle, Plan, Problem, Program, Programs, Settings, Sink, Solution};
+
+pub struct Subject {
+    /// A problem of the workspace, a problem's folder, or a solution.
+    pub name: Option<PathBuf>,
+    pub solution: Option<PathBuf>,
+    pub command: Option<String>,
+    pub tests: Option<PathBuf>,
+    pub spec: Option<PathBuf>,
+}
+
+impl Subject {
+    /// The problem needs no cases here.
+    pub fn plan(&self, environment: &Environment, sink: &mut dyn Sink) -> Result<Plan> {
+        let is_solution = |name: &&PathBuf| name.is_file() && !load::is_archive(name);
+        let named_file = self.name.as_ref().filter(is_solution).filter(|_| self.solution.is_none());
+        let file = self.solution.as_ref().or(named_file).map(PathBuf::as_path);
+        let name = self.name.as_ref().filter(|_| named_file.is_none()).or(self.tests.as_ref());
+        let solution = match (file, &self.command) {
+            (Some(file), _) => Solution::File(file.into()),
+            (None, Some(command)) => Solution::Command(command.clone()),
+            (None, None) => Solution::Solver,
+        };
+        let mut problem = match name {
+            Some(name) => targets::named_problems(name, file, sink)?.remove(0)?,
+            None => load::around(file, sink)?,
+        };
+        if let Some(tests) = self.tests.as_ref().filter(|&tests| Some(tests) != name) {
+            problem = targets::with_tests(problem, load::place(tests, None, sink)?.remove(0))?;
+        }
+        ensure!(
+            solution != Solution::Solver || problem.solutions.solver.is_some(),
+            "say what to run, with --solution FILE"
+        );
+        problem.spec = self.spec.clone().or(problem.spec);
+        Ok(Plan::new(Ok(problem), &environment.flags, environment.building.debug).with(solution))
+    }
+}
+
+pub fn require_spec(problem: &Problem) -> Result<&Path> {
+    problem.spec.as_deref().with_context(|| {
+        let (id, name) = (&problem.id, spec::FILE_NAME);
+        format!("{id} has no {name}; describe its input in one, or give --spec FILE")
+    })
+}
+
+/// In an interactive problem, its answer is the result file that `interactor` writes.
+pub fn reference(
+    file: &Path,
+    settings: &Settings,
+    interactor: Option<Program>,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<Reference> {
+    builder.build([(file, Role::Tool)], sink)?;
+    let settings = settings.for_reference();
+    let solution =
+        builder.tool(file, "reference", &settings.limits(0)).map_err(Obstacle::into_error)?;
+    let programs = Programs { solution, interactor, ..Programs::default() };
+    Ok(Reference { name: file.display().to_string(), programs, settings })
+}

@@ -1,0 +1,132 @@
+//! `test`: judges solutions on their tests.
+
+use std::ffi::OsString;
+
+use anyhow::{Result, ensure};
+use cpjudge_exec::Cancel;
+
+use super::steps::shard::{self, Work};
+use super::steps::subject;
+use super::watch::Watch;
+use super::{Environment, Targets};
+use crate::build::Builder;
+use crate::hunt::{self, Duel};
+use crate::judge::{self, Bless};
+use crate::load::spec;
+use crate::model::{Allowances, Case, Culprit, Entry, Event, Outcome, Plan, Shard, Sink, Verdict};
+
+pub struct Options {
+    pub targets: Targets,
+    pub environment: Environment,
+    pub fail_fast: bool,
+    pub allow_unchecked: bool,
+    pub bless: Bless,
+    pub shard: Option<Shard>,
+    /// The flags of a rerun line, for a shard to pass on.
+    pub rerun_options: Vec<OsString>,
+}
+
+/// `builder` is kept from one watched run to the next, as finding a compiler can take longer than
+/// all the rest.
+pub fn run(
+    options: &Options,
+    builder: &mut Option<Builder>,
+    mut watch: Option<&mut Watch>,
+    cancel: &Cancel,
+    sink: &mut dyn Sink,
+) -> Result<()> {
+    let Options { targets, environment, rerun_options, .. } = options;
+    let builder = match builder {
+        Some(builder) => builder,
+        none => none.insert(environment.builder(sink)?),
+    };
+    environment.begin(builder, cancel, sink);
+    let plans = targets.plans(environment, builder, sink)?;
+    if let Some(watch) = &mut watch {
+        watch.add_plans(&plans)?;
+        let built = builder.build_files_of(&plans, sink);
+        watch.add_sources(builder).and(built)?;
+    }
+    ensure_blessable(&plans, options.bless)?;
+    let judging = judge::Options {
+        cancel: cancel.clone(),
+        jobs: environment.jobs,
+        fail_fast: options.fail_fast,
+        allowances: Allowances { unchecked: options.allow_unchecked, ..Allowances::default() },
+        bless: options.bless,
+        suspects: watch.as_ref().map(|watch| watch.failed.clone()).unwrap_or_default(),
+    };
+    let work = Work {
+        plans,
+        flags: &environment.flags,
+        options: judging,
+        shard: options.shard,
+        rerun_options,
+    };
+    shard::judge(work, builder, sink, |outcomes, builder, sink| {
+        watch.into_iter().for_each(|watch| watch.remember(outcomes));
+        bisect_failures(outcomes, builder, sink);
+    })
+}
+
+/// Looks inside each entry's first failing input.
+fn bisect_failures(outcomes: &mut [Outcome], builder: &mut Builder, sink: &mut dyn Sink) {
+    for (entry, outcome) in outcomes.iter_mut().enumerate() {
+        let failing = outcome.results.iter().position(|result| result.verdict.is_failure());
+        let Some(case) = failing else { continue };
+        match bisect(outcome, case, builder, sink) {
+            Ok(Some(culprit)) => {
+                sink.emit(Event::Bisected { entry, case, culprit: &culprit });
+                outcome.results[case].culprit = Some(Box::new(culprit));
+            }
+            Err(error) if !builder.cancel().is_cancelled() => {
+                sink.warn(&format!("cannot tell which of the input's cases fails: {error:#}"));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// It needs a spec that says where the input's cases are. Time and memory add up over the cases,
+/// so no single one is blamed for those.
+fn bisect(
+    outcome: &Outcome,
+    case: usize,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<Option<Culprit>> {
+    let Entry { problem, settings, programs, .. } = &outcome.entry;
+    let (Some(file), Ok(programs)) = (&problem.spec, programs) else { return Ok(None) };
+    let (spec, result) = (spec::read(file)?, &outcome.results[case]);
+    let is_of_one_case = matches!(
+        result.verdict,
+        Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError
+    );
+    let cancel = builder.cancel().clone();
+    if !is_of_one_case || spec.most_cases() <= Some(1) || cancel.is_cancelled() {
+        return Ok(None);
+    }
+    let reference = if programs.interactor.is_none() { problem.reference()? } else { None };
+    let reference = reference
+        .map(|file| subject::reference(file, settings, None, builder, sink))
+        .transpose()?;
+    let duel = Duel { cancel, settings: settings.clone(), programs, reference: reference.as_ref() };
+    hunt::first_failing_case(&duel, &spec, &problem.tests.cases[case], result)
+}
+
+fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {
+    for Plan { problem, solution, settings, .. } in plans.iter().filter(|_| bless != Bless::Nothing)
+    {
+        ensure!(problem.package.root.is_none(), "--bless never writes into a package");
+        ensure!(*solution == plans[0].solution, "--bless needs one solution, not several");
+        let (packed, loose): (Vec<&Case>, Vec<&Case>) =
+            problem.tests.cases.iter().partition(|case| problem.is_unpacked(&case.input));
+        ensure!(
+            packed.iter().all(|case| !loose.is_empty() && !bless.covers(&case.answer)),
+            "--bless cannot write into {}; unpack it",
+            problem.id
+        );
+        ensure!(settings.checking.interactor.is_none(), "--bless is not for interactive problems");
+    }
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! `verify`: checks that a problem's inputs are valid, and that its solutions get their verdicts.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use cpjudge_exec::Cancel;
+
+use super::steps::shard::{self, Work};
+use super::steps::{prepare, targets, validate};
+use super::{Changed, Environment};
+use crate::judge;
+use crate::model::{Allowances, Expectation, Layer, Listing, Plan, Shard, Sink, Solution};
+
+pub struct Options {
+    pub names: Vec<PathBuf>,
+    pub environment: Environment,
+    pub allow_skipped: bool,
+    pub changed: Option<Changed>,
+    pub shard: Option<Shard>,
+    /// The flags of a rerun line, for a shard to pass on.
+    pub rerun_options: Vec<OsString>,
+}
+
+pub fn run(options: &Options, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()> {
+    let Options { environment, rerun_options, shard, .. } = options;
+    let (builder, flags) = (&mut environment.start(cancel, sink)?, &environment.flags);
+    let mut problems = targets::problems(&options.names, sink)?;
+    if let Some(changed) = &options.changed {
+        changed.keep(&mut problems, flags, &[], sink)?;
+    }
+    let problems: Vec<Plan> = problems
+        .into_iter()
+        .map(|loaded| prepare::plan(loaded, environment, builder, sink))
+        .collect();
+    let judging = judge::Options {
+        cancel: cancel.clone(),
+        jobs: environment.jobs,
+        allowances: Allowances { skipped: options.allow_skipped, ..Allowances::default() },
+        ..judge::Options::default()
+    };
+    // Validation is not split among shards.
+    if shard.is_none_or(|shard| shard.index == 1) {
+        let sound: Vec<&Plan> = problems.iter().filter(|plan| plan.refusal.is_none()).collect();
+        validate::inputs(&sound, builder, &judging, sink)?;
+    }
+    let plans = problems.into_iter().flat_map(|plan| for_each_solution(plan, flags)).collect();
+    let work = Work { plans, flags, options: judging, shard: *shard, rerun_options };
+    shard::judge(work, builder, sink, |_, _, _| {})
+}
+
+/// The solver, the references, and then the listed solutions.
+fn for_each_solution(mut plan: Plan, flags: &Layer) -> Vec<Plan> {
+    let right = |name: &str, solution| Listing {
+        name: name.into(),
+        solution,
+        expected: Expectation::accepted(),
+        sets_time_limit: false,
+    };
+    let problem = Arc::clone(&plan.problem);
+    let own = &problem.solutions;
+    let solver = own.solver.as_ref().map(|name| right(name, Solution::Solver));
+    let has_solution = solver.is_some() || !own.references.is_empty() || !own.listings.is_empty();
+    if !has_solution && problem.spec.is_none() && problem.package.validators.is_empty() {
+        let id = &problem.id;
+        plan.refusal.get_or_insert(format!(
+            "{id}: nothing to verify: it lists no solution and no validator"
+        ));
+    }
+    if plan.refusal.is_some() {
+        return vec![plan.listed(solver.unwrap_or(right("", Solution::Solver)))];
+    }
+    let references = own.references.iter().map(|file| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let mut relaxed = plan.listed(right(&name, Solution::File(file.clone())));
+        relaxed.settings = plan.settings.for_reference();
+        if flags.time_limit.is_none() {
+            let time = format!("{}ms", relaxed.settings.resources.time.as_millis());
+            Arc::make_mut(&mut relaxed.problem)
+                .selector
+                .extend(["--time-limit".into(), time.into()]);
+        }
+        relaxed
+    });
+    let listed = |listing| plan.listed(listing);
+    let others = own.listings.iter().cloned().map(listed);
+    solver.map(listed).into_iter().chain(references).chain(others).collect()
+}

@@ -1,0 +1,68 @@
+//! The options of the commands that make their own inputs.
+
+use std::path::PathBuf;
+
+use cpjudge_core::model::Time;
+use cpjudge_core::ops::{self, search};
+
+use super::options::{Building, Jobs, Judging};
+
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A problem of the workspace, a problem's folder, or your solution
+    #[arg(value_name = "PROBLEM|FILE")]
+    name: Option<PathBuf>,
+    /// A source file or an executable [default: the problem's solver]
+    #[arg(long, value_name = "FILE")]
+    solution: Option<PathBuf>,
+    /// A command in place of --solution
+    #[arg(long, value_name = "CMD", conflicts_with = "solution")]
+    command: Option<String>,
+    /// The problem's folder of tests, in place of PROBLEM
+    #[arg(long, value_name = "DIR")]
+    tests: Option<PathBuf>,
+    /// The description of the input [default: the problem's input.spec, or the solution's]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+}
+
+/// Those of a search that ends in a saved case.
+#[derive(clap::Args)]
+pub struct Searching {
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    subject: Subject,
+    /// A solution that is known to be right [default: brute.* of the problem, or the solution's]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// Where to save a failing case [default: among the problem's tests]
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// How long shrinking may take
+    #[arg(long, value_name = "TIME", default_value = "30s")]
+    shrink_time: Time,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    building: Building,
+}
+
+impl Subject {
+    pub fn options(self) -> ops::Subject {
+        let Self { name, solution, command, tests, spec } = self;
+        ops::Subject { name, solution, command, tests, spec }
+    }
+}
+
+impl Searching {
+    pub fn options(self) -> search::Options {
+        search::Options {
+            subject: self.subject.options(),
+            environment: self.judging.environment(self.building.options(), self.jobs.count()),
+            reference: self.reference,
+            save: self.save,
+            shrink_time: self.shrink_time.0,
+        }
+    }
+}

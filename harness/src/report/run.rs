@@ -1,0 +1,106 @@
+//! The events of one operation, gathered for the reports that are written at its end.
+
+use std::time::Duration;
+
+use cpjudge_core::model::{
+    Conclusion, Ending, Enforcement, Event, Hunt, Obstacle, Outcome, Record, Scaling, Sink,
+    Validation, Verdict,
+};
+
+#[derive(Default)]
+pub struct Run {
+    pub outcomes: Vec<Outcome>,
+    pub validations: Vec<Validation>,
+    pub sandbox: Option<Enforcement>,
+    pub kind: Kind,
+    pub ending: Ending,
+}
+
+/// What some commands find besides their outcomes, or in their place.
+#[derive(Default)]
+pub enum Kind {
+    #[default]
+    Whole,
+    /// A part, such as the problems that have changed. Having nothing to judge is a pass.
+    Part,
+    Shard(Record),
+    Merged(Duration),
+    Search(Hunt),
+    Scaled(Scaling),
+    Ran(Verdict),
+    Unbuilt(Obstacle),
+}
+
+impl Sink for Run {
+    fn emit(&mut self, event: Event<'_>) {
+        match event {
+            Event::Confined(sandbox) => self.sandbox = Some(sandbox.clone()),
+            Event::Narrowed => self.kind = Kind::Part,
+            Event::BuildFailed(obstacle) => self.kind = Kind::Unbuilt(obstacle.clone()),
+            Event::Validated(validation) => self.validations.push(validation.clone()),
+            Event::EntryJudged(outcome) => self.outcomes.push(outcome.clone()),
+            Event::Bisected { entry, case, culprit } => {
+                self.outcomes[entry].results[case].culprit = Some(Box::new(culprit.clone()));
+            }
+            Event::Searched(search, outcome) => {
+                self.outcomes.push(outcome.clone());
+                self.kind = Kind::Search(search.clone());
+            }
+            Event::Scaled(scaling) => self.kind = Kind::Scaled(scaling.clone()),
+            Event::Ran(result) => self.kind = Kind::Ran(result.verdict),
+            Event::Recorded(record) => self.kind = Kind::Shard(record.clone()),
+            Event::Merged(slowest) => self.kind = Kind::Merged(slowest),
+            Event::Finished(ending) => {
+                let shards =
+                    if let Kind::Merged(slowest) = self.kind { slowest } else { Duration::ZERO };
+                self.ending = Ending { elapsed: ending.elapsed + shards, ..ending.clone() };
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Run {
+    pub fn search(&self) -> Option<&Hunt> {
+        if let Kind::Search(search) = &self.kind { Some(search) } else { None }
+    }
+
+    pub fn shard(&self) -> Option<&Record> {
+        if let Kind::Shard(record) = &self.kind { Some(record) } else { None }
+    }
+
+    pub fn conclusion(&self) -> Conclusion {
+        let fails_if =
+            |has_failed| if has_failed { Conclusion::Failed } else { Conclusion::Passed };
+        let of_kind = match &self.kind {
+            Kind::Whole => None,
+            Kind::Part | Kind::Shard(_) | Kind::Merged(_) => Some(Conclusion::Passed),
+            Kind::Search(search) => {
+                let is_lost = search.find.as_ref().is_some_and(|find| find.saved.is_err());
+                is_lost.then_some(Conclusion::Undecided)
+            }
+            Kind::Scaled(scaling) => Some(fails_if(scaling.culprit().is_some())),
+            Kind::Ran(verdict) => Some(fails_if(verdict.is_failure())),
+            Kind::Unbuilt(obstacle) => {
+                (obstacle.verdict == Verdict::CompileError).then_some(Conclusion::Failed)
+            }
+        };
+        let outcomes = self.outcomes.iter().map(|outcome| outcome.conclusion);
+        let validations = self.validations.iter().map(|validation| validation.conclusion);
+        let worst = outcomes.chain(validations).chain(of_kind).max();
+        worst.filter(|_| self.is_complete()).unwrap_or(Conclusion::Undecided)
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.ending.error.is_none() && self.ending.interrupted.is_none()
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match (self.ending.interrupted, self.conclusion()) {
+            (Some(signal), _) => 128 + signal as u8,
+            (None, Conclusion::Passed | Conclusion::Excused) => 0,
+            (None, Conclusion::Failed) => 1,
+            (None, Conclusion::Incomplete | Conclusion::Undecided) => 2,
+        }
+    }
+}
