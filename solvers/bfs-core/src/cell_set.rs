@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::bitmap::{Bitmap, low_bits, words_for};
 use crate::geometry::{Cell, Move, Shape};
-use crate::span::{Span, low_bits, words_for};
-use crate::store::StateSet;
+use crate::storage::StateSet;
 
 /// A set of the cells of one [`Shape`], at about one bit per cell of the shape.
 ///
@@ -30,9 +30,9 @@ pub struct CellSet {
 #[derive(Clone)]
 enum Storage {
     /// Has all the words of the shape.
-    Own(Span),
+    Own(Bitmap),
     /// Is copied before the first change. Fresh memory costs more than the search's work on it.
-    Shared(Arc<Span>),
+    Shared(Arc<Bitmap>),
 }
 
 impl CellSet {
@@ -49,18 +49,18 @@ impl CellSet {
     #[must_use]
     pub fn new(shape: Shape) -> Self {
         let words = vec![0; words_for(shape.cell_count())];
-        Self { shape, bits: Storage::Own(Span { first: 0, words }) }
+        Self { shape, bits: Storage::Own(Bitmap { first: 0, words }) }
     }
 
-    pub(crate) fn shared(shape: Shape, span: Span) -> Self {
-        Self { shape, bits: Storage::Shared(Arc::new(span)) }
+    pub(crate) fn shared(shape: Shape, bitmap: Bitmap) -> Self {
+        Self { shape, bits: Storage::Shared(Arc::new(bitmap)) }
     }
 
     #[inline]
-    pub(crate) fn span(&self) -> &Span {
+    pub(crate) fn bitmap(&self) -> &Bitmap {
         match &self.bits {
-            Storage::Own(span) => span,
-            Storage::Shared(span) => span,
+            Storage::Own(bitmap) => bitmap,
+            Storage::Shared(bitmap) => bitmap,
         }
     }
 
@@ -69,8 +69,8 @@ impl CellSet {
         if let Storage::Shared(_) = self.bits {
             self.unshare();
         }
-        let Storage::Own(span) = &mut self.bits else { unreachable!() };
-        &mut span.words
+        let Storage::Own(bitmap) = &mut self.bits else { unreachable!() };
+        &mut bitmap.words
     }
 
     #[cold]
@@ -132,8 +132,7 @@ impl CellSet {
     #[inline]
     #[must_use]
     pub fn contains(&self, cell: Cell) -> bool {
-        let index = self.shape.index_of(cell);
-        self.span().word(index / 64) & (1 << (index % 64)) != 0
+        self.bitmap().has(self.shape.index_of(cell))
     }
 
     /// Whether the set has no cell. Costs O(cells of the shape).
@@ -144,7 +143,7 @@ impl CellSet {
     /// ```
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.span().ones().next().is_none()
+        self.bitmap().ones().next().is_none()
     }
 
     /// The members, in reading order. Costs O(cells of the shape) in all.
@@ -156,7 +155,7 @@ impl CellSet {
     /// # Ok::<(), bfs_core::Error>(())
     /// ```
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.span().ones().map(|index| self.shape.cell_at(index))
+        self.bitmap().ones().map(|index| self.shape.cell_at(index))
     }
 
     /// The cells that are in either set. Costs O(cells of the shape).
@@ -174,7 +173,7 @@ impl CellSet {
     #[must_use]
     pub fn union(mut self, other: &Self) -> Self {
         other.check_shape(self.shape);
-        let Span { first, words } = other.span();
+        let Bitmap { first, words } = other.bitmap();
         for (word, other_word) in self.words_mut()[*first..].iter_mut().zip(words) {
             *word |= other_word;
         }
@@ -193,34 +192,9 @@ impl CellSet {
     #[must_use]
     pub fn moved_by(&self, moves: &[Move]) -> Self {
         let mut targets = Self::new(self.shape);
-        if self.is_empty() {
-            return targets;
-        }
-        let Shape { levels, rows, cols } = self.shape;
-        let words = targets.words_mut();
-        let fits =
-            |step: &&Move| step.rows.unsigned_abs() < rows && step.cols.unsigned_abs() < cols;
-        for &step in moves.iter().filter(fits) {
-            // Without the cells that would wrap into another row, a level moves as one run of bits.
-            let (height, lost) = (rows - step.rows.unsigned_abs(), step.cols.unsigned_abs());
-            let (row, col) = (step.rows.min(0).unsigned_abs(), step.cols.min(0).unsigned_abs());
-            let mut staying = self.clone();
-            for from in (0..levels).map(|level| Cell { level, row, col }) {
-                let Some(to) = self.shape.step(from, step) else { continue };
-                let (from, to) = (self.shape.index_of(from), self.shape.index_of(to));
-                let sources = staying.words_mut();
-                for offset in 1..=lost {
-                    for index in (1..height).map(|row| from + row * cols - offset) {
-                        sources[index / 64] &= !(1 << (index % 64));
-                    }
-                }
-                let (span, length, mut done) = (staying.span(), height * cols - lost, 0);
-                while done < length {
-                    let shift = (to + done) % 64;
-                    let bits = span.bits_at(from + done) & low_bits(length - done);
-                    words[(to + done) / 64] |= bits << shift;
-                    done += 64 - shift;
-                }
+        for cell in self.cells() {
+            for target in moves.iter().filter_map(|&step| self.shape.step(cell, step)) {
+                targets.insert(target);
             }
         }
         targets
@@ -229,7 +203,7 @@ impl CellSet {
 
 impl PartialEq for CellSet {
     fn eq(&self, other: &Self) -> bool {
-        self.shape == other.shape && self.span().ones().eq(other.span().ones())
+        self.shape == other.shape && self.bitmap().ones().eq(other.bitmap().ones())
     }
 }
 

@@ -120,6 +120,11 @@ impl Move {
     }
 }
 
+/// Whether two lists hold the same moves, in any order.
+pub fn are_same_moves(one: &[Move], other: &[Move]) -> bool {
+    one.iter().all(|step| other.contains(step)) && other.iter().all(|step| one.contains(step))
+}
+
 /// The size of a grid. It allocates nothing, so it may hold unchecked numbers from the input.
 ///
 /// ```

@@ -23,59 +23,36 @@
 //! A program wraps this in [`run`], which connects stdin and stdout and reports bad input.
 //! [`Viewer::run`] adds `--trace` and `--svg` for grids, and [`run_with_flags`] adds your own flags.
 //! Bad input is an [`Error`]; a broken precondition is a panic, in release builds too.
+//!
+//! To read the source, start with `queue.rs`, which is the plain search. `fast/` holds the code
+//! that is there only for speed, and changes no answer.
 
 #![deny(missing_docs)]
-// A loop must be inlined whole into `Scanner::run` to be compiled with its instruction set.
-#![allow(clippy::inline_always)]
 
-mod arena;
-mod board;
+mod bitmap;
 mod cell_set;
-mod dense;
 mod error;
-mod flags;
+mod fast;
 mod geometry;
-mod graph;
-mod grid;
-mod hashed;
-mod hasher;
 mod input;
-mod pairs;
-mod planes;
 mod program;
 mod queue;
-#[cfg(test)]
-mod reader_tests;
-mod recording;
-mod scan;
 mod search;
-mod sheet;
-mod source;
 mod space;
-mod span;
-mod store;
-mod svg;
-mod sweep;
-mod trace;
+mod spaces;
+mod storage;
 #[cfg(not(cpjudge_bundle))]
 mod viewer;
 #[cfg(cpjudge_bundle)]
-#[path = "viewer_in_bundle.rs"]
+#[path = "viewer/in_bundle.rs"]
 mod viewer;
-mod wave;
-mod whole_file;
 
-pub use crate::board::Board;
 pub use crate::cell_set::CellSet;
-pub use crate::dense::Dense;
 pub use crate::error::{Error, Result};
-pub use crate::flags::Flag;
 pub use crate::geometry::{Cell, Move, Shape};
-pub use crate::graph::Graph;
-pub use crate::grid::Grid;
-pub use crate::hashed::Hashed;
-pub use crate::input::Input;
-pub use crate::program::{Output, run, run_with_flags};
+pub use crate::input::{Board, Input};
+pub use crate::program::{Flag, Output, run, run_with_flags};
 pub use crate::search::{Distances, Layers, Search};
 pub use crate::space::{Space, States};
+pub use crate::spaces::{Dense, Graph, Grid, Hashed};
 pub use crate::viewer::Viewer;

@@ -1,15 +1,15 @@
 //! The breadth-first loop itself: one queue, and a mark on every state that has ever been in it.
 //!
-//! It can answer every question in every space, and the fast paths are tested against it.
+//! It can answer every question in every space, and the searches in `fast/` are tested against it.
 
 use std::collections::VecDeque;
 
-use crate::space::{Space, States};
-use crate::store::StateSet;
+use crate::space::{Space, Starts};
+use crate::storage::StateSet;
 
 /// Between calls, the queue holds exactly the states that are `distance` moves from the starts.
 ///
-/// A state's ticket is the number of states that were queued before it.
+/// States are numbered from 0 in the order in which they enter the queue.
 pub struct Queue<'a, S: Space> {
     pub space: &'a S,
     pub layer: VecDeque<S::State>,
@@ -19,11 +19,11 @@ pub struct Queue<'a, S: Space> {
 }
 
 impl<'a, S: Space> Queue<'a, S> {
-    pub fn new(space: &'a S, starts: impl States<S>) -> Self {
+    pub fn new(space: &'a S, starts: S::Starts) -> Self {
         // Walls begin marked, so one test rejects both them and the states already seen.
         let mut marked = space.forbidden();
         let mut layer = VecDeque::new();
-        starts.for_each_state(space, |start| {
+        starts.for_each_start(|start| {
             if marked.add(&start) {
                 layer.push_back(start);
             }
@@ -32,7 +32,7 @@ impl<'a, S: Space> Queue<'a, S> {
     }
 
     /// Replaces the layer with the next one. For each state queued, `on_queued` gets that state
-    /// and its parent's ticket.
+    /// and its parent's number.
     #[inline]
     pub fn advance(&mut self, mut on_queued: impl FnMut(&S::State, usize)) {
         for _ in 0..self.layer.len() {
@@ -49,7 +49,7 @@ impl<'a, S: Space> Queue<'a, S> {
         self.distance += 1;
     }
 
-    /// Advances until the layer holds a goal, and returns its ticket. A layer is tested
+    /// Advances until the layer holds a goal, and returns its number. A layer is tested
     /// before it is expanded, so a start that is a goal is found at distance 0.
     #[inline]
     pub fn find(

@@ -3,8 +3,8 @@
 use std::iter::FusedIterator;
 
 use crate::queue::Queue;
-use crate::space::{Space, Starts, States, Wanted};
-use crate::store::{DistanceTable, StateSet};
+use crate::space::{Space, Starts, States, WhichGoal};
+use crate::storage::{DistanceTable, StateSet};
 
 /// A breadth-first search that is ready to answer one question.
 ///
@@ -46,7 +46,7 @@ impl<'a, S: Space> Search<'a, S> {
     }
 
     fn into_queue(self) -> Queue<'a, S> {
-        self.starts.into_queue(self.space)
+        Queue::new(self.space, self.starts)
     }
 
     /// The distance to the nearest of `goals`: 0 if a start is one, `None` if none can be reached.
@@ -61,7 +61,7 @@ impl<'a, S: Space> Search<'a, S> {
     #[must_use]
     pub fn distance_to(self, goals: impl States<S>) -> Option<usize> {
         let goals = goals.into_set(self.space);
-        let fast = self.space.fast_distance(&self.starts, &goals, Wanted::Nearest);
+        let fast = self.space.fast_distance(&self.starts, &goals, WhichGoal::Nearest);
         fast.unwrap_or_else(|| self.distance_where(|state| goals.has(state)))
     }
 
@@ -76,9 +76,12 @@ impl<'a, S: Space> Search<'a, S> {
     #[must_use]
     pub fn distance_to_farthest(self, goals: impl States<S>) -> Option<usize> {
         let goals = goals.into_set(self.space);
-        self.space.fast_distance(&self.starts, &goals, Wanted::Farthest).unwrap_or_else(|| {
+        self.space.fast_distance(&self.starts, &goals, WhichGoal::Farthest).unwrap_or_else(|| {
             let has_goal = |layer: Vec<_>| layer.iter().any(|state| goals.has(state));
-            self.layers().zip(0..).filter_map(|(layer, at)| has_goal(layer).then_some(at)).last()
+            self.layers()
+                .zip(0..)
+                .filter_map(|(layer, distance)| has_goal(layer).then_some(distance))
+                .last()
         })
     }
 
@@ -128,12 +131,12 @@ impl<'a, S: Space> Search<'a, S> {
             return (!path.is_empty()).then_some(path);
         }
         let mut queue = self.into_queue();
-        // Every state with its parent's ticket, indexed by ticket. A start's parent is never read.
+        // Every state with its parent's number, in queue order. A start's parent is never read.
         let mut tree: Vec<_> = queue.layer.iter().map(|start| (start.clone(), 0)).collect();
         let goal = queue.find(is_goal, |state, parent| tree.push((state.clone(), parent)))?;
-        let mut path: Vec<_> = std::iter::successors(Some(goal), |&ticket| Some(tree[ticket].1))
+        let mut path: Vec<_> = std::iter::successors(Some(goal), |&number| Some(tree[number].1))
             .take(queue.distance + 1)
-            .map(|ticket| tree[ticket].0.clone())
+            .map(|number| tree[number].0.clone())
             .collect();
         path.reverse();
         Some(path)

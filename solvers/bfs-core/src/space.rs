@@ -1,7 +1,6 @@
 //! What a search needs to know about the place that it explores.
 
-use crate::queue::Queue;
-use crate::store::{DistanceTable, StateSet};
+use crate::storage::{DistanceTable, StateSet};
 
 /// A set of states and the moves between them. Every move costs 1 and may be one-way.
 ///
@@ -46,7 +45,7 @@ pub trait Space: Sealed + Sized {
 
     /// The distance to a goal, if the space has a faster way to it than the queue.
     #[doc(hidden)]
-    fn fast_distance(&self, _: &Self::Starts, _goals: &Self::Set, _: Wanted) -> Option<Answer> {
+    fn fast_distance(&self, _: &Self::Starts, _goals: &Self::Set, _: WhichGoal) -> Option<Answer> {
         None
     }
 
@@ -69,20 +68,20 @@ pub trait Space: Sealed + Sized {
 
 pub trait Sealed {}
 
-/// Which of the goals that can be reached.
+/// Which of the reachable goals a question is about.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
+pub enum WhichGoal {
     Nearest,
     Farthest,
 }
 
-/// The distance to the wanted goal, if there is one.
+/// The distance to that goal, if one can be reached.
 pub type Answer = Option<usize>;
 
 /// How a search keeps its starts until it knows the question.
 pub trait Starts<S: Space> {
     fn gather(space: &S, starts: impl States<S>) -> Self;
-    fn into_queue(self, space: &S) -> Queue<'_, S>;
+    fn for_each_start(self, visit: impl FnMut(S::State));
 }
 
 impl<S: Space> Starts<S> for Vec<S::State> {
@@ -92,8 +91,8 @@ impl<S: Space> Starts<S> for Vec<S::State> {
         list
     }
 
-    fn into_queue(self, space: &S) -> Queue<'_, S> {
-        Queue::new(space, self)
+    fn for_each_start(self, visit: impl FnMut(S::State)) {
+        self.into_iter().for_each(visit);
     }
 }
 

@@ -23,7 +23,8 @@ impl Goal {
     pub fn new(mut tiles: Tiles) -> Self {
         let mut turns = 0;
         let kind = loop {
-            if let Some(kind) = Self::STANDARD.iter().position(|it| it.blank() == tiles.blank()) {
+            if let Some(kind) = Self::STANDARD.iter().position(|goal| goal.blank() == tiles.blank())
+            {
                 break kind;
             }
             tiles = tiles.turned();

@@ -71,10 +71,10 @@ impl Tiles {
         // The unused tiles as hex digits, the smallest on the right.
         let mut unused = 0x8_7654_3210_u64;
         let mut tiles = [0; 9];
-        let mut boards_a_choice = BOARD_COUNT;
+        let mut boards_per_choice = BOARD_COUNT;
         for (place, tile) in tiles.iter_mut().enumerate() {
-            boards_a_choice /= 9 - place;
-            let shift = 4 * (rank / boards_a_choice % (9 - place));
+            boards_per_choice /= 9 - place;
+            let shift = 4 * (rank / boards_per_choice % (9 - place));
             *tile = (unused >> shift) as u8 & 15;
             let smaller = (1 << shift) - 1;
             unused = (unused & smaller) | ((unused >> 4) & !smaller);

@@ -34,11 +34,11 @@ fn successors(&board: &Board) -> impl Iterator<Item = Board> + use<> {
 
 fn main() -> ExitCode {
     let solve: fn(Board) -> Option<Vec<Board>> = match std::env::args().nth(1).as_deref() {
-        Some("bfs-core") => {
-            |start| Search::new(&Hashed::new(successors), [start]).path_where(|it| *it == GOAL)
-        }
+        Some("bfs-core") => |start| {
+            Search::new(&Hashed::new(successors), [start]).path_where(|board| *board == GOAL)
+        },
         Some("pathfinding") => {
-            |start| pathfinding::prelude::bfs(&start, successors, |it| *it == GOAL)
+            |start| pathfinding::prelude::bfs(&start, successors, |board| *board == GOAL)
         }
         _ => {
             eprintln!("usage: hashed-race bfs-core|pathfinding");

@@ -25,8 +25,10 @@ impl Solver {
     pub fn matches_the_docs(&self) {
         let name = Path::new(self.0).file_stem().expect("a solver has a name");
         let pages = PAGES.map(read);
-        let (own, others): (Vec<_>, Vec<_>) =
-            pages.iter().flat_map(|page| transcripts(page)).partition(|it| name == it.solver);
+        let (own, others): (Vec<_>, Vec<_>) = pages
+            .iter()
+            .flat_map(|page| transcripts(page))
+            .partition(|transcript| name == transcript.solver);
         assert!(!own.is_empty(), "the docs never run {}", name.display());
         for transcript in own {
             self.replay(&transcript);
