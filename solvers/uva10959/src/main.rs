@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use bfs_core::{Graph, Input, Output, Result, Search};
 
-/// The statement allows 1000. No data backs this number up, so it needs a bound of its own.
+/// The statement allows 1000. Without some limit, a short input could ask for all the memory.
 const MAX_PEOPLE: usize = 1_000_000;
 
 fn main() -> ExitCode {
@@ -17,11 +17,10 @@ fn main() -> ExitCode {
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     for case in 0..input.number("the number of cases", 0..)? {
         let people = input.number("the number of people", 1..=MAX_PEOPLE)?;
-        let mut party = Graph::new(people);
         let dances = input.number("the number of dances", 0..)?;
-        let dancers = [("a person", 0..people), ("a person", 0..people)];
-        input.pairs(dances, dancers, |dancer, partner| {
-            party.add_edge(dancer, partner);
+        let mut party = Graph::new(people);
+        input.pairs(dances, [("a person", 0..people), ("a person", 0..people)], |one, other| {
+            party.add_edge(one, other);
             Ok(())
         })?;
 
@@ -32,7 +31,7 @@ fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
         }
         for person in 1..people {
             match distances.get(&person) {
-                Some(dances) => writeln!(output, "{dances}")?,
+                Some(distance) => writeln!(output, "{distance}")?,
                 None => writeln!(output, "-1")?,
             }
         }

@@ -1,9 +1,11 @@
 //! UVa 439, Knight Moves: the fewest knight moves between two squares of a chessboard.
 //!
 //! The board is a grid with no walls, in which a square's neighbours are a knight's move away.
-//! Nothing else differs from a maze. With only 64 squares, one search from each answers every
-//! query, however many there are.
+//! Nothing else differs from a maze. One search finds the distance from a start to every square, so
+//! keep its result: there are only 64 starts, however many queries there are.
 
+use std::collections::HashMap;
+use std::fmt;
 use std::process::ExitCode;
 
 use bfs_core::{Cell, CellSet, Grid, Input, Move, Output, Result, Search, Shape, Viewer};
@@ -14,31 +16,44 @@ fn main() -> ExitCode {
 
 fn solve(input: &mut Input, output: &mut Output, viewer: &mut Viewer) -> Result<()> {
     let chessboard = Grid::new(CellSet::new(Shape::new(8, 8)), Move::KNIGHT);
-    let from_square = |square: usize| Search::new(&chessboard, [Cell::new(square / 8, square % 8)]);
-    let distances: Vec<_> = (0..64).map(|square| from_square(square).distances()).collect();
+    let mut distances_from = HashMap::new();
     while input.has_more() {
-        let from = input.token("a square (a1 to h8)", parse_square)?;
-        let to = input.token("a square (a1 to h8)", parse_square)?;
+        let from = input.token("a square (a1 to h8)", Square::parse)?;
+        let to = input.token("a square (a1 to h8)", Square::parse)?;
+        let (start, goal) = (from.cell(), to.cell());
 
-        viewer.show(output, &chessboard, [from], [to])?;
-        let moves = distances[from.row * 8 + from.col].get(&to).expect("a knight gets everywhere");
-
-        // Filling in a template is faster than formatting. No trip takes over 6 moves.
-        let mut line = *b"To get from a1 to a1 takes 0 knight moves.\n";
-        line[12..14].copy_from_slice(&square_name(from));
-        line[18..20].copy_from_slice(&square_name(to));
-        line[27] += moves as u8;
-        write!(output, "{}", std::str::from_utf8(&line).expect("the line is ASCII"))?;
+        viewer.show(output, &chessboard, [start], [goal])?;
+        let distances = distances_from
+            .entry(start)
+            .or_insert_with(|| Search::new(&chessboard, [start]).distances());
+        let moves = distances.get(&goal).expect("a knight can reach every square");
+        writeln!(output, "To get from {from} to {to} takes {moves} knight moves.")?;
     }
     Ok(())
 }
 
-/// Rank 8 is the top row, as in a chess diagram.
-fn parse_square(name: &[u8]) -> Option<Cell> {
-    let &[file @ b'a'..=b'h', rank @ b'1'..=b'8'] = name else { return None };
-    Some(Cell::new(usize::from(b'8' - rank), usize::from(file - b'a')))
+/// A square by its name, such as `e4`.
+struct Square {
+    file: u8,
+    rank: u8,
 }
 
-fn square_name(square: Cell) -> [u8; 2] {
-    [b'a' + square.col as u8, b'8' - square.row as u8]
+impl Square {
+    fn parse(name: &[u8]) -> Option<Self> {
+        match *name {
+            [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => Some(Self { file, rank }),
+            _ => None,
+        }
+    }
+
+    /// Rank 8 is the top row, as in a chess diagram.
+    fn cell(&self) -> Cell {
+        Cell::new(usize::from(b'8' - self.rank), usize::from(self.file - b'a'))
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", char::from(self.file), char::from(self.rank))
+    }
 }

@@ -25,20 +25,20 @@ pub fn distance(
     goals: &Bitmap,
     which_goal: WhichGoal,
 ) -> Option<Answer> {
-    let search = if are_same_moves(moves, Move::ORTHOGONAL) {
-        search::<false, false>
+    let run = if are_same_moves(moves, Move::ORTHOGONAL) {
+        run_search::<false, false>
     } else if are_same_moves(moves, Move::ORTHOGONAL_3D) {
-        search::<false, true>
+        run_search::<false, true>
     } else if are_same_moves(moves, Move::KING) {
-        search::<true, false>
+        run_search::<true, false>
     } else {
         return None;
     };
     let tiling = Tiling::new(shape)?;
-    Some(search(tiling, walls, &tiling.members(starts), tiling.members(goals), which_goal))
+    Some(run(tiling, walls, &tiling.members(starts), tiling.members(goals), which_goal))
 }
 
-fn search<const DIAGONAL: bool, const IS_3D: bool>(
+fn run_search<const DIAGONAL: bool, const IS_3D: bool>(
     tiling: Tiling,
     walls: &Bitmap,
     starts: &Bitmap,
