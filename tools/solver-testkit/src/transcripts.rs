@@ -1,12 +1,15 @@
 //! Replays the `console` blocks of the docs on a solver.
 //!
 //! Cargo gives a test only its own package's binary, so each solver replays its own commands. They
-//! have one of two forms, and in their output a line `[...]` stands for one or more lines:
+//! have one of these forms, and in their output a line `[...]` stands for one or more lines:
 //!
 //! ```text
 //! $ cargo run -q -p SOLVER [-- FLAGS] < FILE
 //! $ printf 'TEXT' | cargo run -q -p SOLVER [-- FLAGS]
+//! $ cargo run -q -p SOLVER -- --help
 //! ```
+//!
+//! A `cpjudge` command is skipped, because it is not a solver and it prints times.
 
 use std::fs;
 use std::io::Read;
@@ -83,7 +86,11 @@ fn transcripts(page: &str) -> impl Iterator<Item = Transcript<'_>> {
     page.split("```console").skip(1).flat_map(|rest| {
         let (block, _) = rest.split_once("\n```").expect("a block is closed");
         assert!(block.starts_with("\n$ "), "a block starts with a command: {block}");
-        block.split("\n$ ").skip(1).map(parse_transcript)
+        block
+            .split("\n$ ")
+            .skip(1)
+            .filter(|text| !text.starts_with("cpjudge "))
+            .map(parse_transcript)
     })
 }
 
@@ -94,6 +101,7 @@ fn parse_transcript(text: &str) -> Transcript<'_> {
     let (call, input) = match (piped, command.split_once(" < ")) {
         (Some((text, call)), _) => (call, text.replace("\\n", "\n")),
         (None, Some((call, file))) => (call, read(file)),
+        (None, None) if command.ends_with(" --help") => (command, String::new()),
         (None, None) => panic!("`{command}` has no input"),
     };
     let words: Vec<_> = call.split(' ').collect();
