@@ -2,6 +2,8 @@
 //!
 //! This crate reads the arguments and shows the results. The work is done by `cpjudge-core`.
 
+#![forbid(unsafe_code)]
+
 mod cli;
 mod report;
 

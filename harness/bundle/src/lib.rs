@@ -1,5 +1,6 @@
 //! Turns a program of several files into one file that an online judge can build.
 
+#![forbid(unsafe_code)]
 #![allow(
     clippy::missing_errors_doc,
     clippy::missing_panics_doc,

@@ -2,6 +2,7 @@
 //!
 //! An operation goes `load` → `build` → `judge`, and tells what happens through events.
 
+#![forbid(unsafe_code)]
 #![allow(
     clippy::missing_errors_doc,
     clippy::missing_panics_doc,

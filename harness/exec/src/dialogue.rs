@@ -15,8 +15,9 @@ use rustix::io::retry_on_intr;
 
 use super::family::{self, Activity};
 use super::relay::Relay;
+use super::runner::Output;
 use super::wire::Request;
-use super::{Blob, Captured, Output, Runner, memory_file};
+use super::{Blob, Captured, Runner, memory_file};
 use crate::{Conversation, Execution, Limits, Program, Speaker, Stop};
 
 const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
@@ -26,7 +27,7 @@ const TICKS_ASLEEP: u32 = 100;
 /// A solution that leaves this many bytes unread has stopped listening. Even a small pipe holds them.
 const DEAF_BACKLOG: u64 = 32 << 10;
 
-pub struct Party<'a> {
+pub struct Participant<'a> {
     pub runner: &'a mut Runner,
     pub program: &'a Program,
     pub folder: &'a Path,
@@ -34,7 +35,7 @@ pub struct Party<'a> {
 }
 
 /// How a dialogue ended. Both `stdout` files are empty.
-pub struct Dialogue {
+pub struct Interaction {
     pub solution: Captured,
     /// `None` if the solution failed while the interactor still waited for it.
     pub interactor: Option<Captured>,
@@ -62,13 +63,13 @@ struct Session<'a> {
     has_interactor_waited: bool,
 }
 
-impl Dialogue {
+impl Interaction {
     /// `lets_finish` says whether the solution still matters after the interactor has ended so.
     /// The solution's wall limit bounds each silence; the time that the interactor may take is added
     /// to the whole.
     pub fn run(
-        solution: &mut Party,
-        interactor: &mut Party,
+        solution: &mut Participant,
+        interactor: &mut Participant,
         lets_finish: impl Fn(&Execution) -> bool,
     ) -> Result<Self> {
         let limits = solution.limits;

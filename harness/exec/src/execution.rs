@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confinement, Size};
+use super::{Confinement, Size, Status};
 
 /// Something that can be started.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,12 +19,12 @@ pub struct Program {
     pub env: Vec<(String, OsString)>,
     pub confinement: Confinement,
     #[serde(skip)]
-    pub source: Option<Arc<Source>>,
+    pub source: Option<Arc<SourceInfo>>,
 }
 
 /// What helps to explain the crash of a program that was built from source.
 #[derive(Debug)]
-pub struct Source {
+pub struct SourceInfo {
     pub file: PathBuf,
     /// The file's name in the program's own messages.
     pub built_as: String,
@@ -65,13 +65,6 @@ pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: Size,
-}
-
-/// How the main process ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Status {
-    Exited(i32),
-    Signalled(i32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

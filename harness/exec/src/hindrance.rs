@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use rustix::process::{Resource, getrlimit};
 
 use super::{Blob, Captured};
-use crate::{Limits, Program, Sandbox, Size, Status};
+use crate::{CrashKind, Limits, Program, Sandbox, Size};
 
 /// File systems refuse writes a little before the last block is gone.
 const NEARLY_NOTHING: Size = Size::mib(1);
@@ -33,11 +33,11 @@ pub fn ensure_room(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// After a death by `signal`, which the kernel may have sent for a limit that the judge inherited.
-pub fn ensure_no_ulimit(signal: i32, limits: &Limits) -> Result<()> {
-    let (resource, flag, needed) = match signal {
-        libc::SIGKILL | libc::SIGXCPU => (Resource::Cpu, 't', limits.cpu.as_secs() + 1),
-        libc::SIGXFSZ => (Resource::Fsize, 'f', limits.file_size().0),
+/// After a crash, which the kernel may have caused for a limit that the judge inherited.
+pub fn ensure_no_ulimit(crash: CrashKind, limits: &Limits) -> Result<()> {
+    let (resource, flag, needed) = match crash {
+        CrashKind::Killed | CrashKind::CpuLimit => (Resource::Cpu, 't', limits.cpu.as_secs() + 1),
+        CrashKind::FileSizeLimit => (Resource::Fsize, 'f', limits.file_size().0),
         _ => return Ok(()),
     };
     ensure!(
@@ -53,7 +53,7 @@ pub fn sandbox_hint(program: &Program, run: &Captured) -> String {
     if mode == Sandbox::Off {
         return String::new();
     }
-    if run.execution.status == Status::Signalled(libc::SIGSYS) {
+    if run.execution.status.is_crash(CrashKind::ForbiddenCall) {
         return "\nthe sandbox runs only 64-bit programs; try --sandbox off".into();
     }
     let ends = |stream: &Blob| stream.excerpt(SEARCHED, SEARCHED).unwrap_or_default().joined();

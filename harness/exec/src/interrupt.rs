@@ -28,6 +28,17 @@ pub struct Alarm {
     bell: PipeWriter,
 }
 
+/// A request from outside to stop, such as Ctrl-C.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interrupt(i32);
+
+impl Interrupt {
+    /// What a shell expects of a command that was ended so.
+    pub fn exit_code(self) -> u8 {
+        128 + self.0 as u8
+    }
+}
+
 static INTERRUPTS: OnceLock<Alarm> = OnceLock::new();
 
 impl Alarm {
@@ -70,7 +81,7 @@ pub fn catch_interrupts() -> io::Result<()> {
 fn release_stalled_streams(alarm: &Alarm) -> io::Result<()> {
     loop {
         retry_on_intr(|| poll(&mut [PollFd::new(alarm, PollFlags::IN)], None))?;
-        if let Some(signal) = interruption().and_then(Signal::from_named_raw) {
+        if let Some(signal) = interruption().and_then(|cause| Signal::from_named_raw(cause.0)) {
             for (stream, is_stdout) in [(stdout(), true), (stderr(), false)] {
                 let mut fds = [PollFd::from_borrowed_fd(stream, PollFlags::OUT)];
                 if retry_on_intr(|| poll(&mut fds, Some(&LONGEST_STALL)))? == 0 {
@@ -93,7 +104,7 @@ pub fn ensure_uninterrupted() -> io::Result<()> {
 
 /// Gives work that cannot be cancelled a thread, which an interrupt or `gives_up` leaves behind. So
 /// the work must hold nothing that needs cleaning up.
-pub fn abandonable<T: Send + 'static>(
+pub fn run_detached<T: Send + 'static>(
     gives_up: impl Fn() -> bool,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<Option<T>> {
@@ -116,9 +127,9 @@ pub fn ignore_suspension() -> io::Result<()> {
 }
 
 /// The signal that asked the judge to stop, if one has.
-pub fn interruption() -> Option<i32> {
+pub fn interruption() -> Option<Interrupt> {
     let signal = INTERRUPTS.get()?.cause.load(Ordering::SeqCst);
-    (signal != 0).then_some(signal as i32)
+    (signal != 0).then_some(Interrupt(signal as i32))
 }
 
 pub(super) fn alarm() -> Option<&'static Alarm> {

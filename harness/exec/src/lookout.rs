@@ -21,7 +21,7 @@ const MOST_NAMES: usize = 64;
 
 type Filter = Box<dyn Fn(&Path) -> bool + Send>;
 
-pub struct Lookout {
+pub struct FileWatcher {
     watcher: RecommendedWatcher,
     filter: Arc<Mutex<Filter>>,
     parent: Cancel,
@@ -33,7 +33,7 @@ pub struct Lookout {
     began: Timespec,
 }
 
-impl Lookout {
+impl FileWatcher {
     pub fn new(parent: &Cancel) -> Result<Self> {
         let token = Arc::new(Mutex::new(parent.child()?));
         let current = Arc::clone(&token);
@@ -65,7 +65,7 @@ impl Lookout {
 
     /// From now on, a change in `folders` counts if `counts` says so. `files` may have been read
     /// before they were watched, so their stamps are checked too.
-    pub fn cover(
+    pub fn watch(
         &mut self,
         folders: &BTreeSet<PathBuf>,
         files: &BTreeSet<PathBuf>,

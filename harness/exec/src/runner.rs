@@ -1,17 +1,17 @@
 //! Runs programs one at a time, through a launcher and in a scratch folder.
 
 use std::fs::File;
-use std::mem;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{io, mem};
 
 use anyhow::{Context, Result, anyhow};
 
 use super::link::Link;
 use super::scratch::Scratch;
 use super::wire::{Order, Request};
-use super::{Blob, Cancel, memory_file};
+use super::{Blob, Cancel, interrupt, memory_file, os};
 use crate::{Execution, Limits, Program, Sandbox, Stop};
 
 /// Costs nothing until it is first used, and replaces a launcher that has died.
@@ -27,7 +27,7 @@ pub struct Runner {
 }
 
 /// A launcher that starts up while the judge loads and builds, for the first runner that needs one.
-pub struct HeadStart(());
+pub struct SpareLauncher(());
 
 static SPARE: Mutex<Option<(Link, Scratch)>> = Mutex::new(None);
 
@@ -35,15 +35,15 @@ fn spare() -> MutexGuard<'static, Option<(Link, Scratch)>> {
     SPARE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl HeadStart {
+impl SpareLauncher {
     /// A failure is left for the runner to meet, and to report.
-    pub fn take() -> Self {
+    pub fn start() -> Self {
         *spare() = Scratch::new().and_then(|it| Ok((Link::open(it.root())?, it))).ok();
         Self(())
     }
 }
 
-impl Drop for HeadStart {
+impl Drop for SpareLauncher {
     fn drop(&mut self) {
         *spare() = None;
     }
@@ -97,18 +97,24 @@ impl Runner {
         &mut self,
         program: &Program,
         folder: &Path,
-        stdin: BorrowedFd,
+        stdin: &Blob,
         limits: Limits,
     ) -> Result<Captured> {
         let output_file = || memory_file().context("cannot make a file for the output");
         let (stdout, stderr) = (output_file()?, output_file()?);
-        self.start(program, folder, stdin, [&stdout, &stderr].map(Output::Collected), limits)?;
+        self.start(
+            program,
+            folder,
+            stdin.as_fd(),
+            [&stdout, &stderr].map(Output::Collected),
+            limits,
+        )?;
         let execution = self.wait()?;
         Ok(Captured { execution, stdout: Blob::new(stdout)?, stderr: Blob::new(stderr)? })
     }
 
     /// Starts `program` with these as its stdin, stdout and stderr. [`Self::wait`] must follow.
-    pub fn start(
+    pub(crate) fn start(
         &mut self,
         program: &Program,
         folder: &Path,
@@ -142,7 +148,7 @@ impl Runner {
     }
 
     /// Waits until the program and all that it started have ended.
-    pub fn wait(&mut self) -> Result<Execution> {
+    pub(crate) fn wait(&mut self) -> Result<Execution> {
         let mut link = self.link.take().context("no program is running")?;
         let reply = link.receive(self.cancel.alarms()).context("the launcher failed")?;
         self.link = Some(link);
@@ -158,8 +164,32 @@ impl Runner {
         folder: &Path,
         limits: Limits,
     ) -> Result<Captured> {
-        let no_input = memory_file().context("cannot make an empty input")?;
-        self.capture(program, folder, no_input.as_fd(), limits)
+        let no_input = Blob::from_bytes(b"").context("cannot make an empty input")?;
+        self.capture(program, folder, &no_input, limits)
+    }
+
+    /// Runs `program` on the user's own stdin, stdout and stderr.
+    pub fn run_attached(
+        &mut self,
+        program: &Program,
+        folder: &Path,
+        limits: Limits,
+    ) -> Result<Execution> {
+        interrupt::ignore_suspension()?;
+        // So that it can open its streams by name, when they stand for a terminal or a file.
+        let target = |stream: &Path| {
+            stream.canonicalize().ok().filter(|path| !path.is_dir() && path.to_str().is_some())
+        };
+        let mut program = program.clone();
+        let confinement = &mut program.confinement;
+        confinement.writes.extend(os::output_stream_paths().into_iter().filter_map(target));
+        if confinement.mode == Sandbox::Strict {
+            confinement.reads.extend(target(os::input_stream_path()));
+        }
+        let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+        let outputs = [Output::Direct(stdout.as_fd()), Output::Direct(stderr.as_fd())];
+        self.start(&program, folder, stdin.as_fd(), outputs, limits)?;
+        self.wait()
     }
 
     /// The line to the launcher, while a program runs.

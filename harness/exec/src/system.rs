@@ -1,9 +1,8 @@
 //! Small questions to the operating system.
 
-use std::env;
 use std::fs::File;
 use std::io;
-use std::path::{self, Path, PathBuf};
+use std::path::Path;
 
 use rustix::fs::{Access, MemfdFlags, StatVfsMountFlags};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -16,7 +15,7 @@ const FEWEST_DESCRIPTORS: u64 = 32;
 const DESCRIPTORS_FOR_A_JOB: u64 = 24;
 
 /// Takes all the descriptors that this process may have.
-pub fn claim_descriptors() {
+pub fn raise_open_file_limit() {
     let maximum = getrlimit(Resource::Nofile).maximum;
     let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }
@@ -66,41 +65,13 @@ pub fn is_native_program(path: &Path) -> bool {
     Blob::open(path).and_then(|file| file.read(0..4)).is_ok_and(|magic| magic == b"\x7fELF")
 }
 
-/// The absolute path of a program, found as a shell finds it.
-pub fn find_program(name: impl AsRef<Path>) -> Option<PathBuf> {
-    let name = name.as_ref();
-    let found = if name.components().count() > 1 {
-        Some(name.to_owned()).filter(|path| is_executable(path))
-    } else {
-        let folders = env::var_os("PATH")?;
-        env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| is_executable(path))
-    };
-    path::absolute(found?).ok()
-}
-
 /// How a program ended, in words.
 pub fn describe_status(status: Status) -> String {
-    let signal = match status {
-        Status::Exited(code) => return format!("exited with code {code}"),
-        Status::Signalled(signal) => signal,
-    };
-    let meaning = match signal {
-        libc::SIGSEGV => " (segmentation fault: a bad index or pointer, or too deep a recursion)",
-        libc::SIGABRT => " (aborted: a failed assertion, an uncaught exception or a full stack)",
-        libc::SIGFPE => " (arithmetic error: probably a division by zero)",
-        libc::SIGILL | libc::SIGTRAP => " (illegal instruction: perhaps a missing return)",
-        libc::SIGBUS => " (bus error: a bad memory access)",
-        libc::SIGPIPE => " (broken pipe: nobody was reading)",
-        libc::SIGKILL => " (not by the judge: perhaps the machine ran out of memory)",
-        _ => "",
-    };
-    match signal_hook::low_level::signal_name(signal) {
-        Some(name) => format!("killed by signal {signal}, {name}{meaning}"),
-        None => format!("killed by signal {signal}"),
+    match status {
+        Status::Exited(code) => format!("exited with code {code}"),
+        Status::Crashed(crash) => match crash.kind.explanation() {
+            Some(explanation) => format!("{crash} ({explanation})"),
+            None => crash.to_string(),
+        },
     }
-}
-
-/// Whether it ended by the signal that the judge stops programs with.
-pub fn is_killed(status: Status) -> bool {
-    status == Status::Signalled(libc::SIGKILL)
 }

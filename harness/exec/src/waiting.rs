@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::net::{TcpListener, TcpStream};
+use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Instant;
 
@@ -12,14 +13,26 @@ use rustix::io::retry_on_intr;
 
 use super::interrupt;
 
+#[derive(Clone, Copy)]
+pub enum Readable<'a> {
+    File(&'a File),
+    Stream(&'a TcpStream),
+    Listener(&'a TcpListener),
+}
+
 /// Which of the sources can be read, as soon as one can or the deadline has passed. An interrupt
 /// is an error.
 pub fn wait_for_input<'a>(
-    sources: impl IntoIterator<Item = BorrowedFd<'a>>,
+    sources: impl IntoIterator<Item = Readable<'a>>,
     deadline: Option<Instant>,
 ) -> io::Result<Vec<bool>> {
+    let sources = sources.into_iter().map(|source| match source {
+        Readable::File(file) => file.as_fd(),
+        Readable::Stream(stream) => stream.as_fd(),
+        Readable::Listener(listener) => listener.as_fd(),
+    });
     let mut fds: Vec<PollFd> =
-        sources.into_iter().map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)).collect();
+        sources.map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)).collect();
     let count = fds.len();
     fds.extend(interrupt::alarm().map(|alarm| PollFd::new(alarm, PollFlags::IN)));
     let left = deadline.map(|it| it.saturating_duration_since(Instant::now()));

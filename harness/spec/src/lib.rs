@@ -3,6 +3,7 @@
 //! Nothing here knows a problem, runs a process or touches a file. The validator has the last word:
 //! whatever is generated or shrunk goes through it before anybody else sees it.
 
+#![forbid(unsafe_code)]
 #![allow(
     clippy::missing_errors_doc,
     clippy::must_use_candidate,

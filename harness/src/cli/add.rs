@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -92,11 +91,7 @@ impl Args {
         );
         // Opened first, so that a wrong name does not cost the user a paste.
         let open = |file: &Path| {
-            let opened = if file == stdin {
-                io::stdin().as_fd().try_clone_to_owned().map(File::from)
-            } else {
-                exec::open_stream(file)
-            };
+            let opened = if file == stdin { exec::open_stdin() } else { exec::open_stream(file) };
             opened.with_context(|| file.display().to_string())
         };
         let (input, answer) = (open(input_file)?, answer_file.map(open).transpose()?);
@@ -111,7 +106,8 @@ impl Args {
         let input = read("input", input, problem.settings.raw_input == Some(true))?;
         ensure!(
             !input.is_empty() || self.input.is_some(),
-            "the input is empty; if it is meant to be, give --input /dev/null"
+            "the input is empty; if it is meant to be, give --input {}",
+            exec::NULL_DEVICE
         );
         let answer = answer.map(|source| read("answer", source, false)).transpose()?;
         Ok((input, answer.filter(|text| !text.is_empty() || self.answer.is_some())))

@@ -64,7 +64,7 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
-    exec::claim_descriptors();
+    exec::raise_open_file_limit();
     let mut terminal = Terminal::default();
     let ready = reports::ensure_unread(given).and_then(|()| Ok(exec::catch_interrupts()?));
     let result = ready.and_then(|()| match cli.command {
@@ -88,7 +88,6 @@ pub fn main() -> ExitCode {
         terminal.error(&format!("{error:#}"));
         UNDECIDED
     });
-    // A signal decides the exit code, whatever the command made of it.
-    let signal = exec::interruption();
-    ExitCode::from(signal.map_or(code, |signal| 128 + signal as u8))
+    // An interrupt decides the exit code, whatever the command made of it.
+    ExitCode::from(exec::interruption().map_or(code, exec::Interrupt::exit_code))
 }

@@ -59,7 +59,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8> {
-    let _launcher = exec::HeadStart::take();
+    let _launcher = exec::SpareLauncher::start();
     let mut rerun = Rerun { options: options::as_typed(given) };
     rerun.options.extend(args.allow_unchecked.then(|| "--allow-unchecked".into()));
     // Kept from run to run, as finding a compiler can take longer than all the rest.

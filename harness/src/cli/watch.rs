@@ -11,12 +11,12 @@ use crate::report::Terminal;
 use cpjudge_core::build::Builder;
 use cpjudge_core::load::Interests;
 use cpjudge_core::model::{CaseKey, Outcome, Plan, Verdict};
-use cpjudge_exec::{Cancel, Lookout};
+use cpjudge_exec::{Cancel, FileWatcher};
 
 /// What lasts from run to run.
 pub struct Watch<'a> {
     targets: &'a Targets,
-    lookout: Lookout,
+    watcher: FileWatcher,
     interests: Interests,
     /// The cases that failed when they last ran.
     pub failed: BTreeSet<CaseKey>,
@@ -26,11 +26,11 @@ impl<'a> Watch<'a> {
     /// `reports` is what every run will write.
     pub fn new(targets: &'a Targets, reports: &[&Path]) -> Result<Self> {
         let mut interests = Interests::default();
-        let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new);
+        let streams = cpjudge_exec::output_stream_paths();
         reports.iter().chain(&streams).for_each(|file| interests.ignore(file));
         Ok(Self {
             targets,
-            lookout: Lookout::new(&Cancel::default())?,
+            watcher: FileWatcher::new(&Cancel::default())?,
             interests,
             failed: BTreeSet::new(),
         })
@@ -51,7 +51,7 @@ impl<'a> Watch<'a> {
             if !self.token().is_cancelled() {
                 terminal.watching();
             }
-            let Some(changed) = self.lookout.next_change()? else {
+            let Some(changed) = self.watcher.next_change()? else {
                 return Ok(super::UNDECIDED);
             };
             let here = env::current_dir().unwrap_or_default();
@@ -60,7 +60,7 @@ impl<'a> Watch<'a> {
     }
 
     pub fn token(&self) -> Cancel {
-        self.lookout.token()
+        self.watcher.token()
     }
 
     fn add_arguments(&mut self) -> Result<()> {
@@ -98,6 +98,6 @@ impl<'a> Watch<'a> {
     fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> Result<()> {
         let interests = self.interests.clone();
         let files = &self.interests.files;
-        self.lookout.cover(folders, files, move |path| interests.include(path))
+        self.watcher.watch(folders, files, move |path| interests.include(path))
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use cpjudge_core::load;
-use cpjudge_exec::WholeFile;
+use cpjudge_exec::{self as exec, WholeFile};
 
 /// How much of a file tells whether it is a report.
 const HEAD: u64 = 4096;
@@ -24,14 +24,11 @@ impl Destination {
     /// Fails now, and not after the whole run, if `path` cannot or must not be written.
     /// `-` is stdout.
     pub fn check(path: &Path) -> Result<Self> {
-        if ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].map(Path::new).contains(&path) {
+        if path == Path::new("-") || exec::names_stdout(path) {
             return Ok(Self::Stdout);
         }
         ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-        let is_descriptor = path == Path::new("/dev/stderr")
-            || (path.starts_with("/dev") || path.starts_with("/proc"))
-                && load::folder_of(path).ends_with("fd");
-        if is_descriptor || (path.exists() && !path.is_file()) {
+        if exec::names_open_stream(path) || (path.exists() && !path.is_file()) {
             return Ok(Self::Stream(path.into()));
         }
         // A link stays a link.

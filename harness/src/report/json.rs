@@ -215,7 +215,7 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
     let milliseconds = |time: Duration| time.as_micros() as f64 / 1e3;
     let (exit_code, signal) = match result.status {
         Some(Status::Exited(code)) if code != 0 => (Some(code), None),
-        Some(Status::Signalled(signal)) => (None, Some(signal)),
+        Some(Status::Crashed(crash)) => (None, Some(crash.number)),
         _ => (None, None),
     };
     Case {

@@ -1,9 +1,7 @@
 //! Finds the preprocessor's directives, and is not misled by comments, strings or continued lines.
 
-use std::ffi::OsStr;
 use std::fmt;
 use std::ops::Range;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -50,7 +48,7 @@ pub struct HeaderName {
 impl fmt::Display for HeaderName {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (open, close) = if self.is_quoted { ('"', '"') } else { ('<', '>') };
-        write!(formatter, "{open}{}{close}", text::escape(self.path.as_os_str().as_bytes()))
+        write!(formatter, "{open}{}{close}", text::escape(self.path.as_os_str().as_encoded_bytes()))
     }
 }
 
@@ -111,7 +109,7 @@ fn kind(words: &[&[u8]]) -> Kind {
 
 fn header_name(token: &[u8]) -> Option<HeaderName> {
     let ([b'"', path @ .., b'"'] | [b'<', path @ .., b'>']) = token else { return None };
-    Some(HeaderName { path: OsStr::from_bytes(path).into(), is_quoted: token[0] == b'"' })
+    Some(HeaderName { path: cpjudge_exec::path_from_bytes(path), is_quoted: token[0] == b'"' })
 }
 
 fn guard(directives: &[Directive]) -> Option<Vec<u8>> {

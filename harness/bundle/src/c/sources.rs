@@ -1,7 +1,6 @@
 //! Reads a source and the user's own headers that it includes, each once.
 
 use std::collections::HashMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +9,7 @@ use super::directives::{self, HeaderName, Kind, Outline};
 use crate::MOST_SOURCE;
 use cpjudge_core::load::{clean, folder_of};
 use cpjudge_core::model::Sink;
+use cpjudge_exec::{FileId, file_id};
 
 pub struct Source {
     pub path: PathBuf,
@@ -83,7 +83,6 @@ fn is_system_header(HeaderName { path, is_quoted }: &HeaderName) -> bool {
 }
 
 /// The same for every path and link that leads to one file.
-fn identity(path: &Path) -> Result<(u64, u64)> {
-    let metadata = path.metadata().with_context(|| path.display().to_string())?;
-    Ok((metadata.dev(), metadata.ino()))
+fn identity(path: &Path) -> Result<FileId> {
+    file_id(path).with_context(|| path.display().to_string())
 }

@@ -5,19 +5,16 @@
 //! a slot holds a shared lock on it, and only a slot that nobody holds is ever removed.
 
 use std::fs::{self, File, TryLockError};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rustix::fs::Access;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::record::Record;
-use crate::load::config::user_folder;
 use crate::model::{Obstacle, Sink, Size};
 use cpjudge_exec as exec;
 
@@ -44,12 +41,12 @@ pub struct Stored {
 
 impl Cache {
     pub fn open(sink: &mut dyn Sink) -> Result<Self> {
-        let usable = user_folder("XDG_CACHE_HOME", ".cache").context("there is no home folder");
+        let usable = exec::cache_folder().context("there is no home folder");
         let usable = usable.and_then(|folder| {
             let root = folder.join("builds");
             let check = || -> io::Result<PathBuf> {
                 fs::create_dir_all(&root)?;
-                rustix::fs::access(&root, Access::WRITE_OK)?;
+                exec::ensure_writable(&root)?;
                 root.canonicalize()
             };
             check().with_context(|| root.display().to_string())
@@ -154,7 +151,7 @@ fn lease(slot: &Path) -> Result<File> {
             lease => lease?,
         };
         lease.lock_shared()?;
-        if is_still_at(&lease, slot) {
+        if exec::is_still_at(&lease, slot) {
             let _ = lease.set_modified(SystemTime::now());
             return Ok(lease);
         }
@@ -164,12 +161,10 @@ fn lease(slot: &Path) -> Result<File> {
 
 fn evict(slot: &Path) -> bool {
     File::open(slot).is_ok_and(|handle| {
-        handle.try_lock().is_ok() && is_still_at(&handle, slot) && fs::remove_dir_all(slot).is_ok()
+        handle.try_lock().is_ok()
+            && exec::is_still_at(&handle, slot)
+            && fs::remove_dir_all(slot).is_ok()
     })
-}
-
-fn is_still_at(handle: &File, path: &Path) -> bool {
-    matches!((handle.metadata(), path.metadata()), (Ok(a), Ok(b)) if a.ino() == b.ino())
 }
 
 /// Waits until nobody else builds in this slot. A blocking lock would not notice Ctrl-C.

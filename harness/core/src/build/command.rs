@@ -42,7 +42,7 @@ fn unconfined(line: &str, settings: &Settings) -> Result<Program> {
                 None => script += piece,
             }
         }
-        return Ok(Program::new("/bin/sh").with_args(["-c", &script]));
+        return Ok(exec::shell_command(&script));
     }
     let path = (exec::find_program(name).or_else(|| exec::find_program(locate(name)?)))
         .with_context(|| format!("--command: `{name}` is not an executable here or on PATH"))?;

@@ -1,9 +1,8 @@
 //! Compiles one source file through the cache.
 
 use std::ffi::OsString;
-use std::fs::{self, Permissions};
+use std::fs::{self};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,7 +17,9 @@ use super::record::{Record, Stamp};
 use super::template::Values;
 use super::{depfile, kit};
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
-use crate::model::{Excerpt, Limits, Obstacle, Program, Sandbox, Size, Source, Status, Stop, Time};
+use crate::model::{
+    Excerpt, Limits, Obstacle, Program, Sandbox, Size, SourceInfo, Status, Stop, Time,
+};
 use cpjudge_exec::{self as exec, Runner};
 
 /// The header that nearly every C++ solution starts with, and that takes most of its compile time.
@@ -70,7 +71,7 @@ impl Built {
         let built_as = self.recipe.source_in(&out);
         Ok(Program {
             env: env.into_iter().map(|(name, value)| (name, values.word(&value))).collect(),
-            source: Some(Arc::new(Source {
+            source: Some(Arc::new(SourceInfo {
                 file: file.clone(),
                 built_as: built_as.file_name().unwrap_or_default().to_string_lossy().into(),
                 out_of_memory: language.out_of_memory.clone(),
@@ -238,10 +239,10 @@ impl Compiler<'_> {
         exec::ensure_room(out).and_then(|()| exec::ensure_room(&folder))?;
         let status = run.execution.status;
         if log.contains("File size limit exceeded") {
-            exec::ensure_no_ulimit(signal_hook::consts::SIGXFSZ, &limits)?;
+            exec::ensure_no_ulimit(exec::CrashKind::FileSizeLimit, &limits)?;
         }
         let is_killed = run.execution.stop.is_none()
-            && (matches!(status, Status::Signalled(_))
+            && (matches!(status, Status::Crashed(_))
                 || KILLED_CHILD.iter().any(|words| log.contains(words)));
         // 126 and 127 come from a wrapper script that cannot start the real compiler.
         if is_killed
@@ -259,7 +260,7 @@ impl Compiler<'_> {
 /// A confined linker cannot change a file's mode.
 fn make_executable(out: &Path) -> io::Result<()> {
     let mut files = WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file());
-    files.try_for_each(|file| fs::set_permissions(file.path(), Permissions::from_mode(0o700)))
+    files.try_for_each(|file| exec::make_executable(file.path()))
 }
 
 /// Gives the user's name to the file that was built, which compilers print by a whole path or by

@@ -1,7 +1,5 @@
 //! Reads the list of files that a compiler says it used, in the format of `make`.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 /// What the rules depend on, each file once.
@@ -24,7 +22,7 @@ pub fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
             (b' ' | b'\n', _) => {
                 let word = std::mem::take(&mut word);
                 if is_after_target && !word.is_empty() {
-                    files.push(PathBuf::from(OsString::from_vec(word)));
+                    files.push(cpjudge_exec::path_from_bytes(&word));
                 }
                 is_after_target &= byte != b'\n';
             }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -120,14 +119,14 @@ pub fn write(files: &Files, folder: &Path) -> std::io::Result<()> {
         fs::create_dir_all(path.with_file_name(""))?;
         fs::write(&path, bytes)?;
         // Archives and other systems lose the bit that scripts need.
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;
+        cpjudge_exec::make_executable(&path)?;
     }
     Ok(())
 }
 
 /// A program that runs as it is, after its own `build` script if it has one.
 fn scripts(has_build: bool) -> Language {
-    let compile = ["/bin/sh", "-c", "cd \"$0\" && ./build && chmod +x run", "{out}"];
+    let compile = cpjudge_exec::build_script_command("{out}");
     Language {
         id: "script".into(),
         compile: compile.into_iter().filter(|_| has_build).map(Into::into).collect(),

@@ -269,11 +269,10 @@ impl Recipe {
         for part in source.iter().copied().chain(command.iter().map(|it| it.as_encoded_bytes())) {
             add(part);
         }
-        let path = env::var_os("PATH").unwrap_or_default();
         for tool in self.tools() {
             // A stand-in such as ccache's starts the next program of its name.
             let name = tool.file_name().unwrap_or_default().to_owned();
-            let namesakes = env::split_paths(&path).map(|folder| folder.join(&name));
+            let namesakes = exec::find_programs(name);
             let mut stamps: Vec<_> =
                 [tool].into_iter().chain(namesakes).filter_map(|it| Stamp::of(&it)).collect();
             stamps.dedup();

@@ -3,7 +3,6 @@
 use std::env;
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -14,6 +13,7 @@ use super::inputs::Inputs;
 use super::tree::Tree;
 use crate::load::clean::read_raw;
 use crate::model::Size;
+pub use cpjudge_exec::Stamp;
 
 const FILE_NAME: &str = "record.json";
 const LARGEST_FILE: Size = Size::mib(64);
@@ -51,29 +51,10 @@ struct Input {
     stamp: Option<Stamp>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
-    inode: u64,
-    size: u64,
-    /// Unlike the time of modification, no program can set this back.
-    changed: (i64, i64),
-}
-
-impl Stamp {
-    pub fn of(path: &Path) -> Option<Self> {
-        let it = path.metadata().ok()?;
-        Some(Self { inode: it.ino(), size: it.len(), changed: (it.ctime(), it.ctime_nsec()) })
-    }
-
-    pub fn is_after(self, other: Self) -> bool {
-        self.changed > other.changed
-    }
-}
-
 impl Record {
     /// `began` is the stamp of something that was made as the build began.
     pub fn new(out: &Path, inputs: Inputs, began: Stamp, log: String) -> Self {
-        let settled_before = began.changed.0 - SETTLING_SECONDS;
+        let settled_before = began.changed_second() - SETTLING_SECONDS;
         let mut record = Self { settled_before, log, ..Self::default() };
         record.is_reusable = record.add(inputs, began).is_some();
         for entry in WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file()) {
@@ -92,7 +73,7 @@ impl Record {
             let (hash, stamp) = (hash_of(&path), Stamp::of(&path));
             is_sound &= is_undisturbed(stamp) && hash.is_some() == stamp.is_some();
             is_sound &= path.to_str().is_some();
-            let stamp = stamp.filter(|it| it.changed.0 < self.settled_before);
+            let stamp = stamp.filter(|it| it.changed_second() < self.settled_before);
             path.to_str().is_some().then_some(Input { path, hash, stamp })
         };
         for file in &listed {
@@ -145,7 +126,7 @@ impl Record {
             let file = out.join(&output.path);
             output.hash.is_some()
                 && output.is_at(&file)
-                && file.metadata().is_ok_and(|it| it.mode() & 0o500 == 0o500)
+                && cpjudge_exec::is_marked_executable(&file)
         };
         self.is_reusable
             && self.outputs.iter().all(is_intact)
@@ -161,7 +142,7 @@ impl Record {
         let mut hasher = blake3::Hasher::new();
         for file in files {
             let stamp = Stamp::of(file);
-            let is_recent = stamp.is_some_and(|it| it.changed.0 >= self.settled_before);
+            let is_recent = stamp.is_some_and(|it| it.changed_second() >= self.settled_before);
             let state = (file, stamp, is_recent.then(|| hash_of(file)));
             hasher.update(format!("{state:?}").as_bytes());
         }

@@ -1,9 +1,6 @@
 //! Asks a version manager's shim where the real program is.
 
 use std::env;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -29,7 +26,7 @@ pub fn is_shim(program: &Path) -> bool {
 }
 
 fn is_rustup(program: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().map(|it| (it.dev(), it.ino())).ok();
+    let identity = |path: &Path| exec::file_id(path).ok();
     identity(program) == identity(&program.with_file_name("rustup"))
 }
 
@@ -72,12 +69,9 @@ impl Question<'_> {
         let question = Program::new(self.shim).with_args(self.args).confined(confinement);
         let run = Runner::default().capture_alone(&question, self.folder, limits).ok()?;
         let answer = run.stdout.read(0..4096).ok().filter(|_| run.execution.succeeded())?;
-        let place = Path::new(OsStr::from_bytes(answer.trim_ascii()));
-        let real = if place.is_dir() {
-            place.join("bin").join(self.shim.file_name()?)
-        } else {
-            place.into()
-        };
+        let place = exec::path_from_bytes(answer.trim_ascii());
+        let real =
+            if place.is_dir() { place.join("bin").join(self.shim.file_name()?) } else { place };
         exec::is_executable(&real).then_some(real)
     }
 }

@@ -1,7 +1,6 @@
 //! Calls a problem's own checker or interactor.
 
 use std::fs;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -68,7 +67,7 @@ impl<'a> Jury<'a> {
             ),
             Protocol::Icpc => {
                 let call = self.call(checker, ["input", "answer", "feedback/"]);
-                runner.capture(&call, &self.folder, Blob::open(&copy)?.as_fd(), limits)
+                runner.capture(&call, &self.folder, &Blob::open(&copy)?, limits)
             }
         };
         self.ruling("checker", checker, &run?)

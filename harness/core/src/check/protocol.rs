@@ -59,7 +59,7 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
         (Some(_), _) => {
             Err(anyhow!("did not end in time; `checker_time_limit` is {}", Time(limits.cpu)))
         }
-        (None, status @ Status::Signalled(_)) => Err(anyhow!("was {}", describe_status(status))),
+        (None, status @ Status::Crashed(_)) => Err(anyhow!("was {}", describe_status(status))),
         (None, Status::Exited(code)) => match protocol {
             Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_marks()),
             Protocol::Icpc => icpc(code, &stderr, feedback, settings),

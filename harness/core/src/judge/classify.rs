@@ -2,7 +2,7 @@
 
 use super::crash::{self, Crash};
 use crate::model::{CaseResult, Excerpt, Execution, Limits, Program, Status, Stop, Time, Verdict};
-use cpjudge_exec::{self as exec, Captured, describe_status};
+use cpjudge_exec::{self as exec, Captured, CrashKind, describe_status};
 
 /// The bytes of stderr that are kept, from its start and from its end.
 const STDERR_ENDS: (u64, u64) = (1024, 3072);
@@ -25,7 +25,7 @@ pub fn execution(run: &Captured, limits: &Limits, program: &Program, debug: bool
     };
     if verdict == Verdict::RuntimeError && stop.is_none() {
         let crash = crash::examine(&run.stderr, program.source.as_deref());
-        let is_unexplained = matches!(status, Status::Signalled(_)) && crash.location.is_none();
+        let is_unexplained = matches!(status, Status::Crashed(_)) && crash.location.is_none();
         let may_debug = is_unexplained && !debug && program.source.is_some();
         describe_crash(&mut result, describe_status(status), crash, limits, may_debug);
     }
@@ -122,7 +122,7 @@ fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> 
         let hint = match (stop, status) {
             (Some(Stop::Stack), _) => "; most of it is stack, so look for an endless recursion",
             // It may have crashed between the sample and the judge's kill.
-            (_, Status::Signalled(_)) if stop.is_none() || !exec::is_killed(status) => {
+            (_, Status::Crashed(crash)) if stop.is_none() || crash.kind != CrashKind::Killed => {
                 "; it then crashed, as an endless recursion does"
             }
             _ => "",
@@ -140,7 +140,7 @@ fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> 
              up to {depth} deep"
         );
         (Verdict::OutputLimit, message)
-    } else if status == Status::Signalled(signal_hook::consts::SIGXFSZ) {
+    } else if status.is_crash(CrashKind::FileSizeLimit) {
         (Verdict::OutputLimit, format!("wrote more than {} to a file", limits.file_size()))
     } else if cpu > cpu_limit {
         (Verdict::TimeLimit, format!("{verb} {cpu} of CPU time; the limit is {cpu_limit}"))
@@ -168,8 +168,8 @@ mod tests {
     fn a_crash_just_before_the_judges_kill_still_hints_at_recursion() {
         let limits = Settings::default().limits(0);
         let usage = Usage { memory: Size(limits.memory.0 + 1), ..Usage::default() };
-        for (signal, hints) in [(libc::SIGABRT, true), (libc::SIGKILL, false)] {
-            let status = Status::Signalled(signal);
+        for (kind, hints) in [(CrashKind::Abort, true), (CrashKind::Killed, false)] {
+            let status = Status::Crashed(exec::Crash { kind, number: 0 });
             let (verdict, message) =
                 failure(&Execution { status, stop: Some(Stop::Memory), usage }, &limits).unwrap();
             assert_eq!((verdict, message.contains("recursion")), (Verdict::MemoryLimit, hints));

@@ -1,7 +1,7 @@
 //! Reads a crashed program's stderr for the cause and the line.
 
 use crate::load::clean::{LARGEST_SOURCE, read_text};
-use crate::model::{Location, Source};
+use crate::model::{Location, SourceInfo};
 use crate::text;
 use cpjudge_exec::Blob;
 
@@ -49,12 +49,12 @@ pub struct Crash {
     pub is_out_of_memory: bool,
 }
 
-pub fn examine(stderr: &Blob, source: Option<&Source>) -> Crash {
+pub fn examine(stderr: &Blob, source: Option<&SourceInfo>) -> Crash {
     read_log(&tail_of(stderr), source)
 }
 
 /// The crash of a thread or a child process, in a program that went on.
-pub fn examine_threads(stderr: &Blob, source: Option<&Source>) -> Option<Crash> {
+pub fn examine_threads(stderr: &Blob, source: Option<&SourceInfo>) -> Option<Crash> {
     let log = tail_of(stderr);
     let mut at = 0;
     for line in log.split_inclusive('\n') {
@@ -78,7 +78,7 @@ fn tail_of(stderr: &Blob) -> String {
     )
 }
 
-fn read_log(log: &str, source: Option<&Source>) -> Crash {
+fn read_log(log: &str, source: Option<&SourceInfo>) -> Crash {
     let marker = source.and_then(|source| source.out_of_memory.as_deref());
     let is_out_of_memory = marker.is_some_and(|marker| log.contains(marker));
     let signs = SIGNS.iter().filter_map(|&(sign, cause)| Some((log.find(sign)?, cause)));
@@ -118,7 +118,7 @@ fn paragraph(report: &str) -> String {
 }
 
 /// The innermost frame that lies in the source. Python lists it last, and the others first.
-fn locate(report: &str, source: &Source, is_last: bool) -> Option<Location> {
+fn locate(report: &str, source: &SourceInfo, is_last: bool) -> Option<Location> {
     let mut lines = report.match_indices(&source.built_as).filter_map(|(at, name)| {
         let is_whole_name = !report[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
         let rest = &report[at + name.len()..];

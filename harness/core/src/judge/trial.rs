@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::io::ErrorKind;
-use std::os::fd::AsFd;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -17,7 +16,7 @@ use crate::model::{
     CaseResult, FileName, Limits, Program, Programs, Settings, Size, Status, Stop, Verdict,
 };
 use crate::text;
-use cpjudge_exec::{self as exec, Blob, Cancel, Captured, Dialogue, Party, Runner};
+use cpjudge_exec::{self as exec, Blob, Cancel, Captured, Interaction, Participant, Runner};
 
 /// The bytes kept from the start of an input or an output.
 const DATA_HEAD: u64 = 2048;
@@ -98,8 +97,8 @@ impl Trial<'_> {
         if result.verdict == Verdict::Skipped || runners.solution.is_cancelled() {
             return Ok((CaseResult::skipped().into(), run.stdout));
         }
-        if let Some(Status::Signalled(signal)) = result.status {
-            exec::ensure_no_ulimit(signal, &limits)?;
+        if let Some(Status::Crashed(crash)) = result.status {
+            exec::ensure_no_ulimit(crash.kind, &limits)?;
         }
         if matches!(
             result.verdict,
@@ -145,7 +144,7 @@ impl Trial<'_> {
             None => self.input.copy(),
         };
         let stdin = stdin.context("cannot copy the input")?;
-        let mut run = runners.solution.capture(program, folder, stdin.as_fd(), limits)?;
+        let mut run = runners.solution.capture(program, folder, &stdin, limits)?;
         let mut unwritten = None;
         if let Some(FileName(name)) = &self.settings.output_file {
             unwritten = take_output_file(&mut run, folder, name, &limits)?;
@@ -199,9 +198,9 @@ impl Trial<'_> {
             limits.output
         };
         let limits = Limits { wall, output, ..limits };
-        let Dialogue { solution: mut run, interactor: ending, conversation } = Dialogue::run(
-            &mut Party { runner: &mut runners.solution, program, folder, limits },
-            &mut Party {
+        let Interaction { solution: mut run, interactor: ending, conversation } = Interaction::run(
+            &mut Participant { runner: &mut runners.solution, program, folder, limits },
+            &mut Participant {
                 runner: &mut runners.jury,
                 program: &jury.interactor(interactor),
                 folder: &jury.folder,

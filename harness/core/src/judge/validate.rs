@@ -1,6 +1,5 @@
 //! Checks a problem's inputs against its spec and its validators.
 
-use std::os::fd::AsFd;
 use std::path::Path;
 
 use anyhow::Result;
@@ -116,8 +115,7 @@ fn ask(
     let args = names.iter().flatten().find_map(|name| by_name?.get(name.to_str()?));
     let folder = runner.fresh_folder()?.to_owned();
     let program = program.clone().with_args(args.into_iter().flatten());
-    let run =
-        runner.capture(&program, &folder, input.as_fd(), problem.settings.checker_limits())?;
+    let run = runner.capture(&program, &folder, &input, problem.settings.checker_limits())?;
     anyhow::ensure!(
         run.execution.stop.is_none(),
         "the validator was stopped before it had finished"

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -209,11 +208,7 @@ impl Target {
     fn file(&self, name: &str, mode: u32, size: u64, contents: &mut dyn Read) -> Result<()> {
         let place = self.place(name)?;
         let mut write = || {
-            let mut file = File::options()
-                .write(true)
-                .create_new(true)
-                .mode(0o600 | mode & 0o100)
-                .open(&place)?;
+            let mut file = exec::create_private(&place, mode & 0o100 != 0)?;
             // The sizes that were added up are only the archive's word.
             let (mut contents, mut written) = (contents.take(size + 1), 0);
             while let piece @ 1.. = io::copy(&mut (&mut contents).take(PIECE.0), &mut file)? {
@@ -235,7 +230,8 @@ impl Target {
     /// Every folder is a real one by now, so a link can land nowhere but in its own place. Returns
     /// the names of those that lead nowhere or outside, which are removed again.
     fn make_links(&self) -> Result<Vec<String>> {
-        let made = self.links.iter().map(|(_, place, leads_to)| symlink(leads_to, place).is_ok());
+        let made =
+            self.links.iter().map(|(_, place, leads_to)| exec::symlink(leads_to, place).is_ok());
         let made: Vec<bool> = made.collect();
         let stays_inside =
             |place: &Path| place.canonicalize().is_ok_and(|it| it.starts_with(&self.folder));

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -137,7 +136,7 @@ pub fn files_for(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn own_folder() -> Option<PathBuf> {
-    user_folder("XDG_CONFIG_HOME", ".config")
+    cpjudge_exec::config_folder()
 }
 
 fn find(folder: &Path, ignored: &mut Vec<PathBuf>) -> Result<Vec<Found>> {
@@ -146,20 +145,13 @@ fn find(folder: &Path, ignored: &mut Vec<PathBuf>) -> Result<Vec<Found>> {
         let folder = super::folder_of(&file).to_owned();
         let Ok(metadata) = file.symlink_metadata() else { continue };
         // It names commands to run, and anybody can leave one in /tmp.
-        let is_shared = folder.metadata().is_ok_and(|it| it.mode() & 0o1002 == 0o1002);
-        if is_shared && ![0, rustix::process::geteuid().as_raw()].contains(&metadata.uid()) {
+        if cpjudge_exec::is_strangers_in_shared_folder(&metadata, &folder) {
             ignored.push(file);
         } else {
             found.push(Found { layer: toml_file::read(&file)?, file, is_own: Some(folder) == own });
         }
     }
     Ok(found)
-}
-
-/// Our folder under an XDG variable, or under its default in the home folder.
-pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
-    let chosen = env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(chosen.or_else(|| Some(env::home_dir()?.join(in_home)))?.join("cpjudge"))
 }
 
 impl Layer {

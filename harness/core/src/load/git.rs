@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -27,7 +25,7 @@ pub fn changes_since(revision: &str) -> Result<Changes> {
     let program = Program::new(exec::find_program("git").context("`git` is not on PATH")?);
     let mut git = Git { program, folder: env::current_dir()?, runner: Runner::default() };
     let top = git.run(&["rev-parse", "--show-toplevel"])?;
-    git.folder = path(top.strip_suffix(b"\n").unwrap_or(&top)).canonicalize()?;
+    git.folder = exec::path_from_bytes(top.strip_suffix(b"\n").unwrap_or(&top)).canonicalize()?;
 
     let wanted = format!("{revision}^{{commit}}");
     let unknown = || format!("there is no commit `{revision}`; in a shallow clone, fetch it first");
@@ -48,13 +46,9 @@ pub fn changes_since(revision: &str) -> Result<Changes> {
         git.run(&["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"])?;
     let [files, ignored] = [names, ignored].map(|names| {
         let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-        names.map(|name| git.folder.join(path(name))).collect()
+        names.map(|name| git.folder.join(exec::path_from_bytes(name))).collect()
     });
     Ok(Changes { repository: git.folder, files, ignored })
-}
-
-fn path(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
 }
 
 struct Git {

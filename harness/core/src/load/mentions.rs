@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::{clean, folder_of};
 use crate::model::Size;
+pub use cpjudge_exec::is_pseudo_file;
 
 /// A larger file is taken for data.
 const LARGEST_SOURCE: Size = Size::mib(4);
@@ -20,8 +21,6 @@ const MOST_ENTRIES_IN_A_PACKAGE: usize = 10_000;
 const INCLUDING_WORDS: &[&str] = &["include", "import", "require", "embed", "#[path", "from "];
 /// A statement that starts with one of these names modules.
 const IMPORTING_WORDS: &[&str] = &["import", "from", "mod", "use", "uses", "using"];
-/// What is there depends on who looks: `/dev/stdin` is whatever file we were started with.
-const PSEUDO_FOLDERS: &[&str] = &["/dev", "/proc", "/sys"];
 
 /// Which quoted texts are taken for paths.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,10 +108,6 @@ pub fn shell_words(script: &str) -> impl Iterator<Item = &str> {
     let words =
         lines.flat_map(|it| it.split(|c: char| c.is_whitespace() || "\"'`()<>|&;=:,!".contains(c)));
     words.filter(|word| (1..=LONGEST_PATH).contains(&word.len()))
-}
-
-pub fn is_pseudo_file(path: &Path) -> bool {
-    PSEUDO_FOLDERS.iter().any(|it| path.starts_with(it)) && !path.starts_with("/dev/shm")
 }
 
 /// The places that one file names. It may add to the folders that are searched.

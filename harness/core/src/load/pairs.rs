@@ -1,7 +1,6 @@
 //! Finds the inputs in a folder, and the answer to each.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -143,7 +142,7 @@ fn list(folder: &Path, reach: Reach, found: &mut Found) -> Result<Vec<PathBuf>> 
             return true;
         }
         // Links can lead to one folder by more ways than there is time to walk.
-        let identity = || entry.path().metadata().map(|it| (it.dev(), it.ino())).ok();
+        let identity = || cpjudge_exec::file_id(entry.path()).ok();
         (reach == Reach::Everything || (entry.depth() == 1 && naming::is_role_word(&name)))
             && (!entry.path_is_symlink() || entered.insert(identity()))
     };

@@ -26,7 +26,7 @@ pub fn parse_input(spec: &Arc<Spec>, input: &[u8]) -> Result<Result<Document, Vi
         return Ok(spec.validate(input));
     }
     let (spec, input) = (Arc::clone(spec), input.to_vec());
-    exec::abandonable(|| false, move || spec.validate(&input))?.context("interrupted")
+    exec::run_detached(|| false, move || spec.validate(&input))?.context("interrupted")
 }
 
 /// [`Spec::generate`], likewise. `file` holds the spec.
@@ -34,7 +34,7 @@ pub fn generate(file: &Path, spec: &Arc<Spec>, request: Request) -> Result<Vec<u
     let spec = Arc::clone(spec);
     let is_quick = request.size.max(request.cases.unwrap_or(0)) <= QUICK_SIZE;
     let work = move || spec.generate(&request);
-    let made = if is_quick { Some(work()) } else { exec::abandonable(|| false, work)? };
+    let made = if is_quick { Some(work()) } else { exec::run_detached(|| false, work)? };
     Ok(made.context("interrupted")?.map_err(|error| blame(file, &error))?.text)
 }
 

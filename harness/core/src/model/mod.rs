@@ -22,7 +22,7 @@ pub use config::{Config, Language, SandboxName, Template, split_placeholder};
 use cpjudge_exec::lossless;
 pub use cpjudge_exec::{
     Confinement, Conversation, Enforcement, Excerpt, Execution, Gap, Limits, Line, Program,
-    Sandbox, Size, Source, Speaker, Status, Stop, Time, Usage,
+    Sandbox, Size, SourceInfo, Speaker, Status, Stop, Time, Usage,
 };
 pub use entry::{CaseKey, Entry, MissingTool, Obstacle, Plan, Programs, Solution};
 pub use event::{Event, Sink};

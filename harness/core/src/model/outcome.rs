@@ -92,7 +92,7 @@ pub struct Run {
     pub may_be_empty: bool,
     pub elapsed: Duration,
     /// The signal that cut the run short.
-    pub interrupted: Option<i32>,
+    pub interrupted: Option<cpjudge_exec::Interrupt>,
     /// Why judging could not start.
     pub error: Option<String>,
 }
@@ -244,7 +244,7 @@ impl Run {
 
     pub fn exit_code(&self) -> u8 {
         match (self.interrupted, self.conclusion()) {
-            (Some(signal), _) => 128 + signal as u8,
+            (Some(interrupt), _) => interrupt.exit_code(),
             (None, Conclusion::Passed | Conclusion::Excused) => 0,
             (None, Conclusion::Failed) => 1,
             (None, Conclusion::Incomplete | Conclusion::Undecided) => 2,

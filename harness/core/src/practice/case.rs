@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, IsTerminal, Read};
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -58,7 +57,7 @@ pub fn read(mut source: File) -> Result<Vec<u8>> {
     let is_typed = source.is_terminal();
     let (mut text, mut piece) = (Vec::new(), vec![0; Blob::CHUNK]);
     loop {
-        exec::wait_for_input([source.as_fd()], None)?;
+        exec::wait_for_input([exec::Readable::File(&source)], None)?;
         match source.read(&mut piece) {
             Ok(0) => break,
             Ok(length) => text.extend(&piece[..length]),

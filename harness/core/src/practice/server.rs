@@ -2,7 +2,6 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -79,8 +78,8 @@ impl Server {
     ) -> Result<Option<Import>> {
         loop {
             let wake = self.clients.iter().map(|client| client.deadline).chain(deadline).min();
-            let streams = self.clients.iter().map(|client| client.stream.as_fd());
-            let sources = streams.chain(self.listeners.iter().map(AsFd::as_fd));
+            let streams = self.clients.iter().map(|client| exec::Readable::Stream(&client.stream));
+            let sources = streams.chain(self.listeners.iter().map(exec::Readable::Listener));
             let ready = exec::wait_for_input(sources, wake)?;
             let (speaking, called) = ready.split_at(self.clients.len());
 

@@ -175,7 +175,7 @@ pub fn reap(pid: Option<Pid>, block: bool) -> io::Result<Option<Reaped>> {
     let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     Ok((reaped > 0).then(|| Reaped {
         status: if libc::WIFSIGNALED(status) {
-            Status::Signalled(libc::WTERMSIG(status))
+            Status::Crashed(libc::WTERMSIG(status).into())
         } else {
             Status::Exited(libc::WEXITSTATUS(status))
         },

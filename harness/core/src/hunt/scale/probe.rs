@@ -77,7 +77,7 @@ impl<'a> Probe<'a> {
                 text: made.text,
             })
         };
-        exec::abandonable(|| self.must_stop(), generate)
+        exec::run_detached(|| self.must_stop(), generate)
             .with_context(|| format!("the generator failed on {recipe}"))
     }
 

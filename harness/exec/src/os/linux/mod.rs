@@ -1,0 +1,6 @@
+mod crash;
+mod files;
+mod paths;
+
+pub use files::*;
+pub use paths::*;

@@ -1,0 +1,51 @@
+//! Paths that mean something to the system: devices, open streams and the shell.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use crate::execution::Program;
+
+pub const NULL_DEVICE: &str = "/dev/null";
+const SHELL: &str = "/bin/sh";
+
+/// A path as a tool such as git or a compiler prints it.
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+/// What is there depends on who looks: `/dev/stdin` is whatever file we were started with.
+pub fn is_pseudo_file(path: &Path) -> bool {
+    ["/dev", "/proc", "/sys"].iter().any(|folder| path.starts_with(folder))
+        && !path.starts_with("/dev/shm")
+}
+
+pub fn names_stdout(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].map(Path::new).contains(&path)
+}
+
+/// Whether it stands for a stream that is open already, even if that leads to a regular file.
+pub fn names_open_stream(path: &Path) -> bool {
+    path == Path::new("/dev/stderr")
+        || (path.starts_with("/dev") || path.starts_with("/proc"))
+            && path.parent().is_some_and(|folder| folder.ends_with("fd"))
+}
+
+/// A link to wherever our stdin leads.
+pub(crate) fn input_stream_path() -> &'static Path {
+    Path::new("/proc/self/fd/0")
+}
+
+/// Links to wherever our stdout and stderr lead.
+pub fn output_stream_paths() -> Vec<&'static Path> {
+    ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new).into()
+}
+
+pub fn shell_command(line: &str) -> Program {
+    Program::new(SHELL).with_args(["-c", line])
+}
+
+/// Runs the script `build` in `folder`, and makes the file `run` there executable.
+pub fn build_script_command(folder: &str) -> [&str; 4] {
+    [SHELL, "-c", "cd \"$0\" && ./build && chmod +x run", folder]
+}

@@ -1,0 +1,5 @@
+//! The back end for this system.
+
+mod linux;
+
+pub use linux::*;
