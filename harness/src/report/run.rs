@@ -97,7 +97,7 @@ impl Run {
 
     pub fn exit_code(&self) -> u8 {
         match (self.ending.interrupted, self.conclusion()) {
-            (Some(signal), _) => 128 + signal as u8,
+            (Some(interrupt), _) => interrupt.exit_code(),
             (None, Conclusion::Passed | Conclusion::Excused) => 0,
             (None, Conclusion::Failed) => 1,
             (None, Conclusion::Incomplete | Conclusion::Undecided) => 2,

@@ -64,7 +64,7 @@ pub enum Event<'a> {
 pub struct Ending {
     pub elapsed: Duration,
     /// The signal that cut the operation short.
-    pub interrupted: Option<i32>,
+    pub interrupted: Option<cpjudge_exec::Interrupt>,
     /// Why it could not go on.
     pub error: Option<String>,
 }

@@ -9,12 +9,12 @@ use super::Targets;
 use crate::build::Builder;
 use crate::load::Interests;
 use crate::model::{CaseKey, Outcome, Plan, Verdict};
-use cpjudge_exec::{Cancel, Lookout};
+use cpjudge_exec::{Cancel, FileWatcher};
 
 /// What lasts from run to run.
 pub struct Watch<'a> {
     targets: &'a Targets,
-    lookout: Lookout,
+    watcher: FileWatcher,
     interests: Interests,
     /// The cases that failed when they last ran.
     pub failed: BTreeSet<CaseKey>,
@@ -24,11 +24,11 @@ impl<'a> Watch<'a> {
     /// `reports` is what every run will write.
     pub fn new(targets: &'a Targets, reports: &[&Path]) -> Result<Self> {
         let mut interests = Interests::default();
-        let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new);
+        let streams = cpjudge_exec::output_stream_paths();
         reports.iter().chain(&streams).for_each(|file| interests.ignore(file));
         let mut watch = Self {
             targets,
-            lookout: Lookout::new(&Cancel::default())?,
+            watcher: FileWatcher::new(&Cancel::default())?,
             interests,
             failed: BTreeSet::new(),
         };
@@ -37,7 +37,7 @@ impl<'a> Watch<'a> {
 
     /// The file that changed next, or `None` after an interrupt.
     pub fn next_change(&mut self) -> Result<Option<PathBuf>> {
-        let changed = self.lookout.next_change()?;
+        let changed = self.watcher.next_change()?;
         // Each time, as their folders may have come or gone.
         self.add_arguments()?;
         Ok(changed)
@@ -45,7 +45,7 @@ impl<'a> Watch<'a> {
 
     /// For the run at hand, which the next change cancels.
     pub fn token(&self) -> Cancel {
-        self.lookout.token()
+        self.watcher.token()
     }
 
     fn add_arguments(&mut self) -> Result<()> {
@@ -83,6 +83,6 @@ impl<'a> Watch<'a> {
     fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> Result<()> {
         let interests = self.interests.clone();
         let files = &self.interests.files;
-        self.lookout.cover(folders, files, move |path| interests.include(path))
+        self.watcher.watch(folders, files, move |path| interests.include(path))
     }
 }
