@@ -7,13 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::options::{Building, Judging};
 use super::targets;
-use cpjudge_core::build::{Builder, Role};
+use cpjudge_core::build::{self, Builder};
 use cpjudge_core::hunt::{Destination, Duel, Reference, Setup};
 use cpjudge_core::load::clean::{LARGEST_SOURCE, read_raw};
 use cpjudge_core::load::{self, Unheard, spec};
 use cpjudge_core::model::{
-    Allowances, Entry, Obstacle, Outcome, Plan, Problem, Program, Programs, Run, Saver, Settings,
-    Shelf, Sink, Solution, Time,
+    Allowances, Entry, Outcome, Plan, Problem, Program, Programs, Role, Run, Saver, Settings,
+    Shelf, Sink, Solution, SourceSet, Time,
 };
 
 #[derive(clap::Args)]
@@ -113,10 +113,12 @@ pub fn reference(
     sink: &mut dyn Sink,
 ) -> Result<Option<Reference>> {
     let Some(file) = problem.reference()? else { return Ok(None) };
-    builder.build([(file, Role::Tool)], sink)?;
+    let sources = SourceSet::file(file, Role::Tool);
+    builder.build([sources.clone()], sink)?;
     let settings = problem.settings.for_reference();
-    let solution =
-        builder.tool(file, "reference", &settings.limits(0)).map_err(Obstacle::into_error)?;
+    let solution = builder
+        .program(&sources, &settings.limits(0))
+        .map_err(|error| error.of_tool("reference"))?;
     let programs = Programs { solution, interactor, ..Programs::default() };
     Ok(Some(Reference { name: file.display().to_string(), programs, settings }))
 }
@@ -147,14 +149,12 @@ impl Hunting {
         if let Some((solution, reference)) = solution.zip(reference_file) {
             ensure_apart(solution, reference, self.reference.is_some(), sink)?;
         }
-        let reference_file = reference_file.map(|file| (file, Role::Tool));
-        builder.build(
-            solution.map(|file| (file, Role::Solution)).into_iter().chain(reference_file),
-            sink,
-        )?;
+        let solution = solution.map(|file| plan.problem.package.sources(file, Role::Solution));
+        let reference_sources = reference_file.map(|file| SourceSet::file(file, Role::Tool));
+        builder.build(solution.into_iter().chain(reference_sources), sink)?;
         let sandbox = Some(builder.sandbox().clone());
         let destination = self.destination(saver, &plan)?;
-        let entry = &builder.entries(vec![plan], sink)?.remove(0);
+        let entry = &build::entries(&mut builder, vec![plan], sink)?.remove(0);
         let Ok(programs) = &entry.programs else { return Ok(Run { sandbox, ..unbuilt(entry) }) };
         let reference = reference(&entry.problem, programs.interactor.clone(), &mut builder, sink)?;
         let duel = Duel {

@@ -9,11 +9,13 @@ use anyhow::Result;
 use super::confining::Confining;
 use super::options::Building;
 use crate::report::Terminal;
-use cpjudge_core::build::{Builder, Role};
+use cpjudge_core::build::Builder;
 use cpjudge_core::judge;
 use cpjudge_core::load;
 use cpjudge_core::load::clean::read_text;
-use cpjudge_core::model::{FileName, Limits, Sandbox, Settings, Sink, Size, Time, Verdict};
+use cpjudge_core::model::{
+    FileName, Limits, Role, Sandbox, Settings, Sink, Size, SourceSet, Time, Verdict,
+};
 
 const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
 
@@ -43,16 +45,13 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let limits = args.limits();
     let mut builder =
         Builder::new(args.building.options(), args.confining.enforcement(terminal)?, 1);
-    builder.build([(&*args.file, Role::Solution)], terminal)?;
-    let program = match builder.program(&args.file, Role::Solution, &limits) {
+    let sources = SourceSet::file(&args.file, Role::Solution);
+    builder.build([sources.clone()], terminal)?;
+    let program = match builder.program(&sources, &limits) {
         Ok(program) => program.with_args(&args.arguments),
-        Err(obstacle) => {
-            terminal.obstacle(&obstacle);
-            return Ok(if obstacle.verdict == Verdict::CompileError {
-                1
-            } else {
-                super::UNDECIDED
-            });
+        Err(error) => {
+            terminal.setup_error(&error);
+            return Ok(if error.verdict() == Verdict::CompileError { 1 } else { super::UNDECIDED });
         }
     };
     terminal.clear_progress();

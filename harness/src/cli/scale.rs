@@ -8,10 +8,10 @@ use super::UNDECIDED;
 use super::hunting::{self, Subject};
 use super::options::{Building, Judging};
 use crate::report::{Destination, Terminal, scale};
-use cpjudge_core::build::Builder;
+use cpjudge_core::build::{self, Builder};
 use cpjudge_core::hunt::{self, Duel};
 use cpjudge_core::load::spec;
-use cpjudge_core::model::{Enforcement, Obstacle, Scaling, Settings, Time, Verdict};
+use cpjudge_core::model::{Enforcement, Scaling, Settings, SetupError, Time, Verdict};
 use cpjudge_exec as exec;
 
 const EXAMPLES: &str = "Examples:
@@ -53,10 +53,10 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
             let code = u8::from(scaling.culprit().is_some());
             (Ok(scaling), code)
         }
-        Ok(Err(obstacle)) => {
-            terminal.obstacle(&obstacle);
-            let code = if obstacle.verdict == Verdict::CompileError { 1 } else { UNDECIDED };
-            (Err(obstacle.message), code)
+        Ok(Err(error)) => {
+            terminal.setup_error(&error);
+            let code = if error.verdict() == Verdict::CompileError { 1 } else { UNDECIDED };
+            (Err(error.message), code)
         }
         Err(error) => {
             let message = format!("{error:#}");
@@ -77,22 +77,21 @@ fn measure(
     args: &Args,
     sandbox: &mut Option<Enforcement>,
     terminal: &mut Terminal,
-) -> Result<Result<Scaling, Obstacle>> {
+) -> Result<Result<Scaling, SetupError>> {
     let flags = Settings { debug: args.building.debug, ..args.judging.settings(terminal) };
     let plan = args.subject.plan(&flags, terminal)?;
     let file = hunting::require_spec(&plan.problem)?.to_owned();
     let spec = spec::read(&file)?;
     let jobs = num_cpus::get_physical();
-    let entry = Builder::new(
+    let mut builder = Builder::new(
         args.building.options(),
         sandbox.insert(args.judging.confining.enforcement(terminal)?).clone(),
         jobs,
-    )
-    .entries(vec![plan], terminal)?
-    .remove(0);
+    );
+    let entry = build::entries(&mut builder, vec![plan], terminal)?.remove(0);
     let programs = match entry.programs {
         Ok(programs) => programs,
-        Err(obstacle) => return Ok(Err(obstacle)),
+        Err(error) => return Ok(Err(error)),
     };
     let duel = Duel {
         cancel: exec::Cancel::default(),

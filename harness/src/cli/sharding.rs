@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::report::Rerun;
-use cpjudge_core::build::Builder;
+use cpjudge_core::build::{self, Builder};
 use cpjudge_core::judge;
 use cpjudge_core::load::fingerprint;
 use cpjudge_core::model::{
@@ -52,7 +52,7 @@ impl Sharding {
         };
         let sandbox = builder.sandbox().clone();
         let Some(shard) = self.shard else {
-            let outcomes = judge(&builder.entries(plans, sink)?, options, builder, sink)?;
+            let outcomes = judge(&build::entries(builder, plans, sink)?, options, builder, sink)?;
             return Ok(Run { outcomes, sandbox: Some(sandbox), ..Run::default() });
         };
         let (allowances, fail_fast) = (options.allowances, options.fail_fast);
@@ -60,8 +60,8 @@ impl Sharding {
         let bearing = (allowances, fail_fast, builder.options(), sandbox.mode);
         let fingerprint = fingerprint::of(&plans, flags, &bearing);
         // Every shard builds everything, so that none can miss a failure to build.
-        let whole = builder.entries(plans, sink)?;
-        let digests = builder.code_digests(&whole);
+        let whole = build::entries(builder, plans, sink)?;
+        let digests = build::code_digests(builder, &whole);
         let held = deal(&whole, shard);
         let parts: Vec<Entry> = whole.iter().zip(&held).filter_map(|it| part(it.0, it.1)).collect();
         let cases = || held.iter().flatten();

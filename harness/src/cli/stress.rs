@@ -10,9 +10,8 @@ use super::hunting::{self, Hunting};
 use super::options::{self, Jobs};
 use super::reports::Reports;
 use crate::report::{Rerun, Terminal};
-use cpjudge_core::build::Role;
 use cpjudge_core::hunt::{self, Budget, Source};
-use cpjudge_core::model::{Obstacle, Programs, Saver, Time};
+use cpjudge_core::model::{Programs, Role, Saver, SourceSet, Time};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const NO_REFERENCE: &str =
@@ -54,9 +53,14 @@ pub fn run(args: &Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u
     args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |terminal| {
         args.hunting.with_setup(Saver::Stress, jobs, terminal, |setup, builder, sink| {
             let source = if let Some(file) = &args.generator {
-                builder.build([(&**file, Role::Tool)], sink)?;
-                let program = builder.tool(file, "generator", &Source::generator_limits());
-                Source::Generator(file, program.map_err(Obstacle::into_error)?, setup.spec)
+                let sources = SourceSet::file(file, Role::Tool);
+                builder.build([sources.clone()], sink)?;
+                let program = builder.program(&sources, &Source::generator_limits());
+                Source::Generator(
+                    file,
+                    program.map_err(|error| error.of_tool("generator"))?,
+                    setup.spec,
+                )
             } else {
                 let file = hunting::require_spec(&setup.entry.problem);
                 let file = file.map_err(|error| anyhow::anyhow!("{error} or --generator FILE"))?;

@@ -10,7 +10,7 @@ use super::sharding::{Sharding, Work};
 use super::targets::Targets;
 use super::watch::Watch;
 use crate::report::{Rerun, Terminal};
-use cpjudge_core::build::Builder;
+use cpjudge_core::build::{self, Builder};
 use cpjudge_core::hunt::{self, Duel};
 use cpjudge_core::judge::{self, Bless};
 use cpjudge_core::load::spec;
@@ -97,7 +97,7 @@ fn judge(
     let plans = args.targets.plans(&flags, &args.reports.files(), builder, jobs, terminal)?;
     if let Some(watch) = &mut watch {
         watch.add_plans(&plans)?;
-        let built = builder.build_files_of(&plans, terminal);
+        let built = builder.build(build::source_sets(&plans), terminal);
         watch.add_sources(builder).and(built)?;
     }
     let options = judge::Options {

@@ -77,7 +77,7 @@ impl<'a> Watch<'a> {
     }
 
     pub fn add_sources(&mut self, builder: &Builder) -> Result<()> {
-        builder.sources().iter().for_each(|file| self.interests.add_file(file));
+        builder.dependencies().iter().for_each(|file| self.interests.add_file(file));
         self.interests.wants_any_source = builder.has_failed();
         self.cover(&self.interests.folders_of_files())
     }

@@ -44,8 +44,8 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
     if expected.is_some() && outcome.conclusion == Conclusion::Passed {
         return Vec::new();
     }
-    if let Err(obstacle) = &outcome.entry.programs {
-        return section(heading(title, obstacle.verdict), &failure::of_obstacle(obstacle));
+    if let Err(error) = &outcome.entry.programs {
+        return section(heading(title, error.verdict()), &failure::of_setup_error(error));
     }
     let is_undecided = outcome.conclusion == Conclusion::Undecided;
     let mut troubled: Vec<_> = outcome.cases().filter(|(_, result)| result.is_trouble()).collect();

@@ -5,8 +5,8 @@ use anstyle::Reset;
 use super::diff;
 use super::style::{BAD, GOOD, QUIET, STRONG, paint};
 use cpjudge_core::model::{
-    CaseResult, Conversation, Culprit, Excerpt, Line, Location, Mismatch, Obstacle, Size, Speaker,
-    Verdict,
+    CaseResult, Conversation, Culprit, Excerpt, Line, Location, Mismatch, SetupError, Size,
+    Speaker, Verdict,
 };
 use cpjudge_core::text::{self, count, escape};
 
@@ -107,9 +107,9 @@ pub fn ending(line: &Line) -> &'static str {
 }
 
 /// A compiler's first error is the one that matters, so the start of its log is shown.
-pub fn of_obstacle(obstacle: &Obstacle) -> Vec<String> {
-    let mut rows = message_rows(&obstacle.message);
-    rows.extend(log(&obstacle.log, COMPILER_LINES, 0));
+pub fn of_setup_error(error: &SetupError) -> Vec<String> {
+    let mut rows = message_rows(&error.message);
+    rows.extend(log(&error.log, COMPILER_LINES, 0));
     rows
 }
 

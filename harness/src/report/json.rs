@@ -182,7 +182,7 @@ fn shard(record: &Record, run: &Run) -> Result<Shard> {
 }
 
 fn problem(outcome: &Outcome) -> Problem<'_> {
-    let obstacle = outcome.entry.programs.as_ref().err();
+    let error = outcome.entry.programs.as_ref().err();
     Problem {
         id: &outcome.entry.problem.id,
         solution: outcome.entry.solution_name(),
@@ -192,9 +192,9 @@ fn problem(outcome: &Outcome) -> Problem<'_> {
             .entry
             .expected()
             .map(|it| it.headline().iter().map(|verdict| verdict.code()).collect()),
-        message: obstacle.map(|obstacle| match log(&obstacle.log) {
-            Some(log) => format!("{}\n{log}", obstacle.message),
-            None => obstacle.message.clone(),
+        message: error.map(|error| match log(&error.log) {
+            Some(log) => format!("{}\n{log}", error.message),
+            None => error.message.clone(),
         }),
         score: outcome.scores.first().and_then(|whole| whole.score),
         max_score: outcome.scores.first().and_then(|whole| whole.most),

@@ -55,9 +55,8 @@ fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {
         suite.add_test_case(test(name, &format!("gets {expected}"), status));
         return suite;
     }
-    if let Err(obstacle) = &outcome.entry.programs {
-        let status =
-            unsuccessful(obstacle.verdict, &obstacle.message, &failure::of_obstacle(obstacle));
+    if let Err(error) = &outcome.entry.programs {
+        let status = unsuccessful(error.verdict(), &error.message, &failure::of_setup_error(error));
         suite.add_test_case(test(name, "(build)", status));
     }
     for (case, result) in outcome.cases() {

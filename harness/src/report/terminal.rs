@@ -17,7 +17,7 @@ use super::github::{
 use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
 use super::{Rerun, failure, hunt, matrix, summary};
 use cpjudge_core::model::{
-    CaseResult, Entry, Event, Obstacle, Outcome, Run, Sink, Time, Usage, Verdict,
+    CaseResult, Entry, Event, Outcome, Run, SetupError, Sink, Time, Usage, Verdict,
 };
 use cpjudge_core::text::{escape, plain};
 
@@ -122,10 +122,10 @@ impl Terminal {
     }
 
     /// Why a program that was to run on its own cannot.
-    pub fn obstacle(&mut self, obstacle: &Obstacle) {
+    pub fn setup_error(&mut self, error: &SetupError) {
         self.clear_progress();
-        let label = paint(style::of_verdict(obstacle.verdict), obstacle.verdict);
-        self.print(&[format!("{label} {}", failure::of_obstacle(obstacle).join("\n"))]);
+        let label = paint(style::of_verdict(error.verdict()), error.verdict());
+        self.print(&[format!("{label} {}", failure::of_setup_error(error).join("\n"))]);
     }
 
     /// The figures of a program that ran on the user's own streams.

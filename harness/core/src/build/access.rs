@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use crate::model::Problem;
 use cpjudge_exec::{self as exec, Blob};
 
 /// Files of these kinds can be included. No answer is named so.
@@ -63,9 +62,10 @@ pub fn programs_named(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec
     programs.filter(|program| is_on_path(program)).flat_map(|it| installation(&it)).collect()
 }
 
-/// The installation of what a script's `#!` line names.
-pub fn interpreter_of(script: &Path) -> Vec<PathBuf> {
-    interpreter_in(&Blob::open(script).and_then(|file| file.read(0..256)).unwrap_or_default())
+/// A file, and the installation of what its `#!` line names.
+pub fn with_interpreter(file: &Path) -> Vec<PathBuf> {
+    let head = Blob::open(file).and_then(|file| file.read(0..256)).unwrap_or_default();
+    [vec![file.into()], interpreter_in(&head)].concat()
 }
 
 pub fn interpreter_in(script: &[u8]) -> Vec<PathBuf> {
@@ -93,13 +93,12 @@ pub fn library_files(folder: &Path) -> Vec<PathBuf> {
 
 /// `strict` promises that answers are out of reach, which depends on where they lie.
 /// `granted` is what the solution and its compiler may read besides the system.
-pub fn ensure_answers_hidden<'a>(
-    problem: &Problem,
-    granted: impl Iterator<Item = &'a PathBuf>,
+pub fn ensure_hidden<'a>(
+    answers: impl Iterator<Item = &'a Path>,
+    granted: impl Iterator<Item = &'a Path>,
 ) -> Result<()> {
-    let readable = granted.cloned().chain(exec::system_paths());
+    let readable = granted.map(Path::to_owned).chain(exec::system_paths());
     let readable: Vec<PathBuf> = readable.filter_map(|path| path.canonicalize().ok()).collect();
-    let answers = problem.cases.iter().filter_map(|case| case.answer.file());
     for answer in answers.filter_map(|file| file.canonicalize().ok()) {
         if let Some(folder) = readable.iter().find(|folder| answer.starts_with(folder)) {
             bail!(

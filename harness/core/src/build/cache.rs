@@ -18,7 +18,7 @@ use walkdir::WalkDir;
 
 use super::record::Record;
 use crate::load::config::user_folder;
-use crate::model::{Obstacle, Sink, Size};
+use crate::model::{SetupError, Sink, Size};
 use cpjudge_exec as exec;
 
 /// Bounds the time that finding the oldest slots takes.
@@ -80,11 +80,11 @@ impl Cache {
     pub fn find_or_make(
         &self,
         key: &str,
-        make: impl FnOnce(&Path) -> Result<Record, Obstacle>,
-    ) -> Result<Stored, Obstacle> {
+        make: impl FnOnce(&Path) -> Result<Record, SetupError>,
+    ) -> Result<Stored, SetupError> {
         let slot = self.root.join(key);
         let failed = |error: anyhow::Error| {
-            Obstacle::from(
+            SetupError::from(
                 error.context(format!("cannot use the cache in {}", self.root.display())),
             )
         };

@@ -12,7 +12,7 @@ use super::depfile;
 use super::metadata::{Metadata, Package, Target};
 use super::record::Stamp;
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
-use crate::model::{Event, Excerpt, Limits, Obstacle, Program, Sink, Size};
+use crate::model::{Event, Excerpt, Limits, Program, SetupCause, SetupError, Sink, Size};
 use crate::text;
 use cpjudge_exec::{self as exec, Captured, Runner};
 
@@ -22,6 +22,9 @@ const CHECKED_PROFILE: &[&str] = &[
     "--config=profile.checked.inherits='dev'",
     "--config=profile.checked.opt-level=1",
 ];
+
+/// By name.
+pub type Binaries = BTreeMap<String, Result<PathBuf, SetupError>>;
 
 /// One line of cargo's `--message-format json`.
 #[derive(Deserialize)]
@@ -48,10 +51,7 @@ pub fn solvers(
     debug: bool,
     cancel: &exec::Cancel,
     sink: &mut dyn Sink,
-) -> Result<BTreeMap<String, Result<Program, Obstacle>>> {
-    if names.is_empty() {
-        return Ok(BTreeMap::new());
-    }
+) -> Result<Binaries> {
     sink.emit(Event::Building(&text::count(names.len(), "solver")));
     let mut cargo = Cargo { root, debug, runner: Runner::new(cancel) };
     let mut build = cargo.build(names.iter().copied())?;
@@ -73,12 +73,12 @@ pub fn solvers(
     }
     let cargo_log = build.stderr.excerpt(4096, 4096)?;
     let result_for = |name: &str| match &binaries {
-        Some(known) if !known.contains(name) => Err(Obstacle::judge_error(format!(
+        Some(known) if !known.contains(name) => Err(SetupError::judge_error(format!(
             "the workspace has no binary `{name}`; add solvers/{name}, or set `solver` in \
              problem.toml{}",
             text::suggestion(name, known.iter().map(String::as_str))
         ))),
-        _ => program(name, &messages, &cargo_log),
+        _ => binary(name, &messages, &cargo_log),
     };
     Ok(names.iter().map(|&name| (name.to_owned(), result_for(name))).collect())
 }
@@ -111,20 +111,21 @@ fn messages_of(build: &Captured) -> Result<Vec<Message>> {
 }
 
 /// Only cargo's word counts: a binary from an earlier build may still lie in `target`.
-fn program(name: &str, messages: &[Message], cargo_log: &Excerpt) -> Result<Program, Obstacle> {
+fn binary(name: &str, messages: &[Message], cargo_log: &Excerpt) -> Result<PathBuf, SetupError> {
     let is_own = |message: &&Message| message.target.is("bin") && message.target.name == name;
     if let Some(path) = messages.iter().filter(is_own).find_map(|it| it.executable.as_ref()) {
-        return Ok(Program::new(path));
+        return Ok(path.clone());
     }
     let mut log = errors(messages.iter().filter(is_own));
     if log.is_empty() {
         log = errors(messages.iter().filter(|message| !message.target.is("bin")));
     }
     if log.is_empty() {
-        let obstacle = Obstacle::judge_error(format!("cargo could not build `{name}`"));
-        return Err(Obstacle { log: cargo_log.clone(), ..obstacle });
+        let error = SetupError::judge_error(format!("cargo could not build `{name}`"));
+        return Err(error.with_log(cargo_log.clone()));
     }
-    Err(Obstacle::compile_error(format!("`{name}` does not compile"), Excerpt::whole(log)))
+    let error = SetupError::new(SetupCause::Compile, format!("`{name}` does not compile"));
+    Err(error.with_log(Excerpt::whole(log)))
 }
 
 fn errors<'a>(messages: impl Iterator<Item = &'a Message>) -> String {

@@ -1,34 +1,31 @@
 //! `--command`.
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::access;
-use crate::model::{Confinement, Program, Sandbox, Settings};
+use crate::model::Program;
 use cpjudge_exec as exec;
 
 const SHELL_SYNTAX: &[char] = &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '\n'];
 
-/// A command runs in the scratch folder like any solution, so each of its words that names a file
-/// here is made absolute. A shell, which costs time, is used only if the command needs one.
-pub fn program(line: &str, settings: &Settings, sandbox: Sandbox) -> Result<Program> {
-    let reads = || {
-        let words = shlex::split(line).unwrap_or_default();
-        let words: Vec<&str> =
-            pieces(line).map(|(piece, _)| piece).chain(words.iter().map(String::as_str)).collect();
-        let files =
-            words.iter().filter_map(|word| path::absolute(word).ok()).filter(|it| it.is_file());
-        let files = files.flat_map(|file| [access::interpreter_of(&file), vec![file]].concat());
-        files.chain(access::programs_named(&words)).collect()
-    };
-    Ok(unconfined(line, settings)?.confined(Confinement::new(sandbox, reads)))
+/// What a command may read under `strict`.
+pub fn files_named(line: &str) -> Vec<PathBuf> {
+    let words = shlex::split(line).unwrap_or_default();
+    let words: Vec<&str> =
+        pieces(line).map(|(piece, _)| piece).chain(words.iter().map(String::as_str)).collect();
+    let files = words.iter().flat_map(path::absolute).filter(|file| file.is_file());
+    let files = files.flat_map(|file| access::with_interpreter(&file));
+    files.chain(access::programs_named(&words)).collect()
 }
 
-fn unconfined(line: &str, settings: &Settings) -> Result<Program> {
+/// A command runs in the scratch folder like any solution, so each of its words that names a file
+/// here is made absolute, but for the problem's `io_files`. A shell, which costs time, is used only
+/// if the command needs one.
+pub fn program(line: &str, io_files: &[&str]) -> Result<Program> {
     let locate = |word: &str| {
-        let mut own_files = settings.input_file.iter().chain(&settings.output_file);
-        let is_here = Path::new(word).exists() && !own_files.any(|name| name.0 == word);
+        let is_here = Path::new(word).exists() && !io_files.contains(&word);
         path::absolute(word).ok().filter(|_| is_here)?.into_os_string().into_string().ok()
     };
     let words = shlex::split(line).context("--command has an open quote")?;

@@ -16,9 +16,11 @@ use super::inputs::{self, Inputs};
 use super::recipe::Recipe;
 use super::record::{Record, Stamp};
 use super::template::Values;
-use super::{depfile, kit};
+use super::{depfile, gather};
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
-use crate::model::{Excerpt, Limits, Obstacle, Program, Sandbox, Size, Source, Status, Stop, Time};
+use crate::model::{
+    Excerpt, Limits, Program, Sandbox, SetupCause, SetupError, Size, Source, Status, Stop, Time,
+};
 use cpjudge_exec::{self as exec, Runner};
 
 /// The header that nearly every C++ solution starts with, and that takes most of its compile time.
@@ -32,7 +34,7 @@ pub struct Built {
     stored: Stored,
 }
 
-pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built, Obstacle> {
+pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built, SetupError> {
     if recipe.runs_from_its_build() {
         cache.ensure_allows_programs()?;
     }
@@ -54,7 +56,7 @@ impl Built {
     }
 
     /// Runtimes with a heap and a stack of their own are told the limits.
-    pub fn program(&self, limits: &Limits) -> Result<Program> {
+    pub fn program(&self, limits: &Limits) -> Result<Program, SetupError> {
         let Recipe { language, debug, file, .. } = &self.recipe;
         let out = self.stored.folder.join(OUT);
         // A runtime needs room for itself, and must notice a full stack before the kernel does.
@@ -90,14 +92,14 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    fn compile_source(&mut self, draft: &Path) -> Result<Record, Obstacle> {
+    fn compile_source(&mut self, draft: &Path) -> Result<Record, SetupError> {
         let recipe = self.recipe;
         let out = draft.join(OUT);
         let mut copies = recipe.companions.clone();
         // A `run` script may be what the `build` script makes.
         let copy = recipe.copy_name.clone().filter(|name| name != "run" || !recipe.text.is_empty());
         copies.extend(copy.map(|name| (name.into(), recipe.text.clone())));
-        kit::write(&copies, &out).context("cannot copy the source")?;
+        gather::write(&copies, &out).context("cannot copy the source")?;
         let mut values = recipe.compile_values_in(&out);
         let header = self.precompiled_header();
         if let Some(header) = &header {
@@ -157,7 +159,7 @@ impl Compiler<'_> {
         values: Values,
         draft: &Path,
         inputs: impl FnOnce(Vec<PathBuf>) -> Inputs,
-    ) -> Result<Record, Obstacle> {
+    ) -> Result<Record, SetupError> {
         let (out, depfile) = (draft.join(OUT), draft.join("deps"));
         fs::write(&depfile, "").context("cannot write to the cache")?;
         let began = Stamp::of(&depfile).context("cannot read from the cache")?;
@@ -175,7 +177,7 @@ impl Compiler<'_> {
 
     /// A folder that the compiler may keep from build to build. Other commands get other folders,
     /// so that a stranger's command cannot plant anything in it.
-    fn compilers_cache(&self) -> Result<Stored, Obstacle> {
+    fn compilers_cache(&self) -> Result<Stored, SetupError> {
         let command = self.recipe.values.command(&self.recipe.language.compile);
         let key = self.recipe.key(&command, &[b"the compiler's own cache"]);
         self.cache.find_or_make(&key, |_| Ok(Record::of_text(String::new())))
@@ -188,7 +190,7 @@ impl Compiler<'_> {
         command: &[OsString],
         out: &Path,
         depfile: &Path,
-    ) -> Result<String, Obstacle> {
+    ) -> Result<String, SetupError> {
         let Recipe { file, config, .. } = self.recipe;
         let limits = Limits::for_tool(
             config.compile_time_limit,
@@ -250,9 +252,10 @@ impl Compiler<'_> {
         {
             let message =
                 format!("the compiler of {file} failed: {}", exec::describe_status(status));
-            return Err(Obstacle { log: Excerpt::whole(log), ..Obstacle::judge_error(message) });
+            return Err(SetupError::judge_error(message).with_log(Excerpt::whole(log)));
         }
-        Err(Obstacle::compile_error(format!("{file} does not compile{fault}"), Excerpt::whole(log)))
+        let error = SetupError::new(SetupCause::Compile, format!("{file} does not compile{fault}"));
+        Err(error.with_log(Excerpt::whole(log)))
     }
 }
 

@@ -8,14 +8,14 @@ use anyhow::{Context, Result};
 
 use super::arguments::{self, Arguments, PATH_VARIABLES};
 use super::cache::{Cache, OUT};
-use super::kit::{self, Gathered};
+use super::gather::{self, Gathered};
 use super::record::Stamp;
 use super::template::Values;
 use super::toolchain::{self, Toolchain};
-use super::{Options, access, java};
+use super::{access, java};
 use crate::load;
-use crate::load::clean::{LARGEST_SOURCE, cleaned, read_raw};
-use crate::model::{Config, Confinement, Kit, Language, Program};
+use crate::load::clean::cleaned;
+use crate::model::{Config, Confinement, Language, Program, SetupError, SourceSet};
 use cpjudge_exec as exec;
 
 /// Variables that change which programs a compiler starts, or what they make.
@@ -37,6 +37,15 @@ const COMPILER_VARIABLES: &[&str] = &[
     "CGO_ENABLED",
 ];
 
+/// What the user asked of a build.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub debug: bool,
+    pub language: Option<String>,
+    pub defines: Vec<String>,
+    pub hides_warnings: bool,
+}
+
 pub struct Recipe {
     /// As the user named it.
     pub file: PathBuf,
@@ -47,7 +56,7 @@ pub struct Recipe {
     /// The name of the cleaned copy that is built, if the file will not do as it is.
     pub copy_name: Option<OsString>,
     /// Other files that are copied beside it, and those of them that are compiled with it.
-    pub companions: kit::Files,
+    pub companions: gather::Files,
     pub further_sources: Vec<PathBuf>,
     /// Whether the copies are all that there is, so that the source's own place does not matter.
     pub is_sealed: bool,
@@ -61,37 +70,25 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// `None` for a file in no language that we know.
+    /// `folder` is the real path of the folder that `config` is for.
     pub fn new(
-        file: &Path,
-        kit: Option<&Kit>,
-        config: &Config,
+        sources: &SourceSet,
+        Gathered { language, entry, further_sources, files: mut companions }: Gathered,
+        folder: &Path,
+        config: Config,
         options: &Options,
         toolchain: &mut Toolchain,
         cache: &Cache,
-    ) -> Result<Option<Self>> {
-        let chosen = options.language.as_deref();
-        let gathered = match kit {
-            Some(kit) => kit::gather(file, kit, chosen, config)?,
-            None => {
-                toolchain::language(file, chosen, config)?.map(|it| alone(file, it)).transpose()?
-            }
-        };
-        let Some(Gathered { language, entry, further_sources, files: mut companions }) = gathered
-        else {
-            return Ok(None);
-        };
+    ) -> Result<Self, SetupError> {
         let raw = companions.remove(&entry).unwrap_or_default();
         // A script or a ready program is copied as it is.
         let text = if language.extensions.is_empty() && language.runtime.is_empty() {
             raw.clone()
         } else {
-            cleaned(&raw)?
+            cleaned(&raw).map_err(anyhow::Error::new)?
         };
-        let is_sealed = kit.is_some_and(|kit| !kit.is_open);
-        let folder =
-            if is_sealed { Path::new(".") } else { load::folder_of(file) }.canonicalize()?;
-        let absolute = folder.join(file.file_name().unwrap_or_default());
+        let is_sealed = sources.is_packaged();
+        let absolute = folder.join(sources.path.file_name().unwrap_or_default());
 
         let debug_flags = language.debug_flags.iter().filter(|_| options.debug);
         let defines = language.defines.iter().chain(&options.defines);
@@ -100,7 +97,7 @@ impl Recipe {
             .with_all("defines", defines.map(|name| format!("-D{name}")));
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
-                values = values.with(key, toolchain.find(&language, key, names, &folder, cache)?);
+                values = values.with(key, toolchain.find(&language, key, names, folder, cache)?);
             }
         }
 
@@ -134,10 +131,10 @@ impl Recipe {
             required_name.map(|it| Values::default().with("class", file_stem).word(it));
         // Compilers cope with CRLF and a UTF-8 mark, but not with UTF-16.
         let is_utf16 = raw.starts_with(b"\xff\xfe") || raw.starts_with(b"\xfe\xff");
-        let copy_name = required_name.or((is_utf16 || kit.is_some()).then(|| entry.into()));
-        let file = kit.filter(|_| is_sealed).map_or(file.into(), |kit| (&kit.label).into());
-        let (config, debug) = (config.clone(), options.debug);
-        Ok(Some(Self {
+        let copy_name = required_name.or((is_utf16 || sources.is_copied()).then(|| entry.into()));
+        let file = sources.name_in_package.as_ref().map_or(sources.path.clone(), Into::into);
+        let debug = options.debug;
+        Ok(Self {
             file,
             absolute,
             raw,
@@ -151,7 +148,7 @@ impl Recipe {
             debug,
             confinement,
             values,
-        }))
+        })
     }
 
     /// All that tells this source from any other, for a cache key.
@@ -251,7 +248,7 @@ impl Recipe {
     }
 
     /// The program that the language's command under `key` stands for.
-    pub fn program(&self, key: &str, words: &[OsString]) -> Result<Program> {
+    pub fn program(&self, key: &str, words: &[OsString]) -> Result<Program, SetupError> {
         let (name, args) = words.split_first().with_context(|| format!("`{key}` is empty"))?;
         let missing = || toolchain::missing(&self.language, key, &[name.display().to_string()]);
         Ok(Program::new(exec::find_program(name).ok_or_else(missing)?).with_args(args))
@@ -287,10 +284,4 @@ impl Recipe {
         }
         hasher.finalize().to_hex()[..32].into()
     }
-}
-
-fn alone(file: &Path, language: &Language) -> Result<Gathered> {
-    let entry = PathBuf::from(file.file_name().unwrap_or_default());
-    let files = [(entry.clone(), read_raw(file, LARGEST_SOURCE)?)].into();
-    Ok(Gathered { language: language.clone(), entry, further_sources: Vec::new(), files })
 }

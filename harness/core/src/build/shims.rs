@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::cache::Cache;
 use super::record::{Record, Stamp};
-use crate::model::{Confinement, Limits, Obstacle, Program, Sandbox, Size};
+use crate::model::{Confinement, Limits, Program, Sandbox, SetupError, Size};
 use cpjudge_exec::{self as exec, Runner};
 
 /// What chooses a version, for rustup and pyenv, in a folder or any above it.
@@ -40,7 +40,7 @@ impl Question<'_> {
         let Some(key) = self.key() else { return self.ask() };
         let ask = |_: &Path| {
             let real = self.ask().and_then(|path| path.into_os_string().into_string().ok());
-            real.map(Record::of_text).ok_or_else(|| Obstacle::judge_error("no answer"))
+            real.map(Record::of_text).ok_or_else(|| SetupError::judge_error("no answer"))
         };
         let kept = cache.find_or_make(&key, ask).ok().map(|it| PathBuf::from(it.record.log));
         kept.filter(|real| exec::is_executable(real)).or_else(|| self.ask())

@@ -11,7 +11,7 @@ use super::cache::Cache;
 use super::shims::{Question, is_shim};
 use crate::load::clean::{LARGEST_SOURCE, read_bytes};
 use crate::load::config::language_named;
-use crate::model::{Config, Language, MissingTool, Sandbox};
+use crate::model::{Config, Language, Sandbox, SetupCause, SetupError};
 use cpjudge_exec as exec;
 
 pub struct Toolchain {
@@ -48,12 +48,15 @@ pub fn language<'a>(
 }
 
 /// A set-up error, for a program that a language's `key` names.
-pub fn missing(language: &Language, key: &str, names: &[String]) -> anyhow::Error {
-    anyhow::Error::new(MissingTool(format!(
-        "cannot find `{}`; install it, or set `{key}` under [language.{}] in cpjudge.toml",
-        names.join("` or `"),
-        language.id
-    )))
+pub fn missing(language: &Language, key: &str, names: &[String]) -> SetupError {
+    SetupError::new(
+        SetupCause::MissingToolchain,
+        format!(
+            "cannot find `{}`; install it, or set `{key}` under [language.{}] in cpjudge.toml",
+            names.join("` or `"),
+            language.id
+        ),
+    )
 }
 
 impl Toolchain {
@@ -75,7 +78,7 @@ impl Toolchain {
         names: &[String],
         folder: &Path,
         cache: &Cache,
-    ) -> Result<PathBuf> {
+    ) -> Result<PathBuf, SetupError> {
         for path in names.iter().filter_map(exec::find_program) {
             // A shim must read the home folder, so under `strict` a stranger has no say in the question.
             let is_strict = self.sandbox == Sandbox::Strict;

@@ -30,21 +30,21 @@ pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<Run
             ));
         }
         // A compiler that only some machines lack must not excuse what failed on the others.
-        let obstacles = || parts.iter().filter_map(|part| part.obstacle.as_ref());
-        let obstacle = (obstacles().find(|it| it.verdict != Verdict::Skipped))
-            .or(obstacles().next().filter(|_| obstacles().count() == parts.len()));
+        let errors = || parts.iter().filter_map(|part| part.setup_error.as_ref());
+        let error = (errors().find(|error| error.verdict() != Verdict::Skipped))
+            .or(errors().next().filter(|_| errors().count() == parts.len()));
         let mut results = results(&parts)?;
         for result in &mut results {
-            if has_stopped || obstacle.is_some() {
+            if has_stopped || error.is_some() {
                 *result = CaseResult::skipped();
             }
             has_stopped |= first.fail_fast && result.verdict.is_failure();
         }
-        has_stopped |= first.fail_fast && obstacle.is_some();
+        has_stopped |= first.fail_fast && error.is_some();
         // Each shard has looked inside its own first failure.
         let later_failures = results.iter_mut().filter(|it| it.verdict.is_failure()).skip(1);
         later_failures.for_each(|result| result.culprit = None);
-        outcomes.push(Outcome::new(entry.entry(obstacle.cloned()), results, allowances));
+        outcomes.push(Outcome::new(entry.entry(error.cloned()), results, allowances));
     }
     sink.emit(Event::Judging(&outcomes.iter().map(|it| it.entry.clone()).collect::<Vec<_>>()));
     for outcome in &outcomes {

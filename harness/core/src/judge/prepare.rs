@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Bless, Options};
-use crate::build::Builder;
+use crate::build::{self, Builder};
 use crate::model::{
-    Answer, Event, Expectation, Limits, Listing, Obstacle, Outcome, Plan, Problem, Settings, Sink,
+    Answer, Event, Expectation, Limits, Listing, Outcome, Plan, Problem, Role, Settings, Sink,
     Size, Solution, Time, Timing, Verdict,
 };
 use crate::text;
@@ -54,12 +54,13 @@ pub fn problem(
 fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) -> Result<()> {
     let makings = if problem.fault.is_some() { &[][..] } else { &problem.package.makings };
     let limits = Limits::for_tool(MEASURING_LIMIT, Size::mib(2048), Size::mib(1024));
-    builder.build_tools(makings.iter().map(|making| (problem, &*making.generator)), sink)?;
+    let sources = |generator| problem.package.sources(generator, Role::Tool);
+    builder.build(makings.iter().map(|making| sources(&making.generator)), sink)?;
     let mut runner = Runner::new(builder.cancel());
     for making in makings {
         let generator = builder
-            .tool_of(problem, &making.generator, "generator", &limits)
-            .map_err(Obstacle::into_error)?
+            .program(&sources(&making.generator), &limits)
+            .map_err(|error| error.of_tool("generator"))?
             .with_args(&making.args);
         let folder = runner.fresh_folder()?.to_owned();
         let run = runner.capture_alone(&generator, &folder, limits)?;
@@ -111,14 +112,9 @@ fn make_answers(
         bless: Bless::Missing,
         ..Options::default()
     };
-    for outcome in super::run(&builder.entries(vec![plan], sink)?, &options, sink)? {
+    for outcome in super::run(&build::entries(builder, vec![plan], sink)?, &options, sink)? {
         let name = problem.shown(outcome.entry.solution_name().as_ref());
-        outcome
-            .entry
-            .programs
-            .clone()
-            .map_err(Obstacle::into_error)
-            .context("cannot make the answers")?;
+        outcome.entry.programs.clone().context("cannot make the answers")?;
         if let Some((case, result)) = outcome.cases().find(|(_, result)| !result.is_blessed) {
             bail!(
                 "cannot make the answer of {case}: {name} got {}: {}",
@@ -152,7 +148,7 @@ fn derive_time_limit(
     let listings = problem.listings.iter().filter(|listing| listing.sets_time_limit);
     let plans = listings.map(|listing| Plan::listed(&relaxed, listing.clone())).collect();
     let outcomes = super::run(
-        &builder.entries(plans, sink)?,
+        &build::entries(builder, plans, sink)?,
         &Options { cancel: builder.cancel().clone(), jobs, ..Options::default() },
         sink,
     )?;

@@ -9,7 +9,8 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use crate::build::Builder;
 use crate::load::{clean::clean, spec};
 use crate::model::{
-    Allowances, Case, Conclusion, Problem, Program, Sink, Status, Validation, Validator,
+    Allowances, Case, Conclusion, Problem, Program, Role, SetupCause, Sink, Status, Validation,
+    Validator,
 };
 use crate::text;
 use cpjudge_exec::{self as exec, Blob, Runner};
@@ -24,10 +25,10 @@ pub fn inputs(
     allowances: Allowances,
     sink: &mut dyn Sink,
 ) -> Result<Vec<Validation>> {
-    let files = problems
-        .iter()
-        .flat_map(|&problem| problem.package.validators.iter().map(move |it| (problem, &*it.file)));
-    builder.build_tools(files, sink)?;
+    let validators = problems.iter().flat_map(|Problem { package, .. }| {
+        package.validators.iter().map(|validator| package.sources(&validator.file, Role::Tool))
+    });
+    builder.build(validators, sink)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
     let builder = &*builder;
     Ok(pool.install(|| {
@@ -39,33 +40,27 @@ fn of_problem(problem: &Problem, builder: &Builder, allowances: Allowances) -> V
     let mut validations: Vec<_> = problem.spec.iter().map(|file| by_spec(problem, file)).collect();
     let mut runnable = Vec::new();
     for validator in &problem.package.validators {
-        let name = problem.kit_of(&validator.file).map(|kit| kit.label.clone()).unwrap_or_default();
-        validations.push(
-            match builder.tool_of(
-                problem,
-                &validator.file,
-                "validator",
-                &problem.settings.checker_limits(),
-            ) {
-                Ok(program) => {
-                    let check = |runner: &mut Runner, case: &Case| {
-                        ask(problem, validator, &program, runner, case)
-                    };
-                    let validation = each(problem, name, &problem.cases, check);
-                    runnable.push((validator, program));
-                    validation
+        let sources = problem.package.sources(&validator.file, Role::Tool);
+        let name = sources.name();
+        validations.push(match builder.program(&sources, &problem.settings.checker_limits()) {
+            Ok(program) => {
+                let check = |runner: &mut Runner, case: &Case| {
+                    ask(problem, validator, &program, runner, case)
+                };
+                let validation = each(problem, name, &problem.cases, check);
+                runnable.push((validator, program));
+                validation
+            }
+            Err(error) => {
+                let is_excused = error.cause == SetupCause::MissingToolchain && allowances.skipped;
+                let unrun = faulty(problem, name, &error.of_tool("validator").into());
+                if is_excused {
+                    Validation { conclusion: Conclusion::Excused, ..unrun }
+                } else {
+                    unrun
                 }
-                Err(obstacle) => {
-                    let is_excused = obstacle.lacks_tool && allowances.skipped;
-                    let unrun = faulty(problem, name, &obstacle.into_error());
-                    if is_excused {
-                        Validation { conclusion: Conclusion::Excused, ..unrun }
-                    } else {
-                        unrun
-                    }
-                }
-            },
-        );
+            }
+        });
     }
     // With a validator missing, nobody knows whether an input would have been refused.
     if !problem.package.invalid_inputs.is_empty()

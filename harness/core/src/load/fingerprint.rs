@@ -27,9 +27,10 @@ pub struct Code {
 
 impl Code {
     /// Files count by their path from `folder`, and those outside it by their name.
-    pub fn add(&mut self, folder: Option<&Path>, places: &BTreeSet<PathBuf>) {
+    pub fn add(&mut self, folder: Option<&Path>, places: impl IntoIterator<Item = PathBuf>) {
         let folder = folder.and_then(|it| it.canonicalize().ok());
-        let files = places.iter().flat_map(|it| it.canonicalize()).filter(|it| it.is_file());
+        let files =
+            places.into_iter().flat_map(std::fs::canonicalize).filter(|file| file.is_file());
         let named = |file: PathBuf| {
             let inside = folder.as_ref().and_then(|it| file.strip_prefix(it).ok());
             let name = inside.map(Path::as_os_str).or(file.file_name()).map(ToOwned::to_owned);
@@ -80,9 +81,13 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
         // Once for each problem, whose plans stand together.
         if last.replace(problem).is_none_or(|last| !Arc::ptr_eq(last, problem)) {
             let package = &problem.package;
-            for kit in package.kits.values().chain(&package.guest_kit) {
-                let laid_over = contents.of_all(kit.neighbours.iter().chain(kit.overlays.values()));
-                add(&mut solutions, &(&kit.language, &kit.entry_point, &kit.constants, laid_over));
+            for sources in package.programs.values().chain(&package.solution_template) {
+                let laid_over =
+                    contents.of_all(sources.extra_files.iter().chain(sources.overlays.values()));
+                add(
+                    &mut solutions,
+                    &(&sources.language, &sources.entry_point, &sources.constants, laid_over),
+                );
             }
         }
         let mut plain = problem.settings.clone();

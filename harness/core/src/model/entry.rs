@@ -1,13 +1,12 @@
 //! A solution on a problem: as asked for, and ready to run.
 
 use std::ffi::OsString;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Excerpt, Expectation, Listing, Problem, Program, Verdict};
+use super::{Expectation, Listing, Problem, Program, SetupError};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Solution {
@@ -33,7 +32,7 @@ pub struct Entry {
     pub problem: Arc<Problem>,
     pub solution: Solution,
     pub listing: Option<Listing>,
-    pub programs: Result<Programs, Obstacle>,
+    pub programs: Result<Programs, SetupError>,
 }
 
 /// Names one case of one entry across runs: the problem, the solution and the case.
@@ -56,29 +55,6 @@ pub struct Probe {
     pub with_answer: OnceLock<bool>,
     pub without_answer: OnceLock<bool>,
 }
-
-/// Why no case of an entry can run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Obstacle {
-    pub verdict: Verdict,
-    pub message: String,
-    /// What the compiler said.
-    pub log: Excerpt,
-    /// Whether a compiler or runtime is all that is missing.
-    pub lacks_tool: bool,
-}
-
-/// The error for a program that is not installed.
-#[derive(Debug)]
-pub struct MissingTool(pub String);
-
-impl fmt::Display for MissingTool {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for MissingTool {}
 
 impl Solution {
     pub fn file(&self) -> Option<&Path> {
@@ -131,27 +107,5 @@ impl Entry {
             Solution::Command(command) => vec!["--command".into(), command.into()],
         };
         [self.problem.selector.clone(), solution].concat()
-    }
-}
-
-impl Obstacle {
-    /// For a program without which nothing can go on.
-    pub fn into_error(self) -> anyhow::Error {
-        let log = crate::text::plain(self.log.joined());
-        anyhow::anyhow!(format!("{}\n{log}", self.message).trim_end().to_owned())
-    }
-
-    pub fn judge_error(message: impl Into<String>) -> Self {
-        Self { verdict: Verdict::JudgeError, ..Self::compile_error(message, Excerpt::default()) }
-    }
-
-    pub fn compile_error(message: impl Into<String>, log: Excerpt) -> Self {
-        Self { verdict: Verdict::CompileError, message: message.into(), log, lacks_tool: false }
-    }
-}
-
-impl From<anyhow::Error> for Obstacle {
-    fn from(error: anyhow::Error) -> Self {
-        Self { lacks_tool: error.is::<MissingTool>(), ..Self::judge_error(format!("{error:#}")) }
     }
 }

@@ -14,8 +14,10 @@ mod problem;
 mod scale;
 mod scoring;
 mod settings;
+mod setup_error;
 mod shard;
 mod shelf;
+mod source_set;
 mod verdict;
 
 pub use config::{Config, Language, SandboxName, Template, split_placeholder};
@@ -24,7 +26,7 @@ pub use cpjudge_exec::{
     Confinement, Conversation, Enforcement, Excerpt, Execution, Gap, Limits, Line, Program,
     Sandbox, Size, Source, Speaker, Status, Stop, Time, Usage,
 };
-pub use entry::{CaseKey, Entry, MissingTool, Obstacle, Plan, Programs, Solution};
+pub use entry::{CaseKey, Entry, Plan, Programs, Solution};
 pub use event::{Event, Sink};
 pub use evidence::{Location, Mismatch, Window};
 pub use expectation::{Expectation, Listing, Rule};
@@ -32,11 +34,13 @@ pub use hunt::{Culprit, Find, Hunt, Origin, Shrinking, Validation};
 pub use import::{Batch, Import, SampleCase};
 pub use numbers::{Score, Tolerance};
 pub use outcome::{Allowances, CaseResult, Conclusion, Outcome, Run};
-pub use package::{Extras, Kit, Making, Package, Timing, Validator};
+pub use package::{Extras, Making, Package, Timing, Validator};
 pub use problem::{Answer, Case, Problem, Unpacked};
 pub use scale::{Forecast, Growth, Outlook, Recipe, Sample, Scaling, Series, Specimen, Trend};
 pub use scoring::{Aggregation, Award, Group, GroupScore, Member, Passing};
 pub use settings::{CompareMode, Comparison, FileName, Margin, Protocol, Settings};
+pub use setup_error::{SetupCause, SetupError};
 pub use shard::{EntryRecord, Fingerprint, Record, Shard};
 pub use shelf::{Saver, Shelf};
+pub use source_set::{Role, SourceSet};
 pub use verdict::Verdict;

@@ -167,7 +167,7 @@ impl Outcome {
             _ => Conclusion::Failed,
         };
         let plain = match &self.entry.programs {
-            Err(obstacle) if obstacle.verdict != Verdict::Skipped => of_verdict(obstacle.verdict),
+            Err(error) if error.verdict() != Verdict::Skipped => of_verdict(error.verdict()),
             Err(_) if allowances.skipped => Conclusion::Excused,
             Err(_) => Conclusion::Undecided,
             Ok(_) => (self.results.iter())
@@ -208,7 +208,7 @@ impl Outcome {
 
     pub fn verdict(&self) -> Verdict {
         match (&self.entry.programs, self.deciding_case()) {
-            (Err(obstacle), _) => obstacle.verdict,
+            (Err(error), _) => error.verdict(),
             (Ok(_), Some((_, result))) => result.verdict,
             (Ok(_), None) if self.results.is_empty() => Verdict::JudgeError,
             (Ok(_), None) => Verdict::Accepted,

@@ -1,29 +1,9 @@
 //! What published problems bring beyond tests and limits, in terms that hold for every format.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Comparison;
-
-/// How a package's program is put together. It is built from copies, so its place does not matter.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Kit {
-    /// What messages call it.
-    pub label: String,
-    /// A language or an extension, where the files' own extensions would mislead.
-    pub language: Option<String>,
-    pub entry_point: Option<String>,
-    /// Files to put beside it, such as a header.
-    pub neighbours: Vec<PathBuf>,
-    /// Folders of files that are laid over it, by language; `default` is for the rest.
-    pub overlays: BTreeMap<String, PathBuf>,
-    /// Each `{{name}}` in its files becomes its value.
-    pub constants: BTreeMap<String, String>,
-    /// Whether its own `build` and `run` scripts are used.
-    pub may_have_scripts: bool,
-    /// Whether it is the user's own file, which may include others from round it.
-    pub is_open: bool,
-}
+use super::{Comparison, Role, SourceSet};
 
 /// Settings that differ from case to case.
 #[derive(Clone, Debug, Default)]
@@ -67,9 +47,9 @@ pub struct Making {
 /// All of this is empty for a plain folder of tests.
 #[derive(Clone, Debug, Default)]
 pub struct Package {
-    pub kits: BTreeMap<PathBuf, Kit>,
-    /// For solutions that are not the package's own, if anything is laid over them.
-    pub guest_kit: Option<Kit>,
+    pub programs: BTreeMap<PathBuf, SourceSet>,
+    /// What is laid over a solution that is not the package's own. It has no path.
+    pub solution_template: Option<SourceSet>,
     pub validators: Vec<Validator>,
     /// Inputs that some validator must refuse.
     pub invalid_inputs: Vec<super::Case>,
@@ -82,4 +62,13 @@ pub struct Package {
     pub unsupported: Vec<String>,
     /// Set for every package: the real path of its folder, which is never written to.
     pub root: Option<PathBuf>,
+}
+
+impl Package {
+    /// What `file` is built from when it is used with this package.
+    pub fn sources(&self, file: &Path, role: Role) -> SourceSet {
+        let template = self.solution_template.as_ref().filter(|_| role != Role::Tool);
+        let sources = self.programs.get(file).or(template).cloned().unwrap_or_default();
+        SourceSet { path: file.into(), role, ..sources }
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use super::{Extras, Kit, Listing, Package, Settings, Shelf};
+use super::{Extras, Listing, Package, Settings, Shelf};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -71,10 +71,6 @@ impl Case {
 }
 
 impl Problem {
-    pub fn kit_of(&self, file: &Path) -> Option<&Kit> {
-        self.package.kits.get(file)
-    }
-
     pub fn reference(&self) -> Result<Option<&Path>> {
         let names: Vec<_> = self.references.iter().map(|it| it.display().to_string()).collect();
         ensure!(

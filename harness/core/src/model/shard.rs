@@ -10,8 +10,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Listing,
-    Obstacle, Package, Problem, Programs, Settings, Size, Solution, Time, Validation,
+    Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Listing, Package,
+    Problem, Programs, Settings, SetupError, Size, Solution, Time, Validation,
 };
 
 const MOST_SHARDS: usize = 1024;
@@ -61,7 +61,8 @@ pub struct EntryRecord {
     listing: Option<(String, Expectation)>,
     pub time_limit: Duration,
     memory_limit: Size,
-    pub obstacle: Option<Obstacle>,
+    #[serde(rename = "obstacle")]
+    pub setup_error: Option<SetupError>,
     /// A digest of all that its programs were made of, if they could be built.
     #[serde(default)]
     pub code: Option<String>,
@@ -139,14 +140,14 @@ impl EntryRecord {
             listing: entry.listing.clone().map(|listing| (listing.name, listing.expected)),
             time_limit: problem.settings.limits(0).cpu,
             memory_limit: problem.settings.limits(0).memory,
-            obstacle: entry.programs.as_ref().err().cloned(),
+            setup_error: entry.programs.as_ref().err().cloned(),
             code,
             cases: problem.cases.iter().zip(results).map(case).collect(),
         }
     }
 
     /// An entry that can be reported, but not run.
-    pub fn entry(&self, obstacle: Option<Obstacle>) -> Entry {
+    pub fn entry(&self, error: Option<SetupError>) -> Entry {
         let case = |it: &CaseRecord| {
             Case::new(it.name.clone(), it.input.clone(), Answer::Missing(PathBuf::new()))
         };
@@ -173,7 +174,7 @@ impl EntryRecord {
             expected,
             sets_time_limit: false,
         });
-        let programs = obstacle.map_or(Ok(Programs::default()), Err);
+        let programs = error.map_or(Ok(Programs::default()), Err);
         Entry { problem: Arc::new(problem), solution, listing, programs }
     }
 }

@@ -68,7 +68,7 @@ fn markdown(run: &Run, room: usize) -> String {
 fn of_outcome(outcome: &Outcome) -> Cells {
     let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
     let cause = match (&outcome.entry.programs, outcome.deciding_case()) {
-        (Err(obstacle), _) => Some(first_line(&obstacle.message)),
+        (Err(error), _) => Some(first_line(&error.message)),
         (Ok(_), Some((case, result))) => {
             let message = result.message.as_deref().unwrap_or(result.verdict.in_words());
             Some(format!("{case}: {}", first_line(message)))

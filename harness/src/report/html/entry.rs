@@ -77,8 +77,8 @@ pub fn markup(outcome: &Outcome, place: Place, budget: &Budget) -> Markup {
                     @if outcome.verdict() == Verdict::Accepted { ", but no case catches it" }
                 }
             }
-            @if let Err(obstacle) = &entry.programs {
-                .evidence { (evidence::of_obstacle(obstacle)) }
+            @if let Err(error) = &entry.programs {
+                .evidence { (evidence::of_setup_error(error)) }
             } @else {
                 @if outcome.scores.len() > 1 {
                     ul.groups aria-label="Groups" {

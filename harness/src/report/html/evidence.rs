@@ -6,7 +6,7 @@ use crate::report::Rerun;
 use crate::report::alignment::{self, Shown};
 use crate::report::failure::{self, Part};
 use cpjudge_core::model::{
-    CaseResult, Conversation, Entry, Excerpt, Mismatch, Obstacle, Size, Speaker,
+    CaseResult, Conversation, Entry, Excerpt, Mismatch, SetupError, Size, Speaker,
 };
 use cpjudge_core::text::{count, escape, plain};
 
@@ -27,10 +27,10 @@ pub fn of_case(entry: &Entry, name: &str, result: &CaseResult, rerun: &Rerun) ->
     }
 }
 
-pub fn of_obstacle(obstacle: &Obstacle) -> Markup {
+pub fn of_setup_error(error: &SetupError) -> Markup {
     html! {
-        p.message { (plain(&obstacle.message)) }
-        @if !obstacle.log.is_empty() { (panel("log", &plain(obstacle.log.joined()), None)) }
+        p.message { (plain(&error.message)) }
+        @if !error.log.is_empty() { (panel("log", &plain(error.log.joined()), None)) }
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::model::{Group, Kit, Problem, Sink, Size};
+use crate::model::{Group, Problem, Sink, Size, SourceSet};
 use crate::text;
 
 const LARGEST_DESCRIPTION: Size = Size::mib(4);
@@ -100,9 +100,10 @@ impl Loading<'_> {
     }
 
     /// Registers one of the package's programs, and hands its path back.
-    fn program(&mut self, path: PathBuf, kit: Kit) -> PathBuf {
-        let label = self.name_of(&path);
-        self.problem.package.kits.insert(path.clone(), Kit { label, ..kit });
+    fn program(&mut self, path: PathBuf, sources: SourceSet) -> PathBuf {
+        let name_in_package = Some(self.name_of(&path));
+        let sources = SourceSet { path: path.clone(), name_in_package, ..sources };
+        self.problem.package.programs.insert(path.clone(), sources);
         path
     }
 

@@ -11,8 +11,8 @@ use super::{LARGEST_DESCRIPTION, Loading};
 use crate::load::clean::read_text;
 use crate::load::{MOST_TESTS, archive};
 use crate::model::{
-    Aggregation, Answer, Case, Expectation, Extras, Group, Kit, Listing, Making, Member, Rule,
-    Score, Solution, Validator, Verdict,
+    Aggregation, Answer, Case, Expectation, Extras, Group, Listing, Making, Member, Rule, Score,
+    Solution, SourceSet, Validator, Verdict,
 };
 use crate::text;
 
@@ -175,12 +175,12 @@ impl<'a> Polygon<'a, '_> {
             kind if kind.contains("pypy") => Some("pypy"),
             _ => None,
         };
-        let kit = Kit {
-            neighbours: headers.filter(is_header).collect(),
+        let sources = SourceSet {
+            extra_files: headers.filter(is_header).collect(),
             language: language.map(Into::into),
-            ..Kit::default()
+            ..SourceSet::default()
         };
-        Ok(self.loading.program(file, kit))
+        Ok(self.loading.program(file, sources))
     }
 
     fn solutions(&mut self) -> Result<()> {

@@ -10,7 +10,7 @@ use super::{LARGEST_DESCRIPTION, Loading};
 use crate::load::MOST_TESTS;
 use crate::load::clean::read_text;
 use crate::model::{
-    Aggregation, Answer, Case, CompareMode, Group, Kit, Member, Protocol, Tolerance,
+    Aggregation, Answer, Case, CompareMode, Group, Member, Protocol, SourceSet, Tolerance,
 };
 use crate::text;
 
@@ -72,7 +72,7 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
             let folder = folders
                 .find(|it| it.is_dir())
                 .context("`check` is cms, but there is no res/checker")?;
-            let checker = loading.program(folder, Kit::default());
+            let checker = loading.program(folder, SourceSet::default());
             let settings = &mut loading.problem.settings;
             (settings.checker, settings.protocol) = (Some(checker), Some(Protocol::Cms));
         }

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::{Loading, entries, file_name};
 use crate::load::clean::read_text;
 use crate::load::package::LARGEST_DESCRIPTION;
-use crate::model::{Kit, Protocol, Size, Timing, Validator};
+use crate::model::{Protocol, Size, SourceSet, Timing, Validator};
 use yaml::{Yaml, plain};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
@@ -56,7 +56,7 @@ pub fn load(loading: &mut Loading) -> Result<()> {
         for path in entries(&loading.root.join(folder)) {
             // Scripts for these two interpreters succeed as other programs do.
             let is_script = path.extension().is_some_and(|it| it == "ctd" || it == "viva");
-            let file = loading.program(path, format.tool_kit());
+            let file = loading.program(path, format.tool_sources());
             let validator = Validator {
                 file,
                 approval: if is_script { 0 } else { 42 },
@@ -77,8 +77,12 @@ pub fn load(loading: &mut Loading) -> Result<()> {
 }
 
 impl Format {
-    fn tool_kit(&self) -> Kit {
-        Kit { constants: self.constants.clone(), may_have_scripts: true, ..Kit::default() }
+    fn tool_sources(&self) -> SourceSet {
+        SourceSet {
+            constants: self.constants.clone(),
+            may_have_scripts: true,
+            ..SourceSet::default()
+        }
     }
 }
 
@@ -179,7 +183,7 @@ fn output_validator(loading: &mut Loading, format: &Format) -> Vec<PathBuf> {
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![folder],
     };
-    programs.into_iter().map(|path| loading.program(path, format.tool_kit())).collect()
+    programs.into_iter().map(|path| loading.program(path, format.tool_sources())).collect()
 }
 
 fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {

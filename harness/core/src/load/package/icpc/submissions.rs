@@ -11,7 +11,7 @@ use super::yaml::Yaml;
 use super::{Format, language_id, overlays};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::package::{Loading, entries, file_name};
-use crate::model::{Case, Expectation, Kit, Listing, Rule, Solution, Verdict};
+use crate::model::{Case, Expectation, Listing, Rule, Solution, SourceSet, Verdict};
 use crate::text;
 
 const RULE_KEYS: &str = "permitted required score message language entrypoint use_for_time_limit authors model_solution";
@@ -23,9 +23,10 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
     let file = folder.join("submissions.yaml");
     let declared = Yaml::read(&file, &BTreeMap::new())?;
     let overlays = overlays(loading);
-    let kit = Kit { overlays, constants: format.constants.clone(), ..Kit::default() };
-    loading.problem.package.guest_kit =
-        (!kit.overlays.is_empty()).then(|| Kit { is_open: true, ..kit.clone() });
+    let sources =
+        SourceSet { overlays, constants: format.constants.clone(), ..SourceSet::default() };
+    loading.problem.package.solution_template =
+        (!sources.overlays.is_empty()).then(|| sources.clone());
 
     let patterns = declared.0.keys().map(|it| Ok((it, glob(it)?, declared.strict_table(it)?)));
     let patterns: Vec<_> =
@@ -71,12 +72,12 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
                 Some(usage) if usage != "true" && usage != "yes" => usage == "lower",
                 _ => !expected.rules.iter().all(may_time_out),
             };
-            let kit = Kit {
+            let sources = SourceSet {
                 language: setting("language").map(|it| language_id(&it)),
                 entry_point: setting("entrypoint"),
-                ..kit.clone()
+                ..sources.clone()
             };
-            let solution = Solution::File(loading.program(path, kit));
+            let solution = Solution::File(loading.program(path, sources));
             loading.problem.listings.push(Listing {
                 name: format!("submissions/{name}"),
                 solution,

@@ -10,70 +10,41 @@ use super::compile::Built;
 use super::inputs::{Installed, is_systems};
 use super::recipe::Recipe;
 use super::tree::{self, Tree};
-use super::{Builder, Runnable, Unit, cargo};
 use crate::load::mentions::{self, Quotes};
 use crate::load::{fingerprint, folder_of};
-use crate::model::{Config, Entry, Obstacle, Solution};
+use crate::model::{Config, SetupError};
 use crate::text;
 
 /// The variables that tell a runtime where modules are.
 const MODULE_VARIABLES: &[&str] = &["PYTHONPATH", "NODE_PATH"];
 
-impl Builder {
-    /// The user's files that went into the builds, and the places where a new one would.
-    pub fn sources(&self) -> Vec<PathBuf> {
-        let of_build = |(unit, result): (&Unit, &Result<Runnable, Obstacle>)| match result {
-            Ok(Runnable::Built(built)) => of_build(built, Quotes::Included),
-            Ok(Runnable::Executable(it)) => {
-                mentions::places(std::slice::from_ref(&it.path), &[], Quotes::Included)
-            }
-            // A compiler that fails lists nothing.
-            Err(obstacle) => {
-                let config = self.configs.get(folder_of(&unit.file));
-                let searched = config.map_or(&[][..], |it| &it.include_paths);
-                let files = [vec![unit.file.clone()], named_in(obstacle)].concat();
-                mentions::places(&files, searched, Quotes::Included)
-            }
-        };
-        let files = self.files.iter().flat_map(of_build).filter(|file| !is_systems(file));
-        files.chain(self.configs.values().flat_map(|config| config.files.clone())).collect()
-    }
+/// The user's files that went into a build, and the places where a new one would.
+pub fn of_build(built: &Built) -> BTreeSet<PathBuf> {
+    own_files(built, Quotes::Included)
+}
 
-    /// A digest of the code of each entry's programs, which is the same in any checkout. `None` for
-    /// an entry that cannot run.
-    pub fn code_digests(&self, entries: &[Entry]) -> Vec<Option<String>> {
-        let mut code = fingerprint::Code::default();
-        let mut digest = |Entry { problem, solution, listing, programs }: &Entry| {
-            let program = &programs.as_ref().ok()?.solution;
-            let mut units: Vec<Unit> = Unit::tools(problem).collect();
-            match solution {
-                Solution::File(file) => {
-                    units.push(Unit::solution(problem, file, listing.is_some()));
-                }
-                Solution::Solver => {
-                    code.add(None, &cargo::sources_of(&program.path).into_iter().collect());
-                }
-                Solution::Command(line) => code.add(Some(Path::new(".")), &of_command(line)),
-            }
-            for unit in units {
-                match self.files.get(&unit)?.as_ref().ok()? {
-                    Runnable::Built(built) => {
-                        code.add_words(&settings_of(&built.recipe));
-                        let folder = (!built.recipe.is_sealed).then(|| built.recipe.folder());
-                        code.add(folder, &of_build(built, Quotes::All));
-                    }
-                    Runnable::Executable(it) => {
-                        code.add(
-                            Some(folder_of(&it.path)),
-                            &of_scripts(std::slice::from_ref(&it.path)),
-                        );
-                    }
-                }
-            }
-            Some(code.finish())
-        };
-        entries.iter().map(&mut digest).collect()
-    }
+pub fn of_executable(file: &Path) -> BTreeSet<PathBuf> {
+    without_system(mentions::places(&[file.into()], &[], Quotes::Included))
+}
+
+/// A compiler that fails lists nothing, but it names the files that it complains of.
+pub fn of_failure(file: &Path, error: &SetupError, config: Option<&Config>) -> BTreeSet<PathBuf> {
+    let log = text::plain(error.log.joined());
+    let paths = log.lines().filter_map(|line| line[line.find('/')?..].split(':').next());
+    let named = paths.map(Path::new).filter(|path| path.is_file() && !is_systems(path));
+    let files: Vec<PathBuf> = [file].into_iter().chain(named).map(Into::into).collect();
+    let searched = config.map_or(&[][..], |config| &config.include_paths);
+    without_system(mentions::places(&files, searched, Quotes::Included))
+}
+
+pub fn digest_build(built: &Built, code: &mut fingerprint::Code) {
+    code.add_words(&settings_of(&built.recipe));
+    let folder = (!built.recipe.is_sealed).then(|| built.recipe.folder());
+    code.add(folder, own_files(built, Quotes::All));
+}
+
+pub fn digest_executable(file: &Path, code: &mut fingerprint::Code) {
+    code.add(Some(folder_of(file)), of_scripts(&[file.into()]));
 }
 
 /// The files and folders that a configuration leads the compilers to.
@@ -89,7 +60,7 @@ pub fn configured_paths(config: &Config) -> Vec<PathBuf> {
 }
 
 /// All but the system's and the toolchain's own, which differ from machine to machine.
-fn of_build(built: &Built, quotes: Quotes) -> BTreeSet<PathBuf> {
+fn own_files(built: &Built, quotes: Quotes) -> BTreeSet<PathBuf> {
     let recipe = &built.recipe;
     let installed = Installed::of(recipe);
     let is_own = |file: &PathBuf| !installed.holds(file);
@@ -117,7 +88,7 @@ fn of_build(built: &Built, quotes: Quotes) -> BTreeSet<PathBuf> {
     places
 }
 
-fn of_command(line: &str) -> BTreeSet<PathBuf> {
+pub fn digest_command(line: &str, code: &mut fingerprint::Code) {
     let words = shlex::split(line).unwrap_or_default();
     let words = words.iter().map(String::as_str).chain(mentions::shell_words(line));
     let paths = words.filter_map(|word| path::absolute(word).ok());
@@ -127,13 +98,16 @@ fn of_command(line: &str) -> BTreeSet<PathBuf> {
     let compiled = trees.filter_map(|it| it.files()).flatten().filter(|it| tree::is_compiled(it));
     let files: Vec<PathBuf> =
         paths.iter().filter(|it| it.is_file()).cloned().chain(compiled).collect();
-    of_scripts(&files)
+    code.add(Some(Path::new(".")), of_scripts(&files));
 }
 
 fn of_scripts(files: &[PathBuf]) -> BTreeSet<PathBuf> {
     let searched: Vec<PathBuf> =
         files.iter().flat_map(|it| module_folders(folder_of(it))).collect();
-    let mut places = mentions::places(files, &searched, Quotes::All);
+    without_system(mentions::places(files, &searched, Quotes::All))
+}
+
+fn without_system(mut places: BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
     places.retain(|place| !is_systems(place));
     places
 }
@@ -159,11 +133,4 @@ fn settings_of(Recipe { language, config, debug, .. }: &Recipe) -> Vec<String> {
         folders.iter().fold(word.clone(), |word, it| word.replace(&*it.to_string_lossy(), ""))
     };
     words.map(placeless).collect()
-}
-
-/// The files that a failed compiler complained of.
-fn named_in(obstacle: &Obstacle) -> Vec<PathBuf> {
-    let log = text::plain(obstacle.log.joined());
-    let paths = log.lines().filter_map(|line| line[line.find('/')?..].split(':').next());
-    paths.map(Path::new).filter(|it| it.is_file() && !is_systems(it)).map(Into::into).collect()
 }

@@ -1,4 +1,4 @@
-//! Gathers the files of a package's program, and works out what to build from them.
+//! Gathers the files of a source set, and works out what to build from them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::toolchain;
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::load::constants;
-use crate::model::{Config, Kit, Language, MissingTool};
+use crate::model::{Config, Language, SetupCause, SetupError, SourceSet};
 
 const ENTRY_STEMS: &[&str] = &["__main__", "main"];
 
@@ -28,40 +28,49 @@ pub struct Gathered {
 
 /// `None` for a user's file that is in no language, and so runs as it is.
 pub fn gather(
-    path: &Path,
-    kit: &Kit,
+    sources: &SourceSet,
     language: Option<&str>,
     config: &Config,
-) -> Result<Option<Gathered>> {
+) -> Result<Option<Gathered>, SetupError> {
+    let path = &sources.path;
+    if !sources.is_copied() {
+        let Some(language) = toolchain::language(path, language, config)?.cloned() else {
+            return Ok(None);
+        };
+        let entry = PathBuf::from(path.file_name().unwrap_or_default());
+        let files = [(entry.clone(), read_raw(path, LARGEST_SOURCE)?)].into();
+        return Ok(Some(Gathered { language, entry, further_sources: Vec::new(), files }));
+    }
     let mut origins = BTreeMap::new();
     list(path, &mut origins)?;
-    let has =
-        |name: &str| kit.may_have_scripts && path.is_dir() && origins.contains_key(Path::new(name));
+    let has = |name: &str| {
+        sources.may_have_scripts && path.is_dir() && origins.contains_key(Path::new(name))
+    };
     let (has_build, has_run) = (has("build"), has("run"));
     let mut found = None;
     if !has_build && !has_run {
-        let name = language.or(kit.language.as_deref());
+        let name = language.or(sources.language.as_deref());
         let is_known =
             |name: &str| config.languages.iter().any(|it| it.id == name) || language.is_some();
         for origin in origins.values().filter(|_| name.is_none_or(is_known)) {
             found = found.or(toolchain::language(origin, name, config)?);
         }
-        if found.is_none() && kit.is_open {
+        if found.is_none() && !sources.is_packaged() {
             return Ok(None);
         }
     }
     let own: Vec<PathBuf> = origins.keys().cloned().collect();
     let overlay =
-        found.and_then(|it| kit.overlays.get(if it.id == "pypy" { "python" } else { &it.id }));
-    for extra in kit.neighbours.iter().chain(overlay.or(kit.overlays.get("default"))) {
+        found.and_then(|it| sources.overlays.get(if it.id == "pypy" { "python" } else { &it.id }));
+    for extra in sources.extra_files.iter().chain(overlay.or(sources.overlays.get("default"))) {
         list(extra, &mut origins)?;
     }
-    let files = read(&origins, kit)?;
+    let files = read(&origins, sources)?;
 
     let Some(language) = found else {
         let is_script = |name: &&PathBuf| {
             files[*name].starts_with(b"#!")
-                && (kit.may_have_scripts || name.extension().is_some_and(|it| it == "sh"))
+                && (sources.may_have_scripts || name.extension().is_some_and(|it| it == "sh"))
         };
         let is_program = |name: &&PathBuf| is_script(name) || files[*name].starts_with(b"\x7fELF");
         let entry = if has_build || has_run {
@@ -70,7 +79,9 @@ pub fn gather(
             own.iter().find(is_program).filter(|_| own.len() == 1).cloned()
         };
         let entry = entry.ok_or_else(|| {
-            MissingTool(format!("{} is in no known language; cpjudge.toml can add one", kit.label))
+            let message =
+                format!("{} is in no known language; cpjudge.toml can add one", sources.name());
+            SetupError::new(SetupCause::MissingToolchain, message)
         })?;
         return Ok(Some(Gathered {
             language: scripts(has_build),
@@ -86,9 +97,9 @@ pub fn gather(
             || language.extensions.contains(&extension(name))
             || (language.extensions.is_empty() && extension(name) == "py")
     };
-    let sources: Vec<&PathBuf> = files.keys().filter(is_source).collect();
+    let candidates: Vec<&PathBuf> = files.keys().filter(is_source).collect();
     let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let wanted = kit.entry_point.as_deref().map(|it| stem(Path::new(it)));
+    let wanted = sources.entry_point.as_deref().map(|it| stem(Path::new(it)));
     let rank = |name: &&&PathBuf| {
         let has_main = [&b"void main"[..], b"fun main"]
             .iter()
@@ -100,12 +111,13 @@ pub fn gather(
             !own.contains(name),
         )
     };
-    let entry = (*sources
+    let entry = (*candidates
         .iter()
         .min_by_key(rank)
-        .with_context(|| format!("{} holds no source", kit.label))?)
+        .with_context(|| format!("{} holds no source", sources.name()))?)
     .clone();
-    let further = sources.into_iter().filter(|name| language.compiles_together && **name != entry);
+    let further =
+        candidates.into_iter().filter(|name| language.compiles_together && **name != entry);
     Ok(Some(Gathered {
         language: language.clone(),
         further_sources: further.cloned().collect(),
@@ -154,7 +166,7 @@ fn list(path: &Path, origins: &mut BTreeMap<PathBuf, PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn read(origins: &BTreeMap<PathBuf, PathBuf>, kit: &Kit) -> Result<Files> {
+fn read(origins: &BTreeMap<PathBuf, PathBuf>, sources: &SourceSet) -> Result<Files> {
     let mut files = Files::new();
     let mut total = 0;
     for (name, origin) in origins {
@@ -162,7 +174,7 @@ fn read(origins: &BTreeMap<PathBuf, PathBuf>, kit: &Kit) -> Result<Files> {
             Ok(text) => {
                 // The kernel would take the CR for a part of the interpreter's name.
                 let text = if text.starts_with("#!") { text.replace("\r\n", "\n") } else { text };
-                let filled = constants::fill(&text, &kit.constants, LARGEST_SOURCE);
+                let filled = constants::fill(&text, &sources.constants, LARGEST_SOURCE);
                 filled.with_context(|| origin.display().to_string())?.into_bytes()
             }
             Err(binary) => binary.into_bytes(),
@@ -171,7 +183,7 @@ fn read(origins: &BTreeMap<PathBuf, PathBuf>, kit: &Kit) -> Result<Files> {
         ensure!(
             total <= LARGEST_SOURCE.0,
             "{}: larger than the limit of {LARGEST_SOURCE}",
-            kit.label
+            sources.name()
         );
         files.insert(name.clone(), bytes);
     }

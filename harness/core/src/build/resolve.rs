@@ -1,0 +1,80 @@
+//! Finds the configuration, the language and the toolchain that a source set is built with.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::cache::Cache;
+use super::gather;
+use super::recipe::{Options, Recipe};
+use super::toolchain::Toolchain;
+use crate::load;
+use crate::model::{Config, Role, Sandbox, SetupError, Sink, SourceSet};
+use cpjudge_exec as exec;
+
+pub struct Resolver {
+    /// By folder.
+    pub configs: BTreeMap<PathBuf, Config>,
+    /// Opened by the first source that needs it.
+    pub cache: Option<Cache>,
+    toolchain: Toolchain,
+}
+
+impl Resolver {
+    pub fn new(sandbox: Sandbox) -> Self {
+        Self { configs: BTreeMap::new(), cache: None, toolchain: Toolchain::new(sandbox) }
+    }
+
+    /// `None` for a file that runs as it is.
+    pub fn recipe(
+        &mut self,
+        sources: &SourceSet,
+        options: &Options,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<Recipe>, SetupError> {
+        ensure_usable(sources)?;
+        if !sources.is_packaged() && exec::is_native_program(&sources.path) {
+            return Ok(None);
+        }
+        // A package has no say in how things are built here.
+        let folder =
+            if sources.is_packaged() { Path::new(".") } else { load::folder_of(&sources.path) };
+        let is_new = !self.configs.contains_key(folder);
+        let config = self.config(folder, sink)?.clone();
+        if is_new && config.sandbox == Sandbox::Strict && self.toolchain.sandbox != Sandbox::Strict
+        {
+            sink.warn(&format!(
+                "a cpjudge.toml asks for the strict sandbox for {}; give --sandbox strict",
+                sources.path.display()
+            ));
+        }
+        let options = if sources.role == Role::Solution { options } else { &Options::default() };
+        let Some(files) = gather::gather(sources, options.language.as_deref(), &config)? else {
+            return Ok(None);
+        };
+        let cache = match &mut self.cache {
+            Some(cache) => cache,
+            unopened => unopened.insert(Cache::open(sink)?),
+        };
+        let folder = folder.canonicalize().with_context(|| folder.display().to_string())?;
+        Recipe::new(sources, files, &folder, config, options, &mut self.toolchain, cache).map(Some)
+    }
+
+    pub fn config(&mut self, folder: &Path, sink: &mut dyn Sink) -> Result<&Config> {
+        if !self.configs.contains_key(folder) {
+            self.configs.insert(folder.into(), load::config::for_folder(folder, sink)?);
+        }
+        Ok(&self.configs[folder])
+    }
+}
+
+fn ensure_usable(sources: &SourceSet) -> Result<()> {
+    let name = sources.path.display();
+    let metadata = sources.path.metadata().with_context(|| name.to_string())?;
+    ensure!(metadata.is_file() || sources.is_packaged(), "{name}: not a file");
+    // An empty script would accept everything.
+    let is_empty = !metadata.is_dir() && metadata.len() == 0;
+    ensure!(sources.role != Role::Tool || !is_empty, "{name}: it is empty");
+    Ok(())
+}
