@@ -144,3 +144,28 @@ fn only_the_users_own_file_can_loosen_the_sandbox() {
     );
     desk.judge(&["test", "a.toy"]).has_entries(2, &["JE"]).says("cannot hide");
 }
+
+#[test]
+fn readable_applies_to_executables_and_commands() {
+    if !has_sandbox() {
+        return;
+    }
+    let desk = Desk::with_case("", "7");
+    // A command may read the files that it names, so the table is named only on stdin.
+    desk.write("data/table", "7").write("tests/1.in", desk.path("data/table").to_str().unwrap());
+    desk.script("script", "xargs cat");
+    fs::copy("/usr/bin/xargs", desk.path("native")).unwrap();
+    let readable = |folder: &str| format!("readable = ['{}']", desk.path(folder).display());
+    let judge = |solution: &[&str], own: &str, local: &str| {
+        desk.write(OWN_CONFIG, own).write("cpjudge.toml", local);
+        desk.judge(&[&["test", "--sandbox", "strict", "--tests", "tests"], solution].concat())
+    };
+    for solution in [&["script"][..], &["--command", "xargs cat"]] {
+        judge(solution, "", "").is(1, &["RE"]);
+        judge(solution, "", &readable("data")).is(1, &["RE"]);
+        judge(solution, &readable("data"), "").is(0, &["AC"]);
+    }
+    for solution in [&["script"][..], &["native"], &["--command", "xargs cat"]] {
+        judge(solution, &readable("tests"), "").has_entries(2, &["JE"]).says("cannot hide");
+    }
+}

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
+use crate::load::mentions::{self, LONGEST_SHEBANG};
 use cpjudge_exec::{self as exec, Blob};
 
 /// Files of these kinds can be included. No answer is named so.
@@ -53,32 +54,36 @@ pub fn installation(program: &Path) -> Vec<PathBuf> {
 fn target_folders(prefix: &Path) -> impl Iterator<Item = PathBuf> {
     let is_target = |name: &str| name.starts_with(env::consts::ARCH) && name.contains("-linux-");
     let entries = prefix.read_dir().into_iter().flatten().flatten();
-    entries.filter(move |it| it.file_name().to_str().is_some_and(is_target)).map(|it| it.path())
+    entries
+        .filter(move |entry| entry.file_name().to_str().is_some_and(is_target))
+        .map(|entry| entry.path())
 }
 
 /// The installation of each of these words that names a program on `PATH`.
 pub fn programs_named(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<PathBuf> {
     let programs = words.into_iter().filter_map(|word| exec::find_program(word.as_ref()));
-    programs.filter(|program| is_on_path(program)).flat_map(|it| installation(&it)).collect()
+    programs
+        .filter(|program| is_on_path(program))
+        .flat_map(|program| installation(&program))
+        .collect()
 }
 
 /// A file, and the installation of what its `#!` line names.
 pub fn with_interpreter(file: &Path) -> Vec<PathBuf> {
-    let head = Blob::open(file).and_then(|file| file.read(0..256)).unwrap_or_default();
+    let head =
+        Blob::open(file).and_then(|file| file.read(0..LONGEST_SHEBANG as u64)).unwrap_or_default();
     [vec![file.into()], interpreter_in(&head)].concat()
 }
 
 pub fn interpreter_in(script: &[u8]) -> Vec<PathBuf> {
-    let head = String::from_utf8_lossy(&script[..script.len().min(256)]);
-    let line = head.lines().next().and_then(|line| line.strip_prefix("#!"));
-    programs_named(line.unwrap_or_default().split_whitespace())
+    programs_named(mentions::shebang(script).split_whitespace())
 }
 
 /// The headers and modules in a folder, the nearest first. A link might lead to an answer.
 pub fn library_files(folder: &Path) -> Vec<PathBuf> {
     let is_library = |path: &Path| {
         path.extension()
-            .is_some_and(|extension| LIBRARY_EXTENSIONS.iter().any(|it| extension == *it))
+            .is_some_and(|extension| LIBRARY_EXTENSIONS.iter().any(|known| extension == *known))
     };
     let walk = WalkDir::new(folder).min_depth(1).max_depth(LIBRARY_DEPTH).into_iter();
     let entries = walk.filter_entry(|entry| !entry.is_hidden()).take(MOST_ENTRIES_SEEN).flatten();

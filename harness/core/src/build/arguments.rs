@@ -18,26 +18,26 @@ const MOST_SEPARATORS_IN_A_PATH: usize = 16;
 const SEPARATORS: &[char] = &[',', '=', ':', ';', ' ', '\t', '\n', '"', '\'', '@', '*'];
 
 /// The options that name a folder of a known kind, with their value attached or as the next word.
-const OPTIONS: &[(&str, Kind)] = &[
-    ("-I", Kind::Headers),
-    ("-iquote", Kind::Headers),
-    ("-isystem", Kind::Headers),
-    ("-idirafter", Kind::Headers),
-    ("-L", Kind::Libraries),
-    ("-Wl,-rpath", Kind::Libraries),
+const OPTIONS: &[(&str, FolderKind)] = &[
+    ("-I", FolderKind::Headers),
+    ("-iquote", FolderKind::Headers),
+    ("-isystem", FolderKind::Headers),
+    ("-idirafter", FolderKind::Headers),
+    ("-L", FolderKind::Libraries),
+    ("-Wl,-rpath", FolderKind::Libraries),
 ];
 
 /// The variables that lead a compiler or a runtime to files.
-pub const PATH_VARIABLES: &[(&str, Kind)] = &[
-    ("CPATH", Kind::Headers),
-    ("C_INCLUDE_PATH", Kind::Headers),
-    ("CPLUS_INCLUDE_PATH", Kind::Headers),
-    ("LIBRARY_PATH", Kind::Libraries),
+pub const PATH_VARIABLES: &[(&str, FolderKind)] = &[
+    ("CPATH", FolderKind::Headers),
+    ("C_INCLUDE_PATH", FolderKind::Headers),
+    ("CPLUS_INCLUDE_PATH", FolderKind::Headers),
+    ("LIBRARY_PATH", FolderKind::Libraries),
 ];
 
 /// What a folder is searched for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum FolderKind {
     Headers,
     Libraries,
     Anything,
@@ -49,7 +49,7 @@ pub struct Arguments {
     pub words: Vec<String>,
     pub response_files: BTreeSet<PathBuf>,
     /// They need not exist.
-    paths: BTreeSet<(PathBuf, Kind)>,
+    paths: BTreeSet<(PathBuf, FolderKind)>,
 }
 
 impl Arguments {
@@ -67,7 +67,7 @@ impl Arguments {
     /// Adds a language's `inputs`.
     pub fn with_inputs(mut self, inputs: &[String]) -> Self {
         for input in inputs {
-            self.add_paths_in(&value_of(input), Kind::Anything);
+            self.add_paths_in(&value_of(input), FolderKind::Anything);
         }
         self
     }
@@ -77,7 +77,7 @@ impl Arguments {
         self.paths().filter(|path| path.is_file() && !self.response_files.contains(*path))
     }
 
-    pub fn folders(&self) -> impl Iterator<Item = &(PathBuf, Kind)> {
+    pub fn folders(&self) -> impl Iterator<Item = &(PathBuf, FolderKind)> {
         self.paths.iter().filter(|(path, _)| path.is_dir())
     }
 
@@ -87,16 +87,19 @@ impl Arguments {
 
     /// They need not exist.
     pub fn header_folders(&self) -> Vec<PathBuf> {
-        self.paths.iter().filter(|it| it.1 == Kind::Headers).map(|it| it.0.clone()).collect()
+        let folders = self.paths.iter().filter(|(_, kind)| *kind == FolderKind::Headers);
+        folders.map(|(folder, _)| folder.clone()).collect()
     }
 
     fn add_word(&mut self, word: &str) {
         let previous = self.words.last().map_or("", String::as_str);
-        let option = OPTIONS.iter().find(|(it, _)| word.starts_with(it) || previous == *it);
-        self.add_paths_in(word.as_ref(), option.map_or(Kind::Anything, |(_, kind)| *kind));
+        let option =
+            OPTIONS.iter().find(|(option, _)| word.starts_with(option) || previous == *option);
+        self.add_paths_in(word.as_ref(), option.map_or(FolderKind::Anything, |(_, kind)| *kind));
         self.words.push(word.into());
         for (at, _) in word.match_indices('@') {
-            let Some(file) = cuts(&word[at + 1..]).find(|it| it.is_absolute() && it.is_file())
+            let Some(file) =
+                cuts(&word[at + 1..]).find(|path| path.is_absolute() && path.is_file())
             else {
                 continue;
             };
@@ -105,13 +108,16 @@ impl Arguments {
             {
                 let text = read_text(file, LARGEST_RESPONSE_FILE).unwrap_or_default();
                 let plain = || text.split_whitespace().map(Into::into).collect();
-                shlex::split(&text).unwrap_or_else(plain).iter().for_each(|it| self.add_word(it));
+                shlex::split(&text)
+                    .unwrap_or_else(plain)
+                    .iter()
+                    .for_each(|word| self.add_word(word));
             }
         }
     }
 
     /// A path may follow an option or a separator, and may hold separators itself.
-    fn add_paths_in(&mut self, word: &OsStr, kind: Kind) {
+    fn add_paths_in(&mut self, word: &OsStr, kind: FolderKind) {
         let word = word.to_string_lossy();
         let after_separators = word.match_indices(SEPARATORS).map(|(at, _)| at + 1);
         for start in [0].into_iter().chain(after_separators) {
@@ -119,7 +125,8 @@ impl Arguments {
             let is_in_option = |c: char| c.is_ascii_alphabetic() || c == '-';
             let rest =
                 if rest.starts_with('-') { rest.trim_start_matches(is_in_option) } else { rest };
-            let paths = cuts(rest).filter(|it| it.is_absolute() && !mentions::is_pseudo_file(it));
+            let paths =
+                cuts(rest).filter(|path| path.is_absolute() && !mentions::is_pseudo_file(path));
             let paths: Vec<&Path> = paths.collect();
             // Of `/a/my lib`, the folder `/a/my` is not meant.
             match paths.iter().rfind(|path| path.exists()) {

@@ -32,11 +32,11 @@ pub const OUT: &str = "out";
 pub struct Cache {
     root: PathBuf,
     has_grown: AtomicBool,
-    _stand_in: Option<TempDir>,
+    _temporary: Option<TempDir>,
 }
 
 /// A finished build, safe from eviction as long as this lives.
-pub struct Stored {
+pub struct CachedBuild {
     pub folder: PathBuf,
     pub record: Record,
     _lease: File,
@@ -54,7 +54,7 @@ impl Cache {
             };
             check().with_context(|| root.display().to_string())
         });
-        let (root, stand_in) = match usable {
+        let (root, temporary) = match usable {
             Ok(root) => (root, None),
             Err(error) => {
                 sink.warn(&format!("builds are not kept, as there is no cache: {error:#}"));
@@ -62,7 +62,7 @@ impl Cache {
                 (folder.path().canonicalize()?, Some(folder))
             }
         };
-        Ok(Self { root, has_grown: AtomicBool::new(false), _stand_in: stand_in })
+        Ok(Self { root, has_grown: AtomicBool::new(false), _temporary: temporary })
     }
 
     /// For a build that is itself a program. Those that a runtime reads work on any mount.
@@ -81,7 +81,7 @@ impl Cache {
         &self,
         key: &str,
         make: impl FnOnce(&Path) -> Result<Record, SetupError>,
-    ) -> Result<Stored, SetupError> {
+    ) -> Result<CachedBuild, SetupError> {
         let slot = self.root.join(key);
         let failed = |error: anyhow::Error| {
             SetupError::from(
@@ -91,7 +91,7 @@ impl Cache {
         let find = || {
             entries(&slot, BUILD).into_iter().find_map(|folder| {
                 let record =
-                    Record::read(&folder).filter(|it| it.still_holds(&folder.join(OUT)))?;
+                    Record::read(&folder).filter(|record| record.still_holds(&folder.join(OUT)))?;
                 Some((folder, record))
             })
         };
@@ -103,7 +103,7 @@ impl Cache {
         let mut _turn = None;
         if found.is_none() {
             // Whoever had the turn before us may have made just this build.
-            _turn = Some(take_turn(&slot).map_err(failed)?);
+            _turn = Some(lock_for_building(&slot).map_err(failed)?);
             found = find();
         }
         let (folder, record) = if let Some(found) = found {
@@ -114,7 +114,7 @@ impl Cache {
             let record = make(draft.path())?;
             (publish(draft, &record).map_err(failed)?, record)
         };
-        Ok(Stored { folder, record, _lease: lease })
+        Ok(CachedBuild { folder, record, _lease: lease })
     }
 
     /// Removes the slots that have been unused longest, until the rest fit.
@@ -123,7 +123,9 @@ impl Cache {
             return;
         }
         let mut slots = entries(&self.root, "");
-        slots.sort_by_cached_key(|slot| slot.metadata().and_then(|it| it.modified()).ok());
+        slots.sort_by_cached_key(|slot| {
+            slot.metadata().and_then(|metadata| metadata.modified()).ok()
+        });
         let size = |slot: &PathBuf| {
             let files = WalkDir::new(slot).into_iter().flatten();
             files.filter_map(|file| Some(file.metadata().ok()?.len())).sum::<u64>()
@@ -141,7 +143,7 @@ impl Cache {
 fn entries(folder: &Path, prefix: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let entries =
-        entries.filter(|it| it.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()));
+        entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()));
     entries.map(|entry| entry.path()).collect()
 }
 
@@ -173,7 +175,7 @@ fn is_still_at(handle: &File, path: &Path) -> bool {
 }
 
 /// Waits until nobody else builds in this slot. A blocking lock would not notice Ctrl-C.
-fn take_turn(slot: &Path) -> Result<File> {
+fn lock_for_building(slot: &Path) -> Result<File> {
     let turn = File::create(slot.join("turn"))?;
     loop {
         match turn.try_lock() {

@@ -64,9 +64,9 @@ pub fn solvers(
         }
     }
     let mut messages = messages_of(&build)?;
-    let own = || messages.iter().filter(|it| it.package_id.starts_with("path+"));
-    if own().flat_map(|it| &it.filenames).any(|file| is_older_than_a_source(file, root)) {
-        cargo.clean(own().map(|it| &*it.package_id))?;
+    let own = || messages.iter().filter(|message| message.package_id.starts_with("path+"));
+    if own().flat_map(|message| &message.filenames).any(|file| is_older_than_a_source(file, root)) {
+        cargo.clean(own().map(|message| &*message.package_id))?;
         let is_known = |name: &&str| binaries.as_ref().is_none_or(|known| known.contains(*name));
         build = cargo.build(names.iter().copied().filter(is_known))?;
         messages = messages_of(&build)?;
@@ -101,7 +101,7 @@ pub fn sources_of(artifact: &Path) -> Vec<PathBuf> {
 fn is_older_than_a_source(artifact: &Path, root: &Path) -> bool {
     let Some(built) = Stamp::of(artifact) else { return false };
     let sources = sources_of(artifact);
-    sources.iter().filter_map(|file| Stamp::of(&root.join(file))).any(|it| it.is_after(built))
+    sources.iter().filter_map(|file| Stamp::of(&root.join(file))).any(|stamp| stamp.is_after(built))
 }
 
 fn messages_of(build: &Captured) -> Result<Vec<Message>> {
@@ -113,7 +113,9 @@ fn messages_of(build: &Captured) -> Result<Vec<Message>> {
 /// Only cargo's word counts: a binary from an earlier build may still lie in `target`.
 fn binary(name: &str, messages: &[Message], cargo_log: &Excerpt) -> Result<PathBuf, SetupError> {
     let is_own = |message: &&Message| message.target.is("bin") && message.target.name == name;
-    if let Some(path) = messages.iter().filter(is_own).find_map(|it| it.executable.as_ref()) {
+    if let Some(path) =
+        messages.iter().filter(is_own).find_map(|message| message.executable.as_ref())
+    {
         return Ok(path.clone());
     }
     let mut log = errors(messages.iter().filter(is_own));
@@ -164,7 +166,11 @@ impl Cargo<'_> {
 
     fn binaries(&mut self) -> Result<BTreeSet<String>> {
         let packages = self.packages()?;
-        Ok(packages.iter().flat_map(|it| it.targets("bin")).map(|it| it.name.clone()).collect())
+        Ok(packages
+            .iter()
+            .flat_map(|package| package.targets("bin"))
+            .map(|target| target.name.clone())
+            .collect())
     }
 
     fn packages(&mut self) -> Result<Vec<Package>> {

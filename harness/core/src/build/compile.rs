@@ -11,11 +11,11 @@ use anyhow::{Context, Result, anyhow};
 use walkdir::WalkDir;
 
 use super::arguments::Arguments;
-use super::cache::{Cache, OUT, Stored};
-use super::inputs::{self, Inputs};
+use super::cache::{Cache, CachedBuild, OUT};
+use super::inputs;
+use super::placeholders::Placeholders;
 use super::recipe::Recipe;
-use super::record::{Record, Stamp};
-use super::template::Values;
+use super::record::{Inputs, Record, Stamp};
 use super::{depfile, gather};
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::model::{
@@ -31,54 +31,54 @@ const LOG_ENDS: (u64, u64) = (16 << 10, 2 << 10);
 
 pub struct Built {
     pub recipe: Recipe,
-    stored: Stored,
+    cached: CachedBuild,
 }
 
 pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built, SetupError> {
     if recipe.runs_from_its_build() {
         cache.ensure_allows_programs()?;
     }
-    let command = recipe.compile_values_in(Path::new(OUT)).command(&recipe.language.compile);
+    let command = recipe.compile_placeholders_in(Path::new(OUT)).command(&recipe.language.compile);
     let key = recipe.key(&command, &recipe.identity());
     let mut compiler = Compiler { recipe: &recipe, cache, runner, header_folder: None };
-    let stored = cache.find_or_make(&key, |draft| compiler.compile_source(draft))?;
-    Ok(Built { recipe, stored })
+    let cached = cache.find_or_make(&key, |draft| compiler.compile_source(draft))?;
+    Ok(Built { recipe, cached })
 }
 
 impl Built {
     pub fn log(&self) -> Excerpt {
-        Excerpt::whole(self.stored.record.log.as_str())
+        Excerpt::whole(self.cached.record.log.as_str())
     }
 
     /// The files that the compiler says it read.
     pub fn listed(&self) -> impl Iterator<Item = &PathBuf> {
-        self.stored.record.listed()
+        self.cached.record.listed()
     }
 
     /// Runtimes with a heap and a stack of their own are told the limits.
     pub fn program(&self, limits: &Limits) -> Result<Program, SetupError> {
         let Recipe { language, debug, file, .. } = &self.recipe;
-        let out = self.stored.folder.join(OUT);
+        let out = self.cached.folder.join(OUT);
         // A runtime needs room for itself, and must notice a full stack before the kernel does.
         let memory_mib = limits.memory.0 >> 20;
         let heap_mib = memory_mib.saturating_sub(48).max(memory_mib / 2).max(8);
         let stack = exec::stack_ceiling().map_or(limits.stack, |most| most.min(limits.stack));
         let stack_kib = (stack.min(Size::mib(1024)).0 >> 10) * 15 / 16;
-        let values = (self.recipe.values_in(&out))
+        let placeholders = (self.recipe.placeholders_in(&out))
             .with("heap_mib", heap_mib.to_string())
             .with("stack_kib", stack_kib.to_string());
         let mut env = language.env.clone();
         env.extend(language.debug_env.clone().into_iter().filter(|_| *debug));
         let built_as = self.recipe.source_in(&out);
         Ok(Program {
-            env: env.into_iter().map(|(name, value)| (name, values.word(&value))).collect(),
+            env: env.into_iter().map(|(name, value)| (name, placeholders.word(&value))).collect(),
             source: Some(Arc::new(Source {
                 file: file.clone(),
                 built_as: built_as.file_name().unwrap_or_default().to_string_lossy().into(),
                 out_of_memory: language.out_of_memory.clone(),
             })),
             confinement: self.recipe.confinement_in(&out, false),
-            ..self.recipe.program("run", &values.command(&language.run))?
+            ..self.recipe.program("run", &placeholders.command(&language.run))?
         })
     }
 }
@@ -95,40 +95,43 @@ impl Compiler<'_> {
     fn compile_source(&mut self, draft: &Path) -> Result<Record, SetupError> {
         let recipe = self.recipe;
         let out = draft.join(OUT);
-        let mut copies = recipe.companions.clone();
+        let mut copies = recipe.other_files.clone();
         // A `run` script may be what the `build` script makes.
         let copy = recipe.copy_name.clone().filter(|name| name != "run" || !recipe.text.is_empty());
         copies.extend(copy.map(|name| (name.into(), recipe.text.clone())));
         gather::write(&copies, &out).context("cannot copy the source")?;
-        let mut values = recipe.compile_values_in(&out);
+        let mut placeholders = recipe.compile_placeholders_in(&out);
         let header = self.precompiled_header();
         if let Some(header) = &header {
-            let mut includes = values.command(&["{includes}".into()]);
+            let mut includes = placeholders.command(&["{includes}".into()]);
             includes.extend(["-I".into(), header.folder.join(OUT).into()]);
-            values = values.with_all("includes", includes);
+            placeholders = placeholders.with_all("includes", includes);
             self.header_folder = Some(header.folder.join(OUT));
         }
         let header_folder = self.header_folder.clone();
         let inputs = |mut listed: Vec<PathBuf>| {
-            listed.retain(|file| header_folder.as_ref().is_none_or(|it| !file.starts_with(it)));
+            listed.retain(|file| {
+                header_folder.as_ref().is_none_or(|folder| !file.starts_with(folder))
+            });
             Inputs::of_source(recipe, &out, listed)
         };
-        let mut record = self.run("compile", &recipe.language.compile, values, draft, inputs)?;
+        let mut record =
+            self.run("compile", &recipe.language.compile, placeholders, draft, inputs)?;
         if let Some(header) = header {
             // The compiler does not list what it took from a precompiled header.
             record.include(header.record);
         }
         record.is_reusable &= recipe.copy_name.is_some()
-            || read_raw(&recipe.absolute, LARGEST_SOURCE).is_ok_and(|now| now == recipe.raw);
+            || read_raw(&recipe.absolute, LARGEST_SOURCE).is_ok_and(|now| now == recipe.text);
         Ok(record)
     }
 
     /// A folder in which GCC finds the big header precompiled. It is only a short cut: where it
     /// cannot be made or does not fit, the compiler reads the real header.
-    fn precompiled_header(&mut self) -> Option<Stored> {
+    fn precompiled_header(&mut self) -> Option<CachedBuild> {
         let (recipe, cache) = (self.recipe, self.cache);
         let template = &recipe.language.precompile;
-        let command = recipe.values.command(template);
+        let command = recipe.placeholders.command(template);
         let is_clang = command.first()?.to_string_lossy().contains("clang");
         memchr::memmem::find(&recipe.text, BIG_HEADER.as_bytes()).filter(|_| !is_clang)?;
         let arguments = Arguments::of(&command);
@@ -137,14 +140,14 @@ impl Compiler<'_> {
             return None;
         }
         let make = |draft: &Path| {
-            let (source, stand_in) = (draft.join("header.h"), draft.join(OUT).join(BIG_HEADER));
-            (fs::create_dir_all(stand_in.with_file_name("")))
-                .and_then(|()| fs::write(&stand_in, format!("#include_next <{BIG_HEADER}>\n")))
+            let (source, wrapper) = (draft.join("header.h"), draft.join(OUT).join(BIG_HEADER));
+            (fs::create_dir_all(wrapper.with_file_name("")))
+                .and_then(|()| fs::write(&wrapper, format!("#include_next <{BIG_HEADER}>\n")))
                 .and_then(|()| fs::write(&source, format!("#include <{BIG_HEADER}>\n")))
                 .context("cannot write the header")?;
-            let values = recipe.values.clone().with("source", source);
-            let values = values.with("binary", stand_in.with_extension("h.gch"));
-            self.run("precompile", template, values, draft, |mut listed| {
+            let placeholders = recipe.placeholders.clone().with("source", source);
+            let placeholders = placeholders.with("binary", wrapper.with_extension("h.gch"));
+            self.run("precompile", template, placeholders, draft, |mut listed| {
                 listed.retain(|file| !file.starts_with(draft));
                 Inputs::of_headers(&arguments, listed)
             })
@@ -156,14 +159,14 @@ impl Compiler<'_> {
         &mut self,
         key: &str,
         template: &[String],
-        values: Values,
+        placeholders: Placeholders,
         draft: &Path,
         inputs: impl FnOnce(Vec<PathBuf>) -> Inputs,
     ) -> Result<Record, SetupError> {
         let (out, depfile) = (draft.join(OUT), draft.join("deps"));
         fs::write(&depfile, "").context("cannot write to the cache")?;
         let began = Stamp::of(&depfile).context("cannot read from the cache")?;
-        let command = values.with("deps", &depfile).command(template);
+        let command = placeholders.with("deps", &depfile).command(template);
         let log = if command.is_empty() {
             String::new()
         } else {
@@ -177,8 +180,8 @@ impl Compiler<'_> {
 
     /// A folder that the compiler may keep from build to build. Other commands get other folders,
     /// so that a stranger's command cannot plant anything in it.
-    fn compilers_cache(&self) -> Result<Stored, SetupError> {
-        let command = self.recipe.values.command(&self.recipe.language.compile);
+    fn compiler_cache(&self) -> Result<CachedBuild, SetupError> {
+        let command = self.recipe.placeholders.command(&self.recipe.language.compile);
         let key = self.recipe.key(&command, &[b"the compiler's own cache"]);
         self.cache.find_or_make(&key, |_| Ok(Record::of_text(String::new())))
     }
@@ -207,8 +210,8 @@ impl Compiler<'_> {
             .extend(self.header_folder.clone().filter(|_| confinement.mode == Sandbox::Strict));
         let is_confined = confinement.mode != Sandbox::Off;
         let variable = self.recipe.language.cache_variable.clone().filter(|_| is_confined);
-        let own_cache = variable.as_ref().map(|_| self.compilers_cache()).transpose()?;
-        if let (Some(variable), Some(Stored { folder, .. })) = (variable, &own_cache) {
+        let own_cache = variable.as_ref().map(|_| self.compiler_cache()).transpose()?;
+        if let (Some(variable), Some(CachedBuild { folder, .. })) = (variable, &own_cache) {
             program.env.push((variable, folder.join(OUT).into()));
             confinement.writes.push(folder.join(OUT));
         }

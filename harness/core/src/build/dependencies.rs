@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{self, Path, PathBuf};
 
-use super::arguments::{Arguments, Kind};
+use super::arguments::{Arguments, FolderKind};
 use super::compile::Built;
-use super::inputs::{Installed, is_systems};
+use super::inputs::{InstalledFiles, is_system_file};
 use super::recipe::Recipe;
 use super::tree::{self, Tree};
 use crate::load::mentions::{self, Quotes};
@@ -31,7 +31,7 @@ pub fn of_executable(file: &Path) -> BTreeSet<PathBuf> {
 pub fn of_failure(file: &Path, error: &SetupError, config: Option<&Config>) -> BTreeSet<PathBuf> {
     let log = text::plain(error.log.joined());
     let paths = log.lines().filter_map(|line| line[line.find('/')?..].split(':').next());
-    let named = paths.map(Path::new).filter(|path| path.is_file() && !is_systems(path));
+    let named = paths.map(Path::new).filter(|path| path.is_file() && !is_system_file(path));
     let files: Vec<PathBuf> = [file].into_iter().chain(named).map(Into::into).collect();
     let searched = config.map_or(&[][..], |config| &config.include_paths);
     without_system(mentions::places(&files, searched, Quotes::Included))
@@ -39,7 +39,7 @@ pub fn of_failure(file: &Path, error: &SetupError, config: Option<&Config>) -> B
 
 pub fn digest_build(built: &Built, code: &mut fingerprint::Code) {
     code.add_words(&settings_of(&built.recipe));
-    let folder = (!built.recipe.is_sealed).then(|| built.recipe.folder());
+    let folder = (!built.recipe.is_packaged).then(|| built.recipe.folder());
     code.add(folder, own_files(built, Quotes::All));
 }
 
@@ -50,30 +50,37 @@ pub fn digest_executable(file: &Path, code: &mut fingerprint::Code) {
 /// The files and folders that a configuration leads the compilers to.
 pub fn configured_paths(config: &Config) -> Vec<PathBuf> {
     let languages = config.languages.iter();
-    let words = languages.flat_map(|it| {
-        [&it.compiler, &it.compile, &it.flags, &it.debug_flags, &it.run, &it.inputs]
+    let words = languages.flat_map(|language| {
+        [
+            &language.compiler,
+            &language.compile,
+            &language.flags,
+            &language.debug_flags,
+            &language.run,
+            &language.inputs,
+        ]
     });
     let words: Vec<_> = words.flatten().map(Into::into).collect();
     let arguments = Arguments::of(&words);
     let named = arguments.paths().chain(&config.include_paths);
-    named.filter(|path| !is_systems(path)).cloned().collect()
+    named.filter(|path| !is_system_file(path)).cloned().collect()
 }
 
 /// All but the system's and the toolchain's own, which differ from machine to machine.
 fn own_files(built: &Built, quotes: Quotes) -> BTreeSet<PathBuf> {
     let recipe = &built.recipe;
-    let installed = Installed::of(recipe);
+    let installed = InstalledFiles::of(recipe);
     let is_own = |file: &PathBuf| !installed.holds(file);
 
     let (mut files, mut searched) = (Vec::new(), module_folders(recipe.folder()));
-    files.extend((!recipe.is_sealed).then(|| recipe.absolute.clone()));
+    files.extend((!recipe.is_packaged).then(|| recipe.absolute.clone()));
     for arguments in [recipe.compile_arguments(), recipe.run_arguments()] {
         files.extend(arguments.files().chain(&arguments.response_files).cloned());
         for (folder, kind) in arguments.folders().filter(|(folder, _)| is_own(folder)) {
             searched.push(folder.clone());
-            if *kind != Kind::Headers {
-                let is_code = |it: &PathBuf| {
-                    tree::is_compiled(it) || it.extension() == recipe.absolute.extension()
+            if *kind != FolderKind::Headers {
+                let is_code = |file: &PathBuf| {
+                    tree::is_compiled(file) || file.extension() == recipe.absolute.extension()
                 };
                 files
                     .extend(Tree::new(folder, *kind).files().into_iter().flatten().filter(is_code));
@@ -93,35 +100,46 @@ pub fn digest_command(line: &str, code: &mut fingerprint::Code) {
     let words = words.iter().map(String::as_str).chain(mentions::shell_words(line));
     let paths = words.filter_map(|word| path::absolute(word).ok());
     let paths: Vec<PathBuf> =
-        paths.filter(|it| !is_systems(it) && !mentions::is_pseudo_file(it)).collect();
-    let trees = paths.iter().filter(|it| it.is_dir()).map(|it| Tree::new(it, Kind::Anything));
-    let compiled = trees.filter_map(|it| it.files()).flatten().filter(|it| tree::is_compiled(it));
+        paths.filter(|path| !is_system_file(path) && !mentions::is_pseudo_file(path)).collect();
+    let trees = paths
+        .iter()
+        .filter(|path| path.is_dir())
+        .map(|folder| Tree::new(folder, FolderKind::Anything));
+    let compiled =
+        trees.filter_map(|tree| tree.files()).flatten().filter(|file| tree::is_compiled(file));
     let files: Vec<PathBuf> =
-        paths.iter().filter(|it| it.is_file()).cloned().chain(compiled).collect();
+        paths.iter().filter(|path| path.is_file()).cloned().chain(compiled).collect();
     code.add(Some(Path::new(".")), of_scripts(&files));
 }
 
 fn of_scripts(files: &[PathBuf]) -> BTreeSet<PathBuf> {
     let searched: Vec<PathBuf> =
-        files.iter().flat_map(|it| module_folders(folder_of(it))).collect();
+        files.iter().flat_map(|file| module_folders(folder_of(file))).collect();
     without_system(mentions::places(files, &searched, Quotes::All))
 }
 
 fn without_system(mut places: BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
-    places.retain(|place| !is_systems(place));
+    places.retain(|place| !is_system_file(place));
     places
 }
 
 /// Where runtimes look for the modules of a program in `folder`, besides that folder.
 fn module_folders(folder: &Path) -> Vec<PathBuf> {
     let lists: Vec<_> = MODULE_VARIABLES.iter().filter_map(env::var_os).collect();
-    let packages = folder.ancestors().map(|it| it.join("node_modules")).filter(|it| it.is_dir());
-    lists.iter().flat_map(env::split_paths).filter(|it| it.is_absolute()).chain(packages).collect()
+    let packages =
+        folder.ancestors().map(|above| above.join("node_modules")).filter(|path| path.is_dir());
+    lists
+        .iter()
+        .flat_map(env::split_paths)
+        .filter(|path| path.is_absolute())
+        .chain(packages)
+        .collect()
 }
 
 /// The words that make a source into one program or another, less the folders of this checkout.
 fn settings_of(Recipe { language, config, debug, .. }: &Recipe) -> Vec<String> {
-    let mut folders: Vec<PathBuf> = config.files.iter().map(|it| folder_of(it).into()).collect();
+    let mut folders: Vec<PathBuf> =
+        config.files.iter().map(|file| folder_of(file).into()).collect();
     folders.extend(env::home_dir());
     folders.retain(|folder| folder.parent().is_some());
     folders.sort_by_key(|folder| std::cmp::Reverse(folder.as_os_str().len()));
@@ -130,7 +148,9 @@ fn settings_of(Recipe { language, config, debug, .. }: &Recipe) -> Vec<String> {
     let env = language.env.iter().flat_map(<[&String; 2]>::from);
     let words = lists.into_iter().flatten().chain(debug_flags).chain(env).chain([&language.id]);
     let placeless = |word: &String| {
-        folders.iter().fold(word.clone(), |word, it| word.replace(&*it.to_string_lossy(), ""))
+        folders
+            .iter()
+            .fold(word.clone(), |word, folder| word.replace(&*folder.to_string_lossy(), ""))
     };
     words.map(placeless).collect()
 }

@@ -6,10 +6,11 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_8};
 use walkdir::WalkDir;
 
 use super::toolchain;
-use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::load::clean::{LARGEST_SOURCE, cleaned, read_raw};
 use crate::load::constants;
 use crate::model::{Config, Language, SetupCause, SetupError, SourceSet};
 
@@ -18,12 +19,14 @@ const ENTRY_STEMS: &[&str] = &["__main__", "main"];
 /// Each file's name with its bytes.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
-pub struct Gathered {
+pub struct SourceFiles {
     pub language: Language,
     pub entry: PathBuf,
     /// What is compiled together with the entry.
     pub further_sources: Vec<PathBuf>,
     pub files: Files,
+    /// Whether a copy of the entry is built, and not the file where it lies.
+    pub is_copied: bool,
 }
 
 /// `None` for a user's file that is in no language, and so runs as it is.
@@ -31,15 +34,11 @@ pub fn gather(
     sources: &SourceSet,
     language: Option<&str>,
     config: &Config,
-) -> Result<Option<Gathered>, SetupError> {
+) -> Result<Option<SourceFiles>, SetupError> {
     let path = &sources.path;
     if !sources.is_copied() {
-        let Some(language) = toolchain::language(path, language, config)?.cloned() else {
-            return Ok(None);
-        };
-        let entry = PathBuf::from(path.file_name().unwrap_or_default());
-        let files = [(entry.clone(), read_raw(path, LARGEST_SOURCE)?)].into();
-        return Ok(Some(Gathered { language, entry, further_sources: Vec::new(), files }));
+        let language = toolchain::language(path, language, config)?;
+        return Ok(language.map(|language| lone_file(path, language)).transpose()?);
     }
     let mut origins = BTreeMap::new();
     list(path, &mut origins)?;
@@ -50,8 +49,9 @@ pub fn gather(
     let mut found = None;
     if !has_build && !has_run {
         let name = language.or(sources.language.as_deref());
-        let is_known =
-            |name: &str| config.languages.iter().any(|it| it.id == name) || language.is_some();
+        let is_known = |name: &str| {
+            config.languages.iter().any(|known| known.id == name) || language.is_some()
+        };
         for origin in origins.values().filter(|_| name.is_none_or(is_known)) {
             found = found.or(toolchain::language(origin, name, config)?);
         }
@@ -60,17 +60,19 @@ pub fn gather(
         }
     }
     let own: Vec<PathBuf> = origins.keys().cloned().collect();
-    let overlay =
-        found.and_then(|it| sources.overlays.get(if it.id == "pypy" { "python" } else { &it.id }));
+    let overlay = found.and_then(|found| {
+        sources.overlays.get(if found.id == "pypy" { "python" } else { &found.id })
+    });
     for extra in sources.extra_files.iter().chain(overlay.or(sources.overlays.get("default"))) {
         list(extra, &mut origins)?;
     }
-    let files = read(&origins, sources)?;
+    let mut files = read(&origins, sources)?;
 
     let Some(language) = found else {
         let is_script = |name: &&PathBuf| {
             files[*name].starts_with(b"#!")
-                && (sources.may_have_scripts || name.extension().is_some_and(|it| it == "sh"))
+                && (sources.may_have_scripts
+                    || name.extension().is_some_and(|extension| extension == "sh"))
         };
         let is_program = |name: &&PathBuf| is_script(name) || files[*name].starts_with(b"\x7fELF");
         let entry = if has_build || has_run {
@@ -83,47 +85,70 @@ pub fn gather(
                 format!("{} is in no known language; cpjudge.toml can add one", sources.name());
             SetupError::new(SetupCause::MissingToolchain, message)
         })?;
-        return Ok(Some(Gathered {
+        return Ok(Some(SourceFiles {
             language: scripts(has_build),
             entry,
             further_sources: Vec::new(),
             files,
+            is_copied: true,
         }));
     };
-    let extension =
-        |name: &Path| name.extension().unwrap_or_default().to_string_lossy().into_owned();
+    let (entry, further_sources) = entry_point(sources, language, &files, &own)?;
+    files.insert(entry.clone(), cleaned(&files[&entry]).with_context(|| sources.name())?);
+    Ok(Some(SourceFiles {
+        language: language.clone(),
+        entry,
+        further_sources,
+        files,
+        is_copied: true,
+    }))
+}
+
+fn lone_file(path: &Path, language: &Language) -> Result<SourceFiles> {
+    let raw = read_raw(path, LARGEST_SOURCE)?;
+    // Compilers cope with CRLF and a UTF-8 mark, but not with UTF-16.
+    let is_copied = language.source_name.is_some()
+        || Encoding::for_bom(&raw).is_some_and(|(encoding, _)| encoding != UTF_8);
+    let entry = PathBuf::from(path.file_name().unwrap_or_default());
+    let files = [(entry.clone(), if is_copied { cleaned(&raw)? } else { raw })].into();
+    Ok(SourceFiles {
+        language: language.clone(),
+        entry,
+        further_sources: Vec::new(),
+        files,
+        is_copied,
+    })
+}
+
+/// The entry point, and what is compiled with it. The `own` files are those not laid over it.
+fn entry_point(
+    sources: &SourceSet,
+    language: &Language,
+    files: &Files,
+    own: &[PathBuf],
+) -> Result<(PathBuf, Vec<PathBuf>)> {
     let is_source = |name: &&PathBuf| {
+        let extension = name.extension().unwrap_or_default().to_string_lossy().into_owned();
         (own.len() == 1 && **name == own[0])
-            || language.extensions.contains(&extension(name))
-            || (language.extensions.is_empty() && extension(name) == "py")
+            || language.extensions.contains(&extension)
+            || (language.extensions.is_empty() && extension == "py")
     };
-    let candidates: Vec<&PathBuf> = files.keys().filter(is_source).collect();
     let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let wanted = sources.entry_point.as_deref().map(|it| stem(Path::new(it)));
-    let rank = |name: &&&PathBuf| {
-        let has_main = [&b"void main"[..], b"fun main"]
-            .iter()
-            .any(|it| memchr::memmem::find(&files[**name], it).is_some());
+    let wanted = sources.entry_point.as_deref().map(|name| stem(Path::new(name)));
+    let rank = |name: &&PathBuf| {
+        let holds = |words: &str| memchr::memmem::find(&files[*name], words.as_bytes()).is_some();
         (
             Some(stem(name)) != wanted,
             !ENTRY_STEMS.contains(&&*stem(name)),
-            !has_main,
+            !holds("void main") && !holds("fun main"),
             !own.contains(name),
         )
     };
-    let entry = (*candidates
-        .iter()
-        .min_by_key(rank)
-        .with_context(|| format!("{} holds no source", sources.name()))?)
-    .clone();
-    let further =
-        candidates.into_iter().filter(|name| language.compiles_together && **name != entry);
-    Ok(Some(Gathered {
-        language: language.clone(),
-        further_sources: further.cloned().collect(),
-        entry,
-        files,
-    }))
+    let candidates = files.keys().filter(is_source);
+    let entry = candidates.clone().min_by_key(rank);
+    let entry = entry.with_context(|| format!("{} holds no source", sources.name()))?;
+    let further = candidates.filter(|name| language.compiles_together && *name != entry);
+    Ok((entry.clone(), further.cloned().collect()))
 }
 
 pub fn write(files: &Files, folder: &Path) -> std::io::Result<()> {

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, slice};
 
-use super::arguments::{Arguments, Kind};
+use super::arguments::{Arguments, FolderKind};
 use super::recipe::Recipe;
+use super::record::Inputs;
 use super::tree::Tree;
 use super::{access, shims};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
@@ -20,41 +21,32 @@ use cpjudge_exec::{self as exec, Blob};
 /// With these, a source has the assembler or a second compiler read files, which nobody lists.
 const UNLISTED_INCLUDES: &[&str] = &[".incbin", ".include \\\"", "import \"C\""];
 
-#[derive(Default)]
-pub struct Inputs {
-    /// What the compiler says it read.
-    pub listed: Vec<PathBuf>,
-    /// Other files, and the places where a new file would change the build.
-    pub places: BTreeSet<PathBuf>,
-    /// Folders of which it may have read any file.
-    pub trees: Vec<Tree>,
-    pub is_complete: bool,
-}
-
 impl Inputs {
     /// Of compiling the source in `out`, after the compiler has `listed` these files.
     pub fn of_source(recipe: &Recipe, out: &Path, listed: Vec<PathBuf>) -> Self {
-        let (arguments, toolchain) = (recipe.compile_arguments(), Installed::of(recipe));
+        let (arguments, toolchain) = (recipe.compile_arguments(), InstalledFiles::of(recipe));
         let has_list = !listed.is_empty();
         let mut inputs = Self::of_headers(&arguments, listed);
         inputs.is_complete =
             (inputs.is_complete || !has_list) && can_be_known(recipe, &arguments, &inputs.listed);
 
         let source = recipe.source_in(out);
-        let copies = recipe.companions.keys().map(|name| out.join(name));
-        let own = inputs.listed.iter().chain(arguments.files()).filter(|it| !toolchain.holds(it));
+        let copies = recipe.other_files.keys().map(|name| out.join(name));
+        let own =
+            inputs.listed.iter().chain(arguments.files()).filter(|file| !toolchain.holds(file));
         let own = [source.clone()].into_iter().chain(copies).chain(own.cloned());
         let own: Vec<PathBuf> = own.filter(|file| is_text(file)).collect();
         let mut searched = arguments.header_folders();
-        if !recipe.is_sealed {
+        if !recipe.is_packaged {
             searched.push(recipe.folder().into());
-            let headers = inputs.listed.iter().filter(|it| **it != source && own.contains(it));
-            inputs.places.extend(headers.flat_map(|it| hiding_places(it, recipe.folder())));
+            let headers =
+                inputs.listed.iter().filter(|file| **file != source && own.contains(file));
+            inputs.places.extend(headers.flat_map(|header| hiding_places(header, recipe.folder())));
         }
         inputs.places.extend(mentions::places(&own, &searched, Quotes::Included));
         for file in own.iter().chain(arguments.files().filter(|file| is_text(file))) {
             let text = read_text(file, LARGEST_SOURCE).unwrap_or_default();
-            inputs.is_complete &= !UNLISTED_INCLUDES.iter().any(|it| text.contains(it));
+            inputs.is_complete &= !UNLISTED_INCLUDES.iter().any(|words| text.contains(words));
             if *file == source || inputs.listed.contains(file) {
                 continue;
             }
@@ -66,8 +58,10 @@ impl Inputs {
             }
         }
         // GCC takes a precompiled header in the place of a header, and then lists neither.
-        let headers = inputs.places.iter().filter(|it| has_list && is_header(it) && it.is_file());
-        let precompiled: Vec<PathBuf> = headers.map(|it| it.with_added_extension("gch")).collect();
+        let headers =
+            inputs.places.iter().filter(|file| has_list && is_header(file) && file.is_file());
+        let precompiled: Vec<PathBuf> =
+            headers.map(|header| header.with_added_extension("gch")).collect();
         inputs.places.extend(precompiled);
         inputs.add_named(&arguments, has_list);
 
@@ -85,7 +79,7 @@ impl Inputs {
     pub fn of_headers(arguments: &Arguments, listed: Vec<PathBuf>) -> Self {
         // Otherwise the compiler has changed its folder, or the list has been misread.
         let is_complete =
-            !listed.is_empty() && listed.iter().all(|it| it.is_absolute() && it.is_file());
+            !listed.is_empty() && listed.iter().all(|file| file.is_absolute() && file.is_file());
         let mut places = arguments.response_files.clone();
         for folder in arguments.header_folders() {
             places.extend(listed.iter().flat_map(|file| hiding_places(file, &folder)));
@@ -97,26 +91,30 @@ impl Inputs {
         self.places.extend(arguments.paths().filter(|path| !path.is_dir()).cloned());
         self.places.extend(programs_in(&arguments.words.join("\n")));
         self.places.extend(installed_libraries(arguments));
-        let trees = arguments.folders().filter(|it| !(are_headers_listed && it.1 == Kind::Headers));
+        let trees = arguments
+            .folders()
+            .filter(|(_, kind)| !(are_headers_listed && *kind == FolderKind::Headers));
         self.trees.extend(trees.map(|(folder, kind)| Tree::new(folder, *kind)));
     }
 }
 
 /// The files of the system and of a language's toolchain, which are not the user's code.
-pub struct Installed(Vec<PathBuf>);
+pub struct InstalledFiles(Vec<PathBuf>);
 
-impl Installed {
+impl InstalledFiles {
     /// A script that `PATH` does not lead to is the user's own wrapper.
     pub fn of(recipe: &Recipe) -> Self {
-        let tools = recipe.tools().into_iter().filter(|it| access::is_on_path(it) || !is_text(it));
+        let tools =
+            recipe.tools().into_iter().filter(|tool| access::is_on_path(tool) || !is_text(tool));
         let folders = tools.flat_map(|tool| access::installation(&tool));
         // With `~/contest/bin` on `PATH`, `~/contest/lib` is still the user's.
-        let is_apart = |it: &PathBuf| it.is_file() || !recipe.absolute.starts_with(folder_of(it));
+        let is_apart =
+            |path: &PathBuf| path.is_file() || !recipe.absolute.starts_with(folder_of(path));
         Self(folders.filter(is_apart).collect())
     }
 
     pub fn holds(&self, path: &Path) -> bool {
-        is_systems(path) || self.0.iter().any(|folder| path.starts_with(folder))
+        is_system_file(path) || self.0.iter().any(|folder| path.starts_with(folder))
     }
 }
 
@@ -134,7 +132,7 @@ fn can_be_known(recipe: &Recipe, arguments: &Arguments, listed: &[PathBuf]) -> b
         // Each further source overwrites the list. A package's sources are all at hand.
         !listed.is_empty()
             && unlisted.all(|file| is_vouched_for && tools.contains(file))
-            && (recipe.is_sealed || recipe.further_sources.is_empty())
+            && (recipe.is_packaged || recipe.further_sources.is_empty())
     } else {
         let is_wrapper = |file: &PathBuf| {
             !access::is_on_path(file) && file.extension() != recipe.absolute.extension()
@@ -146,22 +144,22 @@ fn can_be_known(recipe: &Recipe, arguments: &Arguments, listed: &[PathBuf]) -> b
 /// The named files that may lead to others: sources, scripts and thin archives. Those of the system
 /// are taken to be a part of the compiler.
 pub fn texts(arguments: &Arguments) -> impl Iterator<Item = &PathBuf> {
-    arguments.files().filter(|file| is_text(file) && !is_systems(file))
+    arguments.files().filter(|file| is_text(file) && !is_system_file(file))
 }
 
-pub fn is_systems(file: &Path) -> bool {
+pub fn is_system_file(file: &Path) -> bool {
     static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(exec::system_paths);
     SYSTEM.iter().any(|folder| file.starts_with(folder))
 }
 
 fn is_text(file: &Path) -> bool {
-    let head = Blob::open(file).and_then(|it| it.read(0..1024)).unwrap_or_default();
-    let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
-    head.starts_with(b"!<thin>") || is_utf16 || !(head.starts_with(b"!<arch>") || head.contains(&0))
+    let head = Blob::open(file).and_then(|file| file.read(0..1024)).unwrap_or_default();
+    let has_mark = encoding_rs::Encoding::for_bom(&head).is_some();
+    head.starts_with(b"!<thin>") || has_mark || !(head.starts_with(b"!<arch>") || head.contains(&0))
 }
 
 pub fn is_header(file: &Path) -> bool {
-    file.extension().is_some_and(|it| it.as_encoded_bytes().starts_with(b"h"))
+    file.extension().is_some_and(|extension| extension.as_encoded_bytes().starts_with(b"h"))
 }
 
 /// A header may have been included by any tail of its path. Where a folder of that tail is missing,
@@ -203,8 +201,10 @@ fn installed_libraries(arguments: &Arguments) -> Vec<PathBuf> {
     let places = |file: String| {
         let folders = exec::system_paths()
             .into_iter()
-            .filter(|it| it.ends_with("lib") || it.ends_with("lib64"));
-        folders.flat_map(|it| [it.join(&file), it.join(&target).join(&file)]).collect::<Vec<_>>()
+            .filter(|folder| folder.ends_with("lib") || folder.ends_with("lib64"));
+        folders
+            .flat_map(|folder| [folder.join(&file), folder.join(&target).join(&file)])
+            .collect::<Vec<_>>()
     };
     files.flat_map(places).collect()
 }

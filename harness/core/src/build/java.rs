@@ -22,7 +22,7 @@ pub fn classes(source: &str) -> Classes {
         let (previous, rest) = (tokens[index.saturating_sub(1)], &tokens[index + 1..]);
         match token {
             "package" if package.is_empty() => {
-                let is_name = |it: &&&str| **it == "." || it.starts_with(is_word_part);
+                let is_name = |token: &&&str| **token == "." || token.starts_with(is_word_part);
                 package = rest.iter().take_while(is_name).chain(&["."]).copied().collect();
             }
             "public" => is_public = true,

@@ -47,6 +47,6 @@ impl Package {
 
 impl Target {
     pub fn is(&self, kind: &str) -> bool {
-        self.kind.iter().any(|it| it == kind)
+        self.kind.iter().any(|own| own == kind)
     }
 }

@@ -17,11 +17,11 @@ mod gather;
 mod inputs;
 pub mod java;
 mod metadata;
+mod placeholders;
 mod recipe;
 mod record;
 mod resolve;
 mod shims;
-mod template;
 mod toolchain;
 mod tree;
 

@@ -1,4 +1,4 @@
-//! All that decides how one source file is built and run.
+//! All that decides how one source set is built and run.
 
 use std::env;
 use std::ffi::{OsStr, OsString};
@@ -8,13 +8,12 @@ use anyhow::{Context, Result};
 
 use super::arguments::{self, Arguments, PATH_VARIABLES};
 use super::cache::{Cache, OUT};
-use super::gather::{self, Gathered};
+use super::gather::{self, SourceFiles};
+use super::placeholders::Placeholders;
 use super::record::Stamp;
-use super::template::Values;
 use super::toolchain::{self, Toolchain};
 use super::{access, java};
 use crate::load;
-use crate::load::clean::cleaned;
 use crate::model::{Config, Confinement, Language, Program, SetupError, SourceSet};
 use cpjudge_exec as exec;
 
@@ -50,116 +49,97 @@ pub struct Recipe {
     /// As the user named it.
     pub file: PathBuf,
     pub absolute: PathBuf,
-    /// The source as it is on disk, and cleaned.
-    pub raw: Vec<u8>,
+    /// What the compiler is given: the file as it is on disk, or its cleaned copy.
     pub text: Vec<u8>,
     /// The name of the cleaned copy that is built, if the file will not do as it is.
     pub copy_name: Option<OsString>,
     /// Other files that are copied beside it, and those of them that are compiled with it.
-    pub companions: gather::Files,
+    pub other_files: gather::Files,
     pub further_sources: Vec<PathBuf>,
     /// Whether the copies are all that there is, so that the source's own place does not matter.
-    pub is_sealed: bool,
+    pub is_packaged: bool,
     pub language: Language,
     pub config: Config,
     pub debug: bool,
     /// Lets a program read its language's installation, and nothing of its own yet.
     pub confinement: Confinement,
     /// The placeholders that do not depend on where the build lies.
-    pub values: Values,
+    pub placeholders: Placeholders,
 }
 
 impl Recipe {
     /// `folder` is the real path of the folder that `config` is for.
     pub fn new(
         sources: &SourceSet,
-        Gathered { language, entry, further_sources, files: mut companions }: Gathered,
+        SourceFiles { language, entry, further_sources, files: mut other_files, is_copied }: SourceFiles,
         folder: &Path,
         config: Config,
         options: &Options,
         toolchain: &mut Toolchain,
         cache: &Cache,
     ) -> Result<Self, SetupError> {
-        let raw = companions.remove(&entry).unwrap_or_default();
-        // A script or a ready program is copied as it is.
-        let text = if language.extensions.is_empty() && language.runtime.is_empty() {
-            raw.clone()
-        } else {
-            cleaned(&raw).map_err(anyhow::Error::new)?
-        };
-        let is_sealed = sources.is_packaged();
-        let absolute = folder.join(sources.path.file_name().unwrap_or_default());
-
+        let text = other_files.remove(&entry).unwrap_or_default();
         let debug_flags = language.debug_flags.iter().filter(|_| options.debug);
         let defines = language.defines.iter().chain(&options.defines);
-        let mut values = Values::default()
+        let mut placeholders = Placeholders::default()
             .with_all("flags", language.flags.iter().chain(debug_flags))
             .with_all("defines", defines.map(|name| format!("-D{name}")));
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
-                values = values.with(key, toolchain.find(&language, key, names, folder, cache)?);
+                placeholders =
+                    placeholders.with(key, toolchain.find(&language, key, names, folder, cache)?);
             }
         }
-
-        let confinement = Confinement::new(toolchain.sandbox, || {
-            let commands =
-                [&language.compile, &language.run].into_iter().filter_map(|it| it.first());
-            let names =
-                ["{compiler}", "{runtime}"].map(String::from).into_iter().chain(commands.cloned());
-            let programs = values
-                .command(&names.collect::<Vec<_>>())
-                .into_iter()
-                .filter_map(exec::find_program);
-            let trusted = programs
-                .filter(|it| toolchain.vouches_for(it) || config.trusted_programs.contains(it));
-            let scripts =
-                companions.values().chain([&text]).flat_map(|it| access::interpreter_in(it));
-            trusted
-                .flat_map(|it| access::installation(&it))
-                .chain(scripts)
-                .chain(config.readable.clone())
-                .collect()
-        });
 
         let mut file_stem = entry.file_stem().unwrap_or_default().to_owned();
         if language.run.iter().chain(&language.source_name).any(|word| word.contains("{class}")) {
             let classes = java::classes(&String::from_utf8_lossy(&text));
-            (values, file_stem) = (values.with("class", classes.main), classes.file_stem.into());
+            (placeholders, file_stem) =
+                (placeholders.with("class", classes.main), classes.file_stem.into());
         }
-        let required_name = language.source_name.as_ref();
-        let required_name =
-            required_name.map(|it| Values::default().with("class", file_stem).word(it));
-        // Compilers cope with CRLF and a UTF-8 mark, but not with UTF-16.
-        let is_utf16 = raw.starts_with(b"\xff\xfe") || raw.starts_with(b"\xfe\xff");
-        let copy_name = required_name.or((is_utf16 || sources.is_copied()).then(|| entry.into()));
-        let file = sources.name_in_package.as_ref().map_or(sources.path.clone(), Into::into);
-        let debug = options.debug;
-        Ok(Self {
-            file,
-            absolute,
-            raw,
+        let file_stem = Placeholders::default().with("class", file_stem);
+        let required_name = language.source_name.as_ref().map(|name| file_stem.word(name));
+        let mut recipe = Self {
+            file: sources.name_in_package.as_ref().map_or(sources.path.clone(), Into::into),
+            absolute: folder.join(sources.path.file_name().unwrap_or_default()),
             text,
-            copy_name,
-            companions,
+            copy_name: required_name.or(is_copied.then(|| entry.into())),
+            other_files,
             further_sources,
-            is_sealed,
+            is_packaged: sources.is_packaged(),
             language,
             config,
-            debug,
-            confinement,
-            values,
-        })
+            debug: options.debug,
+            confinement: Confinement::default(),
+            placeholders,
+        };
+        recipe.confinement =
+            Confinement::new(toolchain.sandbox, || recipe.installed_files(toolchain));
+        Ok(recipe)
+    }
+
+    /// What it may read under `strict`, besides its own files.
+    fn installed_files(&self, toolchain: &Toolchain) -> Vec<PathBuf> {
+        let is_trusted = |tool: &PathBuf| {
+            toolchain.vouches_for(tool) || self.config.trusted_programs.contains(tool)
+        };
+        let tools = self.tools().into_iter().filter(is_trusted);
+        let files = self.other_files.values().chain([&self.text]);
+        (tools.flat_map(|tool| access::installation(&tool)))
+            .chain(files.flat_map(|file| access::interpreter_in(file)))
+            .chain(self.config.readable.clone())
+            .collect()
     }
 
     /// All that tells this source from any other, for a cache key.
     pub fn identity(&self) -> Vec<&[u8]> {
-        let place = (!self.is_sealed).then(|| self.absolute.as_os_str());
+        let place = (!self.is_packaged).then(|| self.absolute.as_os_str());
         let names = place.into_iter().chain(self.copy_name.as_deref()).map(OsStr::as_encoded_bytes);
-        let companions = self
-            .companions
+        let other_files = self
+            .other_files
             .iter()
             .flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]);
-        [&*self.raw].into_iter().chain(names).chain(companions).collect()
+        [&*self.text].into_iter().chain(names).chain(other_files).collect()
     }
 
     pub fn folder(&self) -> &Path {
@@ -167,10 +147,10 @@ impl Recipe {
     }
 
     /// The placeholders for a build whose files lie in `out`.
-    pub fn values_in(&self, out: &Path) -> Values {
+    pub fn placeholders_in(&self, out: &Path) -> Placeholders {
         let beside =
-            [OsString::from("-iquote"), if self.is_sealed { out } else { self.folder() }.into()];
-        (self.values.clone())
+            [OsString::from("-iquote"), if self.is_packaged { out } else { self.folder() }.into()];
+        (self.placeholders.clone())
             .with_all("includes", beside.into_iter().chain(self.include_flags()))
             .with("source", self.source_in(out))
             .with("binary", out.join("solution"))
@@ -178,9 +158,10 @@ impl Recipe {
     }
 
     /// The same, with every source that the compiler is to be given.
-    pub fn compile_values_in(&self, out: &Path) -> Values {
+    pub fn compile_placeholders_in(&self, out: &Path) -> Placeholders {
         let further = self.further_sources.iter().map(|name| out.join(name));
-        self.values_in(out).with_all("source", [self.source_in(out)].into_iter().chain(further))
+        self.placeholders_in(out)
+            .with_all("source", [self.source_in(out)].into_iter().chain(further))
     }
 
     pub fn source_in(&self, out: &Path) -> PathBuf {
@@ -189,9 +170,9 @@ impl Recipe {
 
     /// What the compiler is led to, besides the source, its folder and the build's own files.
     pub fn compile_arguments(&self) -> Arguments {
-        let values =
-            self.values.clone().with_all("includes", self.include_flags()).with("out", OUT);
-        let mut command = values.command(&self.language.compile);
+        let placeholders =
+            self.placeholders.clone().with_all("includes", self.include_flags()).with("out", OUT);
+        let mut command = placeholders.command(&self.language.compile);
         if let Some(program) = command.first_mut() {
             *program = exec::find_program(&program).map_or(program.clone(), Into::into);
         }
@@ -199,19 +180,21 @@ impl Recipe {
     }
 
     pub fn run_arguments(&self) -> Arguments {
-        let values = self.values.clone().with("out", OUT);
+        let placeholders = self.placeholders.clone().with("out", OUT);
         let words = self.language.run.iter().chain(self.language.env.values());
-        Arguments::of(&values.command(&words.cloned().collect::<Vec<_>>()))
+        Arguments::of(&placeholders.command(&words.cloned().collect::<Vec<_>>()))
     }
 
     /// The compiler and the runtime, however the language names them.
     pub fn tools(&self) -> Vec<PathBuf> {
         let commands = [&self.language.compile, &self.language.run];
-        let starts =
-            commands.into_iter().filter_map(|it| it.first()).filter(|it| !it.contains('{'));
+        let starts = commands
+            .into_iter()
+            .filter_map(|command| command.first())
+            .filter(|word| !word.contains('{'));
         let names =
             ["{compiler}", "{runtime}"].map(String::from).into_iter().chain(starts.cloned());
-        self.values
+        self.placeholders
             .command(&names.collect::<Vec<_>>())
             .iter()
             .filter_map(exec::find_program)
@@ -219,20 +202,20 @@ impl Recipe {
     }
 
     fn include_flags(&self) -> impl Iterator<Item = OsString> {
-        self.config.include_paths.iter().flat_map(|it| ["-I".into(), it.into()])
+        self.config.include_paths.iter().flat_map(|folder| ["-I".into(), folder.into()])
     }
 
     /// Whether the program to start is a file of the build, and not a runtime.
     pub fn runs_from_its_build(&self) -> bool {
         let out = Path::new(OUT);
-        let command = self.values_in(out).command(&self.language.run);
+        let command = self.placeholders_in(out).command(&self.language.run);
         command.first().is_some_and(|program| Path::new(program).starts_with(out))
     }
 
     /// For the compiler, which writes into `out`, and for the program, which only reads there.
     pub fn confinement_in(&self, out: &Path, is_build: bool) -> Confinement {
         let reads = || {
-            let beside = (!self.is_sealed).then(|| self.folder());
+            let beside = (!self.is_packaged).then(|| self.folder());
             let libraries =
                 beside.into_iter().chain(self.config.libraries.iter().map(PathBuf::as_path));
             let libraries = libraries.filter(|_| is_build && !self.language.self_contained);
@@ -263,7 +246,8 @@ impl Recipe {
         add(env!("CARGO_PKG_VERSION").as_bytes());
         // The mode decides which files and variables the compiler can see.
         add(&[self.confinement.mode as u8]);
-        for part in source.iter().copied().chain(command.iter().map(|it| it.as_encoded_bytes())) {
+        for part in source.iter().copied().chain(command.iter().map(|word| word.as_encoded_bytes()))
+        {
             add(part);
         }
         let path = env::var_os("PATH").unwrap_or_default();

@@ -1,5 +1,6 @@
 //! What one build depended on and made, so that a later run can tell whether it still holds.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::fs::{self, File};
 use std::io::Read;
@@ -10,7 +11,6 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::inputs::Inputs;
 use super::tree::Tree;
 use crate::load::clean::read_raw;
 use crate::model::Size;
@@ -22,6 +22,17 @@ const LARGEST_FILE: Size = Size::mib(64);
 const SETTLING_SECONDS: i64 = 3;
 /// Reading more would take longer than building again.
 const MOST_TO_HASH: Size = Size::mib(1024);
+
+/// What a build depended on.
+pub struct Inputs {
+    /// What the compiler says it read.
+    pub listed: Vec<PathBuf>,
+    /// Other files, and the places where a new file would change the build.
+    pub places: BTreeSet<PathBuf>,
+    /// Folders of which it may have read any file.
+    pub trees: Vec<Tree>,
+    pub is_complete: bool,
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Record {
@@ -76,7 +87,9 @@ impl Record {
         let settled_before = began.changed.0 - SETTLING_SECONDS;
         let mut record = Self { settled_before, log, ..Self::default() };
         record.is_reusable = record.add(inputs, began).is_some();
-        for entry in WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+        for entry in
+            WalkDir::new(out).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+        {
             let (hash, stamp) = (hash_of(entry.path()), Stamp::of(entry.path()));
             record.outputs.push(Input { path: entry.relative_path().into(), hash, stamp });
         }
@@ -86,7 +99,8 @@ impl Record {
     /// `None` if a later run could not tell from this whether the build holds.
     fn add(&mut self, inputs: Inputs, began: Stamp) -> Option<()> {
         let Inputs { listed, mut places, trees, is_complete } = inputs;
-        let is_undisturbed = |stamp: Option<Stamp>| stamp.is_none_or(|it| !it.is_after(began));
+        let is_undisturbed =
+            |stamp: Option<Stamp>| stamp.is_none_or(|stamp| !stamp.is_after(began));
         let mut is_sound = is_complete;
         let mut input = |path: PathBuf| {
             let (hash, stamp) = (hash_of(&path), Stamp::of(&path));
@@ -184,7 +198,8 @@ fn digest_of_variable(name: &str) -> String {
 }
 
 fn hash_of(path: &Path) -> Option<String> {
-    let size = path.metadata().ok().filter(|it| it.is_file() && it.len() <= MOST_TO_HASH.0)?.len();
+    let size =
+        path.metadata().ok().filter(|file| file.is_file() && file.len() <= MOST_TO_HASH.0)?.len();
     // A file of the kernel's has no size, and may never end.
     let file = File::open(path).ok()?.take(size);
     Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_hex()[..32].to_owned())

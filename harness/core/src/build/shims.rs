@@ -17,7 +17,7 @@ const VERSION_FILES: &[&str] = &["rust-toolchain", "rust-toolchain.toml", ".pyth
 const VERSION_VARIABLES: &[&str] =
     &["PATH", "HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "PYENV_VERSION"];
 
-pub struct Question<'a> {
+pub struct ShimQuery<'a> {
     pub shim: &'a Path,
     pub args: &'a [String],
     pub folder: &'a Path,
@@ -33,7 +33,7 @@ fn is_rustup(program: &Path) -> bool {
     identity(program) == identity(&program.with_file_name("rustup"))
 }
 
-impl Question<'_> {
+impl ShimQuery<'_> {
     /// Asking takes longer than judging a small problem, so answers are kept where we know all that
     /// they depend on.
     pub fn answer(&self, cache: &Cache) -> Option<PathBuf> {
@@ -42,7 +42,7 @@ impl Question<'_> {
             let real = self.ask().and_then(|path| path.into_os_string().into_string().ok());
             real.map(Record::of_text).ok_or_else(|| SetupError::judge_error("no answer"))
         };
-        let kept = cache.find_or_make(&key, ask).ok().map(|it| PathBuf::from(it.record.log));
+        let kept = cache.find_or_make(&key, ask).ok().map(|build| PathBuf::from(build.record.log));
         kept.filter(|real| exec::is_executable(real)).or_else(|| self.ask())
     }
 
@@ -52,11 +52,13 @@ impl Question<'_> {
             let home = home.or_else(|| Some(env::home_dir()?.join(".rustup")))?;
             ["settings.toml", "toolchains"].map(|name| home.join(name))
         } else {
-            let root = self.shim.parent()?.parent().filter(|it| it.ends_with(".pyenv"))?;
+            let root = self.shim.parent()?.parent().filter(|root| root.ends_with(".pyenv"))?;
             ["version", "versions"].map(|name| root.join(name))
         };
-        let local =
-            self.folder.ancestors().flat_map(|it| VERSION_FILES.iter().map(|name| it.join(name)));
+        let local = self
+            .folder
+            .ancestors()
+            .flat_map(|folder| VERSION_FILES.iter().map(|name| folder.join(name)));
         let files = local.chain(settings).chain([self.shim.into()]);
         let stamps: Vec<_> = files.map(|file| Stamp::of(&file)).collect();
         let variables: Vec<_> = VERSION_VARIABLES.iter().map(env::var_os).collect();
@@ -69,8 +71,8 @@ impl Question<'_> {
     fn ask(&self) -> Option<PathBuf> {
         let limits = Limits::for_tool(Duration::from_secs(30), Size::mib(1024), Size::mib(1));
         let confinement = Confinement::new(self.sandbox.min(Sandbox::Standard), Vec::new);
-        let question = Program::new(self.shim).with_args(self.args).confined(confinement);
-        let run = Runner::default().capture_alone(&question, self.folder, limits).ok()?;
+        let query = Program::new(self.shim).with_args(self.args).confined(confinement);
+        let run = Runner::default().capture_alone(&query, self.folder, limits).ok()?;
         let answer = run.stdout.read(0..4096).ok().filter(|_| run.execution.succeeded())?;
         let place = Path::new(OsStr::from_bytes(answer.trim_ascii()));
         let real = if place.is_dir() {

@@ -8,9 +8,10 @@ use anyhow::{Context, Result};
 
 use super::access;
 use super::cache::Cache;
-use super::shims::{Question, is_shim};
+use super::shims::{ShimQuery, is_shim};
 use crate::load::clean::{LARGEST_SOURCE, read_bytes};
 use crate::load::config::language_named;
+use crate::load::mentions;
 use crate::model::{Config, Language, Sandbox, SetupCause, SetupError};
 use cpjudge_exec as exec;
 
@@ -32,18 +33,16 @@ pub fn language<'a>(
     }
     let Some(extension) = file.extension().and_then(OsStr::to_str) else { return Ok(None) };
     let with_extension = |same: fn(&str, &str) -> bool| {
-        languages().find(|language| language.extensions.iter().any(|it| same(it, extension)))
+        languages().find(|language| language.extensions.iter().any(|known| same(known, extension)))
     };
     let Some(language) =
         with_extension(str::eq).or_else(|| with_extension(str::eq_ignore_ascii_case))
     else {
         return Ok(None);
     };
-    let text = read_bytes(file, LARGEST_SOURCE)?;
-    let head = String::from_utf8_lossy(&text[..text.len().min(200)]);
-    let shebang = head.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
+    let shebang = mentions::shebang(&read_bytes(file, LARGEST_SOURCE)?);
     let is_asked_for =
-        |it: &&Language| it.shebang.as_ref().is_some_and(|word| shebang.contains(word));
+        |language: &&Language| language.shebang.as_ref().is_some_and(|word| shebang.contains(word));
     Ok(languages().find(is_asked_for).or(Some(language)))
 }
 
@@ -80,25 +79,20 @@ impl Toolchain {
         cache: &Cache,
     ) -> Result<PathBuf, SetupError> {
         for path in names.iter().filter_map(exec::find_program) {
-            // A shim must read the home folder, so under `strict` a stranger has no say in the question.
+            // A shim must read the home folder, so under `strict` a stranger has no say in the query.
             let is_strict = self.sandbox == Sandbox::Strict;
             let is_foreign = language.is_locate_foreign || !access::is_on_path(&path);
             if language.locate.is_empty() || !is_shim(&path) || (is_strict && is_foreign) {
                 return Ok(path);
             }
             let folder = if is_strict { Path::new("/") } else { folder };
-            let question = (path, folder.to_owned());
-            let known = self.located.get(&question).cloned();
+            let query = (path, folder.to_owned());
+            let known = self.located.get(&query).cloned();
             if let Some(real) = known.or_else(|| {
-                Question {
-                    shim: &question.0,
-                    args: &language.locate,
-                    folder,
-                    sandbox: self.sandbox,
-                }
-                .answer(cache)
+                ShimQuery { shim: &query.0, args: &language.locate, folder, sandbox: self.sandbox }
+                    .answer(cache)
             }) {
-                self.located.insert(question, real.clone());
+                self.located.insert(query, real.clone());
                 return Ok(real);
             }
         }

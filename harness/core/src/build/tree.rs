@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::arguments::Kind;
+use super::arguments::FolderKind;
 
 /// A larger folder would take longer to check than to build from.
 const MOST_ENTRIES: usize = 10_000;
@@ -21,8 +21,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(folder: &Path, kind: Kind) -> Self {
-        Self { folder: folder.into(), has_only_libraries: kind == Kind::Libraries }
+    pub fn new(folder: &Path, kind: FolderKind) -> Self {
+        Self { folder: folder.into(), has_only_libraries: kind == FolderKind::Libraries }
     }
 
     /// In order. `None` if there are too many.
@@ -30,9 +30,11 @@ impl Tree {
         let depth = if self.has_only_libraries { 1 } else { usize::MAX };
         let walk = WalkDir::new(&self.folder).max_depth(depth).follow_links(true);
         let walk = walk.sort_by_file_name().into_iter();
-        let mut entries = walk.filter_entry(|it| it.depth() == 0 || it.file_name() != ".git");
+        let mut entries =
+            walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
         let seen = entries.by_ref().take(MOST_ENTRIES).flatten();
-        let files = seen.filter(|it| it.file_type().is_file()).map(walkdir::DirEntry::into_path);
+        let files =
+            seen.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
         let files = files.filter(|file| !self.has_only_libraries || is_compiled(file)).collect();
         entries.next().is_none().then_some(files)
     }

@@ -83,8 +83,10 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
     toml::from_str::<Layer>(DEFAULTS)?.apply(&mut config, Path::new("/"), true)?;
     let mut ignored = Vec::new();
     for Found { file, layer, is_own } in find(folder, &mut ignored)? {
-        let lowers =
-            layer.sandbox.as_ref().is_some_and(|it| it.0.0 < config.sandbox.max(Sandbox::Standard));
+        let lowers = layer
+            .sandbox
+            .as_ref()
+            .is_some_and(|asked| asked.0.0 < config.sandbox.max(Sandbox::Standard));
         if !is_own && (lowers || !layer.readable.is_empty()) {
             let key = if lowers { "sandbox" } else { "readable" };
             sink.warn(&format!(
@@ -105,13 +107,15 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
 /// The language with this name, or else with this extension.
 pub fn language_named<'a>(config: &'a Config, name: &str) -> Result<&'a Language> {
     let languages = || config.languages.iter().rev();
-    let by_extension = || languages().find(|it| it.extensions.iter().any(|it| it == name));
-    languages().find(|it| it.id.eq_ignore_ascii_case(name)).or_else(by_extension).with_context(
-        || {
+    let by_extension =
+        || languages().find(|language| language.extensions.iter().any(|known| known == name));
+    languages()
+        .find(|language| language.id.eq_ignore_ascii_case(name))
+        .or_else(by_extension)
+        .with_context(|| {
             let ids: Vec<&str> = config.languages.iter().map(|language| &*language.id).collect();
             format!("`{name}` is none of {}{}", ids.join(", "), text::suggestion(name, ids.clone()))
-        },
-    )
+        })
 }
 
 /// The mode for a run that was given none. Only the user's own file can lower it.
@@ -126,7 +130,8 @@ pub fn sandbox() -> Result<Sandbox> {
 /// The files that configure sources in `folder`, if they exist; the weakest first.
 pub fn files_for(folder: &Path) -> Vec<PathBuf> {
     let mut folders: Vec<PathBuf> = own_folder().into_iter().collect();
-    for start in [Path::new("."), folder].into_iter().filter_map(|it| it.canonicalize().ok()) {
+    for start in [Path::new("."), folder].into_iter().filter_map(|start| start.canonicalize().ok())
+    {
         for ancestor in start.ancestors().collect::<Vec<_>>().into_iter().rev() {
             if !folders.iter().any(|known| known == ancestor) {
                 folders.push(ancestor.into());
@@ -164,12 +169,12 @@ pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
 
 impl Layer {
     fn apply(self, config: &mut Config, folder: &Path, is_own: bool) -> Result<()> {
-        let include_paths = self.include_paths.iter().map(|it| resolve(it, folder));
+        let include_paths = self.include_paths.iter().map(|path| resolve(path, folder));
         config.include_paths.splice(0..0, include_paths.clone());
         if is_own {
-            config
-                .readable
-                .extend(include_paths.chain(self.readable.iter().map(|it| resolve(it, folder))));
+            config.readable.extend(
+                include_paths.chain(self.readable.iter().map(|path| resolve(path, folder))),
+            );
         } else {
             let real = include_paths.filter_map(|path| path.canonicalize().ok());
             config.libraries.extend(real.filter(|path| path.starts_with(folder)));
@@ -192,7 +197,8 @@ impl Layer {
                 |index| config.languages[index].clone(),
             );
             if known.is_none() && layer.run.is_none() && layer.compile.is_none() {
-                let nearest = text::suggestion(&id, config.languages.iter().map(|it| &*it.id));
+                let nearest =
+                    text::suggestion(&id, config.languages.iter().map(|known| &*known.id));
                 bail!("language.{id} is a new language, so it needs `run` or `compile`{nearest}");
             }
             let claims_extensions = layer.extensions.is_some();
@@ -203,12 +209,13 @@ impl Layer {
             }
             layer.apply(&mut language, folder).with_context(|| format!("language.{id}"))?;
             if is_own {
-                let commands =
-                    [&language.compile, &language.run].into_iter().filter_map(|it| it.first());
+                let commands = [&language.compile, &language.run]
+                    .into_iter()
+                    .filter_map(|command| command.first());
                 let named = language.compiler.iter().chain(&language.runtime).chain(commands);
                 config
                     .trusted_programs
-                    .extend(named.filter(|it| it.starts_with('/')).map(Into::into));
+                    .extend(named.filter(|program| program.starts_with('/')).map(Into::into));
             }
             match known {
                 Some(index) if !claims_extensions => config.languages[index] = language,

@@ -28,11 +28,11 @@ pub struct Code {
 impl Code {
     /// Files count by their path from `folder`, and those outside it by their name.
     pub fn add(&mut self, folder: Option<&Path>, places: impl IntoIterator<Item = PathBuf>) {
-        let folder = folder.and_then(|it| it.canonicalize().ok());
+        let folder = folder.and_then(|folder| folder.canonicalize().ok());
         let files =
             places.into_iter().flat_map(std::fs::canonicalize).filter(|file| file.is_file());
         let named = |file: PathBuf| {
-            let inside = folder.as_ref().and_then(|it| file.strip_prefix(it).ok());
+            let inside = folder.as_ref().and_then(|folder| file.strip_prefix(folder).ok());
             let name = inside.map(Path::as_os_str).or(file.file_name()).map(ToOwned::to_owned);
             (name, *self.contents.of(&file).as_bytes())
         };
@@ -54,7 +54,7 @@ impl Code {
 pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint {
     let [mut problems, mut cases, mut solutions, mut settings] = [(); 4].map(|()| Hasher::new());
     let mut contents = Contents::default();
-    let solvers = Workspace::find().and_then(|it| it.absolute_root().ok());
+    let solvers = Workspace::find().and_then(|workspace| workspace.absolute_root().ok());
     let solvers = solvers.map(|root| root.join("solvers"));
     add(&mut settings, &(env!("CARGO_PKG_VERSION"), options));
     let mut last = None;
@@ -70,7 +70,7 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
                 add(&mut settings, &Extras { files: None, ..Extras::clone(extras) });
             }
         }
-        add(&mut solutions, &listing.as_ref().map(|it| (&it.name, &it.expected)));
+        add(&mut solutions, &listing.as_ref().map(|listing| (&listing.name, &listing.expected)));
         match solution {
             Solution::Solver => add(&mut solutions, &(&problem.solver, contents.of_all(&solvers))),
             Solution::File(file) => {
@@ -102,7 +102,7 @@ pub fn of(plans: &[Plan], flags: &Settings, options: &dyn Debug) -> Fingerprint 
         add(&mut settings, &(plain, &problem.package.scoring));
     }
     let [problems, cases, solutions, settings] =
-        [problems, cases, solutions, settings].map(|it| it.finalize().to_string());
+        [problems, cases, solutions, settings].map(|hasher| hasher.finalize().to_string());
     Fingerprint { problems, cases, solutions, settings }
 }
 
@@ -121,7 +121,7 @@ impl Contents {
 
     /// An oversized source is left unread, for the build to refuse.
     fn of_program(&mut self, path: &Path) -> Hash {
-        let size = path.metadata().map_or(0, |it| it.len());
+        let size = path.metadata().map_or(0, |metadata| metadata.len());
         if size > LARGEST_SOURCE.0 && !exec::is_native_program(path) {
             return blake3::hash(&size.to_le_bytes());
         }
@@ -133,10 +133,11 @@ impl Contents {
         *self.0.entry(path.into()).or_insert_with(|| {
             let is_made = |name: &[u8]| name == b"target" || name.starts_with(b".");
             let walk = WalkDir::new(path).sort_by_file_name().into_iter();
-            let walk = walk
-                .filter_entry(|it| it.depth() == 0 || !is_made(it.file_name().as_encoded_bytes()));
+            let walk = walk.filter_entry(|entry| {
+                entry.depth() == 0 || !is_made(entry.file_name().as_encoded_bytes())
+            });
             let mut hasher = Hasher::new();
-            for file in walk.flatten().filter(|it| it.path().is_file()) {
+            for file in walk.flatten().filter(|entry| entry.path().is_file()) {
                 add(&mut hasher, &(file.path().strip_prefix(path).ok(), digest(file.path()).ok()));
             }
             hasher.finalize()

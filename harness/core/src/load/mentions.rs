@@ -13,6 +13,7 @@ use crate::model::Size;
 
 /// A larger file is taken for data.
 const LARGEST_SOURCE: Size = Size::mib(4);
+pub const LONGEST_SHEBANG: usize = 256;
 const LONGEST_PATH: usize = 4096;
 const MOST_MISSING_PLACES: usize = 2000;
 const MOST_ENTRIES_IN_A_PACKAGE: usize = 10_000;
@@ -86,11 +87,12 @@ pub fn folders_used_by(
             near.any(|folder| place.starts_with(folder)) && !climbs(place)
         };
         // Other absolute paths are the system's.
-        let named = named.filter(|it| it.starts_with(repository) && (it.is_file() || !is_near(it)));
+        let named = named
+            .filter(|place| place.starts_with(repository) && (place.is_file() || !is_near(place)));
         for place in named.chain([file.clone()]) {
             unread.extend(place.canonicalize());
             // The place may have been deleted, or lack its extension.
-            let nearest = place.ancestors().find(|it| it.is_dir());
+            let nearest = place.ancestors().find(|folder| folder.is_dir());
             let Some(Ok(folder)) = nearest.map(Path::canonicalize) else { continue };
             // In the repository's own folder, or outside it, every change counts already.
             let is_part = folder.starts_with(repository) && folder != repository;
@@ -103,11 +105,18 @@ pub fn folders_used_by(
     folders.into_iter().map(|(folder, _)| folder).collect()
 }
 
+/// What follows `#!`, as far as the kernel reads it. Empty if the file is no script.
+pub fn shebang(file: &[u8]) -> String {
+    let line = file[..file.len().min(LONGEST_SHEBANG)].strip_prefix(b"#!").unwrap_or_default();
+    String::from_utf8_lossy(line).lines().next().unwrap_or_default().into()
+}
+
 /// The words of a shell script, as far as they can name a file or a program.
 pub fn shell_words(script: &str) -> impl Iterator<Item = &str> {
-    let lines = script.lines().filter(|it| it.starts_with("#!") || !it.trim().starts_with('#'));
-    let words =
-        lines.flat_map(|it| it.split(|c: char| c.is_whitespace() || "\"'`()<>|&;=:,!".contains(c)));
+    let lines =
+        script.lines().filter(|line| line.starts_with("#!") || !line.trim().starts_with('#'));
+    let words = lines
+        .flat_map(|line| line.split(|c: char| c.is_whitespace() || "\"'`()<>|&;=:,!".contains(c)));
     words.filter(|word| (1..=LONGEST_PATH).contains(&word.len()))
 }
 
@@ -124,9 +133,9 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
     if names.extends_search_path {
         // The folder is computed, usually from the file's own and a quoted name.
         let bases: Vec<&Path> = folder.ancestors().take(3).collect();
-        let named = bases.iter().flat_map(|base| names.possible.iter().map(|it| base.join(it)));
+        let named = bases.iter().flat_map(|base| names.possible.iter().map(|name| base.join(name)));
         let folders = named.chain(bases.iter().map(Into::into));
-        searched.extend(folders.filter(|it| it.is_dir() && it.parent().is_some()));
+        searched.extend(folders.filter(|folder| folder.is_dir() && folder.parent().is_some()));
     }
     let mut places = BTreeSet::new();
     for folder in searched.iter().map(PathBuf::as_path).chain([folder]) {
@@ -135,9 +144,11 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
             if place.is_dir() && Path::new(name).is_relative() {
                 places.extend(modules_in(&place, file));
             }
-            let extensions =
-                file.extension().into_iter().filter(|it| place.extension() != Some(it));
-            places.extend(extensions.map(|it| place.with_added_extension(it)));
+            let extensions = file
+                .extension()
+                .into_iter()
+                .filter(|extension| place.extension() != Some(extension));
+            places.extend(extensions.map(|extension| place.with_added_extension(extension)));
             places.insert(place);
         }
         let possible = names.possible.iter().map(|name| folder.join(name));
@@ -154,9 +165,11 @@ impl<'a> Names<'a> {
         for line in text.lines() {
             if INCLUDING_WORDS.iter().any(|word| line.contains(word)) {
                 let bracketed =
-                    line.split('<').skip(1).filter_map(|it| Some(it.split_once('>')?.0));
+                    line.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
                 let pieces = quoted(line).chain(bracketed);
-                names.imported.extend(pieces.filter(|it| it.ends_with(char::is_alphanumeric)));
+                names
+                    .imported
+                    .extend(pieces.filter(|piece| piece.ends_with(char::is_alphanumeric)));
             }
             names.imported.extend(line.split([';', ':', ']']).flat_map(modules_named));
             if quotes == Quotes::All {
@@ -193,9 +206,8 @@ fn modules_named(statement: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_shell_script(file: &Path, text: &str) -> bool {
-    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    shebang.split_whitespace().any(|word| word.ends_with("sh"))
-        || file.extension().is_some_and(|it| it == "sh")
+    shebang(text.as_bytes()).split_whitespace().any(|word| word.ends_with("sh"))
+        || file.extension().is_some_and(|extension| extension == "sh")
 }
 
 /// The files in a folder that are of the kind of `user`.

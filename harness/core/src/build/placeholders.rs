@@ -6,9 +6,9 @@ use std::ffi::{OsStr, OsString};
 use crate::model::split_placeholder;
 
 #[derive(Clone, Default)]
-pub struct Values(BTreeMap<&'static str, Vec<OsString>>);
+pub struct Placeholders(BTreeMap<&'static str, Vec<OsString>>);
 
-impl Values {
+impl Placeholders {
     pub fn with(self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.with_all(name, [value])
     }
