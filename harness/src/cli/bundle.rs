@@ -25,7 +25,7 @@ pub fn run(Args { target }: &Args, terminal: &mut Terminal) -> Result<u8> {
     let source = match Workspace::find() {
         Some(workspace) if workspace.has_problem(&id) || !looks_like_file(target) => {
             let problem = workspace.problems(&[id.into()], terminal)?.remove(0)?;
-            let solver = problem.solver.context("the problem has no solver")?;
+            let solver = problem.solutions.solver.context("the problem has no solver")?;
             bundle::solver(&workspace.absolute_root()?, &solver, terminal)?
         }
         None if !looks_like_file(target) => {

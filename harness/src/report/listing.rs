@@ -14,7 +14,7 @@ pub fn rows(problems: &[Loaded]) -> Vec<String> {
         let limits = Settings::of(problem).limits(0);
         [
             escape(&problem.id),
-            problem.cases.len().to_string(),
+            problem.tests.cases.len().to_string(),
             Time(limits.cpu).to_string(),
             limits.memory.to_string(),
             escape(problem.title.as_deref().unwrap_or_default()),

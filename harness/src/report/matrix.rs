@@ -21,13 +21,13 @@ pub fn rows(outcomes: &[Outcome], verbose: bool) -> Vec<String> {
     let mut cells =
         vec![row((STRONG, escape(&problem.id)), &|it| (STRONG, escape(it.entry.solution_name())))];
     for &case in &shown {
-        let name = (Style::new(), escape(&problem.cases[case].name));
+        let name = (Style::new(), escape(&problem.tests.cases[case].name));
         cells.push(row(name, &|it| timed(it.results[case].verdict, it.results[case].usage)));
     }
     cells.push(row((STRONG, "all".into()), &|it| timed(it.verdict(), it.worst_usage())));
     let mut rows = table::rows(&cells);
-    if shown.len() < problem.cases.len() {
-        let hidden = count(problem.cases.len() - shown.len(), "more case");
+    if shown.len() < problem.tests.cases.len() {
+        let hidden = count(problem.tests.cases.len() - shown.len(), "more case");
         rows.insert(rows.len() - 1, paint(QUIET, format!("… {hidden}; --verbose lists them all")));
     }
     rows

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use cpjudge_core::model::{
-    Conclusion, Ending, Enforcement, Event, Hunt, Obstacle, Outcome, Record, Scaling, Sink,
+    Conclusion, Ending, Enforcement, Event, Hunt, Outcome, Record, Scaling, SetupError, Sink,
     Validation, Verdict,
 };
 
@@ -28,7 +28,7 @@ pub enum Kind {
     Search(Hunt),
     Scaled(Scaling),
     Ran(Verdict),
-    Unbuilt(Obstacle),
+    Unbuilt(SetupError),
 }
 
 impl Sink for Run {
@@ -36,7 +36,7 @@ impl Sink for Run {
         match event {
             Event::Confined(sandbox) => self.sandbox = Some(sandbox.clone()),
             Event::Narrowed => self.kind = Kind::Part,
-            Event::BuildFailed(obstacle) => self.kind = Kind::Unbuilt(obstacle.clone()),
+            Event::BuildFailed(error) => self.kind = Kind::Unbuilt(error.clone()),
             Event::Validated(validation) => self.validations.push(validation.clone()),
             Event::EntryJudged(outcome) => self.outcomes.push(outcome.clone()),
             Event::Bisected { entry, case, culprit } => {
@@ -81,8 +81,8 @@ impl Run {
             }
             Kind::Scaled(scaling) => Some(fails_if(scaling.culprit().is_some())),
             Kind::Ran(verdict) => Some(fails_if(verdict.is_failure())),
-            Kind::Unbuilt(obstacle) => {
-                (obstacle.verdict == Verdict::CompileError).then_some(Conclusion::Failed)
+            Kind::Unbuilt(error) => {
+                (error.verdict() == Verdict::CompileError).then_some(Conclusion::Failed)
             }
         };
         let outcomes = self.outcomes.iter().map(|outcome| outcome.conclusion);

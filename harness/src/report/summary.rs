@@ -53,7 +53,7 @@ pub fn line(run: &Run) -> String {
                 it.verdict == Verdict::Unchecked && it.conversation.is_none() && it.score.is_none()
             };
             let lacks_answer = |it: &Outcome| {
-                let mut cases = it.entry.problem.cases.iter().zip(&it.results);
+                let mut cases = it.entry.problem.tests.cases.iter().zip(&it.results);
                 cases.any(|(case, it)| case.answer.file().is_none() && can_bless(it))
             };
             let bless = if run.outcomes.iter().any(lacks_answer) {

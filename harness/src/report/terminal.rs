@@ -19,7 +19,7 @@ use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
 use super::{Rerun, failure, hunt, matrix, scale, summary};
 use crate::report::Run;
 use cpjudge_core::model::{
-    CaseResult, Entry, Event, Obstacle, Outcome, Sink, Time, Usage, Verdict,
+    CaseResult, Entry, Event, Outcome, SetupError, Sink, Time, Usage, Verdict,
 };
 use cpjudge_core::ops;
 use cpjudge_core::text::{escape, plain};
@@ -68,7 +68,7 @@ impl Sink for Terminal {
                 }
             }
             Event::Attaching | Event::Finished(_) => self.clear_progress(),
-            Event::BuildFailed(obstacle) => self.obstacle(obstacle),
+            Event::BuildFailed(error) => self.setup_error(error),
             Event::Ran(result) => self.attached_run(result),
             Event::EntryJudged(outcome) => self.print(&self.entry_rows(outcome)),
             _ => {}
@@ -148,10 +148,10 @@ impl Terminal {
     }
 
     /// Why a program that was to run on its own cannot.
-    fn obstacle(&mut self, obstacle: &Obstacle) {
+    fn setup_error(&mut self, error: &SetupError) {
         self.clear_progress();
-        let label = paint(style::of_verdict(obstacle.verdict), obstacle.verdict);
-        self.print(&[format!("{label} {}", failure::of_obstacle(obstacle).join("\n"))]);
+        let label = paint(style::of_verdict(error.verdict()), error.verdict());
+        self.print(&[format!("{label} {}", failure::of_setup_error(error).join("\n"))]);
     }
 
     /// The figures of a program that ran on the user's own streams.
@@ -249,14 +249,14 @@ impl Terminal {
 
     fn start_judging(&mut self, entries: &[Entry]) {
         let names = entries.iter().map(|entry| escape(&entry.problem.id).width());
-        let counts = entries.iter().map(|entry| entry.problem.cases.len().to_string().len());
+        let counts = entries.iter().map(|entry| entry.problem.tests.cases.len().to_string().len());
         (self.name_width, self.count_width) = (names.max().unwrap_or(0), counts.max().unwrap_or(0));
         let has_several = entries.windows(2).any(|pair| pair[0].has_same_problem(&pair[1]))
             || entries.iter().any(|entry| entry.listing.is_some());
         let solutions = entries.iter().map(|entry| escape(entry.solution_name()).width());
         self.solution_width = solutions.max().filter(|_| has_several);
         let runnable = entries.iter().filter(|entry| entry.programs.is_ok());
-        let cases = runnable.map(|entry| entry.problem.cases.len() as u64).sum();
+        let cases = runnable.map(|entry| entry.problem.tests.cases.len() as u64).sum();
         self.failed_cases = 0;
         self.show_progress(
             "{spinner} [{bar:24}] {pos}/{len} cases  {wide_msg}",

@@ -123,11 +123,12 @@ fn a_checker_cannot_pass_a_crash_or_a_case_without_an_answer() {
 
 #[test]
 fn a_checker_that_accepts_nonsense_passes_nothing() {
-    let desk = Desk::with_case("print 1 YES", "3 NO");
-    desk.case("2", "", "");
+    let desk = Desk::with_case("print 7 YES", "3 NO");
+    desk.case("2", "print 4", "");
     for (protocol, script) in [
         ("testlib", "echo expected 3; echo WA"),
         ("testlib", "read n rest <$2; echo got $((n + 0)), not right"),
+        ("testlib", "grep -q -- - $2 && exit 9; echo NO"),
         ("icpc", "exit 42"),
         ("cms", "echo 1.0"),
     ] {
@@ -161,6 +162,18 @@ fn a_failed_assertion_rejects_and_names_its_claim() {
             "n == 9",
         ),
         ("python3", "c.py", "def f():\n    assert 1 == 9, 'why'\nf()", "assert 1 == 9, 'why'"),
+        (
+            "python3",
+            "t.py",
+            "import threading\ndef f(): assert 0, 'why'\nthreading.Thread(target=f).start()",
+            "why",
+        ),
+        (
+            "javac",
+            "C.java",
+            "class C { public static void main(String[] a) { assert false : \"why\"; } }",
+            "why",
+        ),
         ("node", "c.js", "require('assert')(false, 'why')", "why"),
     ] {
         if has_tools(&[tool]) {

@@ -24,6 +24,13 @@ fn two_silent_programs_do_not_agree() {
     desk.write("big", "7").run(&["shrink", "a", "--input", "big"]).exits(2).says("printed nothing");
     assert!(!desk.path("tests").exists());
 
+    desk.script("quiet", "true").script("brute.sh", "echo 0").script("a", "echo 0 #");
+    std::fs::remove_file(desk.path("input.spec")).unwrap();
+    desk.run(&["stress", "a", "--generator", "quiet", "--runs", "3"])
+        .exits(2)
+        .says("printed nothing");
+    desk.write("input.spec", "n in 1..1000");
+
     let sometimes = "read n; [ $n -lt 3 ] || echo $n";
     stress(desk.script("a", sometimes).script("brute.sh", &format!("{sometimes} #")), "a").exits(0);
 }
@@ -65,7 +72,8 @@ fn a_checker_that_only_compares_is_no_reference() {
     desk.write("problem.toml", "title = 'a'\nchecker = 'check'").script("check", "cmp $2 $3");
     let judged = stress(&desk, "a");
     assert_eq!(judged.never_says("checked by").json["hunt"]["unchecked_runs"], 60);
-    desk.script("check", "true").script("brute.sh", "echo other");
+    stress(desk.script("check", "true"), "a").is(2, &["UNCHECKED"]).says("plainly wrong");
+    desk.script("brute.sh", "echo other");
     stress(&desk, "a").is(2, &["UNCHECKED"]).says("plainly wrong");
 }
 

@@ -145,11 +145,14 @@ fn the_settings_do_not_depend_on_how_a_path_is_typed() {
     let desk = desk_with("p/a.py elsewhere.py", "p/tests/big/1 downloads/1");
     desk.write("p/problem.toml", "title = 'a'\nchecker = 'no'").script("p/no", "exit 1");
     std::os::unix::fs::symlink("p/tests", desk.path("link")).unwrap();
+    std::os::unix::fs::symlink("../p/tests", desk.write("linked/a.py", "cat").path("linked/tests"))
+        .unwrap();
     for (folder, arguments) in [
         (".", "p/a.py"),
         (".", "p/a.py --tests downloads"),
         (".", "elsewhere.py --tests p/tests/big"),
         (".", "elsewhere.py --tests link"),
+        ("linked", "a.py"),
         ("p/tests", "../../elsewhere.py --tests ."),
         ("p/tests/big", "../../../elsewhere.py --tests .."),
         ("p/tests/big", "../../a.py"),
@@ -157,4 +160,55 @@ fn the_settings_do_not_depend_on_how_a_path_is_typed() {
         let judged = desk.shell(&format!("cd {folder}; '{CPJUDGE}' test {arguments}"), "");
         judged.exits(1).says("using the settings in");
     }
+}
+
+#[test]
+fn tests_inside_src_hide_none_above_it() {
+    let desk = desk_with("src/main.py", "tests/1");
+    desk.write("src/input.txt", "").write("src/output.txt", "");
+    assert_eq!(cases_of(&desk, "src/main.py"), "1");
+    assert_eq!(cases_of(&desk_with("src/main.py", "tests/1 src/2"), "src/main.py"), "2 1");
+    let desk = desk_with("src/main.py", "");
+    add(&desk, "src/main.py", "--name mine");
+    desk.case("sample", "", "");
+    assert_eq!(cases_of(&desk, "src/main.py"), "mine sample");
+}
+
+#[test]
+fn a_new_case_does_not_turn_a_folder_into_a_contest() {
+    for sources in ["a.py", "a.py b.py"] {
+        let desk = desk_with(sources, "tests/1 tests/e1 tests/b-case-1");
+        add(&desk, "a.py", "");
+        assert!(cases_of(&desk, "a.py").ends_with("case-1 e1"), "{sources}");
+    }
+}
+
+#[test]
+fn a_second_attempt_gets_the_first_ones_cph_file() {
+    let desk = desk_with("a.py a2.py b.py", "");
+    desk.write(".cph/.a.py_0.prob", r#"{"tests": [{"input": "", "output": ""}]}"#);
+    add(&desk, "a.py", "");
+    assert_eq!([cases_of(&desk, "a2.py"), cases_of(&desk, "b.py")], ["1 case-1", ""]);
+}
+
+#[test]
+fn an_archive_adds_what_its_unpacked_copy_lacks() {
+    let desk = desk_with("a.py", "tests/1");
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path("tests.zip")).unwrap());
+    for name in ["1.in", "1.out", "2.in", "2.out"] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, b"tests/1").unwrap();
+    }
+    zip.finish().unwrap();
+    assert_eq!(cases_of(&desk, "a.py"), "2 1");
+}
+
+#[test]
+fn a_case_saved_elsewhere_is_rerun_under_the_problems_settings() {
+    let desk = desk_with("brute.py", "p/1");
+    desk.write("p/problem.toml", "title = 'a'\ncompare = 'exact'\ntime_limit = '1.5s'");
+    desk.write("p/input.spec", "n in 1..9").write("a.py", "read n; echo \"$n \"");
+    let flags = ["--tests", "p", "--reference", "brute.py", "--save", "found", "--time-limit", "1"];
+    let found = desk.run(&[&["stress", "a.py"], &flags[..]].concat());
+    desk.follow(found.exits(1), "rerun", "").exits(1).says("PE");
 }

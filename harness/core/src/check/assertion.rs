@@ -9,7 +9,9 @@ const LONGEST_CLAIM: usize = 400;
 
 /// What was asserted, if the program ended for that reason.
 pub fn failed_in(run: &Captured) -> Option<String> {
-    if run.execution.stop.is_some() || run.execution.status == Status::Exited(0) {
+    if run.execution.stop.is_some()
+        || (run.execution.status == Status::Exited(0) && !has_lost_thread(run))
+    {
         return None;
     }
     let size = run.stderr.size();
@@ -20,6 +22,12 @@ pub fn failed_in(run: &Captured) -> Option<String> {
         None => log.lines().find_map(in_line)?.to_owned(),
     };
     Some(claim.chars().take(LONGEST_CLAIM).collect())
+}
+
+/// Whether one of its threads has died, which Python and the JVM do not tell by their exit code.
+pub fn has_lost_thread(run: &Captured) -> bool {
+    let head = run.stderr.read(0..SEARCHED).unwrap_or_default();
+    head.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"Exception in thread "))
 }
 
 /// The line of code, which the traceback's last frame shows, and the message.

@@ -6,6 +6,7 @@ mod cursor;
 mod describe;
 mod jury;
 mod number;
+pub mod probe;
 pub mod protocol;
 #[cfg(test)]
 mod tests;
@@ -101,22 +102,4 @@ pub fn is_blank(file: &Blob) -> io::Result<bool> {
     const LONGEST_BLANK: u64 = 4096;
     Ok(file.size() <= LONGEST_BLANK
         && file.read(0..LONGEST_BLANK)?.into_iter().all(cursor::is_space))
-}
-
-/// An output of the same shape with nonsense for every token, so that a checker can still read it.
-pub fn plainly_wrong(output: &Blob) -> io::Result<Blob> {
-    const LONGEST_READ: u64 = 1 << 20;
-    let text = output.read(0..LONGEST_READ)?;
-    let runs = text.chunk_by(|a, b| cursor::is_space(*a) == cursor::is_space(*b));
-    let nonsense = |(index, run): (usize, &[u8])| match number::parse(run) {
-        _ if cursor::is_space(run[0]) => run.to_vec(),
-        // Negative, like no neighbour, and with no digit of the right one.
-        Some(_) => {
-            let digit = (b'1'..=b'9').rfind(|digit| !run.contains(digit)).unwrap_or(b'9');
-            [b"-".as_slice(), &vec![digit; 9 - index / 2 % 3]].concat()
-        }
-        None => b"?!?".to_vec(),
-    };
-    let wrong: Vec<u8> = runs.enumerate().flat_map(nonsense).collect();
-    Blob::from_bytes(if wrong.trim_ascii().is_empty() { b"?!?\n" } else { &wrong })
 }

@@ -60,6 +60,7 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
             Err(anyhow!("did not end in time; `checker_time_limit` is {}", Time(limits.cpu)))
         }
         (None, status @ Status::Crashed(_)) => Err(anyhow!("was {}", describe_status(status))),
+        (None, Status::Exited(0)) if assertion::has_lost_thread(run) => Err(anyhow!("crashed")),
         (None, Status::Exited(code)) => match protocol {
             Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_marks()),
             Protocol::Icpc => icpc(code, &stderr, feedback, settings),

@@ -151,6 +151,8 @@ impl Duel<'_> {
 
     fn evidence(&self, result: CaseResult, answer: Option<&Blob>) -> Result<Evidence> {
         let is_interactive = self.programs.interactor.is_some();
+        let is_checker_blind =
+            self.reference.is_none() && self.programs.probe.with_answer.get() == Some(&true);
         Ok(match (result.verdict, answer) {
             (Verdict::Accepted, Some(answer)) if !is_interactive && check::is_blank(answer)? => {
                 Evidence::Void(
@@ -164,8 +166,10 @@ impl Duel<'_> {
                 Evidence::Agrees(blake3::hash(&[&head[..], &answer.size().to_le_bytes()].concat()))
             }
             (Verdict::Accepted, _) => Evidence::Accepted,
-            (_, Some(_)) => Evidence::Void(result.message.unwrap_or_default()),
-            (_, None) => Evidence::Absent,
+            _ if answer.is_some() || is_checker_blind => {
+                Evidence::Void(result.message.unwrap_or_default())
+            }
+            _ => Evidence::Absent,
         })
     }
 }

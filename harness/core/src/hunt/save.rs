@@ -1,5 +1,6 @@
 //! Saves a failing case where `cpjudge test` will find it.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +13,8 @@ use crate::store::{self, NewCase};
 pub struct Destination {
     pub shelf: Shelf,
     pub saver: Saver,
+    /// The problem's settings as flags, for a case that is saved away from them.
+    pub flags: Vec<OsString>,
 }
 
 impl Destination {
@@ -40,7 +43,10 @@ impl Destination {
         let answer = Answer::In(input.with_extension("out"));
         problem.tests.cases = vec![Case::new(name.into(), input.into(), answer)];
         if problem.tests.shelf.as_ref() != Some(&self.shelf) {
-            problem.selector.truncate(usize::from(problem.selector.len() == 1));
+            // A problem of the workspace keeps its settings on any tests.
+            if problem.solutions.solver.is_none() || problem.selector.len() != 1 {
+                problem.selector.clone_from(&self.flags);
+            }
             problem.selector.extend(["--tests".into(), self.shelf.folder.clone().into()]);
         }
         Entry { problem: Arc::new(problem), ..entry.clone() }

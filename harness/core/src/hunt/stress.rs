@@ -84,6 +84,9 @@ pub fn search(
         sink.warn(&format!("inputs are repeated: only {distinct} of {runs} were different{hint}"));
     }
     state.hunt.void.take_if(|_| state.has_evidence);
+    if is_generator && state.hunt.runs > 0 && state.hunt.largest_input == Size(0) {
+        state.hunt.void = Some("the generator printed nothing; it must print the input".into());
+    }
     let is_constant = state.answers.len() == 1;
     if is_constant && distinct >= VARIED_ENOUGH && state.caught.is_none() {
         sink.warn("the reference gave the same answer to every input; does it read its stdin?");

@@ -44,9 +44,12 @@ impl OutputCheck<'_> {
         if let Some(ruling) = unaided.ok().filter(|it| it.verdict == Verdict::Accepted) {
             return Ok(ruling);
         }
-        let ruling = self.check_as_answer(runner, output).map_err(|fault| {
-            anyhow!("{fault:#}\nthere is no answer, so the checker got the output in its place")
-        })?;
+        let aided = OutputCheck { answer: Some(output), ..*self };
+        let ruling = aided
+            .ask_and_probe(output, |output| aided.ask_checkers(runner, output))
+            .map_err(|fault| {
+                anyhow!("{fault:#}\nthere is no answer, so the checker got the output in its place")
+            })?;
         Ok(match ruling.verdict {
             Verdict::Accepted => Ruling::new(Verdict::Unchecked, "the checker needs an answer"),
             _ => ruling,
@@ -73,10 +76,7 @@ impl OutputCheck<'_> {
         }
         let probe = &self.programs.probe;
         let probe = if self.answer.is_some() { &probe.with_answer } else { &probe.without_answer };
-        let accepts_nonsense = *probe.get_or_init(|| {
-            let ruling = check::plainly_wrong(output).map_err(Into::into).and_then(|it| ask(&it));
-            ruling.is_ok_and(|it| it.verdict == Verdict::Accepted)
-        });
+        let accepts_nonsense = *probe.get_or_init(|| check::probe::accepts_nonsense(output, ask));
         // CPH's own file has told the protocol, and there only the exit code counts.
         if !accepts_nonsense || checking.protocol == Protocol::Cph {
             return Ok(ruling);

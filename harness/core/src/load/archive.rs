@@ -82,24 +82,23 @@ pub fn unpack(archive: &Path, sink: &mut dyn Sink) -> Result<Unpacked> {
     Ok(unpacked)
 }
 
-/// Whether a zip holds tests, and these cases are no unpacked copy of them.
+/// Whether a zip holds an input of which these cases are no unpacked copy, by its name and size.
 pub fn holds_other_tests(zip: &Path, cases: &[Case]) -> bool {
-    let opened = File::open(zip).ok().and_then(|it| ZipArchive::new(BufReader::new(it)).ok());
+    let opened = File::open(zip).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
     let Some(mut zip) = opened else { return false };
-    let members: HashSet<(PathBuf, u64)> = (0..zip.len().min(MOST_FILES))
-        .filter_map(|index| {
-            let member = zip.by_index_raw(index).ok()?;
-            Some((member.enclosed_name()?, member.size()))
-        })
+    let copies: HashSet<_> = (cases.iter())
+        .filter_map(|case| Some((case.input.file_name()?, case.input.metadata().ok()?.len())))
         .collect();
-    let files: HashSet<_> = members.iter().map(|(path, size)| (path.file_name(), *size)).collect();
-    let is_copy = |case: &Case| {
-        case.input.metadata().is_ok_and(|it| files.contains(&(case.input.file_name(), it.len())))
+    let count = zip.len();
+    let mut is_other_input = |index| {
+        let member = zip.by_index_raw(index).ok()?;
+        let path = member.enclosed_name().filter(|path| !path.starts_with("__MACOSX"))?;
+        let naming = naming::of(&path).filter(|_| member.is_file())?;
+        let is_input =
+            naming.role == Role::Input || (naming.role == Role::Bare && naming.is_numbered());
+        Some(is_input && !copies.contains(&(path.file_name()?, member.size())))
     };
-    let is_test = |path: &Path| naming::of(path).is_some_and(|it| it.role != Role::Bare);
-    members.iter().any(|(path, _)| is_test(path))
-        && cases.iter().filter(|it| is_copy(it)).count() * 2
-            < cases.len().min(members.len() / 2).max(1)
+    (0..MOST_FILES).take(count).any(|index| is_other_input(index) == Some(true))
 }
 
 pub fn empty_for(archive: &Path) -> Result<Unpacked> {

@@ -16,8 +16,13 @@ const BINARIES: &str = "exe bin jar";
 
 /// Takes each from the first of `folders` that has it. The first folder holds the tests.
 pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
-    let manifests = folders.iter().map(|folder| within(folder, manifest::FILE_NAME));
-    if let Some((index, file)) = manifests.enumerate().find(|it| it.1.symlink_metadata().is_ok()) {
+    let manifest_in = |(index, folder): (usize, &PathBuf)| {
+        let file = within(folder, manifest::FILE_NAME);
+        let in_any_case =
+            || entries(folder).find(|(name, _)| name == manifest::FILE_NAME).map(|(_, file)| file);
+        Some((index, file.symlink_metadata().is_ok().then_some(file).or_else(in_any_case)?))
+    };
+    if let Some((index, file)) = folders.iter().enumerate().find_map(manifest_in) {
         manifest::apply(&file, problem, sink)?;
         if index > 0 {
             sink.note(&format!("using the settings in {}", file.display()));

@@ -34,13 +34,28 @@ struct Test {
 /// The files that CPH keeps for `source`, the newest first. Their names end in a hash of the
 /// source's old path, so only the start is matched.
 pub fn files_for(source: &Path) -> Vec<PathBuf> {
-    let start = format!(".{}_", source.file_name().unwrap_or_default().to_string_lossy());
-    let entries = source.with_file_name(".cph").read_dir().into_iter().flatten().flatten();
-    let is_for_source = |name: &str| {
-        let hash = name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(".prob"));
-        hash.is_some_and(|hash| !hash.contains('.'))
+    let own = source.file_name().unwrap_or_default().to_string_lossy();
+    files_where(super::folder_of(source), |name| name == own)
+}
+
+/// Those of any source in `home` whose stem is the first of `names` that has one.
+pub fn files_of_problem(home: &Path, names: &[String]) -> Vec<PathBuf> {
+    let of_stem = |stem: &String| {
+        files_where(home, |name| {
+            Path::new(name).file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+        })
     };
-    let entries = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_for_source));
+    names.iter().map(of_stem).find(|files| !files.is_empty()).unwrap_or_default()
+}
+
+fn files_where(home: &Path, is_source: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let is_wanted = |name: &str| {
+        let parts =
+            name.strip_prefix('.').and_then(|rest| rest.strip_suffix(".prob")?.rsplit_once('_'));
+        parts.is_some_and(|(source, _hash)| is_source(source))
+    };
+    let entries = super::within(home, ".cph").read_dir().into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_wanted));
     let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
     files.sort_by_key(|file| std::cmp::Reverse(file.metadata().and_then(|it| it.modified()).ok()));
     files

@@ -33,6 +33,8 @@ pub struct Folder {
     /// The problem's name that it bears.
     named_for: Option<String>,
     has_others: bool,
+    /// How far above the solution it was found.
+    level: usize,
 }
 
 /// How sure it is that a folder holds this solution's tests; the surest first.
@@ -51,7 +53,7 @@ enum Standing {
 #[derive(Default)]
 struct Survey {
     folders: Vec<Folder>,
-    zips: Vec<PathBuf>,
+    archives: Vec<PathBuf>,
     unused: Vec<String>,
 }
 
@@ -65,34 +67,40 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     } else {
         survey.add_all(home, &mut owner)?;
     }
-    let Survey { mut folders, mut zips, mut unused } = survey;
+    let Survey { mut folders, mut archives, mut unused } = survey;
     let mut cph_files = solution.map(cph::files_for).unwrap_or_default();
-    let has_cph = !is_package && cph_files.first().is_some_and(|it| cph::has_tests(it));
-    folders.sort_by_cached_key(|it| (it.standing(&owner), it.path.clone()));
+    // A second attempt takes the first's file, and loses none of its other tests by that.
+    let is_cph_borrowed = cph_files.is_empty();
+    if is_cph_borrowed {
+        cph_files = cph::files_of_problem(home, owner.names());
+    }
+    let has_cph = !is_package && cph_files.first().is_some_and(|file| cph::has_tests(file));
+    folders.sort_by_cached_key(|it| (it.standing(&owner), it.level, it.path.clone()));
     let best = folders.first().map(|it| it.standing(&owner));
     let is_main = |folder: &Folder| match folder.standing(&owner) {
         standing if Some(standing) != best || standing == Standing::OnlySaved => false,
-        _ if has_cph => folder.named_for.is_some(),
+        _ if has_cph && !is_cph_borrowed => folder.named_for.is_some(),
         Standing::NamedForProblem | Standing::Usual => true,
-        _ => zips.is_empty() || folder.path != home,
+        _ => archives.is_empty() || folder.path != home,
     };
     let (mut chosen, rest): (Vec<Folder>, Vec<Folder>) = folders.into_iter().partition(is_main);
 
-    let adds_to = |zip: &Path, main: &Folder| archive::holds_other_tests(zip, &main.found.cases);
-    let packed = match (&zips[..], chosen.first()) {
+    let adds_to =
+        |archive: &Path, main: &Folder| archive::holds_other_tests(archive, &main.found.cases);
+    let packed = match (&archives[..], chosen.first()) {
         _ if is_package => Some(home.to_owned()),
         _ if has_cph => Some(cph_files.remove(0)),
-        ([zip], main) if main.is_none_or(|main| adds_to(zip, main)) => zips.pop(),
+        ([archive], main) if main.is_none_or(|main| adds_to(archive, main)) => archives.pop(),
         // Its limits and its checker count even while it has no tests.
         ([], None) if !cph_files.is_empty() => Some(cph_files.remove(0)),
         _ => None,
     };
-    let rivals = match chosen.len() {
-        0 if packed.is_none() => zips.iter().map(|it| shown(it)).collect(),
-        0 | 1 => Vec::new(),
-        _ => chosen.iter().map(|it| shown(&it.path)).collect(),
+    let rivals = match &chosen[..] {
+        [] if packed.is_none() => archives.iter().map(|archive| shown(archive)).collect(),
+        all if all.windows(2).all(|pair| pair[0].level != pair[1].level) => Vec::new(),
+        all => all.iter().map(|folder| shown(&folder.path)).collect(),
     };
-    unused.extend(zips.iter().chain(&cph_files).map(|it| also_in(it)));
+    unused.extend(archives.iter().chain(&cph_files).map(|it| also_in(it)));
     for mut folder in rest {
         let all = folder.found.cases.len();
         folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
@@ -105,7 +113,7 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
 
 fn shelf(home: &Path, owner: &Owner, chosen: &[Folder], has_cph: bool) -> Shelf {
     let own = |folder| Shelf { folder, prefix: String::new() };
-    let new = within(home, NEW_FOLDER);
+    let new = within(folders::homes(home).last().map_or(home, PathBuf::as_path), NEW_FOLDER);
     match chosen.first() {
         Some(main) if main.named_for.is_some() => own(main.path.clone()),
         // Any other folder would be a rival to the CPH file.
@@ -143,7 +151,7 @@ pub fn others_warning(place: &Path, others: &[Case]) -> Option<String> {
 impl Folder {
     fn read(path: PathBuf, reach: Reach, named_for: Option<&String>) -> Result<Self> {
         let found = pairs::find(&path, reach)?;
-        Ok(Self { path, found, named_for: named_for.cloned(), has_others: false })
+        Ok(Self { path, found, named_for: named_for.cloned(), has_others: false, level: 0 })
     }
 
     fn standing(&self, owner: &Owner) -> Standing {
@@ -176,14 +184,11 @@ impl Survey {
 
     fn add_all(&mut self, home: &Path, owner: &mut Owner) -> Result<()> {
         let mut folders = Vec::new();
-        for searched in folders::homes(home) {
+        for (level, searched) in folders::homes(home).into_iter().enumerate() {
+            let known = folders.len();
             self.add_inside(&searched, owner, &mut folders)?;
             folders.push(Folder::read(searched, Reach::Beside, None)?);
-            let is_given = |it: &Case| it.answer.file().is_some() && Saver::of(&it.name).is_none();
-            if !self.zips.is_empty() || folders.iter().flat_map(|it| &it.found.cases).any(is_given)
-            {
-                break;
-            }
+            folders[known..].iter_mut().for_each(|folder| folder.level = level);
         }
         let has_place = |name: &str| {
             let is_its = |it: &Folder| it.named_for.as_deref() == Some(name);
@@ -220,11 +225,11 @@ impl Survey {
             let stem = packed_name.as_ref().unwrap_or(&name);
             let (problem, is_usual) = (problem_of(stem), folders::is_usual(Path::new(stem)));
             if packed_name.is_some() && (is_usual || problem.is_some()) {
-                if super::has_extension(&place, "zip") {
-                    self.zips.push(place);
-                } else {
-                    self.unused.push(also_in(&place));
-                }
+                self.archives.push(place);
+            } else if packed_name.is_some() {
+                let is_told =
+                    !owner.is_others_place(stem) && archive::holds_other_tests(&place, &[]);
+                self.unused.extend(is_told.then(|| also_in(&place)));
             } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
             } else if problem.is_some() {
                 all.push(Folder::read(place, Reach::Everything, problem)?);

@@ -101,6 +101,7 @@ impl Owner {
             self.owns(case) && Saver::of(&case.name).is_none_or(|saver| saver == Saver::Add)
         });
         let given = cases.iter().filter(|case| Saver::of(&case.name).is_none());
+        let has_given_own = given.clone().any(|case| self.owns(case));
         let claimants: HashSet<Option<String>> = given.map(|it| self.other_problem(it)).collect();
         let are_letters = claimants.iter().flatten().all(|name| is_letter(name));
         let is_contest = !claimants.contains(&None)
@@ -114,8 +115,10 @@ impl Owner {
                 let is_next_letter =
                     self.has_letter() && is_letter(&name) && self.others.contains(&name);
                 // The problem has saved cases only, so it cannot be taken for this one.
-                let is_new = !self.is_anonymous && !claimants.contains(&Some(name));
-                has_own || is_contest || is_next_letter || is_new
+                let is_new = !self.is_anonymous && !claimants.contains(&Some(name.clone()));
+                // A letter with no source is a problem only beside given cases of our own.
+                let is_rival = has_given_own || (has_own && self.others.contains(&name));
+                is_rival || is_contest || is_next_letter || is_new
             })
         };
         cases.extract_if(.., is_others).collect()
@@ -124,7 +127,7 @@ impl Owner {
     /// What a new case's name must start with, so that only this problem gets it. `cases` are the
     /// problem's, and `has_others` tells whether other problems have some in the same folder.
     pub fn prefix(&self, cases: &[Case], has_others: bool) -> String {
-        let is_borrowed = |case: &Case| !self.is_anonymous && self.other_problem(case).is_some();
+        let is_borrowed = |case: &Case| !self.is_anonymous && self.claimant(&case.name).is_some();
         let is_shared = has_others
             || cases.iter().any(|case| self.owns(case) || is_borrowed(case))
             || (self.has_neighbours && cases.iter().all(|case| Saver::of(&case.name).is_some()));

@@ -46,6 +46,12 @@ pub fn find(folder: &Path, reach: Reach) -> Result<Found> {
         let is_archive = || reach == Reach::Everything && archive::stem(&relative).is_some();
         match naming::of(&relative) {
             Some(_) if may_be_program && is_native_program(&folder.join(&relative)) => {}
+            Some(Naming { role: Role::Bare, .. })
+                if reach == Reach::Everything && !folder.join(&relative).exists() =>
+            {
+                found.warnings.push((within(folder, &relative), "is a link to nothing".into()));
+                files.extend(naming::of(&relative).map(|naming| File { relative, naming }));
+            }
             Some(naming) => files.push(File { relative, naming }),
             None if is_archive() || naming::looks_like_test(&relative) => {
                 let remark = "is not used: its name is not that of an input or an answer";

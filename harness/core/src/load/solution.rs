@@ -1,6 +1,6 @@
 //! The problem that a solution is for, made of what lies round it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -84,9 +84,11 @@ fn setting_folders(choice: &Choice, home: &Path) -> Vec<PathBuf> {
     let main = choice.folders.first().map(|it| &it.path);
     let above = main.into_iter().flat_map(|it| folders::above_tests(it));
     let homes = folders::homes(home);
-    // The search never leaves the solution's own folders.
+    // Only a link leads the search out of the solution's own folders.
     let top = homes.last().and_then(|it| it.canonicalize().ok()).unwrap_or_default();
-    let is_inside = |it: &PathBuf| it.canonicalize().is_ok_and(|it| it.starts_with(&top));
+    let is_linked = main.is_some_and(|main| main.is_symlink());
+    let is_inside =
+        |it: &PathBuf| is_linked || it.canonicalize().is_ok_and(|it| it.starts_with(&top));
     main.cloned().into_iter().chain(above.filter(is_inside)).chain(homes).collect()
 }
 
@@ -108,6 +110,14 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
     // A package says for each case how it is checked.
     let extras = all.cases.last().map(|case| case.extras.clone()).unwrap_or_default();
     for folder in choice.folders {
+        // Of a case that has been unpacked, the copy counts: its answer may have been corrected.
+        let copies: HashMap<_, _> =
+            folder.found.cases.iter().map(|case| (case.input.file_name(), &case.input)).collect();
+        all.cases.retain(|case| {
+            let copy =
+                copies.get(&case.input.file_name()).filter(|_| problem.is_unpacked(&case.input));
+            copy.is_none_or(|copy| fs::read(copy).ok() != fs::read(&case.input).ok())
+        });
         let taken: HashSet<String> = all.cases.iter().map(|case| case.name.clone()).collect();
         all.warnings.extend(folder.found.warnings);
         all.cases.extend(folder.found.cases.into_iter().map(|mut case| {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    CaseResult, Culprit, Enforcement, Entry, Excerpt, Hunt, Obstacle, Outcome, Record, Sample,
-    Scaling, Validation,
+    CaseResult, Culprit, Enforcement, Entry, Excerpt, Hunt, Outcome, Record, Sample, Scaling,
+    SetupError, Validation,
 };
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub enum Event<'a> {
     /// What the compiler said of a solution that did compile.
     CompilerWarned(&'a str, &'a Excerpt),
     /// The one solution of `run` or `scale` cannot be run.
-    BuildFailed(&'a Obstacle),
+    BuildFailed(&'a SetupError),
     Validated(&'a Validation),
     Judging(&'a [Entry]),
     /// Sent as soon as a case has its verdict, time and memory.

@@ -1,5 +1,6 @@
 //! What one source says of how a problem is judged: the flags, `problem.toml`, or a package.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -54,6 +55,34 @@ impl Layer {
     /// Whether it names a checker or an interactor.
     pub fn names_program(&self) -> bool {
         self.checker.is_some() || self.interactor.is_some()
+    }
+
+    /// Each flag that says the same, with its value. CPH's checker has none.
+    pub(super) fn as_flags(&self) -> Vec<(&'static str, Option<OsString>)> {
+        let time = |time: Time| format!("{}ms", time.0.as_secs_f64() * 1e3).into();
+        let size = |size: Size| format!("{}B", size.0).into();
+        let has_flags = self.protocol != Some(Protocol::Cph);
+        let values: [(_, Option<OsString>); 12] = [
+            ("--time-limit", self.time_limit.map(time)),
+            ("--memory-limit", self.memory_limit.map(size)),
+            ("--output-limit", self.output_limit.map(size)),
+            ("--compare", self.compare.map(|mode| mode.name().into())),
+            ("--tolerance", self.tolerance.map(|error| error.0.to_string().into())),
+            ("--checker", self.checker.clone().filter(|_| has_flags).map(Into::into)),
+            ("--interactor", self.interactor.clone().map(Into::into)),
+            (
+                "--protocol",
+                self.protocol.filter(|_| has_flags).map(|protocol| protocol.name().into()),
+            ),
+            ("--checker-time-limit", self.checker_time_limit.map(time)),
+            ("--full-score", self.full_score.map(|score| score.0.to_string().into())),
+            ("--input-file", self.input_file.clone().map(|name| name.0.into())),
+            ("--output-file", self.output_file.clone().map(|name| name.0.into())),
+        ];
+        let switches = [("--ignore-case", self.ignore_case), ("--raw-input", self.raw_input)];
+        let switches = switches.into_iter().filter(|(_, value)| *value == Some(true));
+        let values = values.into_iter().filter(|(_, value)| value.is_some());
+        values.chain(switches.map(|(flag, _)| (flag, None))).collect()
     }
 
     /// Settings that cannot hold together.

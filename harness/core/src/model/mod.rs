@@ -16,8 +16,10 @@ mod scale;
 mod scoring;
 mod setting_values;
 mod settings;
+mod setup_error;
 mod shard;
 mod shelf;
+mod source_set;
 mod verdict;
 
 pub use config::{Config, Language, SandboxName, Template, split_placeholder};
@@ -26,7 +28,7 @@ pub use cpjudge_exec::{
     Confinement, Conversation, Enforcement, Excerpt, Execution, Gap, Limits, Line, Program,
     Sandbox, Size, SourceInfo, Speaker, Status, Stop, Time, Usage,
 };
-pub use entry::{CaseKey, Entry, MissingTool, Obstacle, Plan, Programs, Solution};
+pub use entry::{CaseKey, Entry, Plan, Programs, Solution};
 pub use event::{Ending, Event, Silent, Sink};
 pub use evidence::{Location, Mismatch, Window};
 pub use expectation::{Expectation, Listing, Rule};
@@ -35,12 +37,14 @@ pub use import::{Batch, Import, SampleCase};
 pub use layer::Layer;
 pub use numbers::{Score, Tolerance};
 pub use outcome::{Allowances, CaseResult, Conclusion, Outcome};
-pub use package::{Extras, Kit, Making, Package, Timing, Validator};
+pub use package::{Extras, Making, Package, Timing, Validator};
 pub use problem::{Answer, Case, Loaded, Problem, ProblemError, Solutions, Tests, Unpacked};
 pub use scale::{Forecast, Growth, Outlook, Recipe, Sample, Scaling, Series, Specimen, Trend};
 pub use scoring::{Aggregation, Award, Group, GroupScore, Member, Passing};
 pub use setting_values::{CompareMode, Comparison, FileName, Margin, Protocol};
 pub use settings::{Checking, Settings, Streams};
+pub use setup_error::{SetupCause, SetupError};
 pub use shard::{EntryRecord, Fingerprint, Record, Shard};
 pub use shelf::{Saver, Shelf};
+pub use source_set::{Role, SourceSet};
 pub use verdict::Verdict;

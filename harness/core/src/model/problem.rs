@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use super::{Extras, Kit, Layer, Listing, Package, Shelf};
+use super::{Extras, Layer, Listing, Package, Shelf};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -118,8 +118,15 @@ impl Problem {
         Err(ProblemError::new(self, message))
     }
 
-    pub fn kit_of(&self, file: &Path) -> Option<&Kit> {
-        self.package.kits.get(file)
+    /// The flags that would give other tests this problem's settings, but for those that are `given`.
+    pub fn declared_flags(&self, given: &Layer) -> Vec<OsString> {
+        let lasting = |file: &Option<PathBuf>| file.clone().filter(|file| !self.is_unpacked(file));
+        let (checker, interactor) =
+            (lasting(&self.declared.checker), lasting(&self.declared.interactor));
+        let given: Vec<_> = given.as_flags().into_iter().map(|(flag, _)| flag).collect();
+        let own = Layer { checker, interactor, ..self.declared.clone() }.as_flags();
+        let own = own.into_iter().filter(|(flag, _)| !given.contains(flag));
+        own.flat_map(|(flag, value)| [flag.into()].into_iter().chain(value)).collect()
     }
 
     pub fn reference(&self) -> Result<Option<&Path>> {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Layer, Listing,
-    Obstacle, Package, Problem, Programs, Settings, Size, Solution, Solutions, Tests, Time,
+    Package, Problem, Programs, Settings, SetupError, Size, Solution, Solutions, Tests, Time,
     Validation,
 };
 
@@ -62,7 +62,8 @@ pub struct EntryRecord {
     listing: Option<(String, Expectation)>,
     pub time_limit: Duration,
     memory_limit: Size,
-    pub obstacle: Option<Obstacle>,
+    #[serde(rename = "obstacle")]
+    pub setup_error: Option<SetupError>,
     /// A digest of all that its programs were made of, if they could be built.
     #[serde(default)]
     pub code: Option<String>,
@@ -140,14 +141,14 @@ impl EntryRecord {
             listing: entry.listing.clone().map(|listing| (listing.name, listing.expected)),
             time_limit: entry.settings.limits(0).cpu,
             memory_limit: entry.settings.limits(0).memory,
-            obstacle: entry.programs.as_ref().err().cloned(),
+            setup_error: entry.programs.as_ref().err().cloned(),
             code,
             cases: problem.tests.cases.iter().zip(results).map(case).collect(),
         }
     }
 
     /// An entry that can be reported, but not run.
-    pub fn entry(&self, obstacle: Option<Obstacle>) -> Entry {
+    pub fn entry(&self, error: Option<SetupError>) -> Entry {
         let case = |it: &CaseRecord| {
             Case::new(it.name.clone(), it.input.clone(), Answer::Missing(PathBuf::new()))
         };
@@ -174,7 +175,7 @@ impl EntryRecord {
             expected,
             sets_time_limit: false,
         });
-        let programs = obstacle.map_or(Ok(Programs::default()), Err);
+        let programs = error.map_or(Ok(Programs::default()), Err);
         Entry {
             settings: Settings::of(&problem),
             problem: Arc::new(problem),

@@ -9,10 +9,11 @@ use anyhow::Result;
 use cpjudge_exec::Cancel;
 
 use super::Environment;
-use crate::build::Role;
 use crate::judge;
 use crate::load::{self, clean::read_text};
-use crate::model::{Event, FileName, Layer, Problem, Sandbox, Settings, Sink, Size, Time};
+use crate::model::{
+    Event, FileName, Layer, Problem, Role, Sandbox, Settings, Sink, Size, SourceSet, Time,
+};
 
 const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
 
@@ -38,11 +39,12 @@ pub fn run(
     }
 
     let mut builder = environment.start(cancel, sink)?;
-    builder.build([(file, Role::Solution)], sink)?;
-    let program = match builder.program(file, Role::Solution, &limits) {
+    let sources = SourceSet::file(file, Role::Solution);
+    builder.build([sources.clone()], sink)?;
+    let program = match builder.program(&sources, &limits) {
         Ok(program) => program.with_args(arguments),
-        Err(obstacle) => {
-            sink.emit(Event::BuildFailed(&obstacle));
+        Err(error) => {
+            sink.emit(Event::BuildFailed(&error));
             return Ok(());
         }
     };

@@ -9,12 +9,14 @@ use cpjudge_exec::Cancel;
 
 use super::steps::subject::{self, require_spec};
 use super::{Environment, Subject};
-use crate::build::{Builder, Role};
+use crate::build::{self, Builder};
 pub use crate::hunt::Budget;
 use crate::hunt::{self, Destination, Duel, Setup, Source};
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::load::{self, spec};
-use crate::model::{Allowances, Entry, Event, Obstacle, Outcome, Plan, Saver, Shelf, Silent, Sink};
+use crate::model::{
+    Allowances, Entry, Event, Outcome, Plan, Role, Saver, Shelf, Silent, Sink, SourceSet,
+};
 
 const NO_REFERENCE: &str =
     "there is no reference, so only crashes and limits are checked; give --reference FILE";
@@ -37,9 +39,9 @@ pub fn stress(
 ) -> Result<()> {
     options.with_setup(Saver::Stress, cancel, sink, |setup, builder, sink| {
         let source = if let Some(file) = generator {
-            builder.build([(file, Role::Tool)], sink)?;
-            let program = builder.tool(file, "generator", &Source::generator_limits());
-            Source::Generator(file, program.map_err(Obstacle::into_error)?, setup.spec)
+            let program =
+                subject::tool(file, "generator", &Source::generator_limits(), builder, sink)?;
+            Source::Generator(file, program, setup.spec)
         } else {
             let file = require_spec(&setup.entry.problem);
             let file = file.map_err(|error| anyhow!("{error} or --generator FILE"))?;
@@ -76,14 +78,15 @@ pub fn scale(
     let file = require_spec(&plan.problem)?.to_owned();
     let spec = spec::read(&file)?;
     let mut builder = environment.start(cancel, sink)?;
-    let Entry { settings, programs, .. } = builder.entries(vec![plan], sink)?.remove(0);
+    let Entry { settings, programs, .. } =
+        build::entries(&mut builder, vec![plan], sink)?.remove(0);
     match &programs {
         Ok(programs) => {
             let duel = Duel { cancel: cancel.clone(), settings, programs, reference: None };
             let scaling = hunt::scale(&duel, (&file, spec), seed, time, sink)?;
             sink.emit(Event::Scaled(&scaling));
         }
-        Err(obstacle) => sink.emit(Event::BuildFailed(obstacle)),
+        Err(error) => sink.emit(Event::BuildFailed(error)),
     }
     Ok(())
 }
@@ -102,14 +105,14 @@ impl Options {
         Arc::make_mut(&mut plan.problem).tests.cases.clear();
         let spec = plan.problem.spec.as_deref().map(spec::read).transpose()?;
         let reference = self.choose_reference(&plan, sink)?;
-        let destination = Destination { shelf: self.shelf(&plan)?, saver };
+        let flags = plan.problem.declared_flags(&self.environment.flags);
+        let destination = Destination { shelf: self.shelf(&plan)?, saver, flags };
 
         let mut builder = self.environment.start(cancel, sink)?;
         // Asked for together, so that they are compiled side by side.
-        let solution = plan.solution.file().map(|file| (file, Role::Solution));
-        let tool = reference.as_deref().map(|file| (file, Role::Tool));
-        builder.build(solution.into_iter().chain(tool), sink)?;
-        let entry = &builder.entries(vec![plan], sink)?.remove(0);
+        let tool = reference.as_deref().map(|file| SourceSet::file(file, Role::Tool));
+        builder.build(build::source_sets(std::slice::from_ref(&plan)).chain(tool), sink)?;
+        let entry = &build::entries(&mut builder, vec![plan], sink)?.remove(0);
         let Ok(programs) = &entry.programs else {
             let unbuilt = Outcome::new(entry.clone(), Vec::new(), Allowances::default());
             sink.emit(Event::EntryJudged(&unbuilt));

@@ -9,7 +9,7 @@ use super::steps::shard::{self, Work};
 use super::steps::subject;
 use super::watch::Watch;
 use super::{Environment, Targets};
-use crate::build::Builder;
+use crate::build::{self, Builder};
 use crate::hunt::{self, Duel};
 use crate::judge::{self, Bless};
 use crate::load::spec;
@@ -44,7 +44,7 @@ pub fn run(
     let plans = targets.plans(environment, builder, sink)?;
     if let Some(watch) = &mut watch {
         watch.add_plans(&plans)?;
-        let built = builder.build_files_of(&plans, sink);
+        let built = builder.build(build::source_sets(&plans), sink);
         watch.add_sources(builder).and(built)?;
     }
     ensure_blessable(&plans, options.bless)?;

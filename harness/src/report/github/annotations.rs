@@ -80,7 +80,7 @@ fn source(outcome: &Outcome) -> Option<PathBuf> {
         Solution::File(file) => Some(file.clone()),
         Solution::Solver => {
             let solvers = Workspace::find()?.absolute_root().ok()?.join("solvers");
-            Some(solvers.join(outcome.entry.problem.solver.as_ref()?).join("src/main.rs"))
+            Some(solvers.join(outcome.entry.problem.solutions.solver.as_ref()?).join("src/main.rs"))
         }
         Solution::Command(_) => None,
     }

@@ -99,7 +99,7 @@ impl<'a> Section<'a> {
     fn matrix(&self) -> Markup {
         let first = &self.outcomes[0].entry;
         let shown = matrix::chosen_cases(self.outcomes, MATRIX_ROWS);
-        let hidden = first.problem.cases.len() - shown.len();
+        let hidden = first.problem.tests.cases.len() - shown.len();
         let is_trouble = |case: usize| self.outcomes.iter().any(|it| it.results[case].is_trouble());
         let cell = |solution: usize, outcome: &Outcome, case: usize| {
             let result = &outcome.results[case];
@@ -127,7 +127,7 @@ impl<'a> Section<'a> {
                         } }
                         @for &case in &shown {
                             tr.fine[!is_trouble(case)] {
-                                th scope="row" { (marks::path(&first.problem.cases[case].name)) }
+                                th scope="row" { (marks::path(&first.problem.tests.cases[case].name)) }
                                 @for (solution, outcome) in self.outcomes.iter().enumerate() {
                                     td { (cell(solution, outcome, case)) }
                                 }

@@ -78,7 +78,7 @@ struct Failure<'a> {
 pub fn write(run: &report::Run, target: &mut dyn Write) -> Result<()> {
     let (found, unbuilt) = match &run.kind {
         Kind::Scaled(scaling) => (Some(scaling), None),
-        Kind::Unbuilt(obstacle) => (None, Some(&*obstacle.message)),
+        Kind::Unbuilt(error) => (None, Some(&*error.message)),
         _ => (None, None),
     };
     let report = Report {

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, bail};
 use cpjudge_exec::Runner;
 
 use super::environment::Environment;
-use crate::build::Builder;
+use crate::build::{self, Builder};
 use crate::judge::{self, Bless, generator};
 use crate::model::{
-    Answer, Event, Expectation, Layer, Limits, Listing, Loaded, Obstacle, Outcome, Plan, Problem,
-    ProblemError, Settings, Sink, Size, Solution, Time, Timing, Verdict,
+    Answer, Event, Expectation, Layer, Limits, Listing, Loaded, Outcome, Plan, Problem,
+    ProblemError, Role, Settings, Sink, Size, Solution, Time, Timing, Verdict,
 };
 
 /// The time limit under which the judges' solutions are measured.
@@ -61,12 +61,13 @@ pub fn plan(
 fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) -> Result<()> {
     let makings = &problem.package.makings;
     let limits = Limits::for_tool(MEASURING_LIMIT, Size::mib(2048), Size::mib(1024));
-    builder.build_tools(makings.iter().map(|making| (problem, &*making.generator)), sink)?;
+    let sources = |generator| problem.package.sources(generator, Role::Tool);
+    builder.build(makings.iter().map(|making| sources(&making.generator)), sink)?;
     let mut runner = Runner::new(builder.cancel());
     for making in makings {
         let generator = builder
-            .tool_of(problem, &making.generator, "generator", &limits)
-            .map_err(Obstacle::into_error)?
+            .program(&sources(&making.generator), &limits)
+            .map_err(|error| error.of_tool("generator"))?
             .with_args(&making.args);
         let name = format!("{} {}", problem.shown(&making.generator), making.args.join(" "));
         generator::run(&generator, making.made_file.as_deref(), limits, &mut runner)
@@ -100,14 +101,9 @@ fn make_answers(
     plan.settings = plan.settings.for_reference();
     plan.settings.checking.checkers.clear();
     let options = judge::Options { bless: Bless::Missing, ..options.clone() };
-    for outcome in judge::run(&builder.entries(vec![plan], sink)?, &options, sink)? {
+    for outcome in judge::run(&build::entries(builder, vec![plan], sink)?, &options, sink)? {
         let name = problem.shown(outcome.entry.solution_name().as_ref());
-        outcome
-            .entry
-            .programs
-            .clone()
-            .map_err(Obstacle::into_error)
-            .context("cannot make the answers")?;
+        outcome.entry.programs.clone().context("cannot make the answers")?;
         if let Some((case, result)) = outcome.cases().find(|(_, result)| !result.is_blessed) {
             bail!(
                 "cannot make the answer of {case}: {name} got {}: {}",
@@ -136,7 +132,7 @@ fn derive_time_limit(
     relaxed.settings.resources.longest_silence = Some(Duration::from_secs(10));
     let listings = problem.solutions.listings.iter().filter(|listing| listing.sets_time_limit);
     let plans = listings.map(|listing| relaxed.listed(listing.clone())).collect();
-    let outcomes = judge::run(&builder.entries(plans, sink)?, options, sink)?;
+    let outcomes = judge::run(&build::entries(builder, plans, sink)?, options, sink)?;
     let is_measured =
         |it: &&Outcome| it.entry.programs.is_ok() && it.count(Verdict::TimeLimit) == 0;
     let slowest =

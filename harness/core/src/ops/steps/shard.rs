@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::build::Builder;
+use crate::build::{self, Builder};
 use crate::judge;
 use crate::load::fingerprint;
 use crate::model::{
@@ -31,7 +31,7 @@ pub fn judge(
     examine: impl FnOnce(&mut [Outcome], &mut Builder, &mut dyn Sink),
 ) -> Result<()> {
     let Some(shard) = shard else {
-        let mut outcomes = judge::run(&builder.entries(plans, sink)?, &options, sink)?;
+        let mut outcomes = judge::run(&build::entries(builder, plans, sink)?, &options, sink)?;
         examine(&mut outcomes, builder, sink);
         return Ok(());
     };
@@ -41,8 +41,8 @@ pub fn judge(
     let fingerprint =
         fingerprint::of(&plans, flags, &(allowances, fail_fast, builder.options(), sandbox.mode));
     // Every shard builds everything, so that none can miss a failure to build.
-    let whole = builder.entries(plans, sink)?;
-    let digests = builder.code_digests(&whole);
+    let whole = build::entries(builder, plans, sink)?;
+    let digests = build::code_digests(builder, &whole);
     let held = deal(&whole, shard);
     let parts: Vec<Entry> =
         whole.iter().zip(&held).filter_map(|(entry, held)| part(entry, held)).collect();

@@ -6,10 +6,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::environment::Environment;
 use super::targets;
-use crate::build::{Builder, Role};
+use crate::build::Builder;
 use crate::hunt::Reference;
 use crate::load::{self, spec};
-use crate::model::{Obstacle, Plan, Problem, Program, Programs, Settings, Sink, Solution};
+use crate::model::{
+    Limits, Plan, Problem, Program, Programs, Role, Settings, Sink, Solution, SourceSet,
+};
 
 pub struct Subject {
     /// A problem of the workspace, a problem's folder, or a solution.
@@ -63,10 +65,21 @@ pub fn reference(
     builder: &mut Builder,
     sink: &mut dyn Sink,
 ) -> Result<Reference> {
-    builder.build([(file, Role::Tool)], sink)?;
     let settings = settings.for_reference();
-    let solution =
-        builder.tool(file, "reference", &settings.limits(0)).map_err(Obstacle::into_error)?;
+    let solution = tool(file, "reference", &settings.limits(0), builder, sink)?;
     let programs = Programs { solution, interactor, ..Programs::default() };
     Ok(Reference { name: file.display().to_string(), programs, settings })
+}
+
+/// Builds a program of the user's that serves in this `role`.
+pub fn tool(
+    file: &Path,
+    role: &str,
+    limits: &Limits,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<Program> {
+    let sources = SourceSet::file(file, Role::Tool);
+    builder.build([sources.clone()], sink)?;
+    Ok(builder.program(&sources, limits).map_err(|error| error.of_tool(role))?)
 }

@@ -8,8 +8,8 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use crate::build::Builder;
 use crate::load::{clean::clean, spec};
 use crate::model::{
-    Allowances, Case, Conclusion, Event, Plan, Problem, Program, Settings, Sink, Status,
-    Validation, Validator,
+    Allowances, Case, Conclusion, Event, Plan, Problem, Program, Role, Settings, SetupCause, Sink,
+    Status, Validation, Validator,
 };
 use crate::{judge, text};
 use cpjudge_exec::{self as exec, Blob, Runner};
@@ -23,10 +23,10 @@ pub fn inputs(
     options: &judge::Options,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    let problems = plans.iter().map(|plan| &*plan.problem);
-    let files = problems
-        .flat_map(|problem| problem.package.validators.iter().map(move |it| (problem, &*it.file)));
-    builder.build_tools(files, sink)?;
+    let validators = plans.iter().map(|plan| &plan.problem.package).flat_map(|package| {
+        package.validators.iter().map(|validator| package.sources(&validator.file, Role::Tool))
+    });
+    builder.build(validators, sink)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs).build()?;
     for plan in plans {
         let validations = pool.install(|| of_problem(plan, builder, options.allowances));
@@ -43,29 +43,27 @@ fn of_problem(
     let mut validations: Vec<_> = problem.spec.iter().map(|file| by_spec(problem, file)).collect();
     let mut runnable = Vec::new();
     for validator in &problem.package.validators {
-        let name = problem.kit_of(&validator.file).map(|kit| kit.label.clone()).unwrap_or_default();
-        validations.push(
-            match builder.tool_of(problem, &validator.file, "validator", &settings.checker_limits())
-            {
-                Ok(program) => {
-                    let check = |runner: &mut Runner, case: &Case| {
-                        ask(settings, validator, &program, runner, case)
-                    };
-                    let validation = each(problem, name, &problem.tests.cases, check);
-                    runnable.push((validator, program));
-                    validation
+        let sources = problem.package.sources(&validator.file, Role::Tool);
+        let name = sources.name();
+        validations.push(match builder.program(&sources, &settings.checker_limits()) {
+            Ok(program) => {
+                let check = |runner: &mut Runner, case: &Case| {
+                    ask(settings, validator, &program, runner, case)
+                };
+                let validation = each(problem, name, &problem.tests.cases, check);
+                runnable.push((validator, program));
+                validation
+            }
+            Err(error) => {
+                let is_excused = error.cause == SetupCause::MissingToolchain && allowances.skipped;
+                let unrun = faulty(problem, name, &error.of_tool("validator").into());
+                if is_excused {
+                    Validation { conclusion: Conclusion::Excused, ..unrun }
+                } else {
+                    unrun
                 }
-                Err(obstacle) => {
-                    let is_excused = obstacle.lacks_tool && allowances.skipped;
-                    let unrun = faulty(problem, name, &obstacle.into_error());
-                    if is_excused {
-                        Validation { conclusion: Conclusion::Excused, ..unrun }
-                    } else {
-                        unrun
-                    }
-                }
-            },
-        );
+            }
+        });
     }
     // With a validator missing, nobody knows whether an input would have been refused.
     if !problem.package.invalid_inputs.is_empty()

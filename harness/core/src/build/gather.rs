@@ -1,66 +1,77 @@
-//! Gathers the files of a package's program, and works out what to build from them.
+//! Gathers the files of a source set, and works out what to build from them.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_8};
 use walkdir::WalkDir;
 
 use super::toolchain;
-use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::load::clean::{LARGEST_SOURCE, cleaned, read_raw};
 use crate::load::constants;
-use crate::model::{Config, Kit, Language, MissingTool};
+use crate::model::{Config, Language, SetupCause, SetupError, SourceSet};
 
 const ENTRY_STEMS: &[&str] = &["__main__", "main"];
 
 /// Each file's name with its bytes.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
-pub struct Gathered {
+pub struct SourceFiles {
     pub language: Language,
     pub entry: PathBuf,
     /// What is compiled together with the entry.
     pub further_sources: Vec<PathBuf>,
     pub files: Files,
+    /// Whether a copy of the entry is built, and not the file where it lies.
+    pub is_copied: bool,
 }
 
 /// `None` for a user's file that is in no language, and so runs as it is.
 pub fn gather(
-    path: &Path,
-    kit: &Kit,
+    sources: &SourceSet,
     language: Option<&str>,
     config: &Config,
-) -> Result<Option<Gathered>> {
+) -> Result<Option<SourceFiles>, SetupError> {
+    let path = &sources.path;
+    if !sources.is_copied() {
+        let language = toolchain::language(path, language, config)?;
+        return Ok(language.map(|language| lone_file(path, language)).transpose()?);
+    }
     let mut origins = BTreeMap::new();
     list(path, &mut origins)?;
-    let has =
-        |name: &str| kit.may_have_scripts && path.is_dir() && origins.contains_key(Path::new(name));
+    let has = |name: &str| {
+        sources.may_have_scripts && path.is_dir() && origins.contains_key(Path::new(name))
+    };
     let (has_build, has_run) = (has("build"), has("run"));
     let mut found = None;
     if !has_build && !has_run {
-        let name = language.or(kit.language.as_deref());
-        let is_known =
-            |name: &str| config.languages.iter().any(|it| it.id == name) || language.is_some();
+        let name = language.or(sources.language.as_deref());
+        let is_known = |name: &str| {
+            config.languages.iter().any(|known| known.id == name) || language.is_some()
+        };
         for origin in origins.values().filter(|_| name.is_none_or(is_known)) {
             found = found.or(toolchain::language(origin, name, config)?);
         }
-        if found.is_none() && kit.is_open {
+        if found.is_none() && !sources.is_packaged() {
             return Ok(None);
         }
     }
     let own: Vec<PathBuf> = origins.keys().cloned().collect();
-    let overlay =
-        found.and_then(|it| kit.overlays.get(if it.id == "pypy" { "python" } else { &it.id }));
-    for extra in kit.neighbours.iter().chain(overlay.or(kit.overlays.get("default"))) {
+    let overlay = found.and_then(|found| {
+        sources.overlays.get(if found.id == "pypy" { "python" } else { &found.id })
+    });
+    for extra in sources.extra_files.iter().chain(overlay.or(sources.overlays.get("default"))) {
         list(extra, &mut origins)?;
     }
-    let files = read(&origins, kit)?;
+    let mut files = read(&origins, sources)?;
 
     let Some(language) = found else {
         let is_script = |name: &&PathBuf| {
             files[*name].starts_with(b"#!")
-                && (kit.may_have_scripts || name.extension().is_some_and(|it| it == "sh"))
+                && (sources.may_have_scripts
+                    || name.extension().is_some_and(|extension| extension == "sh"))
         };
         let is_program = |name: &&PathBuf| is_script(name) || files[*name].starts_with(b"\x7fELF");
         let entry = if has_build || has_run {
@@ -69,48 +80,74 @@ pub fn gather(
             own.iter().find(is_program).filter(|_| own.len() == 1).cloned()
         };
         let entry = entry.ok_or_else(|| {
-            MissingTool(format!("{} is in no known language; cpjudge.toml can add one", kit.label))
+            let message =
+                format!("{} is in no known language; cpjudge.toml can add one", sources.name());
+            SetupError::new(SetupCause::MissingToolchain, message)
         })?;
-        return Ok(Some(Gathered {
+        return Ok(Some(SourceFiles {
             language: scripts(has_build),
             entry,
             further_sources: Vec::new(),
             files,
+            is_copied: true,
         }));
     };
-    let extension =
-        |name: &Path| name.extension().unwrap_or_default().to_string_lossy().into_owned();
+    let (entry, further_sources) = entry_point(sources, language, &files, &own)?;
+    files.insert(entry.clone(), cleaned(&files[&entry]).with_context(|| sources.name())?);
+    Ok(Some(SourceFiles {
+        language: language.clone(),
+        entry,
+        further_sources,
+        files,
+        is_copied: true,
+    }))
+}
+
+fn lone_file(path: &Path, language: &Language) -> Result<SourceFiles> {
+    let raw = read_raw(path, LARGEST_SOURCE)?;
+    // Compilers cope with CRLF and a UTF-8 mark, but not with UTF-16.
+    let is_copied = language.source_name.is_some()
+        || Encoding::for_bom(&raw).is_some_and(|(encoding, _)| encoding != UTF_8);
+    let entry = PathBuf::from(path.file_name().unwrap_or_default());
+    let files = [(entry.clone(), if is_copied { cleaned(&raw)? } else { raw })].into();
+    Ok(SourceFiles {
+        language: language.clone(),
+        entry,
+        further_sources: Vec::new(),
+        files,
+        is_copied,
+    })
+}
+
+/// The entry point, and what is compiled with it. The `own` files are those not laid over it.
+fn entry_point(
+    sources: &SourceSet,
+    language: &Language,
+    files: &Files,
+    own: &[PathBuf],
+) -> Result<(PathBuf, Vec<PathBuf>)> {
     let is_source = |name: &&PathBuf| {
+        let extension = name.extension().unwrap_or_default().to_string_lossy().into_owned();
         (own.len() == 1 && **name == own[0])
-            || language.extensions.contains(&extension(name))
-            || (language.extensions.is_empty() && extension(name) == "py")
+            || language.extensions.contains(&extension)
+            || (language.extensions.is_empty() && extension == "py")
     };
-    let sources: Vec<&PathBuf> = files.keys().filter(is_source).collect();
     let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let wanted = kit.entry_point.as_deref().map(|it| stem(Path::new(it)));
-    let rank = |name: &&&PathBuf| {
-        let has_main = [&b"void main"[..], b"fun main"]
-            .iter()
-            .any(|it| memchr::memmem::find(&files[**name], it).is_some());
+    let wanted = sources.entry_point.as_deref().map(|name| stem(Path::new(name)));
+    let rank = |name: &&PathBuf| {
+        let holds = |words: &str| memchr::memmem::find(&files[*name], words.as_bytes()).is_some();
         (
             Some(stem(name)) != wanted,
             !ENTRY_STEMS.contains(&&*stem(name)),
-            !has_main,
+            !holds("void main") && !holds("fun main"),
             !own.contains(name),
         )
     };
-    let entry = (*sources
-        .iter()
-        .min_by_key(rank)
-        .with_context(|| format!("{} holds no source", kit.label))?)
-    .clone();
-    let further = sources.into_iter().filter(|name| language.compiles_together && **name != entry);
-    Ok(Some(Gathered {
-        language: language.clone(),
-        further_sources: further.cloned().collect(),
-        entry,
-        files,
-    }))
+    let candidates = files.keys().filter(is_source);
+    let entry = candidates.clone().min_by_key(rank);
+    let entry = entry.with_context(|| format!("{} holds no source", sources.name()))?;
+    let further = candidates.filter(|name| language.compiles_together && *name != entry);
+    Ok((entry.clone(), further.cloned().collect()))
 }
 
 pub fn write(files: &Files, folder: &Path) -> std::io::Result<()> {
@@ -153,7 +190,7 @@ fn list(path: &Path, origins: &mut BTreeMap<PathBuf, PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn read(origins: &BTreeMap<PathBuf, PathBuf>, kit: &Kit) -> Result<Files> {
+fn read(origins: &BTreeMap<PathBuf, PathBuf>, sources: &SourceSet) -> Result<Files> {
     let mut files = Files::new();
     let mut total = 0;
     for (name, origin) in origins {
@@ -161,7 +198,7 @@ fn read(origins: &BTreeMap<PathBuf, PathBuf>, kit: &Kit) -> Result<Files> {
             Ok(text) => {
                 // The kernel would take the CR for a part of the interpreter's name.
                 let text = if text.starts_with("#!") { text.replace("\r\n", "\n") } else { text };
-                let filled = constants::fill(&text, &kit.constants, LARGEST_SOURCE);
+                let filled = constants::fill(&text, &sources.constants, LARGEST_SOURCE);
                 filled.with_context(|| origin.display().to_string())?.into_bytes()
             }
             Err(binary) => binary.into_bytes(),
@@ -170,7 +207,7 @@ fn read(origins: &BTreeMap<PathBuf, PathBuf>, kit: &Kit) -> Result<Files> {
         ensure!(
             total <= LARGEST_SOURCE.0,
             "{}: larger than the limit of {LARGEST_SOURCE}",
-            kit.label
+            sources.name()
         );
         files.insert(name.clone(), bytes);
     }

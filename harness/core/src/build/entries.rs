@@ -1,0 +1,155 @@
+//! Turns plans into entries. No other file here knows of problems or their settings.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::builder::Builder;
+use super::{access, cargo, command, dependencies};
+use crate::load::{Workspace, fingerprint};
+use crate::model::{
+    Entry, Listing, Plan, Problem, Program, Programs, Role, Sandbox, Settings, SetupCause,
+    SetupError, Sink, Solution, SourceSet,
+};
+
+/// Builds all that the plans need. What cannot be built stops only the entries that need it.
+pub fn entries(builder: &mut Builder, plans: Vec<Plan>, sink: &mut dyn Sink) -> Result<Vec<Entry>> {
+    builder.build(source_sets(&plans), sink)?;
+    let solvers = build_solvers(builder, &plans, sink)?;
+    let entry = |plan: Plan| {
+        let programs = programs(builder, &plan, &solvers, sink).map_err(|mut error| {
+            if error.cause == SetupCause::MissingToolchain && plan.listing.is_some() {
+                error.cause = SetupCause::Skipped;
+            }
+            error
+        });
+        let Plan { problem, solution, listing, settings, .. } = plan;
+        Entry { problem, solution, listing, settings, programs }
+    };
+    Ok(plans.into_iter().map(entry).collect())
+}
+
+/// All that the plans need built, but for the workspace's solvers.
+pub fn source_sets(plans: &[Plan]) -> impl Iterator<Item = SourceSet> {
+    let sound = plans.iter().filter(|plan| plan.refusal.is_none());
+    sound.flat_map(|plan| {
+        sets_of(&plan.problem, &plan.settings, &plan.solution, plan.listing.as_ref())
+    })
+}
+
+/// A digest of the code of each entry's programs, which is the same in any checkout. `None` for an
+/// entry that cannot run.
+pub fn code_digests(builder: &Builder, entries: &[Entry]) -> Vec<Option<String>> {
+    let mut code = fingerprint::Code::default();
+    let digest = |Entry { problem, solution, listing, settings, programs }: &Entry| {
+        let program = &programs.as_ref().ok()?.solution;
+        match solution {
+            Solution::File(_) => {}
+            Solution::Solver => code.add(None, cargo::sources_of(&program.path)),
+            Solution::Command(line) => dependencies::digest_command(line, &mut code),
+        }
+        for sources in sets_of(problem, settings, solution, listing.as_ref()) {
+            builder.digest(&sources, &mut code)?;
+        }
+        Some(code.finish())
+    };
+    entries.iter().map(digest).collect()
+}
+
+fn sets_of(
+    problem: &Problem,
+    settings: &Settings,
+    solution: &Solution,
+    listing: Option<&Listing>,
+) -> Vec<SourceSet> {
+    let files = settings.checking.programs().map(|file| (&**file, Role::Tool));
+    let files = files.chain(solution.file().map(|file| (file, role_of(listing))));
+    files.map(|(file, role)| problem.package.sources(file, role)).collect()
+}
+
+/// The JVM skips an `assert` unless it is told otherwise, and a checker would then reject nothing.
+fn with_assertions(mut program: Program) -> Program {
+    if program.path.file_stem().is_some_and(|name| name == "java") {
+        program.args.insert(0, "-ea".into());
+    }
+    program
+}
+
+fn role_of(listing: Option<&Listing>) -> Role {
+    if listing.is_some() { Role::Listed } else { Role::Solution }
+}
+
+fn build_solvers(
+    builder: &Builder,
+    plans: &[Plan],
+    sink: &mut dyn Sink,
+) -> Result<cargo::Binaries> {
+    let of_solvers =
+        plans.iter().filter(|plan| plan.refusal.is_none() && plan.solution == Solution::Solver);
+    let names: BTreeSet<&str> =
+        of_solvers.filter_map(|plan| plan.problem.solutions.solver.as_deref()).collect();
+    if names.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let root = Workspace::require()?.absolute_root()?;
+    if builder.sandbox().mode == Sandbox::Strict {
+        sink.warn("cargo builds the workspace's solvers outside the sandbox");
+    }
+    cargo::solvers(&root, &names, builder.options().debug, builder.cancel(), sink)
+}
+
+fn programs(
+    builder: &mut Builder,
+    Plan { problem, solution, listing, settings, refusal }: &Plan,
+    solvers: &cargo::Binaries,
+    sink: &mut dyn Sink,
+) -> Result<Programs, SetupError> {
+    if let Some(refusal) = refusal {
+        return Err(SetupError::judge_error(refusal));
+    }
+    let tool = |file: &PathBuf, name| {
+        let sources = problem.package.sources(file, Role::Tool);
+        let program = builder.program(&sources, &settings.checker_limits());
+        let program = program.map_err(|error| error.of_tool(name))?;
+        Ok::<_, SetupError>(if settings.checking.is_official {
+            program
+        } else {
+            with_assertions(program)
+        })
+    };
+    let checker = |file| tool(file, "checker");
+    let programs = Programs {
+        probe: std::sync::Arc::default(),
+        checkers: settings.checking.checkers.iter().map(checker).collect::<Result<_, _>>()?,
+        interactor: settings
+            .checking
+            .interactor
+            .as_ref()
+            .map(|file| tool(file, "interactor"))
+            .transpose()?,
+        solution: match solution {
+            Solution::Solver => {
+                let solver = problem.solutions.solver.as_ref().and_then(|name| solvers.get(name));
+                builder.executable(&solver.context("the problem has no solver")?.clone()?, sink)?
+            }
+            Solution::File(file) => {
+                let sources = problem.package.sources(file, role_of(listing.as_ref()));
+                builder.program(&sources, &settings.limits(0))?
+            }
+            Solution::Command(line) => {
+                let io_files =
+                    settings.streams.input_file.iter().chain(&settings.streams.output_file);
+                command::program(line, &io_files.map(|name| &*name.0).collect::<Vec<_>>())?
+                    .confined(builder.confinement(|| command::files_named(line), sink)?)
+            }
+        },
+    };
+    if builder.sandbox().mode == Sandbox::Strict {
+        // A source may be a link to an answer, and be copied into its build.
+        let granted = programs.solution.confinement.reads.iter().map(PathBuf::as_path);
+        let answers = problem.tests.cases.iter().filter_map(|case| case.answer.file());
+        access::ensure_hidden(answers, granted.chain(solution.file()))?;
+    }
+    Ok(programs)
+}

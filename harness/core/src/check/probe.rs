@@ -1,0 +1,51 @@
+//! Finds out whether a checker rejects anything, by showing it outputs that are wrong.
+
+use anyhow::Result;
+use cpjudge_exec::Blob;
+
+use super::cursor::is_space;
+use super::{Ruling, number};
+use crate::model::Verdict;
+
+const LONGEST_READ: u64 = 1 << 20;
+
+/// `accepted` is an output that it has accepted. The wrong ones have its shape, so that the checker
+/// can still read them.
+pub fn accepts_nonsense(accepted: &Blob, mut ask: impl FnMut(&Blob) -> Result<Ruling>) -> bool {
+    let text = accepted.read(0..LONGEST_READ).unwrap_or_default();
+    let mut accepts =
+        |wrong: &[u8]| Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted);
+    let nonsense = with_tokens(&text, |index, token| match number::parse(token) {
+        // Negative, like no neighbour, and with no digit of the right one.
+        Some(_) => {
+            let digit = (b'1'..=b'9').rfind(|digit| !token.contains(digit)).unwrap_or(b'9');
+            [b"-".as_slice(), &vec![digit; 9 - index % 3]].concat()
+        }
+        None => b"?!?".to_vec(),
+    });
+    accepts(if nonsense.trim_ascii().is_empty() { b"?!?\n" } else { &nonsense }).unwrap_or_else(
+        || {
+            // It has crashed, as one does that uses a number as an index. Of small numbers one may be
+            // right too, but hardly all.
+            let small = [b"0", b"1", b"2"].map(|small| {
+                with_tokens(&text, |_, token| {
+                    number::parse(token).map_or(token, |_| small).to_vec()
+                })
+            });
+            let verdicts: Vec<bool> = small
+                .iter()
+                .filter(|wrong| **wrong != text)
+                .filter_map(|wrong| accepts(wrong))
+                .collect();
+            verdicts.len() > 1 && !verdicts.contains(&false)
+        },
+    )
+}
+
+fn with_tokens(text: &[u8], replace: impl Fn(usize, &[u8]) -> Vec<u8>) -> Vec<u8> {
+    let runs = text.chunk_by(|a, b| is_space(*a) == is_space(*b)).enumerate();
+    runs.flat_map(
+        |(index, run)| if is_space(run[0]) { run.to_vec() } else { replace(index / 2, run) },
+    )
+    .collect()
+}
