@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::rerun::program;
 use super::style::{GOOD, QUIET, STRONG, paint};
-use cpjudge_core::model::{Import, Settings, Time};
+use cpjudge_core::model::{Import, Layer, Problem, Settings, Time};
 use cpjudge_core::practice::folder::Solution;
 use cpjudge_core::text::{self, escape, shell_word};
 
@@ -22,7 +22,8 @@ pub fn listening(port: u16, into: &Path, language: &str) -> Vec<String> {
 
 pub fn imported(import: &Import, solution: &Solution) -> Vec<String> {
     let Import { time_limit, memory_limit, .. } = *import;
-    let limits = Settings { time_limit, memory_limit, ..Settings::default() }.limits(0);
+    let layer = Layer { time_limit, memory_limit, ..Layer::default() };
+    let limits = Settings::resolve(&layer, &Problem::default(), false).limits(0);
     let samples = text::count(import.samples.len(), "sample");
     let mut facts = vec![samples, Time(limits.cpu).to_string(), limits.memory.to_string()];
     facts.extend(import.input_file.iter().map(|name| format!("reads {}", escape(&name.0))));
