@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use bfs_core::{Input, Shape};
+use cpjudge_spec::syntax::Tree;
 use cpjudge_spec::{Reply, Request, SHAPES, Spec};
 
 use super::{assert_printable, halves};
@@ -21,10 +22,17 @@ static REPOSITORY_SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
     sources.map(|source| Spec::parse(&source).unwrap()).collect()
 });
 
-/// A spec and, if wanted, an input for it. What the spec generates is valid.
+/// A spec and, if wanted, an input for it. It survives printing, and generates valid inputs.
 pub fn spec(data: &[u8]) {
     let (source, text) = halves(data);
-    let Ok(spec) = Spec::parse(&String::from_utf8_lossy(source)) else { return };
+    let source = String::from_utf8_lossy(source);
+    let Ok(tree) = Tree::parse(&source) else { return };
+    // The printer's spaces can take a line past the longest that is allowed.
+    match Tree::parse(&tree.to_string()) {
+        Ok(printed) => assert_eq!(printed, tree),
+        Err(error) => assert!(error.message.starts_with("a line may have"), "{error}"),
+    }
+    let Ok(spec) = Spec::parse(&source) else { return };
     read_and_shrink(&spec, text);
     let seed = hash(data);
     let request = Request {

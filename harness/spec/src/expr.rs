@@ -1,5 +1,7 @@
 //! Arithmetic and conditions over the numbers read so far.
 
+use crate::syntax::Operator;
+
 /// Where a number lies: how deep its block is nested, and its index in that block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Variable {
@@ -16,28 +18,40 @@ pub enum Expr {
     Binary(Operator, Box<[Expr; 2]>),
 }
 
-/// Conditions are 1 or 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    Power,
-    Min,
-    Max,
-    Less,
-    AtMost,
-    Equal,
-    Unequal,
-    And,
-    Or,
+/// Both ends are included. A real is held as an integer: its value times 10 to the `decimals`.
+#[derive(Clone, Debug)]
+pub struct Range {
+    pub low: Expr,
+    pub high: Expr,
+    pub decimals: u32,
+}
+
+/// How many of something there are.
+#[derive(Clone, Debug)]
+pub enum Extent {
+    Exactly(Expr),
+    /// The input itself shows where it ends.
+    Between(Range),
+}
+
+impl Range {
+    pub fn exactly(value: Expr) -> Self {
+        Self::integers(value.clone(), value)
+    }
+
+    pub fn integers(low: Expr, high: Expr) -> Self {
+        Self { low, high, decimals: 0 }
+    }
+
+    pub fn uses_position(&self) -> bool {
+        let is_position = &mut |leaf: &Expr| matches!(leaf, Expr::Position);
+        self.low.any_leaf(is_position) || self.high.any_leaf(is_position)
+    }
 }
 
 impl Operator {
-    /// `None` on overflow, or on division by zero.
-    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
+    /// Conditions are 1 or 0. `None` on overflow, or on division by zero.
+    pub(crate) fn apply(self, a: i128, b: i128) -> Option<i128> {
         match self {
             Self::Add => a.checked_add(b),
             Self::Subtract => a.checked_sub(b),
@@ -49,6 +63,8 @@ impl Operator {
             Self::Max => Some(a.max(b)),
             Self::Less => Some((a < b).into()),
             Self::AtMost => Some((a <= b).into()),
+            Self::Greater => Some((a > b).into()),
+            Self::AtLeast => Some((a >= b).into()),
             Self::Equal => Some((a == b).into()),
             Self::Unequal => Some((a != b).into()),
             Self::And => Some((a != 0 && b != 0).into()),
@@ -93,10 +109,6 @@ impl Expr {
     }
 
     pub fn mentions(&self, variable: Variable) -> bool {
-        self.any_leaf(&mut |leaf| matches!(leaf, Self::Variable(it) if *it == variable))
-    }
-
-    pub fn uses_position(&self) -> bool {
-        self.any_leaf(&mut |leaf| matches!(leaf, Self::Position))
+        self.any_leaf(&mut |leaf| matches!(leaf, Self::Variable(other) if *other == variable))
     }
 }

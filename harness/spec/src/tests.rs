@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::syntax::Tree;
 use super::{Reply, Request, SHAPES, Spec};
 
 /// Between them they use every word of the language.
@@ -86,6 +87,7 @@ const SYNTAX: &[&str] = &[
     "9223372036854775807",
     ".5",
     " x ",
+    " # note\n",
 ];
 
 /// Shrinks under an arbitrary rule, and checks every input on the way.
@@ -132,6 +134,25 @@ proptest! {
         {
             shrink_checking(&spec, &generated.text, seed)?;
         }
+    }
+
+    #[test]
+    fn printing_is_stable_and_keeps_the_meaning(
+        source in any_spec().prop_flat_map(|source| {
+            prop_oneof![1 => Just(source.into()), 9 => damaged(source.into(), SYNTAX)]
+        }),
+        seed: u64,
+    ) {
+        let source = String::from_utf8_lossy(&source);
+        let Ok(tree) = Tree::parse(&source) else { return Ok(()) };
+        let printed = tree.to_string();
+        prop_assert_eq!(Tree::parse(&printed).unwrap(), tree);
+        let request = Request { most_items: 2000, ..Request::new(seed, 5) };
+        let [before, after] = [&*source, &printed].map(|text| {
+            let generated = Spec::parse(text).and_then(|spec| spec.generate(&request));
+            generated.map(|generated| generated.text).map_err(|error| error.message)
+        });
+        prop_assert_eq!(before, after);
     }
 
     #[test]
@@ -220,7 +241,7 @@ fn a_connected_graph_keeps_no_edge_beside_those_of_its_busiest_vertex() {
         String::from_utf8_lossy(text).lines().skip(1).map(String::from).collect()
     };
     let smallest = spec.shrink(spec.validate(text.as_bytes()).unwrap(), &mut |proposal| {
-        let at_2 = edges(proposal).into_iter().filter(|it| it.split(' ').any(|end| end == "2"));
+        let at_2 = edges(proposal).into_iter().filter(|edge| edge.split(' ').any(|end| end == "2"));
         if at_2.count() >= 1100 { Reply::StillFails } else { Reply::Passes }
     });
     assert_eq!(edges(&smallest).len(), 1100);

@@ -1,17 +1,17 @@
 //! The shapes that inputs take on purpose, because uniform noise hides most bugs.
 
-use crate::spec::Order;
+use crate::syntax::Order;
 
 /// A choice for everything that can vary, so that inputs of different sizes are alike.
 #[derive(Debug)]
 pub struct Shape {
     pub name: &'static str,
-    pub(super) spread: Spread,
-    pub(super) order: Option<Order>,
-    pub(super) skeleton: Skeleton,
-    pub(super) pattern: Pattern,
+    pub(crate) spread: Spread,
+    pub(crate) order: Option<Order>,
+    pub(crate) skeleton: Skeleton,
+    pub(crate) pattern: Pattern,
     /// Whether sizes that are bounded by other sizes, such as a number of edges, are at their most.
-    pub(super) is_dense: bool,
+    pub(crate) is_dense: bool,
 }
 
 /// Where in their range numbers fall.

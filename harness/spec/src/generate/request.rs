@@ -1,0 +1,24 @@
+//! What a caller asks the generator for.
+
+use super::shape::Shape;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub seed: u64,
+    /// The most that a length, a count or a side may be, where the spec allows so little.
+    pub size: u64,
+    /// With a shape, every size is as near to `size` as the spec allows.
+    pub shape: Option<&'static Shape>,
+    /// The number of cases to aim for.
+    pub cases: Option<u64>,
+    /// The most numbers and cells to make. Sizes are lowered until the input fits.
+    pub most_items: usize,
+}
+
+impl Request {
+    pub const MOST_ITEMS: usize = 16_000_000;
+
+    pub fn new(seed: u64, size: u64) -> Self {
+        Self { seed, size, shape: None, cases: None, most_items: Self::MOST_ITEMS }
+    }
+}

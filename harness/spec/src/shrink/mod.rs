@@ -1,0 +1,40 @@
+//! The shrinker: proposes ever smaller valid inputs, and goes on from each that still fails.
+
+mod cutting;
+pub mod edit;
+mod perturbing;
+pub mod rebuilder;
+mod round;
+pub mod shrinker;
+mod simplifying;
+mod sites;
+
+use std::ops::ControlFlow;
+
+use crate::document::Document;
+use crate::spec::Spec;
+use shrinker::{Progress, Reply, Shrinker};
+
+impl Spec {
+    /// Returns the smallest input found, starting from one that fails. Every input that `ask` sees
+    /// is valid.
+    pub fn shrink(&self, document: Document, ask: &mut dyn FnMut(&[u8]) -> Reply) -> Vec<u8> {
+        let mut shrinker = Shrinker::new(self, document, ask);
+        let _ = shrinker.run();
+        shrinker.text
+    }
+}
+
+impl Shrinker<'_> {
+    fn run(&mut self) -> Progress {
+        loop {
+            self.cut_all()?;
+            if !(self.clear_cells()? | self.lower_numbers()?)
+                && !self.try_small_values()?
+                && !self.perturb()?
+            {
+                return ControlFlow::Continue(true);
+            }
+        }
+    }
+}
