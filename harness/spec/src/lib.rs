@@ -7,7 +7,7 @@
 //!
 //! A new construct gets a node in `syntax/tree.rs`, a rule in `syntax/parse/` and its text in
 //! `syntax/print.rs`. All that it does goes in one new module of `construct/`, which
-//! `construct/mod.rs` lowers the node to.
+//! `construct/mod.rs` lowers the node to. A new shape of value also goes in `document.rs`.
 //!
 //! Nothing here knows a problem, runs a process or touches a file. The validator has the last word:
 //! whatever is generated or shrunk goes through it before anybody else sees it.

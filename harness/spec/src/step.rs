@@ -4,11 +4,11 @@ use std::fmt::Debug;
 
 use crate::document::{Frame, Value};
 use crate::error::{Place, Violation};
-use crate::generate::generator::{Failure, Generator};
+pub use crate::generate::generator::{Failure, Generator};
 use crate::lower::{Meaning, Purpose};
-use crate::shrink::edit::Target;
-use crate::shrink::rebuilder::Rebuilder;
-use crate::validate::reader::{Invalid, Reader};
+pub use crate::shrink::edit::Target;
+pub use crate::shrink::rebuilder::Rebuilder;
+pub use crate::validate::reader::{Invalid, Reader};
 
 /// One kind of field or statement. It is only ever handed values that it made itself.
 pub trait Construct: Debug + Send + Sync {

@@ -5,14 +5,10 @@ use std::collections::HashSet;
 use crate::document::Value;
 use crate::error::Result;
 use crate::expr::{Expr, Extent, Range};
-use crate::generate::generator::{Failure, Generator};
 use crate::generate::shape::{ORDERS, Spread};
 use crate::lower::{Lowerer, Purpose};
-use crate::shrink::edit::Target;
-use crate::shrink::rebuilder::Rebuilder;
-use crate::step::{Construct, Step};
+use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::syntax::{self, Order, Spanned};
-use crate::validate::reader::{Invalid, Reader};
 use crate::write;
 
 #[derive(Debug)]

@@ -1,9 +1,7 @@
 //! `blank`: an empty line.
 
 use crate::document::Value;
-use crate::generate::generator::{Failure, Generator};
-use crate::step::{Construct, Step};
-use crate::validate::reader::{Invalid, Reader};
+use crate::step::{Construct, Failure, Generator, Invalid, Reader, Step};
 
 #[derive(Debug)]
 pub struct Blank;

@@ -3,13 +3,10 @@
 use crate::document::Value;
 use crate::error::Result;
 use crate::expr::Expr;
-use crate::generate::generator::{Failure, Generator};
 use crate::lower::Lowerer;
 use crate::scope::Scope;
-use crate::shrink::rebuilder::Rebuilder;
-use crate::step::{Construct, Step};
+use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step};
 use crate::syntax::{self, Spanned};
-use crate::validate::reader::{Invalid, Reader};
 
 #[derive(Debug)]
 pub struct Require(Expr);

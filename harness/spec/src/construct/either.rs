@@ -2,10 +2,7 @@
 
 use crate::document::Value;
 use crate::error::Violation;
-use crate::generate::generator::{Failure, Generator};
-use crate::shrink::rebuilder::Rebuilder;
-use crate::step::{Block, Construct, Step};
-use crate::validate::reader::{Invalid, Reader};
+use crate::step::{Block, Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step};
 
 #[derive(Debug)]
 pub struct Either(pub Vec<Block>);

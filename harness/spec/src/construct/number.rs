@@ -3,12 +3,8 @@
 use crate::document::Value;
 use crate::error::Result;
 use crate::expr::Range;
-use crate::generate::generator::{Failure, Generator};
 use crate::lower::{Lowerer, Meaning, Purpose};
-use crate::shrink::edit::Target;
-use crate::shrink::rebuilder::Rebuilder;
-use crate::step::{Construct, Step};
-use crate::validate::reader::{Invalid, Reader};
+use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::{syntax, write};
 
 #[derive(Debug)]

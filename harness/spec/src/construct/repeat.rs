@@ -6,15 +6,11 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use crate::document::{Frame, Value};
 use crate::error::Result;
 use crate::expr::{Extent, Range};
-use crate::generate::generator::{Failure, Generator};
 use crate::lower::{Cases, Lowerer, Purpose};
 use crate::scope::Scope;
-use crate::shrink::edit::Target;
-use crate::shrink::rebuilder::Rebuilder;
-use crate::step::{Block, Construct, Step};
+use crate::step::{Block, Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::syntax::{self, Line, RepeatCount};
 use crate::text::{count, escape};
-use crate::validate::reader::{Invalid, Reader};
 
 /// How often in a row one repetition may fail before the list is cut short.
 const ROW_ATTEMPTS: usize = 50;

@@ -2,14 +2,10 @@
 
 use crate::document::Value;
 use crate::error::Result;
-use crate::generate::generator::{Failure, Generator};
 use crate::lower::characters;
-use crate::shrink::edit::Target;
-use crate::shrink::rebuilder::Rebuilder;
-use crate::step::{Construct, Step};
+use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::syntax::Spanned;
 use crate::validate::cursor::quote;
-use crate::validate::reader::{Invalid, Reader};
 use crate::write;
 
 /// One choice from each part. Its value is the index of each choice.

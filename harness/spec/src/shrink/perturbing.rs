@@ -13,7 +13,7 @@ const MOST_ROUNDS: u64 = 150;
 const MOST_QUESTIONS: u64 = 400;
 
 impl Shrinker<'_> {
-    /// Wanders among failing inputs of one size until a cut works again. If none does, it comes back.
+    /// Changes the input at random until a cut works again. If none does, it undoes the changes.
     pub(super) fn perturb(&mut self) -> Progress {
         let lines = memchr::memchr_iter(b'\n', &self.text).count();
         let sites = self.sites(Target::Structures);

@@ -1,5 +1,5 @@
-//! What constructs copy an input with, to make one edit and to repair the counts, indices and bounds
-//! that it upsets. The result is likely to be valid, but not sure to be.
+//! What constructs copy an input with, to make one edit and to repair the counts, indices and
+//! bounds that it upsets. The result is likely to be valid, but not sure to be.
 
 use super::edit::{Change, Cut};
 use crate::expr::{Expr, Extent, Range, Variable};

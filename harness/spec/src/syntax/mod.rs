@@ -1,8 +1,8 @@
 //! A spec as it is written: a tree with names and comments.
 //!
 //! [`Tree::parse`] reads one, and `to_string` prints it. A program writes a spec by building a tree
-//! and printing it. [`Spec::parse`](crate::Spec::parse) then checks that text as it checks a user's,
-//! so its errors point into the text that the user will see.
+//! and printing it. [`Spec::parse`](crate::Spec::parse) then checks that text as it checks a
+//! user's, so its errors point into the text that the user will see.
 //!
 //! ```
 //! use cpjudge_spec::Spec;

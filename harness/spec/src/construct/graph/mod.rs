@@ -7,11 +7,7 @@ mod shrink;
 mod validate;
 
 use crate::document::Value;
-use crate::generate::generator::{Failure, Generator};
-use crate::shrink::edit::Target;
-use crate::shrink::rebuilder::Rebuilder;
-use crate::step::{Construct, Step};
-use crate::validate::reader::{Invalid, Reader};
+use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::write::number;
 pub use lower::Graph;
 

@@ -7,12 +7,8 @@ mod validate;
 
 use crate::document::{Board, Value};
 use crate::expr::{Extent, Range};
-use crate::generate::generator::{Failure, Generator};
 use crate::lower::Meaning;
-use crate::shrink::edit::Target;
-use crate::shrink::rebuilder::Rebuilder;
-use crate::step::{Construct, Step};
-use crate::validate::reader::{Invalid, Reader};
+use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::write::separate;
 pub use lower::Grid;
 
