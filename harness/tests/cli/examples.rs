@@ -15,7 +15,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 #[test]
 fn the_page_shows_every_spec_as_it_is() {
-    let page = fs::read_to_string(root().join("docs/spec-examples.md")).unwrap();
+    let page = fs::read_to_string(root().join("docs/reference/input-spec.md")).unwrap();
     let section = |text: &str| {
         let spec = text.split_once("```text\n").unwrap().1.split_once("```").unwrap().0;
         (text.lines().next().unwrap().to_owned(), spec.to_owned())
@@ -24,7 +24,7 @@ fn the_page_shows_every_spec_as_it_is() {
         let name = folder.file_name().unwrap().to_str().unwrap().to_owned();
         (name, fs::read_to_string(folder.join("input.spec")).unwrap())
     };
-    let mut shown: Vec<_> = page.split("\n## ").skip(1).map(section).collect();
+    let mut shown: Vec<_> = page.split("\n### ").skip(1).map(section).collect();
     let mut files: Vec<_> = entries(&root().join("examples")).map(example).collect();
     shown.sort();
     files.sort();

@@ -1,4 +1,4 @@
-//! Each file that is parsed, past the limits of `docs/limits.md`.
+//! Each file that is parsed, past the limits of `docs/reference/limits.md`.
 
 use std::fmt::Write;
 use std::fs::{self, File};

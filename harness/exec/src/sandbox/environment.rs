@@ -1,4 +1,4 @@
-//! The variables that a confined program gets. docs/security.md lists them too.
+//! The variables that a confined program gets. docs/reference/sandbox.md lists them too.
 
 use std::collections::BTreeMap;
 use std::env;
