@@ -1,7 +1,6 @@
 //! Calls a problem's own checker or interactor.
 
 use std::fs;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -68,7 +67,7 @@ impl<'a> Jury<'a> {
             ),
             Protocol::Icpc => {
                 let call = self.call(checker, ["input", "answer", "feedback/"]);
-                runner.capture(&call, &self.folder, Blob::open(&copy)?.as_fd(), limits)
+                runner.capture(&call, &self.folder, &Blob::open(&copy)?, limits)
             }
         };
         self.ruling("checker", checker, &run?)
@@ -99,11 +98,11 @@ impl<'a> Jury<'a> {
     }
 
     pub fn protocol(&self) -> Protocol {
-        self.settings.protocol.unwrap_or_default()
+        self.settings.checking.protocol
     }
 
     fn call<const N: usize>(&self, program: &Program, files: [&str; N]) -> Program {
-        let flags = self.settings.extras.iter().flat_map(|extras| &extras.checker_args);
+        let flags = &self.settings.extras.checker_args;
         program.clone().with_args(files.map(|name| Path::join(&self.folder, name))).with_args(flags)
     }
 }

@@ -1,7 +1,6 @@
 //! Finds the inputs in a folder, and the answer to each.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -67,7 +66,7 @@ pub fn find(folder: &Path, reach: Reach) -> Result<Found> {
                 Answer::Missing(if usual.exists() { other } else { usual })
             };
             found.cases.push(Case {
-                extras: None,
+                extras: std::sync::Arc::default(),
                 name: text::escape(&input.naming.case),
                 input: within(folder, &input.relative),
                 answer: answer.map_or_else(vacancy, |it| Answer::In(within(folder, &it.relative))),
@@ -143,7 +142,7 @@ fn list(folder: &Path, reach: Reach, found: &mut Found) -> Result<Vec<PathBuf>> 
             return true;
         }
         // Links can lead to one folder by more ways than there is time to walk.
-        let identity = || entry.path().metadata().map(|it| (it.dev(), it.ino())).ok();
+        let identity = || cpjudge_exec::file_id(entry.path()).ok();
         (reach == Reach::Everything || (entry.depth() == 1 && naming::is_role_word(&name)))
             && (!entry.path_is_symlink() || entered.insert(identity()))
     };

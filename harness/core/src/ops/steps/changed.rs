@@ -1,0 +1,240 @@
+//! `--changed`: which problems a change can affect. When in doubt, all.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+use crate::build::{self, Package};
+use crate::load::{self, Workspace, git, mentions};
+use crate::model::{Event, Layer, Loaded, Problem, Silent, Sink, Solution};
+use crate::text::count;
+
+/// The kinds of Cargo target that are no part of a solver.
+const NOT_BUILT: &[&str] = &["test", "bench", "example"];
+
+pub struct Changed {
+    /// The git revision since which changes count.
+    pub revision: String,
+    /// The files that this run will replace, which are no change.
+    pub reports: Vec<PathBuf>,
+}
+
+/// The places that one problem and its solutions are made of, as absolute paths.
+struct Footprint<'a> {
+    problem: &'a Problem,
+    /// Its own folders or archive.
+    homes: Vec<PathBuf>,
+    /// Its cases, what its links lead to, the folders of its programs, which may include what lies
+    /// beside them, and the folders that those programs name.
+    sources: Vec<PathBuf>,
+    /// Whether it has a fault or lacks a file, so that what it is made of is not known.
+    is_broken: bool,
+}
+
+/// What a changed file affects, besides the problems that read it.
+enum Reach {
+    Readers,
+    Solvers(Vec<String>),
+    Everything,
+}
+
+struct Layout {
+    repository: PathBuf,
+    /// The workspace, or else the repository.
+    root: PathBuf,
+    crates: OnceCell<Vec<Package>>,
+}
+
+impl Changed {
+    /// Keeps the affected problems.
+    pub fn keep(
+        &self,
+        problems: &mut Vec<Loaded>,
+        flags: &Layer,
+        solutions: &[Solution],
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let Self { revision, reports } = self;
+        sink.emit(Event::Narrowed);
+        let git::Changes { repository, mut files, ignored } =
+            git::changes_since(revision).context("--changed")?;
+        let root = Workspace::find().map_or(Ok(repository.clone()), |it| it.absolute_root())?;
+        let layout = Layout { repository: repository.clone(), root, crates: OnceCell::new() };
+        let reports: Vec<PathBuf> = reports.iter().flat_map(|it| it.canonicalize()).collect();
+        let footprints: Vec<Footprint> =
+            problems.iter().map(|it| Footprint::new(it, flags, solutions, &layout)).collect();
+        // The docs may hold an example that is being judged.
+        let docs = layout.root.join("docs");
+        let has_examples =
+            footprints.iter().flat_map(Footprint::places).any(|it| it.starts_with(&docs));
+        files.retain(|file| {
+            let may_matter = has_examples && file.starts_with(&docs);
+            !reports.contains(file) && (may_matter || !layout.is_documentation(file))
+        });
+
+        let mut solvers = Vec::new();
+        for file in &files {
+            match layout.reach(file, &footprints) {
+                Reach::Readers => {}
+                Reach::Solvers(names) => solvers.extend(names),
+                Reach::Everything => {
+                    let file = file.strip_prefix(&repository).unwrap_or(file).display();
+                    sink.note(&format!("{file} has changed, which can affect every problem"));
+                    return Ok(());
+                }
+            }
+        }
+        let is_affected = |it: &Footprint| {
+            it.problem.solutions.solver.as_ref().is_some_and(|name| solvers.contains(name))
+                || (it.is_broken && !files.is_empty())
+                || it.places().any(|place| {
+                    // Git cannot tell what has happened to these.
+                    !place.starts_with(&repository)
+                        || place.ancestors().any(|it| ignored.contains(it))
+                        || files
+                            .range(place.clone()..)
+                            .next()
+                            .is_some_and(|it| it.starts_with(place))
+                })
+        };
+        let affected: Vec<bool> = footprints.iter().map(is_affected).collect();
+        let mut affected = affected.into_iter();
+        problems.retain(|_| affected.next() == Some(true));
+        sink.note(&match problems.len() {
+            0 => format!("no problem is affected by a change since {revision}"),
+            number => format!("changes since {revision} affect {}", count(number, "problem")),
+        });
+        Ok(())
+    }
+}
+
+impl<'a> Footprint<'a> {
+    fn new(loaded: &'a Loaded, flags: &Layer, solutions: &[Solution], layout: &Layout) -> Self {
+        let problem = Problem::known(loaded);
+        let root = &layout.root;
+        let own = ["problems", "fixtures"].map(|tree| root.join(tree).join(&problem.id));
+        let own: Vec<PathBuf> =
+            own.into_iter().filter(|_| problem.solutions.solver.is_some()).collect();
+        let named = problem.selector.iter().skip(usize::from(!own.is_empty())).map(PathBuf::from);
+        let found = own.iter().cloned().chain(named).flat_map(|it| it.canonicalize());
+        let homes: Vec<PathBuf> = found.chain(own.iter().cloned()).collect();
+
+        let settings = flags.over(&problem.declared);
+        let tools = [&settings.checker, &settings.interactor, &problem.spec];
+        let tools = tools.into_iter().flatten().chain(&problem.solutions.references);
+        let mut programs: Vec<&Path> = tools.map(|it| &**it).collect();
+        let mut sources = Vec::new();
+        for solution in problem.solutions.listings.iter().map(|it| &it.solution).chain(solutions) {
+            match solution {
+                Solution::File(file) => programs.push(file),
+                Solution::Command(_) => sources.push(root.into()),
+                Solution::Solver => {}
+            }
+        }
+        let mut is_broken = loaded.is_err()
+            || problem.tests.cases.is_empty()
+            || programs.iter().any(|it| !it.exists());
+        let entries = homes.iter().flat_map(WalkDir::new).flatten();
+        for link in entries.filter(|it| it.file_type().is_symlink()) {
+            match link.path().canonicalize() {
+                Ok(target) => sources.push(target),
+                Err(_) => is_broken = true,
+            }
+        }
+        let mut programs: Vec<PathBuf> =
+            programs.into_iter().flat_map(Path::canonicalize).collect();
+        sources.extend(programs.iter().filter_map(|file| Some(file.parent()?.to_owned())));
+        programs.extend(
+            problem.solutions.solver.iter().flat_map(|name| layout.source_folders_of(name)),
+        );
+        let folders: BTreeSet<&Path> = programs.iter().map(|it| load::folder_of(it)).collect();
+        let configs = folders.into_iter().flat_map(|it| load::config::for_folder(it, &mut Silent));
+        let configured = configs.flat_map(|config| build::configured_paths(&config));
+        let configured: BTreeSet<PathBuf> = configured.flat_map(|it| it.canonicalize()).collect();
+        let configured = configured.into_iter().filter(|it| it.starts_with(&layout.repository));
+        let (searched, named): (Vec<_>, Vec<_>) = configured.partition(|it| it.is_dir());
+        programs.extend(named);
+        sources.extend(mentions::folders_used_by(&programs, &searched, &layout.repository));
+        // A header may have been deleted from one. In those round the problem, that affects all.
+        sources.extend(
+            searched.into_iter().filter(|it| !homes.iter().any(|home| home.starts_with(it))),
+        );
+        let data = problem.tests.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
+        sources.extend(data.flatten().flat_map(Path::canonicalize));
+        // What was unpacked or generated comes from the problem's home.
+        if let Some(unpacked) = &problem.tests.unpacked {
+            let folder = unpacked.folder.path().canonicalize().unwrap_or_default();
+            sources.retain(|source| !source.starts_with(&folder));
+        }
+        Self { problem, homes, sources, is_broken }
+    }
+
+    fn places(&self) -> impl Iterator<Item = &PathBuf> {
+        self.homes.iter().chain(&self.sources)
+    }
+}
+
+impl Layout {
+    fn parts<'a>(&self, file: &'a Path) -> Vec<&'a str> {
+        let inside = file.strip_prefix(&self.root).into_iter().flatten();
+        inside.map(|part| part.to_str().unwrap_or_default()).collect()
+    }
+
+    fn is_documentation(&self, file: &Path) -> bool {
+        let is_markdown = file.extension().is_some_and(|it| it == "md");
+        match self.parts(file)[..] {
+            ["docs", _, ..] | ["LICENSE"] => true,
+            [_] | ["problems", _, _] => is_markdown,
+            _ => false,
+        }
+    }
+
+    fn reach(&self, file: &Path, footprints: &[Footprint]) -> Reach {
+        // Cargo merges the features of all members, so any manifest can change any solver.
+        if file.ends_with("cpjudge.toml") || file.ends_with("Cargo.toml") {
+            return Reach::Everything;
+        }
+        // A folder of tests may take its settings from a `problem.toml` round it.
+        let is_workspace = footprints.iter().all(|it| it.problem.solutions.solver.is_some());
+        let is_problem =
+            |id| is_workspace && self.root.join("problems").join(id).join("problem.toml").is_file();
+        let mut homes = footprints.iter().flat_map(|it| &it.homes);
+        match self.parts(file)[..] {
+            ["problems" | "fixtures", id, _, ..] if is_problem(id) => Reach::Readers,
+            ["solvers", folder, _, ..] => self.reach_of_crate(folder),
+            _ if homes.any(|home| file.starts_with(home)) => Reach::Readers,
+            _ => Reach::Everything,
+        }
+    }
+
+    /// If cargo cannot read the workspace there are none, so that a change to one affects all.
+    fn crates(&self) -> &[Package] {
+        self.crates.get_or_init(|| build::cargo_packages(&self.root).unwrap_or_default())
+    }
+
+    fn is_shared(&self, own: &Package) -> bool {
+        self.crates().iter().flat_map(|it| &it.dependencies).any(|it| it.name == own.name)
+    }
+
+    /// Those of the solver, and of every library.
+    fn source_folders_of(&self, solver: &str) -> Vec<PathBuf> {
+        let is_used =
+            |it: &&Package| self.is_shared(it) || it.targets.iter().any(|it| it.name == solver);
+        let targets = self.crates().iter().filter(is_used).flat_map(|it| &it.targets);
+        let built = targets.filter(|it| !NOT_BUILT.iter().any(|kind| it.is(kind)));
+        built.filter_map(|it| Some(it.src_path.parent()?.to_owned())).collect()
+    }
+
+    fn reach_of_crate(&self, folder: &str) -> Reach {
+        let manifest = self.root.join("solvers").join(folder).join("Cargo.toml");
+        match self.crates().iter().find(|it| it.manifest_path == manifest) {
+            Some(own) if !self.is_shared(own) => {
+                Reach::Solvers(own.targets.iter().map(|it| it.name.clone()).collect())
+            }
+            _ => Reach::Everything,
+        }
+    }
+}

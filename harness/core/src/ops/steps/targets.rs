@@ -1,0 +1,175 @@
+//! Works out which problems and which solutions the arguments mean.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::changed::Changed;
+use super::environment::Environment;
+use super::{case_filter, prepare};
+use crate::build::Builder;
+use crate::load::{self, Workspace};
+use crate::model::{Layer, Loaded, Plan, Problem, ProblemError, Sink, Solution};
+
+pub struct Targets {
+    /// Problems of the workspace, packages, or solutions.
+    pub names: Vec<PathBuf>,
+    pub solutions: Vec<PathBuf>,
+    pub commands: Vec<String>,
+    pub tests: Option<PathBuf>,
+    /// Names or patterns. With none, every case is wanted.
+    pub cases: Vec<String>,
+    pub changed: Option<Changed>,
+}
+
+impl Targets {
+    /// The files and folders that the arguments may name.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.names.iter().chain(&self.solutions).chain(&self.tests).map(PathBuf::as_path).collect()
+    }
+
+    /// The plans for one problem stand together.
+    pub fn plans(
+        &self,
+        environment: &Environment,
+        builder: &mut Builder,
+        sink: &mut dyn Sink,
+    ) -> Result<Vec<Plan>> {
+        let flags = &environment.flags;
+        let (mut problems, mut solutions) = self.resolve(flags, sink)?;
+        if let Some(changed) = &self.changed {
+            changed.keep(&mut problems, flags, &solutions, sink)?;
+        }
+        let prepared =
+            problems.into_iter().map(|loaded| prepare::plan(loaded, environment, builder, sink));
+        let mut problems = prepared.collect();
+        case_filter::keep_cases(&self.cases, &mut problems, sink)?;
+        if solutions.is_empty() {
+            solutions.push(Solution::Solver);
+        }
+        let loosens =
+            flags.compare.is_some() || flags.ignore_case.is_some() || flags.tolerance.is_some();
+        let mut plans = Vec::new();
+        for problem in problems {
+            if loosens && !problem.settings.checking.checkers.is_empty() {
+                let id = &problem.problem.id;
+                sink.warn(&format!("{id} has a checker, so the flags for comparing do nothing"));
+            }
+            plans.push(problem.with(solutions[0].clone()));
+            plans.extend(
+                solutions[1..].iter().map(|it| alongside(&problem, &solutions[0], it, sink)),
+            );
+        }
+        Ok(plans)
+    }
+
+    fn resolve(&self, flags: &Layer, sink: &mut dyn Sink) -> Result<(Vec<Loaded>, Vec<Solution>)> {
+        let workspace = Workspace::find();
+        let (mut ids, mut files) = (Vec::new(), Vec::new());
+        let mut places: Vec<&Path> = self.tests.iter().map(PathBuf::as_path).collect();
+        for name in &self.names {
+            let id = name.to_string_lossy().into_owned();
+            if workspace.as_ref().is_some_and(|workspace| workspace.has_problem(&id)) {
+                ids.push(id);
+            } else if name.is_dir() || load::is_archive(name) {
+                places.push(name);
+            } else if name.exists() {
+                files.push(name);
+            } else if workspace.is_some() && !id.contains(['.', '/']) {
+                ids.push(id);
+            } else {
+                bail!("{}: no such file", name.display());
+            }
+        }
+        let mut solutions = Vec::new();
+        let commands = self.commands.iter().cloned().map(Solution::Command);
+        for solution in
+            files.into_iter().chain(&self.solutions).cloned().map(Solution::File).chain(commands)
+        {
+            if !solutions.contains(&solution) {
+                solutions.push(solution);
+            }
+        }
+
+        let problems = if let ([place], [_]) = (&places[..], &ids[..]) {
+            let problem = Workspace::require()?.problems(&ids, sink)?.remove(0);
+            load::place(place, None, sink)?
+                .into_iter()
+                .map(|tests| with_tests(problem.clone()?, tests))
+                .collect()
+        } else if let Some(place) = places.first() {
+            ensure!(ids.is_empty(), "other tests can be given for one PROBLEM only");
+            ensure!(
+                !solutions.is_empty(),
+                "{}: say what to judge, with --solution FILE",
+                place.display()
+            );
+            places
+                .iter()
+                .map(|place| load::place(place, solutions[0].file(), sink))
+                .collect::<Result<Vec<_>>>()?
+                .concat()
+        } else if let Some(first) = solutions.first().filter(|_| ids.is_empty()) {
+            vec![load::tests_near(first.file(), flags, sink)?]
+        } else {
+            Workspace::require()?.problems(&ids, sink)?
+        };
+        Ok((problems, solutions))
+    }
+}
+
+/// Problems by their id in the workspace or by their path; with no names, the whole workspace.
+pub fn problems(names: &[PathBuf], sink: &mut dyn Sink) -> Result<Vec<Loaded>> {
+    if names.is_empty() {
+        return Workspace::require()?.problems(&[], sink);
+    }
+    let each = names.iter().map(|name| named_problems(name, None, sink));
+    Ok(each.collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// What one id or path stands for. The settings beside a `solution` count where it has none.
+pub fn named_problems(
+    name: &Path,
+    solution: Option<&Path>,
+    sink: &mut dyn Sink,
+) -> Result<Vec<Loaded>> {
+    let id = name.to_string_lossy().into_owned();
+    match Workspace::find().filter(|it| it.has_problem(&id) || !(name.exists() || id.contains('/')))
+    {
+        Some(workspace) => workspace.problems(&[id], sink),
+        None => load::place(name, solution, sink),
+    }
+}
+
+/// A further solution gets the tests that lie round the `first`. If it would not find them alone,
+/// its rerun line must name the first too.
+fn alongside(plan: &Plan, first: &Solution, solution: &Solution, sink: &mut dyn Sink) -> Plan {
+    let Some(first) = first.file().filter(|_| plan.problem.selector.is_empty()) else {
+        return plan.with(solution.clone());
+    };
+    let own = solution.file().map(load::test_files).unwrap_or_default();
+    let home = |file: &Path| load::folder_of(file).canonicalize().ok();
+    let has_same = own == load::test_files(first);
+    if has_same && solution.file().and_then(home) == home(first) {
+        return plan.with(solution.clone());
+    }
+    if let Some(file) = solution.file().filter(|_| !has_same && !own.is_empty()) {
+        let (file, first) = (file.display(), first.display());
+        sink.warn(&format!("{file} has tests of its own, but is judged on those of {first}"));
+    }
+    let mut plan = plan.with(solution.clone());
+    Arc::make_mut(&mut plan.problem).selector = vec!["--solution".into(), first.into()];
+    plan
+}
+
+/// A problem with its own limits and checker, on the tests of another.
+pub fn with_tests(mut problem: Problem, other: Loaded) -> Loaded {
+    problem.selector.extend_from_slice(&Problem::known(&other).selector);
+    match other {
+        Ok(other) => Ok(Problem { tests: other.tests, ..problem }),
+        Err(error) => {
+            Err(ProblemError::new(Problem { tests: error.partial.tests.clone(), ..problem }, error))
+        }
+    }
+}

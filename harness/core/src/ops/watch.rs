@@ -1,0 +1,88 @@
+//! `--watch`: judges again whenever something that went into the last run changes.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Targets;
+use crate::build::Builder;
+use crate::load::Interests;
+use crate::model::{CaseKey, Outcome, Plan, Verdict};
+use cpjudge_exec::{Cancel, FileWatcher};
+
+/// What lasts from run to run.
+pub struct Watch<'a> {
+    targets: &'a Targets,
+    watcher: FileWatcher,
+    interests: Interests,
+    /// The cases that failed when they last ran.
+    pub failed: BTreeSet<CaseKey>,
+}
+
+impl<'a> Watch<'a> {
+    /// `reports` is what every run will write.
+    pub fn new(targets: &'a Targets, reports: &[&Path]) -> Result<Self> {
+        let mut interests = Interests::default();
+        let streams = cpjudge_exec::output_stream_paths();
+        reports.iter().chain(&streams).for_each(|file| interests.ignore(file));
+        let mut watch = Self {
+            targets,
+            watcher: FileWatcher::new(&Cancel::default())?,
+            interests,
+            failed: BTreeSet::new(),
+        };
+        watch.add_arguments().map(|()| watch)
+    }
+
+    /// The file that changed next, or `None` after an interrupt.
+    pub fn next_change(&mut self) -> Result<Option<PathBuf>> {
+        let changed = self.watcher.next_change()?;
+        // Each time, as their folders may have come or gone.
+        self.add_arguments()?;
+        Ok(changed)
+    }
+
+    /// For the run at hand, which the next change cancels.
+    pub fn token(&self) -> Cancel {
+        self.watcher.token()
+    }
+
+    fn add_arguments(&mut self) -> Result<()> {
+        self.targets.paths().iter().for_each(|path| self.interests.add_argument(path));
+        self.targets.commands.iter().for_each(|line| self.interests.add_command(line));
+        self.cover(&self.interests.folders())
+    }
+
+    pub fn add_plans(&mut self, plans: &[Plan]) -> Result<()> {
+        for plan in plans {
+            self.interests.add_plan(plan);
+        }
+        self.cover(&self.interests.folders())
+    }
+
+    pub fn add_sources(&mut self, builder: &Builder) -> Result<()> {
+        builder.sources().iter().for_each(|file| self.interests.add_file(file));
+        self.interests.wants_any_source = builder.has_failed();
+        self.cover(&self.interests.folders_of_files())
+    }
+
+    pub fn remember(&mut self, outcomes: &[Outcome]) {
+        for outcome in outcomes {
+            for (name, result) in outcome.cases() {
+                let key = outcome.entry.key_of(name);
+                if result.verdict.is_failure() {
+                    self.failed.insert(key);
+                } else if result.verdict != Verdict::Skipped {
+                    self.failed.remove(&key);
+                }
+            }
+        }
+    }
+
+    fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> Result<()> {
+        let interests = self.interests.clone();
+        let files = &self.interests.files;
+        self.watcher.watch(folders, files, move |path| interests.include(path))
+    }
+}
