@@ -18,7 +18,7 @@ use std::process::{Command, Stdio};
 
 use crate::{Solver, finish};
 
-const PAGES: [&str; 2] = ["docs/bfs.md", "docs/bfs-core.md"];
+const PAGES: [&str; 2] = ["docs/guide/learn-bfs.md", "docs/reference/bfs-core.md"];
 const OMISSION: &str = "[...]";
 
 impl Solver {
