@@ -3,14 +3,9 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::ops::{ControlFlow, Range};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use rustix::fs::{Mode, OFlags};
-use rustix::io::Errno;
-
-use crate::Excerpt;
+use crate::{Excerpt, interrupt, os};
 
 /// A regular file and its size. Reads leave the file's offset alone.
 #[derive(Debug)]
@@ -23,18 +18,12 @@ impl Blob {
     pub const CHUNK: usize = 64 << 10;
 
     pub fn open(path: &Path) -> io::Result<Self> {
-        // Without NONBLOCK, opening a named pipe would wait for ever.
-        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK;
-        Self::new(rustix::fs::open(path, flags, Mode::empty())?.into())
+        Self::new(os::open_stream(path)?)
     }
 
     /// Opens a file that a program may have made. A link does not count: it might lead to the answer.
     pub fn open_made(path: &Path) -> io::Result<Option<Self>> {
-        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK | OFlags::NOFOLLOW;
-        let file = match rustix::fs::open(path, flags, Mode::empty()) {
-            Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::NXIO) => return Ok(None),
-            file => File::from(file?),
-        };
+        let Some(file) = os::open_unless_link(path)? else { return Ok(None) };
         let metadata = file.metadata()?;
         Ok(metadata.is_file().then(|| Self { file, size: metadata.len() }))
     }
@@ -48,9 +37,14 @@ impl Blob {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> io::Result<Self> {
-        let file = super::memory_file()?;
-        file.write_all_at(bytes, 0)?;
+        let mut file = os::memory_file()?;
+        file.write_all(bytes)?;
+        file.rewind()?;
         Ok(Self { file, size: bytes.len() as u64 })
+    }
+
+    pub(crate) fn file(&self) -> &File {
+        &self.file
     }
 
     pub fn size(&self) -> u64 {
@@ -61,14 +55,14 @@ impl Blob {
     /// goes through here, so an interrupt ends it at its second piece.
     pub fn read_into(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<()> {
         if (Self::CHUNK as u64..self.size).contains(&range.start) {
-            super::ensure_uninterrupted()?;
+            interrupt::ensure_uninterrupted()?;
         }
         self.fill(range, buffer)
     }
 
     fn fill(&self, range: Range<u64>, buffer: &mut Vec<u8>) -> io::Result<()> {
         buffer.resize(range.end.min(self.size).saturating_sub(range.start) as usize, 0);
-        self.file.read_exact_at(buffer, range.start)
+        os::read_exact_at(&self.file, buffer, range.start)
     }
 
     pub fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
@@ -111,14 +105,14 @@ impl Blob {
 
     /// A copy in memory, for a program that must not be able to change the original.
     pub fn copy(&self) -> io::Result<Self> {
-        let mut file = super::memory_file()?;
+        let mut file = os::memory_file()?;
         self.copy_to(&mut file)?;
         file.rewind()?;
         Ok(Self { file, size: self.size })
     }
 
     pub fn save_as(&self, path: &Path) -> io::Result<()> {
-        self.copy_to(&mut super::create_anew(path)?)
+        self.copy_to(&mut create_anew(path)?)
     }
 
     /// At most `head` bytes from the start and `tail` bytes from the end.
@@ -134,8 +128,14 @@ impl Blob {
     }
 }
 
-impl AsFd for Blob {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.file.as_fd()
-    }
+/// Never writes through a link, which a program may have left under this name.
+pub fn create_anew(path: &Path) -> io::Result<File> {
+    let _ = std::fs::remove_file(path);
+    File::create_new(path)
+}
+
+/// Whether a file holds machine code, whatever its name.
+pub fn is_native_program(path: &Path) -> bool {
+    let head = Blob::open(path).and_then(|file| file.read(0..os::NATIVE_MAGIC.len() as u64));
+    head.is_ok_and(|head| head == os::NATIVE_MAGIC)
 }

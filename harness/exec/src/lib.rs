@@ -1,4 +1,7 @@
-//! Runs a program under limits. Knows no verdicts, and holds every call that is specific to Linux.
+//! Runs a program under limits, and knows no verdicts.
+//!
+//! This is the only crate of the harness that talks to the operating system. The files at this
+//! level are portable, and so is all that they export. What differs between systems is in `os`.
 
 #![allow(
     clippy::missing_errors_doc,
@@ -11,57 +14,42 @@
 mod blob;
 mod cancel;
 mod confinement;
-mod dialogue;
+mod diagnosis;
 mod excerpt;
 mod execution;
-mod family;
-mod hindrance;
 mod identity;
+mod interaction;
 mod interrupt;
-mod launcher;
-mod link;
-mod lookout;
 mod lookup;
 pub mod lossless;
-mod orphans;
 mod os;
-mod relay;
 mod runner;
-mod sandbox;
 mod scratch;
 mod status;
-mod system;
 mod units;
-mod waiting;
+mod watcher;
 mod whole_file;
-mod wire;
 
-pub use blob::Blob;
+pub use blob::{Blob, create_anew, is_native_program};
 pub use cancel::Cancel;
 pub use confinement::{Confinement, Enforcement, Gap, Sandbox};
-pub use dialogue::{Interaction, Participant};
+pub use diagnosis::{describe_status, ensure_no_ulimit, ensure_room, sandbox_hint};
 pub use excerpt::{Conversation, Excerpt, Line, Speaker};
 pub use execution::{Execution, Limits, Program, SourceInfo, Stop, Usage};
-pub use hindrance::{ensure_no_ulimit, ensure_room, sandbox_hint};
 pub use identity::{FileId, Stamp, file_id, is_still_at};
-pub use interrupt::{
-    Interrupt, catch_interrupts, ensure_uninterrupted, interruption, run_detached,
-};
-pub use launcher::serve_if_launcher;
-pub use lookout::FileWatcher;
+pub use interaction::{Interaction, Participant};
+pub use interrupt::{ensure_uninterrupted, run_detached, wait_for_input};
 pub use lookup::{cache_folder, config_folder, find_program, find_programs};
 pub use os::{
-    NULL_DEVICE, build_script_command, create_private, ensure_writable, is_marked_executable,
-    is_pseudo_file, is_strangers_in_shared_folder, make_executable, names_open_stream,
-    names_stdout, open_stdin, output_stream_paths, path_from_bytes, shell_command, symlink,
+    Interrupt, NULL_DEVICE, Readable, build_script_command, catch_interrupts, create_private,
+    enforcement, ensure_writable, install_folders, interruption, is_executable,
+    is_marked_executable, is_on_noexec_mount, is_pseudo_file, is_strangers_in_shared_folder,
+    make_executable, memory_file, most_jobs, names_open_stream, names_stdout, open_stdin,
+    open_stream, output_stream_paths, path_from_bytes, raise_open_file_limit, serve_if_launcher,
+    shell_command, stack_ceiling, symlink, system_paths,
 };
 pub use runner::{Captured, Runner, SpareLauncher};
-pub use sandbox::{enforcement, install_folders, system_paths};
 pub use status::{Crash, CrashKind, Status};
-pub use system::{
-    create_anew, describe_status, is_executable, is_native_program, is_on_noexec_mount,
-    memory_file, most_jobs, raise_open_file_limit, stack_ceiling,
-};
 pub use units::{Size, Time};
-pub use waiting::{Readable, open_stream, wait_for_input};
+pub use watcher::FileWatcher;
 pub use whole_file::WholeFile;

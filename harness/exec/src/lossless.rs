@@ -11,13 +11,11 @@ pub mod bytes {
 
     pub fn deserialize<'a, D: Deserializer<'a>>(source: D) -> Result<Vec<u8>, D::Error> {
         let text = String::deserialize(source)?;
-        text.chars().map(|it| u8::try_from(it).map_err(D::Error::custom)).collect()
+        text.chars().map(|character| u8::try_from(character).map_err(D::Error::custom)).collect()
     }
 }
 
 pub mod path {
-    use std::ffi::OsString;
-    use std::os::unix::ffi::OsStringExt;
     use std::path::{Path, PathBuf};
 
     use serde::{Deserializer, Serializer};
@@ -27,7 +25,7 @@ pub mod path {
     }
 
     pub fn deserialize<'a, D: Deserializer<'a>>(source: D) -> Result<PathBuf, D::Error> {
-        super::bytes::deserialize(source).map(|bytes| OsString::from_vec(bytes).into())
+        super::bytes::deserialize(source).map(|bytes| crate::os::path_from_bytes(&bytes))
     }
 }
 

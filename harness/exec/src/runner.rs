@@ -1,23 +1,20 @@
 //! Runs programs one at a time, through a launcher and in a scratch folder.
 
 use std::fs::File;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, mem};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::link::Link;
-use super::scratch::Scratch;
-use super::wire::{Order, Request};
-use super::{Blob, Cancel, interrupt, memory_file, os};
-use crate::{Execution, Limits, Program, Sandbox, Stop};
+use crate::os::{self, Job, Launcher, Stream, memory_file};
+use crate::scratch::Scratch;
+use crate::{Blob, Cancel, Execution, Limits, Program, Sandbox, Stop};
 
 /// Costs nothing until it is first used, and replaces a launcher that has died.
 #[derive(Default)]
 pub struct Runner {
-    link: Option<Link>,
+    launcher: Option<Launcher>,
     scratch: Option<Scratch>,
     cancel: Cancel,
     /// The mode of the last program.
@@ -29,16 +26,20 @@ pub struct Runner {
 /// A launcher that starts up while the judge loads and builds, for the first runner that needs one.
 pub struct SpareLauncher(());
 
-static SPARE: Mutex<Option<(Link, Scratch)>> = Mutex::new(None);
+static SPARE: Mutex<Option<(Launcher, Scratch)>> = Mutex::new(None);
 
-fn spare() -> MutexGuard<'static, Option<(Link, Scratch)>> {
+fn spare() -> MutexGuard<'static, Option<(Launcher, Scratch)>> {
     SPARE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn start_launcher(scratch: &Scratch) -> io::Result<Launcher> {
+    Launcher::start(scratch.root(), scratch.work())
 }
 
 impl SpareLauncher {
     /// A failure is left for the runner to meet, and to report.
     pub fn start() -> Self {
-        *spare() = Scratch::new().and_then(|it| Ok((Link::open(it.root())?, it))).ok();
+        *spare() = Scratch::new().and_then(|scratch| Ok((start_launcher(&scratch)?, scratch))).ok();
         Self(())
     }
 }
@@ -54,7 +55,7 @@ impl Drop for SpareLauncher {
 pub enum Output<'a> {
     /// Into this file, up to the limit.
     Collected(&'a File),
-    Direct(BorrowedFd<'a>),
+    Direct(&'a dyn Stream),
 }
 
 /// A finished program with all that it printed.
@@ -105,7 +106,7 @@ impl Runner {
         self.start(
             program,
             folder,
-            stdin.as_fd(),
+            stdin.file(),
             [&stdout, &stderr].map(Output::Collected),
             limits,
         )?;
@@ -118,43 +119,38 @@ impl Runner {
         &mut self,
         program: &Program,
         folder: &Path,
-        stdin: BorrowedFd,
+        stdin: &dyn Stream,
         outputs: [Output; 2],
         limits: Limits,
     ) -> Result<()> {
         (self.mode, self.is_scratch_empty) = (program.confinement.mode, false);
         let collects = outputs.map(|output| matches!(output, Output::Collected(_)));
         let [stdout, stderr] = outputs.map(|output| match output {
-            Output::Collected(file) => file.as_fd(),
+            Output::Collected(file) => file,
             Output::Direct(stream) => stream,
         });
-        let request = Request::Run(Box::new(Order {
-            program: program.clone(),
-            folder: folder.into(),
-            limits,
-            collects,
-        }));
-        let send = |link: &Link| link.send(&request, &[stdin, stdout, stderr]);
+        let job = Job { program: program.clone(), folder: folder.into(), limits, collects };
+        let send = |launcher: &Launcher| launcher.run(&job, [stdin, stdout, stderr]);
         self.scratch()?;
         // A launcher that has died since its last program is replaced.
-        if self.link.as_ref().is_some_and(|link| send(link).is_ok()) {
+        if self.launcher.as_ref().is_some_and(|launcher| send(launcher).is_ok()) {
             return Ok(());
         }
-        self.link = None;
-        let link = Link::open(self.scratch()?.root()).context("cannot start a launcher")?;
-        send(&link).context("cannot reach the launcher")?;
-        self.link = Some(link);
+        self.launcher = None;
+        let launcher = start_launcher(self.scratch()?).context("cannot start a launcher")?;
+        send(&launcher).context("cannot reach the launcher")?;
+        self.launcher = Some(launcher);
         Ok(())
     }
 
     /// Waits until the program and all that it started have ended.
     pub(crate) fn wait(&mut self) -> Result<Execution> {
-        let mut link = self.link.take().context("no program is running")?;
-        let reply = link.receive(self.cancel.alarms()).context("the launcher failed")?;
-        self.link = Some(link);
-        let ending = reply.map_err(|cause| anyhow!(cause))?;
-        self.is_scratch_empty = ending.is_scratch_empty;
-        Ok(ending.execution)
+        let mut launcher = self.launcher.take().context("no program is running")?;
+        let reply = launcher.wait(self.cancel.latches()).context("the launcher failed")?;
+        self.launcher = Some(launcher);
+        let completion = reply.map_err(|cause| anyhow!(cause))?;
+        self.is_scratch_empty = completion.is_scratch_empty;
+        Ok(completion.execution)
     }
 
     /// Runs `program` with nothing on its stdin.
@@ -175,7 +171,7 @@ impl Runner {
         folder: &Path,
         limits: Limits,
     ) -> Result<Execution> {
-        interrupt::ignore_suspension()?;
+        os::ignore_suspension()?;
         // So that it can open its streams by name, when they stand for a terminal or a file.
         let target = |stream: &Path| {
             stream.canonicalize().ok().filter(|path| !path.is_dir() && path.to_str().is_some())
@@ -187,24 +183,24 @@ impl Runner {
             confinement.reads.extend(target(os::input_stream_path()));
         }
         let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
-        let outputs = [Output::Direct(stdout.as_fd()), Output::Direct(stderr.as_fd())];
-        self.start(&program, folder, stdin.as_fd(), outputs, limits)?;
+        let outputs = [Output::Direct(&stdout), Output::Direct(&stderr)];
+        self.start(&program, folder, &stdin, outputs, limits)?;
         self.wait()
     }
 
-    /// The line to the launcher, while a program runs.
-    pub(super) fn link(&self) -> Result<&Link> {
-        self.link.as_ref().context("no program is running")
+    /// Only while a program runs.
+    pub(crate) fn launcher(&self) -> Result<&Launcher> {
+        self.launcher.as_ref().context("no program is running")
     }
 
     /// Ends whatever runs, without a result.
-    pub(super) fn abandon(&mut self) {
-        self.link = None;
+    pub(crate) fn abort(&mut self) {
+        self.launcher = None;
     }
 
     fn scratch(&mut self) -> Result<&Scratch> {
         if self.scratch.is_none() {
-            (self.link, self.scratch) = spare().take().unzip();
+            (self.launcher, self.scratch) = spare().take().unzip();
         }
         let scratch = match self.scratch.take() {
             Some(scratch) => scratch,

@@ -1,11 +1,9 @@
 //! The folder that programs run in. Making one for each case would cost more than a tiny case does.
 
-use std::fs::{self, DirBuilder, Permissions};
-use std::io;
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{self, Path, PathBuf};
+use std::{fs, io};
 
-const PRIVATE: u32 = 0o700;
+use crate::os;
 
 pub struct Scratch {
     root: PathBuf,
@@ -15,11 +13,9 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix("cpjudge-").permissions(Permissions::from_mode(PRIVATE));
-        let root = path::absolute(builder.tempdir()?.keep())?;
-        let scratch = Self { work: work_in(&root), root };
-        DirBuilder::new().mode(PRIVATE).create(&scratch.work)?;
+        let root = path::absolute(os::private_temporary().prefix("cpjudge-").tempdir()?.keep())?;
+        let scratch = Self { work: root.join("work"), root };
+        os::create_private_folder(&scratch.work)?;
         Ok(scratch)
     }
 
@@ -35,50 +31,24 @@ impl Scratch {
     /// keeps nothing at all: the old one's times and size could carry a message.
     pub fn reset(&self, must_be_new: bool) -> io::Result<()> {
         let holds = |folder: &Path, entries: usize| {
-            let is_intact =
-                |it: fs::Metadata| it.is_dir() && it.permissions().mode() & 0o777 == PRIVATE;
-            fs::symlink_metadata(folder).is_ok_and(is_intact)
+            os::is_private_folder(folder)
                 && fs::read_dir(folder).is_ok_and(|list| list.take(2).count() == entries)
         };
         if !must_be_new && holds(&self.work, 0) && holds(&self.root, 1) {
             return Ok(());
         }
         // The root itself stays, so that nobody else can take its name.
-        if fs::set_permissions(&self.root, Permissions::from_mode(PRIVATE)).is_ok() {
+        if os::make_private(&self.root).is_ok() {
             for entry in fs::read_dir(&self.root)? {
-                remove(&entry?.path())?;
+                os::remove_tree(&entry?.path())?;
             }
         }
-        DirBuilder::new().mode(PRIVATE).recursive(true).create(&self.work)
+        os::create_private_folder(&self.work)
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = remove(&self.root);
+        let _ = os::remove_tree(&self.root);
     }
-}
-
-pub fn work_in(root: &Path) -> PathBuf {
-    root.join("work")
-}
-
-/// Removes a file or a tree, also one whose folders have been made read-only.
-pub fn remove(path: &Path) -> io::Result<()> {
-    if !fs::symlink_metadata(path)?.is_dir() {
-        return fs::remove_file(path);
-    }
-    fs::remove_dir_all(path).or_else(|_| {
-        let mut folders = vec![path.to_owned()];
-        while let Some(folder) = folders.pop() {
-            fs::set_permissions(&folder, Permissions::from_mode(PRIVATE))?;
-            for entry in fs::read_dir(&folder)? {
-                let entry = entry?;
-                if entry.file_type()?.is_dir() {
-                    folders.push(entry.path());
-                }
-            }
-        }
-        fs::remove_dir_all(path)
-    })
 }

@@ -1,11 +1,12 @@
 //! A file that appears whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+use crate::os;
 
 /// A hidden draft beside its target, so that a rename can put it in place. Dropping it undoes it.
 pub struct WholeFile {
@@ -15,11 +16,10 @@ pub struct WholeFile {
 
 impl WholeFile {
     pub fn draft(target: &Path) -> io::Result<Self> {
-        let folder = target.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let folder =
+            target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let as_any_new_file = Permissions::from_mode(0o666);
-        let mut builder = tempfile::Builder::new();
-        let draft = builder.prefix(".cpjudge-").permissions(as_any_new_file).tempfile_in(folder)?;
+        let draft = os::usual_temporary().prefix(".cpjudge-").tempfile_in(folder)?;
         Ok(Self { draft, target: target.into() })
     }
 

@@ -1,15 +1,44 @@
 //! Files: how they are opened, their modes and their owners.
 
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io;
 use std::os::fd::AsFd;
 pub use std::os::unix::fs::symlink;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
-use rustix::fs::Access;
+use rustix::fs::{Access, MemfdFlags, Mode, OFlags, StatVfsMountFlags};
+use rustix::io::Errno;
+use rustix::time::{ClockId, clock_gettime};
 
+/// How a file of machine code starts.
+pub const NATIVE_MAGIC: &[u8] = b"\x7fELF";
 const PRIVATE: u32 = 0o700;
+/// Without NONBLOCK, opening a named pipe would wait for its writer, and Ctrl-C would not end that.
+const READING: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC).union(OFlags::NONBLOCK);
+
+/// Opens a file or a pipe without waiting. Read a pipe only after `wait_for_input`.
+pub fn open_stream(path: &Path) -> io::Result<File> {
+    Ok(rustix::fs::open(path, READING, Mode::empty())?.into())
+}
+
+/// `None` if there is nothing to open, or only a link.
+pub fn open_unless_link(path: &Path) -> io::Result<Option<File>> {
+    match rustix::fs::open(path, READING | OFlags::NOFOLLOW, Mode::empty()) {
+        Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::NXIO) => Ok(None),
+        file => Ok(Some(file?.into())),
+    }
+}
+
+/// Leaves the file's offset alone.
+pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    file.read_exact_at(buffer, offset)
+}
+
+/// An empty file that lives in memory and has no name.
+pub fn memory_file() -> io::Result<File> {
+    Ok(rustix::fs::memfd_create("cpjudge", MemfdFlags::CLOEXEC)?.into())
+}
 
 pub fn open_stdin() -> io::Result<File> {
     io::stdin().as_fd().try_clone_to_owned().map(File::from)
@@ -21,13 +50,50 @@ pub fn create_private(path: &Path, is_executable: bool) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(mode).open(path)
 }
 
-pub fn make_executable(path: &Path) -> io::Result<()> {
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(PRIVATE).recursive(true).create(path)
+}
+
+pub fn private_temporary<'a>() -> tempfile::Builder<'a, 'a> {
+    temporary(PRIVATE)
+}
+
+/// With the permissions of any new file.
+pub fn usual_temporary<'a>() -> tempfile::Builder<'a, 'a> {
+    temporary(0o666)
+}
+
+fn temporary<'a>(mode: u32) -> tempfile::Builder<'a, 'a> {
+    let mut builder = tempfile::Builder::new();
+    builder.permissions(Permissions::from_mode(mode));
+    builder
+}
+
+/// Gives the user every right, and others none.
+pub fn make_private(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(PRIVATE))
+}
+
+/// A link does not count.
+pub fn is_private_folder(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|folder| folder.is_dir() && folder.mode() & 0o777 == PRIVATE)
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    make_private(path)
 }
 
 /// Whether [`make_executable`] still holds, even on a mount that lets nothing run.
 pub fn is_marked_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| metadata.mode() & 0o500 == 0o500)
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+pub fn is_on_noexec_mount(path: &Path) -> bool {
+    rustix::fs::statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 pub fn ensure_writable(path: &Path) -> io::Result<()> {
@@ -41,11 +107,37 @@ pub fn is_strangers_in_shared_folder(file: &Metadata, folder: &Path) -> bool {
 }
 
 /// Differs once a file has been replaced under its name.
-pub(crate) fn serial_number(file: &Metadata) -> u64 {
+pub fn serial_number(file: &Metadata) -> u64 {
     file.ino()
 }
 
 /// Seconds and nanoseconds. Unlike the time of modification, no program can set this back.
-pub(crate) fn change_time(file: &Metadata) -> (i64, i64) {
+pub fn change_time(file: &Metadata) -> (i64, i64) {
     (file.ctime(), file.ctime_nsec())
+}
+
+/// The [`change_time`] that a file would get now, at the least. It lags behind the system's clock.
+pub fn file_clock() -> (i64, i64) {
+    let now = clock_gettime(ClockId::RealtimeCoarse);
+    (now.tv_sec, now.tv_nsec)
+}
+
+/// Removes a file or a tree, also one whose folders have been made read-only.
+pub fn remove_tree(path: &Path) -> io::Result<()> {
+    if !fs::symlink_metadata(path)?.is_dir() {
+        return fs::remove_file(path);
+    }
+    fs::remove_dir_all(path).or_else(|_| {
+        let mut folders = vec![path.to_owned()];
+        while let Some(folder) = folders.pop() {
+            make_private(&folder)?;
+            for entry in fs::read_dir(&folder)? {
+                let entry = entry?;
+                if entry.file_type()?.is_dir() {
+                    folders.push(entry.path());
+                }
+            }
+        }
+        fs::remove_dir_all(path)
+    })
 }

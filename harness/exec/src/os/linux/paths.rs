@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::execution::Program;
+use crate::Program;
 
 pub const NULL_DEVICE: &str = "/dev/null";
 const SHELL: &str = "/bin/sh";
@@ -32,7 +32,7 @@ pub fn names_open_stream(path: &Path) -> bool {
 }
 
 /// A link to wherever our stdin leads.
-pub(crate) fn input_stream_path() -> &'static Path {
+pub fn input_stream_path() -> &'static Path {
     Path::new("/proc/self/fd/0")
 }
 

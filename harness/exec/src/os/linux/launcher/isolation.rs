@@ -6,10 +6,11 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use crate::sandbox::{environment, rules};
+use super::trim::trim_resident_memory;
+use crate::os::linux::sandbox::{environment, rules};
 use crate::{Confinement, Program, Sandbox};
 
-pub struct Cell {
+pub struct Isolation {
     /// The child applies it to itself, so that the launcher stays out of the program's reach.
     pub ruleset: Option<OwnedFd>,
     pub environment: Vec<CString>,
@@ -19,15 +20,15 @@ pub struct Cell {
     scratch_inode: Option<u64>,
 }
 
-impl Cell {
+impl Isolation {
     /// `last`, if it will do.
     pub fn for_program(program: &Program, scratch: &Path, last: Option<Self>) -> io::Result<Self> {
         let Program { confinement, env: variables, .. } = program;
         let is_confined = confinement.mode != Sandbox::Off;
         let scratch_inode =
-            is_confined.then(|| scratch.metadata().map(|it| it.ino())).transpose()?;
-        let fits = |it: &Self| {
-            (&it.confinement, &it.variables, it.scratch_inode)
+            is_confined.then(|| scratch.metadata().map(|folder| folder.ino())).transpose()?;
+        let fits = |last: &Self| {
+            (&last.confinement, &last.variables, last.scratch_inode)
                 == (confinement, variables, scratch_inode)
         };
         if let Some(last) = last.filter(fits) {
@@ -43,7 +44,7 @@ impl Cell {
         let environment = environment::of(program, scratch).into_iter().map(assignment);
         let environment = environment.collect::<Result<_, _>>()?;
         // The last of the setting up.
-        super::process::shed_memory();
+        trim_resident_memory();
         Ok(Self {
             ruleset,
             environment,

@@ -73,11 +73,17 @@ pub fn install_folders(prefix: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// What every program may read under `strict`.
 pub fn system_paths() -> Vec<PathBuf> {
-    let installs = ["/", "/usr", "/usr/local"].iter().flat_map(|it| install_folders(it.as_ref()));
+    let installs =
+        ["/", "/usr", "/usr/local"].iter().flat_map(|prefix| install_folders(prefix.as_ref()));
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
-        SETTINGS.iter().any(|it| entry.file_name().as_encoded_bytes().starts_with(it.as_bytes()))
+        SETTINGS
+            .iter()
+            .any(|start| entry.file_name().as_encoded_bytes().starts_with(start.as_bytes()))
     });
-    installs.chain(SYSTEM.iter().map(Into::into)).chain(settings.map(|it| it.path())).collect()
+    installs
+        .chain(SYSTEM.iter().map(Into::into))
+        .chain(settings.map(|entry| entry.path()))
+        .collect()
 }
 
 /// A ruleset for a child to apply to itself. `None` if the kernel has no Landlock.
@@ -87,7 +93,7 @@ pub fn ruleset(confinement: &Confinement, scratch: &Path) -> io::Result<Option<O
     let handled = AccessFs::from_write(ABI::V3) | reading;
     let writing = handled & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let mut ruleset = (Ruleset::default().handle_access(handled))
-        .and_then(|it| it.scope(Scope::from_all(ABI::V6)))
+        .and_then(|ruleset| ruleset.scope(Scope::from_all(ABI::V6)))
         .and_then(Ruleset::create)
         .map_err(io::Error::other)?;
 

@@ -25,7 +25,7 @@ use super::memory_files::MemoryFiles;
 const LONGEST_PATH: usize = 512;
 
 /// The C library sets one of these when it opens one of the [`MemoryFiles`]. Other opens do not wait.
-const TELLTALE_FLAGS: [i32; 2] = [libc::O_EXCL, libc::O_NOFOLLOW];
+const MEMORY_FILE_FLAGS: [i32; 2] = [libc::O_EXCL, libc::O_NOFOLLOW];
 
 /// What a call does, with the positions of its arguments.
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ pub struct Listener(OwnedFd);
 
 impl Listener {
     /// For the calling thread and all that it starts. The thread would wait for itself, so from now on
-    /// it must not link, unlink, set times or open with [`TELLTALE_FLAGS`].
+    /// it must not link, unlink, set times or open with [`MEMORY_FILE_FLAGS`].
     ///
     /// `None` before Linux 5.19, and under a container or the like that listens already.
     pub fn attach_to_thread() -> Option<Self> {
@@ -144,7 +144,7 @@ fn notifications() -> Result<BpfProgram, BackendError> {
     for &(number, call) in CALLS {
         let mut rules = Vec::new();
         if let Call::Open { flags, .. } = call {
-            for flag in TELLTALE_FLAGS.map(|flag| flag as u64) {
+            for flag in MEMORY_FILE_FLAGS.map(|flag| flag as u64) {
                 rules.push(filter::when(flags, SeccompCmpOp::MaskedEq(flag), flag)?);
             }
         }

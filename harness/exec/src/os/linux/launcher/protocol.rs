@@ -3,7 +3,6 @@
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
-use std::path::PathBuf;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
@@ -13,39 +12,26 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Execution, Limits, Program};
+use crate::os::types::{Completion, Job};
 
-/// The first argument that makes this binary a launcher. The second is its private folder.
+/// The first argument that makes this binary a launcher. Its private folder and its scratch folder
+/// follow.
 pub const LAUNCHER_MODE: &str = "__launcher";
 
 /// Below the kernel's default limit for one packet.
 const LARGEST_PACKET: usize = 192 << 10;
 
+/// The sender only borrows its job.
 #[derive(Serialize, Deserialize)]
-pub enum Request {
+pub enum Request<J = Box<Job>> {
     /// Comes with stdin, stdout and stderr, and gets one [`Reply`].
-    Run(Box<Order>),
+    Run(J),
     /// Ends the running program. Ignored if that has ended already.
     Cancel,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Order {
-    pub program: Program,
-    pub folder: PathBuf,
-    pub limits: Limits,
-    /// Which of stdout and stderr are files to collect the output in.
-    pub collects: [bool; 2],
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Ending {
-    pub execution: Execution,
-    pub is_scratch_empty: bool,
-}
-
 /// The error is why the program could not be started or watched.
-pub type Reply = Result<Ending, String>;
+pub type Reply = Result<Completion, String>;
 
 pub fn send(socket: BorrowedFd, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
     let packet = serde_json::to_vec(message)?;

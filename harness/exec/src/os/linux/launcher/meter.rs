@@ -1,13 +1,16 @@
 //! Adds up the CPU time and memory of a whole process tree.
+//!
+//! Memory is limited by sampling the resident size. A limit on the address space would break the
+//! JVM and the sanitizers, and would turn MLE into RE.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::process::Reaped;
+use super::reap::Reaped;
 use crate::Size;
-use crate::family::Member;
+use crate::os::linux::process_tree::Process;
 
 /// The end of a program wakes the launcher at once, so a short case never waits for a sample.
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
@@ -20,10 +23,10 @@ pub struct Meter {
     /// SIGCHLD is in no other total.
     cpu_by_process: HashMap<Pid, Duration>,
     /// The least that a child of such a parent is charged.
-    stand_ins: HashMap<Pid, Duration>,
+    least_charges: HashMap<Pid, Duration>,
     peak_memory: Size,
     /// The sum of resident sizes when shared pages were last accounted for.
-    weighed_at: Size,
+    last_measured_sum: Size,
 }
 
 impl Meter {
@@ -40,39 +43,42 @@ impl Meter {
         self.peak_memory = self.peak_memory.max(reaped.peak_memory);
     }
 
-    pub fn add_sample(&mut self, members: &[Member], memory_limit: Size) {
-        let cpu = self.reaped_cpu + members.iter().map(|member| member.cpu).sum::<Duration>();
-        for member in members {
-            let is_lost =
-                || members.iter().any(|it| it.pid == member.parent && it.ignores_children);
+    pub fn add_sample(&mut self, processes: &[Process], memory_limit: Size) {
+        let cpu = self.reaped_cpu + processes.iter().map(|process| process.cpu).sum::<Duration>();
+        for process in processes {
+            let is_lost = || {
+                processes
+                    .iter()
+                    .any(|parent| parent.pid == process.parent && parent.ignores_children)
+            };
             // Children that live shorter than a tick show no time at all. The chance that a sample
             // finds one at work is its share of the interval, so on average this charge is right.
-            if member.is_runnable && !self.cpu_by_process.contains_key(&member.pid) && is_lost() {
-                self.stand_ins.insert(member.pid, SAMPLE_INTERVAL);
+            if process.is_runnable && !self.cpu_by_process.contains_key(&process.pid) && is_lost() {
+                self.least_charges.insert(process.pid, SAMPLE_INTERVAL);
             }
-            let least = self.stand_ins.get(&member.pid).copied().unwrap_or_default();
-            self.cpu_by_process.insert(member.pid, member.own_cpu.max(least));
+            let least = self.least_charges.get(&process.pid).copied().unwrap_or_default();
+            self.cpu_by_process.insert(process.pid, process.own_cpu.max(least));
         }
         self.sampled_cpu = self.sampled_cpu.max(cpu).max(self.cpu_by_process.values().sum());
 
-        let largest = members.iter().map(|member| member.resident).max().unwrap_or_default();
+        let largest = processes.iter().map(|process| process.resident).max().unwrap_or_default();
         self.peak_memory = self.peak_memory.max(largest);
         // The plain sum counts shared pages again and again, and the true one is slow to get.
-        let sum = Size(members.iter().map(|member| member.resident.0).sum());
+        let sum = Size(processes.iter().map(|process| process.resident.0).sum());
         let may_matter =
-            sum != self.weighed_at && sum.0 > self.peak_memory.0 + self.peak_memory.0 / 16;
+            sum != self.last_measured_sum && sum.0 > self.peak_memory.0 + self.peak_memory.0 / 16;
         if may_matter || (sum > memory_limit && sum > self.peak_memory) {
-            self.weighed_at = sum;
-            let owners = members.iter().filter(|member| !borrows_memory(member, members));
-            let total = owners.map(|member| member.proportional_memory().0).sum();
+            self.last_measured_sum = sum;
+            let owners = processes.iter().filter(|process| !borrows_memory(process, processes));
+            let total = owners.map(|process| process.proportional_memory().0).sum();
             self.peak_memory = self.peak_memory.max(Size(total));
         }
     }
 }
 
 /// Between `vfork` and `exec`, a child shows its parent's memory as its own.
-fn borrows_memory(child: &Member, members: &[Member]) -> bool {
-    members.iter().any(|parent| {
+fn borrows_memory(child: &Process, processes: &[Process]) -> bool {
+    processes.iter().any(|parent| {
         parent.pid == child.parent
             && (parent.resident, parent.address_space) == (child.resident, child.address_space)
     })

@@ -1,4 +1,4 @@
-//! Moves what a program writes from a pipe into a file.
+//! Moves what a program writes from a pipe into a file in memory, up to its limit.
 //!
 //! The program must not get the file itself: opening `/dev/stdout` would truncate it, and wipe out
 //! what had been printed so far.
@@ -27,9 +27,9 @@ pub struct Collector {
 /// How much a program had written since the last look.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
-    Dry,
-    Trickle,
-    Gush,
+    Idle,
+    Light,
+    Heavy,
 }
 
 impl Collector {
@@ -67,9 +67,9 @@ impl Collector {
             }
         }
         Ok(match moved {
-            0 => Flow::Dry,
-            1..BUSY => Flow::Trickle,
-            _ => Flow::Gush,
+            0 => Flow::Idle,
+            1..BUSY => Flow::Light,
+            _ => Flow::Heavy,
         })
     }
 }

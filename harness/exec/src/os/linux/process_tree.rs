@@ -9,8 +9,9 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
 use crate::Size;
+use crate::os::types::Activity;
 
-pub struct Member {
+pub struct Process {
     pub pid: Pid,
     pub parent: Pid,
     session: Option<Pid>,
@@ -30,22 +31,23 @@ pub struct Member {
 
 /// The descendants, parents first, so that one that is reaped meanwhile is not counted twice. The
 /// list ends once it is longer than `most`.
-pub fn descendants(launcher: Pid, most: usize) -> Vec<Member> {
-    let mut members = Vec::new();
+pub fn descendants(launcher: Pid, most: usize) -> Vec<Process> {
+    let mut processes = Vec::new();
     let mut unread = children(launcher);
-    while let Some(pid) = unread.pop().filter(|_| members.len() <= most) {
-        if let Some(member) = Member::read(pid) {
-            members.push(member);
+    while let Some(pid) = unread.pop().filter(|_| processes.len() <= most) {
+        if let Some(process) = Process::read(pid) {
+            processes.push(process);
             unread.extend(children(pid));
         }
     }
-    members
+    processes
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {
     if !Path::new("/proc/thread-self/children").exists() {
         // The kernel was built without these lists.
-        let is_child = |pid: &Pid| Member::read(*pid).is_some_and(|it| it.parent == parent);
+        let is_child =
+            |pid: &Pid| Process::read(*pid).is_some_and(|process| process.parent == parent);
         return numbered_entries("/proc").filter(is_child).collect();
     }
     let mut children = Vec::new();
@@ -59,25 +61,7 @@ pub fn children(parent: Pid) -> Vec<Pid> {
 /// `None` if the session began outside our PID namespace, as it may in a container. Its id is then
 /// 0, which rustix's `getsid` cannot represent.
 pub fn session(pid: Pid) -> Option<Pid> {
-    Member::read(pid)?.session
-}
-
-/// What a program is doing at this moment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Activity {
-    /// Every thread waits, and none is known to wait for a pipe.
-    Asleep,
-    /// Every thread waits, and one of them only for time to pass.
-    Pausing,
-    /// Every thread waits, and one of them for input from a pipe.
-    Reading,
-    Busy,
-}
-
-impl Activity {
-    pub fn goes_on_by_itself(self) -> bool {
-        matches!(self, Self::Pausing | Self::Busy)
-    }
+    Process::read(pid)?.session
 }
 
 pub fn activity(launcher: Pid) -> Activity {
@@ -93,7 +77,7 @@ pub fn activity(launcher: Pid) -> Activity {
             _ => Activity::Busy,
         }
     };
-    let threads = descendants(launcher, 1024).into_iter().flat_map(|Member { pid, .. }| {
+    let threads = descendants(launcher, 1024).into_iter().flat_map(|Process { pid, .. }| {
         let threads = numbered_entries(&format!("/proc/{pid}/task"));
         threads.map(move |thread| format!("/proc/{pid}/task/{thread}"))
     });
@@ -101,16 +85,17 @@ pub fn activity(launcher: Pid) -> Activity {
     threads.map(of_thread).max().unwrap_or(Activity::Busy)
 }
 
-impl Member {
+impl Process {
     fn read(pid: Pid) -> Option<Self> {
-        let member = Self::read_from(pid, format!("/proc/{pid}"))?;
-        if !member.is_zombie {
-            return Some(member);
+        let process = Self::read_from(pid, format!("/proc/{pid}"))?;
+        if !process.is_zombie {
+            return Some(process);
         }
         // A process whose main thread has ended looks dead and empty, but its other threads go on.
-        let mut threads = numbered_entries(&format!("/proc/{pid}/task")).filter(|&it| it != pid);
+        let mut threads =
+            numbered_entries(&format!("/proc/{pid}/task")).filter(|&thread| thread != pid);
         let living = threads.find_map(|thread| Self::read_from(pid, format!("/proc/{thread}")));
-        living.or(Some(member))
+        living.or(Some(process))
     }
 
     fn read_from(pid: Pid, folder: String) -> Option<Self> {

@@ -1,17 +1,19 @@
 //! Notices changes to files, and cancels the work that they make out of date.
+//!
+//! It watches folders and not files, because editors save a file by replacing it. A file that was
+//! read before it was watched is caught by its time stamp.
 
 use std::collections::BTreeSet;
-use std::os::unix::fs::MetadataExt;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-use rustix::time::{ClockId, Timespec, clock_gettime};
 
-use super::Cancel;
+use crate::{Cancel, os};
 
 /// A save is several steps, such as a rename and a write. They have ended after this much quiet.
 const SETTLING: Duration = Duration::from_millis(20);
@@ -30,7 +32,7 @@ pub struct FileWatcher {
     changes: Receiver<PathBuf>,
     report: Arc<dyn Fn(PathBuf) + Send + Sync>,
     /// When the work at hand began, on the clock that stamps files.
-    began: Timespec,
+    began: (i64, i64),
 }
 
 impl FileWatcher {
@@ -54,7 +56,7 @@ impl FileWatcher {
         };
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let watcher = RecommendedWatcher::new(on_event, config).context("cannot watch files")?;
-        let began = clock_gettime(ClockId::RealtimeCoarse);
+        let began = os::file_clock();
         Ok(Self { watcher, filter, parent: parent.clone(), token, changes, report, began })
     }
 
@@ -79,14 +81,12 @@ impl FileWatcher {
                 return Err(error).context(format!("cannot watch {}", folder.display()));
             }
         }
-        let (began, now) = (self.began, clock_gettime(ClockId::Realtime));
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let now = (now.as_secs() as i64, now.subsec_nanos().into());
         let is_fresh = |file: &&PathBuf| {
-            let stamp = file
-                .metadata()
-                .ok()
-                .filter(std::fs::Metadata::is_file)
-                .map(|it| (it.ctime(), it.ctime_nsec()));
-            stamp > Some((began.tv_sec, began.tv_nsec)) && stamp <= Some((now.tv_sec, now.tv_nsec))
+            let changed =
+                file.metadata().ok().filter(Metadata::is_file).map(|file| os::change_time(&file));
+            changed.is_some_and(|changed| self.began < changed && changed <= now)
         };
         if let Some(file) = files.iter().find(is_fresh) {
             (self.report)(file.clone());
@@ -98,13 +98,13 @@ impl FileWatcher {
     pub fn next_change(&mut self) -> Result<Option<PathBuf>> {
         let mut changed = Vec::new();
         while !self.parent.is_cancelled() {
-            let patience = if changed.is_empty() { INTERRUPT_CHECK } else { SETTLING };
-            match self.changes.recv_timeout(patience) {
+            let timeout = if changed.is_empty() { INTERRUPT_CHECK } else { SETTLING };
+            match self.changes.recv_timeout(timeout) {
                 Ok(path) if changed.len() < MOST_NAMES => changed.push(path),
                 Err(_) if !changed.is_empty() => {
                     *self.token.lock().unwrap_or_else(PoisonError::into_inner) =
                         self.parent.child()?;
-                    self.began = clock_gettime(ClockId::RealtimeCoarse);
+                    self.began = os::file_clock();
                     // One that came just now may have cancelled only the old token.
                     if self.changes.try_recv().is_err() {
                         // An editor's temporary file has gone by now.

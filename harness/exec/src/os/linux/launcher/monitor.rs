@@ -1,4 +1,4 @@
-//! Watches one program until it ends or breaks a limit, and then ends all that it started.
+//! Monitors one program until it ends or breaks a limit, and then ends all that it started.
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -11,19 +11,19 @@ use rustix::process::{
 };
 
 use super::collector::{Collector, Flow};
-use super::footprint::Footprint;
+use super::disk_usage::DiskUsage;
 use super::meter::{Meter, SAMPLE_INTERVAL};
-use super::process::reap;
-use crate::family::{self, Activity, Member};
-use crate::sandbox::listener::Listener;
-use crate::wire::Ending;
+use super::reap::reap;
+use crate::os::linux::process_tree::{self, Process};
+use crate::os::linux::sandbox::listener::Listener;
+use crate::os::types::{Activity, Completion};
 use crate::{Execution, Limits, Status, Stop, Usage};
 
-/// Waking us for every small write would cost the program CPU time, so a trickle is left to gather.
-const NAP: Duration = Duration::from_millis(1);
+/// Waking us for every small write would cost the program CPU time, so light output is left to gather.
+const GATHERING_TIME: Duration = Duration::from_millis(1);
 /// A program that is ready to run may be waiting for a core, so it gets this many wall deadlines.
-const PATIENCE: u32 = 10;
-const LONGEST_SURVEY_GAP: Duration = Duration::from_millis(100);
+const WALL_LIMITS_IF_BUSY: u32 = 10;
+const LONGEST_DISK_CHECK_GAP: Duration = Duration::from_millis(100);
 
 /// Each collector comes with the reason to give if it overflows.
 pub fn until_end(
@@ -31,54 +31,68 @@ pub fn until_end(
     started: Instant,
     collectors: Vec<(Stop, Collector)>,
     limits: &Limits,
-    footprint: Footprint,
-    link: BorrowedFd,
+    disk_usage: DiskUsage,
+    socket: BorrowedFd,
     listener: Option<&Listener>,
-) -> io::Result<Ending> {
-    let mut watch = Watch {
+) -> io::Result<Completion> {
+    let mut monitor = Monitor {
         main,
         started,
         collectors,
         limits,
-        footprint,
-        next_survey: started,
+        disk_usage,
+        next_disk_check: started,
         meter: Meter::default(),
     };
-    let stop = watch.wait(link, listener);
+    let stop = monitor.wait(socket, listener);
     let wall = started.elapsed();
-    let status = watch.end_everything()?;
-    watch.drain()?;
-    let usage = Usage { cpu: watch.meter.cpu(), wall, memory: watch.meter.peak_memory() };
-    let stop = stop?.or_else(|| watch.overfull_stream());
-    let files = watch.footprint.count(limits, &[]);
+    let status = monitor.end_everything()?;
+    monitor.drain()?;
+    let usage = Usage { cpu: monitor.meter.cpu(), wall, memory: monitor.meter.peak_memory() };
+    let stop = stop?.or_else(|| monitor.overfull_stream());
+    let files = monitor.disk_usage.count(limits, &[]);
     let stop = stop.or(files.is_none().then_some(Stop::Scratch));
-    Ok(Ending { execution: Execution { status, stop, usage }, is_scratch_empty: files == Some(0) })
+    Ok(Completion {
+        execution: Execution { status, stop, usage },
+        is_scratch_empty: files == Some(0),
+    })
 }
 
-struct Watch<'a> {
+struct Monitor<'a> {
     main: Pid,
     started: Instant,
     collectors: Vec<(Stop, Collector)>,
     limits: &'a Limits,
-    footprint: Footprint<'a>,
-    next_survey: Instant,
+    disk_usage: DiskUsage<'a>,
+    next_disk_check: Instant,
     meter: Meter,
 }
 
-impl Watch<'_> {
+impl Monitor<'_> {
     /// `None` if the main process ended by itself.
-    fn wait(&mut self, link: BorrowedFd, listener: Option<&Listener>) -> io::Result<Option<Stop>> {
+    fn wait(
+        &mut self,
+        socket: BorrowedFd,
+        listener: Option<&Listener>,
+    ) -> io::Result<Option<Stop>> {
         let main = pidfd_open(self.main, PidfdFlags::empty())?;
         let mut next_sample = self.started + SAMPLE_INTERVAL;
-        let mut naps = true;
+        let mut is_gathering = true;
         loop {
-            let pipes = self.collectors.iter().filter_map(|(_, it)| it.pipe()).filter(|_| !naps);
+            let pipes = self
+                .collectors
+                .iter()
+                .filter_map(|(_, collector)| collector.pipe())
+                .filter(|_| !is_gathering);
             let fds =
-                [main.as_fd(), link].into_iter().chain(listener.map(AsFd::as_fd)).chain(pipes);
+                [main.as_fd(), socket].into_iter().chain(listener.map(AsFd::as_fd)).chain(pipes);
             let mut fds: Vec<_> =
                 fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
-            let pause =
-                if naps { NAP } else { next_sample.saturating_duration_since(Instant::now()) };
+            let pause = if is_gathering {
+                GATHERING_TIME
+            } else {
+                next_sample.saturating_duration_since(Instant::now())
+            };
             let timeout = Timespec { tv_sec: 0, tv_nsec: pause.subsec_nanos().into() };
             retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
             if !fds[0].revents().is_empty() {
@@ -88,9 +102,9 @@ impl Watch<'_> {
                 return Ok(Some(Stop::Cancelled));
             }
             if let Some(listener) = listener.filter(|_| fds[2].revents().contains(PollFlags::IN)) {
-                listener.serve(&mut self.footprint.memory_files);
+                listener.serve(&mut self.disk_usage.memory_files);
             }
-            naps = self.drain()?;
+            is_gathering = self.drain()?;
             let mut stop = self.overfull_stream();
             if Instant::now() >= next_sample {
                 stop = self.sample().or(stop);
@@ -102,21 +116,23 @@ impl Watch<'_> {
         }
     }
 
-    /// Says whether the output is only a trickle.
+    /// Says whether the output is light.
     fn drain(&mut self) -> io::Result<bool> {
         let flows = self.collectors.iter_mut().map(|(_, collector)| collector.drain());
         let flows = flows.collect::<io::Result<Vec<_>>>()?;
-        Ok(flows.contains(&Flow::Trickle) && !flows.contains(&Flow::Gush))
+        Ok(flows.contains(&Flow::Light) && !flows.contains(&Flow::Heavy))
     }
 
     fn sample(&mut self) -> Option<Stop> {
-        let members = family::descendants(getpid(), self.limits.processes);
-        let threads: usize = members.iter().map(|member| member.threads).sum();
-        if members.len() > self.limits.processes || threads > self.limits.threads {
+        let processes = process_tree::descendants(getpid(), self.limits.processes);
+        let threads: usize = processes.iter().map(|process| process.threads).sum();
+        if processes.len() > self.limits.processes || threads > self.limits.threads {
             return Some(Stop::Processes);
         }
-        self.meter.add_sample(&members, self.limits.memory);
-        for orphan in members.iter().filter(|member| member.is_zombie && member.pid != self.main) {
+        self.meter.add_sample(&processes, self.limits.memory);
+        for orphan in
+            processes.iter().filter(|process| process.is_zombie && process.pid != self.main)
+        {
             if let Ok(Some(reaped)) = reap(Some(orphan.pid), false) {
                 self.meter.add_reaped(&reaped);
             }
@@ -124,11 +140,12 @@ impl Watch<'_> {
         // A little late, so that the report can tell a near miss from a hopeless run.
         let cpu_margin = (self.limits.cpu / 10).max(Duration::from_millis(20));
         if self.meter.peak_memory() > self.limits.memory {
-            let is_deep = members.iter().any(|member| member.stack().0 > self.limits.memory.0 / 2);
+            let is_deep =
+                processes.iter().any(|process| process.stack().0 > self.limits.memory.0 / 2);
             Some(if is_deep { Stop::Stack } else { Stop::Memory })
         } else if self.meter.cpu() > self.limits.cpu + cpu_margin {
             Some(Stop::Cpu)
-        } else if self.has_filled_scratch(&members) {
+        } else if self.has_filled_scratch(&processes) {
             Some(Stop::Scratch)
         } else {
             self.is_overdue().then_some(Stop::Wall)
@@ -136,21 +153,21 @@ impl Watch<'_> {
     }
 
     /// Many files take long to add up, so this is held to a fifth of our time.
-    fn has_filled_scratch(&mut self, members: &[Member]) -> bool {
+    fn has_filled_scratch(&mut self, processes: &[Process]) -> bool {
         let began = Instant::now();
-        if began < self.next_survey {
+        if began < self.next_disk_check {
             return false;
         }
-        let is_full = self.footprint.count(self.limits, members).is_none();
-        self.next_survey = began + (began.elapsed() * 5).min(LONGEST_SURVEY_GAP);
+        let is_full = self.disk_usage.count(self.limits, processes).is_none();
+        self.next_disk_check = began + (began.elapsed() * 5).min(LONGEST_DISK_CHECK_GAP);
         is_full
     }
 
     fn is_overdue(&self) -> bool {
         let elapsed = self.started.elapsed();
         elapsed > self.limits.wall
-            && (elapsed > self.limits.wall * PATIENCE
-                || family::activity(getpid()) != Activity::Busy)
+            && (elapsed > self.limits.wall * WALL_LIMITS_IF_BUSY
+                || process_tree::activity(getpid()) != Activity::Busy)
     }
 
     fn overfull_stream(&self) -> Option<Stop> {
@@ -171,7 +188,7 @@ impl Watch<'_> {
             match reaped {
                 Some(reaped) => self.meter.add_reaped(&reaped),
                 None => {
-                    for child in family::children(getpid()) {
+                    for child in process_tree::children(getpid()) {
                         must_block |= kill_process(child, Signal::KILL).is_ok();
                     }
                 }

@@ -1,15 +1,11 @@
-//! Tells when a program has failed through no fault of its own.
+//! Words how a program ended, and tells when it has failed through no fault of its own.
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-use rustix::process::{Resource, getrlimit};
+use anyhow::{Result, bail, ensure};
 
-use super::{Blob, Captured};
-use crate::{CrashKind, Limits, Program, Sandbox, Size};
+use crate::{Blob, Captured, CrashKind, Limits, Program, Sandbox, Status, os};
 
-/// File systems refuse writes a little before the last block is gone.
-const NEARLY_NOTHING: Size = Size::mib(1);
 const SEARCHED: u64 = 16 << 10;
 
 /// How runtimes word a refusal by the kernel.
@@ -23,27 +19,28 @@ const MISSING_MODULES: &[&str] =
 /// Since Python 3.14, this module starts a pool's processes by default, through a local socket.
 const FORK_SERVER: &str = "multiprocessing/forkserver.py";
 
+/// How a program ended, in words.
+pub fn describe_status(status: Status) -> String {
+    match status {
+        Status::Exited(code) => format!("exited with code {code}"),
+        Status::Crashed(crash) => match crash.kind.explanation() {
+            Some(explanation) => format!("{crash} ({explanation})"),
+            None => crash.to_string(),
+        },
+    }
+}
+
 /// After a failure, which a full disk may have caused.
 pub fn ensure_room(folder: &Path) -> Result<()> {
-    let Ok(disk) = rustix::fs::statvfs(folder) else { return Ok(()) };
-    let blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
-    let has_blocks = disk.f_blocks == 0 || blocks.saturating_mul(disk.f_frsize) >= NEARLY_NOTHING.0;
-    let has_inodes = disk.f_files == 0 || disk.f_favail > 0;
-    ensure!(has_blocks && has_inodes, "No space left on the disk that holds {}", folder.display());
+    ensure!(os::has_room(folder), "No space left on the disk that holds {}", folder.display());
     Ok(())
 }
 
 /// After a crash, which the kernel may have caused for a limit that the judge inherited.
 pub fn ensure_no_ulimit(crash: CrashKind, limits: &Limits) -> Result<()> {
-    let (resource, flag, needed) = match crash {
-        CrashKind::Killed | CrashKind::CpuLimit => (Resource::Cpu, 't', limits.cpu.as_secs() + 1),
-        CrashKind::FileSizeLimit => (Resource::Fsize, 'f', limits.file_size().0),
-        _ => return Ok(()),
-    };
-    ensure!(
-        getrlimit(resource).maximum.is_none_or(|allowed| allowed >= needed),
-        "the program was ended by `ulimit -H{flag}`, which is lower here than its own limit"
-    );
+    if let Some(limit) = os::lower_inherited_limit(crash, limits) {
+        bail!("the program was ended by `{limit}`, which is lower here than its own limit");
+    }
     Ok(())
 }
 
@@ -61,7 +58,7 @@ pub fn sandbox_hint(program: &Program, run: &Captured) -> String {
     let missing = MISSING_MODULES.iter().filter(|_| mode == Sandbox::Strict);
     let is_said = |phrase: &&str| memchr::memmem::find(&said, phrase.as_bytes()).is_some();
     let is_refused = REFUSALS.iter().chain(missing).any(is_said)
-        || said.split(|byte| !byte.is_ascii_alphanumeric()).any(|it| ERROR_CODES.contains(&it));
+        || said.split(|byte| !byte.is_ascii_alphanumeric()).any(|word| ERROR_CODES.contains(&word));
     if !is_refused {
         String::new()
     } else if is_said(&FORK_SERVER) {

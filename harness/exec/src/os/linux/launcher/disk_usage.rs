@@ -7,22 +7,22 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::Limits;
-use crate::family::Member;
-use crate::sandbox::memory_files::MemoryFiles;
+use crate::os::linux::process_tree::Process;
+use crate::os::linux::sandbox::memory_files::MemoryFiles;
 
 /// The places that a program may write in.
-pub struct Footprint<'a> {
+pub struct DiskUsage<'a> {
     pub folders: Vec<&'a Path>,
     pub memory_files: MemoryFiles,
     /// A confined program that makes a folder unreadable could hide anything in it.
     pub is_confined: bool,
 }
 
-impl Footprint<'_> {
+impl DiskUsage<'_> {
     /// The number of files, or `None` if a limit is broken.
-    pub fn count(&self, limits: &Limits, members: &[Member]) -> Option<usize> {
-        let mut bytes =
-            nameless_bytes(members) + self.memory_files.metadata().map(|it| size(&it)).sum::<u64>();
+    pub fn count(&self, limits: &Limits, processes: &[Process]) -> Option<usize> {
+        let mut bytes = nameless_bytes(processes)
+            + self.memory_files.metadata().map(|file| size(&file)).sum::<u64>();
         let mut files = 0;
         let mut unread: Vec<(PathBuf, usize)> =
             self.folders.iter().map(|&folder| (folder.into(), 0)).collect();
@@ -56,21 +56,21 @@ impl Footprint<'_> {
 }
 
 /// Open files that have been deleted, or that only ever were in memory.
-fn nameless_bytes(members: &[Member]) -> u64 {
-    if members.is_empty() {
+fn nameless_bytes(processes: &[Process]) -> u64 {
+    if processes.is_empty() {
         return 0;
     }
     // The input is such a file, and not the program's doing. Memory files are counted apart.
     let own = open_files(Path::new("/proc/self"));
     let mut seen: HashSet<_> = own.map(|file| (file.dev(), file.ino())).collect();
-    (members.iter().flat_map(|member| open_files(member.folder())))
+    (processes.iter().flat_map(|process| open_files(process.folder())))
         .filter(|file| seen.insert((file.dev(), file.ino())))
         .map(|file| size(&file))
         .sum()
 }
 
-fn open_files(process: &Path) -> impl Iterator<Item = Metadata> + use<> {
-    let entries = fs::read_dir(process.join("fd")).into_iter().flatten().flatten();
+fn open_files(folder: &Path) -> impl Iterator<Item = Metadata> + use<> {
+    let entries = fs::read_dir(folder.join("fd")).into_iter().flatten().flatten();
     let files = entries.filter_map(|entry| entry.path().metadata().ok());
     files.filter(|file| file.is_file() && file.nlink() == 0)
 }

@@ -10,19 +10,19 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, set_child_subreaper, waitid,
 };
 
-use super::family;
+use crate::os::linux::process_tree;
 
 struct Children {
     launchers: HashSet<Pid>,
     /// A shell may have started some before it became the judge. They are not ours to end.
-    has_strangers: bool,
+    has_inherited: bool,
 }
 
 static CHILDREN: LazyLock<Mutex<Children>> = LazyLock::new(|| {
     let any = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    let has_strangers = !matches!(waitid(WaitId::All, any), Err(Errno::CHILD));
+    let has_inherited = !matches!(waitid(WaitId::All, any), Err(Errno::CHILD));
     let _ = set_child_subreaper(Some(getpid()));
-    Mutex::new(Children { launchers: HashSet::new(), has_strangers })
+    Mutex::new(Children { launchers: HashSet::new(), has_inherited })
 });
 
 fn children() -> MutexGuard<'static, Children> {
@@ -38,7 +38,7 @@ pub fn start_launcher(command: &mut Command) -> io::Result<Child> {
 }
 
 /// Waits for a launcher that has been told to end.
-pub fn bury_launcher(launcher: &mut Child) {
+pub fn reap_launcher(launcher: &mut Child) {
     let pid = Pid::from_child(launcher);
     // Left unreaped for now, so that its id goes on naming its session.
     let wait =
@@ -60,10 +60,10 @@ impl Children {
     /// Only our own unreaped children are signalled. Each round's deaths hand us the next generation.
     fn end_orphans_of(&self, launcher: Pid) {
         loop {
-            let mut orphans = family::children(getpid());
+            let mut orphans = process_tree::children(getpid());
             orphans.retain(|&child| {
                 !self.launchers.contains(&child)
-                    && (!self.has_strangers || family::session(child) == Some(launcher))
+                    && (!self.has_inherited || process_tree::session(child) == Some(launcher))
             });
             orphans.retain(|&orphan| kill_process(orphan, Signal::KILL).is_ok());
             if orphans.is_empty() {
