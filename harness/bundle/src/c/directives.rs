@@ -113,11 +113,16 @@ fn header_name(token: &[u8]) -> Option<HeaderName> {
 }
 
 fn guard(directives: &[Directive]) -> Option<Vec<u8>> {
-    let others = || directives.iter().filter(|it| !matches!(it.kind, Kind::PragmaOnce));
-    let outermost: Vec<_> = others().filter(|it| it.depth == 0).map(|it| &it.kind).collect();
+    let others =
+        || directives.iter().filter(|directive| !matches!(directive.kind, Kind::PragmaOnce));
+    let outermost: Vec<_> = others()
+        .filter(|directive| directive.depth == 0)
+        .map(|directive| &directive.kind)
+        .collect();
     let [Kind::If { unless_defined: Some(name) }, Kind::EndIf] = outermost[..] else { return None };
-    let defines_it =
-        |it: &Directive| it.depth == 1 && matches!(&it.kind, Kind::Define(own) if own == name);
+    let defines_it = |directive: &Directive| {
+        directive.depth == 1 && matches!(&directive.kind, Kind::Define(own) if own == name)
+    };
     others().any(defines_it).then(|| name.clone())
 }
 
@@ -151,7 +156,7 @@ impl Lexer<'_> {
                 Some(b'<') if expects_header(&tokens) => self.literal(b'<', b'>'),
                 Some(quote @ (b'"' | b'\'')) => self.literal(quote, quote),
                 Some(digit @ b'0'..=b'9') => {
-                    self.word(digit, |it| is_word(it) || b"'.".contains(&it))
+                    self.word(digit, |byte| is_word(byte) || b"'.".contains(&byte))
                 }
                 Some(letter) if is_word(letter) => {
                     let word = self.word(letter, is_word);

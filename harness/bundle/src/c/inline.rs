@@ -53,7 +53,7 @@ impl State {
     fn new(source: &Source, macro_changes: &HashMap<&[u8], usize>) -> Self {
         let directives = source.outline.directives.iter();
         let pragmas = directives.filter(|directive| matches!(directive.kind, Kind::PragmaOnce));
-        let protection = match (&source.outline.guard, pragmas.map(|it| it.depth).min()) {
+        let protection = match (&source.outline.guard, pragmas.map(|pragma| pragma.depth).min()) {
             (Some(name), _) if macro_changes[&name[..]] == 1 => Protection::Guard,
             (_, Some(0)) => Protection::Pragma,
             (_, Some(_)) => Protection::ConditionalPragma,

@@ -14,7 +14,7 @@ pub const BUNDLE_CFG: &str = "cpjudge_bundle";
 pub fn exclude(attrs: &[Attribute]) -> bool {
     attrs.iter().any(|Attribute { meta, .. }| {
         is_one_of(meta, &["test"])
-            || (is_one_of(meta, &["cfg"]) && arguments(meta).any(|it| never_holds(&it)))
+            || (is_one_of(meta, &["cfg"]) && arguments(meta).any(|argument| never_holds(&argument)))
     })
 }
 
@@ -78,13 +78,15 @@ fn wraps_bundle_cfg(meta: &Meta, name: &str) -> bool {
 fn never_holds(condition: &Meta) -> bool {
     is_one_of(condition, &["test", "doctest"])
         || wraps_bundle_cfg(condition, "not")
-        || (is_one_of(condition, &["all"]) && arguments(condition).any(|it| never_holds(&it)))
+        || (is_one_of(condition, &["all"])
+            && arguments(condition).any(|argument| never_holds(&argument)))
 }
 
 /// Whether it is one of these, outright or under `cfg_attr`.
 fn applies(meta: &Meta, names: &[&str]) -> bool {
     is_one_of(meta, names)
-        || (is_one_of(meta, &["cfg_attr"]) && arguments(meta).skip(1).any(|it| applies(&it, names)))
+        || (is_one_of(meta, &["cfg_attr"])
+            && arguments(meta).skip(1).any(|argument| applies(&argument, names)))
 }
 
 fn is_one_of(meta: &Meta, names: &[&str]) -> bool {

@@ -23,7 +23,9 @@ pub struct Crate {
 /// The solver comes first.
 pub fn of_binary(root: &Path, name: &str, sink: &mut dyn Sink) -> Result<Vec<Crate>> {
     let mut packages = build::cargo_packages(root)?;
-    let binaries = || packages.iter().flat_map(|it| it.targets("bin").map(move |bin| (it, bin)));
+    let binaries = || {
+        packages.iter().flat_map(|package| package.targets("bin").map(move |bin| (package, bin)))
+    };
     let Some((package, binary)) = binaries().find(|(_, binary)| binary.name == name) else {
         bail!(
             "the workspace has no binary `{name}`; add solvers/{name}, or set `solver` in \
@@ -48,7 +50,10 @@ pub fn of_binary(root: &Path, name: &str, sink: &mut dyn Sink) -> Result<Vec<Cra
         if let (None, Some(own)) = (&module, package.library()) {
             libraries.push((None, package.clone(), own.clone()));
         }
-        for dependency in package.dependencies.iter().filter(|it| it.kind.is_none() && !it.optional)
+        for dependency in package
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.kind.is_none() && !dependency.optional)
         {
             let (package, library) = library(dependency, &mut packages)
                 .with_context(|| format!("{manifest}: `{}` cannot be bundled", dependency.name))?;
@@ -78,8 +83,10 @@ fn library(dependency: &Dependency, packages: &mut Vec<Package>) -> Result<(Pack
         ensure!(folder.join("Cargo.toml").is_file(), "{} has no Cargo.toml", folder.display());
         packages.extend(build::cargo_packages(folder)?);
     }
-    let package =
-        packages.iter().find(|it| is_there(it)).context("cargo finds no package there")?;
+    let package = packages
+        .iter()
+        .find(|package| is_there(package))
+        .context("cargo finds no package there")?;
     let library = package.library().context("it is not a plain Rust library")?;
     Ok((package.clone(), library.clone()))
 }

@@ -5,15 +5,15 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::source::{self, Source};
+use super::source::{self, SourceFile};
 
 pub struct Edits<'a> {
-    source: &'a Source,
+    source: &'a SourceFile,
     replacements: Vec<(Range<usize>, String)>,
 }
 
 impl<'a> Edits<'a> {
-    pub fn new(source: &'a Source) -> Self {
+    pub fn new(source: &'a SourceFile) -> Self {
         Self { source, replacements: Vec::new() }
     }
 

@@ -7,12 +7,12 @@ mod attributes;
 mod crates;
 mod edits;
 mod imports;
+mod minify;
 mod nesting;
 mod outline;
-mod reach;
+mod reachability;
 mod render;
 mod source;
-mod squeeze;
 mod standalone;
 
 use std::path::Path;
@@ -29,7 +29,7 @@ pub fn bundle(root: &Path, binary: &str, sink: &mut dyn Sink) -> Result<String> 
         let parsing = parser.spawn_scoped(scope, || outline::read(&crates))?;
         parsing.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
     })?;
-    let kept = reach::kept_parts(&outline);
+    let kept = reachability::kept_parts(&outline);
     standalone::check(&outline, &kept, sink)?;
     render::bundle(&outline, &kept)
 }

@@ -57,7 +57,9 @@ fn starts_anew(previous: Option<&TokenTree>, tree: &TokenTree, may_be_in_list: b
         }
         (Some(TokenTree::Group(block)), next) if block.delimiter() == Delimiter::Brace => {
             match next {
-                TokenTree::Ident(word) => !["as", "else", "in"].iter().any(|it| word == it),
+                TokenTree::Ident(word) => {
+                    !["as", "else", "in"].iter().any(|keyword| word == keyword)
+                }
                 TokenTree::Punct(mark) => mark.as_char() == '#',
                 _ => false,
             }

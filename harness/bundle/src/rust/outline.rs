@@ -13,7 +13,7 @@ use syn::{Attribute, ImplItem, Item, TraitItem};
 use super::attributes;
 use super::crates::Crate;
 use super::imports::{self, Import};
-use super::source::Source;
+use super::source::SourceFile;
 use crate::MOST_SOURCE;
 use cpjudge_core::load::folder_of;
 
@@ -32,7 +32,7 @@ pub struct Outline<'a> {
 }
 
 pub struct File<'a> {
-    pub source: Source,
+    pub source: SourceFile,
     pub owner: &'a Crate,
     /// The attributes and doc comments that a bundle goes without.
     pub omitted: Vec<Range<usize>>,
@@ -145,7 +145,7 @@ impl<'a> Outline<'a> {
         owner: &'a Crate,
         is_root: bool,
     ) -> Result<(usize, syn::File)> {
-        let (source, syntax) = Source::parse(path)?;
+        let (source, syntax) = SourceFile::parse(path)?;
         let size: usize = self.files.iter().map(|file| file.source.text.len()).sum();
         let name = path.display();
         ensure!(size as u64 <= MOST_SOURCE.0, "{name}: the sources add up to over {MOST_SOURCE}");
@@ -241,33 +241,35 @@ impl<'a> Outline<'a> {
 fn kind_of(item: &Item) -> Kind {
     let named = |ident, what| Kind::Named(name_of(ident), what);
     let (attrs, kind): (&[Attribute], _) = match item {
-        Item::Const(it) if it.ident == "_" => (&it.attrs, Kind::Unnamed),
-        Item::Const(it) => (&it.attrs, named(&it.ident, Named::Value)),
-        Item::Static(it) => (&it.attrs, named(&it.ident, Named::Value)),
-        Item::Fn(it) => (&it.attrs, named(&it.sig.ident, Named::Value)),
-        Item::Struct(it) => (&it.attrs, named(&it.ident, Named::Type)),
-        Item::Enum(it) => (&it.attrs, named(&it.ident, Named::Type)),
-        Item::Union(it) => (&it.attrs, named(&it.ident, Named::Type)),
-        Item::Type(it) => (&it.attrs, named(&it.ident, Named::Alias)),
-        Item::Trait(it) => {
-            let members = it.items.iter().map(name_of_trait_item).collect::<Option<_>>();
-            let kind = members.map(|members| named(&it.ident, Named::Trait { members }));
-            (&it.attrs, kind.unwrap_or(Kind::Unnamed))
+        Item::Const(item) if item.ident == "_" => (&item.attrs, Kind::Unnamed),
+        Item::Const(item) => (&item.attrs, named(&item.ident, Named::Value)),
+        Item::Static(item) => (&item.attrs, named(&item.ident, Named::Value)),
+        Item::Fn(item) => (&item.attrs, named(&item.sig.ident, Named::Value)),
+        Item::Struct(item) => (&item.attrs, named(&item.ident, Named::Type)),
+        Item::Enum(item) => (&item.attrs, named(&item.ident, Named::Type)),
+        Item::Union(item) => (&item.attrs, named(&item.ident, Named::Type)),
+        Item::Type(item) => (&item.attrs, named(&item.ident, Named::Alias)),
+        Item::Trait(item) => {
+            let members = item.items.iter().map(name_of_trait_item).collect::<Option<_>>();
+            let kind = members.map(|members| named(&item.ident, Named::Trait { members }));
+            (&item.attrs, kind.unwrap_or(Kind::Unnamed))
         }
-        Item::Macro(it) => {
-            let what = Named::Macro { is_exported: attributes::export_a_macro(&it.attrs) };
-            (&it.attrs, it.ident.as_ref().map_or(Kind::Unnamed, |ident| named(ident, what)))
+        Item::Macro(item) => {
+            let what = Named::Macro { is_exported: attributes::export_a_macro(&item.attrs) };
+            (&item.attrs, item.ident.as_ref().map_or(Kind::Unnamed, |ident| named(ident, what)))
         }
-        Item::Impl(it) => {
-            (&it.attrs, Kind::Impl { paths: paths_of_impl(it), is_inherent: it.trait_.is_none() })
+        Item::Impl(item) => (
+            &item.attrs,
+            Kind::Impl { paths: paths_of_impl(item), is_inherent: item.trait_.is_none() },
+        ),
+        Item::Mod(item) => (&item.attrs, Kind::Module { name: name_of(&item.ident), file: None }),
+        Item::Use(item) => {
+            let tree =
+                item.use_token.span.byte_range().end..item.semi_token.span().byte_range().start;
+            (&item.attrs, Kind::Use { tree })
         }
-        Item::Mod(it) => (&it.attrs, Kind::Module { name: name_of(&it.ident), file: None }),
-        Item::Use(it) => {
-            let tree = it.use_token.span.byte_range().end..it.semi_token.span().byte_range().start;
-            (&it.attrs, Kind::Use { tree })
-        }
-        Item::ExternCrate(it) => (&it.attrs, Kind::Unnamed),
-        Item::ForeignMod(it) => (&it.attrs, Kind::Unnamed),
+        Item::ExternCrate(item) => (&item.attrs, Kind::Unnamed),
+        Item::ForeignMod(item) => (&item.attrs, Kind::Unnamed),
         _ => (&[], Kind::Unnamed),
     };
     if attributes::exclude(attrs) {
@@ -281,8 +283,8 @@ fn kind_of(item: &Item) -> Kind {
 
 fn kind_of_member(member: &ImplItem) -> Kind {
     let (attrs, ident) = match member {
-        ImplItem::Const(it) => (&it.attrs, &it.ident),
-        ImplItem::Fn(it) => (&it.attrs, &it.sig.ident),
+        ImplItem::Const(item) => (&item.attrs, &item.ident),
+        ImplItem::Fn(item) => (&item.attrs, &item.sig.ident),
         _ => return Kind::Unnamed,
     };
     if attributes::exclude(attrs) { Kind::Excluded } else { Kind::Member(name_of(ident)) }
@@ -290,9 +292,9 @@ fn kind_of_member(member: &ImplItem) -> Kind {
 
 fn name_of_trait_item(item: &TraitItem) -> Option<String> {
     match item {
-        TraitItem::Const(it) => Some(name_of(&it.ident)),
-        TraitItem::Fn(it) => Some(name_of(&it.sig.ident)),
-        TraitItem::Type(it) => Some(name_of(&it.ident)),
+        TraitItem::Const(item) => Some(name_of(&item.ident)),
+        TraitItem::Fn(item) => Some(name_of(&item.sig.ident)),
+        TraitItem::Type(item) => Some(name_of(&item.ident)),
         _ => None,
     }
 }
@@ -303,13 +305,15 @@ fn paths_of_impl(item: &syn::ItemImpl) -> Vec<Vec<String>> {
         implemented = &reference.elem;
     }
     let of_type = match implemented {
-        syn::Type::Path(it) if it.qself.is_none() => Some(&it.path),
+        syn::Type::Path(named) if named.qself.is_none() => Some(&named.path),
         _ => None,
     };
-    let is_parameter =
-        |path: &syn::Path| item.generics.type_params().any(|it| path.is_ident(&it.ident));
+    let is_parameter = |path: &syn::Path| {
+        item.generics.type_params().any(|parameter| path.is_ident(&parameter.ident))
+    };
     let paths = of_type.into_iter().chain(item.trait_.as_ref().map(|(path, _)| path));
-    let names = |path: &syn::Path| path.segments.iter().map(|it| name_of(&it.ident)).collect();
+    let names =
+        |path: &syn::Path| path.segments.iter().map(|segment| name_of(&segment.ident)).collect();
     paths.filter(|path| !is_parameter(path)).map(names).collect()
 }
 

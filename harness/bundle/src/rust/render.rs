@@ -8,9 +8,9 @@ use anyhow::Result;
 
 use super::edits::{self, Edits};
 use super::imports::{self, Import};
+use super::minify::{minify, with_tabs};
 use super::outline::{Kind, Named, Outline};
 use super::source::{TokenKind, text_at, text_before};
-use super::squeeze::{squeeze, with_tabs};
 use crate::LARGEST_SUBMISSION;
 use cpjudge_core::model::Size;
 
@@ -35,7 +35,7 @@ pub fn bundle(outline: &Outline, kept: &[bool]) -> Result<String> {
     }
     let fits = |code: &str| Size((solver.len() + code.len()) as u64) <= LARGEST_SUBMISSION;
     if !fits(&libraries) {
-        let mut smaller = [with_tabs, squeeze].into_iter().filter_map(|way| way(&libraries));
+        let mut smaller = [with_tabs, minify].into_iter().filter_map(|way| way(&libraries));
         libraries = smaller.find(|code| fits(code)).unwrap_or(libraries);
     }
     Ok(solver + &libraries)
@@ -122,14 +122,15 @@ impl Renderer<'_> {
 
     fn edit_paths_in(&self, range: &Range<usize>, part: usize, edits: &mut Edits) {
         let tokens = self.outline.file_of(part).source.tokens_in(range);
-        for (index, token) in tokens.iter().enumerate().filter(|(_, it)| it.kind == TokenKind::Word)
+        for (index, token) in
+            tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word)
         {
             let (before, after) = (text_before(tokens, index, 1), text_at(tokens, index + 1));
             let earlier = index.checked_sub(2).map(|index| &tokens[index]);
             let is_global = before == "::"
-                && earlier.is_none_or(|it| match it.kind {
-                    TokenKind::Word => BEFORE_PATH.contains(&&*it.text),
-                    _ => it.text != ">" || it.range.end < tokens[index - 1].range.start,
+                && earlier.is_none_or(|earlier| match earlier.kind {
+                    TokenKind::Word => BEFORE_PATH.contains(&&*earlier.text),
+                    _ => earlier.text != ">" || earlier.range.end < tokens[index - 1].range.start,
                 });
             let starts_path = match before {
                 "::" => is_global,
@@ -155,7 +156,7 @@ impl Renderer<'_> {
             if name == "crate" { owner.module.as_ref() } else { owner.dependencies.get(name) }?;
         let module = self.outline.module_of(part);
         let is_shadowed = (self.outline.children(module))
-            .any(|(_, it)| matches!(&it.kind, Kind::Module { name: own, .. } if own == name));
+            .any(|(_, part)| matches!(&part.kind, Kind::Module { name: own, .. } if own == name));
         // Another module may lie inside the part, or call its macro.
         let source = &self.outline.file_of(part).source;
         let tokens = source.tokens_in(&self.outline.own_range(part));

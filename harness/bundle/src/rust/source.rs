@@ -15,7 +15,7 @@ const LARGEST_FILE: Size = Size::mib(1);
 /// Keywords that a `!` may follow without making a macro call.
 const BEFORE_NEGATION: &[&str] = &["if", "while", "match", "return", "in"];
 
-pub struct Source {
+pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
     /// Without documentation.
@@ -37,7 +37,7 @@ pub enum TokenKind {
     Mark,
 }
 
-impl Source {
+impl SourceFile {
     pub fn parse(path: &Path) -> Result<(Self, syn::File)> {
         let mut text = clean::read_text(path, LARGEST_FILE)?;
         if text.starts_with("#!/") {
@@ -111,8 +111,8 @@ fn flatten(stream: TokenStream, is_in_macro: bool, tokens: &mut Vec<Token>) {
             TokenTree::Ident(word) => {
                 tokens.push(token(&word.unraw().to_string(), word.span(), TokenKind::Word));
             }
-            TokenTree::Literal(it) => {
-                tokens.push(token(&it.to_string(), it.span(), TokenKind::Literal));
+            TokenTree::Literal(literal) => {
+                tokens.push(token(&literal.to_string(), literal.span(), TokenKind::Literal));
             }
             TokenTree::Punct(mark) => {
                 let mark = token(&mark.to_string(), mark.span(), TokenKind::Mark);

@@ -43,7 +43,10 @@ pub fn check(outline: &Outline, kept: &[bool], sink: &mut dyn Sink) -> Result<()
     for file in &outline.files {
         let tokens = &file.source.tokens;
         let tests_feature = |&index: &usize| {
-            matches!([0, 1, 2].map(|it| text_at(tokens, index + it)), ["(" | ",", "feature", "="])
+            matches!(
+                [0, 1, 2].map(|offset| text_at(tokens, index + offset)),
+                ["(" | ",", "feature", "="]
+            )
         };
         if let Some(index) = (0..tokens.len()).find(tests_feature) {
             let place = file.source.place(tokens[index].range.start);
@@ -59,7 +62,9 @@ fn check_library_names(outline: &Outline) -> Result<()> {
     for (index, part) in outline.children(0) {
         if let Kind::Module { name, .. } | Kind::Named(name, Named::Type | Named::Alias) =
             &part.kind
-            && libraries.iter().any(|&it| outline.file_of(it).owner.module.as_ref() == Some(name))
+            && libraries
+                .iter()
+                .any(|&library| outline.file_of(library).owner.module.as_ref() == Some(name))
         {
             let place = outline.file_of(index).source.place(part.range.start);
             bail!("{place}: `{name}` is also the name of a library; rename one of them");
@@ -71,15 +76,17 @@ fn check_library_names(outline: &Outline) -> Result<()> {
 /// The judge's compiler would take any mention that is left as false.
 fn check_bundle_cfg(outline: &Outline) -> Result<()> {
     for (number, file) in outline.files.iter().enumerate() {
-        let mut mentions = file.source.tokens.iter().filter(|it| it.text == BUNDLE_CFG).peekable();
+        let mut mentions =
+            file.source.tokens.iter().filter(|token| token.text == BUNDLE_CFG).peekable();
         if mentions.peek().is_none() {
             continue;
         }
-        let parts = outline.parts.iter().filter(|it| it.file == number);
-        let excluded = parts.filter(|it| matches!(it.kind, Kind::Excluded)).map(|it| &it.range);
+        let parts = outline.parts.iter().filter(|part| part.file == number);
+        let excluded =
+            parts.filter(|part| matches!(part.kind, Kind::Excluded)).map(|part| &part.range);
         let gone: Vec<_> = excluded.chain(&file.omitted).collect();
         if let Some(left) =
-            mentions.find(|it| !gone.iter().any(|gone| gone.contains(&it.range.start)))
+            mentions.find(|token| !gone.iter().any(|gone| gone.contains(&token.range.start)))
         {
             bail!(
                 "{}: write `#[cfg({BUNDLE_CFG})]` or `#[cfg(not({BUNDLE_CFG}))]`, on an item of a \

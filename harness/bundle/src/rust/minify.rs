@@ -14,20 +14,20 @@ pub fn with_tabs(code: &str) -> Option<String> {
 }
 
 /// Drops comments, the spaces that separate nothing, and the line breaks but those after a `}`.
-pub fn squeeze(code: &str) -> Option<String> {
+pub fn minify(code: &str) -> Option<String> {
     let tokens = source::tokens(code).ok()?;
-    let mut squeezed = format!("\n{}", &code[tokens.first()?.range.clone()]);
+    let mut minified = format!("\n{}", &code[tokens.first()?.range.clone()]);
     for (before, token) in tokens.iter().zip(&tokens[1..]) {
         // The two tokens of a lifetime may share their range.
         let gap = code.get(before.range.end..token.range.start).unwrap_or_default();
         if gap.contains('\n') && before.text == "}" && token.text != "}" {
-            squeezed.push('\n');
+            minified.push('\n');
         } else if !gap.is_empty() && !may_touch(before, token) {
-            squeezed.push(' ');
+            minified.push(' ');
         }
-        squeezed += &code[token.range.start.max(before.range.end)..token.range.end];
+        minified += &code[token.range.start.max(before.range.end)..token.range.end];
     }
-    Some(squeezed + "\n")
+    Some(minified + "\n")
 }
 
 fn may_touch(left: &Token, right: &Token) -> bool {

@@ -11,7 +11,7 @@ use super::source::{Token, TokenKind, text_at, text_before};
 
 /// For each part, whether it goes into the bundle.
 pub fn kept_parts(outline: &Outline) -> Vec<bool> {
-    let mut reach = Reach::new(outline);
+    let mut reach = Reachability::new(outline);
     loop {
         let mut has_grown = false;
         for part in 0..outline.parts.len() {
@@ -26,7 +26,7 @@ pub fn kept_parts(outline: &Outline) -> Vec<bool> {
     }
 }
 
-struct Reach<'a> {
+struct Reachability<'a> {
     outline: &'a Outline<'a>,
     /// The parts that declare each name.
     declarations: HashMap<&'a str, Vec<usize>>,
@@ -47,7 +47,7 @@ struct Reach<'a> {
     names_within: HashMap<usize, HashSet<&'a str>>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Reachability<'a> {
     fn new(outline: &'a Outline<'a>) -> Self {
         let mut declarations: HashMap<_, Vec<_>> = HashMap::new();
         let mut aliases = HashSet::new();
@@ -55,8 +55,8 @@ impl<'a> Reach<'a> {
             match &part.kind {
                 Kind::Named(name, Named::Alias) => drop(aliases.insert(&**name)),
                 Kind::Named(name, _) => declarations.entry(&**name).or_default().push(index),
-                Kind::Import(it) if it.rename.is_some() || is_from_std(it) => {
-                    aliases.insert(it.binding());
+                Kind::Import(import) if import.rename.is_some() || is_from_std(import) => {
+                    aliases.insert(import.binding());
                 }
                 _ => {}
             }
@@ -122,7 +122,9 @@ impl<'a> Reach<'a> {
     fn is_ours(&self, path: &[String], name: &str, module: usize) -> bool {
         let is_in_scope = |(index, part): (usize, &Part)| match &part.kind {
             Kind::Named(declared, _) => declared == name,
-            Kind::Use { .. } => self.outline.imports(index).any(|(_, it)| it.binding() == name),
+            Kind::Use { .. } => {
+                self.outline.imports(index).any(|(_, import)| import.binding() == name)
+            }
             _ => false,
         };
         self.declarations.contains_key(name)
@@ -225,7 +227,8 @@ impl<'a> Reach<'a> {
 /// The names in `{name}` and `{:width$}`.
 fn format_arguments(literal: &str) -> impl Iterator<Item = &str> {
     let fields = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let words = fields.flat_map(|field| field.split(|it: char| !it.is_alphanumeric() && it != '_'));
+    let words = fields
+        .flat_map(|field| field.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
     // The zero of `{:0WIDTH$}` is a flag.
     words.map(|word| word.trim_start_matches('0'))
 }
