@@ -42,8 +42,8 @@ fn cleaned(data: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn save_in_every_way(text: &str) {
-    // A mark and a NUL are how UTF-32 starts.
-    if text.contains('\r') || text.starts_with('\0') {
+    // The decoder drops a second mark from UTF-16.
+    if text.contains('\r') || text.starts_with('\u{feff}') {
         return;
     }
     for ending in ["\r\n", "\r"] {

@@ -1,10 +1,11 @@
 //! Bytes from users and solutions, made safe to show.
 
 use std::fmt::Write;
+use std::slice;
+
+use anstyle_parse::{Params, Parser, Perform};
 
 pub use cpjudge_spec::text::{count, escape, suggestion};
-
-const ESCAPE: u8 = 0x1b;
 
 /// A program's messages as plain lines: terminal sequences are dropped, other controls escaped.
 pub fn plain(bytes: impl AsRef<[u8]>) -> String {
@@ -31,7 +32,7 @@ pub fn shell_word(word: impl AsRef<[u8]>) -> String {
         }
         return quoted + "'";
     }
-    let is_bare = |c: char| c.is_alphanumeric() || "-_./:=+,@%".contains(c);
+    let is_bare = |letter: char| letter.is_alphanumeric() || "-_./:=+,@%".contains(letter);
     if !shown.is_empty() && shown.chars().all(is_bare) {
         shown
     } else {
@@ -44,58 +45,61 @@ pub fn starts_character(byte: u8) -> bool {
     byte & 0xc0 != 0x80
 }
 
-fn printable(mut rest: &[u8], keep_colour: bool) -> String {
-    let mut shown = String::new();
-    while let Some(at) = rest.iter().position(|byte| b"\x1b\n\r\t".contains(byte)) {
-        shown += &escape(&rest[..at]);
-        rest = &rest[at..];
-        let length = if rest[0] == ESCAPE { sequence_length(rest) } else { 1 };
-        match &rest[..length] {
-            b"\n" => shown.push('\n'),
-            b"\t" => shown.push_str("    "),
-            b"\r" if rest.get(1) != Some(&b'\n') => shown.push_str("\\r"),
-            [ESCAPE, b'[', codes @ .., b'm'] if keep_colour && is_colour(codes) => {
-                shown += &String::from_utf8_lossy(&rest[..length]);
-            }
-            _ => {}
+fn printable(bytes: &[u8], keeps_colour: bool) -> String {
+    let mut filter = Filter { shown: String::new(), keeps_colour };
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        let text = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n"));
+        // One for each line, so that a sequence that is cut off swallows no later lines.
+        let mut parser: Parser = Parser::default();
+        for chunk in text.unwrap_or(line).utf8_chunks() {
+            chunk.valid().bytes().for_each(|byte| parser.advance(&mut filter, byte));
+            filter.shown += &escape(chunk.invalid());
         }
-        rest = &rest[length..];
+        filter.shown.extend(text.map(|_| '\n'));
     }
-    shown + &escape(rest)
+    filter.shown
+}
+
+/// Keeps what is safe to show of all that the parser finds.
+struct Filter {
+    shown: String,
+    keeps_colour: bool,
+}
+
+impl Perform for Filter {
+    fn print(&mut self, character: char) {
+        match character {
+            ' '..='~' => self.shown.push(character),
+            _ => self.shown += &escape(character.to_string()),
+        }
+    }
+
+    fn execute(&mut self, control: u8) {
+        self.shown += &escape(if control == b'\t' { b"    " } else { slice::from_ref(&control) });
+    }
+
+    fn csi_dispatch(&mut self, params: &Params, prefix: &[u8], is_cut: bool, action: u8) {
+        let codes: Vec<u16> = params.iter().flatten().copied().collect();
+        let is_style = action == b'm' && prefix.is_empty() && !is_cut;
+        if self.keeps_colour
+            && is_style
+            && params.iter().count() == codes.len()
+            && is_colour(&codes)
+        {
+            let codes: Vec<String> = codes.iter().map(u16::to_string).collect();
+            let _ = write!(self.shown, "\x1b[{}m", codes.join(";"));
+        }
+    }
 }
 
 /// Blinking and hidden text are not colours.
-fn is_colour(codes: &[u8]) -> bool {
-    let mut codes = codes.split(|&byte| byte == b';');
-    while let Some(code) = codes.next() {
-        match code {
-            b"38" | b"48" => {
-                let values = if codes.next() == Some(b"5") { 1 } else { 3 };
-                if !codes.by_ref().take(values).flatten().all(u8::is_ascii_digit) {
-                    return false;
-                }
-            }
-            b"5" | b"6" | b"8" | b"05" | b"06" | b"08" => return false,
-            _ if !code.iter().all(u8::is_ascii_digit) => return false,
-            _ => {}
+fn is_colour(codes: &[u16]) -> bool {
+    match codes {
+        [] => true,
+        [5 | 6 | 8, ..] => false,
+        [38 | 48, 5, _, rest @ ..] | [38 | 48, 2, _, _, _, rest @ ..] | [_, rest @ ..] => {
+            is_colour(rest)
         }
-    }
-    true
-}
-
-/// The length of the terminal sequence that `bytes` starts with. One that is cut off ends at the
-/// first byte that cannot belong to it, so that it swallows no text of later lines.
-fn sequence_length(bytes: &[u8]) -> usize {
-    let skip = |from: usize, range: std::ops::RangeInclusive<u8>| {
-        from + bytes[from..].iter().take_while(|byte| range.contains(byte)).count()
-    };
-    let end_with = |at: usize, range: std::ops::RangeInclusive<u8>| {
-        at + usize::from(bytes.get(at).is_some_and(|byte| range.contains(byte)))
-    };
-    match bytes.get(1) {
-        Some(b'[') => end_with(skip(2, 0x20..=0x3f), 0x40..=0x7e),
-        Some(b']' | b'P' | b'X' | b'^' | b'_') => end_with(skip(2, 0x20..=0xff), 0x07..=0x07),
-        _ => end_with(skip(1, 0x21..=0x2f), 0x30..=0x7e),
     }
 }
 
@@ -109,6 +113,16 @@ mod tests {
         assert_eq!(plain(log), "red shown\nend");
         assert_eq!(with_colour(log), "\x1b[31mred\x1b[0m shown\nend");
         assert_eq!(with_colour(b"\x1b[38;5;8mgrey"), "\x1b[38;5;8mgrey");
+    }
+
+    #[test]
+    fn logs_show_odd_bytes_and_lose_no_later_line() {
+        assert_eq!(plain(b"\xff\xc3\xa9\0\x7f\ta\rb\xc3"), r"\xffé\0\x7f    a\rb\xc3");
+        assert_eq!(
+            plain("\x1b]0;cut off\nnext\x1b[3\nlast\x1b]8;;url\x1b\\ link"),
+            "\nnext\nlast link"
+        );
+        assert_eq!(with_colour("\x1b[005ma\x1b[?1mb\x1b[1;8mc"), "abc");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A file that is read in pieces, so that no input or output is held whole in the heap.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
@@ -95,6 +95,11 @@ impl Blob {
         })
     }
 
+    /// Reads it from its start, for a library that wants a stream.
+    pub fn reader(&self) -> impl Read {
+        Reader { blob: self, offset: 0, piece: Vec::new() }
+    }
+
     pub fn copy_to(&self, target: &mut dyn Write) -> io::Result<()> {
         let failure = self.scan(0..self.size, |_, piece| match target.write_all(piece) {
             Ok(()) => ControlFlow::Continue(()),
@@ -125,6 +130,20 @@ impl Blob {
             hidden: self.size - head - tail,
             tail: self.read(self.size - tail..self.size)?,
         })
+    }
+}
+
+struct Reader<'a> {
+    blob: &'a Blob,
+    offset: u64,
+    piece: Vec<u8>,
+}
+
+impl Read for Reader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.blob.read_into(self.offset..self.offset + buffer.len() as u64, &mut self.piece)?;
+        self.offset += self.piece.len() as u64;
+        self.piece.as_slice().read(buffer)
     }
 }
 

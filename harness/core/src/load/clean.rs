@@ -1,10 +1,11 @@
 //! Gives a file as editors save it the bytes of a clean one: UTF-8, no byte-order mark, LF.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::model::Size;
 use cpjudge_exec::{Blob, memory_file};
@@ -65,11 +66,7 @@ pub fn clean(file: Blob) -> io::Result<(Blob, Option<&'static str>)> {
     /// One read is then enough for a small file.
     const HEAD: u64 = 4096;
     let head = file.read(0..HEAD)?;
-    if matches!(head[..], [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..]) {
-        return Err(io::Error::other("it is UTF-32; save it as UTF-8"));
-    }
-    let mark = Encoding::for_bom(&head);
-    let flaw = match mark {
+    let flaw = match Encoding::for_bom(&head) {
         Some((encoding, _)) if encoding == UTF_8 => "a byte-order mark",
         Some(_) => "UTF-16 text",
         None if head.contains(&b'\r') || file.find(b'\r', HEAD)?.is_some() => {
@@ -77,27 +74,14 @@ pub fn clean(file: Blob) -> io::Result<(Blob, Option<&'static str>)> {
         }
         None => return Ok((file, None)),
     };
-    let (encoding, start) = mark.unwrap_or((UTF_8, 0));
+    // UTF-8 is passed on as it is: a test may hold any bytes.
+    let mut text =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file.reader());
     let mut cleaned = memory_file()?;
-    let mut decoder = encoding.new_decoder_without_bom_handling();
     let mut line_endings = LineEndings::default();
-    let mut piece = Vec::new();
-    for offset in (start as u64..file.size()).step_by(Blob::CHUNK) {
-        let end = offset + Blob::CHUNK as u64;
-        file.read_into(offset..end, &mut piece)?;
-        // UTF-8 is passed on as it is: a test may hold any bytes.
-        if encoding != UTF_8 {
-            let mut text = String::with_capacity(2 * Blob::CHUNK);
-            let is_last = end >= file.size();
-            let (result, _) =
-                decoder.decode_to_string_without_replacement(&piece, &mut text, is_last);
-            if result != DecoderResult::InputEmpty {
-                return Err(io::Error::other("it starts as UTF-16, but is not valid UTF-16"));
-            }
-            piece = text.into_bytes();
-        }
-        line_endings.normalise(&mut piece);
-        cleaned.write_all(&piece)?;
+    let mut piece = vec![0; Blob::CHUNK];
+    while let length @ 1.. = text.read(&mut piece)? {
+        cleaned.write_all(&line_endings.normalise(&piece[..length]))?;
     }
     cleaned.write_all(&vec![b'\n'; line_endings.pending()])?;
     cleaned.rewind()?;
@@ -117,9 +101,9 @@ impl LineEndings {
         self.returns.saturating_sub(1)
     }
 
-    fn normalise(&mut self, piece: &mut Vec<u8>) {
+    fn normalise(&mut self, piece: &[u8]) -> Vec<u8> {
         let mut clean = Vec::with_capacity(piece.len());
-        for &byte in &*piece {
+        for &byte in piece {
             if byte == b'\r' {
                 clean.extend((self.returns == 0).then_some(b'\n'));
                 self.returns += 1;
@@ -131,7 +115,7 @@ impl LineEndings {
                 self.returns = 0;
             }
         }
-        *piece = clean;
+        clean
     }
 }
 
@@ -154,8 +138,15 @@ mod tests {
     }
 
     #[test]
-    fn bytes_that_are_not_text_stay_and_broken_utf16_is_refused() {
+    fn bytes_that_are_not_text_stay_and_broken_utf16_is_marked() {
         assert_eq!(cleaned(b"\xef\xbb\xbfa\xff\0\r\n").unwrap(), b"a\xff\0\n");
-        assert!(cleaned(b"\xff\xfea\0b").is_err());
+        assert_eq!(cleaned(b"\xff\xfea\0b").unwrap(), "a\u{fffd}".as_bytes());
+    }
+
+    #[test]
+    fn a_mark_alone_is_an_empty_file() {
+        for mark in [&b"\xef\xbb\xbf"[..], b"\xff\xfe", b"\xfe\xff"] {
+            assert_eq!(cleaned(mark).unwrap(), b"");
+        }
     }
 }
