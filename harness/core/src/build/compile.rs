@@ -38,7 +38,7 @@ pub fn build(recipe: Recipe, cache: &Cache, runner: &mut Runner) -> Result<Built
     if recipe.runs_from_its_build() {
         cache.ensure_allows_programs()?;
     }
-    let command = recipe.compile_placeholders_in(Path::new(OUT)).command(&recipe.language.compile);
+    let command = recipe.compile_values_in(Path::new(OUT)).command(&recipe.language.compile);
     let key = recipe.key(&command, &recipe.identity());
     let mut compiler = Compiler { recipe: &recipe, cache, runner, header_folder: None };
     let cached = cache.find_or_make(&key, |draft| compiler.compile_source(draft))?;
@@ -64,21 +64,21 @@ impl Built {
         let heap_mib = memory_mib.saturating_sub(48).max(memory_mib / 2).max(8);
         let stack = exec::stack_ceiling().map_or(limits.stack, |most| most.min(limits.stack));
         let stack_kib = (stack.min(Size::mib(1024)).0 >> 10) * 15 / 16;
-        let placeholders = (self.recipe.placeholders_in(&out))
+        let values = (self.recipe.values_in(&out))
             .with("heap_mib", heap_mib.to_string())
             .with("stack_kib", stack_kib.to_string());
         let mut env = language.env.clone();
         env.extend(language.debug_env.clone().into_iter().filter(|_| *debug));
         let built_as = self.recipe.source_in(&out);
         Ok(Program {
-            env: env.into_iter().map(|(name, value)| (name, placeholders.word(&value))).collect(),
+            env: env.into_iter().map(|(name, value)| (name, values.word(&value))).collect(),
             source: Some(Arc::new(Source {
                 file: file.clone(),
                 built_as: built_as.file_name().unwrap_or_default().to_string_lossy().into(),
                 out_of_memory: language.out_of_memory.clone(),
             })),
             confinement: self.recipe.confinement_in(&out, false),
-            ..self.recipe.program("run", &placeholders.command(&language.run))?
+            ..self.recipe.program("run", &values.command(&language.run))?
         })
     }
 }
@@ -95,17 +95,15 @@ impl Compiler<'_> {
     fn compile_source(&mut self, draft: &Path) -> Result<Record, SetupError> {
         let recipe = self.recipe;
         let out = draft.join(OUT);
-        let mut copies = recipe.other_files.clone();
-        // A `run` script may be what the `build` script makes.
-        let copy = recipe.copy_name.clone().filter(|name| name != "run" || !recipe.text.is_empty());
-        copies.extend(copy.map(|name| (name.into(), recipe.text.clone())));
-        gather::write(&copies, &out).context("cannot copy the source")?;
-        let mut placeholders = recipe.compile_placeholders_in(&out);
+        if !recipe.sources.is_in_place {
+            gather::write(&recipe.sources.files, &out).context("cannot copy the source")?;
+        }
+        let mut values = recipe.compile_values_in(&out);
         let header = self.precompiled_header();
         if let Some(header) = &header {
-            let mut includes = placeholders.command(&["{includes}".into()]);
+            let mut includes = values.command(&["{includes}".into()]);
             includes.extend(["-I".into(), header.folder.join(OUT).into()]);
-            placeholders = placeholders.with_all("includes", includes);
+            values = values.with_all("includes", includes);
             self.header_folder = Some(header.folder.join(OUT));
         }
         let header_folder = self.header_folder.clone();
@@ -115,14 +113,14 @@ impl Compiler<'_> {
             });
             Inputs::of_source(recipe, &out, listed)
         };
-        let mut record =
-            self.run("compile", &recipe.language.compile, placeholders, draft, inputs)?;
+        let mut record = self.run("compile", &recipe.language.compile, values, draft, inputs)?;
         if let Some(header) = header {
             // The compiler does not list what it took from a precompiled header.
             record.include(header.record);
         }
-        record.is_reusable &= recipe.copy_name.is_some()
-            || read_raw(&recipe.absolute, LARGEST_SOURCE).is_ok_and(|now| now == recipe.text);
+        record.is_reusable &= !recipe.sources.is_in_place
+            || read_raw(&recipe.absolute, LARGEST_SOURCE)
+                .is_ok_and(|now| now == recipe.sources.text());
         Ok(record)
     }
 
@@ -131,9 +129,9 @@ impl Compiler<'_> {
     fn precompiled_header(&mut self) -> Option<CachedBuild> {
         let (recipe, cache) = (self.recipe, self.cache);
         let template = &recipe.language.precompile;
-        let command = recipe.placeholders.command(template);
+        let command = recipe.values.command(template);
         let is_clang = command.first()?.to_string_lossy().contains("clang");
-        memchr::memmem::find(&recipe.text, BIG_HEADER.as_bytes()).filter(|_| !is_clang)?;
+        memchr::memmem::find(recipe.sources.text(), BIG_HEADER.as_bytes()).filter(|_| !is_clang)?;
         let arguments = Arguments::of(&command);
         // With a wrapper or a further source it could not be kept, and would only cost time.
         if !inputs::texts(&arguments).all(|file| inputs::is_header(file)) {
@@ -145,9 +143,9 @@ impl Compiler<'_> {
                 .and_then(|()| fs::write(&wrapper, format!("#include_next <{BIG_HEADER}>\n")))
                 .and_then(|()| fs::write(&source, format!("#include <{BIG_HEADER}>\n")))
                 .context("cannot write the header")?;
-            let placeholders = recipe.placeholders.clone().with("source", source);
-            let placeholders = placeholders.with("binary", wrapper.with_extension("h.gch"));
-            self.run("precompile", template, placeholders, draft, |mut listed| {
+            let values = recipe.values.clone().with("source", source);
+            let values = values.with("binary", wrapper.with_extension("h.gch"));
+            self.run("precompile", template, values, draft, |mut listed| {
                 listed.retain(|file| !file.starts_with(draft));
                 Inputs::of_headers(&arguments, listed)
             })
@@ -159,14 +157,14 @@ impl Compiler<'_> {
         &mut self,
         key: &str,
         template: &[String],
-        placeholders: Placeholders,
+        values: Placeholders,
         draft: &Path,
         inputs: impl FnOnce(Vec<PathBuf>) -> Inputs,
     ) -> Result<Record, SetupError> {
         let (out, depfile) = (draft.join(OUT), draft.join("deps"));
         fs::write(&depfile, "").context("cannot write to the cache")?;
         let began = Stamp::of(&depfile).context("cannot read from the cache")?;
-        let command = placeholders.with("deps", &depfile).command(template);
+        let command = values.with("deps", &depfile).command(template);
         let log = if command.is_empty() {
             String::new()
         } else {
@@ -181,7 +179,7 @@ impl Compiler<'_> {
     /// A folder that the compiler may keep from build to build. Other commands get other folders,
     /// so that a stranger's command cannot plant anything in it.
     fn compiler_cache(&self) -> Result<CachedBuild, SetupError> {
-        let command = self.recipe.placeholders.command(&self.recipe.language.compile);
+        let command = self.recipe.values.command(&self.recipe.language.compile);
         let key = self.recipe.key(&command, &[b"the compiler's own cache"]);
         self.cache.find_or_make(&key, |_| Ok(Record::of_text(String::new())))
     }

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8};
 use walkdir::WalkDir;
 
-use super::toolchain;
+use super::placeholders::Placeholders;
+use super::{java, toolchain};
 use crate::load::clean::{LARGEST_SOURCE, cleaned, read_raw};
 use crate::load::constants;
 use crate::model::{Config, Language, SetupCause, SetupError, SourceSet};
@@ -19,14 +20,42 @@ const ENTRY_STEMS: &[&str] = &["__main__", "main"];
 /// Each file's name with its bytes.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
+/// What the compiler is given.
+#[derive(Default)]
 pub struct SourceFiles {
-    pub language: Language,
+    pub files: Files,
     pub entry: PathBuf,
     /// What is compiled together with the entry.
     pub further_sources: Vec<PathBuf>,
-    pub files: Files,
-    /// Whether a copy of the entry is built, and not the file where it lies.
-    pub is_copied: bool,
+    /// The class that holds `main`, if the language asks for it.
+    pub class: Option<String>,
+    /// Whether the entry is a lone file, which is built where it lies and as it is.
+    pub is_in_place: bool,
+}
+
+impl SourceFiles {
+    /// Of the entry. A `run` script has none until the `build` script makes it.
+    pub fn text(&self) -> &[u8] {
+        self.files.get(&self.entry).map_or(&[], Vec::as_slice)
+    }
+
+    /// Cleans a copy of the entry, and gives it the name that the language requires.
+    fn prepared_for(mut self, language: &Language) -> Result<(Language, Self)> {
+        let text = cleaned(self.text())?;
+        let mut stem = self.entry.file_stem().unwrap_or_default().to_owned();
+        if language.run.iter().chain(&language.source_name).any(|word| word.contains("{class}")) {
+            let classes = java::classes(&String::from_utf8_lossy(&text));
+            (self.class, stem) = (Some(classes.main), classes.file_stem.into());
+        }
+        if let Some(name) = &language.source_name {
+            self.files.remove(&self.entry);
+            self.entry = Placeholders::default().with("class", stem).word(name).into();
+        }
+        if !self.is_in_place {
+            self.files.insert(self.entry.clone(), text);
+        }
+        Ok((language.clone(), self))
+    }
 }
 
 /// `None` for a user's file that is in no language, and so runs as it is.
@@ -34,7 +63,7 @@ pub fn gather(
     sources: &SourceSet,
     language: Option<&str>,
     config: &Config,
-) -> Result<Option<SourceFiles>, SetupError> {
+) -> Result<Option<(Language, SourceFiles)>, SetupError> {
     let path = &sources.path;
     if !sources.is_copied() {
         let language = toolchain::language(path, language, config)?;
@@ -66,7 +95,7 @@ pub fn gather(
     for extra in sources.extra_files.iter().chain(overlay.or(sources.overlays.get("default"))) {
         list(extra, &mut origins)?;
     }
-    let mut files = read(&origins, sources)?;
+    let files = read(&origins, sources)?;
 
     let Some(language) = found else {
         let is_script = |name: &&PathBuf| {
@@ -74,7 +103,8 @@ pub fn gather(
                 && (sources.may_have_scripts
                     || name.extension().is_some_and(|extension| extension == "sh"))
         };
-        let is_program = |name: &&PathBuf| is_script(name) || files[*name].starts_with(b"\x7fELF");
+        let is_program =
+            |name: &&PathBuf| is_script(name) || cpjudge_exec::is_native_program(&origins[*name]);
         let entry = if has_build || has_run {
             Some("run".into())
         } else {
@@ -85,39 +115,21 @@ pub fn gather(
                 format!("{} is in no known language; cpjudge.toml can add one", sources.name());
             SetupError::new(SetupCause::MissingToolchain, message)
         })?;
-        return Ok(Some(SourceFiles {
-            language: scripts(has_build),
-            entry,
-            further_sources: Vec::new(),
-            files,
-            is_copied: true,
-        }));
+        return Ok(Some((scripts(has_build), SourceFiles { files, entry, ..Default::default() })));
     };
     let (entry, further_sources) = entry_point(sources, language, &files, &own)?;
-    files.insert(entry.clone(), cleaned(&files[&entry]).with_context(|| sources.name())?);
-    Ok(Some(SourceFiles {
-        language: language.clone(),
-        entry,
-        further_sources,
-        files,
-        is_copied: true,
-    }))
+    let files = SourceFiles { files, entry, further_sources, ..Default::default() };
+    Ok(Some(files.prepared_for(language)?))
 }
 
-fn lone_file(path: &Path, language: &Language) -> Result<SourceFiles> {
+fn lone_file(path: &Path, language: &Language) -> Result<(Language, SourceFiles)> {
     let raw = read_raw(path, LARGEST_SOURCE)?;
     // Compilers cope with CRLF and a UTF-8 mark, but not with UTF-16.
-    let is_copied = language.source_name.is_some()
-        || Encoding::for_bom(&raw).is_some_and(|(encoding, _)| encoding != UTF_8);
+    let is_in_place = language.source_name.is_none()
+        && Encoding::for_bom(&raw).is_none_or(|(encoding, _)| encoding == UTF_8);
     let entry = PathBuf::from(path.file_name().unwrap_or_default());
-    let files = [(entry.clone(), if is_copied { cleaned(&raw)? } else { raw })].into();
-    Ok(SourceFiles {
-        language: language.clone(),
-        entry,
-        further_sources: Vec::new(),
-        files,
-        is_copied,
-    })
+    let files = [(entry.clone(), raw)].into();
+    SourceFiles { files, entry, is_in_place, ..Default::default() }.prepared_for(language)
 }
 
 /// The entry point, and what is compiled with it. The `own` files are those not laid over it.

@@ -31,7 +31,8 @@ impl Inputs {
             (inputs.is_complete || !has_list) && can_be_known(recipe, &arguments, &inputs.listed);
 
         let source = recipe.source_in(out);
-        let copies = recipe.other_files.keys().map(|name| out.join(name));
+        let others = recipe.sources.files.keys().filter(|name| **name != recipe.sources.entry);
+        let copies = others.map(|name| out.join(name));
         let own =
             inputs.listed.iter().chain(arguments.files()).filter(|file| !toolchain.holds(file));
         let own = [source.clone()].into_iter().chain(copies).chain(own.cloned());
@@ -132,7 +133,7 @@ fn can_be_known(recipe: &Recipe, arguments: &Arguments, listed: &[PathBuf]) -> b
         // Each further source overwrites the list. A package's sources are all at hand.
         !listed.is_empty()
             && unlisted.all(|file| is_vouched_for && tools.contains(file))
-            && (recipe.is_packaged || recipe.further_sources.is_empty())
+            && (recipe.is_packaged || recipe.sources.further_sources.is_empty())
     } else {
         let is_wrapper = |file: &PathBuf| {
             !access::is_on_path(file) && file.extension() != recipe.absolute.extension()

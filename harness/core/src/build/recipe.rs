@@ -1,18 +1,18 @@
 //! All that decides how one source set is built and run.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::access;
 use super::arguments::{self, Arguments, PATH_VARIABLES};
 use super::cache::{Cache, OUT};
-use super::gather::{self, SourceFiles};
+use super::gather::SourceFiles;
 use super::placeholders::Placeholders;
 use super::record::Stamp;
 use super::toolchain::{self, Toolchain};
-use super::{access, java};
 use crate::load;
 use crate::model::{Config, Confinement, Language, Program, SetupError, SourceSet};
 use cpjudge_exec as exec;
@@ -49,13 +49,7 @@ pub struct Recipe {
     /// As the user named it.
     pub file: PathBuf,
     pub absolute: PathBuf,
-    /// What the compiler is given: the file as it is on disk, or its cleaned copy.
-    pub text: Vec<u8>,
-    /// The name of the cleaned copy that is built, if the file will not do as it is.
-    pub copy_name: Option<OsString>,
-    /// Other files that are copied beside it, and those of them that are compiled with it.
-    pub other_files: gather::Files,
-    pub further_sources: Vec<PathBuf>,
+    pub sources: SourceFiles,
     /// Whether the copies are all that there is, so that the source's own place does not matter.
     pub is_packaged: bool,
     pub language: Language,
@@ -64,54 +58,41 @@ pub struct Recipe {
     /// Lets a program read its language's installation, and nothing of its own yet.
     pub confinement: Confinement,
     /// The placeholders that do not depend on where the build lies.
-    pub placeholders: Placeholders,
+    pub values: Placeholders,
 }
 
 impl Recipe {
     /// `folder` is the real path of the folder that `config` is for.
     pub fn new(
-        sources: &SourceSet,
-        SourceFiles { language, entry, further_sources, files: mut other_files, is_copied }: SourceFiles,
+        set: &SourceSet,
+        (language, sources): (Language, SourceFiles),
         folder: &Path,
         config: Config,
         options: &Options,
         toolchain: &mut Toolchain,
         cache: &Cache,
     ) -> Result<Self, SetupError> {
-        let text = other_files.remove(&entry).unwrap_or_default();
         let debug_flags = language.debug_flags.iter().filter(|_| options.debug);
         let defines = language.defines.iter().chain(&options.defines);
-        let mut placeholders = Placeholders::default()
+        let mut values = Placeholders::default()
             .with_all("flags", language.flags.iter().chain(debug_flags))
+            .with_all("class", &sources.class)
             .with_all("defines", defines.map(|name| format!("-D{name}")));
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
-                placeholders =
-                    placeholders.with(key, toolchain.find(&language, key, names, folder, cache)?);
+                values = values.with(key, toolchain.find(&language, key, names, folder, cache)?);
             }
         }
-
-        let mut file_stem = entry.file_stem().unwrap_or_default().to_owned();
-        if language.run.iter().chain(&language.source_name).any(|word| word.contains("{class}")) {
-            let classes = java::classes(&String::from_utf8_lossy(&text));
-            (placeholders, file_stem) =
-                (placeholders.with("class", classes.main), classes.file_stem.into());
-        }
-        let file_stem = Placeholders::default().with("class", file_stem);
-        let required_name = language.source_name.as_ref().map(|name| file_stem.word(name));
         let mut recipe = Self {
-            file: sources.name_in_package.as_ref().map_or(sources.path.clone(), Into::into),
-            absolute: folder.join(sources.path.file_name().unwrap_or_default()),
-            text,
-            copy_name: required_name.or(is_copied.then(|| entry.into())),
-            other_files,
-            further_sources,
-            is_packaged: sources.is_packaged(),
+            file: set.name_in_package.as_ref().map_or(set.path.clone(), Into::into),
+            absolute: folder.join(set.path.file_name().unwrap_or_default()),
+            sources,
+            is_packaged: set.is_packaged(),
             language,
             config,
             debug: options.debug,
             confinement: Confinement::default(),
-            placeholders,
+            values,
         };
         recipe.confinement =
             Confinement::new(toolchain.sandbox, || recipe.installed_files(toolchain));
@@ -124,22 +105,21 @@ impl Recipe {
             toolchain.vouches_for(tool) || self.config.trusted_programs.contains(tool)
         };
         let tools = self.tools().into_iter().filter(is_trusted);
-        let files = self.other_files.values().chain([&self.text]);
         (tools.flat_map(|tool| access::installation(&tool)))
-            .chain(files.flat_map(|file| access::interpreter_in(file)))
+            .chain(self.sources.files.values().flat_map(|file| access::interpreter_in(file)))
             .chain(self.config.readable.clone())
             .collect()
     }
 
     /// All that tells this source from any other, for a cache key.
     pub fn identity(&self) -> Vec<&[u8]> {
-        let place = (!self.is_packaged).then(|| self.absolute.as_os_str());
-        let names = place.into_iter().chain(self.copy_name.as_deref()).map(OsStr::as_encoded_bytes);
-        let other_files = self
-            .other_files
-            .iter()
-            .flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]);
-        [&*self.text].into_iter().chain(names).chain(other_files).collect()
+        let SourceFiles { files, entry, is_in_place, .. } = &self.sources;
+        let place = if self.is_packaged { Path::new("") } else { &self.absolute };
+        let copy = if *is_in_place { Path::new("") } else { entry };
+        let names = [place, copy].map(|path| path.as_os_str().as_encoded_bytes());
+        let files =
+            files.iter().flat_map(|(name, text)| [name.as_os_str().as_encoded_bytes(), text]);
+        names.into_iter().chain(files).collect()
     }
 
     pub fn folder(&self) -> &Path {
@@ -147,10 +127,10 @@ impl Recipe {
     }
 
     /// The placeholders for a build whose files lie in `out`.
-    pub fn placeholders_in(&self, out: &Path) -> Placeholders {
+    pub fn values_in(&self, out: &Path) -> Placeholders {
         let beside =
             [OsString::from("-iquote"), if self.is_packaged { out } else { self.folder() }.into()];
-        (self.placeholders.clone())
+        (self.values.clone())
             .with_all("includes", beside.into_iter().chain(self.include_flags()))
             .with("source", self.source_in(out))
             .with("binary", out.join("solution"))
@@ -158,21 +138,20 @@ impl Recipe {
     }
 
     /// The same, with every source that the compiler is to be given.
-    pub fn compile_placeholders_in(&self, out: &Path) -> Placeholders {
-        let further = self.further_sources.iter().map(|name| out.join(name));
-        self.placeholders_in(out)
-            .with_all("source", [self.source_in(out)].into_iter().chain(further))
+    pub fn compile_values_in(&self, out: &Path) -> Placeholders {
+        let further = self.sources.further_sources.iter().map(|name| out.join(name));
+        self.values_in(out).with_all("source", [self.source_in(out)].into_iter().chain(further))
     }
 
     pub fn source_in(&self, out: &Path) -> PathBuf {
-        self.copy_name.as_ref().map_or_else(|| self.absolute.clone(), |name| out.join(name))
+        if self.sources.is_in_place { self.absolute.clone() } else { out.join(&self.sources.entry) }
     }
 
     /// What the compiler is led to, besides the source, its folder and the build's own files.
     pub fn compile_arguments(&self) -> Arguments {
-        let placeholders =
-            self.placeholders.clone().with_all("includes", self.include_flags()).with("out", OUT);
-        let mut command = placeholders.command(&self.language.compile);
+        let values =
+            self.values.clone().with_all("includes", self.include_flags()).with("out", OUT);
+        let mut command = values.command(&self.language.compile);
         if let Some(program) = command.first_mut() {
             *program = exec::find_program(&program).map_or(program.clone(), Into::into);
         }
@@ -180,9 +159,9 @@ impl Recipe {
     }
 
     pub fn run_arguments(&self) -> Arguments {
-        let placeholders = self.placeholders.clone().with("out", OUT);
+        let values = self.values.clone().with("out", OUT);
         let words = self.language.run.iter().chain(self.language.env.values());
-        Arguments::of(&placeholders.command(&words.cloned().collect::<Vec<_>>()))
+        Arguments::of(&values.command(&words.cloned().collect::<Vec<_>>()))
     }
 
     /// The compiler and the runtime, however the language names them.
@@ -194,7 +173,7 @@ impl Recipe {
             .filter(|word| !word.contains('{'));
         let names =
             ["{compiler}", "{runtime}"].map(String::from).into_iter().chain(starts.cloned());
-        self.placeholders
+        self.values
             .command(&names.collect::<Vec<_>>())
             .iter()
             .filter_map(exec::find_program)
@@ -208,7 +187,7 @@ impl Recipe {
     /// Whether the program to start is a file of the build, and not a runtime.
     pub fn runs_from_its_build(&self) -> bool {
         let out = Path::new(OUT);
-        let command = self.placeholders_in(out).command(&self.language.run);
+        let command = self.values_in(out).command(&self.language.run);
         command.first().is_some_and(|program| Path::new(program).starts_with(out))
     }
 
@@ -221,7 +200,7 @@ impl Recipe {
             let libraries = libraries.filter(|_| is_build && !self.language.self_contained);
             let own = [out.into()]
                 .into_iter()
-                .chain(self.copy_name.is_none().then(|| self.absolute.clone()));
+                .chain(self.sources.is_in_place.then(|| self.absolute.clone()));
             own.chain(libraries.flat_map(access::library_files))
                 .chain(self.confinement.reads.clone())
                 .collect()
