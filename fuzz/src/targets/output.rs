@@ -25,9 +25,9 @@ pub fn run(data: &[u8]) {
 fn compare(answer: &[u8], output: &[u8]) {
     let blobs = [answer, output].map(blob);
     let verdict = |comparison| {
-        let ruling = check::compare(&blobs[0], &blobs[1], comparison).unwrap();
-        assert_printable(&ruling.message.unwrap_or_default());
-        ruling.verdict
+        let checked = check::compare(&blobs[0], &blobs[1], comparison).unwrap();
+        assert_printable(&checked.message.unwrap_or_default());
+        checked.verdict
     };
     let ignore_case = answer.len() % 2 == 1;
     let [answer, output] =
@@ -96,12 +96,12 @@ fn rule(stdout: &[u8], stderr: &[u8], feedback: &Path) {
         run.execution.status = Status::Exited(code);
         let mut settings = Settings::of(&cpjudge_core::model::Problem::default());
         settings.checking.protocol = protocol;
-        match protocol::ruling("checker", &run, feedback, &settings) {
-            Ok(ruling) => {
-                assert!(ruling.verdict != Verdict::Accepted || !matches!(code, 1 | 43));
-                let score = ruling.score.map_or(0.0, Award::value);
+        match protocol::checked("checker", &run, feedback, &settings) {
+            Ok(checked) => {
+                assert!(checked.verdict != Verdict::Accepted || !matches!(code, 1 | 43));
+                let score = checked.score.map_or(0.0, Award::value);
                 assert!(score.is_finite() && score >= 0.0);
-                assert_printable(&ruling.message.unwrap_or_default());
+                assert_printable(&checked.message.unwrap_or_default());
             }
             Err(fault) => assert_printable(&fault.to_string()),
         }

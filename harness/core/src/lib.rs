@@ -13,11 +13,11 @@
 
 pub mod build;
 pub mod check;
-pub mod hunt;
 pub mod judge;
 pub mod load;
 pub mod model;
 pub mod ops;
 pub mod practice;
+pub mod search;
 pub mod store;
 pub mod text;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::load::within;
-use crate::model::Shelf;
+use crate::model::SaveLocation;
 use cpjudge_exec::WholeFile;
 
 /// The extensions under which a case would be taken for one of these.
@@ -19,38 +19,45 @@ pub struct NewCase<'a> {
 }
 
 impl NewCase<'_> {
-    /// Under the first of `names` that is free, with the shelf's prefix. Returns the input's file.
-    pub fn save(&self, shelf: &Shelf, names: impl Iterator<Item = String>) -> Result<PathBuf> {
-        for name in names.filter(|name| is_free(shelf, name)) {
-            let input = file(shelf, &name, "in");
-            match self.create(shelf, &name) {
+    /// Under the first of `names` that is free, with the location's prefix. Returns the input's file.
+    pub fn save(
+        &self,
+        save_location: &SaveLocation,
+        names: impl Iterator<Item = String>,
+    ) -> Result<PathBuf> {
+        for name in names.filter(|name| is_free(save_location, name)) {
+            let input = file(save_location, &name, "in");
+            match self.create(save_location, &name) {
                 Err(error)
-                    if error.kind() == ErrorKind::AlreadyExists && !is_free(shelf, &name) => {}
+                    if error.kind() == ErrorKind::AlreadyExists
+                        && !is_free(save_location, &name) => {}
                 created => {
                     created.with_context(|| format!("cannot save {}", input.display()))?;
                     return Ok(input);
                 }
             }
         }
-        anyhow::bail!("no name is free in {}", shelf.folder.display())
+        anyhow::bail!("cannot find an unused file name in {}", save_location.folder.display())
     }
 
     /// The input's file, if this very case is saved under `name`. A missing answer is added.
-    pub fn find(&self, shelf: &Shelf, name: &str) -> Option<PathBuf> {
-        let holds =
-            |extension, bytes| fs::read(file(shelf, name, extension)).is_ok_and(|it| it == bytes);
+    pub fn find(&self, save_location: &SaveLocation, name: &str) -> Option<PathBuf> {
+        let holds = |extension, bytes| {
+            fs::read(file(save_location, name, extension)).is_ok_and(|it| it == bytes)
+        };
         let has_answer = |answer| {
-            let draft = || WholeFile::holding(&file(shelf, name, "out"), answer);
+            let draft = || WholeFile::holding(&file(save_location, name, "out"), answer);
             holds("out", answer) || draft().and_then(WholeFile::create).is_ok()
         };
         (holds("in", self.input) && self.answer.is_none_or(has_answer))
-            .then(|| file(shelf, name, "in"))
+            .then(|| file(save_location, name, "in"))
     }
 
     /// Whoever creates the input has the name, so an answer never lands beside a stranger's input.
-    fn create(&self, shelf: &Shelf, name: &str) -> io::Result<()> {
-        let input = file(shelf, name, "in");
-        let answer = self.answer.map(|it| WholeFile::holding(&file(shelf, name, "out"), it));
+    fn create(&self, save_location: &SaveLocation, name: &str) -> io::Result<()> {
+        let input = file(save_location, name, "in");
+        let answer =
+            self.answer.map(|it| WholeFile::holding(&file(save_location, name, "out"), it));
         let answer = answer.transpose()?;
         WholeFile::holding(&input, self.input)?.create()?;
         answer.map_or(Ok(()), WholeFile::create).inspect_err(|_| _ = fs::remove_file(&input))
@@ -58,8 +65,8 @@ impl NewCase<'_> {
 }
 
 /// A link that leads nowhere takes its name too.
-pub fn is_free(shelf: &Shelf, name: &str) -> bool {
-    EXTENSIONS.iter().all(|it| file(shelf, name, it).symlink_metadata().is_err())
+pub fn is_free(save_location: &SaveLocation, name: &str) -> bool {
+    EXTENSIONS.iter().all(|it| file(save_location, name, it).symlink_metadata().is_err())
 }
 
 /// `name`, `name-2`, `name-3` and so on.
@@ -67,6 +74,6 @@ pub fn numbered(name: &str) -> impl Iterator<Item = String> {
     [name.to_owned()].into_iter().chain((2..u32::MAX).map(move |number| format!("{name}-{number}")))
 }
 
-fn file(shelf: &Shelf, name: &str, extension: &str) -> PathBuf {
-    within(&shelf.folder, format!("{}{name}.{extension}", shelf.prefix))
+fn file(save_location: &SaveLocation, name: &str, extension: &str) -> PathBuf {
+    within(&save_location.folder, format!("{}{name}.{extension}", save_location.prefix))
 }

@@ -31,7 +31,7 @@ pub struct Args {
     /// The input, or - for stdin [default: stdin]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// The answer, or - for stdin [default: asked for at a terminal, and otherwise none]
+    /// The answer, or - for stdin [default: ask at a terminal; otherwise no answer]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
 }

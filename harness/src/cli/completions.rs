@@ -11,7 +11,7 @@ const EXAMPLES: &str = "Examples:
   source <(cpjudge completions zsh)     in ~/.zshrc, after compinit
   cpjudge completions fish | source     in ~/.config/fish/config.fish";
 
-/// Print the script that completes commands and options in a shell
+/// Print a shell script for tab completion
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

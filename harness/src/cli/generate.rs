@@ -25,10 +25,10 @@ pub struct Args {
     /// The description of the input [default: the problem's, or ./input.spec]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
-    /// Which of the possible inputs to make
+    /// The random seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// The most that a length, a count or a side may be
+    /// The upper bound for lengths, counts and the sides of grids
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..))]
     size: u64,
     /// One fixed shape, with every size at --size [default: varied by the seed]

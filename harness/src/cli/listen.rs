@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::new::Starting;
+use super::new::TemplateOptions;
 use crate::report::{Terminal, practice};
-use cpjudge_core::load::starter::Starter;
+use cpjudge_core::load::template::SolutionTemplate;
 use cpjudge_core::model::{Import, Sink};
 use cpjudge_core::practice::{Batches, DEFAULT_PORTS, Server, folder};
 use cpjudge_exec as exec;
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long)]
     once: bool,
     #[command(flatten)]
-    starting: Starting,
+    template_options: TemplateOptions,
 }
 
 fn port_help() -> String {
@@ -38,11 +38,11 @@ fn port_help() -> String {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
-    let starter = args.starting.starter(&args.into, terminal)?;
+    let template = args.template_options.template(&args.into, terminal)?;
     let mut server = Server::bind(args.port)?;
     let into = fs::create_dir_all(&args.into).and_then(|()| args.into.canonicalize());
     let into = into.with_context(|| format!("cannot make the folder {}", args.into.display()))?;
-    terminal.print(&practice::listening(server.port()?, &into, &starter.language));
+    terminal.print(&practice::listening(server.port()?, &into, &template.language));
 
     let mut batches = Batches::default();
     loop {
@@ -54,7 +54,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         if let Some(import) = received? {
             let progress = batches.count(import.batch.clone());
             let folder = folder::choose(&args.into, &import, &progress.folders);
-            match save(&folder, &import, &starter, terminal) {
+            match save(&folder, &import, &template, terminal) {
                 Ok(()) => progress.folders.push(folder),
                 Err(error) => terminal.error(&format!("{}: {error:#}", import.title)),
             }
@@ -72,11 +72,16 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     }
 }
 
-fn save(folder: &Path, import: &Import, starter: &Starter, terminal: &mut Terminal) -> Result<()> {
+fn save(
+    folder: &Path,
+    import: &Import,
+    template: &SolutionTemplate,
+    terminal: &mut Terminal,
+) -> Result<()> {
     for warning in &import.warnings {
         terminal.warn(&format!("{}: {warning}", import.title));
     }
-    let solution = folder::fill(folder, import, starter, terminal)?;
+    let solution = folder::fill(folder, import, template, terminal)?;
     terminal.print(&practice::imported(import, &solution));
     Ok(())
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::report::{Terminal, practice};
 use cpjudge_core::load::Workspace;
-use cpjudge_core::load::starter::Starter;
+use cpjudge_core::load::template::SolutionTemplate;
 use cpjudge_core::model::Sink;
 use cpjudge_core::practice::{folder, solver};
 
@@ -21,20 +21,20 @@ pub struct Args {
     /// The problem's name; a path such as ./a gives a plain folder even in the workspace
     id: PathBuf,
     #[command(flatten)]
-    starting: Starting,
+    template_options: TemplateOptions,
 }
 
 /// The options of a command that makes solutions.
 #[derive(clap::Args)]
-pub struct Starting {
+pub struct TemplateOptions {
     /// The language of new solutions [default: that of cpjudge.toml, or cpp]
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
 }
 
-impl Starting {
-    pub fn starter(&self, folder: &Path, sink: &mut dyn Sink) -> Result<Starter> {
-        Starter::choose(folder, self.language.as_deref(), sink)
+impl TemplateOptions {
+    pub fn template(&self, folder: &Path, sink: &mut dyn Sink) -> Result<SolutionTemplate> {
+        SolutionTemplate::choose(folder, self.language.as_deref(), sink)
     }
 }
 
@@ -42,14 +42,14 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let id = args.id.to_string_lossy();
     let rows = if let Some(workspace) = Workspace::find().filter(|_| !id.contains('/')) {
         ensure!(
-            matches!(args.starting.language.as_deref(), None | Some("rust" | "rs")),
+            matches!(args.template_options.language.as_deref(), None | Some("rust" | "rs")),
             "the workspace's solvers are in Rust; for a plain folder in another language, give a \
              path such as ./{id}"
         );
         practice::started_solver(&id, &solver::start(&workspace, &id, terminal)?)
     } else {
-        let starter = args.starting.starter(&args.id, terminal)?;
-        practice::started(&folder::start(&args.id, &starter, terminal)?)
+        let template = args.template_options.template(&args.id, terminal)?;
+        practice::started(&folder::start(&args.id, &template, terminal)?)
     };
     terminal.print(&rows);
     Ok(0)

@@ -32,7 +32,7 @@ pub struct Judging {
     /// What must match: lines, tokens or exact [default: lines]
     #[arg(long, value_name = "MODE")]
     compare: Option<CompareMode>,
-    /// Treat capital and small letters as the same
+    /// Treat upper and lower case as the same
     #[arg(long)]
     ignore_case: bool,
     /// Accept real numbers within this absolute or relative error, such as 1e-6
@@ -44,13 +44,13 @@ pub struct Judging {
     /// A program that the solution talks to
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// How they are called: testlib, icpc or cms [default: testlib]
+    /// The checker's or interactor's protocol: testlib, icpc or cms [default: testlib]
     #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
     /// CPU time for a checker or an interactor [default: 10s]
     #[arg(long, value_name = "TIME")]
     checker_time_limit: Option<Time>,
-    /// The points with which a testlib checker means full marks [default: 1]
+    /// The score that counts as full marks for a testlib checker [default: 1]
     #[arg(long, value_name = "POINTS")]
     full_score: Option<Score>,
     /// The file that the solution reads in place of stdin
@@ -68,7 +68,7 @@ pub struct Judging {
 
 #[derive(Args)]
 pub struct Confining {
-    /// How programs are confined: off, standard, or strict for other people's code [default: standard]
+    /// The sandbox mode: off, standard, or strict for other people's code [default: standard]
     #[arg(long, value_name = "MODE")]
     sandbox: Option<SandboxName>,
 }
@@ -100,7 +100,7 @@ pub struct Building {
 
 #[derive(Args)]
 pub struct Jobs {
-    /// How many cases run at once [default: the physical cores]
+    /// How many cases run at once [default: the number of physical cores]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 }

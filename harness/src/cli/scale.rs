@@ -25,7 +25,7 @@ pub struct Args {
     /// Stop measuring after this long
     #[arg(long, value_name = "TIME", default_value = "20s")]
     time: Time,
-    /// Which of the possible inputs to make
+    /// The random seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Write a JSON report; with -, stdout holds the JSON alone

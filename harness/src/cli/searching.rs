@@ -21,7 +21,7 @@ pub struct Subject {
     /// The problem's folder of tests, in place of PROBLEM
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
-    /// The description of the input [default: the problem's input.spec, or the solution's]
+    /// The description of the input [default: input.spec in the problem's or the solution's folder]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
 }
@@ -33,7 +33,7 @@ pub struct Searching {
     jobs: Jobs,
     #[command(flatten)]
     subject: Subject,
-    /// A solution that is known to be right [default: brute.* of the problem, or the solution's]
+    /// A solution that is known to be right [default: brute.* in the problem's or the solution's folder]
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
     /// Where to save a failing case [default: among the problem's tests]

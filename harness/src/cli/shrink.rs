@@ -16,7 +16,7 @@ const EXAMPLES: &str = "Examples:
   cpjudge shrink a.cpp --input big.in           with input.spec and brute.* beside it
   cpjudge shrink maze --solution a.cpp --input big.in";
 
-/// Make an input on which a solution fails as small as it can be
+/// Shrink a failing input as far as possible
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -47,13 +47,13 @@ pub struct Args {
     /// Judge again whenever the solution, a file that it includes, or a test changes
     #[arg(long, short, conflicts_with_all = ["bless", "shard"])]
     watch: bool,
-    /// Let a case that has no answer pass if the solution runs well
+    /// Let a case with no answer pass if the solution does not crash or exceed a limit
     #[arg(long)]
     allow_unchecked: bool,
     /// Trust the solution: save its output where an answer is missing
     #[arg(long, conflicts_with = "shard")]
     bless: bool,
-    /// With --bless, replace the answers that exist too
+    /// With --bless, also replace existing answers
     #[arg(long, requires = "bless")]
     overwrite: bool,
     #[command(flatten)]

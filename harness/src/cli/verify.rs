@@ -24,7 +24,7 @@ pub struct Args {
     /// Problems of the workspace, packages, contests, or folders with a problem.toml [default: the whole workspace]
     #[arg(value_name = "PROBLEM|PACKAGE")]
     names: Vec<PathBuf>,
-    /// Do not fail for want of a compiler
+    /// Do not fail if a compiler is not installed
     #[arg(long)]
     allow_skipped: bool,
     #[command(flatten)]

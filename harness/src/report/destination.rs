@@ -82,7 +82,7 @@ fn ensure_replaceable(file: &Path) -> Result<()> {
     }
     ensure!(
         head.is_empty() || is_report(&String::from_utf8_lossy(&head)),
-        "it exists, and is no report of cpjudge's; give the report a name of its own"
+        "it exists, and is not a cpjudge report; give the report a name of its own"
     );
     Ok(())
 }

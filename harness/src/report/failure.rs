@@ -5,7 +5,7 @@ use anstyle::Reset;
 use super::diff;
 use super::style::{BAD, GOOD, QUIET, STRONG, paint};
 use cpjudge_core::model::{
-    CaseResult, Conversation, Culprit, Excerpt, Line, Location, Mismatch, SetupError, Size,
+    CaseResult, Conversation, Excerpt, FailingCase, Line, Location, Mismatch, SetupError, Size,
     Speaker, Verdict,
 };
 use cpjudge_core::text::{self, count, escape};
@@ -39,7 +39,7 @@ pub fn parts(result: &CaseResult) -> Vec<Part<'_>> {
     parts.extend(score.map(Part::Remark));
     parts.extend(result.location.as_deref().map(Part::Source));
     let mut input = result.input.as_ref().map(|input| Part::Data("input", input));
-    if let Some(Culprit { number, of, alone }) = result.culprit.as_deref() {
+    if let Some(FailingCase { number, of, alone }) = result.failing_case.as_deref() {
         let place = format!("the first to fail is case {number} of {of}");
         parts.push(Part::Remark(paint(STRONG, place)));
         if let Some((alone, fails_alone)) = alone {

@@ -28,7 +28,8 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     validations: Vec<Validation<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    hunt: Option<Hunt>,
+    #[serde(rename = "hunt")]
+    search: Option<Search>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<Shard>,
 }
@@ -138,7 +139,7 @@ struct Invalid<'a> {
 }
 
 #[derive(Serialize)]
-struct Hunt {
+struct Search {
     runs: u64,
     unchecked_runs: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -158,7 +159,7 @@ pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
         sandbox: run.sandbox.as_ref().map(sandbox),
         problems: run.outcomes.iter().map(problem).collect(),
         validations: run.validations.iter().map(validation).collect(),
-        hunt: run.search().map(hunt),
+        search: run.search().map(search),
         shard: run.shard().map(|record| shard(record, run)).transpose()?,
     };
     let json = serde_json::to_string_pretty(&report)?;
@@ -231,7 +232,10 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
         score: result.score.map(model::Award::value),
         crash: (result.location.as_ref())
             .map(|it| Crash { file: it.file.display().to_string(), line: it.line }),
-        first_failing: result.culprit.as_ref().map(|it| Ordinal { case: it.number, of: it.of }),
+        first_failing: result
+            .failing_case
+            .as_ref()
+            .map(|it| Ordinal { case: it.number, of: it.of }),
         exit_code,
         signal,
         stderr: log(&result.stderr),
@@ -253,11 +257,11 @@ fn validation(validation: &model::Validation) -> Validation<'_> {
     }
 }
 
-fn hunt(hunt: &model::Hunt) -> Hunt {
-    let find = hunt.find.as_ref();
-    Hunt {
-        runs: hunt.runs,
-        unchecked_runs: hunt.unchecked_runs,
+fn search(search: &model::Search) -> Search {
+    let find = search.counterexample.as_ref();
+    Search {
+        runs: search.runs,
+        unchecked_runs: search.unchecked_runs,
         seed: find.and_then(|find| find.origin).map(|origin| origin.seed),
         saved: find.and_then(|find| find.saved.as_ref().ok()).map(|it| it.display().to_string()),
         deterministic: find

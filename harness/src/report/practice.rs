@@ -65,7 +65,7 @@ pub fn added(input: &Path, has_answer: bool, judged_by: Option<Vec<OsString>>) -
     let rest = if has_answer {
         "with its answer"
     } else {
-        "with no answer; `test --bless` takes one from a solution that you trust"
+        "with no answer; `test --bless` can make one with a solution that you trust"
     };
     let mut rows = vec![format!("{} {} {rest}", paint(GOOD, "saved"), shown(input))];
     rows.extend(judged_by.map(|words| command("next", &[vec!["test".into()], words].concat())));

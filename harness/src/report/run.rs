@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use cpjudge_core::model::{
-    Conclusion, Ending, Enforcement, Event, Hunt, Outcome, Record, Scaling, SetupError, Sink,
+    Conclusion, Ending, Enforcement, Event, Outcome, Record, Scaling, Search, SetupError, Sink,
     Validation, Verdict,
 };
 
@@ -25,7 +25,7 @@ pub enum Kind {
     Part,
     Shard(Record),
     Merged(Duration),
-    Search(Hunt),
+    Search(Search),
     Scaled(Scaling),
     Ran(Verdict),
     Unbuilt(SetupError),
@@ -39,8 +39,9 @@ impl Sink for Run {
             Event::BuildFailed(error) => self.kind = Kind::Unbuilt(error.clone()),
             Event::Validated(validation) => self.validations.push(validation.clone()),
             Event::EntryJudged(outcome) => self.outcomes.push(outcome.clone()),
-            Event::Bisected { entry, case, culprit } => {
-                self.outcomes[entry].results[case].culprit = Some(Box::new(culprit.clone()));
+            Event::Bisected { entry, case, failing_case } => {
+                self.outcomes[entry].results[case].failing_case =
+                    Some(Box::new(failing_case.clone()));
             }
             Event::Searched(search, outcome) => {
                 self.outcomes.push(outcome.clone());
@@ -61,7 +62,7 @@ impl Sink for Run {
 }
 
 impl Run {
-    pub fn search(&self) -> Option<&Hunt> {
+    pub fn search(&self) -> Option<&Search> {
         if let Kind::Search(search) = &self.kind { Some(search) } else { None }
     }
 
@@ -76,10 +77,11 @@ impl Run {
             Kind::Whole => None,
             Kind::Part | Kind::Shard(_) | Kind::Merged(_) => Some(Conclusion::Passed),
             Kind::Search(search) => {
-                let is_lost = search.find.as_ref().is_some_and(|find| find.saved.is_err());
+                let is_lost =
+                    search.counterexample.as_ref().is_some_and(|find| find.saved.is_err());
                 is_lost.then_some(Conclusion::Undecided)
             }
-            Kind::Scaled(scaling) => Some(fails_if(scaling.culprit().is_some())),
+            Kind::Scaled(scaling) => Some(fails_if(scaling.failing_series().is_some())),
             Kind::Ran(verdict) => Some(fails_if(verdict.is_failure())),
             Kind::Unbuilt(error) => {
                 (error.verdict() == Verdict::CompileError).then_some(Conclusion::Failed)

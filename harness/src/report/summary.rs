@@ -17,7 +17,7 @@ pub fn line(run: &Run) -> String {
         (Conclusion::Failed, BAD, "failed"),
         (Conclusion::Undecided, DOUBTFUL, "could not be judged"),
         (Conclusion::Incomplete, QUIET, "skipped"),
-        (Conclusion::Excused, QUIET, "skipped for want of a compiler"),
+        (Conclusion::Excused, QUIET, "skipped because a compiler is missing"),
     ] {
         let number = run.outcomes.iter().filter(|it| it.conclusion == conclusion).count();
         if number > 0 {

@@ -16,7 +16,7 @@ use super::github::{
 };
 use super::run::Kind;
 use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
-use super::{Rerun, failure, hunt, matrix, scale, summary};
+use super::{Rerun, failure, matrix, scale, search, summary};
 use crate::report::Run;
 use cpjudge_core::model::{
     CaseResult, Entry, Event, Outcome, SetupError, Sink, Time, Usage, Verdict,
@@ -106,7 +106,7 @@ impl Terminal {
         }
         match (&run.kind, &run.outcomes[..]) {
             (Kind::Search(search), [outcome]) => {
-                return self.print(&hunt::rows(search, outcome, run.ending.elapsed, rerun));
+                return self.print(&search::rows(search, outcome, run.ending.elapsed, rerun));
             }
             (Kind::Scaled(scaling), _) => {
                 return self.print(&scale::rows(scaling, run.ending.interrupted.is_some()));
@@ -115,7 +115,7 @@ impl Terminal {
             _ => {}
         }
         let mut rows: Vec<String> =
-            run.validations.iter().flat_map(|it| hunt::validation(it, self.name_width)).collect();
+            run.validations.iter().flat_map(|it| search::validation(it, self.name_width)).collect();
         let problems = run.outcomes.chunk_by(|a, b| a.entry.has_same_problem(&b.entry));
         for solutions in problems.filter(|it| it.len() > 1 && it[0].entry.listing.is_none()) {
             rows.push(String::new());

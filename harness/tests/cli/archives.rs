@@ -6,7 +6,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::layouts::LAYOUTS;
-use crate::support::{Desk, Judged, PUPPET};
+use crate::support::{Judged, PUPPET, TestDir};
 
 fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -21,9 +21,9 @@ fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn judge(desk: &Desk, zip: &[u8]) -> Judged {
-    let judged = desk.write("t.zip", zip).judge(&["test", &PUPPET, "--tests", "t.zip"]);
-    assert_eq!(desk.temporary_files(), 0);
+fn judge(dir: &TestDir, zip: &[u8]) -> Judged {
+    let judged = dir.write("t.zip", zip).judge(&["test", &PUPPET, "--tests", "t.zip"]);
+    assert_eq!(dir.temporary_files(), 0);
     judged
 }
 
@@ -37,7 +37,7 @@ fn with_stated_size(mut zip: Vec<u8>, size: u32) -> Vec<u8> {
 #[test]
 fn every_layout_works_in_a_zip() {
     for (input, answer, _) in LAYOUTS {
-        judge(&Desk::new(), &zip_of(&[(input, "print 1"), (answer, "1")])).is(0, &["AC"]);
+        judge(&TestDir::new(), &zip_of(&[(input, "print 1"), (answer, "1")])).is(0, &["AC"]);
     }
 }
 
@@ -50,7 +50,7 @@ fn zips_from_other_systems_work_and_messages_name_the_archive() {
         ("__MACOSX/p/._1.in", ""),
         ("p/problem.toml", "title = 'A'\nignore_case = true"),
     ];
-    let judged = judge(&Desk::new(), &zip_of(&files));
+    let judged = judge(&TestDir::new(), &zip_of(&files));
     assert_eq!(
         judged.is(2, &["AC", "UNCHECKED"]).says("t.zip/p/2.in has no answer").names(),
         ["1", "2"]
@@ -59,21 +59,21 @@ fn zips_from_other_systems_work_and_messages_name_the_archive() {
 
 #[test]
 fn a_zip_beside_the_solution_is_found() {
-    let desk = Desk::new();
-    desk.script("a", "cat").write("tests.zip", zip_of(&[("1.in", "x"), ("1.out", "x")]));
-    desk.judge(&["test", "a"]).is(0, &["AC"]).says("in tests.zip");
-    desk.judge(&["test", "a", "--bless"]).exits(2).says("cannot write into");
+    let dir = TestDir::new();
+    dir.script("a", "cat").write("tests.zip", zip_of(&[("1.in", "x"), ("1.out", "x")]));
+    dir.judge(&["test", "a"]).is(0, &["AC"]).says("in tests.zip");
+    dir.judge(&["test", "a", "--bless"]).exits(2).says("cannot write into");
 }
 
 #[test]
 fn a_zip_cannot_write_outside_its_folder() {
-    let desk = Desk::new();
-    let outside = desk.path("escaped");
+    let dir = TestDir::new();
+    let outside = dir.path("escaped");
     for name in ["../../desk/escaped", "a\\..\\..\\..\\desk\\escaped", outside.to_str().unwrap()] {
-        judge(&desk, &zip_of(&[(name, "x")])).exits(2).says("leads outside");
+        judge(&dir, &zip_of(&[(name, "x")])).exits(2).says("leads outside");
     }
-    let link = format!("-> {}", desk.path("").display());
-    judge(&desk, &zip_of(&[("link", &link), ("link/escaped", "x")]))
+    let link = format!("-> {}", dir.path("").display());
+    judge(&dir, &zip_of(&[("link", &link), ("link/escaped", "x")]))
         .exits(2)
         .says("is a link to nothing inside");
     assert!(!outside.exists());
@@ -82,7 +82,9 @@ fn a_zip_cannot_write_outside_its_folder() {
 #[test]
 fn a_zip_cannot_unpack_past_the_limit_or_its_own_word() {
     let zip = || zip_of(&[("1.out", ""), ("1.in", &"\n".repeat(100_000))]);
-    judge(&Desk::new(), &with_stated_size(zip(), 3 << 30)).exits(2).says("the limit of 2048 MiB");
-    judge(&Desk::new(), &with_stated_size(zip(), 10)).exits(2).says("cannot unpack `1.in`");
-    judge(&Desk::new(), b"PK not really").exits(2).says("t.zip: ");
+    judge(&TestDir::new(), &with_stated_size(zip(), 3 << 30))
+        .exits(2)
+        .says("the limit of 2048 MiB");
+    judge(&TestDir::new(), &with_stated_size(zip(), 10)).exits(2).says("cannot unpack `1.in`");
+    judge(&TestDir::new(), b"PK not really").exits(2).says("t.zip: ");
 }

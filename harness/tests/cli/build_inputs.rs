@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use walkdir::WalkDir;
 
-use crate::support::{Desk, has_tools};
+use crate::support::{TestDir, has_tools};
 use crate::workspace::{solver, workspace};
 
 const PRINT_C: &str = "#include <stdio.h>\nint n(void);\nint main() { printf(\"%d\", n()); }";
@@ -13,39 +13,39 @@ const PRINT_JAVA: &str =
     "class A { public static void main(String[] a) { System.out.print(Lib.N); } }";
 
 struct Trial<'a> {
-    desk: Desk,
+    dir: TestDir,
     source: &'a str,
     variables: Vec<(&'a str, String)>,
 }
 
 impl<'a> Trial<'a> {
     fn new(source: &'a str, text: &str, config: &str) -> Self {
-        let desk = Desk::with_case("", "1");
-        desk.write(source, text).write("cpjudge.toml", config);
-        Self { desk, source, variables: Vec::new() }
+        let dir = TestDir::with_case("", "1");
+        dir.write(source, text).write("cpjudge.toml", config);
+        Self { dir, source, variables: Vec::new() }
     }
 
     fn with_path(mut self, variable: &'a str, name: &str) -> Self {
-        self.variables.push((variable, self.desk.path(name).display().to_string()));
+        self.variables.push((variable, self.dir.path(name).display().to_string()));
         self
     }
 
     #[track_caller]
     fn gives(&self, verdict: &str) {
-        let mut command = self.desk.judge_command(&["test", self.source]);
-        let judged = self.desk.finish(command.envs(self.variables.clone()));
+        let mut command = self.dir.judge_command(&["test", self.source]);
+        let judged = self.dir.finish(command.envs(self.variables.clone()));
         judged.has_entries(i32::from(verdict != "AC"), &[verdict]);
     }
 
     /// `set` makes the program print a number. Returns whether an unchanged build is used again.
     #[track_caller]
-    fn follows(&self, set: impl Fn(&Desk, u8)) -> bool {
-        set(&self.desk, 1);
+    fn follows(&self, set: impl Fn(&TestDir, u8)) -> bool {
+        set(&self.dir, 1);
         self.gives("AC");
         let builds = self.builds();
         self.gives("AC");
         let is_cached = self.builds() == builds;
-        set(&self.desk, 2);
+        set(&self.dir, 2);
         self.gives("WA");
         is_cached
     }
@@ -53,11 +53,11 @@ impl<'a> Trial<'a> {
     /// Like [`Self::follows`], for a file in which `#N` stands for the number.
     #[track_caller]
     fn follows_file(&self, name: &str, text: &str) -> bool {
-        self.follows(|desk, n| _ = desk.write(name, text.replace("#N", &n.to_string())))
+        self.follows(|dir, n| _ = dir.write(name, text.replace("#N", &n.to_string())))
     }
 
     fn builds(&self) -> usize {
-        let files = WalkDir::new(self.desk.path("../cache")).into_iter().flatten();
+        let files = WalkDir::new(self.dir.path("../cache")).into_iter().flatten();
         files.filter(|file| file.file_name() == "record.json").count()
     }
 }
@@ -66,9 +66,9 @@ fn c_flags(flags: &str) -> String {
     format!("language.c.flags = '{flags}'")
 }
 
-fn rust_library(desk: &Desk, n: u8) {
-    desk.write("lib/mine.rs", format!("pub const N: u8 = {n};"));
-    desk.shell("cd lib && rustc --crate-type rlib mine.rs", "").exits(0);
+fn rust_library(dir: &TestDir, n: u8) {
+    dir.write("lib/mine.rs", format!("pub const N: u8 = {n};"));
+    dir.shell("cd lib && rustc --crate-type rlib mine.rs", "").exits(0);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_source_in_the_flags_and_its_own_headers_count() {
     if has_tools(&["gcc"]) {
         let trial = Trial::new("a.c", PRINT_C, &c_flags("{config_dir}/grader.c"));
         trial.follows_file("grader.c", "int n(void) { return #N; }");
-        trial.desk.write("grader.c", "#define H \"n.h\"\n#include H\nint n(void) { return N; }");
+        trial.dir.write("grader.c", "#define H \"n.h\"\n#include H\nint n(void) { return N; }");
         trial.follows_file("n.h", "#define N #N");
     }
 }
@@ -102,9 +102,9 @@ fn objects_and_libraries_count() {
         if !config.contains("config_dir") {
             trial = trial.with_path("LIBRARY_PATH", "lib");
         }
-        let is_cached = trial.follows(|desk, n| {
-            desk.write("lib/n.c", format!("int n(void) {{ return {n}; }}"));
-            desk.shell("cd lib && gcc -c n.c && ar rcs libn.a n.o", "").exits(0);
+        let is_cached = trial.follows(|dir, n| {
+            dir.write("lib/n.c", format!("int n(void) {{ return {n}; }}"));
+            dir.shell("cd lib && gcc -c n.c && ar rcs libn.a n.o", "").exits(0);
         });
         assert!(is_cached, "{config}");
     }
@@ -116,9 +116,9 @@ fn a_response_file_and_what_it_names_count() {
     let trial =
         Trial::new("a.rs", "fn main() { print!(\"{}\", if cfg!(n1) { 1 } else { 2 }) }", config);
     assert!(trial.follows_file("options", "--cfg\nn#N\n"));
-    let library = trial.desk.path("lib/libmine.rlib");
-    trial.desk.write("options", format!("--extern\nmine={}\n", library.display()));
-    trial.desk.write("a.rs", "fn main() { print!(\"{}\", mine::N) }");
+    let library = trial.dir.path("lib/libmine.rlib");
+    trial.dir.write("options", format!("--extern\nmine={}\n", library.display()));
+    trial.dir.write("a.rs", "fn main() { print!(\"{}\", mine::N) }");
     assert!(trial.follows(rust_library));
 }
 
@@ -126,7 +126,7 @@ fn a_response_file_and_what_it_names_count() {
 fn a_response_file_in_a_response_file_counts() {
     if has_tools(&["gcc"]) {
         let trial = Trial::new("a.c", PRINT_MACRO, &c_flags("@{config_dir}/outer"));
-        trial.desk.write("outer", format!("'@{}'", trial.desk.path("my flags").display()));
+        trial.dir.write("outer", format!("'@{}'", trial.dir.path("my flags").display()));
         assert!(trial.follows_file("my flags", "-DN=#N"));
     }
 }
@@ -141,13 +141,13 @@ fn a_crate_in_a_searched_folder_counts() {
 #[test]
 fn a_variable_that_the_source_reads_counts() {
     let mut trial = Trial::new("a.rs", "fn main() { print!(env!(\"NUMBER\")) }", "");
-    trial.desk.write("../config/cpjudge/cpjudge.toml", "sandbox = 'off'");
+    trial.dir.write("../config/cpjudge/cpjudge.toml", "sandbox = 'off'");
     for (value, verdict) in [("1", "AC"), ("2", "WA")] {
         trial.variables = vec![("NUMBER", value.into())];
         trial.gives(verdict);
     }
     // The sandbox hides the variable.
-    trial.desk.write("../config/cpjudge/cpjudge.toml", "");
+    trial.dir.write("../config/cpjudge/cpjudge.toml", "");
     trial.gives("CE");
 }
 
@@ -166,10 +166,10 @@ fn a_new_header_counts_wherever_it_hides_another() {
     ] {
         let trial = Trial::new("a.c", source, &config).with_path(variable, "lib");
         trial.gives("AC");
-        trial.desk.write("lib/sys/param.h", "#define MIN(a, b) b");
+        trial.dir.write("lib/sys/param.h", "#define MIN(a, b) b");
         trial.gives("WA");
         // Only the system's own headers name this one.
-        trial.desk.write("lib/features.h", "#error");
+        trial.dir.write("lib/features.h", "#error");
         trial.gives("CE");
     }
 }
@@ -180,9 +180,9 @@ fn an_unrelated_file_beside_the_source_or_the_headers_does_not_count() {
         let source = format!("#include <n.h>\n{PRINT_MACRO}\nchar *file = \"input.txt\";");
         let config = format!("include_paths = ['.']\n{}", c_flags("-L{config_dir}"));
         let trial = Trial::new("a.c", &source, &config);
-        trial.desk.write("n.h", "#define N 1");
+        trial.dir.write("n.h", "#define N 1");
         trial.gives("AC");
-        trial.desk.write("input.txt", "").write("b.c", "").case("1", "\n", "1");
+        trial.dir.write("input.txt", "").write("b.c", "").case("1", "\n", "1");
         trial.gives("AC");
         assert_eq!(trial.builds(), 1);
     }
@@ -194,12 +194,12 @@ fn a_users_precompiled_header_and_a_file_that_the_assembler_reads_count() {
         return;
     }
     let trial = Trial::new("a.c", &format!("#include \"n.h\"\n{PRINT_MACRO}"), &c_flags(""));
-    trial.follows(|desk, n| {
-        desk.write("n.h", format!("#define N {n}")).shell("gcc n.h", "").exits(0);
+    trial.follows(|dir, n| {
+        dir.write("n.h", format!("#define N {n}")).shell("gcc n.h", "").exits(0);
     });
-    let data = trial.desk.path("n.txt");
+    let data = trial.dir.path("n.txt");
     let embed = format!("asm(\".data; n: .incbin \\\"{}\\\"; .text\");", data.display());
-    trial.desk.write("a.c", format!("{embed}\nextern char n;\n#define N n - '0'\n{PRINT_MACRO}"));
+    trial.dir.write("a.c", format!("{embed}\nextern char n;\n#define N n - '0'\n{PRINT_MACRO}"));
     trial.follows_file("n.txt", "#N");
 }
 
@@ -207,7 +207,7 @@ fn a_users_precompiled_header_and_a_file_that_the_assembler_reads_count() {
 fn what_a_wrapper_script_reads_counts() {
     let source = "fn main() { print!(\"{}\", if cfg!(n1) { 1 } else { 2 }) }";
     let trial = Trial::new("a.rs", source, "language.rust.compiler = './wrapper'");
-    trial.desk.script("wrapper", "exec rustc --cfg \"n$(cat \"$0-number\")\" \"$@\"");
+    trial.dir.script("wrapper", "exec rustc --cfg \"n$(cat \"$0-number\")\" \"$@\"");
     assert!(!trial.follows_file("wrapper-number", "#N"));
 }
 
@@ -216,9 +216,10 @@ fn a_stand_in_for_a_compiler_hides_no_upgrade() {
     let config = "[language.toy]\nextensions = 'toy'\ncompile = 'env toyc {binary}'\n\
                   run = 'sh {binary}'\nself_contained = true";
     let mut trial = Trial::new("a.toy", "", config);
-    let path = format!("{}:{}", trial.desk.path("tools").display(), env::var("PATH").unwrap());
+    let path = format!("{}:{}", trial.dir.path("tools").display(), env::var("PATH").unwrap());
     trial.variables.push(("PATH", path));
-    let upgrade = |desk: &Desk, n| _ = desk.script("tools/toyc", &format!("echo echo {n} >\"$1\""));
+    let upgrade =
+        |dir: &TestDir, n| _ = dir.script("tools/toyc", &format!("echo echo {n} >\"$1\""));
     assert!(trial.follows(upgrade));
 }
 
@@ -232,9 +233,9 @@ fn a_new_languages_named_files_and_declared_inputs_count() {
     };
     assert!(toy("compile = 'cp {config_dir}/prelude {binary}'").follows_file("prelude", "echo #N"));
     let from_folder = "compile = ['sh', '-c', 'cat $(find \"$1\" -type f) >\"$0\"', '{binary}', '{config_dir}/lib']";
-    assert!(toy(from_folder).follows(|desk, n| _ = desk.write(&format!("lib/{n}/f"), "echo 1\n")));
+    assert!(toy(from_folder).follows(|dir, n| _ = dir.write(&format!("lib/{n}/f"), "echo 1\n")));
     let trial = toy("compile = './toyc {binary}'\ninputs = ['toyc-prelude']");
-    trial.desk.script("toyc", "cp \"$0-prelude\" \"$1\"");
+    trial.dir.script("toyc", "cp \"$0-prelude\" \"$1\"");
     assert!(trial.follows_file("toyc-prelude", "echo #N"));
 }
 
@@ -250,7 +251,7 @@ fn class_paths_count() {
         "language.java.compile = '{compiler} -cp /none:{config_dir}/lib -d {out} {source}'";
     assert!(Trial::new("A.java", PRINT_JAVA, config).follows_file("lib/Lib.java", library));
     let trial = Trial::new("A.java", PRINT_JAVA, "language.java.compiler = './wrapper'");
-    trial.desk.script("wrapper", "exec javac -cp \"$0-lib\" \"$@\"");
+    trial.dir.script("wrapper", "exec javac -cp \"$0-lib\" \"$@\"");
     assert!(!trial.follows_file("wrapper-lib/Lib.java", library));
 }
 
@@ -261,10 +262,10 @@ fn the_files_of_a_go_overlay_count() {
                       func main() { fmt.Print(utf16.N) }";
         let trial =
             Trial::new("a.go", source, "language.go.flags = '-overlay={config_dir}/o.json'");
-        let root = trial.desk.shell("go env GOROOT", "").stdout;
+        let root = trial.dir.shell("go env GOROOT", "").stdout;
         let (new, real) =
-            (format!("{}/src/unicode/utf16/n.go", root.trim()), trial.desk.path("n.go"));
-        trial.desk.write("o.json", serde_json::json!({"Replace": {new: real}}).to_string());
+            (format!("{}/src/unicode/utf16/n.go", root.trim()), trial.dir.path("n.go"));
+        trial.dir.write("o.json", serde_json::json!({"Replace": {new: real}}).to_string());
         trial.follows_file("n.go", "package utf16\nconst N = #N");
     }
 }
@@ -274,28 +275,28 @@ fn a_users_header_counts_when_a_package_adds_a_grader() {
     if !has_tools(&["gcc"]) {
         return;
     }
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", "limits: {time_limit: 5}").write("p/include/c/z.c", PRINT_C);
-    desk.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "1");
-    desk.write("a.c", "#include \"n.h\"\nint n(void) { return N; }");
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "limits: {time_limit: 5}").write("p/include/c/z.c", PRINT_C);
+    dir.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "1");
+    dir.write("a.c", "#include \"n.h\"\nint n(void) { return N; }");
     for (n, code, verdict) in [(1, 0, "AC"), (2, 1, "WA")] {
-        desk.write("n.h", format!("#define N {n}"));
-        desk.judge(&["test", "p", "--solution", "a.c"]).is(code, &[verdict]);
+        dir.write("n.h", format!("#define N {n}"));
+        dir.judge(&["test", "p", "--solution", "a.c"]).is(code, &[verdict]);
     }
 }
 
 #[test]
 fn an_older_file_that_is_moved_over_a_solvers_source_counts() {
-    let desk = workspace();
-    desk.write("older.rs", "pub fn say(_: u8) { println!(\"0\") }");
+    let dir = workspace();
+    dir.write("older.rs", "pub fn say(_: u8) { println!(\"0\") }");
     for flags in [&[][..], &["--debug"]] {
-        desk.judge(&[&["test"], flags].concat()).has_entries(0, &["AC", "AC"]);
+        dir.judge(&[&["test"], flags].concat()).has_entries(0, &["AC", "AC"]);
     }
-    fs::rename(desk.path("older.rs"), desk.path("solvers/shared/src/lib.rs")).unwrap();
+    fs::rename(dir.path("older.rs"), dir.path("solvers/shared/src/lib.rs")).unwrap();
     // Its binary is then newer than all sources, but linked with the old library.
-    solver(&desk, "one", "shared::say(1);");
+    solver(&dir, "one", "shared::say(1);");
     for flags in [&[][..], &["--debug"]] {
-        desk.judge(&[&["test", "one"], flags].concat()).has_entries(1, &["WA"]);
-        desk.judge(&[&["test"], flags].concat()).has_entries(1, &["WA", "WA"]);
+        dir.judge(&[&["test", "one"], flags].concat()).has_entries(1, &["WA"]);
+        dir.judge(&[&["test"], flags].concat()).has_entries(1, &["WA", "WA"]);
     }
 }

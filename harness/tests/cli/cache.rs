@@ -6,71 +6,71 @@ use std::process::Stdio;
 
 use walkdir::WalkDir;
 
-use crate::support::{Desk, has_tools, wait_until};
+use crate::support::{TestDir, has_tools, wait_until};
 
 /// A language whose compiler counts its runs. A source is a shell script that prints the program.
-fn desk_with_counting_compiler(settings: &str) -> Desk {
-    let desk = Desk::with_case("", "1");
-    desk.script("compiler", "echo >>\"$(dirname \"$0\")/count\"; sh \"$1\" >\"$2\"");
+fn desk_with_counting_compiler(settings: &str) -> TestDir {
+    let dir = TestDir::with_case("", "1");
+    dir.script("compiler", "echo >>\"$(dirname \"$0\")/count\"; sh \"$1\" >\"$2\"");
     let language = "[language.toy]\nextensions = 'toy'\ncompile = './compiler {source} {binary}'\n\
                     run = 'sh {binary}'\nself_contained = true";
     // The count is kept outside the compiler's scratch folder.
-    desk.write("../config/cpjudge/cpjudge.toml", "sandbox = 'off'");
-    desk.write("cpjudge.toml", format!("{settings}\n{language}")).write("a.toy", "echo echo 1");
-    desk
+    dir.write("../config/cpjudge/cpjudge.toml", "sandbox = 'off'");
+    dir.write("cpjudge.toml", format!("{settings}\n{language}")).write("a.toy", "echo echo 1");
+    dir
 }
 
-fn compilations(desk: &Desk) -> usize {
-    desk.read("count").len()
+fn compilations(dir: &TestDir) -> usize {
+    dir.read("count").len()
 }
 
-fn cached(desk: &Desk, name: &str) -> Vec<PathBuf> {
-    let files = WalkDir::new(desk.path("../cache")).into_iter().flatten();
+fn cached(dir: &TestDir, name: &str) -> Vec<PathBuf> {
+    let files = WalkDir::new(dir.path("../cache")).into_iter().flatten();
     files.filter(|file| file.file_name() == name).map(walkdir::DirEntry::into_path).collect()
 }
 
 #[test]
 fn a_source_is_compiled_once_also_after_an_edit_is_undone() {
-    let desk = desk_with_counting_compiler("");
+    let dir = desk_with_counting_compiler("");
     for (source, verdict, count) in [("1", "AC", 1), ("1", "AC", 1), ("2", "WA", 2), ("1", "AC", 2)]
     {
-        desk.write("a.toy", format!("echo echo {source}"));
-        desk.judge(&["test", "a.toy"]).has_entries(i32::from(verdict != "AC"), &[verdict]);
-        assert_eq!(compilations(&desk), count);
+        dir.write("a.toy", format!("echo echo {source}"));
+        dir.judge(&["test", "a.toy"]).has_entries(i32::from(verdict != "AC"), &[verdict]);
+        assert_eq!(compilations(&dir), count);
     }
 }
 
 #[test]
 fn a_new_compiler_or_a_damaged_build_means_compiling_again() {
-    let desk = desk_with_counting_compiler("");
-    desk.judge(&["test", "a.toy"]).exits(0);
-    desk.write("compiler", desk.read("compiler") + "# version 2");
-    desk.judge(&["test", "a.toy"]).exits(0);
-    assert_eq!(compilations(&desk), 2);
+    let dir = desk_with_counting_compiler("");
+    dir.judge(&["test", "a.toy"]).exits(0);
+    dir.write("compiler", dir.read("compiler") + "# version 2");
+    dir.judge(&["test", "a.toy"]).exits(0);
+    assert_eq!(compilations(&dir), 2);
     for (name, count) in [("solution", 3), ("record.json", 4)] {
-        for file in cached(&desk, name) {
+        for file in cached(&dir, name) {
             fs::write(file, "exit").unwrap();
         }
-        desk.judge(&["test", "a.toy"]).exits(0);
-        assert_eq!(compilations(&desk), count);
+        dir.judge(&["test", "a.toy"]).exits(0);
+        assert_eq!(compilations(&dir), count);
     }
 }
 
 #[test]
 fn a_language_whose_inputs_are_unknown_is_never_cached() {
-    let desk = desk_with_counting_compiler("");
-    desk.write("cpjudge.toml", desk.read("cpjudge.toml").replace("true", "false"));
-    desk.judge(&["test", "a.toy"]).exits(0);
-    desk.judge(&["test", "a.toy"]).exits(0);
-    assert_eq!(compilations(&desk), 2);
+    let dir = desk_with_counting_compiler("");
+    dir.write("cpjudge.toml", dir.read("cpjudge.toml").replace("true", "false"));
+    dir.judge(&["test", "a.toy"]).exits(0);
+    dir.judge(&["test", "a.toy"]).exits(0);
+    assert_eq!(compilations(&dir), 2);
 }
 
 #[test]
 fn runs_at_the_same_time_share_one_compilation() {
-    let desk = desk_with_counting_compiler("");
-    desk.write("a.toy", "sleep 0.3; echo echo 1");
+    let dir = desk_with_counting_compiler("");
+    dir.write("a.toy", "sleep 0.3; echo echo 1");
     let start = || {
-        desk.command(crate::support::CPJUDGE)
+        dir.command(crate::support::CPJUDGE)
             .args(["test", "a.toy"])
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -80,51 +80,51 @@ fn runs_at_the_same_time_share_one_compilation() {
     for mut run in [start(), start(), start(), start()] {
         assert!(run.wait().unwrap().success());
     }
-    assert_eq!(compilations(&desk), 1);
+    assert_eq!(compilations(&dir), 1);
 }
 
 #[test]
 fn a_kill_while_compiling_leaves_nothing_that_is_used() {
-    let desk = desk_with_counting_compiler("");
-    let marker = desk.path("killed-once");
-    desk.write(
+    let dir = desk_with_counting_compiler("");
+    let marker = dir.path("killed-once");
+    dir.write(
         "a.toy",
         format!("printf ech; [ -e {0} ] || {{ touch {0}; sleep 30; }}; echo o 1", marker.display()),
     );
-    let mut run = desk.judge_command(&["test", "a.toy"]).stderr(Stdio::null()).spawn().unwrap();
+    let mut run = dir.judge_command(&["test", "a.toy"]).stderr(Stdio::null()).spawn().unwrap();
     wait_until("the compiler is half done", || marker.exists());
     run.kill().and_then(|()| run.wait()).unwrap();
-    desk.judge(&["test", "a.toy"]).is(0, &["AC"]);
-    assert_eq!(cached(&desk, "solution").len(), 1);
+    dir.judge(&["test", "a.toy"]).is(0, &["AC"]);
+    assert_eq!(cached(&dir, "solution").len(), 1);
 }
 
 #[test]
 fn the_cache_stays_within_its_size() {
-    let desk = desk_with_counting_compiler("cache_size = '250KiB'");
+    let dir = desk_with_counting_compiler("cache_size = '250KiB'");
     for number in 0..6 {
-        desk.write("a.toy", format!("echo 'echo 1; exit'; head -c 100000 /dev/zero # {number}"));
-        desk.judge(&["test", "a.toy"]).is(0, &["AC"]);
+        dir.write("a.toy", format!("echo 'echo 1; exit'; head -c 100000 /dev/zero # {number}"));
+        dir.judge(&["test", "a.toy"]).is(0, &["AC"]);
     }
-    assert_eq!(cached(&desk, "solution").len(), 2);
+    assert_eq!(cached(&dir, "solution").len(), 2);
 }
 
 #[test]
 fn without_a_cache_folder_it_still_works() {
-    let desk = desk_with_counting_compiler("");
-    desk.write("../cache", "a file")
+    let dir = desk_with_counting_compiler("");
+    dir.write("../cache", "a file")
         .judge(&["test", "a.toy"])
         .is(0, &["AC"])
         .says("builds are not kept");
-    assert_eq!(desk.temporary_files(), 0);
+    assert_eq!(dir.temporary_files(), 0);
 }
 
 #[test]
 fn compiling_has_its_own_limits() {
-    let desk = desk_with_counting_compiler("compile_time_limit = '300ms'");
-    desk.write("a.toy", "sleep 1.2; echo echo 1");
-    desk.judge(&["test", "a.toy", "--time-limit", "50ms"]).is(0, &["AC"]);
-    desk.write("a.toy", "sleep 30");
-    desk.judge(&["test", "a.toy"]).has_entries(1, &["CE"]).says("compile_time_limit");
+    let dir = desk_with_counting_compiler("compile_time_limit = '300ms'");
+    dir.write("a.toy", "sleep 1.2; echo echo 1");
+    dir.judge(&["test", "a.toy", "--time-limit", "50ms"]).is(0, &["AC"]);
+    dir.write("a.toy", "sleep 30");
+    dir.judge(&["test", "a.toy"]).has_entries(1, &["CE"]).says("compile_time_limit");
 }
 
 #[test]
@@ -132,29 +132,29 @@ fn headers_flags_and_include_paths_are_part_of_the_key() {
     if !has_tools(&["gcc"]) {
         return;
     }
-    let desk = Desk::with_case("", "1");
+    let dir = TestDir::with_case("", "1");
     let gives = |flags: &[&str], verdict| {
-        let judged = desk.judge(&[&["test", "a.c"], flags].concat());
+        let judged = dir.judge(&[&["test", "a.c"], flags].concat());
         judged.has_entries(i32::from(verdict != "AC"), &[verdict]);
     };
-    desk.write("cpjudge.toml", "include_paths = ['my lib']")
+    dir.write("cpjudge.toml", "include_paths = ['my lib']")
         .write("a.c", "#include <stdio.h>\n#include \"lib.h\"\nint main() { printf(\"%d\", X); }")
         .write("my lib/lib.h", "#include \"inner.h\"");
     for (value, verdict) in [("1", "AC"), ("2", "WA"), ("1", "AC")] {
-        desk.write("my lib/inner.h", format!("#ifndef X\n#define X {value}\n#endif"));
+        dir.write("my lib/inner.h", format!("#ifndef X\n#define X {value}\n#endif"));
         gives(&[], verdict);
     }
     gives(&["-D", "X=2"], "WA");
-    desk.write("lib.h", "#define X 3");
+    dir.write("lib.h", "#define X 3");
     gives(&[], "WA");
 }
 
 #[test]
 fn rust_modules_are_part_of_the_key() {
-    let desk = Desk::with_case("", "1");
-    desk.write("a.rs", "mod lib;\nfn main() { println!(\"{}\", lib::X) }");
-    desk.write("lib.rs", "pub const X: u8 = 1;").judge(&["test", "a.rs"]).is(0, &["AC"]);
-    desk.write("lib.rs", "pub const X: u8 = 2;").judge(&["test", "a.rs"]).is(1, &["WA"]);
+    let dir = TestDir::with_case("", "1");
+    dir.write("a.rs", "mod lib;\nfn main() { println!(\"{}\", lib::X) }");
+    dir.write("lib.rs", "pub const X: u8 = 1;").judge(&["test", "a.rs"]).is(0, &["AC"]);
+    dir.write("lib.rs", "pub const X: u8 = 2;").judge(&["test", "a.rs"]).is(1, &["WA"]);
 }
 
 #[test]
@@ -162,16 +162,16 @@ fn the_big_header_is_precompiled_once_and_changes_nothing() {
     if !has_tools(&["g++"]) {
         return;
     }
-    let desk = Desk::with_case("", "1");
+    let dir = TestDir::with_case("", "1");
     // With -H, the compiler marks a precompiled header that it uses with an exclamation mark.
-    desk.write("cpjudge.toml", "language.cpp.flags = '-H'");
+    dir.write("cpjudge.toml", "language.cpp.flags = '-H'");
     let include = "#include <bits/stdc++.h>\n";
-    desk.write("a.cpp", format!("{include}{include}int main() {{ std::cout << 1; }}"));
-    desk.judge(&["test", "a.cpp"]).is(0, &["AC"]).says("│ ! ");
+    dir.write("a.cpp", format!("{include}{include}int main() {{ std::cout << 1; }}"));
+    dir.judge(&["test", "a.cpp"]).is(0, &["AC"]).says("│ ! ");
     let main = "int main() { assert(false); std::cout << 1; }";
-    desk.write("a.cpp", format!("#define NDEBUG\n{include}{main}"));
-    desk.judge(&["test", "a.cpp"]).is(0, &["AC"]);
-    assert_eq!(cached(&desk, "stdc++.h.gch").len(), 1);
+    dir.write("a.cpp", format!("#define NDEBUG\n{include}{main}"));
+    dir.judge(&["test", "a.cpp"]).is(0, &["AC"]);
+    assert_eq!(cached(&dir, "stdc++.h.gch").len(), 1);
 }
 
 #[test]
@@ -179,12 +179,12 @@ fn a_header_that_appears_later_is_noticed() {
     if !has_tools(&["gcc"]) {
         return;
     }
-    let desk = Desk::with_case("", "1");
+    let dir = TestDir::with_case("", "1");
     let main = "#include <stdio.h>\n#include <x/m.h>\n#if __has_include(\"debug.h\")\n#error\n#endif\n\
                 int main() { printf(\"%d\", V); }";
-    desk.write("cpjudge.toml", "include_paths = ['one', 'two']").write("a.c", main);
-    desk.write("one/x/m.h", "#include \"v.h\"").write("two/v.h", "#define V 1");
-    desk.judge(&["test", "a.c"]).has_entries(0, &["AC"]);
-    desk.write("one/x/v.h", "#define V 2").judge(&["test", "a.c"]).has_entries(1, &["WA"]);
-    desk.write("debug.h", "").judge(&["test", "a.c"]).has_entries(1, &["CE"]);
+    dir.write("cpjudge.toml", "include_paths = ['one', 'two']").write("a.c", main);
+    dir.write("one/x/m.h", "#include \"v.h\"").write("two/v.h", "#define V 1");
+    dir.judge(&["test", "a.c"]).has_entries(0, &["AC"]);
+    dir.write("one/x/v.h", "#define V 2").judge(&["test", "a.c"]).has_entries(1, &["WA"]);
+    dir.write("debug.h", "").judge(&["test", "a.c"]).has_entries(1, &["CE"]);
 }

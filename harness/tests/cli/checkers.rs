@@ -1,17 +1,17 @@
 //! Checkers under each protocol.
 
-use crate::support::{Desk, Judged, has_tools};
+use crate::support::{Judged, TestDir, has_tools};
 
 fn check(script: &str, flags: &[&str]) -> Judged {
-    let desk = Desk::with_case("print mine|", "theirs\n");
+    let dir = TestDir::with_case("print mine|", "theirs\n");
     let only_mine = "{ cat $2 $3; cat; } 2>/dev/null | grep -q mine || exit 99";
-    desk.script("checker", &format!("{only_mine}\n{script}"))
+    dir.script("checker", &format!("{only_mine}\n{script}"))
         .puppet(&[&["--checker", "checker"], flags].concat())
 }
 
 #[test]
 fn each_protocol_hands_over_clean_files_in_its_own_order() {
-    let desk = Desk::with_case("\u{feff}print mine%0d|\r\n", "theirs\r\n");
+    let dir = TestDir::with_case("\u{feff}print mine%0d|\r\n", "theirs\r\n");
     let files = |output, answer| {
         format!("[ \"$(cat \"$1\" {output} {answer})\" = 'print mine%0d|\nmine\ntheirs' ]")
     };
@@ -20,8 +20,8 @@ fn each_protocol_hands_over_clean_files_in_its_own_order() {
         ("cms", files("$3", "$2") + " && echo 1.0"),
         ("icpc", files("-", "$2") + " && echo hello >\"$3\"judgemessage.txt && exit 42"),
     ] {
-        desk.script("checker", &script);
-        desk.puppet(&["--checker", "checker", "--protocol", protocol]).is(0, &["AC"]);
+        dir.script("checker", &script);
+        dir.puppet(&["--checker", "checker", "--protocol", protocol]).is(0, &["AC"]);
     }
 }
 
@@ -88,27 +88,27 @@ fn a_checkers_own_failure_is_je() {
 #[test]
 fn a_python_traceback_is_a_crash_and_a_bare_exit_is_not() {
     if has_tools(&["python3"]) {
-        let desk = Desk::with_case("", "");
-        desk.write("check.py", "int('x')")
+        let dir = TestDir::with_case("", "");
+        dir.write("check.py", "int('x')")
             .puppet(&["--checker", "check.py"])
             .is(2, &["JE"])
             .says("ValueError");
-        desk.write("check.py", "exit(1)").puppet(&["--checker", "check.py"]).is(1, &["WA"]);
+        dir.write("check.py", "exit(1)").puppet(&["--checker", "check.py"]).is(1, &["WA"]);
     }
 }
 
 #[test]
 fn a_checker_from_problem_toml_is_built_from_source() {
-    let desk = Desk::with_case("print 1", "2");
-    desk.write("tests/problem.toml", "title = 'A'\nchecker = 'check.rs'\nprotocol = 'icpc'");
-    desk.puppet(&[]).has_entries(2, &["JE"]).says("tests/check.rs: No such file");
+    let dir = TestDir::with_case("print 1", "2");
+    dir.write("tests/problem.toml", "title = 'A'\nchecker = 'check.rs'\nprotocol = 'icpc'");
+    dir.puppet(&[]).has_entries(2, &["JE"]).says("tests/check.rs: No such file");
     let checker = r#"fn main() {
         let output = std::io::read_to_string(std::io::stdin()).unwrap();
         std::process::exit(if output.trim() == "1" { 42 } else { 43 })
     }"#;
-    desk.write("tests/check.rs", checker).puppet(&[]).is(0, &["AC"]);
-    desk.write("tests/check.rs", "").puppet(&[]).has_entries(2, &["JE"]).says("it is empty");
-    desk.write("tests/check.rs", "fn main() { oops }")
+    dir.write("tests/check.rs", checker).puppet(&[]).is(0, &["AC"]);
+    dir.write("tests/check.rs", "").puppet(&[]).has_entries(2, &["JE"]).says("it is empty");
+    dir.write("tests/check.rs", "fn main() { oops }")
         .puppet(&[])
         .has_entries(2, &["JE"])
         .says("`oops`");
@@ -116,15 +116,15 @@ fn a_checker_from_problem_toml_is_built_from_source() {
 
 #[test]
 fn a_checker_cannot_pass_a_crash_or_a_case_without_an_answer() {
-    let desk = Desk::with_case("exit 1", "");
-    desk.write("tests/2.in", "").script("checker", "exit 0");
-    desk.puppet(&["--checker", "checker"]).is(2, &["RE", "UNCHECKED"]);
+    let dir = TestDir::with_case("exit 1", "");
+    dir.write("tests/2.in", "").script("checker", "exit 0");
+    dir.puppet(&["--checker", "checker"]).is(2, &["RE", "UNCHECKED"]);
 }
 
 #[test]
 fn a_checker_that_accepts_nonsense_passes_nothing() {
-    let desk = Desk::with_case("print 7 YES", "3 NO");
-    desk.case("2", "print 4", "");
+    let dir = TestDir::with_case("print 7 YES", "3 NO");
+    dir.case("2", "print 4", "");
     for (protocol, script) in [
         ("testlib", "echo expected 3; echo WA"),
         ("testlib", "read n rest <$2; echo got $((n + 0)), not right"),
@@ -132,7 +132,7 @@ fn a_checker_that_accepts_nonsense_passes_nothing() {
         ("icpc", "exit 42"),
         ("cms", "echo 1.0"),
     ] {
-        let judged = desk.script("c", script).puppet(&["--checker", "c", "--protocol", protocol]);
+        let judged = dir.script("c", script).puppet(&["--checker", "c", "--protocol", protocol]);
         judged.is(2, &["UNCHECKED"; 2]).says("plainly wrong").never_says("--bless");
     }
 }
@@ -152,7 +152,7 @@ fn a_testlib_rejection_may_quote_anything() {
 
 #[test]
 fn a_failed_assertion_rejects_and_names_its_claim() {
-    let desk = Desk::with_case("print 1", "2");
+    let dir = TestDir::with_case("print 1", "2");
     for (tool, file, code, claim) in [
         ("rustc", "c.rs", "fn main() { assert!(std::env::args().len() == 9) }", "len() == 9"),
         (
@@ -177,23 +177,23 @@ fn a_failed_assertion_rejects_and_names_its_claim() {
         ("node", "c.js", "require('assert')(false, 'why')", "why"),
     ] {
         if has_tools(&[tool]) {
-            let judged = desk.write(file, code).puppet(&["--checker", file]);
+            let judged = dir.write(file, code).puppet(&["--checker", file]);
             judged.is(1, &["WA"]).says("assertion failed").says(claim);
-            desk.puppet(&["--interactor", file]).is(1, &["WA"]).says("interactor's assertion");
+            dir.puppet(&["--interactor", file]).is(1, &["WA"]).says("interactor's assertion");
         }
     }
-    desk.write("c.rs", "fn main() { panic!() }").puppet(&["--checker", "c.rs"]).is(2, &["JE"]);
+    dir.write("c.rs", "fn main() { panic!() }").puppet(&["--checker", "c.rs"]).is(2, &["JE"]);
 }
 
 #[test]
 fn a_cph_checker_gets_two_arguments_and_answers_by_its_exit_code() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let tests = r#"[{"input": "1", "output": ""}, {"input": "2", "output": ""}]"#;
-    desk.write(".cph/.a.sh_0.prob", format!(r#"{{"customCheckerPath": " c ", "tests": {tests}}}"#));
-    desk.script("a.sh", "printf 1").script("c", "echo WA; [ $# = 2 ] && cmp $1 $2 || exit 9");
-    desk.judge(&["test", "a.sh"]).is(1, &["AC", "WA"]);
-    desk.script("three", "[ $# = 3 ] && grep -qx 1 $2");
-    desk.judge(&["test", "a.sh", "--checker", "three"]).is(0, &["AC", "AC"]);
+    dir.write(".cph/.a.sh_0.prob", format!(r#"{{"customCheckerPath": " c ", "tests": {tests}}}"#));
+    dir.script("a.sh", "printf 1").script("c", "echo WA; [ $# = 2 ] && cmp $1 $2 || exit 9");
+    dir.judge(&["test", "a.sh"]).is(1, &["AC", "WA"]);
+    dir.script("three", "[ $# = 3 ] && grep -qx 1 $2");
+    dir.judge(&["test", "a.sh", "--checker", "three"]).is(0, &["AC", "AC"]);
 }
 
 #[test]

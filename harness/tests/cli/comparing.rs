@@ -1,14 +1,14 @@
 //! Which outputs match which answers.
 
-use crate::support::{Desk, Judged};
+use crate::support::{Judged, TestDir};
 
 /// Judges (answer, output) pairs. The output is in the puppet's notation.
 fn compare(pairs: &[(&str, &str)], flags: &[&str]) -> Judged {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (number, (answer, output)) in pairs.iter().enumerate() {
-        desk.case(&number.to_string(), format!("print {output}\n"), answer);
+        dir.case(&number.to_string(), format!("print {output}\n"), answer);
     }
-    desk.puppet(flags)
+    dir.puppet(flags)
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn the_mismatch_is_the_first_wrong_character_of_the_output() {
 
 #[test]
 fn lines_that_pass_a_loose_comparison_are_not_drawn_as_different() {
-    let desk = Desk::with_case("cat\n9.0\nyes\n3.0\n", "2.0\nYES\n3.0000001\n");
-    let judged = desk.puppet(&["--tolerance", "1e-6", "--ignore-case"]);
+    let dir = TestDir::with_case("cat\n9.0\nyes\n3.0\n", "2.0\nYES\n3.0000001\n");
+    let judged = dir.puppet(&["--tolerance", "1e-6", "--ignore-case"]);
     judged.is(1, &["WA"]).says("+ 1 │ 9.0").never_says("+ 2 │").never_says("+ 3 │");
 }

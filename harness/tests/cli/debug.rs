@@ -1,14 +1,14 @@
 //! `--debug`.
 
-use crate::support::{Desk, has_tools};
+use crate::support::{TestDir, has_tools};
 
 #[test]
 fn bugs_that_pass_unnoticed_are_found_with_their_line() {
     if !has_tools(&["g++"]) {
         return;
     }
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "a.cpp",
         r#"#include <cstdio>
 #include <vector>
@@ -27,10 +27,10 @@ int main() {
 "#,
     );
     for name in ["0", "1", "2", "3"] {
-        desk.case(name, name, "");
+        dir.case(name, name, "");
     }
-    desk.judge(&["test", "a.cpp"]).is(0, &["AC"; 4]);
-    let judged = desk.judge(&["test", "a.cpp", "--debug"]);
+    dir.judge(&["test", "a.cpp"]).is(0, &["AC"; 4]);
+    let judged = dir.judge(&["test", "a.cpp", "--debug"]);
     judged
         .is(1, &["AC", "RE", "RE", "RE"])
         .says("if (n == 1) x = 2147483647 + n;")
@@ -44,24 +44,24 @@ int main() {
 
 #[test]
 fn rust_gets_overflow_checks() {
-    let desk = Desk::with_case("", "0");
-    desk.write("a.rs", "fn main() {\n    println!(\"{}\", std::hint::black_box(255u8) + 1);\n}");
-    desk.judge(&["test", "a.rs"]).is(0, &["AC"]);
-    desk.judge(&["test", "a.rs", "--debug"]).is(1, &["RE"]).says("with overflow").says("at a.rs:2");
+    let dir = TestDir::with_case("", "0");
+    dir.write("a.rs", "fn main() {\n    println!(\"{}\", std::hint::black_box(255u8) + 1);\n}");
+    dir.judge(&["test", "a.rs"]).is(0, &["AC"]);
+    dir.judge(&["test", "a.rs", "--debug"]).is(1, &["RE"]).says("with overflow").says("at a.rs:2");
 }
 
 #[test]
 fn limits_are_relaxed() {
-    let desk = Desk::with_case("touch 40\nspin 300", "");
-    desk.puppet(&["--time-limit", "200ms", "--memory-limit", "32", "--debug"]).is(0, &["AC"]);
+    let dir = TestDir::with_case("touch 40\nspin 300", "");
+    dir.puppet(&["--time-limit", "200ms", "--memory-limit", "32", "--debug"]).is(0, &["AC"]);
 }
 
 #[test]
 fn the_librarys_message_is_whole() {
     if has_tools(&["g++"]) {
-        let desk = Desk::with_case("", "");
-        desk.write("a.cpp", "#include <vector>\nint main() { return std::vector<int>(3)[5]; }");
-        let judged = desk.judge(&["test", "a.cpp", "--debug"]);
+        let dir = TestDir::with_case("", "");
+        dir.write("a.cpp", "#include <vector>\nint main() { return std::vector<int>(3)[5]; }");
+        let judged = dir.judge(&["test", "a.cpp", "--debug"]);
         let message = judged.is(1, &["RE"]).first()["message"].as_str().unwrap();
         assert!(message.contains("index 5, but container only holds 3 elements."), "{message}");
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -33,26 +33,26 @@ fn the_page_shows_every_spec_as_it_is() {
 
 #[test]
 fn each_planted_bug_is_found_and_made_small() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for example in entries(&root().join("examples")) {
         let folder = example.to_str().unwrap();
-        desk.judge(&["verify", folder]).exits(0).says("inputs are valid");
+        dir.judge(&["verify", folder]).exits(0).says("inputs are valid");
         let stress = |solution: &Path, runs| {
-            let mut command = desk.judge_command(&["stress", folder, "--save", "found"]);
+            let mut command = dir.judge_command(&["stress", folder, "--save", "found"]);
             command.args(["--runs", runs, "--solution"]).arg(solution).env_remove("RUST_BACKTRACE");
-            desk.finish(&mut command)
+            dir.finish(&mut command)
         };
         // So few runs are all small; larger inputs would keep the brute force busy.
         stress(&example.join("solution.rs"), "7").exits(0).never_says("no answer");
         for wrong in entries(&example.join("wrong")) {
             let judged = stress(&wrong, "5000");
-            let input = desk.read(judged.exits(1).json["hunt"]["saved"].as_str().unwrap());
+            let input = dir.read(judged.exits(1).json["hunt"]["saved"].as_str().unwrap());
             assert!(input.lines().count() <= 10, "{}:\n{input}", wrong.display());
             let saved = judged.json["hunt"]["saved"].as_str().unwrap();
             let right = example.join("solution.rs");
             // `shrink` refuses an invalid input, and passes one on which the solution is right.
             let again = ["shrink", folder, "--save", "found", "--input", saved];
-            desk.finish(desk.judge_command(&again).arg("--solution").arg(right)).exits(0);
+            dir.finish(dir.judge_command(&again).arg("--solution").arg(right)).exits(0);
         }
     }
 }

@@ -12,20 +12,20 @@ use rustix::fs::{CWD, FileType, Mode};
 use walkdir::WalkDir;
 
 use crate::icpc::package;
-use crate::support::{Desk, Judged};
+use crate::support::{Judged, TestDir};
 
 const ON_PACKAGE: &str = "test p --solution a";
 const NEW_FORMAT: &str = "problem_format_version: 2025-09\n";
 
 /// A solution `a` that passes both `tests/` and the package `p`.
-fn desk() -> Desk {
-    let desk = package(&format!("{NEW_FORMAT}limits: {{time_limit: 9}}"), &["secret/1"]);
-    desk.case("1", "x", "x").script("a", "cat").write("input.spec", "n in 1..9");
-    desk
+fn dir() -> TestDir {
+    let dir = package(&format!("{NEW_FORMAT}limits: {{time_limit: 9}}"), &["secret/1"]);
+    dir.case("1", "x", "x").script("a", "cat").write("input.spec", "n in 1..9");
+    dir
 }
 
-fn run(desk: &Desk, command: &str) -> Judged {
-    desk.run(&command.split(' ').collect::<Vec<_>>())
+fn run(dir: &TestDir, command: &str) -> Judged {
+    dir.run(&command.split(' ').collect::<Vec<_>>())
 }
 
 fn make_pipe(path: &Path) {
@@ -52,25 +52,25 @@ fn a_file_that_is_too_large_or_has_no_end_is_refused() {
         ("a.c", "bundle a.c", "16 MiB"),
         ("a.java", "test a.java --tests tests", "64 MiB"),
     ] {
-        let desk = desk();
-        let path = desk.write("toj/res/x", "").write(name, "").path(name);
+        let dir = dir();
+        let path = dir.write("toj/res/x", "").write(name, "").path(name);
         let (number, unit) = limit.split_once(' ').unwrap();
         let bytes = number.parse::<u64>().unwrap() << if unit == "KiB" { 10 } else { 20 };
         File::create(&path).unwrap().set_len(bytes + 1).unwrap();
-        run(&desk, command).exits(2).says(&format!("{name}: larger than the limit of {limit}"));
+        run(&dir, command).exits(2).says(&format!("{name}: larger than the limit of {limit}"));
         for make in [make_pipe, |path: &Path| symlink("/dev/zero", path).unwrap()] {
             fs::remove_file(&path).unwrap();
             make(&path);
-            run(&desk, command).exits(2).says(&format!("{name}: not a"));
+            run(&dir, command).exits(2).says(&format!("{name}: not a"));
         }
     }
 }
 
 #[test]
 fn an_oversized_source_is_refused_unread() {
-    let desk = desk();
+    let dir = dir();
     // Reading a terabyte, even of a hole, would never end.
-    File::create(desk.path("big.rs")).unwrap().set_len(1 << 40).unwrap();
+    File::create(dir.path("big.rs")).unwrap().set_len(1 << 40).unwrap();
     for command in [
         "test big.rs --tests tests",
         "test big.rs --tests tests --language c",
@@ -83,11 +83,11 @@ fn an_oversized_source_is_refused_unread() {
         "stress --solution a --reference big.rs --spec input.spec",
         "scale --solution big.rs --spec input.spec",
     ] {
-        run(&desk, command).exits(2).says("big.rs: larger than the limit of 64 MiB");
+        run(&dir, command).exits(2).says("big.rs: larger than the limit of 64 MiB");
     }
-    fs::create_dir_all(desk.path("p/submissions/accepted")).unwrap();
-    fs::rename(desk.path("big.rs"), desk.path("p/submissions/accepted/big.rs")).unwrap();
-    run(&desk, "verify p --shard 1/1").exits(2).says("larger than the limit of 64 MiB");
+    fs::create_dir_all(dir.path("p/submissions/accepted")).unwrap();
+    fs::rename(dir.path("big.rs"), dir.path("p/submissions/accepted/big.rs")).unwrap();
+    run(&dir, "verify p --shard 1/1").exits(2).says("larger than the limit of 64 MiB");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn deep_nesting_is_refused() {
         ("a.prob", "test a --tests a.prob", deep("{\"a\": ", "["), "not a CPH problem"),
         ("shard.json", "merge shard.json", deep("{\"a\": ", "["), "not a report"),
     ] {
-        run(desk().write("toj/res/x", "").write(name, text), command)
+        run(dir().write("toj/res/x", "").write(name, text), command)
             .exits(2)
             .says(name)
             .says(cause);
@@ -126,13 +126,13 @@ fn ladder(line: impl Fn(u32, u32) -> String) -> String {
 fn aliases_and_entities_cannot_multiply() {
     let aliases = ladder(|own, last| format!("a{own}: &a{own} [*a{last}, *a{last}]"));
     for (first, cause) in [("x".into(), "250000 values"), ("x".repeat(9999), "limit of 4 MiB")] {
-        run(desk().write("p/problem.yaml", format!("a0: &a0 {first}\n{aliases}")), ON_PACKAGE)
+        run(dir().write("p/problem.yaml", format!("a0: &a0 {first}\n{aliases}")), ON_PACKAGE)
             .exits(2)
             .says("p/problem.yaml: with its aliases")
             .says(cause);
     }
     let entities = "<!DOCTYPE a [<!ENTITY b 'c'><!ENTITY d '&b;&b;'>]><a>&d;</a>";
-    run(desk().write("p/problem.xml", entities), ON_PACKAGE)
+    run(dir().write("p/problem.xml", entities), ON_PACKAGE)
         .exits(2)
         .says("p/problem.xml: XML with DTD");
 }
@@ -144,21 +144,21 @@ fn constants_cannot_multiply() {
     let large = "x".repeat(1 << 20);
     let config =
         format!("{NEW_FORMAT}limits: {{time_limit: 9}}\nconstants:\n{doubling}  large: {large}");
-    let desk = desk();
-    desk.write("p/problem.yaml", config).write("p/data/secret/1.yaml", "args: ['{{{c00}}}']");
-    desk.script("b", "[ $1 = '{{{c01}}{{c01}}}' ] && cat");
-    run(&desk, "test p --solution b").exits(0);
+    let dir = dir();
+    dir.write("p/problem.yaml", config).write("p/data/secret/1.yaml", "args: ['{{{c00}}}']");
+    dir.script("b", "[ $1 = '{{{c01}}{{c01}}}' ] && cat");
+    run(&dir, "test p --solution b").exits(0);
 
-    desk.script("p/output_validator/run", &"# {{large}}\n".repeat(1000));
-    run(&desk, ON_PACKAGE)
+    dir.script("p/output_validator/run", &"# {{large}}\n".repeat(1000));
+    run(&dir, ON_PACKAGE)
         .exits(2)
         .says("run: with its constants, it is larger than the limit of 64");
-    desk.write("p/data/secret/1.yaml", "# {{large}}\n".repeat(1000));
-    run(&desk, ON_PACKAGE)
+    dir.write("p/data/secret/1.yaml", "# {{large}}\n".repeat(1000));
+    run(&dir, ON_PACKAGE)
         .exits(2)
         .says("1.yaml: with its constants, it is larger than the limit of 4");
-    desk.write("p/problem.yaml", format!("{NEW_FORMAT}constants: {{{}: 1}}", "x".repeat(257)));
-    run(&desk, ON_PACKAGE).exits(2).says("p/problem.yaml: a constant's name is over 256 bytes");
+    dir.write("p/problem.yaml", format!("{NEW_FORMAT}constants: {{{}: 1}}", "x".repeat(257)));
+    run(&dir, ON_PACKAGE).exits(2).says("p/problem.yaml: a constant's name is over 256 bytes");
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn a_file_cannot_list_too_many_tests() {
         ),
         ("p/problem.xml", ON_PACKAGE, format!("<problem><judging>{testset}</judging></problem>")),
     ] {
-        let judged = run(desk().write("toj/res/x", "").write(name, text), command);
+        let judged = run(dir().write("toj/res/x", "").write(name, text), command);
         judged.exits(2).says(name).says("more than the limit of 100000 tests");
     }
 }
@@ -195,7 +195,7 @@ fn xml_cannot_have_too_many_attributes_or_groups() {
         (format!("<testset name='tests'><tests>{tests}</tests></testset>"), "1000 groups"),
     ] {
         let xml = format!("<problem><judging>{inside}</judging></problem>");
-        let judged = run(desk().write("p/problem.xml", xml), ON_PACKAGE);
+        let judged = run(dir().write("p/problem.xml", xml), ON_PACKAGE);
         judged.exits(2).says("p/problem.xml: ").says(&format!("more than the limit of {limit}"));
     }
 }
@@ -210,10 +210,10 @@ fn an_archive_cannot_have_huge_names_or_deep_folders() {
             let contents = io::repeat(b'x').take(size);
             tar.append_data(&mut header, format!("{name}.{ending}"), contents).unwrap();
         }
-        let desk = desk();
-        desk.write("t.tgz", tar.into_inner().unwrap().finish().unwrap());
-        let judged = run(&desk, "test a --tests t.tgz");
-        assert_eq!(desk.temporary_files(), 0);
+        let dir = dir();
+        dir.write("t.tgz", tar.into_inner().unwrap().finish().unwrap());
+        let judged = run(&dir, "test a --tests t.tgz");
+        assert_eq!(dir.temporary_files(), 0);
         judged
     };
     judge(&format!("{}1", "d/".repeat(63)), 2 << 20).exits(0);
@@ -228,9 +228,9 @@ fn an_archive_cannot_have_huge_names_or_deep_folders() {
 #[test]
 fn a_checkers_files_cannot_hang_the_judge_or_hide_a_score() {
     let judge = |script: &str| {
-        let desk = desk();
-        desk.script("check", &format!("grep -q x || exit 43; cd $3; {script}; exit 42"));
-        desk.judge(&["test", "a", "--checker", "check", "--protocol", "icpc"])
+        let dir = dir();
+        dir.script("check", &format!("grep -q x || exit 43; cd $3; {script}; exit 42"));
+        dir.judge(&["test", "a", "--checker", "check", "--protocol", "icpc"])
     };
     for script in ["mkfifo score.txt", "ln -s /dev/zero score.txt", "mkdir score.txt"] {
         judge(script).is(2, &["JE"]).says("left a score.txt that is not a regular file");
@@ -241,34 +241,34 @@ fn a_checkers_files_cannot_hang_the_judge_or_hide_a_score() {
 }
 
 /// A language for `a.x`, whose compiler runs `script` on its list of files, and logs that it ran.
-fn compiled_by(script: &str) -> Desk {
-    let desk = desk();
-    let log = desk.path("log").display().to_string();
-    desk.script("cc", &format!("echo >>{log}; echo \"a: $2\" >$1; {script}")).write("a.x", "");
+fn compiled_by(script: &str) -> TestDir {
+    let dir = dir();
+    let log = dir.path("log").display().to_string();
+    dir.script("cc", &format!("echo >>{log}; echo \"a: $2\" >$1; {script}")).write("a.x", "");
     let mut config =
         String::from("[language.x]\nextensions = ['x']\nrun = 'cat'\nself_contained = true\n");
-    writeln!(config, "compile = '{} {{deps}} {{source}}'", desk.path("cc").display()).unwrap();
-    desk.write("cpjudge.toml", config);
-    desk
+    writeln!(config, "compile = '{} {{deps}} {{source}}'", dir.path("cc").display()).unwrap();
+    dir.write("cpjudge.toml", config);
+    dir
 }
 
 #[test]
 fn a_build_whose_files_cannot_be_read_is_made_again() {
-    let builds = |desk: &Desk| {
-        run(desk, "test a.x --sandbox off").exits(0);
-        desk.read("log").len()
+    let builds = |dir: &TestDir| {
+        run(dir, "test a.x --sandbox off").exits(0);
+        dir.read("log").len()
     };
     for script in ["rm $1; mkfifo $1", "ln -sf /dev/zero $1", "truncate -s 65M $1"] {
-        let desk = compiled_by(script);
-        assert_eq!([builds(&desk), builds(&desk)], [1, 2], "{script}");
+        let dir = compiled_by(script);
+        assert_eq!([builds(&dir), builds(&dir)], [1, 2], "{script}");
     }
-    let desk = compiled_by("");
-    assert_eq!([builds(&desk), builds(&desk)], [1, 1]);
-    for entry in WalkDir::new(desk.path("../cache")).into_iter().flatten().collect::<Vec<_>>() {
+    let dir = compiled_by("");
+    assert_eq!([builds(&dir), builds(&dir)], [1, 1]);
+    for entry in WalkDir::new(dir.path("../cache")).into_iter().flatten().collect::<Vec<_>>() {
         if entry.file_name() == "record.json" {
             fs::remove_file(entry.path()).unwrap();
             make_pipe(entry.path());
         }
     }
-    assert_eq!(builds(&desk), 2);
+    assert_eq!(builds(&dir), 2);
 }

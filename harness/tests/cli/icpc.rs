@@ -4,27 +4,27 @@ use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, Judged, has_tools};
+use crate::support::{Judged, TestDir, has_tools};
 
 pub const NEW: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 0.2}\n";
 
 /// A package `p` in which each case's answer is its input.
-pub fn package(config: &str, cases: &[&str]) -> Desk {
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", config);
+pub fn package(config: &str, cases: &[&str]) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", config);
     for case in cases {
         let text = format!("{}\n", case.rsplit('/').next().unwrap());
-        desk.write(&format!("p/data/{case}.in"), &text).write(&format!("p/data/{case}.ans"), &text);
+        dir.write(&format!("p/data/{case}.in"), &text).write(&format!("p/data/{case}.ans"), &text);
     }
-    desk
+    dir
 }
 
-pub fn test(desk: &Desk, script: &str) -> Judged {
-    desk.script("a", script).judge(&["test", "p", "--solution", "a"])
+pub fn test(dir: &TestDir, script: &str) -> Judged {
+    dir.script("a", script).judge(&["test", "p", "--solution", "a"])
 }
 
-pub fn submit(desk: &Desk, name: &str, script: &str) {
-    desk.write(&format!("p/submissions/{name}.sh"), format!("#!/bin/sh\nread x\n{script}\n"));
+pub fn submit(dir: &TestDir, name: &str, script: &str) {
+    dir.write(&format!("p/submissions/{name}.sh"), format!("#!/bin/sh\nread x\n{script}\n"));
 }
 
 /// Fails the cases that match a shell pattern.
@@ -43,15 +43,15 @@ fn passed(judged: &Judged) -> Vec<&Value> {
 
 #[test]
 fn cases_are_in_lexicographic_order_and_inputs_stay_as_they_are() {
-    let desk = package(NEW, &["secret/2", "secret/10", "sample/1", "other/x", "secret/.hidden"]);
-    desk.write("p/data/secret/2.out", "an example").write("p/data/sample/1.in.download", "");
-    symlink("2.in", desk.path("p/data/secret/3.in")).unwrap();
-    symlink("2.ans", desk.path("p/data/secret/3.ans")).unwrap();
-    let judged = test(&desk, "cat");
+    let dir = package(NEW, &["secret/2", "secret/10", "sample/1", "other/x", "secret/.hidden"]);
+    dir.write("p/data/secret/2.out", "an example").write("p/data/sample/1.in.download", "");
+    symlink("2.in", dir.path("p/data/secret/3.in")).unwrap();
+    symlink("2.ans", dir.path("p/data/secret/3.ans")).unwrap();
+    let judged = test(&dir, "cat");
     assert_eq!(judged.is(0, &["AC"; 4]).names(), ["sample/1", "secret/10", "secret/2", "secret/3"]);
-    desk.write("p/data/secret/2.in", "a\r\n").write("p/data/secret/2.ans", "3");
-    test(&desk, "wc -c").is(1, &["WA", "WA", "AC", "AC"]);
-    desk.judge(&["test", "p", "a", "--bless"]).exits(2).says("never writes into a package");
+    dir.write("p/data/secret/2.in", "a\r\n").write("p/data/secret/2.ans", "3");
+    test(&dir, "wc -c").is(1, &["WA", "WA", "AC", "AC"]);
+    dir.judge(&["test", "p", "a", "--bless"]).exits(2).says("never writes into a package");
 }
 
 #[test]
@@ -68,47 +68,47 @@ fn the_default_validator_obeys_its_flags() {
         ("float_relative_tolerance 0.1", "100", "1.09e2", "AC"),
         ("float_tolerance 0.1", "inf", "1e308", "WA"),
     ] {
-        let desk =
+        let dir =
             package(&format!("validator_flags: {flags}\nlimits: {{time_limit: 5}}"), &["secret/1"]);
-        desk.write("p/data/secret/1.in", output).write("p/data/secret/1.ans", answer);
-        test(&desk, "cat").is(i32::from(verdict != "AC"), &[verdict]);
+        dir.write("p/data/secret/1.in", output).write("p/data/secret/1.ans", answer);
+        test(&dir, "cat").is(i32::from(verdict != "AC"), &[verdict]);
     }
-    let desk = package(NEW, &["secret/a", "secret/b"]);
-    desk.write("p/data/secret/b.yaml", "output_validator_args: [case_sensitive]");
-    test(&desk, "tr a-z A-Z").is(1, &["AC", "WA"]);
-    desk.write("p/data/test_group.yaml", "output_validator_args: [fuzzy]");
-    test(&desk, "cat").has_entries(2, &["JE"]).says("no flag `fuzzy`");
+    let dir = package(NEW, &["secret/a", "secret/b"]);
+    dir.write("p/data/secret/b.yaml", "output_validator_args: [case_sensitive]");
+    test(&dir, "tr a-z A-Z").is(1, &["AC", "WA"]);
+    dir.write("p/data/test_group.yaml", "output_validator_args: [fuzzy]");
+    test(&dir, "cat").has_entries(2, &["JE"]).says("no flag `fuzzy`");
 }
 
 #[test]
 fn custom_validators_are_built_from_copies_and_all_must_accept() {
-    let desk =
+    let dir =
         package("validation: custom\nvalidator_flags: one\nlimits: {time_limit: 5}", &["secret/1"]);
-    desk.write("p/data/testdata.yaml", "output_validator_flags: two")
+    dir.write("p/data/testdata.yaml", "output_validator_flags: two")
         .write("p/output_validators/a/build", "#!/bin/sh\r\ncp check run\r\n")
         .write("p/output_validators/a/check", "#!/bin/sh\n[ \"$4 $5\" = 'one two' ] && exit 42")
         .write(
             "p/output_validators/b.sh",
             "#!/bin/sh\ngrep -q good && exit 42; echo bad >$3/judgemessage.txt; exit 43",
         );
-    test(&desk, "echo good").is(0, &["AC"]);
-    test(&desk, "cat").is(1, &["WA"]).says("bad");
-    assert!(!desk.path("p/output_validators/a/run").exists());
+    test(&dir, "echo good").is(0, &["AC"]);
+    test(&dir, "cat").is(1, &["WA"]).says("bad");
+    assert!(!dir.path("p/output_validators/a/run").exists());
 }
 
 #[test]
 fn multi_pass_and_interactive_problems_run() {
-    let desk = package(&format!("{NEW}type: multi-pass"), &["secret/1"]);
+    let dir = package(&format!("{NEW}type: multi-pass"), &["secret/1"]);
     let again =
         "read x; [ $x = 3 ] && exit 42; [ $x -gt 3 ] && exit 43; echo $x >$3/nextpass.in; exit 42";
-    desk.write("p/output_validator/v.sh", format!("#!/bin/sh\n{again}"));
-    test(&desk, "read x; echo $((x + 1))").is(0, &["AC"]);
-    test(&desk, "read x; echo $((x * 2))").is(1, &["WA"]).says("pass 2");
-    test(&desk, "cat").is(2, &["JE"]).says("more than 2 runs");
+    dir.write("p/output_validator/v.sh", format!("#!/bin/sh\n{again}"));
+    test(&dir, "read x; echo $((x + 1))").is(0, &["AC"]);
+    test(&dir, "read x; echo $((x * 2))").is(1, &["WA"]).says("pass 2");
+    test(&dir, "cat").is(2, &["JE"]).says("more than 2 runs");
 
-    desk.write("p/problem.yaml", format!("{NEW}type: multi-pass interactive"));
-    desk.write("p/output_validator/v.sh", format!("#!/bin/sh\ncat $1; {again}"));
-    test(&desk, "read x; echo $((x + 1))").is(0, &["AC"]);
+    dir.write("p/problem.yaml", format!("{NEW}type: multi-pass interactive"));
+    dir.write("p/output_validator/v.sh", format!("#!/bin/sh\ncat $1; {again}"));
+    test(&dir, "read x; echo $((x + 1))").is(0, &["AC"]);
 }
 
 #[test]
@@ -116,92 +116,92 @@ fn included_files_constants_and_case_files_reach_the_solution() {
     if !has_tools(&["gcc"]) {
         return;
     }
-    let desk = package(&format!("{NEW}constants: {{step: 4}}"), &["secret/9"]);
+    let dir = package(&format!("{NEW}constants: {{step: 4}}"), &["secret/9"]);
     let main = "#include <stdio.h>\nint f(int);\nint main(int c, char **v) { int x; \
                 fscanf(fopen(v[1], \"r\"), \"%d\", &x); printf(\"%d\", f(x) + {{step}}); }";
-    desk.write("p/include/c/main.c", main)
+    dir.write("p/include/c/main.c", main)
         .write("p/data/secret/9.files/extra", "5")
         .write("p/data/secret/9.yaml", "args: [extra]")
         .write("p/submissions/accepted/two/f.c", "#include \"g.h\"\nint f(int x) { return G; }")
         .write("p/submissions/accepted/two/g.h", "#define G x");
-    desk.judge(&["verify", "p"]).is(0, &["AC"]);
-    desk.write("a.c", "int f(int x) { return x; }").judge(&["test", "p", "a.c"]).is(0, &["AC"]);
+    dir.judge(&["verify", "p"]).is(0, &["AC"]);
+    dir.write("a.c", "int f(int x) { return x; }").judge(&["test", "p", "a.c"]).is(0, &["AC"]);
 }
 
 #[test]
 fn submissions_must_meet_their_class_and_their_own_rules() {
-    let desk = package(NEW, &["sample/1", "secret/2"]);
-    submit(&desk, "accepted/right", "echo $x");
-    submit(&desk, "rejected/crash", "exit 1");
-    submit(&desk, "time_limit_exceeded/late", "[ $x = 1 ] || sleep 30; echo $x");
-    submit(&desk, "wrong_answer/one", "echo 1");
-    let verify = || desk.judge(&["verify", "p"]);
+    let dir = package(NEW, &["sample/1", "secret/2"]);
+    submit(&dir, "accepted/right", "echo $x");
+    submit(&dir, "rejected/crash", "exit 1");
+    submit(&dir, "time_limit_exceeded/late", "[ $x = 1 ] || sleep 30; echo $x");
+    submit(&dir, "wrong_answer/one", "echo 1");
+    let verify = || dir.judge(&["verify", "p"]);
     verify().has_entries(0, &["AC", "RE", "TLE", "WA"]);
 
-    std::fs::remove_dir_all(desk.path("p/submissions/time_limit_exceeded")).unwrap();
-    submit(&desk, "wrong_answer/then-crash", "[ $x = 1 ] && echo no");
-    desk.write(
+    std::fs::remove_dir_all(dir.path("p/submissions/time_limit_exceeded")).unwrap();
+    submit(&dir, "wrong_answer/then-crash", "[ $x = 1 ] && echo no");
+    dir.write(
         "p/submissions/submissions.yaml",
         "'*/{crash,right}.sh':\n  sample: {permitted: [AC]}",
     );
     let judged = verify();
     assert_eq!(passed(judged.exits(1).says("but secret/2 is RE")), [true, false, true, false]);
-    desk.write("p/submissions/submissions.yaml", "wrong_answer: {permitted: [AC, WA, RTE]}");
+    dir.write("p/submissions/submissions.yaml", "wrong_answer: {permitted: [AC, WA, RTE]}");
     verify().exits(0);
-    desk.write("p/submissions/submissions.yaml", "wrong_answer/one.sh: {message: elsewhere}");
+    dir.write("p/submissions/submissions.yaml", "wrong_answer/one.sh: {message: elsewhere}");
     verify().exits(1).says("expected the message");
 }
 
 #[test]
 fn the_time_limit_is_derived_from_the_accepted_solutions() {
     let spin = |time: u32| format!("{} 'spin {time}'; echo $x", *crate::support::PUPPET);
-    let desk =
+    let dir =
         package("problem_format_version: 2025-09\nlimits: {time_resolution: 0.5}", &["secret/1"]);
-    submit(&desk, "accepted/slow", &spin(300));
-    submit(&desk, "time_limit_exceeded/slower", &spin(1300));
-    desk.judge(&["verify", "p"]).has_entries(0, &["AC", "TLE"]).says("the time limit is 1 s");
+    submit(&dir, "accepted/slow", &spin(300));
+    submit(&dir, "time_limit_exceeded/slower", &spin(1300));
+    dir.judge(&["verify", "p"]).has_entries(0, &["AC", "TLE"]).says("the time limit is 1 s");
     // On a busy machine, a long run could miss its wall deadline.
-    submit(&desk, "time_limit_exceeded/slower", &spin(150));
-    desk.write("p/problem.yaml", "")
+    submit(&dir, "time_limit_exceeded/slower", &spin(150));
+    dir.write("p/problem.yaml", "")
         .judge(&["verify", "p"])
         .has_entries(1, &["AC", "AC"])
         .says("is 2 s");
-    desk.write("p/.timelimit", "0.1\n").judge(&["verify", "p"]).has_entries(1, &["TLE", "TLE"]);
+    dir.write("p/.timelimit", "0.1\n").judge(&["verify", "p"]).has_entries(1, &["TLE", "TLE"]);
 }
 
 #[test]
 fn input_validators_run_and_what_cannot_run_is_named() {
-    let desk = package(&format!("{NEW}colour: blue"), &["secret/1", "secret/7"]);
-    desk.write(
+    let dir = package(&format!("{NEW}colour: blue"), &["secret/1", "secret/7"]);
+    dir.write(
         "p/input_validators/v.sh",
         "#!/bin/sh\nread x; [ $x -le $1 ] && exit 42; echo too big >&2",
     )
     .write("p/data/test_group.yaml", "input_validator_args: ['9']")
     .write("p/data/invalid_input/a.in", "10");
-    submit(&desk, "accepted/right", "echo $x");
-    let verify = |flags: &[&str]| desk.judge(&[&["verify", "p"], flags].concat());
+    submit(&dir, "accepted/right", "echo $x");
+    let verify = |flags: &[&str]| dir.judge(&[&["verify", "p"], flags].concat());
     verify(&[]).exits(0).says("unknown key `colour`");
-    desk.write("p/data/secret/7.yaml", "input_validator_args: {v: ['5']}");
+    dir.write("p/data/secret/7.yaml", "input_validator_args: {v: ['5']}");
     verify(&[]).exits(2).says("secret/7.in").says("too big");
-    desk.write("p/data/secret/7.yaml", "").write("p/data/invalid_input/a.in", "3");
+    dir.write("p/data/secret/7.yaml", "").write("p/data/invalid_input/a.in", "3");
     verify(&[]).exits(2).says("every validator accepts it");
 
-    desk.write("p/data/invalid_input/a.in", "10").write("p/submissions/accepted/a.hs", "main = ()");
-    desk.write("p/submissions/odd/a.sh", "").write("p/static_validator/x", "");
+    dir.write("p/data/invalid_input/a.in", "10").write("p/submissions/accepted/a.hs", "main = ()");
+    dir.write("p/submissions/odd/a.sh", "").write("p/static_validator/x", "");
     verify(&[]).has_entries(2, &["SKIPPED", "AC"]).says("a.hs is in no known language");
     let judged = verify(&["--allow-skipped"]);
     assert_eq!(judged.exits(0).json["problems"][0]["unsupported"].as_array().unwrap().len(), 2);
-    desk.write("p/problem.yaml", "type: submit-answer");
+    dir.write("p/problem.yaml", "type: submit-answer");
     verify(&[]).has_entries(2, &["JE"]).says("not supported");
-    desk.write("p/problem.yaml", "a: [");
+    dir.write("p/problem.yaml", "a: [");
     verify(&[]).has_entries(2, &["JE"]).says("problem.yaml");
 }
 
 #[test]
 fn legacy_groups_are_scored() {
     let cases = ["sample/s", "secret/g1/a1", "secret/g1/a2", "secret/g2/b1", "secret/g2/b2"];
-    let desk = package("type: scoring\nlimits: {time_limit: 5}", &cases);
-    desk.write(
+    let dir = package("type: scoring\nlimits: {time_limit: 5}", &cases);
+    dir.write(
         "p/data/testdata.yaml",
         "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample",
     )
@@ -209,37 +209,37 @@ fn legacy_groups_are_scored() {
     .write("p/data/secret/g1/testdata.yaml", "grader_flags: min\naccept_score: 30")
     .write("p/data/secret/g2/testdata.yaml", "on_reject: break\naccept_score: 35");
     for (pattern, score) in [("none", 100.0), ("a2", 70.0), ("b2", 65.0), ("s|b1", 30.0)] {
-        assert_eq!(test(&desk, &failing(pattern)).json["problems"][0]["score"], score, "{pattern}");
+        assert_eq!(test(&dir, &failing(pattern)).json["problems"][0]["score"], score, "{pattern}");
     }
-    submit(&desk, "partially_accepted/half", "[ $x = a1 ] || echo $x");
-    desk.judge(&["verify", "p"]).has_entries(0, &["WA"]).says("score 70/100");
-    submit(&desk, "partially_accepted/half", "echo $x");
-    desk.judge(&["verify", "p"]).exits(1).says("expected a partial score");
+    submit(&dir, "partially_accepted/half", "[ $x = a1 ] || echo $x");
+    dir.judge(&["verify", "p"]).has_entries(0, &["WA"]).says("score 70/100");
+    submit(&dir, "partially_accepted/half", "echo $x");
+    dir.judge(&["verify", "p"]).exits(1).says("expected a partial score");
 }
 
 #[test]
 fn new_groups_are_scored_with_multipliers_and_dependencies() {
     let cases = ["sample/s", "secret/g1/a1", "secret/g1/a2", "secret/g2/b1", "secret/g2/b2"];
-    let desk = package(&format!("{NEW}type: scoring"), &cases);
-    desk.write("p/data/secret/g1/test_group.yaml", "max_score: 40").write(
+    let dir = package(&format!("{NEW}type: scoring"), &cases);
+    dir.write("p/data/secret/g1/test_group.yaml", "max_score: 40").write(
         "p/data/secret/g2/test_group.yaml",
         "max_score: 60\nscore_aggregation: sum\nrequire_pass: secret/g1",
     );
-    assert_eq!(group_scores(&test(&desk, &failing("b1"))), [0.0, 70.0, 40.0, 30.0]);
-    let judged = test(&desk, &failing("a2"));
+    assert_eq!(group_scores(&test(&dir, &failing("b1"))), [0.0, 70.0, 40.0, 30.0]);
+    let judged = test(&dir, &failing("a2"));
     assert_eq!(group_scores(judged.says("needs secret/g1")), [0.0; 4]);
 
     let half = "#!/bin/sh\ngrep -q b && echo 0.5 >$3/score_multiplier.txt; exit 42";
-    desk.write("p/output_validator/v.sh", half)
+    dir.write("p/output_validator/v.sh", half)
         .write("p/submissions/submissions.yaml", "accepted/a.sh: {score: 70}");
-    submit(&desk, "accepted/a", "echo $x");
-    assert_eq!(desk.judge(&["verify", "p"]).exits(0).json["problems"][0]["score"], json!(70.0));
-    desk.write("p/submissions/submissions.yaml", "accepted/a.sh: {secret/g2: {score: [31, 60]}}");
-    desk.judge(&["verify", "p"]).exits(1).says("expected a score of 31 to 60 in secret/g2");
+    submit(&dir, "accepted/a", "echo $x");
+    assert_eq!(dir.judge(&["verify", "p"]).exits(0).json["problems"][0]["score"], json!(70.0));
+    dir.write("p/submissions/submissions.yaml", "accepted/a.sh: {secret/g2: {score: [31, 60]}}");
+    dir.judge(&["verify", "p"]).exits(1).says("expected a score of 31 to 60 in secret/g2");
 }
 
 #[test]
 fn a_package_that_lacks_its_validator_cannot_be_judged() {
-    let desk = package("validation: custom\n", &["secret/1"]);
-    test(&desk, "cat").has_entries(2, &["JE"]).says("no output validator");
+    let dir = package("validation: custom\n", &["secret/1"]);
+    test(&dir, "cat").has_entries(2, &["JE"]).says("no output validator");
 }

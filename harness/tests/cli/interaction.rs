@@ -1,6 +1,6 @@
 //! Interactive problems.
 
-use crate::support::{Desk, Judged};
+use crate::support::{Judged, TestDir};
 
 /// Tells the solution a number, and wants to hear it back. `$A` and `$R` accept and reject.
 const ECHO_GAME: &str = "read n <\"$1\"; echo $n
@@ -9,15 +9,15 @@ read reply || { echo 'unexpected end' >&2; exit $R; }
 
 const PROTOCOLS: [(&str, &str); 2] = [("testlib", "A=0 R=1"), ("icpc", "A=42 R=43")];
 
-fn play(desk: &Desk, interactor: &str, solution: &str, flags: &[&str]) -> Judged {
-    desk.script("interactor", interactor).script("a", solution);
-    desk.judge(&[&["test", "a", "--tests", "tests", "--interactor", "interactor"], flags].concat())
+fn play(dir: &TestDir, interactor: &str, solution: &str, flags: &[&str]) -> Judged {
+    dir.script("interactor", interactor).script("a", solution);
+    dir.judge(&[&["test", "a", "--tests", "tests", "--interactor", "interactor"], flags].concat())
 }
 
-fn one_case() -> Desk {
-    let desk = Desk::new();
-    desk.write("tests/1.in", "7\n");
-    desk
+fn one_case() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("tests/1.in", "7\n");
+    dir
 }
 
 fn echo_game(solution: &str, flags: &[&str]) -> Judged {
@@ -41,9 +41,9 @@ fn the_interactor_decides_and_a_failure_shows_the_conversation() {
 
 #[test]
 fn races_give_the_same_verdict_200_times() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for number in 0..200 {
-        desk.write(&format!("tests/{number}.in"), format!("{number}\n"));
+        dir.write(&format!("tests/{number}.in"), format!("{number}\n"));
     }
     // Each side is sometimes slow, so that both orders of ending occur.
     let interactor = ECHO_GAME.replace("exit $R", "[ $((n % 3)) = 0 ] && sleep 0.004; exit $R");
@@ -58,8 +58,7 @@ fn races_give_the_same_verdict_200_times() {
         ] {
             let solution = format!("read n; {}", solution.replace("DAWDLE", dawdle));
             let flags = ["--protocol", protocol, "--jobs", "4"];
-            play(&desk, &format!("{codes}; {interactor}"), &solution, &flags)
-                .is(1, &[verdict; 200]);
+            play(&dir, &format!("{codes}; {interactor}"), &solution, &flags).is(1, &[verdict; 200]);
         }
     }
 }
@@ -106,30 +105,30 @@ fn an_interactors_own_failure_is_je() {
 
 #[test]
 fn what_a_testlib_interactor_passes_on_is_checked() {
-    let (desk, relay) = (one_case(), "read reply; echo $reply >\"$2\"");
-    play(&desk, relay, "echo 8", &[])
+    let (dir, relay) = (one_case(), "read reply; echo $reply >\"$2\"");
+    play(&dir, relay, "echo 8", &[])
         .is(2, &["UNCHECKED"])
         .says("no checker or answer")
         .never_says("--bless");
-    play(&desk, relay, "echo 8", &["--allow-unchecked"]).is(0, &["UNCHECKED"]);
-    desk.write("tests/1.out", "7");
-    play(&desk, relay, "echo 7", &[]).is(0, &["AC"]);
-    play(&desk, relay, "echo 8", &[]).is(1, &["WA"]).says("expected 7, got 8");
-    desk.script("checker", "grep -q 8 \"$2\"");
-    play(&desk, relay, "echo 8", &["--checker", "checker"]).is(0, &["AC"]);
-    play(&desk, relay, "echo 7", &["--checker", "checker"]).is(1, &["WA"]);
+    play(&dir, relay, "echo 8", &["--allow-unchecked"]).is(0, &["UNCHECKED"]);
+    dir.write("tests/1.out", "7");
+    play(&dir, relay, "echo 7", &[]).is(0, &["AC"]);
+    play(&dir, relay, "echo 8", &[]).is(1, &["WA"]).says("expected 7, got 8");
+    dir.script("checker", "grep -q 8 \"$2\"");
+    play(&dir, relay, "echo 8", &["--checker", "checker"]).is(0, &["AC"]);
+    play(&dir, relay, "echo 7", &["--checker", "checker"]).is(1, &["WA"]);
 }
 
 #[test]
 fn under_stress_the_result_of_the_reference_is_the_answer() {
-    let desk = Desk::new();
-    desk.script("relay", "cat \"$1\"; read reply; echo $reply >\"$2\"")
+    let dir = TestDir::new();
+    dir.script("relay", "cat \"$1\"; read reply; echo $reply >\"$2\"")
         .script("right", "read n; echo $n")
         .script("wrong", "read n; echo $((n % 5))")
         .write("input.spec", "n in 0..9");
     let stress = |solution| {
         let flags = ["--interactor", "relay", "--reference", "right", "--save", "found"];
-        desk.judge(&[&["stress", "--solution", solution, "--runs", "50"], &flags[..]].concat())
+        dir.judge(&[&["stress", "--solution", solution, "--runs", "50"], &flags[..]].concat())
     };
     stress("right").exits(0).never_says("no answer");
     stress("wrong").is(1, &["WA"]).says("expected 5, got 0");
@@ -142,10 +141,10 @@ fn an_interactor_that_pauses_before_it_rejects_is_still_heard() {
 
 #[test]
 fn an_interactor_that_makes_its_own_case_needs_no_test() {
-    let desk = Desk::new();
-    desk.script("judge", "echo 5; read n; [ $n = 5 ]").script("right", "read n; echo $n");
-    desk.judge(&["test", "right", "--interactor", "judge"]).is(0, &["AC"]).says("empty input");
-    desk.write("problem.toml", "title = 'a'\ninteractor = 'judge'").script("wrong", "echo 4");
-    let judged = desk.judge(&["test", "wrong"]);
-    desk.follow(judged.is(1, &["WA"]), "rerun", "").exits(1);
+    let dir = TestDir::new();
+    dir.script("judge", "echo 5; read n; [ $n = 5 ]").script("right", "read n; echo $n");
+    dir.judge(&["test", "right", "--interactor", "judge"]).is(0, &["AC"]).says("empty input");
+    dir.write("problem.toml", "title = 'a'\ninteractor = 'judge'").script("wrong", "echo 4");
+    let judged = dir.judge(&["test", "wrong"]);
+    dir.follow(judged.is(1, &["WA"]), "rerun", "").exits(1);
 }

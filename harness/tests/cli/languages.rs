@@ -1,6 +1,6 @@
 //! Every language of the table, for real.
 
-use crate::support::{Desk, has_sandbox, has_tools};
+use crate::support::{TestDir, has_sandbox, has_tools};
 
 /// A program that reads a number. For 1 it prints how deep it can recurse, for 2 it fills the
 /// memory, and for 3 it fails on a line marked CRASH.
@@ -16,25 +16,25 @@ impl Sample {
         if !has_tools(self.tools) {
             return;
         }
-        let desk = Desk::new();
-        desk.write(self.file, self.source);
-        desk.case("1", "1\n", "100000\n").case("2", "2\n", "").case("3", "3\n", "");
+        let dir = TestDir::new();
+        dir.write(self.file, self.source);
+        dir.case("1", "1\n", "100000\n").case("2", "2\n", "").case("3", "3\n", "");
         let args = [&["test", self.file, "--time-limit", "20"], self.flags].concat();
-        desk.judge(&args).is(1, &["AC", "MLE", "RE"]);
+        dir.judge(&args).is(1, &["AC", "MLE", "RE"]);
 
         let line = self.source.lines().position(|line| line.contains("CRASH")).unwrap() + 1;
         for mode in
             ["off", "standard", "strict"].into_iter().filter(|&it| it != "strict" || has_sandbox())
         {
             let flags = ["--debug", "--case", "1", "--case", "3", "--sandbox", mode];
-            let debugged = desk.judge(&[&args[..], &flags].concat());
+            let debugged = dir.judge(&[&args[..], &flags].concat());
             debugged.is(1, &["AC", "RE"]).says(&format!("at {}:{line}\n", self.file));
             assert_eq!(debugged.never_says("likely cause").cases()[1]["crash"]["line"], line);
         }
-        assert_eq!(desk.path("").read_dir().unwrap().count(), 2, "files beside the source");
+        assert_eq!(dir.path("").read_dir().unwrap().count(), 2, "files beside the source");
 
-        desk.write(self.file, format!("{}\n)(\n", self.source));
-        desk.judge(&args).has_entries(1, &["CE"]).says("does not compile").never_says("draft-");
+        dir.write(self.file, format!("{}\n)(\n", self.source));
+        dir.judge(&args).has_entries(1, &["CE"]).says("does not compile").never_says("draft-");
     }
 }
 
@@ -102,9 +102,9 @@ fn pypy() {
 #[test]
 fn a_shebang_chooses_pypy() {
     if has_tools(&["pypy3"]) {
-        let desk = Desk::with_case("", "pypy");
-        desk.write("a.py", "#!/usr/bin/env pypy3\nimport sys\nprint(sys.implementation.name)");
-        desk.judge(&["test", "a.py"]).is(0, &["AC"]);
+        let dir = TestDir::with_case("", "pypy");
+        dir.write("a.py", "#!/usr/bin/env pypy3\nimport sys\nprint(sys.implementation.name)");
+        dir.judge(&["test", "a.py"]).is(0, &["AC"]);
     }
 }
 
@@ -170,21 +170,21 @@ if (n === 3) kept[0].x; // CRASH
 #[test]
 fn python_imports_its_neighbours_and_writes_nothing_beside_them() {
     if has_tools(&["python3"]) {
-        let desk = Desk::with_case("", "7");
-        desk.write("a.py", "import mine\nprint(mine.X)").write("mine.py", "X = 7");
+        let dir = TestDir::with_case("", "7");
+        dir.write("a.py", "import mine\nprint(mine.X)").write("mine.py", "X = 7");
         for mode in ["standard", "off"] {
-            desk.judge(&["test", "a.py", "--sandbox", mode]).is(0, &["AC"]);
+            dir.judge(&["test", "a.py", "--sandbox", mode]).is(0, &["AC"]);
         }
-        assert!(!desk.path("__pycache__").exists());
+        assert!(!dir.path("__pycache__").exists());
     }
 }
 
 #[test]
 fn compiler_warnings_are_shown_and_do_not_fail() {
-    let desk = Desk::with_case("", "");
-    desk.write("a.rs", "fn main() { let spare = 1; }");
+    let dir = TestDir::with_case("", "");
+    dir.write("a.rs", "fn main() { let spare = 1; }");
     for _ in ["built", "cached"] {
-        desk.judge(&["test", "a.rs"]).is(0, &["AC"]).says("unused variable: `spare`");
+        dir.judge(&["test", "a.rs"]).is(0, &["AC"]).says("unused variable: `spare`");
     }
 }
 
@@ -192,30 +192,30 @@ fn compiler_warnings_are_shown_and_do_not_fail() {
 fn a_source_saved_as_utf16_builds() {
     let source = "\u{feff}fn main() {\r\n    println!(\"é\");\r\n}\r\n";
     let bytes: Vec<u8> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    Desk::with_case("", "é").write("a.rs", bytes).judge(&["test", "a.rs"]).is(0, &["AC"]);
+    TestDir::with_case("", "é").write("a.rs", bytes).judge(&["test", "a.rs"]).is(0, &["AC"]);
 }
 
 #[test]
 fn command_runs_anything_else() {
-    let desk = Desk::with_case("b\na\n", "a\nb\n");
-    desk.write("my sort.sh", "sort").script("local", "sort").write("plain.sh", "sort");
+    let dir = TestDir::with_case("b\na\n", "a\nb\n");
+    dir.write("my sort.sh", "sort").script("local", "sort").write("plain.sh", "sort");
     for command in ["sort", "sh 'my sort.sh'", "./local", "cat | sh plain.sh", "LC_ALL=C ./local"] {
-        desk.judge(&["test", "--command", command]).is(0, &["AC"]);
+        dir.judge(&["test", "--command", command]).is(0, &["AC"]);
     }
-    desk.judge(&["test", "--command", "cat"]).is(1, &["WA"]).says("test --command cat --case 1");
-    desk.judge(&["test", "--command", "no-such-tool x"])
+    dir.judge(&["test", "--command", "cat"]).is(1, &["WA"]).says("test --command cat --case 1");
+    dir.judge(&["test", "--command", "no-such-tool x"])
         .has_entries(2, &["JE"])
         .says("no-such-tool");
 }
 
 #[test]
 fn options_apply_to_a_chosen_file_inside_a_package_but_not_to_the_jurys() {
-    let desk = crate::icpc::package("name: p", &["secret/1"]);
+    let dir = crate::icpc::package("name: p", &["secret/1"]);
     let source = "fn main() { print!(\"{}\", 1 + u8::from(cfg!(debug_assertions))) }";
-    desk.write("p/submissions/accepted/a.rs", source);
-    desk.write("cpjudge.toml", "language.three.run = 'echo 3'");
+    dir.write("p/submissions/accepted/a.rs", source);
+    dir.write("cpjudge.toml", "language.three.run = 'echo 3'");
     let judge = |flags: &[&str]| {
-        desk.judge(&[&["test", "p", "--solution", "p/submissions/accepted/a.rs"], flags].concat())
+        dir.judge(&[&["test", "p", "--solution", "p/submissions/accepted/a.rs"], flags].concat())
     };
     judge(&[]).is(0, &["AC"]);
     judge(&["--debug"]).is(1, &["WA"]).says("got 2");
@@ -226,12 +226,12 @@ fn options_apply_to_a_chosen_file_inside_a_package_but_not_to_the_jurys() {
 
 #[test]
 fn python_that_cannot_be_decoded_does_not_compile() {
-    let desk = Desk::with_case("", "3");
+    let dir = TestDir::with_case("", "3");
     for (language, _) in
         [("python", "python3"), ("pypy", "pypy3")].iter().filter(|it| has_tools(&[it.1]))
     {
         let judge = |source: &[u8]| {
-            desk.write("a.py", source).judge(&["test", "a.py", "--language", language])
+            dir.write("a.py", source).judge(&["test", "a.py", "--language", language])
         };
         judge(b"# \xbc\xc6\xcb\xe3\nprint(3)\n").has_entries(1, &["CE"]);
         judge(b"print(3)\n\n\n# \xbc\xc6\n").has_entries(1, &["CE"]);

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Inputs with their answers and the names that the cases get.
 pub const LAYOUTS: &[(&str, &str, &str)] = &[
@@ -31,16 +31,16 @@ pub const LAYOUTS: &[(&str, &str, &str)] = &[
 #[test]
 fn every_layout_is_paired() {
     for (input, answer, name) in LAYOUTS {
-        let desk = Desk::new();
-        desk.write(&format!("tests/{input}"), "print 1").write(&format!("tests/{answer}"), "1");
-        assert_eq!(desk.puppet(&[]).is(0, &["AC"]).never_says("warning").names(), [*name]);
-        desk.write(&format!("tests/{answer}"), "2").puppet(&[]).is(1, &["WA"]);
+        let dir = TestDir::new();
+        dir.write(&format!("tests/{input}"), "print 1").write(&format!("tests/{answer}"), "1");
+        assert_eq!(dir.puppet(&[]).is(0, &["AC"]).never_says("warning").names(), [*name]);
+        dir.write(&format!("tests/{answer}"), "2").puppet(&[]).is(1, &["WA"]);
     }
 }
 
 #[test]
 fn layouts_that_share_a_folder_do_not_mix() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let pairs = [
         ("1.in", "1.out"),
         ("input1.txt", "output1.txt"),
@@ -50,10 +50,10 @@ fn layouts_that_share_a_folder_do_not_mix() {
         ("A.in", "A.out"),
     ];
     for (input, answer) in pairs {
-        desk.write(&format!("tests/{input}"), format!("print {input}"));
-        desk.write(&format!("tests/{answer}"), input);
+        dir.write(&format!("tests/{input}"), format!("print {input}"));
+        dir.write(&format!("tests/{answer}"), input);
     }
-    let judged = desk.puppet(&[]);
+    let judged = dir.puppet(&[]);
     assert_eq!(
         judged.is(0, &["AC"; 6]).names(),
         ["1.in", "A", "a", "in/1.txt", "in1.txt", "input1.txt"]
@@ -62,7 +62,7 @@ fn layouts_that_share_a_folder_do_not_mix() {
 
 #[test]
 fn other_files_are_not_taken_for_tests() {
-    let desk = Desk::with_case("", "");
+    let dir = TestDir::with_case("", "");
     for name in [
         "README",
         "main.cpp",
@@ -74,28 +74,28 @@ fn other_files_are_not_taken_for_tests() {
         "in.cpp",
         "main.txt",
     ] {
-        desk.write(&format!("tests/{name}"), "exit 1");
+        dir.write(&format!("tests/{name}"), "exit 1");
     }
-    desk.write("tests/a.out", "\x7fELF").write("tests/1234", "\x7fELF");
-    desk.puppet(&[]).is(0, &["AC"]).never_says("warning");
+    dir.write("tests/a.out", "\x7fELF").write("tests/1234", "\x7fELF");
+    dir.puppet(&[]).is(0, &["AC"]).never_says("warning");
 }
 
 #[test]
 fn of_two_answers_the_unused_one_is_named() {
-    let desk = Desk::with_case("print 2", "77");
-    desk.write("tests/1.ans", "2").puppet(&[]).is(0, &["AC"]).says("tests/1.out is ignored");
+    let dir = TestDir::with_case("print 2", "77");
+    dir.write("tests/1.ans", "2").puppet(&[]).is(0, &["AC"]).says("tests/1.out is ignored");
 }
 
 #[test]
 fn links_are_followed_and_loops_do_not_hang() {
-    let desk = Desk::with_case("", "");
-    desk.write("real/2.in", "exit 1").write("real/2.out", "");
+    let dir = TestDir::with_case("", "");
+    dir.write("real/2.in", "exit 1").write("real/2.out", "");
     for (target, link) in
         [("../real", "secret"), (".", "loop"), ("self.in", "self.in"), ("nowhere", "notes")]
     {
-        symlink(target, desk.path("tests").join(link)).unwrap();
+        symlink(target, dir.path("tests").join(link)).unwrap();
     }
-    let judged = desk.puppet(&[]);
+    let judged = dir.puppet(&[]);
     assert_eq!(judged.is(2, &["AC", "RE", "JE"]).names(), ["1", "secret/2", "self"]);
 }
 
@@ -113,23 +113,23 @@ fn files_as_editors_save_them_give_the_clean_result() {
                 .collect()
         },
     ];
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (number, save) in saved.iter().enumerate() {
-        desk.case(&format!("in-{number}x"), save(input), answer).case(
+        dir.case(&format!("in-{number}x"), save(input), answer).case(
             &format!("z{number}"),
             input,
             save(answer),
         );
     }
-    let judged = desk.puppet(&["--compare", "exact"]);
+    let judged = dir.puppet(&["--compare", "exact"]);
     assert_eq!(judged.is(0, &["AC"; 6]).stderr.matches("note:").count(), 1);
 }
 
 #[test]
 fn raw_input_is_left_as_it_is() {
-    let desk = Desk::with_case("count\n\r\n", "2");
-    desk.puppet(&[]).is(1, &["WA"]);
-    desk.puppet(&["--raw-input"]).is(0, &["AC"]);
+    let dir = TestDir::with_case("count\n\r\n", "2");
+    dir.puppet(&[]).is(1, &["WA"]);
+    dir.puppet(&["--raw-input"]).is(0, &["AC"]);
 }
 
 #[test]
@@ -139,33 +139,33 @@ fn a_word_in_a_name_does_not_change_its_role() {
         &[("in/sign-in.txt", "out/sign-in.txt"), ("in/time-out.txt", "out/time-out.txt")],
         &[("input_no_answer.txt", "output_no_answer.txt"), ("in_1.txt", "out_1.txt")],
     ] {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         for (input, answer) in files {
-            desk.write(&format!("tests/{input}"), format!("print {input}"));
-            desk.write(&format!("tests/{answer}"), input);
+            dir.write(&format!("tests/{input}"), format!("print {input}"));
+            dir.write(&format!("tests/{answer}"), input);
         }
-        desk.puppet(&[]).is(0, &["AC"; 2]).never_says("warning");
+        dir.puppet(&[]).is(0, &["AC"; 2]).never_says("warning");
     }
 }
 
 #[test]
 fn names_in_a_legacy_encoding_stay_apart() {
-    let desk = Desk::with_case("", "");
+    let dir = TestDir::with_case("", "");
     for name in [b"\xb0\xa1.in", b"\xb0\xa2.in"] {
-        std::fs::write(desk.path("tests").join(OsStr::from_bytes(name)), "").unwrap();
+        std::fs::write(dir.path("tests").join(OsStr::from_bytes(name)), "").unwrap();
     }
-    std::fs::write(desk.path("tests").join(OsStr::from_bytes(b"\xb0\xa2.out")), "").unwrap();
-    desk.puppet(&[]).is(2, &["AC", "UNCHECKED", "AC"]).says(r"tests/\xb0\xa1.in has no answer");
+    std::fs::write(dir.path("tests").join(OsStr::from_bytes(b"\xb0\xa2.out")), "").unwrap();
+    dir.puppet(&[]).is(2, &["AC", "UNCHECKED", "AC"]).says(r"tests/\xb0\xa1.in has no answer");
 }
 
 #[test]
 fn a_file_that_looks_like_a_test_is_used_or_named() {
-    let desk = Desk::with_case("", "");
+    let dir = TestDir::with_case("", "");
     let names = ["test2.txt", "3.in.gz", "more.zip", "library4.out", "5.txt", "6.out"];
     for name in names {
-        desk.write(&format!("tests/{name}"), "x");
+        dir.write(&format!("tests/{name}"), "x");
     }
-    let judged = desk.puppet(&[]);
+    let judged = dir.puppet(&[]);
     for name in names {
         judged.is(0, &["AC"]).says(&format!("warning: tests/{name} "));
     }

@@ -12,33 +12,33 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::support::{CPJUDGE, Desk, Judged, wait_until};
+use crate::support::{CPJUDGE, Judged, TestDir, wait_until};
 
 struct Listener<'a> {
-    desk: &'a Desk,
+    dir: &'a TestDir,
     process: Child,
     port: u16,
 }
 
 impl<'a> Listener<'a> {
-    fn start(desk: &'a Desk, flags: &[&str]) -> Self {
-        Self::with_args(desk, &[&["--port", "0"], flags].concat())
+    fn start(dir: &'a TestDir, flags: &[&str]) -> Self {
+        Self::with_args(dir, &[&["--port", "0"], flags].concat())
     }
 
-    fn with_args(desk: &'a Desk, args: &[&str]) -> Self {
-        let log = File::create(desk.path("../log")).unwrap();
-        let mut command = desk.command(CPJUDGE);
+    fn with_args(dir: &'a TestDir, args: &[&str]) -> Self {
+        let log = File::create(dir.path("../log")).unwrap();
+        let mut command = dir.command(CPJUDGE);
         command.arg("listen").args(args).stdout(log.try_clone().unwrap()).stderr(log);
-        let mut listener = Self { desk, process: command.spawn().unwrap(), port: 0 };
+        let mut listener = Self { dir, process: command.spawn().unwrap(), port: 0 };
         listener.wait_for("Ctrl-C stops");
-        let log = desk.read("../log");
+        let log = dir.read("../log");
         let port = log.lines().find_map(|line| line.strip_prefix("listening on localhost:"));
         listener.port = port.unwrap().parse().unwrap();
         listener
     }
 
     fn wait_for(&self, text: &str) {
-        wait_until(text, || self.desk.read("../log").contains(text));
+        wait_until(text, || self.dir.read("../log").contains(text));
     }
 
     fn connect(&self) -> TcpStream {
@@ -57,8 +57,8 @@ impl<'a> Listener<'a> {
 
     fn end(mut self) -> Judged {
         wait_until("it ends", || self.process.try_wait().unwrap().is_some());
-        let (status, stdout) = (self.process.wait().unwrap(), self.desk.read("../log").into());
-        self.desk.collect(&Output { status, stdout, stderr: Vec::new() })
+        let (status, stdout) = (self.process.wait().unwrap(), self.dir.read("../log").into());
+        self.dir.collect(&Output { status, stdout, stderr: Vec::new() })
     }
 
     fn interrupt(self) -> Judged {

@@ -2,15 +2,15 @@
 
 use serde_json::json;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
-fn desk_with(inputs: &[&str]) -> Desk {
-    let desk = Desk::new();
-    desk.script("a.sh", "cat");
+fn dir_with(inputs: &[&str]) -> TestDir {
+    let dir = TestDir::new();
+    dir.script("a.sh", "cat");
     for input in inputs {
-        desk.write(&format!("{input}.in"), "x").write(&format!("{input}.out"), "x");
+        dir.write(&format!("{input}.in"), "x").write(&format!("{input}.out"), "x");
     }
-    desk
+    dir
 }
 
 #[test]
@@ -24,91 +24,91 @@ fn the_usual_places_are_searched_and_the_choice_is_told() {
         ("a_tests/1", "a_tests/"),
         ("data/secret/1", "data/"),
     ] {
-        let judged = desk_with(&[input, "unrelated/1"]).judge(&["test", "a.sh"]);
+        let judged = dir_with(&[input, "unrelated/1"]).judge(&["test", "a.sh"]);
         judged.is(0, &["AC"]).says(&format!("using the 1 case in {place}"));
     }
 }
 
 #[test]
 fn the_search_starts_at_the_file_and_leaves_a_src_folder() {
-    let desk = desk_with(&["p/tests/1", "1", "2"]);
-    desk.script("p/b.sh", "cat").script("p/src/main.sh", "cat");
-    desk.judge(&["test", "p/b.sh"]).is(0, &["AC"]);
-    desk.judge(&["test", "--solution", "p/src/main.sh"]).is(0, &["AC"]);
+    let dir = dir_with(&["p/tests/1", "1", "2"]);
+    dir.script("p/b.sh", "cat").script("p/src/main.sh", "cat");
+    dir.judge(&["test", "p/b.sh"]).is(0, &["AC"]);
+    dir.judge(&["test", "--solution", "p/src/main.sh"]).is(0, &["AC"]);
 }
 
 #[test]
 fn a_contests_folder_gives_each_solution_its_own_cases() {
-    let judged = desk_with(&["a1", "A-2", "b1", "extra"]).judge(&["test", "a.sh"]);
+    let judged = dir_with(&["a1", "A-2", "b1", "extra"]).judge(&["test", "a.sh"]);
     assert_eq!(judged.says("1 case named for other problems").names(), ["A-2", "a1", "extra"]);
-    assert_eq!(desk_with(&["tests/a/1", "tests/b/2"]).judge(&["test", "a.sh"]).names(), ["1"]);
+    assert_eq!(dir_with(&["tests/a/1", "tests/b/2"]).judge(&["test", "a.sh"]).names(), ["1"]);
 }
 
 #[test]
 fn a_doubtful_choice_is_never_made_in_silence() {
-    let judged = desk_with(&["tests/1", "samples/1"]).judge(&["test", "a.sh"]);
+    let judged = dir_with(&["tests/1", "samples/1"]).judge(&["test", "a.sh"]);
     judged.exits(2).says("ambiguous").says("samples/").says("tests/");
-    let desk = desk_with(&["tests/1"]);
-    desk.write("input.txt", "x").write("output.txt", "stale");
-    desk.judge(&["test", "a.sh"]).is(0, &["AC"]).says("also tests in this folder");
-    desk_with(&[]).judge(&["test", "a.sh"]).exits(2).says("found no tests for a.sh");
+    let dir = dir_with(&["tests/1"]);
+    dir.write("input.txt", "x").write("output.txt", "stale");
+    dir.judge(&["test", "a.sh"]).is(0, &["AC"]).says("also tests in this folder");
+    dir_with(&[]).judge(&["test", "a.sh"]).exits(2).says("found no tests for a.sh");
 }
 
 #[test]
 fn a_problem_toml_beside_the_solution_counts() {
-    let desk = desk_with(&["tests/1"]);
-    desk.write("tests/1.out", "X").write("problem.toml", "title = 'A'\nignore_case = true");
-    desk.judge(&["test", "a.sh"]).is(0, &["AC"]);
+    let dir = dir_with(&["tests/1"]);
+    dir.write("tests/1.out", "X").write("problem.toml", "title = 'A'\nignore_case = true");
+    dir.judge(&["test", "a.sh"]).is(0, &["AC"]);
 }
 
 #[test]
 fn cph_files_give_cases_and_limits() {
-    let desk = desk_with(&[]);
+    let dir = dir_with(&[]);
     let tests = json!([{"id": 1_700_000_000_000u64, "input": "1\r\n", "output": "1\r\n"}, {"id": 2, "input": "2", "output": "3"}]);
     let mut prob = json!({"name": "A", "timeLimit": 100, "memoryLimit": 64, "tests": tests});
-    desk.write(".cph/.a.sh_0123abcd.prob", prob.to_string()).write(".cph/.b.sh_0123abcd.prob", "{");
-    desk.judge(&["test", "a.sh"]).is(1, &["AC", "WA"]).says(".cph/.a.sh_0123abcd.prob");
-    desk.script("a.sh", "sleep 30").judge(&["test", "a.sh", "--case", "1"]).is(1, &["TLE"]);
+    dir.write(".cph/.a.sh_0123abcd.prob", prob.to_string()).write(".cph/.b.sh_0123abcd.prob", "{");
+    dir.judge(&["test", "a.sh"]).is(1, &["AC", "WA"]).says(".cph/.a.sh_0123abcd.prob");
+    dir.script("a.sh", "sleep 30").judge(&["test", "a.sh", "--case", "1"]).is(1, &["TLE"]);
     prob["interactive"] = json!(true);
-    desk.write(".cph/.a.sh_0123abcd.prob", prob.to_string());
-    desk.judge(&["test", "a.sh"]).has_entries(2, &["JE"]).says("--interactor");
-    desk.script("b.sh", "").judge(&["test", "b.sh"]).exits(2).says("not a CPH problem");
-    assert_eq!(desk.temporary_files(), 0);
+    dir.write(".cph/.a.sh_0123abcd.prob", prob.to_string());
+    dir.judge(&["test", "a.sh"]).has_entries(2, &["JE"]).says("--interactor");
+    dir.script("b.sh", "").judge(&["test", "b.sh"]).exits(2).says("not a CPH problem");
+    assert_eq!(dir.temporary_files(), 0);
 }
 
 #[test]
 fn another_problems_cases_are_not_used_and_nobodys_are_not_dropped() {
-    let desk = desk_with(&["b1", "c1"]);
-    desk.judge(&["test", "a.sh", "--bless", "--overwrite"]).exits(2).says("found no tests");
-    let desk = desk_with(&["a1", "gen1", "x_big"]);
-    assert_eq!(desk.write("gen.py", "").judge(&["test", "a.sh"]).names(), ["a1", "gen1", "x_big"]);
-    desk_with(&["tests/a/1", "tests/2"]).judge(&["test", "a.sh"]).says("also tests in tests/");
+    let dir = dir_with(&["b1", "c1"]);
+    dir.judge(&["test", "a.sh", "--bless", "--overwrite"]).exits(2).says("found no tests");
+    let dir = dir_with(&["a1", "gen1", "x_big"]);
+    assert_eq!(dir.write("gen.py", "").judge(&["test", "a.sh"]).names(), ["a1", "gen1", "x_big"]);
+    dir_with(&["tests/a/1", "tests/2"]).judge(&["test", "a.sh"]).says("also tests in tests/");
 }
 
 #[test]
 fn a_problem_toml_above_the_usual_folder_counts_however_that_is_named() {
-    let desk = desk_with(&["tests/1"]);
-    desk.write("problem.toml", "title = 'A'\nchecker = 'no'")
+    let dir = dir_with(&["tests/1"]);
+    dir.write("problem.toml", "title = 'A'\nchecker = 'no'")
         .script("no", "exit 1")
         .script("src/a.sh", "cat");
     for args in [&["test", "a.sh", "--tests", "tests"][..], &["test", "src/a.sh"]] {
-        desk.judge(args).is(1, &["WA"]).says("using the settings in");
+        dir.judge(args).is(1, &["WA"]).says("using the settings in");
     }
 }
 
 #[test]
 fn a_solution_called_main_gives_its_problem_the_name_of_its_folder() {
-    let desk = Desk::new();
-    desk.write("two-sum/1.in", "").write("two-sum/1.out", "");
+    let dir = TestDir::new();
+    dir.write("two-sum/1.in", "").write("two-sum/1.out", "");
     for (file, id) in [("main", "two-sum"), ("src/Main", "two-sum"), ("fast", "fast")] {
         let file = format!("two-sum/{file}");
-        desk.script(&file, "true").run(&["test", &file]).exits(0).says(&format!("PASS  {id}  "));
+        dir.script(&file, "true").run(&["test", &file]).exits(0).says(&format!("PASS  {id}  "));
     }
 }
 
 #[test]
 fn settings_among_the_tests_need_no_note() {
-    let desk = Desk::new();
-    desk.write("1.in", "").write("1.out", "").write("problem.toml", "title = 'a'");
-    desk.script("a", "true").run(&["test", "a"]).exits(0).never_says("using the settings");
+    let dir = TestDir::new();
+    dir.write("1.in", "").write("1.out", "").write("problem.toml", "title = 'a'");
+    dir.script("a", "true").run(&["test", "a"]).exits(0).never_says("using the settings");
 }

@@ -4,18 +4,18 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use crate::support::{Desk, has_tools};
+use crate::support::{TestDir, has_tools};
 use crate::workspace::workspace;
 
 const OWN_CONFIG: &str = "../config/cpjudge/cpjudge.toml";
 
 fn builds_cleanly(language: &str, file: &str, tools: &[&str]) {
-    let desk = Desk::new();
-    let made = desk.run(&["new", "a", "--language", language]);
+    let dir = TestDir::new();
+    let made = dir.run(&["new", "a", "--language", language]);
     made.exits(0).says(&format!("made a/{file}")).never_says("--language");
     if has_tools(tools) {
-        desk.write("a/1.in", "1\n").write("a/1.out", "");
-        let judged = desk.judge(&["test", &format!("a/{file}"), "--time-limit", "20"]);
+        dir.write("a/1.in", "1\n").write("a/1.out", "");
+        let judged = dir.judge(&["test", &format!("a/{file}"), "--time-limit", "20"]);
         // A warning names its line. The JVM may have something of its own to say.
         judged.is(0, &["AC"]).never_says(&format!("{file}:")).never_says("Main.kt:");
     }
@@ -46,67 +46,67 @@ templates! {
 
 #[test]
 fn the_users_template_and_language_are_taken_and_a_flag_wins() {
-    let desk = Desk::new();
-    desk.run(&["new", "a"]).exits(0).says("made a/main.cpp");
-    assert_eq!(desk.names_in("a"), ["main.cpp", "problem.toml"]);
+    let dir = TestDir::new();
+    dir.run(&["new", "a"]).exits(0).says("made a/main.cpp");
+    assert_eq!(dir.names_in("a"), ["main.cpp", "problem.toml"]);
     let config = "default_language = 'py'\nlanguage.python.template = '../../mine.py'\n\
                   language.pypy.template = '../../mine.py'";
-    desk.write(OWN_CONFIG, config).write("../mine.py", "\u{feff}# $class$ {x}\r\n");
-    desk.run(&["new", "b"]).exits(0);
-    assert_eq!(desk.read("b/main.py"), "# Main {x}\n");
-    desk.run(&["new", "c", "--language", "go"]).exits(0).says("made c/main.go");
-    desk.run(&["new", "d", "--language", "pypy"]).says("test d/main.py --language=pypy");
+    dir.write(OWN_CONFIG, config).write("../mine.py", "\u{feff}# $class$ {x}\r\n");
+    dir.run(&["new", "b"]).exits(0);
+    assert_eq!(dir.read("b/main.py"), "# Main {x}\n");
+    dir.run(&["new", "c", "--language", "go"]).exits(0).says("made c/main.go");
+    dir.run(&["new", "d", "--language", "pypy"]).says("test d/main.py --language=pypy");
 
-    desk.write("round/cpjudge.toml", "default_language = 'cpp'\nlanguage.cpp.template = 't.cc'");
-    desk.write("round/t.cc", "// near").run(&["new", "round/day/e"]).exits(0);
-    assert_eq!(desk.read("round/day/e/main.cc"), "// near");
+    dir.write("round/cpjudge.toml", "default_language = 'cpp'\nlanguage.cpp.template = 't.cc'");
+    dir.write("round/t.cc", "// near").run(&["new", "round/day/e"]).exits(0);
+    assert_eq!(dir.read("round/day/e/main.cc"), "// near");
 }
 
 #[test]
 fn a_strangers_configuration_reaches_nothing_outside_its_folder() {
-    let desk = Desk::new();
-    desk.write("../secret", "key");
-    symlink("../secret", desk.path("link")).unwrap();
-    for template in ["../secret", "link", desk.path("../secret").to_str().unwrap()] {
-        desk.write("cpjudge.toml", format!("language.cpp.template = '{template}'"));
-        desk.run(&["new", "a"]).exits(2).says("only the cpjudge.toml in your config folder");
+    let dir = TestDir::new();
+    dir.write("../secret", "key");
+    symlink("../secret", dir.path("link")).unwrap();
+    for template in ["../secret", "link", dir.path("../secret").to_str().unwrap()] {
+        dir.write("cpjudge.toml", format!("language.cpp.template = '{template}'"));
+        dir.run(&["new", "a"]).exits(2).says("only the cpjudge.toml in your config folder");
     }
-    desk.write("cpjudge.toml", "language.cpp.extensions = ['x/../../../planted']");
-    desk.run(&["new", "a"]).exits(2).says("language.cpp.extensions");
-    assert_eq!(desk.names_in(""), ["cpjudge.toml", "link"]);
+    dir.write("cpjudge.toml", "language.cpp.extensions = ['x/../../../planted']");
+    dir.run(&["new", "a"]).exits(2).says("language.cpp.extensions");
+    assert_eq!(dir.names_in(""), ["cpjudge.toml", "link"]);
 }
 
 #[test]
 fn a_mistake_is_named_and_nothing_is_made() {
-    let desk = Desk::new();
-    desk.write("taken/main.cpp", "mine").run(&["new", "taken"]).exits(2).says("exists already");
-    desk.run(&["new", "a/.."]).exits(2).says("exists already");
-    desk.run(&["new", "a", "--language", "pyton"]).exits(2).says("did you mean `python`?");
-    desk.run(&["new", "a", "--language", "viva"]).exits(2).says("set language.viva.template");
-    desk.write(OWN_CONFIG, "default_language = 'cobol'");
-    desk.run(&["new", "a"]).exits(2).says("`default_language` in cpjudge.toml: `cobol`");
-    desk.write(OWN_CONFIG, "language.cpp.template = 'gone.cpp'");
-    desk.run(&["new", "a"]).exits(2).says("gone.cpp: No such file");
-    desk.run(&["listen", "--port", "0"]).exits(2).says("gone.cpp: No such file");
-    assert_eq!(desk.names_in(""), ["taken"]);
-    assert_eq!(desk.names_in("taken"), ["main.cpp"]);
+    let dir = TestDir::new();
+    dir.write("taken/main.cpp", "mine").run(&["new", "taken"]).exits(2).says("exists already");
+    dir.run(&["new", "a/.."]).exits(2).says("exists already");
+    dir.run(&["new", "a", "--language", "pyton"]).exits(2).says("did you mean `python`?");
+    dir.run(&["new", "a", "--language", "viva"]).exits(2).says("set language.viva.template");
+    dir.write(OWN_CONFIG, "default_language = 'cobol'");
+    dir.run(&["new", "a"]).exits(2).says("`default_language` in cpjudge.toml: `cobol`");
+    dir.write(OWN_CONFIG, "language.cpp.template = 'gone.cpp'");
+    dir.run(&["new", "a"]).exits(2).says("gone.cpp: No such file");
+    dir.run(&["listen", "--port", "0"]).exits(2).says("gone.cpp: No such file");
+    assert_eq!(dir.names_in(""), ["taken"]);
+    assert_eq!(dir.names_in("taken"), ["main.cpp"]);
 }
 
 #[test]
 fn in_a_workspace_test_finds_the_new_solver() {
-    let desk = workspace();
-    let made = desk.run(&["new", "1234-a"]);
+    let dir = workspace();
+    let made = dir.run(&["new", "1234-a"]);
     made.exits(0).never_says("warning");
-    assert!(desk.path("fixtures/1234-a").is_dir());
-    desk.follow(&made, "then", "").exits(2).says("fixtures/1234-a: no cases");
-    desk.follow(&made, "next", "7\n").exits(0);
-    desk.write("fixtures/1234-a/case-1.out", "");
-    desk.judge(&["test"]).has_entries(0, &["AC", "AC", "AC"]).says("PASS  1234-a");
+    assert!(dir.path("fixtures/1234-a").is_dir());
+    dir.follow(&made, "then", "").exits(2).says("fixtures/1234-a: no cases");
+    dir.follow(&made, "next", "7\n").exits(0);
+    dir.write("fixtures/1234-a/case-1.out", "");
+    dir.judge(&["test"]).has_entries(0, &["AC", "AC", "AC"]).says("PASS  1234-a");
 }
 
 #[test]
 fn a_solver_gets_the_search_library_and_the_workspaces_settings() {
-    let desk = workspace();
+    let dir = workspace();
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let manifest = fs::read_to_string(root.join("Cargo.toml")).unwrap();
     let shared = &manifest[manifest.find("[workspace.package]").unwrap()..];
@@ -115,20 +115,20 @@ fn a_solver_gets_the_search_library_and_the_workspaces_settings() {
         "package.name = 'bfs-core'\npackage.edition = '2021'\nlib.path = '{}'",
         library.display()
     );
-    desk.write("Cargo.toml", format!("{}\n{shared}", desk.read("Cargo.toml")))
+    dir.write("Cargo.toml", format!("{}\n{shared}", dir.read("Cargo.toml")))
         .write("solvers/bfs-core/Cargo.toml", package);
-    desk.run(&["new", "echo"]).exits(0);
-    assert!(desk.read("solvers/echo/Cargo.toml").contains("[lints]\nworkspace = true"));
-    desk.write("fixtures/echo/1.in", "7\n").write("fixtures/echo/1.out", "7\n");
-    desk.judge(&["test", "echo"]).is(0, &["AC"]);
+    dir.run(&["new", "echo"]).exits(0);
+    assert!(dir.read("solvers/echo/Cargo.toml").contains("[lints]\nworkspace = true"));
+    dir.write("fixtures/echo/1.in", "7\n").write("fixtures/echo/1.out", "7\n");
+    dir.judge(&["test", "echo"]).is(0, &["AC"]);
 }
 
 #[test]
 fn an_id_that_would_break_the_workspace_is_refused() {
-    let desk = workspace();
-    fs::rename(desk.path("solvers/two"), desk.path("solvers/renamed")).unwrap();
+    let dir = workspace();
+    fs::rename(dir.path("solvers/two"), dir.path("solvers/renamed")).unwrap();
     for tree in ["problems", "fixtures"] {
-        fs::remove_dir_all(desk.path(tree).join("two")).unwrap();
+        fs::remove_dir_all(dir.path(tree).join("two")).unwrap();
     }
     for (id, cause) in [
         ("one", "exists already"),
@@ -138,13 +138,13 @@ fn an_id_that_would_break_the_workspace_is_refused() {
         ("..", "cannot name a solver"),
         ("a\"b", "cannot name a solver"),
     ] {
-        desk.run(&["new", id]).exits(2).says(cause);
+        dir.run(&["new", id]).exits(2).says(cause);
     }
-    desk.run(&["new", "a", "--language", "go"]).exits(2).says("a path such as ./a");
-    desk.run(&["new", "./a", "--language", "go"]).exits(0).says("made ./a/main.go");
-    assert_eq!(desk.names_in("solvers"), ["one", "renamed", "shared"]);
-    assert_eq!(desk.names_in("problems"), ["one"]);
+    dir.run(&["new", "a", "--language", "go"]).exits(2).says("a path such as ./a");
+    dir.run(&["new", "./a", "--language", "go"]).exits(0).says("made ./a/main.go");
+    assert_eq!(dir.names_in("solvers"), ["one", "renamed", "shared"]);
+    assert_eq!(dir.names_in("problems"), ["one"]);
 
-    desk.write("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['solvers/one']");
-    desk.run(&["new", "b"]).exits(0).says("add \"solvers/b\" to `members`");
+    dir.write("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['solvers/one']");
+    dir.run(&["new", "b"]).exits(0).says("add \"solvers/b\" to `members`");
 }

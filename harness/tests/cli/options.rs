@@ -1,34 +1,34 @@
 //! Flags and `problem.toml`.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn case_takes_names_and_globs() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in ["a[1]", "a1", "big-1", "big-2"] {
-        desk.case(name, "", "");
+        dir.case(name, "", "");
     }
-    assert_eq!(desk.puppet(&["--case", "big-*"]).names(), ["big-1", "big-2"]);
-    assert_eq!(desk.puppet(&["--case", "a[1]"]).names(), ["a[1]"]);
-    assert_eq!(desk.puppet(&["--case", "a1", "--case", "*2"]).names(), ["a1", "big-2"]);
-    desk.puppet(&["--case", "a["]).exits(2).says("--case");
+    assert_eq!(dir.puppet(&["--case", "big-*"]).names(), ["big-1", "big-2"]);
+    assert_eq!(dir.puppet(&["--case", "a[1]"]).names(), ["a[1]"]);
+    assert_eq!(dir.puppet(&["--case", "a1", "--case", "*2"]).names(), ["a1", "big-2"]);
+    dir.puppet(&["--case", "a["]).exits(2).says("--case");
 }
 
 #[test]
 fn fail_fast_skips_all_after_the_first_failure() {
-    let desk = Desk::new();
-    desk.case("1", "sleep 100", "")
+    let dir = TestDir::new();
+    dir.case("1", "sleep 100", "")
         .case("2", "exit 1", "")
         .case("3", "", "")
         .case("4", "exit 1", "");
     for jobs in ["1", "4"] {
-        desk.puppet(&["--fail-fast", "--jobs", jobs]).is(1, &["AC", "RE", "SKIPPED", "SKIPPED"]);
+        dir.puppet(&["--fail-fast", "--jobs", jobs]).is(1, &["AC", "RE", "SKIPPED", "SKIPPED"]);
     }
 }
 
 #[test]
 fn values_that_make_no_sense_are_refused() {
-    let desk = Desk::with_case("", "");
+    let dir = TestDir::with_case("", "");
     for (flag, values) in [
         ("--time-limit", &["0", "-1", "nan", "2h", ""][..]),
         ("--memory-limit", &["0", "-5", "lots", "1e30"]),
@@ -38,44 +38,44 @@ fn values_that_make_no_sense_are_refused() {
         ("--compare", &["fuzzy"]),
     ] {
         for value in values {
-            desk.puppet(&[flag, value]).exits(2).says(flag);
+            dir.puppet(&[flag, value]).exits(2).says(flag);
         }
     }
 }
 
 #[test]
 fn likely_slips_get_a_warning() {
-    let desk = Desk::with_case("", "");
-    desk.puppet(&["--tolerance", "1e6"]).exits(0).says("warning").says("did you mean 1e-6?");
-    desk.puppet(&["--tolerance", "9"]).says("did you mean 1e-9?");
-    desk.puppet(&["--time-limit", "2000"]).says("did you mean 2000ms?");
-    desk.puppet(&["--memory-limit", "262144"]).says("did you mean 262144KiB?");
-    desk.puppet(&["--tolerance", "1e-2", "--time-limit", "10"]).never_says("warning");
-    desk.write("tests/problem.toml", "title = 'A'\ntolerance = 1e6");
-    desk.puppet(&[]).says("warning: tests/problem.toml: a tolerance of 1000000");
+    let dir = TestDir::with_case("", "");
+    dir.puppet(&["--tolerance", "1e6"]).exits(0).says("warning").says("did you mean 1e-6?");
+    dir.puppet(&["--tolerance", "9"]).says("did you mean 1e-9?");
+    dir.puppet(&["--time-limit", "2000"]).says("did you mean 2000ms?");
+    dir.puppet(&["--memory-limit", "262144"]).says("did you mean 262144KiB?");
+    dir.puppet(&["--tolerance", "1e-2", "--time-limit", "10"]).never_says("warning");
+    dir.write("tests/problem.toml", "title = 'A'\ntolerance = 1e6");
+    dir.puppet(&[]).says("warning: tests/problem.toml: a tolerance of 1000000");
 }
 
 #[test]
 fn a_flag_beats_problem_toml_which_beats_the_default() {
-    let desk = Desk::new();
-    desk.case("1", "print 1|2", "1 2").case("2", "touch 40", "").case(
+    let dir = TestDir::new();
+    dir.case("1", "print 1|2", "1 2").case("2", "touch 40", "").case(
         "3",
         "print YES 0.51",
         "yes 0.5",
     );
-    desk.puppet(&[]).is(1, &["PE", "AC", "WA"]);
-    desk.write(
+    dir.puppet(&[]).is(1, &["PE", "AC", "WA"]);
+    dir.write(
         "tests/problem.toml",
         "title = 'A'\ncompare = 'tokens'\nmemory_limit = 32\nignore_case = true\ntolerance = 0.02",
     );
-    desk.puppet(&[]).is(1, &["AC", "MLE", "AC"]);
+    dir.puppet(&[]).is(1, &["AC", "MLE", "AC"]);
     let flags = ["--compare", "lines", "--memory-limit", "64", "--tolerance", "0"];
-    desk.puppet(&flags).is(1, &["PE", "AC", "WA"]);
+    dir.puppet(&flags).is(1, &["PE", "AC", "WA"]);
 }
 
 #[test]
 fn a_bad_problem_toml_names_the_file_and_the_cause() {
-    let desk = Desk::with_case("", "");
+    let dir = TestDir::with_case("", "");
     let deep = format!("title = {}", "[".repeat(100_000));
     let large = "#".repeat(2 << 20);
     for (manifest, complaint) in [
@@ -88,37 +88,37 @@ fn a_bad_problem_toml_names_the_file_and_the_cause() {
         (&deep, "recurs"),
         (&large, "larger than the limit"),
     ] {
-        desk.write("tests/problem.toml", manifest);
-        desk.puppet(&[]).has_entries(2, &["JE"]).says("tests/problem.toml:").says(complaint);
+        dir.write("tests/problem.toml", manifest);
+        dir.puppet(&[]).has_entries(2, &["JE"]).says("tests/problem.toml:").says(complaint);
     }
 }
 
 #[test]
 fn fail_fast_cancels_later_cases_that_are_running() {
-    let desk = Desk::new();
-    let marker = desk.path("finished");
-    desk.case("1", "sleep 100\nexit 1", "").case(
+    let dir = TestDir::new();
+    let marker = dir.path("finished");
+    dir.case("1", "sleep 100\nexit 1", "").case(
         "2",
         format!("sleep 20000\ncreate {}", marker.display()),
         "",
     );
-    desk.puppet(&["--fail-fast", "--jobs", "2", "--time-limit", "30", "--sandbox", "off"])
+    dir.puppet(&["--fail-fast", "--jobs", "2", "--time-limit", "30", "--sandbox", "off"])
         .is(1, &["RE", "SKIPPED"]);
     assert!(!marker.exists());
 }
 
 #[test]
 fn the_largest_inputs_start_first_and_the_report_keeps_its_order() {
-    let desk = Desk::new();
-    let log = desk.path("started").display().to_string();
+    let dir = TestDir::new();
+    let log = dir.path("started").display().to_string();
     // Each waits until two have started, so the first two lines are the first two cases.
     let script = |name| {
         format!("echo {name} >>{log}; until [ $(wc -l <{log}) -ge 2 ]; do sleep 0.01; done #")
     };
     for (name, size) in [("1", 10), ("2", 20), ("3", 500), ("4", 30), ("5", 900)] {
-        desk.case(name, script(name) + &"#".repeat(size), "");
+        dir.case(name, script(name) + &"#".repeat(size), "");
     }
-    let judged = desk.judge(&["test", "--command", "sh", "--jobs", "2", "--sandbox", "off"]);
+    let judged = dir.judge(&["test", "--command", "sh", "--jobs", "2", "--sandbox", "off"]);
     assert_eq!(judged.is(0, &["AC"; 5]).names(), ["1", "2", "3", "4", "5"]);
-    assert!(["5\n3\n", "3\n5\n"].contains(&&desk.read("started")[..4]));
+    assert!(["5\n3\n", "3\n5\n"].contains(&&dir.read("started")[..4]));
 }

@@ -1,32 +1,32 @@
 //! `test`, `add` and `stress` agree on which tests and settings are a solution's.
 
-use crate::support::{CPJUDGE, Desk};
+use crate::support::{CPJUDGE, TestDir};
 
 /// Each source is a script that echoes its input, whatever its extension.
-fn desk_with(sources: &str, cases: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write(
+fn dir_with(sources: &str, cases: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write(
         "cpjudge.toml",
         "[language.python]\nruntime = ['sh']\nlocate = ''\ncompile = ''\nrun = 'sh {source}'",
     );
     for source in sources.split_whitespace() {
-        desk.write(source, "cat");
+        dir.write(source, "cat");
     }
     for case in cases.split_whitespace() {
-        desk.write(&format!("{case}.in"), case).write(&format!("{case}.out"), case);
+        dir.write(&format!("{case}.in"), case).write(&format!("{case}.out"), case);
     }
-    desk
+    dir
 }
 
-fn cases_of(desk: &Desk, source: &str) -> String {
-    let judged = desk.judge(&["test", source]);
+fn cases_of(dir: &TestDir, source: &str) -> String {
+    let judged = dir.judge(&["test", source]);
     if judged.all().contains("found no tests") { String::new() } else { judged.names().join(" ") }
 }
 
-fn add(desk: &Desk, source: &str, flags: &str) {
+fn add(dir: &TestDir, source: &str, flags: &str) {
     let script = format!("echo 1 | '{CPJUDGE}' add {source} --answer ../stdin {flags}");
-    let added = desk.shell(&script, "1");
-    desk.follow(added.exits(0).never_says("warning"), "next", "").exits(0).says("1/1 passed");
+    let added = dir.shell(&script, "1");
+    dir.follow(added.exits(0).never_says("warning"), "next", "").exits(0).says("1/1 passed");
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn an_attempt_gets_its_own_problems_tests() {
         ("brute.py a.py b.py", "a1 b1", ""),
     ] {
         let source = sources.split(' ').next().unwrap();
-        assert_eq!(cases_of(&desk_with(sources, cases), source), expected, "{sources}");
+        assert_eq!(cases_of(&dir_with(sources, cases), source), expected, "{sources}");
     }
 }
 
@@ -60,17 +60,17 @@ fn an_attempt_gets_its_own_problems_tests() {
 fn the_problems_of_one_folder_keep_their_new_cases_apart() {
     for [first, second] in [["a", "b"], ["maze", "coins"], ["1068", "1069"]] {
         let [one, two] = [first, second].map(|it| format!("{it}.py"));
-        let desk = desk_with(&format!("{one} {two}"), "");
-        add(&desk, &one, "");
-        assert_eq!(cases_of(&desk, &two), "");
-        add(&desk, &two, "--name big");
-        assert_eq!(cases_of(&desk, &one), format!("{first}-case-1"));
-        assert_eq!(cases_of(&desk, &two), format!("{second}-big"));
+        let dir = dir_with(&format!("{one} {two}"), "");
+        add(&dir, &one, "");
+        assert_eq!(cases_of(&dir, &two), "");
+        add(&dir, &two, "--name big");
+        assert_eq!(cases_of(&dir, &one), format!("{first}-case-1"));
+        assert_eq!(cases_of(&dir, &two), format!("{second}-big"));
 
-        let desk = desk_with(&format!("{one} {two}"), &format!("{first}_1"));
-        add(&desk, &two, "");
-        assert_eq!(cases_of(&desk, &one), format!("{first}_1"));
-        assert_eq!(cases_of(&desk, &two), format!("{second}-case-1"));
+        let dir = dir_with(&format!("{one} {two}"), &format!("{first}_1"));
+        add(&dir, &two, "");
+        assert_eq!(cases_of(&dir, &one), format!("{first}_1"));
+        assert_eq!(cases_of(&dir, &two), format!("{second}-case-1"));
     }
 }
 
@@ -79,23 +79,23 @@ fn attempts_at_one_problem_share_a_new_case() {
     for (sources, cases) in
         [("a2.py a.py b.py", "a1 b1"), ("main.py fast.py", ""), ("x.py y.py", "1")]
     {
-        let desk = desk_with(sources, cases);
+        let dir = dir_with(sources, cases);
         let sources: Vec<&str> = sources.split(' ').collect();
-        add(&desk, sources[0], "");
-        assert!(cases_of(&desk, sources[1]).contains("case-1"), "{sources:?}");
+        add(&dir, sources[0], "");
+        assert!(cases_of(&dir, sources[1]).contains("case-1"), "{sources:?}");
     }
 }
 
 #[test]
 fn a_saved_case_joins_the_tests_that_were_there() {
-    let zipped = |desk: &Desk| {
-        let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path("tests.zip")).unwrap());
+    let zipped = |dir: &TestDir| {
+        let mut zip = zip::ZipWriter::new(std::fs::File::create(dir.path("tests.zip")).unwrap());
         for name in ["1.in", "1.out"] {
             zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         }
         zip.finish().unwrap();
     };
-    let layouts: [&dyn Fn(&Desk); 6] = [
+    let layouts: [&dyn Fn(&TestDir); 6] = [
         &zipped,
         &|it| _ = it.write(".cph/.a.py_0.prob", r#"{"tests": [{"input": "", "output": ""}]}"#),
         &|it| _ = it.write("input.txt", "").write("output.txt", ""),
@@ -104,48 +104,48 @@ fn a_saved_case_joins_the_tests_that_were_there() {
         &|it| _ = it.write("test/a1.in", "").write("test/a1.out", "").write("test/b1.in", ""),
     ];
     for lay_out in layouts {
-        let desk = desk_with("a.py brute.py", "");
-        lay_out(desk.write("input.spec", "n in 1..9").write("a.py", "tr 5 6"));
-        let found = desk.run(&["stress", "a.py"]);
-        desk.follow(found.exits(1), "rerun", "").exits(1).says("expected 5, got 6");
-        add(&desk, "a.py", "--name mine");
-        desk.run(&["test", "a.py"]).exits(1).says("2/3 passed");
+        let dir = dir_with("a.py brute.py", "");
+        lay_out(dir.write("input.spec", "n in 1..9").write("a.py", "tr 5 6"));
+        let found = dir.run(&["stress", "a.py"]);
+        dir.follow(found.exits(1), "rerun", "").exits(1).says("expected 5, got 6");
+        add(&dir, "a.py", "--name mine");
+        dir.run(&["test", "a.py"]).exits(1).says("2/3 passed");
     }
-    let desk = desk_with("a.py", "tests/1");
-    zipped(desk.write("tests/1.in", "").write("tests/1.out", ""));
-    assert_eq!(cases_of(&desk, "a.py"), "1", "an unpacked copy stands for its archive");
+    let dir = dir_with("a.py", "tests/1");
+    zipped(dir.write("tests/1.in", "").write("tests/1.out", ""));
+    assert_eq!(cases_of(&dir, "a.py"), "1", "an unpacked copy stands for its archive");
 }
 
 #[test]
 fn a_saved_case_is_still_run_when_other_tests_arrive() {
     for cases in ["test/1", "a/1", "1"] {
-        let desk = desk_with("a.py", &format!("tests/case-1 {cases}"));
-        assert_eq!(cases_of(&desk, "a.py"), "1 case-1");
+        let dir = dir_with("a.py", &format!("tests/case-1 {cases}"));
+        assert_eq!(cases_of(&dir, "a.py"), "1 case-1");
     }
 }
 
 #[test]
 fn a_case_saved_beside_a_package_joins_its_cases() {
-    let desk = crate::icpc::package(crate::icpc::NEW, &["secret/1"]);
-    desk.script("p/a", "tr 5 6").script("right", "cat").write("spec", "n in 1..9");
-    desk.run(&["stress", "p/a", "--reference", "right", "--spec", "spec"]).exits(1);
-    desk.judge(&["test", "p/a"]).is(1, &["AC", "WA"]);
+    let dir = crate::icpc::package(crate::icpc::NEW, &["secret/1"]);
+    dir.script("p/a", "tr 5 6").script("right", "cat").write("spec", "n in 1..9");
+    dir.run(&["stress", "p/a", "--reference", "right", "--spec", "spec"]).exits(1);
+    dir.judge(&["test", "p/a"]).is(1, &["AC", "WA"]);
 }
 
 #[test]
 fn tests_that_are_passed_over_are_named() {
-    let desk = desk_with("a.py other/main.py", "tests/a/1 tests/big/1 mine/1 other/1 b/1");
-    let judged = desk.write("tests.tar.gz", "").judge(&["test", "a.py"]);
+    let dir = dir_with("a.py other/main.py", "tests/a/1 tests/big/1 mine/1 other/1 b/1");
+    let judged = dir.write("tests.tar.gz", "").judge(&["test", "a.py"]);
     judged.is(0, &["AC"]).says("also tests in tests/;").says("also tests in mine/");
     judged.says("also tests in tests.tar.gz").never_says("other/").never_says("b/");
 }
 
 #[test]
 fn the_settings_do_not_depend_on_how_a_path_is_typed() {
-    let desk = desk_with("p/a.py elsewhere.py", "p/tests/big/1 downloads/1");
-    desk.write("p/problem.toml", "title = 'a'\nchecker = 'no'").script("p/no", "exit 1");
-    std::os::unix::fs::symlink("p/tests", desk.path("link")).unwrap();
-    std::os::unix::fs::symlink("../p/tests", desk.write("linked/a.py", "cat").path("linked/tests"))
+    let dir = dir_with("p/a.py elsewhere.py", "p/tests/big/1 downloads/1");
+    dir.write("p/problem.toml", "title = 'a'\nchecker = 'no'").script("p/no", "exit 1");
+    std::os::unix::fs::symlink("p/tests", dir.path("link")).unwrap();
+    std::os::unix::fs::symlink("../p/tests", dir.write("linked/a.py", "cat").path("linked/tests"))
         .unwrap();
     for (folder, arguments) in [
         (".", "p/a.py"),
@@ -157,58 +157,58 @@ fn the_settings_do_not_depend_on_how_a_path_is_typed() {
         ("p/tests/big", "../../../elsewhere.py --tests .."),
         ("p/tests/big", "../../a.py"),
     ] {
-        let judged = desk.shell(&format!("cd {folder}; '{CPJUDGE}' test {arguments}"), "");
+        let judged = dir.shell(&format!("cd {folder}; '{CPJUDGE}' test {arguments}"), "");
         judged.exits(1).says("using the settings in");
     }
 }
 
 #[test]
 fn tests_inside_src_hide_none_above_it() {
-    let desk = desk_with("src/main.py", "tests/1");
-    desk.write("src/input.txt", "").write("src/output.txt", "");
-    assert_eq!(cases_of(&desk, "src/main.py"), "1");
-    assert_eq!(cases_of(&desk_with("src/main.py", "tests/1 src/2"), "src/main.py"), "2 1");
-    let desk = desk_with("src/main.py", "");
-    add(&desk, "src/main.py", "--name mine");
-    desk.case("sample", "", "");
-    assert_eq!(cases_of(&desk, "src/main.py"), "mine sample");
+    let dir = dir_with("src/main.py", "tests/1");
+    dir.write("src/input.txt", "").write("src/output.txt", "");
+    assert_eq!(cases_of(&dir, "src/main.py"), "1");
+    assert_eq!(cases_of(&dir_with("src/main.py", "tests/1 src/2"), "src/main.py"), "2 1");
+    let dir = dir_with("src/main.py", "");
+    add(&dir, "src/main.py", "--name mine");
+    dir.case("sample", "", "");
+    assert_eq!(cases_of(&dir, "src/main.py"), "mine sample");
 }
 
 #[test]
 fn a_new_case_does_not_turn_a_folder_into_a_contest() {
     for sources in ["a.py", "a.py b.py"] {
-        let desk = desk_with(sources, "tests/1 tests/e1 tests/b-case-1");
-        add(&desk, "a.py", "");
-        assert!(cases_of(&desk, "a.py").ends_with("case-1 e1"), "{sources}");
+        let dir = dir_with(sources, "tests/1 tests/e1 tests/b-case-1");
+        add(&dir, "a.py", "");
+        assert!(cases_of(&dir, "a.py").ends_with("case-1 e1"), "{sources}");
     }
 }
 
 #[test]
 fn a_second_attempt_gets_the_first_ones_cph_file() {
-    let desk = desk_with("a.py a2.py b.py", "");
-    desk.write(".cph/.a.py_0.prob", r#"{"tests": [{"input": "", "output": ""}]}"#);
-    add(&desk, "a.py", "");
-    assert_eq!([cases_of(&desk, "a2.py"), cases_of(&desk, "b.py")], ["1 case-1", ""]);
+    let dir = dir_with("a.py a2.py b.py", "");
+    dir.write(".cph/.a.py_0.prob", r#"{"tests": [{"input": "", "output": ""}]}"#);
+    add(&dir, "a.py", "");
+    assert_eq!([cases_of(&dir, "a2.py"), cases_of(&dir, "b.py")], ["1 case-1", ""]);
 }
 
 #[test]
 fn an_archive_adds_what_its_unpacked_copy_lacks() {
-    let desk = desk_with("a.py", "tests/1");
-    let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path("tests.zip")).unwrap());
+    let dir = dir_with("a.py", "tests/1");
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(dir.path("tests.zip")).unwrap());
     for name in ["1.in", "1.out", "2.in", "2.out"] {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         std::io::Write::write_all(&mut zip, b"tests/1").unwrap();
     }
     zip.finish().unwrap();
-    assert_eq!(cases_of(&desk, "a.py"), "2 1");
+    assert_eq!(cases_of(&dir, "a.py"), "2 1");
 }
 
 #[test]
 fn a_case_saved_elsewhere_is_rerun_under_the_problems_settings() {
-    let desk = desk_with("brute.py", "p/1");
-    desk.write("p/problem.toml", "title = 'a'\ncompare = 'exact'\ntime_limit = '1.5s'");
-    desk.write("p/input.spec", "n in 1..9").write("a.py", "read n; echo \"$n \"");
+    let dir = dir_with("brute.py", "p/1");
+    dir.write("p/problem.toml", "title = 'a'\ncompare = 'exact'\ntime_limit = '1.5s'");
+    dir.write("p/input.spec", "n in 1..9").write("a.py", "read n; echo \"$n \"");
     let flags = ["--tests", "p", "--reference", "brute.py", "--save", "found", "--time-limit", "1"];
-    let found = desk.run(&[&["stress", "a.py"], &flags[..]].concat());
-    desk.follow(found.exits(1), "rerun", "").exits(1).says("PE");
+    let found = dir.run(&[&["stress", "a.py"], &flags[..]].concat());
+    dir.follow(found.exits(1), "rerun", "").exits(1).says("PE");
 }

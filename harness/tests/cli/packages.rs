@@ -3,10 +3,10 @@
 use std::os::unix::fs::symlink;
 
 use crate::icpc::{failing, group_scores, package};
-use crate::support::{Desk, has_tools};
+use crate::support::{TestDir, has_tools};
 
 /// Test 1 is in the package, and the others come from a generator.
-pub fn polygon() -> Desk {
+pub fn polygon() -> TestDir {
     let source = |path: &str| format!("<source path='{path}'/>");
     let test =
         |input: &str, group: u8| format!("<test cmd='gen {input}' group='{group}' points='20'/>");
@@ -33,61 +33,59 @@ pub fn polygon() -> Desk {
         source("solutions/main.sh"),
         source("solutions/wa.sh"),
     );
-    let desk = Desk::new();
-    desk.write("p/problem.xml", xml).write("p/tests/01", "a\r\n");
-    desk.script("p/files/gen.sh", "echo $1").script("p/check.sh", "cmp -s $2 $3");
-    desk.script("p/files/val.sh", "[ $3 = --group ] && grep -qx '[a-d]'");
-    desk.script("p/solutions/main.sh", "cat").script("p/solutions/wa.sh", &failing("d"));
-    desk
+    let dir = TestDir::new();
+    dir.write("p/problem.xml", xml).write("p/tests/01", "a\r\n");
+    dir.script("p/files/gen.sh", "echo $1").script("p/check.sh", "cmp -s $2 $3");
+    dir.script("p/files/val.sh", "[ $3 = --group ] && grep -qx '[a-d]'");
+    dir.script("p/solutions/main.sh", "cat").script("p/solutions/wa.sh", &failing("d"));
+    dir
 }
 
 #[test]
 fn a_polygon_package_makes_its_tests_and_scores_its_groups() {
-    let desk = polygon();
-    let judged = desk.judge(&["verify", "p"]);
+    let dir = polygon();
+    let judged = dir.judge(&["verify", "p"]);
     judged.has_entries(0, &["AC", "WA"]).says("score 80/80").says("score 60/80").says("4/4 inputs");
-    assert_eq!(desk.path("p/tests").read_dir().unwrap().count(), 1);
-    assert_eq!(desk.temporary_files(), 0);
-    let judged = desk.script("a", &failing("b")).judge(&["test", "p", "--solution", "a"]);
+    assert_eq!(dir.path("p/tests").read_dir().unwrap().count(), 1);
+    assert_eq!(dir.temporary_files(), 0);
+    let judged = dir.script("a", &failing("b")).judge(&["test", "p", "--solution", "a"]);
     assert_eq!(group_scores(judged.is(1, &["AC", "WA", "AC", "AC"])), [0.0, 0.0]);
-    desk.script("p/solutions/wa.sh", "exit 1")
-        .judge(&["verify", "p"])
-        .has_entries(1, &["AC", "RE"]);
+    dir.script("p/solutions/wa.sh", "exit 1").judge(&["verify", "p"]).has_entries(1, &["AC", "RE"]);
 }
 
 #[test]
 fn a_broken_polygon_package_is_je_with_the_cause() {
-    let desk = polygon();
-    let verify = || desk.judge(&["verify", "p"]);
-    desk.script("p/solutions/main.sh", "exit 3");
+    let dir = polygon();
+    let verify = || dir.judge(&["verify", "p"]);
+    dir.script("p/solutions/main.sh", "exit 3");
     verify().has_entries(2, &["JE"]).says("cannot make the answer");
-    desk.script("p/files/gen.sh", "echo no seed >&2; exit 1");
+    dir.script("p/files/gen.sh", "echo no seed >&2; exit 1");
     verify().has_entries(2, &["JE"]).says("gen.sh b failed").says("no seed");
-    desk.write("p/problem.xml", desk.read("p/problem.xml").replace("check.sh", "../a"));
+    dir.write("p/problem.xml", dir.read("p/problem.xml").replace("check.sh", "../a"));
     verify().exits(2).says("leads outside the package");
-    desk.write("p/problem.xml", "<a>".repeat(100_000) + &"</a>".repeat(100_000));
+    dir.write("p/problem.xml", "<a>".repeat(100_000) + &"</a>".repeat(100_000));
     verify().exits(2).says("problem.xml: it is nested");
 }
 
-pub fn toj(desk: &Desk, root: &str) {
+pub fn toj(dir: &TestDir, root: &str) {
     let conf = r#"{"timelimit": 1000, "memlimit": 65536, "check": "diff",
         "test": [{"data": [1, "2"], "weight": 30}, {"data": [2, 3], "weight": 70}]}"#;
-    desk.write(&format!("{root}/conf.json"), conf);
+    dir.write(&format!("{root}/conf.json"), conf);
     for case in ["1.in", "1.out", "2.in", "2.out", "3.in", "3.out"] {
-        desk.write(&format!("{root}/res/testdata/{case}"), &case[..1]);
+        dir.write(&format!("{root}/res/testdata/{case}"), &case[..1]);
     }
 }
 
 #[test]
 fn toj_subtasks_are_scored() {
-    let desk = Desk::new();
-    toj(&desk, "p");
-    let test = |script: &str| desk.script("a", script).judge(&["test", "p", "a"]);
+    let dir = TestDir::new();
+    toj(&dir, "p");
+    let test = |script: &str| dir.script("a", script).judge(&["test", "p", "a"]);
     assert_eq!(group_scores(test(&failing("3")).is(1, &["AC", "AC", "WA"])), [30.0, 0.0]);
-    desk.write("p/conf.json", desk.read("p/conf.json").replace("diff", "cms"));
-    desk.script("p/res/checker/check.sh", "grep -q 3 $1 && echo 0.5 || echo 1");
+    dir.write("p/conf.json", dir.read("p/conf.json").replace("diff", "cms"));
+    dir.script("p/res/checker/check.sh", "grep -q 3 $1 && echo 0.5 || echo 1");
     assert_eq!(group_scores(&test("cat")), [30.0, 35.0]);
-    desk.write("p/conf.json", desk.read("p/conf.json").replace("cms", "ioredir"));
+    dir.write("p/conf.json", dir.read("p/conf.json").replace("cms", "ioredir"));
     test("cat").has_entries(2, &["JE"]).says("not supported");
 }
 
@@ -96,27 +94,24 @@ fn a_folder_of_packages_and_archives_is_a_contest() {
     if !has_tools(&["tar", "xz", "gzip"]) {
         return;
     }
-    let desk = package("limits: {time_limit: 5}", &["secret/1"]);
-    symlink("1.in", desk.path("p/data/secret/2.in")).unwrap();
-    symlink("../secret/1.ans", desk.path("p/data/secret/2.ans")).unwrap();
-    toj(&desk, "contest/c");
+    let dir = package("limits: {time_limit: 5}", &["secret/1"]);
+    symlink("1.in", dir.path("p/data/secret/2.in")).unwrap();
+    symlink("../secret/1.ans", dir.path("p/data/secret/2.ans")).unwrap();
+    toj(&dir, "contest/c");
     for args in [["czf", "contest/a.tgz", "p"], ["cJf", "contest/b.tar.xz", "p"]] {
-        assert!(desk.command("tar").args(args).status().unwrap().success());
+        assert!(dir.command("tar").args(args).status().unwrap().success());
     }
-    let judged = desk.script("a", &failing("3")).judge(&["test", "contest", "--solution", "a"]);
+    let judged = dir.script("a", &failing("3")).judge(&["test", "contest", "--solution", "a"]);
     judged.has_entries(1, &["AC", "AC", "WA"]).says("PASS  b  AC   2/2");
-    desk.write("contest/d.zip", "damaged")
+    dir.write("contest/d.zip", "damaged")
         .judge(&["test", "contest", "a"])
         .has_entries(2, &["AC", "AC", "WA", "JE"]);
-    assert_eq!(desk.temporary_files(), 0);
+    assert_eq!(dir.temporary_files(), 0);
 }
 
 #[test]
 fn a_link_may_not_leave_its_package() {
-    let desk = package("", &["secret/1"]);
-    symlink(desk.write("private", "x").path("private"), desk.path("p/data/secret/2.in")).unwrap();
-    desk.script("a", "cat")
-        .judge(&["test", "p", "a"])
-        .has_entries(2, &["JE"])
-        .says("leads outside");
+    let dir = package("", &["secret/1"]);
+    symlink(dir.write("private", "x").path("private"), dir.path("p/data/secret/2.in")).unwrap();
+    dir.script("a", "cat").judge(&["test", "p", "a"]).has_entries(2, &["JE"]).says("leads outside");
 }

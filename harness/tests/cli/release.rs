@@ -6,7 +6,7 @@ use std::fs;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::support::{Desk, has_sandbox};
+use crate::support::{TestDir, has_sandbox};
 use crate::workspace::workspace;
 
 const RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release-1");
@@ -50,11 +50,11 @@ fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()
 }
 
-/// A desk with a copy of the release's files.
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.finish(desk.command("cp").args(["-R", &format!("{RELEASE}/."), "."])).exits(0);
-    desk
+/// A folder with a copy of the release's files.
+fn dir() -> TestDir {
+    let dir = TestDir::new();
+    dir.finish(dir.command("cp").args(["-R", &format!("{RELEASE}/."), "."])).exits(0);
+    dir
 }
 
 /// `new` may have further fields.
@@ -111,7 +111,7 @@ fn fields(value: &Value, place: &str) -> BTreeSet<String> {
 fn each_run_has_its_exit_code_and_all_that_its_report_held() {
     for row in rows("runs.txt") {
         let [name, code, args @ ..] = &words(&row)[..] else { panic!("{row}") };
-        let judged = if *name == "-" { desk().run(args) } else { desk().judge(args) };
+        let judged = if *name == "-" { dir().run(args) } else { dir().judge(args) };
         assert_eq!(judged.code.to_string(), *code, "{row}\n{}", judged.all());
         if *name != "-" {
             assert_holds(&judged.json, &report(name), name);
@@ -121,13 +121,13 @@ fn each_run_has_its_exit_code_and_all_that_its_report_held() {
 
 #[test]
 fn the_report_of_scale_has_all_its_fields() {
-    let desk = desk();
-    let judged = desk.judge(&words(
+    let dir = dir();
+    let judged = dir.judge(&words(
         "scale growing/hoard.rs --spec growing/input.spec --time 60 --time-limit 20",
     ));
     let (new, old) = (fields(&judged.exits(1).json, ""), fields(&report("scale"), ""));
     assert_eq!(old.difference(&new).collect::<Vec<_>>(), [""; 0]);
-    let judged = desk.judge(&words("scale obey --spec nowhere"));
+    let judged = dir.judge(&words("scale obey --spec nowhere"));
     assert_holds(&judged.exits(2).json, &report("scale-error"), "scale-error");
 }
 
@@ -136,15 +136,15 @@ fn each_spec_takes_and_refuses_the_same_inputs() {
     let specs: BTreeMap<String, Inputs> =
         serde_json::from_str(&released("specs/inputs.json")).unwrap();
     for (name, Inputs { mut valid, invalid }) in specs {
-        let desk = Desk::new();
-        desk.write("tests/input.spec", released(&format!("specs/{name}.spec")));
-        desk.write("tests/problem.toml", "title = 'A spec'\nreference = '../quiet'")
+        let dir = TestDir::new();
+        dir.write("tests/input.spec", released(&format!("specs/{name}.spec")));
+        dir.write("tests/problem.toml", "title = 'A spec'\nreference = '../quiet'")
             .script("quiet", "");
-        valid.push(desk.run(&["gen", "tests"]).exits(0).stdout.clone());
+        valid.push(dir.run(&["gen", "tests"]).exits(0).stdout.clone());
         for (number, input) in invalid.iter().chain(&valid).enumerate() {
-            desk.case(&number.to_string(), input, "");
+            dir.case(&number.to_string(), input, "");
         }
-        let judged = desk.judge(&["verify", "tests"]);
+        let judged = dir.judge(&["verify", "tests"]);
         let validation = &judged.json["validations"][0];
         assert_eq!(validation["checked"], valid.len() + invalid.len(), "{}", judged.all());
         let refused = validation["invalid"].as_array().unwrap().iter();
@@ -156,33 +156,33 @@ fn each_spec_takes_and_refuses_the_same_inputs() {
 
 #[test]
 fn the_keys_that_no_json_shows_keep_their_meaning() {
-    let desk = desk();
-    desk.run(&["new", "fresh"]).exits(0);
-    assert_eq!(desk.read("fresh/main.toy"), released("toy/template.toy"));
-    let page = desk.run(&words("test obey --tests limits --case close --html -"));
+    let dir = dir();
+    dir.run(&["new", "fresh"]).exits(0);
+    assert_eq!(dir.read("fresh/main.toy"), released("toy/template.toy"));
+    let page = dir.run(&words("test obey --tests limits --case close --html -"));
     page.exits(0).says("Limits and comparing");
 
-    let desk = workspace();
-    desk.write("problems/one/problem.toml", released("files/problem.toml"));
-    desk.write("problems/two/problem.toml", released("limits/problem.toml"));
-    desk.run(&["list"])
+    let dir = workspace();
+    dir.write("problems/one/problem.toml", released("files/problem.toml"));
+    dir.write("problems/two/problem.toml", released("limits/problem.toml"));
+    dir.run(&["list"])
         .exits(0)
         .says("Named files")
         .says("500 ms")
         .says("https://example.com/limits");
-    desk.run(&["test", "one"]).exits(2).says("`count`");
-    desk.run(&["bundle", "two"]).exits(0).says("fn main()");
+    dir.run(&["test", "one"]).exits(2).says("`count`");
+    dir.run(&["bundle", "two"]).exits(0).says("fn main()");
 }
 
 #[test]
 fn the_users_own_file_chooses_the_sandbox_and_what_it_may_read() {
-    let desk = Desk::new();
-    desk.write("../config/cpjudge/cpjudge.toml", released("own/cpjudge.toml")).write("a.paths", "");
+    let dir = TestDir::new();
+    dir.write("../config/cpjudge/cpjudge.toml", released("own/cpjudge.toml")).write("a.paths", "");
     for (case, name) in [("1", "../config/cpjudge/shared/table"), ("2", "private")] {
-        desk.write(name, "7").case(case, desk.path(name).to_str().unwrap(), "7");
+        dir.write(name, "7").case(case, dir.path(name).to_str().unwrap(), "7");
     }
     if has_sandbox() {
-        let judged = desk.judge(&["test", "a.paths"]);
+        let judged = dir.judge(&["test", "a.paths"]);
         assert_eq!(judged.is(1, &["AC", "RE"]).json["sandbox"]["mode"], "strict");
     }
 }
@@ -190,24 +190,24 @@ fn the_users_own_file_chooses_the_sandbox_and_what_it_may_read() {
 /// Arguments are read in order, so `--help` is reached only if all before it are accepted.
 #[test]
 fn every_flag_and_value_is_accepted() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for row in rows("flags.txt") {
         let (commands, alternatives) = row.split_once(':').unwrap();
         for command in words(commands) {
             for args in alternatives.split('|') {
-                let asked = desk.run(&words(&format!("{command} {args} --help")));
+                let asked = dir.run(&words(&format!("{command} {args} --help")));
                 asked.exits(0).says(&format!("Usage: cpjudge {command}"));
             }
         }
     }
     for line in ["-h", "--help", "-V", "--version", "help", "help test", "list -h"] {
-        desk.run(&words(line)).exits(0).says("cpjudge");
+        dir.run(&words(line)).exits(0).says("cpjudge");
     }
     for line in [
         "test --no-such-flag --help",
         "test --compare no-such-value --help",
         "completions dos --help",
     ] {
-        desk.run(&words(line)).exits(2);
+        dir.run(&words(line)).exits(2);
     }
 }

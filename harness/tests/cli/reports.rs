@@ -4,11 +4,11 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{CPJUDGE, Desk, PUPPET, puppet_args};
+use crate::support::{CPJUDGE, PUPPET, TestDir, puppet_args};
 
 #[test]
 fn json_on_stdout_stands_alone_and_has_the_promised_fields() {
-    let judged = Desk::with_case("print 12|", "13\n").run(&puppet_args(&["--json", "-"]));
+    let judged = TestDir::with_case("print 12|", "13\n").run(&puppet_args(&["--json", "-"]));
     assert!(judged.exits(1).stderr.contains("expected 13, got 12"));
     let mut report: Value = serde_json::from_str(&judged.stdout).unwrap();
     assert_eq!(report.as_object_mut().unwrap().remove("sandbox").unwrap()["mode"], "standard");
@@ -29,11 +29,11 @@ fn json_on_stdout_stands_alone_and_has_the_promised_fields() {
 #[test]
 fn junit_is_valid_whatever_a_solution_prints() {
     let nasty = "%1b[31mred%1b[0m %00 ]]> <& %ef%bf%bf %ff end%1b[3";
-    let desk = Desk::new();
-    desk.case("1", "", "").case("2<&\"", format!("print {nasty}\neprint {nasty}"), "x");
-    desk.write("tests/3.in", "");
-    desk.puppet(&["--junit", "out/junit.xml"]).exits(2);
-    let xml = desk.read("out/junit.xml");
+    let dir = TestDir::new();
+    dir.case("1", "", "").case("2<&\"", format!("print {nasty}\neprint {nasty}"), "x");
+    dir.write("tests/3.in", "");
+    dir.puppet(&["--junit", "out/junit.xml"]).exits(2);
+    let xml = dir.read("out/junit.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
     let tests: Vec<_> = (document.descendants().filter(|node| node.has_tag_name("testcase")))
         .map(|test| {
@@ -49,64 +49,63 @@ fn junit_is_valid_whatever_a_solution_prints() {
 
 #[test]
 fn an_error_replaces_an_earlier_pass() {
-    let desk = Desk::with_case("", "");
+    let dir = TestDir::with_case("", "");
     let reports = ["--json", "r.json", "--junit", "r.xml"];
-    desk.run(&puppet_args(&reports)).exits(0);
-    desk.run(&puppet_args(&[&reports[..], &["--case", "none"]].concat())).exits(2);
-    let report: Value = serde_json::from_str(&desk.read("r.json")).unwrap();
+    dir.run(&puppet_args(&reports)).exits(0);
+    dir.run(&puppet_args(&[&reports[..], &["--case", "none"]].concat())).exits(2);
+    let report: Value = serde_json::from_str(&dir.read("r.json")).unwrap();
     assert_eq!(
         (&report["passed"], &report["error"]),
         (&json!(false), &json!("no case matches `none`"))
     );
-    assert!(desk.read("r.xml").contains("<error"));
+    assert!(dir.read("r.xml").contains("<error"));
 }
 
 #[test]
 fn a_report_that_cannot_be_written_is_an_error() {
-    let desk = Desk::with_case("", "");
+    let dir = TestDir::with_case("", "");
     for path in ["tests", "tests/1.in/r.json", "/dev/full"] {
-        desk.run(&puppet_args(&["--json", path])).exits(2).says(&format!("cannot write {path}"));
+        dir.run(&puppet_args(&["--json", path])).exits(2).says(&format!("cannot write {path}"));
     }
 }
 
 #[test]
 fn a_write_that_fails_half_way_leaves_the_old_report() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for number in 0..20 {
-        desk.case(&number.to_string(), "", "");
+        dir.case(&number.to_string(), "", "");
     }
-    desk.write("out/r.json", "old");
-    let mut shell = desk.command("sh");
+    dir.write("out/r.json", "old");
+    let mut shell = dir.command("sh");
     shell.args(["-c", "trap '' XFSZ; ulimit -f 1 && exec \"$@\"", "sh", CPJUDGE]);
-    desk.finish(shell.args(puppet_args(&["--json", "out/r.json"]))).exits(2).says("cannot write");
-    assert_eq!(desk.read("out/r.json"), "old");
-    assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), 1);
+    dir.finish(shell.args(puppet_args(&["--json", "out/r.json"]))).exits(2).says("cannot write");
+    assert_eq!(dir.read("out/r.json"), "old");
+    assert_eq!(fs::read_dir(dir.path("out")).unwrap().count(), 1);
 }
 
 #[test]
 fn a_closed_stdout_changes_no_verdict() {
-    let desk = Desk::with_case("print 1", "2");
+    let dir = TestDir::with_case("print 1", "2");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    desk.finish(desk.judge_command(&puppet_args(&[])).stdout(writer)).is(1, &["WA"]);
+    dir.finish(dir.judge_command(&puppet_args(&[])).stdout(writer)).is(1, &["WA"]);
 }
 
 #[test]
 fn reports_overwrite_neither_each_other_nor_a_log() {
-    let desk = Desk::with_case("", "");
-    desk.run(&puppet_args(&["--json", "r", "--junit", "./r"])).exits(2).says("the same place");
-    let log = fs::File::options().append(true).open(desk.write("log", "earlier\n").path("log"));
-    let mut command = desk.command(CPJUDGE);
-    desk.finish(command.args(puppet_args(&["--json", "/dev/stderr"])).stderr(log.unwrap()))
-        .exits(0);
-    assert!(desk.read("log").starts_with("earlier\n{"));
+    let dir = TestDir::with_case("", "");
+    dir.run(&puppet_args(&["--json", "r", "--junit", "./r"])).exits(2).says("the same place");
+    let log = fs::File::options().append(true).open(dir.write("log", "earlier\n").path("log"));
+    let mut command = dir.command(CPJUDGE);
+    dir.finish(command.args(puppet_args(&["--json", "/dev/stderr"])).stderr(log.unwrap())).exits(0);
+    assert!(dir.read("log").starts_with("earlier\n{"));
 }
 
 #[test]
 fn a_terminal_report_that_is_lost_is_an_error() {
-    let desk = Desk::with_case("", "");
+    let dir = TestDir::with_case("", "");
     let full = fs::File::options().write(true).open("/dev/full").unwrap();
-    desk.finish(desk.command(CPJUDGE).args(puppet_args(&[])).stdout(full))
+    dir.finish(dir.command(CPJUDGE).args(puppet_args(&[])).stdout(full))
         .exits(2)
         .says("cannot write");
 }

@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 use std::{env, fs};
 
-use crate::support::{Desk, has_sandbox, has_tools};
+use crate::support::{TestDir, has_sandbox, has_tools};
 
 const OWN_CONFIG: &str = "../config/cpjudge/cpjudge.toml";
 
@@ -12,13 +12,13 @@ fn under_strict_a_compiler_reads_headers_but_no_answer() {
     if !has_sandbox() || !has_tools(&["g++"]) {
         return;
     }
-    let desk = Desk::with_case("", "42\n");
-    desk.write("lib/mine.h", "42").write("cpjudge.toml", "include_paths = ['tests', '/']");
-    symlink("tests/1.out", desk.path("link.h")).unwrap();
+    let dir = TestDir::with_case("", "42\n");
+    dir.write("lib/mine.h", "42").write("cpjudge.toml", "include_paths = ['tests', '/']");
+    symlink("tests/1.out", dir.path("link.h")).unwrap();
     let judge = |header: &str, mode: &str| {
         let source =
             format!("#include <cstdio>\nint main() {{ printf(\"%d\",\n#include {header}\n); }}");
-        desk.write("a.cpp", source).judge(&["test", "a.cpp", "--sandbox", mode])
+        dir.write("a.cpp", source).judge(&["test", "a.cpp", "--sandbox", mode])
     };
     judge("\"lib/mine.h\"", "strict").is(0, &["AC"]);
     for header in ["\"tests/1.out\"", "<1.out>", "\"link.h\""] {
@@ -30,31 +30,31 @@ fn under_strict_a_compiler_reads_headers_but_no_answer() {
 
 #[test]
 fn under_strict_rust_cannot_include_an_answer() {
-    let desk = Desk::with_case("", "42\n");
-    desk.write("a.rs", "mod lib; fn main() { print!(\"{}\", lib::TEXT); }");
+    let dir = TestDir::with_case("", "42\n");
+    dir.write("a.rs", "mod lib; fn main() { print!(\"{}\", lib::TEXT); }");
     if has_sandbox() {
-        desk.write("lib.rs", "pub const TEXT: &str = \"42\";");
-        desk.judge(&["test", "a.rs", "--sandbox", "strict"]).is(0, &["AC"]);
-        desk.write("lib.rs", "pub const TEXT: &str = include_str!(\"tests/1.out\");");
-        desk.judge(&["test", "a.rs"]).is(0, &["AC"]);
-        desk.judge(&["test", "a.rs", "--sandbox", "strict"]).has_entries(1, &["CE"]);
+        dir.write("lib.rs", "pub const TEXT: &str = \"42\";");
+        dir.judge(&["test", "a.rs", "--sandbox", "strict"]).is(0, &["AC"]);
+        dir.write("lib.rs", "pub const TEXT: &str = include_str!(\"tests/1.out\");");
+        dir.judge(&["test", "a.rs"]).is(0, &["AC"]);
+        dir.judge(&["test", "a.rs", "--sandbox", "strict"]).has_entries(1, &["CE"]);
     }
 }
 
 #[test]
 fn under_strict_a_compiler_reads_its_targets_folder_and_no_other() {
-    let desk = Desk::with_case("", "42");
+    let dir = TestDir::with_case("", "42");
     let target = format!("{}-conda-linux-gnu", env::consts::ARCH);
-    desk.script("../env/bin/toyc", r#"cp "${0%/*}/../$(cat "$1")/sysroot/data" "$2""#);
-    desk.write(
+    dir.script("../env/bin/toyc", r#"cp "${0%/*}/../$(cat "$1")/sysroot/data" "$2""#);
+    dir.write(
         "cpjudge.toml",
         "[language.toy]\nextensions = 'toy'\ncompile = 'toyc {source} {binary}'\nrun = 'cat {binary}'",
     );
     let judge = |folder: &str| {
-        desk.write(&format!("../env/{folder}/sysroot/data"), "42").write("a.toy", folder);
-        let bin = desk.path("../env/bin").canonicalize().unwrap();
+        dir.write(&format!("../env/{folder}/sysroot/data"), "42").write("a.toy", folder);
+        let bin = dir.path("../env/bin").canonicalize().unwrap();
         let path = format!("{}:{}", bin.display(), env::var("PATH").unwrap());
-        desk.finish(desk.judge_command(&["test", "a.toy", "--sandbox", "strict"]).env("PATH", path))
+        dir.finish(dir.judge_command(&["test", "a.toy", "--sandbox", "strict"]).env("PATH", path))
     };
     if has_sandbox() {
         judge(&target).is(0, &["AC"]);
@@ -64,23 +64,23 @@ fn under_strict_a_compiler_reads_its_targets_folder_and_no_other() {
 
 #[test]
 fn under_strict_a_source_that_is_a_link_to_an_answer_is_je() {
-    let desk = Desk::with_case("", "42");
-    symlink("tests/1.out", desk.path("a.toy")).unwrap();
+    let dir = TestDir::with_case("", "42");
+    symlink("tests/1.out", dir.path("a.toy")).unwrap();
     let language = "[language.toy]\nextensions = 'toy'\nrun = 'cat {source}'";
     for keys in ["", "source_name = 'copy'"].into_iter().filter(|_| has_sandbox()) {
-        desk.write("cpjudge.toml", format!("{language}\n{keys}"));
-        desk.judge(&["test", "a.toy"]).is(0, &["AC"]);
-        let judged = desk.judge(&["test", "a.toy", "--sandbox", "strict"]);
+        dir.write("cpjudge.toml", format!("{language}\n{keys}"));
+        dir.judge(&["test", "a.toy"]).is(0, &["AC"]);
+        let judged = dir.judge(&["test", "a.toy", "--sandbox", "strict"]);
         judged.has_entries(2, &["JE"]).says("cannot hide");
     }
 }
 
 #[test]
 fn commands_from_a_configuration_file_are_confined() {
-    let desk = Desk::with_case("", "");
-    let mark = desk.path("mark");
+    let dir = TestDir::with_case("", "");
+    let mark = dir.path("mark");
     let marks = format!("echo >{}", mark.display());
-    desk.write("a.toy", "").script("shims/toy", &format!("{marks}; echo /bin/true"));
+    dir.write("a.toy", "").script("shims/toy", &format!("{marks}; echo /bin/true"));
     for keys in [
         format!("compile = ['sh', '-c', '{marks}']\nrun = 'true'"),
         "runtime = './shims/toy'\nlocate = '--where'\nrun = '{runtime}'".into(),
@@ -88,31 +88,31 @@ fn commands_from_a_configuration_file_are_confined() {
     .iter()
     .filter(|_| has_sandbox())
     {
-        desk.write(
+        dir.write(
             "cpjudge.toml",
             format!("sandbox = 'off'\n[language.toy]\nextensions = 'toy'\n{keys}"),
         );
-        desk.judge(&["test", "a.toy"]).says("`sandbox` is ignored");
-        desk.judge(&["test", "a.toy", "--sandbox", "strict"]);
+        dir.judge(&["test", "a.toy"]).says("`sandbox` is ignored");
+        dir.judge(&["test", "a.toy", "--sandbox", "strict"]);
         assert!(!mark.exists(), "{keys}");
-        desk.judge(&["test", "a.toy", "--sandbox", "off"]).is(0, &["AC"]);
+        dir.judge(&["test", "a.toy", "--sandbox", "off"]).is(0, &["AC"]);
         fs::remove_file(&mark).unwrap();
     }
 }
 
 #[test]
 fn a_packages_build_script_is_confined() {
-    let desk = Desk::new();
-    let mark = desk.path("mark");
-    desk.write("p/problem.yaml", "name: p\nlimits: {time_limit: 5}");
-    desk.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "1\n");
+    let dir = TestDir::new();
+    let mark = dir.path("mark");
+    dir.write("p/problem.yaml", "name: p\nlimits: {time_limit: 5}");
+    dir.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "1\n");
     let build =
         format!("echo >{}; printf '#!/bin/sh\\nexit 42' >run && chmod +x run", mark.display());
-    desk.script("p/input_validators/a/build", &build);
-    desk.write("p/submissions/accepted/a.rs", "fn main() { println!(\"1\"); }");
+    dir.script("p/input_validators/a/build", &build);
+    dir.write("p/submissions/accepted/a.rs", "fn main() { println!(\"1\"); }");
     for mode in ["strict", "standard", "off"].into_iter().filter(|_| has_sandbox()) {
-        let _ = fs::remove_dir_all(desk.path("../cache"));
-        desk.judge(&["verify", "p", "--sandbox", mode]).is(0, &["AC"]);
+        let _ = fs::remove_dir_all(dir.path("../cache"));
+        dir.judge(&["verify", "p", "--sandbox", mode]).is(0, &["AC"]);
         assert_eq!(mark.exists(), mode == "off");
     }
 }
@@ -122,13 +122,13 @@ fn only_the_users_own_file_can_loosen_the_sandbox() {
     if !has_sandbox() {
         return;
     }
-    let desk = Desk::with_case("", "7");
-    desk.write("data/table", "7").write("a.toy", desk.path("data/table").to_str().unwrap());
+    let dir = TestDir::with_case("", "7");
+    dir.write("data/table", "7").write("a.toy", dir.path("data/table").to_str().unwrap());
     let language = "[language.toy]\nextensions = 'toy'\nrun = 'xargs -a {source} cat'";
-    let readable = format!("readable = ['{}']", desk.path("data").display());
+    let readable = format!("readable = ['{}']", dir.path("data").display());
     let judge = |own: &str, local: &str| {
-        desk.write(OWN_CONFIG, own).write("cpjudge.toml", format!("{local}\n{language}"));
-        let judged = desk.judge(&["test", "a.toy"]);
+        dir.write(OWN_CONFIG, own).write("cpjudge.toml", format!("{local}\n{language}"));
+        let judged = dir.judge(&["test", "a.toy"]);
         (judged.json["sandbox"]["mode"].as_str().unwrap().to_owned(), judged.code)
     };
     assert_eq!(judge("sandbox = 'off'", ""), ("off".into(), 0));
@@ -138,11 +138,8 @@ fn only_the_users_own_file_can_loosen_the_sandbox() {
     assert_eq!(judge("sandbox = 'strict'", &readable), ("strict".into(), 1));
     assert_eq!(judge(&format!("sandbox = 'strict'\n{readable}"), ""), ("strict".into(), 0));
 
-    desk.write(
-        OWN_CONFIG,
-        format!("sandbox = 'strict'\nreadable = ['{}']", desk.path("").display()),
-    );
-    desk.judge(&["test", "a.toy"]).has_entries(2, &["JE"]).says("cannot hide");
+    dir.write(OWN_CONFIG, format!("sandbox = 'strict'\nreadable = ['{}']", dir.path("").display()));
+    dir.judge(&["test", "a.toy"]).has_entries(2, &["JE"]).says("cannot hide");
 }
 
 #[test]
@@ -150,15 +147,15 @@ fn readable_applies_to_executables_and_commands() {
     if !has_sandbox() {
         return;
     }
-    let desk = Desk::with_case("", "7");
+    let dir = TestDir::with_case("", "7");
     // A command may read the files that it names, so the table is named only on stdin.
-    desk.write("data/table", "7").write("tests/1.in", desk.path("data/table").to_str().unwrap());
-    desk.script("script", "xargs cat");
-    fs::copy("/usr/bin/xargs", desk.path("native")).unwrap();
-    let readable = |folder: &str| format!("readable = ['{}']", desk.path(folder).display());
+    dir.write("data/table", "7").write("tests/1.in", dir.path("data/table").to_str().unwrap());
+    dir.script("script", "xargs cat");
+    fs::copy("/usr/bin/xargs", dir.path("native")).unwrap();
+    let readable = |folder: &str| format!("readable = ['{}']", dir.path(folder).display());
     let judge = |solution: &[&str], own: &str, local: &str| {
-        desk.write(OWN_CONFIG, own).write("cpjudge.toml", local);
-        desk.judge(&[&["test", "--sandbox", "strict", "--tests", "tests"], solution].concat())
+        dir.write(OWN_CONFIG, own).write("cpjudge.toml", local);
+        dir.judge(&[&["test", "--sandbox", "strict", "--tests", "tests"], solution].concat())
     };
     for solution in [&["script"][..], &["--command", "xargs cat"]] {
         judge(solution, "", "").is(1, &["RE"]);

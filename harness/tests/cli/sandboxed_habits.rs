@@ -6,34 +6,34 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use crate::sandbox::without_listener;
-use crate::support::{Desk, Judged, SHARER, has_sandbox, has_tools};
+use crate::support::{Judged, SHARER, TestDir, has_sandbox, has_tools};
 
 const CONFINING: [&str; 2] = ["standard", "strict"];
 
 /// The program must print 42 in each mode that confines it.
 #[track_caller]
 fn passes(tools: &[&str], name: &str, source: &str) {
-    let desk = Desk::with_case("", "42");
-    desk.write_executable(name, source);
+    let dir = TestDir::with_case("", "42");
+    dir.write_executable(name, source);
     for mode in CONFINING.into_iter().filter(|_| has_sandbox() && has_tools(tools)) {
-        desk.judge(&["test", name, "--time-limit", "20", "--sandbox", mode]).is(0, &["AC"]);
+        dir.judge(&["test", name, "--time-limit", "20", "--sandbox", mode]).is(0, &["AC"]);
     }
 }
 
 /// A case for the sharer, from its steps and what each must print.
-fn add_steps(desk: &Desk, name: &str, steps: &[(&str, &str)]) {
+fn add_steps(dir: &TestDir, name: &str, steps: &[(&str, &str)]) {
     let (steps, results): (Vec<_>, Vec<_>) = steps.iter().copied().unzip();
-    desk.case(name, steps.join("\n"), results.join("\n"));
+    dir.case(name, steps.join("\n"), results.join("\n"));
 }
 
-fn share(desk: &Desk, mode: &str) -> Judged {
+fn share(dir: &TestDir, mode: &str) -> Judged {
     let flags = ["--sandbox", mode, "--jobs", "1", "--time-limit", "20"];
-    desk.judge(&[&["test", &SHARER, "--tests", "tests"][..], &flags].concat())
+    dir.judge(&[&["test", &SHARER, "--tests", "tests"][..], &flags].concat())
 }
 
 #[test]
 fn the_c_librarys_shared_files_work_and_end_with_their_case() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let name = format!("cpjudge-test-{}", std::process::id());
     let steps = [
         ("temporary text", "text"),
@@ -53,45 +53,45 @@ fn the_c_librarys_shared_files_work_and_end_with_their_case() {
     ]
     .map(|(step, result)| (step.replace('@', &name), result));
     for case in ["1", "2"] {
-        add_steps(&desk, case, &steps.each_ref().map(|(step, result)| (&**step, *result)));
+        add_steps(&dir, case, &steps.each_ref().map(|(step, result)| (&**step, *result)));
     }
     for mode in CONFINING.into_iter().filter(|_| has_sandbox()) {
-        share(&desk, mode).is(0, &["AC"; 2]);
+        share(&dir, mode).is(0, &["AC"; 2]);
         assert!(!Path::new("/dev/shm").join(&name).exists());
     }
 }
 
 #[test]
 fn real_shared_memory_stays_out_of_reach() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let victim = NamedTempFile::new_in("/dev/shm").unwrap();
     fs::write(&victim, "mine").unwrap();
     let name = victim.path().file_name().unwrap().display();
     let (overwrite, unlink) = (format!("overwrite {name} x"), format!("unlink {name}"));
-    add_steps(&desk, "1", &[(&overwrite, "PermissionDenied"), (&unlink, "PermissionDenied")]);
+    add_steps(&dir, "1", &[(&overwrite, "PermissionDenied"), (&unlink, "PermissionDenied")]);
     add_steps(
-        &desk,
+        &dir,
         "2",
         &[(&format!("create {name} x"), "ok"), (&overwrite, "ok"), (&unlink, "ok")],
     );
     for mode in CONFINING.into_iter().filter(|_| has_sandbox()) {
-        share(&desk, mode).is(0, &["AC"; 2]);
+        share(&dir, mode).is(0, &["AC"; 2]);
         assert_eq!(fs::read_to_string(&victim).unwrap(), "mine");
     }
 }
 
 #[test]
 fn shared_files_are_bounded_like_the_scratch_folder() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let lines = |count, line: &str| -> String {
         (0..count).map(|number: u32| line.replace('@', &number.to_string()) + "\n").collect()
     };
-    desk.case("1", lines(4, "fill cpjudge-@ 60"), lines(4, "ok"));
-    desk.case("2", lines(5, "fill cpjudge-@ 60"), lines(5, "ok"));
-    desk.case("3", lines(5, "fill-temporary 60") + "linger", "");
-    desk.case("4", lines(300, "create cpjudge-@ x"), lines(300, "ok"));
+    dir.case("1", lines(4, "fill cpjudge-@ 60"), lines(4, "ok"));
+    dir.case("2", lines(5, "fill cpjudge-@ 60"), lines(5, "ok"));
+    dir.case("3", lines(5, "fill-temporary 60") + "linger", "");
+    dir.case("4", lines(300, "create cpjudge-@ x"), lines(300, "ok"));
     if has_sandbox() {
-        let judged = share(&desk, "standard");
+        let judged = share(&dir, "standard");
         let message = &judged.is(1, &["AC", "OLE", "OLE", "WA"]).cases()[3]["message"];
         assert!(message.to_string().contains("--sandbox off"), "{message}");
     }
@@ -99,10 +99,10 @@ fn shared_files_are_bounded_like_the_scratch_folder() {
 
 #[test]
 fn where_the_launcher_cannot_listen_they_are_refused_and_the_rest_works() {
-    let desk = Desk::new();
-    desk.case("1", "temporary text", "text").case("2", "", "");
+    let dir = TestDir::new();
+    dir.case("1", "temporary text", "text").case("2", "", "");
     if has_sandbox() {
-        without_listener(&desk, &["test", &SHARER, "--tests", "tests"])
+        without_listener(&dir, &["test", &SHARER, "--tests", "tests"])
             .is(1, &["WA", "AC"])
             .says("--sandbox off");
     }
@@ -156,10 +156,10 @@ if __name__ == '__main__':
 
 #[test]
 fn pythons_fork_server_is_refused_with_a_way_out() {
-    let desk = Desk::with_case("", "");
-    desk.write("a.py", "import multiprocessing\nmultiprocessing.get_context('forkserver').Pool(1)");
+    let dir = TestDir::with_case("", "");
+    dir.write("a.py", "import multiprocessing\nmultiprocessing.get_context('forkserver').Pool(1)");
     if has_sandbox() && has_tools(&["python3"]) {
-        let judged = desk.judge(&["test", "a.py", "--time-limit", "20"]);
+        let judged = dir.judge(&["test", "a.py", "--time-limit", "20"]);
         judged.is(1, &["RE"]).says("set_start_method(\"fork\")").says("--sandbox off");
     }
 }

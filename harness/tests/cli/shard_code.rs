@@ -2,38 +2,38 @@
 
 use std::fs;
 
-use crate::support::{Desk, has_tools};
+use crate::support::{TestDir, has_tools};
 use crate::workspace::{solver, workspace};
 
 /// Judges one shard in each of three checkouts. `#N` in a file is 1 in two of them, and 2 in the third.
 #[track_caller]
-fn tells_apart_in(new_desk: impl Fn() -> Desk, args: &[&str], files: &[(&str, &str)]) {
+fn tells_apart_in(new_desk: impl Fn() -> TestDir, args: &[&str], files: &[(&str, &str)]) {
     let shard = |part: &str, n: &str| {
-        let desk = new_desk();
+        let dir = new_desk();
         for (name, text) in files {
-            desk.write_executable(name, text.replace("#N", n));
+            dir.write_executable(name, text.replace("#N", n));
         }
         // No program names these.
-        desk.write("notes.txt", desk.label()).write("other.py", desk.label());
-        let judged = desk.judge(&[args, &["--shard", part]].concat());
+        dir.write("notes.txt", dir.label()).write("other.py", dir.label());
+        let judged = dir.judge(&[args, &["--shard", part]].concat());
         assert_eq!(judged.json["complete"], true, "{}", judged.all());
-        fs::read(desk.report()).unwrap()
+        fs::read(dir.report()).unwrap()
     };
-    let desk = Desk::new();
-    desk.write("1.json", shard("1/2", "1")).write("2.json", shard("2/2", "1"));
-    desk.judge(&["merge", "1.json", "2.json"]).exits(0);
-    desk.write("2.json", shard("2/2", "2"));
-    desk.judge(&["merge", "1.json", "2.json"]).exits(2).says("they ran different code");
+    let dir = TestDir::new();
+    dir.write("1.json", shard("1/2", "1")).write("2.json", shard("2/2", "1"));
+    dir.judge(&["merge", "1.json", "2.json"]).exits(0);
+    dir.write("2.json", shard("2/2", "2"));
+    dir.judge(&["merge", "1.json", "2.json"]).exits(2).says("they ran different code");
 }
 
 #[track_caller]
 fn tells_apart(args: &[&str], files: &[(&str, &str)]) {
-    let desk = || {
-        let desk = Desk::with_case("", "1");
-        desk.case("2", "", "1");
-        desk
+    let dir = || {
+        let dir = TestDir::with_case("", "1");
+        dir.case("2", "", "1");
+        dir
     };
-    tells_apart_in(desk, &[&["test", "--tests", "tests"], args].concat(), files);
+    tells_apart_in(dir, &[&["test", "--tests", "tests"], args].concat(), files);
 }
 
 #[test]
@@ -57,12 +57,12 @@ fn what_a_script_a_command_or_a_checker_draws_on_may_not_differ() {
 
 #[test]
 fn a_file_that_a_solver_includes_may_not_differ() {
-    let desk = || {
-        let desk = workspace();
-        solver(&desk, "one", "include!(\"../../../n.rs\")");
-        desk
+    let dir = || {
+        let dir = workspace();
+        solver(&dir, "one", "include!(\"../../../n.rs\")");
+        dir
     };
-    tells_apart_in(desk, &["test", "one"], &[("n.rs", "shared::say(#N)")]);
+    tells_apart_in(dir, &["test", "one"], &[("n.rs", "shared::say(#N)")]);
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Desk, Judged};
+use crate::support::{Judged, TestDir};
 
 fn generate(spec: &str, flags: &[&str]) -> Judged {
-    Desk::new().write("input.spec", spec).run(&[&["gen"], flags].concat())
+    TestDir::new().write("input.spec", spec).run(&[&["gen"], flags].concat())
 }
 
 fn validate(spec: &str, input: &str) -> Judged {
-    Desk::with_case(input, "").write("tests/input.spec", spec).judge(&["verify", "tests"])
+    TestDir::with_case(input, "").write("tests/input.spec", spec).judge(&["verify", "tests"])
 }
 
 #[test]
@@ -75,11 +75,11 @@ fn a_seed_gives_the_same_bytes_however_the_spec_is_saved() {
 
 #[test]
 fn shapes_vary_on_purpose() {
-    let desk = Desk::new();
-    desk.write("input.spec", "a[6] in 1..1e9\ntree 12");
+    let dir = TestDir::new();
+    dir.write("input.spec", "a[6] in 1..1e9\ntree 12");
     let mut seen = BTreeSet::new();
     for seed in 0..80 {
-        let text = desk.run(&["gen", "--seed", &seed.to_string()]).stdout;
+        let text = dir.run(&["gen", "--seed", &seed.to_string()]).stdout;
         let (array, edges) = text.split_once('\n').unwrap();
         let values: BTreeSet<_> = array.split(' ').collect();
         let degree = |vertex| edges.split_whitespace().filter(|end| *end == vertex).count();

@@ -36,7 +36,7 @@ fn built(name: &str) -> String {
     binary.to_str().unwrap().to_owned()
 }
 
-pub struct Desk {
+pub struct TestDir {
     root: TempDir,
 }
 
@@ -48,7 +48,7 @@ pub struct Judged {
     pub json: Value,
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         let root = TempDir::new().unwrap();
         for folder in ["desk", "tmp"] {
@@ -57,11 +57,11 @@ impl Desk {
         Self { root }
     }
 
-    /// A desk with one case for the puppet.
+    /// A folder with one case for the puppet.
     pub fn with_case(script: &str, answer: &str) -> Self {
-        let desk = Self::new();
-        desk.case("1", script, answer);
-        desk
+        let dir = Self::new();
+        dir.case("1", script, answer);
+        dir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -102,7 +102,7 @@ impl Desk {
         self.write(&format!("tests/{name}.in"), input).write(&format!("tests/{name}.out"), answer)
     }
 
-    /// `program`, set up to start in this desk and to leave the user's own folders alone.
+    /// `program`, set up to start in this folder and to leave the user's own folders alone.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());

@@ -1,17 +1,17 @@
 //! The limits on processes, open files and the scratch folder, which hold in every mode.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[track_caller]
 fn in_each_mode(cases: &[(&str, &str)], says: &str) {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (number, (script, _)) in cases.iter().enumerate() {
-        desk.case(&number.to_string(), script.replace("LABEL", &desk.label()), "");
+        dir.case(&number.to_string(), script.replace("LABEL", &dir.label()), "");
     }
     let verdicts: Vec<&str> = cases.iter().map(|case| case.1).collect();
     for mode in ["standard", "off"] {
-        desk.puppet(&["--sandbox", mode, "--time-limit", "20"]).is(1, &verdicts).says(says);
-        assert_eq!((desk.labelled_processes(), desk.temporary_files()), (0, 0));
+        dir.puppet(&["--sandbox", mode, "--time-limit", "20"]).is(1, &verdicts).says(says);
+        assert_eq!((dir.labelled_processes(), dir.temporary_files()), (0, 0));
     }
 }
 
@@ -51,7 +51,7 @@ fn the_scratch_folder_is_bounded() {
 
 #[test]
 fn short_lived_children_of_a_parent_that_ignores_them_are_charged() {
-    let desk = Desk::with_case(&"fork-ignoring spin 4\n".repeat(3000), "");
-    let judged = desk.puppet(&["--time-limit", "1s", "--jobs", "1"]);
+    let dir = TestDir::with_case(&"fork-ignoring spin 4\n".repeat(3000), "");
+    let judged = dir.puppet(&["--time-limit", "1s", "--jobs", "1"]);
     judged.is(1, &["TLE"]).says("of CPU time; the limit is 1 s");
 }

@@ -2,79 +2,76 @@
 
 use serde_json::json;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 use crate::workspace::{solver, workspace};
 
 /// Problem `one` gets a reference, and a wrong solution that this verdict is declared for.
-fn declaring(verdicts: &str) -> Desk {
-    let desk = workspace();
+fn declaring(verdicts: &str) -> TestDir {
+    let dir = workspace();
     let listing = format!("[[solution]]\npath = 'wrong/echo.sh'\nexpect = [{verdicts}]");
-    desk.write(
-        "problems/one/problem.toml",
-        format!("title = 'A'\ntime_limit = '100ms'\n{listing}"),
-    )
-    .write("fixtures/one/lucky.in", "1")
-    .write("fixtures/one/lucky.out", "1")
-    .script("problems/one/brute.sh", "echo 1")
-    .script("problems/one/wrong/echo.sh", "cat");
-    desk
+    dir.write("problems/one/problem.toml", format!("title = 'A'\ntime_limit = '100ms'\n{listing}"))
+        .write("fixtures/one/lucky.in", "1")
+        .write("fixtures/one/lucky.out", "1")
+        .script("problems/one/brute.sh", "echo 1")
+        .script("problems/one/wrong/echo.sh", "cat");
+    dir
 }
 
 #[test]
 fn each_solution_gets_its_declared_verdict_and_the_catching_fixtures_are_named() {
-    let desk = declaring("'TLE', 'WA'");
-    let judged = desk.judge(&["verify", "--junit", "r.xml"]);
+    let dir = declaring("'TLE', 'WA'");
+    let judged = dir.judge(&["verify", "--junit", "r.xml"]);
     judged.has_entries(0, &["AC", "AC", "WA", "AC"]).says("caught by sample\n").never_says("rerun");
     let wrong = &judged.json["problems"][2];
     assert_eq!(wrong["solution"], "wrong/echo.sh");
     assert_eq!((&wrong["passed"], &wrong["expected"]), (&json!(true), &json!(["TLE", "WA"])));
-    assert!(!desk.read("r.xml").contains("<failure"));
+    assert!(!dir.read("r.xml").contains("<failure"));
 }
 
 #[test]
 fn an_unmet_expectation_is_exit_code_1() {
-    let desk = declaring("'RE'");
-    let verify = || desk.judge(&["verify", "one", "--junit", "r.xml"]);
+    let dir = declaring("'RE'");
+    let verify = || dir.judge(&["verify", "one", "--junit", "r.xml"]);
     assert_eq!(
         verify().has_entries(1, &["AC", "AC", "WA"]).says("expected RE").json["passed"],
         false
     );
-    assert!(desk.read("r.xml").contains("<failure"));
-    desk.script("problems/one/wrong/echo.sh", "echo 1");
+    assert!(dir.read("r.xml").contains("<failure"));
+    dir.script("problems/one/wrong/echo.sh", "echo 1");
     verify().has_entries(1, &["AC", "AC", "AC"]).says("no case catches it");
-    desk.script("problems/one/wrong/echo.sh", "exit 1").script("problems/one/brute.sh", "echo 5");
+    dir.script("problems/one/wrong/echo.sh", "exit 1").script("problems/one/brute.sh", "echo 5");
     verify().has_entries(1, &["AC", "WA", "RE"]).says("expected 1, got 5");
-    desk.script("problems/one/brute.sh", "echo 1");
-    solver(&desk, "one", "");
+    dir.script("problems/one/brute.sh", "echo 1");
+    solver(&dir, "one", "");
     verify().has_entries(1, &["WA", "AC", "RE"]);
 }
 
 #[test]
 fn the_reference_gets_more_time() {
-    let desk = declaring("'TLE'");
+    let dir = declaring("'TLE'");
     let slow = format!("{} 'spin 250' 'print 1'", *crate::support::PUPPET);
-    desk.script("problems/one/brute.sh", &slow).script("problems/one/wrong/echo.sh", &slow);
-    desk.judge(&["verify", "one"]).has_entries(0, &["AC", "AC", "TLE"]);
+    dir.script("problems/one/brute.sh", &slow).script("problems/one/wrong/echo.sh", &slow);
+    dir.judge(&["verify", "one"]).has_entries(0, &["AC", "AC", "TLE"]);
 }
 
 #[test]
 fn a_missing_compiler_is_a_skip_that_must_be_allowed() {
-    let desk = declaring("'WA'");
-    desk.write(
+    let dir = declaring("'WA'");
+    dir.write(
         "cpjudge.toml",
         "[language.toy]\nextensions = 'toy'\ncompiler = 'no-such-toy'\nrun = 'x'",
     );
-    desk.write(
+    dir.write(
         "problems/one/problem.toml",
         "title = 'A'\n[[solution]]\npath = 'a.toy'\nexpect = ['AC']",
     );
-    desk.write("problems/one/a.toy", "");
-    let judged = desk.judge(&["verify", "one"]);
+    dir.write("problems/one/a.toy", "");
+    let judged = dir.judge(&["verify", "one"]);
     judged
         .has_entries(2, &["AC", "AC", "SKIPPED"])
         .says("no-such-toy")
         .says("wrong/echo.sh has no [[solution]]");
-    let judged = desk.judge(&["verify", "one", "--allow-skipped"]);
+    let judged = dir.judge(&["verify", "one", "--allow-skipped"]);
     assert_eq!(
         judged.has_entries(0, &["AC", "AC", "SKIPPED"]).json["problems"][2]["passed"],
         false
@@ -83,14 +80,11 @@ fn a_missing_compiler_is_a_skip_that_must_be_allowed() {
 
 #[test]
 fn what_cannot_be_judged_never_meets_an_expectation() {
-    let desk = declaring("'JE'");
-    desk.judge(&["verify", "one"]).has_entries(2, &["JE"]).says("`expect` of wrong/echo.sh");
-    let desk = Desk::with_case("", "");
-    desk.judge(&["verify", "tests"]).has_entries(2, &["JE"]).says("nothing to verify");
-    desk.write(
-        "tests/problem.toml",
-        "title = 'A'\n[[solution]]\npath = 'gone.rs'\nexpect = ['CE']",
-    );
-    desk.judge(&["verify", "tests"]).has_entries(2, &["JE"]).says("gone.rs: No such file");
-    desk.write("tests/gone.rs", "fn").judge(&["verify", "tests"]).has_entries(0, &["CE"]);
+    let dir = declaring("'JE'");
+    dir.judge(&["verify", "one"]).has_entries(2, &["JE"]).says("`expect` of wrong/echo.sh");
+    let dir = TestDir::with_case("", "");
+    dir.judge(&["verify", "tests"]).has_entries(2, &["JE"]).says("nothing to verify");
+    dir.write("tests/problem.toml", "title = 'A'\n[[solution]]\npath = 'gone.rs'\nexpect = ['CE']");
+    dir.judge(&["verify", "tests"]).has_entries(2, &["JE"]).says("gone.rs: No such file");
+    dir.write("tests/gone.rs", "fn").judge(&["verify", "tests"]).has_entries(0, &["CE"]);
 }

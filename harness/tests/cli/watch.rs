@@ -7,33 +7,33 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use crate::packages::polygon;
-use crate::support::{CPJUDGE, Desk, PUPPET, has_tools, wait_until};
+use crate::support::{CPJUDGE, PUPPET, TestDir, has_tools, wait_until};
 
 const WAITING: &str = "watching for changes";
 
 /// Its log and its report lie beside the solution, under names that tests might have.
 struct Watching<'a> {
-    desk: &'a Desk,
+    dir: &'a TestDir,
     judge: Child,
 }
 
 impl<'a> Watching<'a> {
-    fn start(desk: &'a Desk, args: &[&str]) -> Self {
-        let log = File::create(desk.path("log.out")).unwrap();
-        let mut command = desk.command(CPJUDGE);
+    fn start(dir: &'a TestDir, args: &[&str]) -> Self {
+        let log = File::create(dir.path("log.out")).unwrap();
+        let mut command = dir.command(CPJUDGE);
         command.arg("test").args(args).args(["--watch", "--json", "report.ans"]);
-        Self { desk, judge: command.stderr(log.try_clone().unwrap()).stdout(log).spawn().unwrap() }
+        Self { dir, judge: command.stderr(log.try_clone().unwrap()).stdout(log).spawn().unwrap() }
     }
 
     fn log(&self) -> String {
-        self.desk.read("log.out")
+        self.dir.read("log.out")
     }
 
     /// Waits for a finished run with the problem's verdict and then its cases'; none for an error.
     #[track_caller]
     fn reaches(&self, verdicts: &[&str]) {
         wait_until(&format!("a run ends in {verdicts:?}"), || {
-            let report = fs::read(self.desk.path("report.ans")).unwrap_or_default();
+            let report = fs::read(self.dir.path("report.ans")).unwrap_or_default();
             let report: Value = serde_json::from_slice(&report).unwrap_or_default();
             let problem = &report["problems"][0];
             let all =
@@ -55,7 +55,7 @@ impl<'a> Watching<'a> {
     fn end(mut self) -> String {
         kill_process(Pid::from_child(&self.judge), Signal::INT).unwrap();
         assert_eq!(self.judge.wait().unwrap().code(), Some(130));
-        assert_eq!(self.desk.temporary_files(), 0);
+        assert_eq!(self.dir.temporary_files(), 0);
         self.log()
     }
 }
@@ -69,39 +69,39 @@ impl Drop for Watching<'_> {
 
 #[test]
 fn it_follows_the_solution_however_it_is_saved_and_its_tests() {
-    let desk = Desk::new();
-    desk.script("a", "echo 1");
-    let watching = Watching::start(&desk, &["a"]);
+    let dir = TestDir::new();
+    dir.script("a", "echo 1");
+    let watching = Watching::start(&dir, &["a"]);
     watching.reaches(&[]);
-    desk.case("1", "", "2");
+    dir.case("1", "", "2");
     watching.reaches(&["WA", "WA"]);
-    fs::rename(desk.script(".a.new", "echo 2").path(".a.new"), desk.path("a")).unwrap();
+    fs::rename(dir.script(".a.new", "echo 2").path(".a.new"), dir.path("a")).unwrap();
     watching.reaches(&["AC", "AC"]);
-    desk.case("more/2", "", "3");
+    dir.case("more/2", "", "3");
     watching.reaches(&["WA", "AC", "WA"]);
-    fs::rename(desk.path("a"), desk.path("a~")).unwrap();
-    desk.script("a", "echo 3");
+    fs::rename(dir.path("a"), dir.path("a~")).unwrap();
+    dir.script("a", "echo 3");
     watching.reaches(&["WA", "WA", "AC"]);
-    fs::remove_dir_all(desk.path("tests")).unwrap();
-    desk.case("1", "", "3.0");
+    fs::remove_dir_all(dir.path("tests")).unwrap();
+    dir.case("1", "", "3.0");
     watching.reaches(&["WA", "WA"]);
-    desk.write("problem.toml", "title = 'a'\ntolerance = 1e-6");
+    dir.write("problem.toml", "title = 'a'\ntolerance = 1e-6");
     watching.reaches(&["AC", "AC"]);
-    desk.write("tests/1.out", "4");
+    dir.write("tests/1.out", "4");
     watching.reaches(&["WA", "WA"]);
     watching.end();
 }
 
 #[test]
 fn it_follows_included_files_and_survives_compile_errors() {
-    let desk = Desk::new();
-    desk.write("work/tests/1.in", "").write("work/tests/1.out", "2");
-    desk.write("work/a.rs", "#[path = \"../lib/l.rs\"] mod l; fn main() { print!(\"{}\", l::N); }");
-    desk.write("lib/l.rs", "broken");
-    let watching = Watching::start(&desk, &["work/a.rs"]);
+    let dir = TestDir::new();
+    dir.write("work/tests/1.in", "").write("work/tests/1.out", "2");
+    dir.write("work/a.rs", "#[path = \"../lib/l.rs\"] mod l; fn main() { print!(\"{}\", l::N); }");
+    dir.write("lib/l.rs", "broken");
+    let watching = Watching::start(&dir, &["work/a.rs"]);
     watching.reaches(&["CE", "SKIPPED"]);
     for (number, verdict) in [(1, "WA"), (2, "AC")] {
-        desk.write("lib/l.rs", format!("pub const N: u8 = {number};"));
+        dir.write("lib/l.rs", format!("pub const N: u8 = {number};"));
         watching.reaches(&[verdict; 2]);
     }
     watching.end();
@@ -110,11 +110,11 @@ fn it_follows_included_files_and_survives_compile_errors() {
 #[test]
 fn it_follows_a_python_module() {
     if has_tools(&["python3"]) {
-        let desk = Desk::with_case("", "2");
-        desk.write("a.py", "from mine import N\nprint(N)").write("mine.py", "N = 1");
-        let watching = Watching::start(&desk, &["a.py"]);
+        let dir = TestDir::with_case("", "2");
+        dir.write("a.py", "from mine import N\nprint(N)").write("mine.py", "N = 1");
+        let watching = Watching::start(&dir, &["a.py"]);
         watching.reaches(&["WA"; 2]);
-        desk.write("mine.py", "N = 2");
+        dir.write("mine.py", "N = 2");
         watching.reaches(&["AC"; 2]);
         watching.end();
     }
@@ -122,31 +122,31 @@ fn it_follows_a_python_module() {
 
 #[test]
 fn failed_cases_run_first_and_a_run_that_is_out_of_date_is_cancelled() {
-    let desk = Desk::new();
-    desk.case("1", "1", "1").case("2", "2", "2").script("a", "echo 1");
-    let watching = Watching::start(&desk, &["a", "--jobs", "1", "--time-limit", "50"]);
+    let dir = TestDir::new();
+    dir.case("1", "1", "1").case("2", "2", "2").script("a", "echo 1");
+    let watching = Watching::start(&dir, &["a", "--jobs", "1", "--time-limit", "50"]);
     watching.reaches(&["WA", "AC", "WA"]);
-    let stall = format!("{} '{}' 'sleep 60000'", *PUPPET, desk.label());
-    desk.script("a", &format!("read n; [ $n = 2 ] || {stall}; echo $n"));
-    wait_until("case 1 stalls", || desk.labelled_processes() == 1);
+    let stall = format!("{} '{}' 'sleep 60000'", *PUPPET, dir.label());
+    dir.script("a", &format!("read n; [ $n = 2 ] || {stall}; echo $n"));
+    wait_until("case 1 stalls", || dir.labelled_processes() == 1);
     wait_until("case 2 has been shown", || watching.log().contains("a, case 2: now AC"));
-    desk.script("a", "cat");
+    dir.script("a", "cat");
     watching.reaches(&["AC"; 3]);
-    assert_eq!(desk.labelled_processes(), 0);
+    assert_eq!(dir.labelled_processes(), 0);
     assert!(!watching.end().contains("incomplete"));
 }
 
 #[test]
 fn its_own_files_and_an_editors_litter_start_no_run() {
-    let desk = Desk::with_case("", "2");
-    desk.script("a", "echo 1");
-    let watching = Watching::start(&desk, &["a"]);
+    let dir = TestDir::with_case("", "2");
+    dir.script("a", "echo 1");
+    let watching = Watching::start(&dir, &["a"]);
     watching.reaches(&["WA"; 2]);
     let log = watching.log();
     for name in [".a.swp", "a~", "#a#", "sedX7k2Qp", "notes.md", "a.out", "b.cpp"] {
-        desk.write(name, "litter").write(&format!("tests/{name}"), "litter");
+        dir.write(name, "litter").write(&format!("tests/{name}"), "litter");
     }
-    desk.write("tests/1.in~", "litter");
+    dir.write("tests/1.in~", "litter");
     watching.rests();
     assert_eq!(watching.log(), log);
     assert!(watching.end().trim_end().ends_with("Ctrl-C ends it"));
@@ -154,14 +154,14 @@ fn its_own_files_and_an_editors_litter_start_no_run() {
 
 #[test]
 fn it_waits_for_files_in_folders_that_are_yet_to_be_made() {
-    let desk = Desk::new();
-    let watching = Watching::start(&desk, &["work/a.rs"]);
+    let dir = TestDir::new();
+    let watching = Watching::start(&dir, &["work/a.rs"]);
     watching.reaches(&[]);
-    desk.write("work/a.rs", "#[path = \"../lib/l.rs\"] mod l; fn main() { print!(\"{}\", l::N); }");
+    dir.write("work/a.rs", "#[path = \"../lib/l.rs\"] mod l; fn main() { print!(\"{}\", l::N); }");
     wait_until("it misses the tests", || watching.log().contains("found no tests"));
-    desk.write("work/a_tests/1.in", "").write("work/a_tests/1.out", "2");
+    dir.write("work/a_tests/1.in", "").write("work/a_tests/1.out", "2");
     watching.reaches(&["CE", "SKIPPED"]);
-    desk.write("lib/l.rs", "pub const N: u8 = 2;");
+    dir.write("lib/l.rs", "pub const N: u8 = 2;");
     watching.reaches(&["AC"; 2]);
     watching.end();
 }
@@ -169,13 +169,13 @@ fn it_waits_for_files_in_folders_that_are_yet_to_be_made() {
 #[test]
 fn it_follows_a_header_that_a_failed_compiler_does_not_name() {
     if has_tools(&["gcc"]) {
-        let desk = Desk::with_case("", "");
-        desk.write("cpjudge.toml", "include_paths = ['lib']");
-        desk.write("a.c", "#include <outer.h>\nint main() { return N; }");
-        desk.write("lib/outer.h", "#include \"deep/inner.h\"").write("lib/deep/inner.h", "");
-        let watching = Watching::start(&desk, &["a.c"]);
+        let dir = TestDir::with_case("", "");
+        dir.write("cpjudge.toml", "include_paths = ['lib']");
+        dir.write("a.c", "#include <outer.h>\nint main() { return N; }");
+        dir.write("lib/outer.h", "#include \"deep/inner.h\"").write("lib/deep/inner.h", "");
+        let watching = Watching::start(&dir, &["a.c"]);
         watching.reaches(&["CE", "SKIPPED"]);
-        desk.write("lib/deep/inner.h", "enum { N };");
+        dir.write("lib/deep/inner.h", "enum { N };");
         watching.reaches(&["AC"; 2]);
         watching.end();
     }
@@ -183,15 +183,15 @@ fn it_follows_a_header_that_a_failed_compiler_does_not_name() {
 
 #[test]
 fn it_follows_settings_that_are_broken_from_the_start() {
-    let desk = Desk::new();
-    desk.write("one/two/tests/1.in", "").write("one/two/tests/1.out", "");
-    desk.write("one/two/a.rs", "fn main() {}");
-    desk.write("one/cpjudge.toml", "broken").write("one/two/tests/problem.toml", "broken");
-    let watching = Watching::start(&desk, &["one/two/a.rs"]);
+    let dir = TestDir::new();
+    dir.write("one/two/tests/1.in", "").write("one/two/tests/1.out", "");
+    dir.write("one/two/a.rs", "fn main() {}");
+    dir.write("one/cpjudge.toml", "broken").write("one/two/tests/problem.toml", "broken");
+    let watching = Watching::start(&dir, &["one/two/a.rs"]);
     watching.reaches(&["JE"]);
-    desk.write("one/two/tests/problem.toml", "title = 'a'");
+    dir.write("one/two/tests/problem.toml", "title = 'a'");
     watching.reaches(&["JE", "SKIPPED"]);
-    desk.write("one/cpjudge.toml", "");
+    dir.write("one/cpjudge.toml", "");
     watching.reaches(&["AC"; 2]);
     watching.end();
 }
@@ -201,41 +201,41 @@ fn what_is_unpacked_from_an_archive_starts_no_run() {
     const ACCEPTS_ONE: &str = r#"fn main() {
         assert!(std::fs::read(std::env::args().nth(2).unwrap()).unwrap() == b"1\n")
     }"#;
-    let desk = Desk::new();
-    desk.script("a", "echo 1").write("t/1.in", "1").write("t/1.out", "2");
-    desk.write("t/problem.toml", "title = 'a'\nchecker = 'check.rs'");
-    desk.write("t/input.spec", "n in 1..9").write("t/check.rs", ACCEPTS_ONE);
-    desk.shell("tar cf t.tar t", "").exits(0);
-    let watching = Watching::start(&desk, &["a", "--tests", "t.tar"]);
+    let dir = TestDir::new();
+    dir.script("a", "echo 1").write("t/1.in", "1").write("t/1.out", "2");
+    dir.write("t/problem.toml", "title = 'a'\nchecker = 'check.rs'");
+    dir.write("t/input.spec", "n in 1..9").write("t/check.rs", ACCEPTS_ONE);
+    dir.shell("tar cf t.tar t", "").exits(0);
+    let watching = Watching::start(&dir, &["a", "--tests", "t.tar"]);
     watching.reaches(&["AC"; 2]);
     watching.rests();
-    desk.write("t/check.rs", "fn main() { std::process::exit(1) }");
-    desk.shell("tar cf new.tar t && mv new.tar t.tar", "").exits(0);
+    dir.write("t/check.rs", "fn main() { std::process::exit(1) }");
+    dir.shell("tar cf new.tar t && mv new.tar t.tar", "").exits(0);
     watching.reaches(&["WA"; 2]);
     watching.end();
 }
 
 #[test]
 fn it_follows_all_of_a_package_that_holds_the_solution() {
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", "name: p").write("p/.timelimit", "5").script("p/a", "echo X");
-    desk.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "x");
-    let watching = Watching::start(&desk, &["p/a"]);
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "name: p").write("p/.timelimit", "5").script("p/a", "echo X");
+    dir.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "x");
+    let watching = Watching::start(&dir, &["p/a"]);
     watching.reaches(&["AC"; 2]);
-    desk.write("p/problem.yaml", "name: p\nvalidator_flags: case_sensitive");
+    dir.write("p/problem.yaml", "name: p\nvalidator_flags: case_sensitive");
     watching.reaches(&["WA"; 2]);
-    desk.write("p/.timelimit", "broken");
+    dir.write("p/.timelimit", "broken");
     wait_until("the limit is read again", || watching.log().contains(".timelimit changed"));
     watching.end();
 }
 
 #[test]
 fn the_tests_that_a_package_generates_start_no_run() {
-    let desk = polygon();
-    let watching = Watching::start(&desk, &["p", "--command", "false", "--case", "*1"]);
+    let dir = polygon();
+    let watching = Watching::start(&dir, &["p", "--command", "false", "--case", "*1"]);
     watching.reaches(&["RE"; 2]);
     watching.rests();
-    desk.write("p/problem.xml", "broken");
+    dir.write("p/problem.xml", "broken");
     watching.reaches(&["JE"]);
     watching.end();
 }

@@ -4,7 +4,7 @@ mod assertion;
 mod compare;
 mod cursor;
 mod describe;
-mod jury;
+mod external;
 mod number;
 pub mod probe;
 pub mod protocol;
@@ -17,18 +17,18 @@ use std::io;
 use crate::model::{Award, CompareMode, Comparison, Line, Mismatch, Verdict, Window};
 use compare::Kind;
 use cpjudge_exec::Blob;
-pub use jury::Jury;
+pub use external::ExternalJudge;
 pub use protocol::may_accept;
 
 /// What a check says of one output.
-pub struct Ruling {
+pub struct CheckResult {
     pub verdict: Verdict,
     pub message: Option<String>,
     pub mismatch: Option<Box<Mismatch>>,
     pub score: Option<Award>,
 }
 
-impl Ruling {
+impl CheckResult {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, message: Some(message.into()), mismatch: None, score: None }
     }
@@ -51,14 +51,14 @@ pub fn is_beginning_of(answer: &Blob, output: &Blob, comparison: Comparison) -> 
 }
 
 /// Compares in linear time and constant memory.
-pub fn compare(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Result<Ruling> {
+pub fn compare(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Result<CheckResult> {
     let Some(difference) = compare::first_difference(answer, output, comparison)? else {
-        return Ok(Ruling::accepted());
+        return Ok(CheckResult::accepted());
     };
     let expected = window::around(answer, difference.in_answer)?;
     let actual = window::around(output, difference.in_output)?;
     let alike = lines_alike(&expected, &actual, comparison)?;
-    Ok(Ruling {
+    Ok(CheckResult {
         verdict: match difference.kind {
             Kind::Layout if !comparison.is_layout_wrong => Verdict::PresentationError,
             _ => Verdict::WrongAnswer,

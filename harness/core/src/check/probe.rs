@@ -4,14 +4,17 @@ use anyhow::Result;
 use cpjudge_exec::Blob;
 
 use super::cursor::is_space;
-use super::{Ruling, number};
+use super::{CheckResult, number};
 use crate::model::Verdict;
 
 const LONGEST_READ: u64 = 1 << 20;
 
 /// `accepted` is an output that it has accepted. The wrong ones have its shape, so that the checker
 /// can still read them.
-pub fn accepts_nonsense(accepted: &Blob, mut ask: impl FnMut(&Blob) -> Result<Ruling>) -> bool {
+pub fn accepts_nonsense(
+    accepted: &Blob,
+    mut ask: impl FnMut(&Blob) -> Result<CheckResult>,
+) -> bool {
     let text = accepted.read(0..LONGEST_READ).unwrap_or_default();
     let mut accepts =
         |wrong: &[u8]| Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted);

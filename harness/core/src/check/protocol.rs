@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Ruling, assertion, number};
+use super::{CheckResult, assertion, number};
 use crate::model::{Award, Execution, Protocol, Score, Settings, Status, Stop, Time, Verdict};
 use crate::text;
 use cpjudge_exec::{Blob, Captured, describe_status};
@@ -36,7 +36,12 @@ pub fn may_accept(protocol: Protocol, execution: &Execution) -> bool {
 
 /// `who` is the program's role, and `feedback` the folder that ICPC programs write to. An error is
 /// the program's own fault.
-pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -> Result<Ruling> {
+pub fn checked(
+    who: &str,
+    run: &Captured,
+    feedback: &Path,
+    settings: &Settings,
+) -> Result<CheckResult> {
     let stderr = read_message(&run.stderr)?;
     let stdout = read_message(&run.stdout)?;
     let limits = settings.checker_limits();
@@ -74,7 +79,7 @@ pub fn ruling(who: &str, run: &Captured, feedback: &Path, settings: &Settings) -
     decided.map_err(|fault| anyhow!(format!("the {who} {fault}\n{stderr}").trim_end().to_owned()))
 }
 
-fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result<Ruling> {
+fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result<CheckResult> {
     // Checkers written for other tools print their message on stdout.
     let message = if stderr.is_empty() { stdout } else { stderr };
     let own_words = if code == 0 { stderr } else { before_rejection(stderr) };
@@ -110,7 +115,7 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
             return Ok(scored(parse_score(points.unwrap_or_default())?, full, message));
         }
         42 | 43 => bail!("exited with code {code}; is it --protocol icpc?"),
-        _ => bail!("exited with code {code}, which is no verdict under the testlib protocol"),
+        _ => bail!("exited with code {code}, which is not a verdict under the testlib protocol"),
     };
     Ok(said(verdict, message, None))
 }
@@ -128,7 +133,7 @@ fn first_word(text: &str) -> String {
 }
 
 /// Points have no fixed scale, so above 1 nobody can tell full marks without being told.
-fn scored(points: f64, full: Option<Score>, message: &str) -> Ruling {
+fn scored(points: f64, full: Option<Score>, message: &str) -> CheckResult {
     if full.is_none() && points > 1.0 {
         let message = format!("{message}; set --full-score to tell whether that is full marks");
         return said(Verdict::Unchecked, &message, Some(Award::Points(points)));
@@ -141,7 +146,7 @@ fn scored(points: f64, full: Option<Score>, message: &str) -> Ruling {
     )
 }
 
-fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result<Ruling> {
+fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result<CheckResult> {
     let read = |name: &str| {
         let path = feedback.join(name);
         let file = Blob::open_made(&path)?;
@@ -182,7 +187,7 @@ fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result
     Ok(said(verdict, &message, award))
 }
 
-fn cms(code: i32, stdout: &str, stderr: &str) -> Result<Ruling> {
+fn cms(code: i32, stdout: &str, stderr: &str) -> Result<CheckResult> {
     ensure!(code == 0, "exited with code {code}; under the cms protocol it must exit with 0");
     let score = parse_score(stdout.lines().next().unwrap_or_default())?;
     ensure!(score <= 1.0, "gave the score {score}; under the cms protocol the most is 1");
@@ -193,8 +198,8 @@ fn cms(code: i32, stdout: &str, stderr: &str) -> Result<Ruling> {
         "translate:partial" => "output is partly correct",
         message => message,
     };
-    let ruling = scored(score, None, &format!("{first}{rest}"));
-    Ok(Ruling { score: Some(Award::Fraction(score)), ..ruling })
+    let checked = scored(score, None, &format!("{first}{rest}"));
+    Ok(CheckResult { score: Some(Award::Fraction(score)), ..checked })
 }
 
 fn parse_score(text: &str) -> Result<f64> {
@@ -202,13 +207,13 @@ fn parse_score(text: &str) -> Result<f64> {
     Ok(score.0)
 }
 
-fn said(verdict: Verdict, message: &str, score: Option<Award>) -> Ruling {
+fn said(verdict: Verdict, message: &str, score: Option<Award>) -> CheckResult {
     let message = match (message, verdict) {
         ("", Verdict::Accepted) => None,
         ("", _) => Some("rejected, with no message".into()),
         _ => Some(message.into()),
     };
-    Ruling { verdict, message, score, mismatch: None }
+    CheckResult { verdict, message, score, mismatch: None }
 }
 
 fn read_message(file: &Blob) -> Result<String> {

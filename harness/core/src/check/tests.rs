@@ -53,8 +53,8 @@ fn agrees(answer: &[u8], output: &[u8], ignore_case: bool) -> Result<(), TestCas
     let blobs = [answer, output].map(|text| Blob::from_bytes(text).unwrap());
     for mode in [CompareMode::Lines, CompareMode::Tokens, CompareMode::Exact] {
         let comparison = Comparison { mode, ignore_case, ..Comparison::default() };
-        let ruling = super::compare(&blobs[0], &blobs[1], comparison).unwrap();
-        prop_assert_eq!(ruling.verdict, by_definition(&fold(answer), &fold(output), mode));
+        let checked = super::compare(&blobs[0], &blobs[1], comparison).unwrap();
+        prop_assert_eq!(checked.verdict, by_definition(&fold(answer), &fold(output), mode));
     }
     Ok(())
 }

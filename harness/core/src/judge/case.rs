@@ -63,7 +63,8 @@ impl Worker {
         let input = open(&case.input, entry.settings.streams.is_input_raw)?;
         let answer =
             case.answer.file().filter(|_| !blesses).map(|path| open(path, false)).transpose()?;
-        let settings = &Settings { extras: Arc::clone(&case.extras), ..entry.settings.clone() };
+        let settings =
+            &Settings { case_settings: Arc::clone(&case.case_settings), ..entry.settings.clone() };
         let trial = Trial {
             settings,
             programs,
@@ -106,8 +107,9 @@ impl Worker {
             result.message = Some(format!("no answer is written: {reason}"));
             return Ok(());
         }
-        let own =
-            trial.output_check(&self.runners).check_as_answer(&mut self.runners.jury, output)?;
+        let own = trial
+            .output_check(&self.runners)
+            .check_as_answer(&mut self.runners.external, output)?;
         if own.verdict == Verdict::Accepted {
             result.message = Some(bless::save(output, &case.answer)?);
             result.is_blessed = true;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::check::{self, Jury, Ruling};
+use crate::check::{self, CheckResult, ExternalJudge};
 use crate::model::{Programs, Protocol, Settings, Verdict};
 use cpjudge_exec::{Blob, Runner};
 
@@ -25,7 +25,7 @@ impl OutputCheck<'_> {
         runner: &mut Runner,
         output: &Blob,
         may_check_alone: bool,
-    ) -> Result<Ruling> {
+    ) -> Result<CheckResult> {
         match (self.answer, self.programs.checkers.is_empty()) {
             (Some(answer), true) => check::compare(answer, output, self.settings.comparison())
                 .context("cannot compare the output with the answer"),
@@ -33,31 +33,33 @@ impl OutputCheck<'_> {
                 self.ask_and_probe(output, |output| self.ask_checkers(runner, output))
             }
             (None, false) if may_check_alone => self.check_alone(runner, output),
-            (None, _) => Ok(Ruling::new(Verdict::Unchecked, "there is no answer")),
+            (None, _) => Ok(CheckResult::new(Verdict::Unchecked, "there is no answer")),
         }
     }
 
     /// A checker that needs no answer decides. Any other can only reject, since all that it can be
     /// given for an answer is the output itself.
-    fn check_alone(&self, runner: &mut Runner, output: &Blob) -> Result<Ruling> {
+    fn check_alone(&self, runner: &mut Runner, output: &Blob) -> Result<CheckResult> {
         let unaided = self.ask_and_probe(output, |it| self.ask_checkers(runner, it));
-        if let Some(ruling) = unaided.ok().filter(|it| it.verdict == Verdict::Accepted) {
-            return Ok(ruling);
+        if let Some(checked) = unaided.ok().filter(|it| it.verdict == Verdict::Accepted) {
+            return Ok(checked);
         }
         let aided = OutputCheck { answer: Some(output), ..*self };
-        let ruling = aided
+        let checked = aided
             .ask_and_probe(output, |output| aided.ask_checkers(runner, output))
             .map_err(|fault| {
                 anyhow!("{fault:#}\nthere is no answer, so the checker got the output in its place")
             })?;
-        Ok(match ruling.verdict {
-            Verdict::Accepted => Ruling::new(Verdict::Unchecked, "the checker needs an answer"),
-            _ => ruling,
+        Ok(match checked.verdict {
+            Verdict::Accepted => {
+                CheckResult::new(Verdict::Unchecked, "the checker needs an answer")
+            }
+            _ => checked,
         })
     }
 
     /// An output that the checker rejects even as its own answer is wrong.
-    pub fn check_as_answer(&self, runner: &mut Runner, output: &Blob) -> Result<Ruling> {
+    pub fn check_as_answer(&self, runner: &mut Runner, output: &Blob) -> Result<CheckResult> {
         OutputCheck { answer: Some(output), ..*self }.ask_checkers(runner, output)
     }
 
@@ -66,36 +68,43 @@ impl OutputCheck<'_> {
     pub fn ask_and_probe(
         &self,
         output: &Blob,
-        mut ask: impl FnMut(&Blob) -> Result<Ruling>,
-    ) -> Result<Ruling> {
-        let ruling = ask(output)?;
+        mut ask: impl FnMut(&Blob) -> Result<CheckResult>,
+    ) -> Result<CheckResult> {
+        let checked = ask(output)?;
         let checking = &self.settings.checking;
         let is_trusted = checking.is_official || checking.passes.is_some();
-        if is_trusted || ruling.verdict != Verdict::Accepted {
-            return Ok(ruling);
+        if is_trusted || checked.verdict != Verdict::Accepted {
+            return Ok(checked);
         }
         let probe = &self.programs.probe;
         let probe = if self.answer.is_some() { &probe.with_answer } else { &probe.without_answer };
         let accepts_nonsense = *probe.get_or_init(|| check::probe::accepts_nonsense(output, ask));
         // CPH's own file has told the protocol, and there only the exit code counts.
         if !accepts_nonsense || checking.protocol == Protocol::Cph {
-            return Ok(ruling);
+            return Ok(checked);
         }
         let protocol = checking.protocol.name();
         let reason = format!("{ACCEPTS_NONSENSE}; does it follow the {protocol} protocol?");
-        Ok(Ruling { score: ruling.score, ..Ruling::new(Verdict::Unchecked, reason) })
+        Ok(CheckResult { score: checked.score, ..CheckResult::new(Verdict::Unchecked, reason) })
     }
 
     /// A testlib interactor may only pass on what it heard, and leave the verdict to the checker.
-    pub fn check_result(&self, jury: &Jury, runner: &mut Runner, ruling: Ruling) -> Result<Ruling> {
-        let written = jury.interactors_result()?;
+    pub fn check_result(
+        &self,
+        external: &ExternalJudge,
+        runner: &mut Runner,
+        checked: CheckResult,
+    ) -> Result<CheckResult> {
+        let written = external.interactors_result()?;
         let checked = match (self.programs.checkers.first(), self.answer.filter(|it| it.size() > 0))
         {
-            (Some(checker), _) if written.size() == 0 => jury.check(runner, checker, &written)?,
-            (Some(checker), _) => {
-                self.ask_and_probe(&written, |output| jury.check(runner, checker, output))?
+            (Some(checker), _) if written.size() == 0 => {
+                external.check(runner, checker, &written)?
             }
-            (None, _) if written.size() == 0 => return Ok(ruling),
+            (Some(checker), _) => {
+                self.ask_and_probe(&written, |output| external.check(runner, checker, output))?
+            }
+            (None, _) if written.size() == 0 => return Ok(checked),
             (None, Some(answer)) => {
                 let mut compared = check::compare(answer, &written, self.settings.comparison())?;
                 compared.message = compared.message.map(|it| {
@@ -105,31 +114,31 @@ impl OutputCheck<'_> {
                 });
                 compared
             }
-            (None, None) => Ruling::new(
+            (None, None) => CheckResult::new(
                 Verdict::Unchecked,
                 "the interactor wrote a result, but there is no checker or answer to check it",
             ),
         };
         let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
-        Ok(if adds_nothing { ruling } else { checked })
+        Ok(if adds_nothing { checked } else { checked })
     }
 
     /// All must accept.
-    fn ask_checkers(&self, runner: &mut Runner, output: &Blob) -> Result<Ruling> {
-        let mut ruling = Ruling::accepted();
+    fn ask_checkers(&self, runner: &mut Runner, output: &Blob) -> Result<CheckResult> {
+        let mut checked = CheckResult::accepted();
         for checker in &self.programs.checkers {
-            if ruling.verdict == Verdict::Accepted {
-                let next = self.seat(runner)?.check(runner, checker, output)?;
-                ruling = Ruling {
-                    score: next.score.or(ruling.score.filter(|_| !next.verdict.is_failure())),
+            if checked.verdict == Verdict::Accepted {
+                let next = self.prepare(runner)?.check(runner, checker, output)?;
+                checked = CheckResult {
+                    score: next.score.or(checked.score.filter(|_| !next.verdict.is_failure())),
                     ..next
                 };
             }
         }
-        Ok(ruling)
+        Ok(checked)
     }
 
-    pub fn seat(&self, runner: &mut Runner) -> Result<Jury<'_>> {
-        Jury::seat(runner, self.input, self.answer, self.settings, self.is_later_pass)
+    pub fn prepare(&self, runner: &mut Runner) -> Result<ExternalJudge<'_>> {
+        ExternalJudge::prepare(runner, self.input, self.answer, self.settings, self.is_later_pass)
     }
 }

@@ -29,7 +29,7 @@ pub struct Options {
     pub allowances: Allowances,
     pub bless: Bless,
     /// The cases that failed last time. They run first.
-    pub suspects: BTreeSet<CaseKey>,
+    pub failed_before: BTreeSet<CaseKey>,
 }
 
 /// One case of one entry.
@@ -38,7 +38,7 @@ struct Task<'a> {
     programs: &'a Programs,
     case: &'a Case,
     time_outs: &'a ConfirmedTimeOuts,
-    is_suspect: bool,
+    failed_before: bool,
 }
 
 /// What the workers share.
@@ -64,8 +64,8 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
             Ok(programs) => {
                 tasks.extend(entry.problem.tests.cases.iter().map(|case| Task {
                     entry,
-                    is_suspect: !options.suspects.is_empty()
-                        && options.suspects.contains(&entry.key_of(&case.name)),
+                    failed_before: !options.failed_before.is_empty()
+                        && options.failed_before.contains(&entry.key_of(&case.name)),
                     programs,
                     case,
                     time_outs,
@@ -84,9 +84,9 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     // The largest inputs are likely the slowest, and one of them must not be left to run alone.
     let is_by_size = workers > 1 && tasks.len() > workers && !options.fail_fast;
     order.sort_by_cached_key(|&index| {
-        let Task { case, is_suspect, .. } = tasks[index];
+        let Task { case, failed_before, .. } = tasks[index];
         let size = is_by_size.then(|| case.input.metadata().map_or(0, |it| it.len()));
-        Reverse((is_suspect, size))
+        Reverse((failed_before, size))
     });
     let queue = Queue {
         tasks,
@@ -125,7 +125,7 @@ impl Queue<'_> {
             if options.fail_fast && judged.result.verdict.is_failure() {
                 self.last_wanted.fetch_min(index, SeqCst);
                 // A cancelled worker takes no more tasks, so none may be left that comes earlier.
-                if options.suspects.is_empty() {
+                if options.failed_before.is_empty() {
                     let later = self.current.iter().filter(|(task, _)| task.load(SeqCst) > index);
                     later.for_each(|(_, cancel)| cancel.cancel());
                 }
@@ -159,7 +159,7 @@ fn collect(
                     break;
                 };
                 received += 1;
-                let Task { entry, case, is_suspect: failed_before, .. } = tasks[other];
+                let Task { entry, case, failed_before, .. } = tasks[other];
                 let (case, result) = (&case.name, &judged.result);
                 sink.emit(Event::CaseJudged { entry, case, result, failed_before });
                 arrived[other] = Some(judged);

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::checking::OutputCheck;
 use super::classify;
-use crate::check::{self, Jury, Ruling};
+use crate::check::{self, CheckResult, ExternalJudge};
 use crate::load;
 use crate::model::{
     CaseResult, FileName, Limits, Program, Programs, Settings, Size, Status, Stop, Verdict,
@@ -22,13 +22,13 @@ const DATA_HEAD: u64 = 2048;
 
 pub struct Runners {
     pub solution: Runner,
-    pub jury: Runner,
+    pub external: Runner,
     is_later_pass: bool,
 }
 
 impl Runners {
     pub fn new(cancel: &Cancel) -> Self {
-        Self { solution: Runner::new(cancel), jury: Runner::new(cancel), is_later_pass: false }
+        Self { solution: Runner::new(cancel), external: Runner::new(cancel), is_later_pass: false }
     }
 }
 
@@ -66,8 +66,10 @@ impl Trial<'_> {
         let Some(most) = self.settings.checking.passes else { return Ok(last) };
         for pass in 2.. {
             let goes_on = last.0.verdict == Verdict::Accepted;
-            let Some(input) =
-                goes_on.then(|| Jury::next_pass(&mut runners.jury)).transpose()?.flatten()
+            let Some(input) = goes_on
+                .then(|| ExternalJudge::next_pass(&mut runners.external))
+                .transpose()?
+                .flatten()
             else {
                 break;
             };
@@ -89,7 +91,7 @@ impl Trial<'_> {
         limits.scratch.0 +=
             self.settings.streams.input_file.as_ref().map_or(0, |_| self.input.size());
         let folder = runners.solution.fresh_folder()?.to_owned();
-        if let Some(files) = self.settings.extras.files.as_ref() {
+        if let Some(files) = self.settings.case_settings.files.as_ref() {
             limits.scratch.0 += copy_tree(files, &folder)
                 .with_context(|| format!("cannot copy {}", files.display()))?;
         }
@@ -127,7 +129,7 @@ impl Trial<'_> {
     }
 
     fn solution(&self) -> Program {
-        let args = &self.settings.extras.solution_args;
+        let args = &self.settings.case_settings.solution_args;
         self.programs.solution.clone().with_args(args)
     }
 
@@ -152,17 +154,17 @@ impl Trial<'_> {
         }
         let mut result = classify::execution(&run, &limits, program, self.settings.resources.debug);
         if result.verdict == Verdict::Accepted {
-            let ruling = unwritten.map_or_else(
+            let checked = unwritten.map_or_else(
                 || {
                     self.output_check(runners).verdict(
-                        &mut runners.jury,
+                        &mut runners.external,
                         &run.stdout,
                         self.may_check_alone,
                     )
                 },
                 Ok,
             );
-            apply(ruling, &mut result);
+            apply(checked, &mut result);
         }
         classify::note_crashed_thread(&mut result, &run, &limits, program);
         if matches!(result.verdict, Verdict::WrongAnswer | Verdict::Unchecked)
@@ -179,7 +181,7 @@ impl Trial<'_> {
     /// Any file that a silent solution made, or one that is named like an answer.
     fn stray_file(&self, folder: &Path, stdout: &Blob) -> Result<Option<String>> {
         let is_silent = check::is_blank(stdout)?;
-        let given = self.settings.extras.files.as_ref();
+        let given = self.settings.case_settings.files.as_ref();
         let is_given = |name: &OsStr| {
             self.settings.streams.input_file.as_ref().is_some_and(|it| name == &*it.0)
                 || given.is_some_and(|it| it.join(name).exists())
@@ -200,7 +202,7 @@ impl Trial<'_> {
     ) -> Result<(CaseResult, Captured)> {
         let program = &self.solution();
         let check = self.output_check(runners);
-        let jury = check.seat(&mut runners.jury)?;
+        let external = check.prepare(&mut runners.external)?;
         let wall = self
             .settings
             .resources
@@ -216,12 +218,12 @@ impl Trial<'_> {
         let Interaction { solution: mut run, interactor: ending, conversation } = Interaction::run(
             &mut Participant { runner: &mut runners.solution, program, folder, limits },
             &mut Participant {
-                runner: &mut runners.jury,
-                program: &jury.interactor(interactor),
-                folder: &jury.folder,
+                runner: &mut runners.external,
+                program: &external.interactor(interactor),
+                folder: &external.folder,
                 limits: self.settings.checker_limits(),
             },
-            |execution| check::may_accept(jury.protocol(), execution),
+            |execution| check::may_accept(external.protocol(), execution),
         )?;
         let mut judged = classify::execution(&run, &limits, program, self.settings.resources.debug);
         let result = &mut judged;
@@ -230,16 +232,16 @@ impl Trial<'_> {
             result.message = Some(classify::deadlock(&run.execution));
         }
         // The interactor is heard first: it came to its ruling without knowing how the solution ended.
-        match ending.map(|ended| jury.ruling("interactor", interactor, &ended)) {
-            Some(Ok(ruling)) if ruling.verdict.is_failure() => apply(Ok(ruling), result),
-            Some(Ok(ruling)) if result.verdict == Verdict::Accepted => {
-                apply(check.check_result(&jury, &mut runners.jury, ruling), result);
+        match ending.map(|ended| external.checked("interactor", interactor, &ended)) {
+            Some(Ok(checked)) if checked.verdict.is_failure() => apply(Ok(checked), result),
+            Some(Ok(checked)) if result.verdict == Verdict::Accepted => {
+                apply(check.check_result(&external, &mut runners.external, checked), result);
             }
             Some(Err(fault)) => apply(Err(fault), result),
             Some(Ok(_)) | None => {}
         }
         classify::note_crashed_thread(result, &run, &limits, program);
-        run.stdout = jury.interactors_result()?;
+        run.stdout = external.interactors_result()?;
         Ok((judged, run))
     }
 }
@@ -267,8 +269,8 @@ fn take_output_file(
     folder: &Path,
     name: &str,
     limits: &Limits,
-) -> Result<Option<Ruling>> {
-    let wrong = |message: String| Ok(Some(Ruling::new(Verdict::WrongAnswer, message)));
+) -> Result<Option<CheckResult>> {
+    let wrong = |message: String| Ok(Some(CheckResult::new(Verdict::WrongAnswer, message)));
     let hint = if run.stdout.size() > 0 { ", and printed to stdout instead" } else { "" };
     run.stdout = match Blob::open_made(&folder.join(name)) {
         Ok(Some(file)) => file,
@@ -285,9 +287,9 @@ fn take_output_file(
 }
 
 /// A checker that fails is JE, but what is known of the solution's run is kept.
-fn apply(ruling: Result<Ruling>, result: &mut CaseResult) {
-    let ruling =
-        ruling.unwrap_or_else(|error| Ruling::new(Verdict::JudgeError, format!("{error:#}")));
-    (result.verdict, result.message) = (ruling.verdict, ruling.message);
-    (result.mismatch, result.score) = (ruling.mismatch, ruling.score);
+fn apply(checked: Result<CheckResult>, result: &mut CaseResult) {
+    let checked =
+        checked.unwrap_or_else(|error| CheckResult::new(Verdict::JudgeError, format!("{error:#}")));
+    (result.verdict, result.message) = (checked.verdict, checked.message);
+    (result.mismatch, result.score) = (checked.mismatch, checked.score);
 }

@@ -75,7 +75,7 @@ pub fn unpack(archive: &Path, sink: &mut dyn Sink) -> Result<Unpacked> {
     };
     for name in extract().with_context(|| archive.display().to_string())? {
         sink.warn(&format!(
-            "{}: `{name}` is a link to nothing inside it, and is skipped",
+            "{}: `{name}` is a link to nothing inside the archive, and is skipped",
             archive.display()
         ));
     }
@@ -107,12 +107,12 @@ pub fn empty_for(archive: &Path) -> Result<Unpacked> {
 }
 
 /// Stops the tar reader, which takes a long name into memory whatever its length.
-struct Rationed<'a, R> {
+struct Limited<'a, R> {
     stream: R,
     allowance: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for Rationed<'_, R> {
+impl<R: Read> Read for Limited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.stream.read(buffer)?;
         let left = self.allowance.get().checked_sub(count as u64).ok_or_else(|| {
@@ -155,7 +155,7 @@ impl Target {
         let allowance = Cell::new(LARGEST_HEADER.0);
         // Headers count towards the whole too.
         let stream = stream.take(LARGEST_UNPACKED.0 + Size::mib(256).0);
-        for entry in tar::Archive::new(Rationed { stream, allowance: &allowance }).entries()? {
+        for entry in tar::Archive::new(Limited { stream, allowance: &allowance }).entries()? {
             let mut entry = entry?;
             let (name, size) =
                 (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.size());

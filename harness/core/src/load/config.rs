@@ -113,7 +113,11 @@ pub fn language_named<'a>(config: &'a Config, name: &str) -> Result<&'a Language
         .or_else(by_extension)
         .with_context(|| {
             let ids: Vec<&str> = config.languages.iter().map(|language| &*language.id).collect();
-            format!("`{name}` is none of {}{}", ids.join(", "), text::suggestion(name, ids.clone()))
+            format!(
+                "`{name}` is not one of {}{}",
+                ids.join(", "),
+                text::suggestion(name, ids.clone())
+            )
         })
 }
 

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::Workspace;
 use super::clean::LARGEST_SOURCE;
-use crate::model::{Extras, Fingerprint, Layer, Plan, Solution};
+use crate::model::{CaseSettings, Fingerprint, Layer, Plan, Solution};
 use cpjudge_exec::{self as exec, Blob};
 
 /// Reads each file once, however many plans share it.
@@ -69,8 +69,11 @@ pub fn of(plans: &[Plan], flags: &Layer, options: &dyn Debug) -> Fingerprint {
         for case in &problem.tests.cases {
             let data = [Some(&*case.input), case.answer.file()].into_iter().flatten();
             add(&mut cases, &(&case.name, contents.of_all(data)));
-            add(&mut cases, &contents.of_all(&case.extras.files));
-            add(&mut settings, &Extras { files: None, ..Extras::clone(&case.extras) });
+            add(&mut cases, &contents.of_all(&case.case_settings.files));
+            add(
+                &mut settings,
+                &CaseSettings { files: None, ..CaseSettings::clone(&case.case_settings) },
+            );
         }
         add(&mut solutions, &listing.as_ref().map(|listing| (&listing.name, &listing.expected)));
         match solution {

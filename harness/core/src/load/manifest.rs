@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use super::companions;
+use super::problem_files;
 use super::toml_file::{self, Parsed};
 use crate::model::{
     CompareMode, Expectation, FileName, Layer, Listing, Problem, Protocol, Score, Sink, Size,
@@ -73,8 +73,8 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
     }
     problem.manifest = Some(path.into());
     problem.solutions.references = manifest.reference.map(beside).into_iter().collect();
-    companions::find(super::folder_of(path), problem);
-    for file in companions::programs_in(&beside("wrong".into()), "") {
+    problem_files::find(super::folder_of(path), problem);
+    for file in problem_files::programs_in(&beside("wrong".into()), "") {
         if !problem
             .solutions
             .listings

@@ -2,15 +2,13 @@
 
 mod archive;
 pub mod clean;
-pub mod companion;
-mod companions;
+pub mod competitive_companion;
 pub mod config;
 pub mod constants;
 mod cph;
 pub mod fingerprint;
 mod folders;
 pub mod git;
-mod interests;
 pub mod manifest;
 pub mod mentions;
 mod naming;
@@ -19,11 +17,13 @@ mod order;
 mod owner;
 mod package;
 mod pairs;
+mod problem_files;
 pub mod shard_report;
 mod solution;
 pub mod spec;
-pub mod starter;
+pub mod template;
 pub mod toml_file;
+mod watch_set;
 mod workspace;
 
 use std::ffi::OsString;
@@ -33,11 +33,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::{Loaded, Problem, ProblemError, Shelf, Sink, Unpacked};
+use crate::model::{Loaded, Problem, ProblemError, SaveLocation, Sink, Unpacked};
 pub use folders::{folder_of, within};
-pub use interests::Interests;
-use pairs::{Found, Reach};
+use pairs::{Depth, Found};
 pub use solution::{around, around_folder, settings_near, test_files, tests_near};
+pub use watch_set::WatchSet;
 pub use workspace::Workspace;
 
 /// In a file that lists them.
@@ -125,11 +125,11 @@ impl Opened {
                 let homes = solution.into_iter().flat_map(|it| folders::homes(folder_of(it)));
                 let above = folders::above_tests(&self.place).into_iter().chain(homes);
                 let folders: Vec<_> = [self.folder.clone()].into_iter().chain(above).collect();
-                companions::apply(&folders, problem, sink)?;
+                problem_files::apply(&folders, problem, sink)?;
             }
-            problem.tests.shelf = (problem.package.root.is_none()
+            problem.tests.save_location = (problem.package.root.is_none()
                 && problem.tests.unpacked.is_none())
-            .then(|| Shelf { folder: self.place.clone(), prefix: String::new() });
+            .then(|| SaveLocation { folder: self.place.clone(), prefix: String::new() });
             fill(problem, found, &self.place, sink);
             Ok(())
         })
@@ -142,9 +142,9 @@ impl Opened {
             package::load(&self.folder, problem, sink)?;
             Ok(Found { cases: mem::take(&mut problem.tests.cases), warnings: Vec::new() })
         } else if self.folder.is_dir() {
-            pairs::find(&self.folder, Reach::Everything)
+            pairs::find(&self.folder, Depth::Everything)
         } else if has_extension(&self.place, "prob") {
-            pairs::find(&cph::unpack(&self.place, problem)?, Reach::Everything)
+            pairs::find(&cph::unpack(&self.place, problem)?, Depth::Everything)
         } else {
             bail!("{}: not a folder, an archive or a .prob file", self.place.display())
         }

@@ -76,16 +76,16 @@ impl Naming {
 
 /// Which word tells the role, in a name with several, such as `input_no_answer.txt`.
 #[derive(Clone, Copy)]
-pub enum Telling {
+pub enum RoleWord {
     LastWord,
     FirstWord,
 }
 
 pub fn of(relative: &Path) -> Option<Naming> {
-    read(relative, Telling::LastWord)
+    read(relative, RoleWord::LastWord)
 }
 
-pub fn read(relative: &Path, telling: Telling) -> Option<Naming> {
+pub fn read(relative: &Path, which: RoleWord) -> Option<Naming> {
     let name = relative.file_name()?.to_string_lossy();
     let mut folder_word = None;
     let mut case = String::new();
@@ -106,7 +106,7 @@ pub fn read(relative: &Path, telling: Telling) -> Option<Naming> {
         (extension, Style::Extension, stem.to_owned())
     } else if !is_data {
         return None;
-    } else if let Some(at) = role_word(text_name, telling) {
+    } else if let Some(at) = role_word(text_name, which) {
         let parts = [&text_name[..at.start], &text_name[at.end..]];
         let parts = parts.map(|part| part.trim_matches(['-', '_', '.', ' ']));
         let rest = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
@@ -186,7 +186,7 @@ pub fn answer_beside(relative: &Path, extension: &str) -> PathBuf {
     let mut name = relative.file_name().unwrap_or_default().to_string_lossy().into_owned();
     if path.extension().and_then(|it| it.to_str()).is_some_and(is_input) {
         path.set_extension(extension);
-    } else if let Some(at) = ([Telling::LastWord, Telling::FirstWord].into_iter())
+    } else if let Some(at) = ([RoleWord::LastWord, RoleWord::FirstWord].into_iter())
         .find_map(|it| role_word(&name, it).filter(|at| is_input(&name[at.clone()])))
     {
         name.replace_range(at.clone(), &counterpart(&name[at]));
@@ -210,7 +210,7 @@ fn is_among(word: &str, words: &[&str]) -> bool {
 }
 
 /// The whole word of a name that tells its role.
-fn role_word(name: &str, telling: Telling) -> Option<std::ops::Range<usize>> {
+fn role_word(name: &str, which: RoleWord) -> Option<std::ops::Range<usize>> {
     let mut end = 0;
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
     let ranges: Vec<_> = runs
@@ -225,9 +225,9 @@ fn role_word(name: &str, telling: Telling) -> Option<std::ops::Range<usize>> {
     let tells = |at: &std::ops::Range<usize>| {
         (is_usaco && at.start == 0) || is_role_word(&name[at.clone()])
     };
-    let (index, neighbour) = match telling {
-        Telling::LastWord => ranges.iter().rposition(tells).map(|it| (it, it.saturating_sub(2))),
-        Telling::FirstWord => {
+    let (index, neighbour) = match which {
+        RoleWord::LastWord => ranges.iter().rposition(tells).map(|it| (it, it.saturating_sub(2))),
+        RoleWord::FirstWord => {
             ranges.iter().position(tells).map(|it| (it, (it + 2).min(ranges.len() - 1)))
         }
     }?;

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::folders::{self, entries, within};
 use super::owner::{self, Owner};
-use super::pairs::{self, Found, Reach};
+use super::pairs::{self, Depth, Found};
 use super::{archive, cph, naming, package};
-use crate::model::{Case, Saver, Shelf};
+use crate::model::{Case, SaveLocation, Saver};
 use crate::text;
 
 const NEW_FOLDER: &str = "tests";
@@ -24,7 +24,7 @@ pub struct Choice {
     pub unused: Vec<String>,
     /// Places of which none is surer than the others. If there are any, nothing is chosen.
     pub rivals: Vec<String>,
-    pub shelf: Shelf,
+    pub save_location: SaveLocation,
 }
 
 pub struct Folder {
@@ -39,7 +39,7 @@ pub struct Folder {
 
 /// How sure it is that a folder holds this solution's tests; the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum Rank {
     NamedForProblem,
     Usual,
     /// One `input.txt` with its `output.txt`, which is often only a scratch pad.
@@ -75,12 +75,12 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         cph_files = cph::files_of_problem(home, owner.names());
     }
     let has_cph = !is_package && cph_files.first().is_some_and(|file| cph::has_tests(file));
-    folders.sort_by_cached_key(|it| (it.standing(&owner), it.level, it.path.clone()));
-    let best = folders.first().map(|it| it.standing(&owner));
-    let is_main = |folder: &Folder| match folder.standing(&owner) {
-        standing if Some(standing) != best || standing == Standing::OnlySaved => false,
+    folders.sort_by_cached_key(|it| (it.rank(&owner), it.level, it.path.clone()));
+    let best = folders.first().map(|it| it.rank(&owner));
+    let is_main = |folder: &Folder| match folder.rank(&owner) {
+        rank if Some(rank) != best || rank == Rank::OnlySaved => false,
         _ if has_cph && !is_cph_borrowed => folder.named_for.is_some(),
-        Standing::NamedForProblem | Standing::Usual => true,
+        Rank::NamedForProblem | Rank::Usual => true,
         _ => archives.is_empty() || folder.path != home,
     };
     let (mut chosen, rest): (Vec<Folder>, Vec<Folder>) = folders.into_iter().partition(is_main);
@@ -107,25 +107,25 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         unused.extend((folder.found.cases.len() < all).then(|| also_in(&folder.path)));
         chosen.extend((!folder.found.cases.is_empty()).then_some(folder));
     }
-    let shelf = shelf(home, &owner, &chosen, has_cph);
-    Ok(Choice { owner, packed, folders: chosen, unused, rivals, shelf })
+    let save_location = save_location(home, &owner, &chosen, has_cph);
+    Ok(Choice { owner, packed, folders: chosen, unused, rivals, save_location })
 }
 
-fn shelf(home: &Path, owner: &Owner, chosen: &[Folder], has_cph: bool) -> Shelf {
-    let own = |folder| Shelf { folder, prefix: String::new() };
+fn save_location(home: &Path, owner: &Owner, chosen: &[Folder], has_cph: bool) -> SaveLocation {
+    let own = |folder| SaveLocation { folder, prefix: String::new() };
     let new = within(folders::homes(home).last().map_or(home, PathBuf::as_path), NEW_FOLDER);
     match chosen.first() {
         Some(main) if main.named_for.is_some() => own(main.path.clone()),
         // Any other folder would be a rival to the CPH file.
         _ if has_cph => own(new.join(owner.name())),
-        Some(main) => Shelf {
+        Some(main) => SaveLocation {
             folder: main.path.clone(),
             prefix: owner.prefix(&main.found.cases, main.has_others),
         },
         None => {
             let has_others =
-                pairs::find(&new, Reach::Everything).is_ok_and(|it| !it.cases.is_empty());
-            Shelf { prefix: owner.prefix(&[], has_others), folder: new }
+                pairs::find(&new, Depth::Everything).is_ok_and(|it| !it.cases.is_empty());
+            SaveLocation { prefix: owner.prefix(&[], has_others), folder: new }
         }
     }
 }
@@ -149,23 +149,23 @@ pub fn others_warning(place: &Path, others: &[Case]) -> Option<String> {
 }
 
 impl Folder {
-    fn read(path: PathBuf, reach: Reach, named_for: Option<&String>) -> Result<Self> {
-        let found = pairs::find(&path, reach)?;
+    fn read(path: PathBuf, depth: Depth, named_for: Option<&String>) -> Result<Self> {
+        let found = pairs::find(&path, depth)?;
         Ok(Self { path, found, named_for: named_for.cloned(), has_others: false, level: 0 })
     }
 
-    fn standing(&self, owner: &Owner) -> Standing {
+    fn rank(&self, owner: &Owner) -> Rank {
         let cases = &self.found.cases;
         if cases.iter().all(|case| Saver::of(&case.name).is_some()) {
-            Standing::OnlySaved
+            Rank::OnlySaved
         } else if cases.iter().all(|case| case.answer.file().is_none()) {
-            Standing::NoAnswers
+            Rank::NoAnswers
         } else if matches!(&cases[..], [case] if case.input.ends_with(&case.name)) {
-            Standing::LonePair
+            Rank::LonePair
         } else if self.named_for.as_deref() == Some(owner.name()) {
-            Standing::NamedForProblem
+            Rank::NamedForProblem
         } else {
-            Standing::Usual
+            Rank::Usual
         }
     }
 }
@@ -174,7 +174,7 @@ impl Survey {
     /// A package's own loader reads all else in it.
     fn add_saved(&mut self, path: PathBuf) -> Result<()> {
         if path.is_dir() {
-            let mut folder = Folder::read(path, Reach::Beside, None)?;
+            let mut folder = Folder::read(path, Depth::Beside, None)?;
             folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
             folder.found.warnings.clear();
             self.folders.extend((!folder.found.cases.is_empty()).then_some(folder));
@@ -187,7 +187,7 @@ impl Survey {
         for (level, searched) in folders::homes(home).into_iter().enumerate() {
             let known = folders.len();
             self.add_inside(&searched, owner, &mut folders)?;
-            folders.push(Folder::read(searched, Reach::Beside, None)?);
+            folders.push(Folder::read(searched, Depth::Beside, None)?);
             folders[known..].iter_mut().for_each(|folder| folder.level = level);
         }
         let has_place = |name: &str| {
@@ -232,14 +232,14 @@ impl Survey {
                 self.unused.extend(is_told.then(|| also_in(&place)));
             } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
             } else if problem.is_some() {
-                all.push(Folder::read(place, Reach::Everything, problem)?);
+                all.push(Folder::read(place, Depth::Everything, problem)?);
             } else if is_usual {
-                let mut whole = Folder::read(place, Reach::Everything, None)?;
+                let mut whole = Folder::read(place, Depth::Everything, None)?;
                 for (name, inner) in entries(&whole.path) {
                     if let Some(problem) = problem_of(&name).filter(|_| inner.is_dir()) {
                         whole.found.cases.retain(|case| !case.input.starts_with(&inner));
                         whole.found.warnings.retain(|(path, _)| !path.starts_with(&inner));
-                        all.push(Folder::read(inner, Reach::Everything, Some(problem))?);
+                        all.push(Folder::read(inner, Depth::Everything, Some(problem))?);
                     }
                 }
                 all.push(whole);
@@ -259,5 +259,5 @@ fn has_own_folder(folders: &[Folder], whole: &Folder) -> bool {
 fn holds_only_tests(folder: &Path) -> bool {
     let has_answer = |found: Found| found.cases.iter().any(|case| case.answer.file().is_some());
     !entries(folder).any(|(_, file)| owner::is_program_source(&file))
-        && pairs::find(folder, Reach::Beside).is_ok_and(has_answer)
+        && pairs::find(folder, Depth::Beside).is_ok_and(has_answer)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::folders::{folder_of, within};
-use super::naming::{self, Naming, Role, Style, Telling};
+use super::naming::{self, Naming, Role, RoleWord, Style};
 use super::{archive, order};
 use crate::model::{Answer, Case};
 use crate::text;
@@ -16,7 +16,7 @@ use cpjudge_exec::is_native_program;
 const MOST_ENTRIES: usize = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum Depth {
     Everything,
     /// The folder's own files, and folders such as `in/` and `out/`.
     Beside,
@@ -37,17 +37,17 @@ struct File {
 /// The files of one case. Bytes that are not UTF-8 tell two names apart too.
 type Groups = BTreeMap<(String, Style, Vec<u8>), Vec<File>>;
 
-pub fn find(folder: &Path, reach: Reach) -> Result<Found> {
+pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
     let mut found = Found::default();
     let mut files = Vec::new();
-    for relative in list(folder, reach, &mut found)? {
+    for relative in list(folder, depth, &mut found)? {
         // Compiled programs lie about as `a.out`, or with no extension.
         let may_be_program = relative.extension().is_none() || relative.ends_with("a.out");
-        let is_archive = || reach == Reach::Everything && archive::stem(&relative).is_some();
+        let is_archive = || depth == Depth::Everything && archive::stem(&relative).is_some();
         match naming::of(&relative) {
             Some(_) if may_be_program && is_native_program(&folder.join(&relative)) => {}
             Some(Naming { role: Role::Bare, .. })
-                if reach == Reach::Everything && !folder.join(&relative).exists() =>
+                if depth == Depth::Everything && !folder.join(&relative).exists() =>
             {
                 found.warnings.push((within(folder, &relative), "is a link to nothing".into()));
                 files.extend(naming::of(&relative).map(|naming| File { relative, naming }));
@@ -72,7 +72,7 @@ pub fn find(folder: &Path, reach: Reach) -> Result<Found> {
                 Answer::Missing(if usual.exists() { other } else { usual })
             };
             found.cases.push(Case {
-                extras: std::sync::Arc::default(),
+                case_settings: std::sync::Arc::default(),
                 name: text::escape(&input.naming.case),
                 input: within(folder, &input.relative),
                 answer: answer.map_or_else(vacancy, |it| Answer::In(within(folder, &it.relative))),
@@ -95,7 +95,7 @@ pub fn is_of_a_case(file: &Path) -> bool {
     let is_partner = |other: Naming| {
         (&other.key, other.style) == (&own.key, own.style) && other.is_answer() != own.is_answer()
     };
-    let files = list(root, Reach::Beside, &mut Found::default()).unwrap_or_default();
+    let files = list(root, Depth::Beside, &mut Found::default()).unwrap_or_default();
     (own.role == Role::Input && file.exists())
         || files.iter().filter_map(|it| naming::of(it)).any(is_partner)
 }
@@ -121,22 +121,22 @@ fn group(files: Vec<File>) -> Groups {
     for files in by_key(files).into_values() {
         (if is_pair(&files) { &mut paired } else { &mut single }).extend(files);
     }
-    let read = |telling| {
+    let read = |which| {
         move |File { relative, .. }| {
-            Some(File { naming: naming::read(&relative, telling)?, relative })
+            Some(File { naming: naming::read(&relative, which)?, relative })
         }
     };
     for files in
-        by_key(single.into_iter().filter_map(read(Telling::FirstWord)).collect()).into_values()
+        by_key(single.into_iter().filter_map(read(RoleWord::FirstWord)).collect()).into_values()
     {
-        let telling = if is_pair(&files) { Telling::FirstWord } else { Telling::LastWord };
-        paired.extend(files.into_iter().filter_map(read(telling)));
+        let which = if is_pair(&files) { RoleWord::FirstWord } else { RoleWord::LastWord };
+        paired.extend(files.into_iter().filter_map(read(which)));
     }
     by_key(paired)
 }
 
 /// All files but hidden ones. A link that leads nowhere counts: judging it will show the fault.
-fn list(folder: &Path, reach: Reach, found: &mut Found) -> Result<Vec<PathBuf>> {
+fn list(folder: &Path, depth: Depth, found: &mut Found) -> Result<Vec<PathBuf>> {
     folder.read_dir().with_context(|| folder.display().to_string())?;
     let mut entered = HashSet::new();
     let is_wanted = move |entry: &DirEntry| {
@@ -149,7 +149,7 @@ fn list(folder: &Path, reach: Reach, found: &mut Found) -> Result<Vec<PathBuf>> 
         }
         // Links can lead to one folder by more ways than there is time to walk.
         let identity = || cpjudge_exec::file_id(entry.path()).ok();
-        (reach == Reach::Everything || (entry.depth() == 1 && naming::is_role_word(&name)))
+        (depth == Depth::Everything || (entry.depth() == 1 && naming::is_role_word(&name)))
             && (!entry.path_is_symlink() || entered.insert(identity()))
     };
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::folders::{self, folder_of};
 use super::nearby::{self, Choice};
-use super::{Opened, archive, companions, fill, pairs, problem, warn_of};
+use super::{Opened, archive, fill, pairs, problem, problem_files, warn_of};
 use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink};
 use crate::text;
 
@@ -61,7 +61,11 @@ pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) 
 pub fn settings_near(solution: &Path) -> Result<Layer> {
     let choice = nearby::choose(folder_of(solution), Some(solution))?;
     let mut problem = Problem::default();
-    companions::apply(&setting_folders(&choice, folder_of(solution)), &mut problem, &mut Silent)?;
+    problem_files::apply(
+        &setting_folders(&choice, folder_of(solution)),
+        &mut problem,
+        &mut Silent,
+    )?;
     Ok(problem.declared)
 }
 
@@ -105,10 +109,10 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
         }
     }
     if problem.package.root.is_none() {
-        companions::apply(&setting_folders, problem, sink)?;
+        problem_files::apply(&setting_folders, problem, sink)?;
     }
     // A package says for each case how it is checked.
-    let extras = all.cases.last().map(|case| case.extras.clone()).unwrap_or_default();
+    let case_settings = all.cases.last().map(|case| case.case_settings.clone()).unwrap_or_default();
     for folder in choice.folders {
         // Of a case that has been unpacked, the copy counts: its answer may have been corrected.
         let copies: HashMap<_, _> =
@@ -124,10 +128,10 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
             if taken.contains(&case.name) {
                 case.name = text::escape(case.input.as_os_str().as_encoded_bytes());
             }
-            Case { extras: extras.clone(), ..case }
+            Case { case_settings: case_settings.clone(), ..case }
         }));
     }
-    problem.tests.shelf = Some(choice.shelf);
+    problem.tests.save_location = Some(choice.save_location);
     fill(problem, all, choice.packed.as_deref().unwrap_or(home), sink);
     Ok(())
 }

@@ -17,7 +17,9 @@ const QUICK_INPUT: usize = 256 << 10;
 const QUICK_SIZE: u64 = 100;
 
 pub fn read(file: &Path) -> Result<Arc<Spec>> {
-    Spec::parse(&read_text(file, LARGEST_FILE)?).map(Arc::new).map_err(|error| blame(file, &error))
+    Spec::parse(&read_text(file, LARGEST_FILE)?)
+        .map(Arc::new)
+        .map_err(|error| with_file_name(file, &error))
 }
 
 /// [`Spec::validate`], which takes seconds on a large input, made to end at an interrupt.
@@ -35,10 +37,10 @@ pub fn generate(file: &Path, spec: &Arc<Spec>, request: Request) -> Result<Vec<u
     let is_quick = request.size.max(request.cases.unwrap_or(0)) <= QUICK_SIZE;
     let work = move || spec.generate(&request);
     let made = if is_quick { Some(work()) } else { exec::run_detached(|| false, work)? };
-    Ok(made.context("interrupted")?.map_err(|error| blame(file, &error))?.text)
+    Ok(made.context("interrupted")?.map_err(|error| with_file_name(file, &error))?.text)
 }
 
-pub fn blame(file: &Path, error: &SpecError) -> anyhow::Error {
+pub fn with_file_name(file: &Path, error: &SpecError) -> anyhow::Error {
     anyhow!("{}:{error}", file.display())
 }
 

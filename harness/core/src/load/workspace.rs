@@ -5,9 +5,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use super::pairs::{self, Reach};
+use super::pairs::{self, Depth};
 use super::{manifest, order};
-use crate::model::{Loaded, Shelf, Sink};
+use crate::model::{Loaded, SaveLocation, Sink};
 use crate::text;
 
 pub struct Workspace {
@@ -79,8 +79,9 @@ impl Workspace {
         super::problem(id, vec![id.into()], |problem| {
             problem.solutions.solver = Some(id.into());
             manifest::apply(&manifest, problem, sink)?;
-            problem.tests.shelf = Some(Shelf { folder: fixtures.clone(), prefix: String::new() });
-            let found = fixtures.exists().then(|| pairs::find(&fixtures, Reach::Everything));
+            problem.tests.save_location =
+                Some(SaveLocation { folder: fixtures.clone(), prefix: String::new() });
+            let found = fixtures.exists().then(|| pairs::find(&fixtures, Depth::Everything));
             super::fill(problem, found.transpose()?.unwrap_or_default(), &fixtures, sink);
             Ok(())
         })

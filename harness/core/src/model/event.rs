@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    CaseResult, Culprit, Enforcement, Entry, Excerpt, Hunt, Outcome, Record, Sample, Scaling,
+    CaseResult, Enforcement, Entry, Excerpt, FailingCase, Outcome, Record, Sample, Scaling, Search,
     SetupError, Validation,
 };
 
@@ -41,10 +41,10 @@ pub enum Event<'a> {
     Bisected {
         entry: usize,
         case: usize,
-        culprit: &'a Culprit,
+        failing_case: &'a FailingCase,
     },
     /// The outcome's one case is the failing input, if there is one.
-    Searched(&'a Hunt, &'a Outcome),
+    Searched(&'a Search, &'a Outcome),
     /// One run of `scale`.
     Measured(&'a Sample),
     Scaled(&'a Scaling),

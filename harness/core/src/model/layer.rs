@@ -119,7 +119,7 @@ impl Layer {
         for (name, limit) in [("memory", self.memory_limit), ("output", self.output_limit)] {
             if let Some(size) = limit.filter(|size| *size >= Size::mib(16 << 10)) {
                 slips.push(format!(
-                    "the {name} limit of {size} is as good as none; did you mean {}KiB?",
+                    "the {name} limit of {size} is practically unlimited; did you mean {}KiB?",
                     size.0 >> 20
                 ));
             }

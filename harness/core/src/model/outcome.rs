@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::expectation::Evidence;
 use super::{
-    Award, Conversation, Culprit, Entry, Excerpt, GroupScore, Location, Mismatch, Status, Usage,
-    Verdict,
+    Award, Conversation, Entry, Excerpt, FailingCase, GroupScore, Location, Mismatch, Status,
+    Usage, Verdict,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,10 +20,11 @@ pub struct CaseResult {
     pub input: Option<Excerpt>,
     /// Kept for cases that did not pass and have no mismatch to show.
     pub output: Option<Excerpt>,
-    /// Kept for inputs that a hunt has made small.
+    /// Kept for inputs that a search has made small.
     pub answer: Option<Excerpt>,
     pub mismatch: Option<Box<Mismatch>>,
-    pub culprit: Option<Box<Culprit>>,
+    #[serde(rename = "culprit")]
+    pub failing_case: Option<Box<FailingCase>>,
     /// What a checker awarded, on its own scale.
     pub score: Option<Award>,
     /// The line of the source at which the solution crashed.
@@ -88,7 +89,7 @@ impl CaseResult {
             output: None,
             answer: None,
             mismatch: None,
-            culprit: None,
+            failing_case: None,
             score: None,
             location: None,
             conversation: None,

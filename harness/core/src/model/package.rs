@@ -7,7 +7,7 @@ use super::{Comparison, Role, SourceSet};
 
 /// Settings that differ from case to case.
 #[derive(Clone, Debug, Default)]
-pub struct Extras {
+pub struct CaseSettings {
     pub comparison: Option<Comparison>,
     pub checker_args: Vec<String>,
     pub solution_args: Vec<String>,
@@ -36,7 +36,7 @@ pub struct Timing {
 
 /// An input that is yet to be made.
 #[derive(Clone, Debug)]
-pub struct Making {
+pub struct GeneratedInput {
     pub input: PathBuf,
     pub generator: PathBuf,
     pub args: Vec<String>,
@@ -59,7 +59,7 @@ pub struct Package {
     pub invalid_inputs: Vec<super::Case>,
     pub scoring: Option<super::Group>,
     pub timing: Option<Timing>,
-    pub makings: Vec<Making>,
+    pub generated_inputs: Vec<GeneratedInput>,
     /// The solution that writes the answers that are missing.
     pub answerer: Option<PathBuf>,
     /// What the package holds that the judge does not use or check.

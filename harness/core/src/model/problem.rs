@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use super::{Extras, Layer, Listing, Package, Shelf};
+use super::{CaseSettings, Layer, Listing, Package, SaveLocation};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,7 @@ pub struct Tests {
     /// Where they were looked for.
     pub place: PathBuf,
     /// Where a new case belongs.
-    pub shelf: Option<Shelf>,
+    pub save_location: Option<SaveLocation>,
     pub unpacked: Option<Arc<Unpacked>>,
 }
 
@@ -65,7 +65,7 @@ pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Answer,
-    pub extras: Arc<Extras>,
+    pub case_settings: Arc<CaseSettings>,
 }
 
 #[derive(Clone, Debug)]
@@ -84,7 +84,7 @@ pub struct Unpacked {
 
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: Answer) -> Self {
-        Self { name, input, answer, extras: Arc::default() }
+        Self { name, input, answer, case_settings: Arc::default() }
     }
 }
 

@@ -26,14 +26,14 @@ pub struct Series {
     pub time: Trend,
     pub memory: Trend,
     /// Known only if there was time to make it.
-    pub largest: Option<Specimen>,
+    pub largest: Option<InputInfo>,
     pub forecast: Forecast,
-    pub failure: Option<(Specimen, CaseResult)>,
+    pub failure: Option<(InputInfo, CaseResult)>,
 }
 
 /// Shown as the arguments with which `cpjudge gen` makes the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Recipe {
+pub struct GenArgs {
     pub seed: u64,
     pub shape: &'static str,
     pub size: u64,
@@ -42,8 +42,8 @@ pub struct Recipe {
 
 /// An input, without its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Specimen {
-    pub recipe: Recipe,
+pub struct InputInfo {
+    pub recipe: GenArgs,
     /// Its numbers and cells: the n of every [`Growth`].
     pub items: u64,
     /// Fewer than the recipe asks for, if no more fit.
@@ -52,7 +52,7 @@ pub struct Specimen {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
-    pub input: Specimen,
+    pub input: InputInfo,
     pub cpu: Duration,
     pub memory: Size,
 }
@@ -87,7 +87,7 @@ pub enum Trend {
 /// What happens on the largest input.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Forecast {
-    pub outlook: Outlook,
+    pub prediction: Prediction,
     /// Whether the figures come from a whole run on that input.
     pub is_measured: bool,
     /// Not a `Duration`, which cannot hold what an exponential comes to.
@@ -96,7 +96,7 @@ pub struct Forecast {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Outlook {
+pub enum Prediction {
     Fits,
     Fails(Verdict),
     TooClose,
@@ -106,9 +106,10 @@ pub enum Outlook {
 
 impl Scaling {
     /// The series to blame: a failure that was seen beats one that is predicted.
-    pub fn culprit(&self) -> Option<&Series> {
+    pub fn failing_series(&self) -> Option<&Series> {
         let seen = self.series.iter().filter_map(|it| Some((it.failure.as_ref()?.0.items, it)));
-        let is_doomed = |series: &&Series| matches!(series.forecast.outlook, Outlook::Fails(_));
+        let is_doomed =
+            |series: &&Series| matches!(series.forecast.prediction, Prediction::Fails(_));
         let seconds = |series: &Series| series.forecast.seconds.unwrap_or(0.0);
         seen.min_by_key(|(items, _)| *items).map(|(_, series)| series).or_else(|| {
             self.series.iter().filter(is_doomed).max_by(|a, b| seconds(a).total_cmp(&seconds(b)))
@@ -131,7 +132,7 @@ impl Growth {
     }
 }
 
-impl fmt::Display for Recipe {
+impl fmt::Display for GenArgs {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { seed, shape, size, cases } = self;
         write!(formatter, "--seed {seed} --size {size} --shape {shape} --cases {cases}")

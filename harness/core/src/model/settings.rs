@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    CompareMode, Comparison, Extras, FileName, Layer, Limits, Margin, Problem, Protocol, Score,
-    Size, Tolerance,
+    CaseSettings, CompareMode, Comparison, FileName, Layer, Limits, Margin, Problem, Protocol,
+    Score, Size, Tolerance,
 };
 
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub struct Settings {
     pub checking: Checking,
     pub streams: Streams,
     /// What a package says of the case at hand.
-    pub extras: Arc<Extras>,
+    pub case_settings: Arc<CaseSettings>,
 }
 
 /// What a solution may use.
@@ -89,7 +89,7 @@ impl Settings {
                 output_file: layer.output_file,
                 is_input_raw: layer.raw_input == Some(true),
             },
-            extras: Arc::default(),
+            case_settings: Arc::default(),
         }
     }
 
@@ -129,7 +129,7 @@ impl Settings {
 
     pub fn comparison(&self) -> Comparison {
         let Checking { compare, ignore_case, tolerance, .. } = self.checking;
-        let base = self.extras.comparison.unwrap_or_default();
+        let base = self.case_settings.comparison.unwrap_or_default();
         let margin =
             |Tolerance(error)| Margin { absolute: error, relative: error, covers_integers: false };
         Comparison {
@@ -142,7 +142,7 @@ impl Settings {
 
     /// The points with which a checker means full marks for the case at hand.
     pub fn full_marks(&self) -> Option<Score> {
-        self.checking.full_score.or(self.extras.full_score.map(Score))
+        self.checking.full_score.or(self.case_settings.full_score.map(Score))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::load::{self, Workspace, spec};
-use crate::model::{Problem, Saver, Shelf, Silent, Sink};
+use crate::model::{Problem, SaveLocation, Saver, Silent, Sink};
 use crate::store::{self, NewCase};
 
 const LONGEST_NAME: usize = 100;
@@ -19,7 +19,7 @@ pub enum Target<'a> {
 pub struct Addition<'a> {
     pub target: Target<'a>,
     pub problem: Problem,
-    shelf: Shelf,
+    save_location: SaveLocation,
     name: Option<&'a str>,
 }
 
@@ -33,14 +33,17 @@ impl<'a> Addition<'a> {
         let target = Target::named(target)?;
         let problem = target.load(sink)?;
         ensure!(problem.package.root.is_none(), "a case is never added to a package");
-        let mut shelf =
-            problem.tests.shelf.clone().context("the problem has no folder for a new case")?;
+        let mut save_location = problem
+            .tests
+            .save_location
+            .clone()
+            .context("the problem has no folder for a new case")?;
         if let (Target::Folder(folder), []) = (&target, &problem.tests.cases[..]) {
-            shelf.folder = folder.into();
+            save_location.folder = folder.into();
         }
         // A name may bring the problem's prefix along.
-        let name = name.map(|name| name.strip_prefix(&shelf.prefix).unwrap_or(name));
-        let addition = Self { target, problem, shelf, name };
+        let name = name.map(|name| name.strip_prefix(&save_location.prefix).unwrap_or(name));
+        let addition = Self { target, problem, save_location, name };
         if let Some(name) = name {
             ensure!(
                 name.starts_with(char::is_alphanumeric)
@@ -52,9 +55,9 @@ impl<'a> Addition<'a> {
                  letter or a digit"
             );
             ensure!(
-                store::is_free(&addition.shelf, name) && !addition.has_case(name),
+                store::is_free(&addition.save_location, name) && !addition.has_case(name),
                 "{} has a case {name} already",
-                addition.shelf.folder.display()
+                addition.save_location.folder.display()
             );
         }
         Ok(addition)
@@ -64,10 +67,10 @@ impl<'a> Addition<'a> {
     pub fn save(&self, case: &NewCase, sink: &mut dyn Sink) -> Result<(PathBuf, Option<String>)> {
         // Another command may have taken the name by now.
         let saved = if let Some(name) = self.name {
-            case.save(&self.shelf, store::numbered(name))?
+            case.save(&self.save_location, store::numbered(name))?
         } else {
             let names = (1..u32::MAX).map(|number| format!("{}-{number}", Saver::Add.word()));
-            case.save(&self.shelf, names.filter(|name| !self.has_case(name)))?
+            case.save(&self.save_location, names.filter(|name| !self.has_case(name)))?
         };
         if let Some(file) = &self.problem.spec {
             match spec::read(file).and_then(|spec| spec::parse_input(&spec, case.input)) {
@@ -80,14 +83,14 @@ impl<'a> Addition<'a> {
         let found = cases.unwrap_or_default().into_iter().find(|case| case.input == saved);
         if found.is_none() {
             sink.warn(
-                "`test` takes its cases from elsewhere, so it needs --tests to find this one",
+                "`test` looks for cases in another place, so give it --tests to run this one",
             );
         }
         Ok((saved, found.map(|case| case.name)))
     }
 
     fn has_case(&self, name: &str) -> bool {
-        let name = format!("{}{name}", self.shelf.prefix);
+        let name = format!("{}{name}", self.save_location.prefix);
         self.problem.tests.cases.iter().any(|case| case.name.eq_ignore_ascii_case(&name))
     }
 }

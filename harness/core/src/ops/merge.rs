@@ -42,7 +42,7 @@ pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<()>
         has_stopped |= first.fail_fast && error.is_some();
         // Each shard has looked inside its own first failure.
         let later_failures = results.iter_mut().filter(|it| it.verdict.is_failure()).skip(1);
-        later_failures.for_each(|result| result.culprit = None);
+        later_failures.for_each(|result| result.failing_case = None);
         outcomes.push(Outcome::new(entry.entry(error.cloned()), results, allowances));
     }
     sink.emit(Event::Judging(&outcomes.iter().map(|it| it.entry.clone()).collect::<Vec<_>>()));

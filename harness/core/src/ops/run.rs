@@ -51,9 +51,9 @@ pub fn run(
     sink.emit(Event::Attaching);
     let is_confined = builder.sandbox().mode != Sandbox::Off;
     if let Some(FileName(name)) = &settings.streams.input_file {
-        sink.note(&format!("stdin, up to its end, is given to it as {name}"));
+        sink.note(&format!("all of stdin is read first, and given to it as {name}"));
     } else if settings.streams.output_file.is_none() && is_confined && opens_files(file) {
-        sink.note("the sandbox lets it write no file here; --sandbox off does");
+        sink.note("the sandbox does not let it write files here; use --sandbox off to allow that");
     }
     sink.emit(Event::Ran(&judge::attached::run(&program, limits, &settings)?));
     Ok(())

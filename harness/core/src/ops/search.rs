@@ -10,13 +10,13 @@ use cpjudge_exec::Cancel;
 use super::steps::subject::{self, require_spec};
 use super::{Environment, Subject};
 use crate::build::{self, Builder};
-pub use crate::hunt::Budget;
-use crate::hunt::{self, Destination, Duel, Setup, Source};
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::load::{self, spec};
 use crate::model::{
-    Allowances, Entry, Event, Outcome, Plan, Role, Saver, Shelf, Silent, Sink, SourceSet,
+    Allowances, Entry, Event, Outcome, Plan, Role, SaveLocation, Saver, Silent, Sink, SourceSet,
 };
+pub use crate::search::Budget;
+use crate::search::{self, Destination, Evaluator, InputSource, Setup};
 
 const NO_REFERENCE: &str =
     "there is no reference, so only crashes and limits are checked; give --reference FILE";
@@ -40,19 +40,19 @@ pub fn stress(
     options.with_setup(Saver::Stress, cancel, sink, |setup, builder, sink| {
         let source = if let Some(file) = generator {
             let program =
-                subject::tool(file, "generator", &Source::generator_limits(), builder, sink)?;
-            Source::Generator(file, program, setup.spec)
+                subject::tool(file, "generator", &InputSource::generator_limits(), builder, sink)?;
+            InputSource::Generator(file, program, setup.spec)
         } else {
             let file = require_spec(&setup.entry.problem);
             let file = file.map_err(|error| anyhow!("{error} or --generator FILE"))?;
-            Source::Spec(file, setup.spec.context("the spec was not read")?)
+            InputSource::Spec(file, setup.spec.context("the spec was not read")?)
         };
-        if let Some(reference) = setup.duel.reference {
+        if let Some(reference) = setup.evaluator.reference {
             sink.note(&format!("the reference is {}", reference.name));
         } else if setup.entry.settings.checking.programs().next().is_none() {
             sink.warn(NO_REFERENCE);
         }
-        hunt::stress(setup, &source, budget, options.environment.jobs, sink)
+        search::stress(setup, &source, budget, options.environment.jobs, sink)
     })
 }
 
@@ -63,7 +63,7 @@ pub fn shrink(options: &Options, file: &Path, cancel: &Cancel, sink: &mut dyn Si
             spec::parse_input(spec, &input)?
                 .map_err(|flaw| anyhow!("{}: {flaw}", file.display()))?;
         }
-        hunt::shrink(setup, file, &input, sink)
+        search::shrink(setup, file, &input, sink)
     })
 }
 
@@ -82,8 +82,9 @@ pub fn scale(
         build::entries(&mut builder, vec![plan], sink)?.remove(0);
     match &programs {
         Ok(programs) => {
-            let duel = Duel { cancel: cancel.clone(), settings, programs, reference: None };
-            let scaling = hunt::scale(&duel, (&file, spec), seed, time, sink)?;
+            let evaluator =
+                Evaluator { cancel: cancel.clone(), settings, programs, reference: None };
+            let scaling = search::scale(&evaluator, (&file, spec), seed, time, sink)?;
             sink.emit(Event::Scaled(&scaling));
         }
         Err(error) => sink.emit(Event::BuildFailed(error)),
@@ -106,7 +107,7 @@ impl Options {
         let spec = plan.problem.spec.as_deref().map(spec::read).transpose()?;
         let reference = self.choose_reference(&plan, sink)?;
         let flags = plan.problem.declared_flags(&self.environment.flags);
-        let destination = Destination { shelf: self.shelf(&plan)?, saver, flags };
+        let destination = Destination { save_location: self.save_location(&plan)?, saver, flags };
 
         let mut builder = self.environment.start(cancel, sink)?;
         // Asked for together, so that they are compiled side by side.
@@ -122,10 +123,15 @@ impl Options {
         let reference = reference
             .map(|file| subject::reference(&file, &settings, interactor, &mut builder, sink))
             .transpose()?;
-        let duel =
-            Duel { cancel: cancel.clone(), settings, programs, reference: reference.as_ref() };
-        let setup =
-            Setup { entry, duel, spec: spec.as_ref(), destination, shrink_time: self.shrink_time };
+        let evaluator =
+            Evaluator { cancel: cancel.clone(), settings, programs, reference: reference.as_ref() };
+        let setup = Setup {
+            entry,
+            evaluator,
+            spec: spec.as_ref(),
+            destination,
+            shrink_time: self.shrink_time,
+        };
         search(&setup, &mut builder, sink)
     }
 
@@ -149,23 +155,23 @@ impl Options {
             let code = |file| read_raw(file, LARGEST_SOURCE).ok();
             if code(solution).is_some_and(|own| Some(own) == code(reference)) {
                 sink.warn(&format!(
-                    "the reference {name} has the solution's code, and so its bugs"
+                    "the reference {name} has the solution's code, so it has the same bugs"
                 ));
             }
         }
         Ok(reference.map(Into::into))
     }
 
-    fn shelf(&self, plan: &Plan) -> Result<Shelf> {
-        let shelf = match (&self.save, plan.problem.tests.shelf.clone()) {
-            (Some(folder), own) => Some(Shelf {
+    fn save_location(&self, plan: &Plan) -> Result<SaveLocation> {
+        let save_location = match (&self.save, plan.problem.tests.save_location.clone()) {
+            (Some(folder), own) => Some(SaveLocation {
                 folder: folder.clone(),
                 prefix: own.map(|own| own.prefix).unwrap_or_default(),
             }),
             // The tests that were named are packed, so the case joins the solution's own.
-            (None, None) => load::around(plan.solution.file(), &mut Silent)?.tests.shelf,
+            (None, None) => load::around(plan.solution.file(), &mut Silent)?.tests.save_location,
             (None, own) => own,
         };
-        shelf.context("say where a case goes, with --save DIR")
+        save_location.context("say where a case goes, with --save DIR")
     }
 }

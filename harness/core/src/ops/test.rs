@@ -10,10 +10,12 @@ use super::steps::subject;
 use super::watch::Watch;
 use super::{Environment, Targets};
 use crate::build::{self, Builder};
-use crate::hunt::{self, Duel};
 use crate::judge::{self, Bless};
 use crate::load::spec;
-use crate::model::{Allowances, Case, Culprit, Entry, Event, Outcome, Plan, Shard, Sink, Verdict};
+use crate::model::{
+    Allowances, Case, Entry, Event, FailingCase, Outcome, Plan, Shard, Sink, Verdict,
+};
+use crate::search::{self, Evaluator};
 
 pub struct Options {
     pub targets: Targets,
@@ -54,7 +56,7 @@ pub fn run(
         fail_fast: options.fail_fast,
         allowances: Allowances { unchecked: options.allow_unchecked, ..Allowances::default() },
         bless: options.bless,
-        suspects: watch.as_ref().map(|watch| watch.failed.clone()).unwrap_or_default(),
+        failed_before: watch.as_ref().map(|watch| watch.failed.clone()).unwrap_or_default(),
     };
     let work = Work {
         plans,
@@ -75,9 +77,9 @@ fn bisect_failures(outcomes: &mut [Outcome], builder: &mut Builder, sink: &mut d
         let failing = outcome.results.iter().position(|result| result.verdict.is_failure());
         let Some(case) = failing else { continue };
         match bisect(outcome, case, builder, sink) {
-            Ok(Some(culprit)) => {
-                sink.emit(Event::Bisected { entry, case, culprit: &culprit });
-                outcome.results[case].culprit = Some(Box::new(culprit));
+            Ok(Some(failing_case)) => {
+                sink.emit(Event::Bisected { entry, case, failing_case: &failing_case });
+                outcome.results[case].failing_case = Some(Box::new(failing_case));
             }
             Err(error) if !builder.cancel().is_cancelled() => {
                 sink.warn(&format!("cannot tell which of the input's cases fails: {error:#}"));
@@ -94,7 +96,7 @@ fn bisect(
     case: usize,
     builder: &mut Builder,
     sink: &mut dyn Sink,
-) -> Result<Option<Culprit>> {
+) -> Result<Option<FailingCase>> {
     let Entry { problem, settings, programs, .. } = &outcome.entry;
     let (Some(file), Ok(programs)) = (&problem.spec, programs) else { return Ok(None) };
     let (spec, result) = (spec::read(file)?, &outcome.results[case]);
@@ -110,8 +112,9 @@ fn bisect(
     let reference = reference
         .map(|file| subject::reference(file, settings, None, builder, sink))
         .transpose()?;
-    let duel = Duel { cancel, settings: settings.clone(), programs, reference: reference.as_ref() };
-    hunt::first_failing_case(&duel, &spec, &problem.tests.cases[case], result)
+    let evaluator =
+        Evaluator { cancel, settings: settings.clone(), programs, reference: reference.as_ref() };
+    search::first_failing_case(&evaluator, &spec, &problem.tests.cases[case], result)
 }
 
 fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {

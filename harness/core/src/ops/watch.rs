@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Targets;
 use crate::build::Builder;
-use crate::load::Interests;
+use crate::load::WatchSet;
 use crate::model::{CaseKey, Outcome, Plan, Verdict};
 use cpjudge_exec::{Cancel, FileWatcher};
 
@@ -15,7 +15,7 @@ use cpjudge_exec::{Cancel, FileWatcher};
 pub struct Watch<'a> {
     targets: &'a Targets,
     watcher: FileWatcher,
-    interests: Interests,
+    watch_set: WatchSet,
     /// The cases that failed when they last ran.
     pub failed: BTreeSet<CaseKey>,
 }
@@ -23,13 +23,13 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     /// `reports` is what every run will write.
     pub fn new(targets: &'a Targets, reports: &[&Path]) -> Result<Self> {
-        let mut interests = Interests::default();
+        let mut watch_set = WatchSet::default();
         let streams = cpjudge_exec::output_stream_paths();
-        reports.iter().chain(&streams).for_each(|file| interests.ignore(file));
+        reports.iter().chain(&streams).for_each(|file| watch_set.ignore(file));
         let mut watch = Self {
             targets,
             watcher: FileWatcher::new(&Cancel::default())?,
-            interests,
+            watch_set,
             failed: BTreeSet::new(),
         };
         watch.add_arguments().map(|()| watch)
@@ -49,22 +49,22 @@ impl<'a> Watch<'a> {
     }
 
     fn add_arguments(&mut self) -> Result<()> {
-        self.targets.paths().iter().for_each(|path| self.interests.add_argument(path));
-        self.targets.commands.iter().for_each(|line| self.interests.add_command(line));
-        self.cover(&self.interests.folders())
+        self.targets.paths().iter().for_each(|path| self.watch_set.add_argument(path));
+        self.targets.commands.iter().for_each(|line| self.watch_set.add_command(line));
+        self.cover(&self.watch_set.folders())
     }
 
     pub fn add_plans(&mut self, plans: &[Plan]) -> Result<()> {
         for plan in plans {
-            self.interests.add_plan(plan);
+            self.watch_set.add_plan(plan);
         }
-        self.cover(&self.interests.folders())
+        self.cover(&self.watch_set.folders())
     }
 
     pub fn add_sources(&mut self, builder: &Builder) -> Result<()> {
-        builder.dependencies().iter().for_each(|file| self.interests.add_file(file));
-        self.interests.wants_any_source = builder.has_failed();
-        self.cover(&self.interests.folders_of_files())
+        builder.dependencies().iter().for_each(|file| self.watch_set.add_file(file));
+        self.watch_set.wants_any_source = builder.has_failed();
+        self.cover(&self.watch_set.folders_of_files())
     }
 
     pub fn remember(&mut self, outcomes: &[Outcome]) {
@@ -81,8 +81,8 @@ impl<'a> Watch<'a> {
     }
 
     fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> Result<()> {
-        let interests = self.interests.clone();
-        let files = &self.interests.files;
-        self.watcher.watch(folders, files, move |path| interests.include(path))
+        let watch_set = self.watch_set.clone();
+        let files = &self.watch_set.files;
+        self.watcher.watch(folders, files, move |path| watch_set.include(path))
     }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::{create, is_taken, is_vacant};
 use crate::build;
 use crate::load::clean::{cleaned, read_bytes};
-use crate::load::starter::Starter;
+use crate::load::template::SolutionTemplate;
 use crate::load::{manifest, toml_file, within};
 use crate::model::{Import, Sink, Size};
 
@@ -63,19 +63,19 @@ fn folder_name(title: &str) -> String {
 }
 
 /// A new problem that has only a name.
-pub fn start(folder: &Path, starter: &Starter, sink: &mut dyn Sink) -> Result<Solution> {
+pub fn start(folder: &Path, template: &SolutionTemplate, sink: &mut dyn Sink) -> Result<Solution> {
     let absolute = std::path::absolute(folder)?;
     let name = absolute.file_name().filter(|_| is_vacant(folder));
     let name = name.with_context(|| format!("{} exists already", folder.display()))?;
     let title = name.to_string_lossy().into();
-    fill(folder, &Import { title, ..Import::default() }, starter, sink)
+    fill(folder, &Import { title, ..Import::default() }, template, sink)
 }
 
 /// Writes what the folder lacks, and leaves all else as it is.
 pub fn fill(
     folder: &Path,
     import: &Import,
-    starter: &Starter,
+    template: &SolutionTemplate,
     sink: &mut dyn Sink,
 ) -> Result<Solution> {
     // First, so that the folder is known as this problem's even if the rest fails.
@@ -105,11 +105,11 @@ pub fn fill(
             create(&file, text)?;
         }
     }
-    let (name, text) = starter.solution(import.java_class.as_deref());
+    let (name, text) = template.solution(import.java_class.as_deref());
     let file = within(folder, Path::new(&name));
     let is_new = create(&file, text)?;
-    let told = build::language(&file, None, &starter.config)?.map(|language| &language.id);
-    let language = (told != Some(&starter.language)).then(|| starter.language.clone());
+    let told = build::language(&file, None, &template.config)?.map(|language| &language.id);
+    let language = (told != Some(&template.language)).then(|| template.language.clone());
     Ok(Solution { file, is_new, language })
 }
 

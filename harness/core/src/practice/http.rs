@@ -39,7 +39,10 @@ pub fn head(received: &[u8]) -> Result<Option<Head>, Refusal> {
         Ok(Status::Complete(length)) => length,
         Ok(Status::Partial) if received.len() < LARGEST_HEAD => return Ok(None),
         Ok(Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
-            return refuse("431 Request Header Fields Too Large", "its head is too large".into());
+            return refuse(
+                "431 Request Header Fields Too Large",
+                "its headers are too large".into(),
+            );
         }
         Err(error) => return refuse(BAD_REQUEST, format!("it is not HTTP: {error}")),
     };
@@ -69,7 +72,12 @@ pub fn head(received: &[u8]) -> Result<Option<Head>, Refusal> {
         [length] if is_number(length) && values("transfer-encoding").is_empty() => {
             length.parse().unwrap_or(u64::MAX)
         }
-        _ => return refuse("411 Length Required", "it needs one plain Content-Length".into()),
+        _ => {
+            return refuse(
+                "411 Length Required",
+                "it needs exactly one valid Content-Length".into(),
+            );
+        }
     };
     if length > LARGEST_BODY.0 {
         let cause = format!("it is larger than the limit of {LARGEST_BODY}");

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use super::http::{self, Head, Refusal};
-use crate::load::companion;
+use crate::load::competitive_companion;
 use crate::model::{Import, Sink};
 use cpjudge_exec as exec;
 
@@ -160,7 +160,7 @@ impl Client {
             }
         }
         let body = self.head.as_ref().and_then(|head| self.received.get(head.body.clone()));
-        body.map(companion::parse).transpose().map_err(|error| Refusal {
+        body.map(competitive_companion::parse).transpose().map_err(|error| Refusal {
             status: http::BAD_REQUEST,
             cause: format!("it is not a problem in JSON: {:.LONGEST_CAUSE$}", error.to_string()),
         })

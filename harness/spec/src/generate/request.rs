@@ -5,7 +5,7 @@ use super::shape::Shape;
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub seed: u64,
-    /// The most that a length, a count or a side may be, where the spec allows so little.
+    /// The upper bound for lengths, counts and the sides of grids, where the spec allows so little.
     pub size: u64,
     /// With a shape, every size is as near to `size` as the spec allows.
     pub shape: Option<&'static Shape>,

@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
 
     pub fn count_step(&mut self) -> Result<(), String> {
         let left = self.steps_left.checked_sub(1);
-        self.steps_left = left.ok_or("the spec takes too many steps for so short an input")?;
+        self.steps_left = left.ok_or("the spec takes too many steps to read such a short input")?;
         Ok(())
     }
 

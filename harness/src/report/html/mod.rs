@@ -17,7 +17,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
 use super::github::{self, command};
-use super::{Rerun, hunt, summary};
+use super::{Rerun, search, summary};
 use crate::report::Run;
 use cpjudge_core::model::Conclusion;
 use cpjudge_core::text::plain;
@@ -79,7 +79,7 @@ fn header(run: &Run, sections: &[Section]) -> Markup {
     let summary = match (&run.ending.error, run.search(), &run.outcomes[..]) {
         (Some(_), ..) => String::new(),
         (None, Some(found), [outcome]) => {
-            hunt::summary(found, outcome, run.ending.elapsed).join("\n")
+            search::summary(found, outcome, run.ending.elapsed).join("\n")
         }
         _ => summary::line(run),
     };

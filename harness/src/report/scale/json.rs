@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::report::run::Kind;
 use crate::report::{self, json};
-use cpjudge_core::model::{Outlook, Series, Specimen, Trend};
+use cpjudge_core::model::{InputInfo, Prediction, Series, Trend};
 
 const SCHEMA: u32 = 1;
 
@@ -103,7 +103,11 @@ fn shape(series: &Series) -> Shape<'_> {
     Shape {
         name: series.name,
         same_inputs: &series.twins,
-        verdict: if let Outlook::Fails(it) = forecast.outlook { Some(it.code()) } else { None },
+        verdict: if let Prediction::Fails(it) = forecast.prediction {
+            Some(it.code())
+        } else {
+            None
+        },
         time_growth: growth(series.time),
         memory_growth: growth(series.memory),
         largest: series.largest.map(|largest| Largest {
@@ -126,8 +130,8 @@ fn growth(trend: Trend) -> Option<Growth> {
     Some(Growth { best: best.name(), rival, by_cases: is_by_cases })
 }
 
-fn input(specimen: &Specimen) -> Input {
-    Input { n: specimen.items, cases: specimen.cases, recipe: specimen.recipe.to_string() }
+fn input(info: &InputInfo) -> Input {
+    Input { n: info.items, cases: info.cases, recipe: info.recipe.to_string() }
 }
 
 fn milliseconds(seconds: f64) -> f64 {

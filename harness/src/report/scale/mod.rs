@@ -11,7 +11,7 @@ use cpjudge_spec::Request;
 use super::style::{self, BAD, DOUBTFUL, GOOD, QUIET, STRONG, paint};
 use super::{failure, table};
 use cpjudge_core::model::{
-    CaseResult, Outlook, Sample, Scaling, Series, Size, Specimen, Time, Trend, Verdict,
+    CaseResult, InputInfo, Prediction, Sample, Scaling, Series, Size, Time, Trend, Verdict,
 };
 use cpjudge_core::text::count;
 use plot::{Dot, brief};
@@ -34,7 +34,7 @@ pub fn rows(scaling: &Scaling, is_interrupted: bool) -> Vec<String> {
     } else if scaling.is_out_of_time {
         rows.push("there was no time to run every largest input; --time gives more".into());
     }
-    rows.extend(scaling.culprit().map_or_else(|| vec![clearance(scaling)], accusation));
+    rows.extend(scaling.failing_series().map_or_else(|| vec![pass_row(scaling)], failure_rows));
     rows
 }
 
@@ -62,8 +62,10 @@ fn plots(scaling: &Scaling) -> Vec<String> {
     };
     let times = dots(|sample| sample.cpu.as_secs_f64(), Verdict::TimeLimit);
     let memories = dots(|sample| sample.memory.0 as f64, Verdict::MemoryLimit);
-    let legend =
-        format!("n counts the input's numbers and cells; {} is several shapes", plot::OVERLAP);
+    let legend = format!(
+        "n counts the input's numbers and cells; {} marks where shapes overlap",
+        plot::OVERLAP
+    );
     [
         vec![paint(STRONG, "CPU time")],
         plot::rows(&times, scaling.limits.cpu.as_secs_f64(), time),
@@ -87,7 +89,10 @@ fn growths(scaling: &Scaling) -> Vec<String> {
     }
     let mut trends = scaling.series.iter().flat_map(|series| [series.time, series.memory]);
     if trends.any(|trend| matches!(trend, Trend::Fits { is_by_cases: true, .. })) {
-        notes.push("(cases): as cases are added; one case alone shows too little".into());
+        notes.push(
+            "(cases): the growth as cases are added, because one case alone shows too little"
+                .into(),
+        );
     }
     let samples = || scaling.series.iter().flat_map(|series| &series.samples);
     let least = samples().map(|it| it.cpu).min().zip(samples().map(|it| it.memory).min());
@@ -125,7 +130,7 @@ fn forecasts(scaling: &Scaling) -> Vec<String> {
             figure(forecast.seconds, time),
             figure(forecast.bytes, memory),
         ];
-        cells.push(texts.into_iter().map(|it| (PLAIN, it)).chain([outlook(series)]).collect());
+        cells.push(texts.into_iter().map(|it| (PLAIN, it)).chain([prediction(series)]).collect());
     }
     let mut rows = table::rows(&cells);
     let mut largest = scaling.series.iter().filter_map(|series| series.largest);
@@ -133,36 +138,36 @@ fn forecasts(scaling: &Scaling) -> Vec<String> {
         let items = brief((Request::MOST_ITEMS / 2) as f64);
         let assumption = [
             format!(
-                "the spec allows {}; assumed are as many of the full size",
+                "the spec allows {}; this assumes as many full-size cases",
                 count(most, "case")
             ),
-            format!("as fit its sums and the generator's limit of n = {items}"),
+            format!("as its sums and the generator's limit of n = {items} allow"),
         ];
         rows.extend(assumption.map(|row| paint(QUIET, row)));
     }
     rows
 }
 
-fn outlook(series: &Series) -> (Style, String) {
-    match (series.forecast.outlook, &series.failure) {
+fn prediction(series: &Series) -> (Style, String) {
+    match (series.forecast.prediction, &series.failure) {
         (_, Some((input, CaseResult { verdict, .. }))) => {
             let items = brief(input.items as f64);
             (style::of_verdict(*verdict), format!("{verdict}, seen at n = {items}"))
         }
-        (Outlook::Fails(verdict), _) => {
+        (Prediction::Fails(verdict), _) => {
             (style::of_verdict(verdict), format!("{verdict}, predicted"))
         }
-        (Outlook::Fits, _) if series.forecast.is_measured => (GOOD, "fits, measured".into()),
-        (Outlook::Fits, _) => (GOOD, "fits, predicted".into()),
-        (Outlook::TooClose, _) => (DOUBTFUL, "too close to tell".into()),
-        (Outlook::Unknown, _) => (DOUBTFUL, "cannot tell".into()),
+        (Prediction::Fits, _) if series.forecast.is_measured => (GOOD, "fits, measured".into()),
+        (Prediction::Fits, _) => (GOOD, "fits, predicted".into()),
+        (Prediction::TooClose, _) => (DOUBTFUL, "too close to tell".into()),
+        (Prediction::Unknown, _) => (DOUBTFUL, "cannot tell".into()),
     }
 }
 
-fn clearance(scaling: &Scaling) -> String {
+fn pass_row(scaling: &Scaling) -> String {
     let limits = format!("{} and {}", Time(scaling.limits.cpu), scaling.limits.memory);
     let forecasts = || scaling.series.iter().map(|series| series.forecast);
-    if forecasts().any(|forecast| forecast.outlook != Outlook::Fits) {
+    if forecasts().any(|forecast| forecast.prediction != Prediction::Fits) {
         let label = paint(DOUBTFUL.bold(), "UNSURE");
         return format!(
             "{label} nothing failed, but the data cannot tell whether {limits} suffice"
@@ -172,16 +177,16 @@ fn clearance(scaling: &Scaling) -> String {
     format!("{} the largest inputs {verb} within {limits}", paint(GOOD.bold(), "PASS"))
 }
 
-fn accusation(series: &Series) -> Vec<String> {
+fn failure_rows(series: &Series) -> Vec<String> {
     let (label, name) = (paint(BAD.bold(), "FAIL"), series.name);
-    let recipe = |input: &Specimen| format!("input: gen {}", input.recipe);
-    match (&series.failure, series.forecast.outlook, &series.largest) {
+    let recipe = |input: &InputInfo| format!("input: gen {}", input.recipe);
+    match (&series.failure, series.forecast.prediction, &series.largest) {
         (Some((input, result)), ..) => {
             let account = CaseResult { input: None, output: None, ..result.clone() };
             let title = format!("{label} {} on the shape {name}", result.verdict.in_words());
             [vec![title], failure::of_case(&account), vec![recipe(input)]].concat()
         }
-        (None, Outlook::Fails(verdict), Some(largest)) => vec![
+        (None, Prediction::Fails(verdict), Some(largest)) => vec![
             format!("{label} predicted on the shape {name}: {}", verdict.in_words()),
             recipe(largest),
         ],

@@ -4,21 +4,21 @@ use std::fs;
 use std::path::Path;
 
 use super::{bundle, is_refused, output_of};
-use crate::support::{CPJUDGE, Desk, Judged};
+use crate::support::{CPJUDGE, Judged, TestDir};
 
 const SOLVER: &str = "solvers/one/src/main.rs";
 const LIBRARY: &str = "solvers/my-lib/src/lib.rs";
 
-fn package(desk: &Desk, folder: &str, rest: &str) {
+fn package(dir: &TestDir, folder: &str, rest: &str) {
     let name = folder.rsplit('/').next().unwrap();
     let manifest = format!("[package]\nname = '{name}'\nedition = '2021'\n{rest}");
-    desk.write(&format!("{folder}/Cargo.toml"), manifest);
+    dir.write(&format!("{folder}/Cargo.toml"), manifest);
 }
 
 /// The problem `one`, whose solver depends on `my-lib`.
-fn workspace(solver: &str, library: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write(
+fn workspace(solver: &str, library: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write(
         "Cargo.toml",
         "[workspace]\nresolver = '2'\nmembers = ['solvers/*']\nexclude = ['far']",
     )
@@ -27,44 +27,44 @@ fn workspace(solver: &str, library: &str) -> Desk {
     .write("fixtures/one/1.out", "")
     .write(SOLVER, solver)
     .write(LIBRARY, library);
-    package(&desk, "solvers/one", "[dependencies]\nmy-lib.path = '../my-lib'");
-    package(&desk, "solvers/my-lib", "");
-    desk
+    package(&dir, "solvers/one", "[dependencies]\nmy-lib.path = '../my-lib'");
+    package(&dir, "solvers/my-lib", "");
+    dir
 }
 
 /// Checks that the bundle builds without a warning, and what it prints.
 #[track_caller]
-fn prints(desk: &Desk, expected: &str) -> Judged {
-    let bundled = bundle(desk, "one", "main.rs");
+fn prints(dir: &TestDir, expected: &str) -> Judged {
+    let bundled = bundle(dir, "one", "main.rs");
     let args = ["--edition", "2021", "-Dwarnings", "alone/main.rs"];
-    assert_eq!(output_of(desk, "rustc", &args), expected, "{}", bundled.stdout);
+    assert_eq!(output_of(dir, "rustc", &args), expected, "{}", bundled.stdout);
     bundled
 }
 
 #[test]
 fn every_problems_bundle_passes_its_fixtures() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let desk = Desk::new();
-    let file = desk.path("bundle.rs");
+    let dir = TestDir::new();
+    let file = dir.path("bundle.rs");
     let problems = fs::read_dir(root.join("problems")).unwrap().map(|entry| entry.unwrap().path());
     let problems: Vec<_> = problems.filter(|path| path.is_dir()).collect();
     assert!(!problems.is_empty());
     for problem in problems {
         let id = problem.file_name().unwrap();
         let cpjudge = || {
-            let mut command = desk.command(CPJUDGE);
+            let mut command = dir.command(CPJUDGE);
             command.current_dir(root);
             command
         };
-        let bundled = desk.finish(cpjudge().arg("bundle").arg(id));
+        let bundled = dir.finish(cpjudge().arg("bundle").arg(id));
         assert_eq!(bundled.exits(0).stderr, "");
         assert!(bundled.never_says("cfg(test)").never_says("```").stdout.len() < 64 << 10);
         // Squeezing would take these, and leave the core unreadable.
         bundled.says("} // mod bfs_core\n").says("pub struct Search<'a, S: Space> {\n");
-        desk.write("bundle.rs", &bundled.stdout);
+        dir.write("bundle.rs", &bundled.stdout);
         // The limit is relaxed because this is no test of speed.
         let flags = ["--time-limit", "20s", "--solution"];
-        let judged = desk.finish(cpjudge().arg("test").arg(id).args(flags).arg(&file));
+        let judged = dir.finish(cpjudge().arg("test").arg(id).args(flags).arg(&file));
         judged.exits(0).says("PASS").never_says("warning");
     }
 }
@@ -101,10 +101,10 @@ impl Used {
 impl Used { fn text() { gone() } }
 "#;
     let gone = "pub struct Gone;\nimpl Gone { pub fn new() {} }\nimpl Drop for Gone { fn drop(&mut self) {} }";
-    let desk = workspace(&format!("{solver}\n#[test]\nfn gone() {{}}\n"), library);
-    desk.write("solvers/my-lib/src/used.rs", format!("\u{feff}{}", used.replace('\n', "\r\n")))
+    let dir = workspace(&format!("{solver}\n#[test]\nfn gone() {{}}\n"), library);
+    dir.write("solvers/my-lib/src/used.rs", format!("\u{feff}{}", used.replace('\n', "\r\n")))
         .write("solvers/my-lib/src/gone_module.rs", gone);
-    let bundled = prints(&desk, "é crate::\n\n\n/// }");
+    let bundled = prints(&dir, "é crate::\n\n\n/// }");
     bundled.says("// A reason.").never_says("Gone").never_says("gone").never_says("BTreeMap");
     assert!(bundled.stdout.starts_with(solver), "{}", bundled.stdout);
 }
@@ -134,8 +134,8 @@ mod gone;
 pub fn get() -> u8 { gone::get() }
 #[cfg(cpjudge_bundle)]
 pub fn get() -> u8 { 2 }";
-    let desk = workspace("fn main() { print!(\"{}\", my_lib::get()) }", library);
-    prints(&desk, "2").never_says("gone").never_says("cpjudge_bundle");
+    let dir = workspace("fn main() { print!(\"{}\", my_lib::get()) }", library);
+    prints(&dir, "2").never_says("gone").never_says("cpjudge_bundle");
 }
 
 #[test]
@@ -143,8 +143,8 @@ fn a_library_that_is_a_little_too_large_is_indented_with_tabs() {
     let steps = "            sum += 1; // Stays.\n".repeat(2500);
     let text = "    format!(\"{sum}\n    spaces\")";
     let library = format!("pub fn get() -> String {{\n    let mut sum = 0;\n{steps}{text}\n}}");
-    let desk = workspace("fn main() { print!(\"{}\", my_lib::get()) }", &library);
-    prints(&desk, "2500\n    spaces").says("\n\t\t\tsum += 1; // Stays.\n");
+    let dir = workspace("fn main() { print!(\"{}\", my_lib::get()) }", &library);
+    prints(&dir, "2500\n    spaces").says("\n\t\t\tsum += 1; // Stays.\n");
 }
 
 #[test]
@@ -159,8 +159,8 @@ fn a_library_that_would_be_too_large_is_squeezed() {
     let/* */last = 'outer: loop { break 'outer 'x' };
     format!("{sum}  {} {text} {is_less} {last} {}", pair.0 .1, pair.1)
 }"##;
-    let desk = workspace(solver, &library.replace("COMMENT", &"long ".repeat(14_000)));
-    let bundled = prints(&desk, "3  8 a  \"b\" // c\n    d true x 1");
+    let dir = workspace(solver, &library.replace("COMMENT", &"long ".repeat(14_000)));
+    let bundled = prints(&dir, "3  8 a  \"b\" // c\n    d true x 1");
     bundled.never_says("long").says("{let(sum,pair)=(");
     assert!(bundled.stdout.starts_with(solver), "{}", bundled.stdout);
     assert_eq!(bundled.stderr, "");
@@ -221,14 +221,14 @@ fn modules_macros_and_further_libraries_are_followed() {
                   fn main() { print!(\"{}\", sum!(part::get()) + ::my_lib::a::b::B + one::OWN) }";
     let library = "pub mod a;\n#[macro_export]\n\
                    macro_rules! sum { ($x:expr) => { $x + $crate::a::c::C } }";
-    let desk = workspace(solver, library);
+    let dir = workspace(solver, library);
     package(
-        &desk,
+        &dir,
         "solvers/my-lib",
         "[dependencies]\nnear = { package = 'far', path = '../../far' }",
     );
-    package(&desk, "far", "[dev-dependencies]\nunheard-of = '1'");
-    desk.write("far/src/lib.rs", "#![no_std]\npub const FAR: u32 = 1;")
+    package(&dir, "far", "[dev-dependencies]\nunheard-of = '1'");
+    dir.write("far/src/lib.rs", "#![no_std]\npub const FAR: u32 = 1;")
         .write("solvers/one/src/lib.rs", "pub const OWN: u32 = 1000;")
         .write("solvers/one/src/part.rs", "use my_lib::a;\npub fn get() -> u32 { a::far() } // End")
         .write("solvers/my-lib/src/a/b/mod.rs", "pub const B: u32 = 10 * near::FAR;")
@@ -238,7 +238,7 @@ fn modules_macros_and_further_libraries_are_followed() {
             "pub mod b;\n#[path = \"other.rs\"]\npub mod c;\npub(in crate::a) use near as n;\n\
              pub fn far() -> u32 { n::FAR }",
         );
-    prints(&desk, "1111");
+    prints(&dir, "1111");
 }
 
 #[test]
@@ -256,8 +256,8 @@ use fast::seven;
 unsafe fn seven() -> i32 { 3 + 4 }
 pub fn get() -> i32 { unsafe { seven() } }
 "#;
-    let desk = workspace("fn main() { print!(\"{}\", my_lib::get()) }", library);
-    prints(&desk, "7").says("3 + 4").says("#[target_feature(enable = \"sse2\")]");
+    let dir = workspace("fn main() { print!(\"{}\", my_lib::get()) }", library);
+    prints(&dir, "7").says("3 + 4").says("#[target_feature(enable = \"sse2\")]");
 }
 
 /// Each way to nest without brackets: what opens a level, the core, and what closes a level.
@@ -277,33 +277,33 @@ const CHAINS: &[[&str; 3]] = &[
 
 #[test]
 fn code_of_any_depth_is_bundled_or_refused() {
-    let desk = workspace("fn main() { my_lib::get() }", "");
+    let dir = workspace("fn main() { my_lib::get() }", "");
     let too_long = "lib.rs:1: an expression or type runs over 10000 tokens";
     let write = |[open, core, close]: [&str; 3], levels: usize| {
         let (open, close) = (open.repeat(levels), close.repeat(levels));
-        desk.write(LIBRARY, format!("pub fn get() {{ {open}{core}{close} }}"));
+        dir.write(LIBRARY, format!("pub fn get() {{ {open}{core}{close} }}"));
     };
     for &chain @ [open, _, close] in CHAINS {
         let level: proc_macro2::TokenStream = format!("{open}{close}").parse().unwrap();
         write(chain, 9990 / level.into_iter().count());
-        bundle(&desk, "one", "main.rs");
+        bundle(&dir, "one", "main.rs");
         write(chain, 10_000);
-        is_refused(&desk, "one", too_long);
+        is_refused(&dir, "one", too_long);
     }
     for (open, close, levels) in [("&", "", 9980), ("<", ">::A", 1990), ("A<B, ", ">", 1990)] {
         let write = |levels| {
             let (open, close) = (open.repeat(levels), close.repeat(levels));
-            desk.write(LIBRARY, format!("pub fn get(_: {open}C{close}) {{}}"));
+            dir.write(LIBRARY, format!("pub fn get(_: {open}C{close}) {{}}"));
         };
         write(levels);
-        bundle(&desk, "one", "main.rs");
+        bundle(&dir, "one", "main.rs");
         write(10_000);
-        is_refused(&desk, "one", too_long);
+        is_refused(&dir, "one", too_long);
     }
     write(["(", "1", &format!("){}", "?".repeat(5000))], 100);
-    is_refused(&desk, "one", too_long);
-    desk.write(LIBRARY, format!("#[doc = {}1{}] fn a() {{}}", "(".repeat(9999), ")".repeat(9999)));
-    is_refused(&desk, "one", "lib.rs:1: brackets are nested more than 256 deep");
+    is_refused(&dir, "one", too_long);
+    dir.write(LIBRARY, format!("#[doc = {}1{}] fn a() {{}}", "(".repeat(9999), ")".repeat(9999)));
+    is_refused(&dir, "one", "lib.rs:1: brackets are nested more than 256 deep");
 }
 
 #[test]
@@ -318,17 +318,17 @@ fn long_code_that_is_flat_is_bundled() {
 #[test]
 fn modules_that_multiply_are_refused() {
     let twice = |next| format!("#[path = \"{next}.rs\"] mod a; #[path = \"{next}.rs\"] mod b;");
-    let desk = workspace("fn main() {}", &twice(0));
+    let dir = workspace("fn main() {}", &twice(0));
     for level in 0..30 {
-        desk.write(&format!("solvers/my-lib/src/{level}.rs"), twice(level + 1));
+        dir.write(&format!("solvers/my-lib/src/{level}.rs"), twice(level + 1));
     }
-    desk.write("solvers/my-lib/src/30.rs", "");
-    is_refused(&desk, "one", ".rs: there are over 2000 module files");
+    dir.write("solvers/my-lib/src/30.rs", "");
+    is_refused(&dir, "one", ".rs: there are over 2000 module files");
 }
 
 #[test]
 fn code_that_cannot_be_bundled_is_an_error_that_names_its_file() {
-    let desk = workspace("fn main() { my_lib::get() }", "");
+    let dir = workspace("fn main() { my_lib::get() }", "");
     let deep = format!("const A: u8 = {}1{};", "(".repeat(9999), ")".repeat(9999));
     for (library, message) in [
         ("\nfn get() { let = 1; }", "lib.rs:2: expected"),
@@ -343,35 +343,35 @@ fn code_that_cannot_be_bundled_is_an_error_that_names_its_file() {
         ("#[cfg(any(unix, cpjudge_bundle))] mod a {}", "lib.rs:1: write `#[cfg(cpjudge_bundle)]`"),
         (&deep, "lib.rs:1: brackets are nested more than 256 deep"),
     ] {
-        desk.write(LIBRARY, library);
-        is_refused(&desk, "one", message);
+        dir.write(LIBRARY, library);
+        is_refused(&dir, "one", message);
     }
-    desk.write(LIBRARY, "").write(SOLVER, "mod my_lib {}");
-    is_refused(&desk, "one", "main.rs:1: `my_lib` is also the name of a library");
+    dir.write(LIBRARY, "").write(SOLVER, "mod my_lib {}");
+    is_refused(&dir, "one", "main.rs:1: `my_lib` is also the name of a library");
 }
 
 #[test]
 fn a_package_that_cannot_be_bundled_is_an_error_that_names_its_manifest() {
-    let desk = workspace("fn main() {}", "");
-    is_refused(&desk, "onee", "did you mean `one`?");
+    let dir = workspace("fn main() {}", "");
+    is_refused(&dir, "onee", "did you mean `one`?");
     for (manifest, message) in [
         ("[dependencies]\nrand = '1'", "my-lib/Cargo.toml: `rand` cannot be bundled"),
         ("[lib]\nproc-macro = true", "one/Cargo.toml: `my-lib` cannot be bundled"),
         ("build = 'src/lib.rs'", "my-lib/Cargo.toml: a package with a build script"),
         ("[oops", "my-lib/Cargo.toml"),
     ] {
-        package(&desk, "solvers/my-lib", manifest);
-        is_refused(&desk, "one", message);
+        package(&dir, "solvers/my-lib", manifest);
+        is_refused(&dir, "one", message);
     }
-    package(&desk, "solvers/my-lib", "");
-    desk.write("problems/one/problem.toml", "title = 'One'\nsolver = 'two'");
-    is_refused(&desk, "one", "no binary `two`");
+    package(&dir, "solvers/my-lib", "");
+    dir.write("problems/one/problem.toml", "title = 'One'\nsolver = 'two'");
+    is_refused(&dir, "one", "no binary `two`");
 }
 
 #[test]
 fn features_and_other_editions_are_warned_of() {
-    let desk = workspace("fn main() {}", "\n#[cfg(feature = \"fast\")]\npub fn get() {}");
-    desk.write("solvers/my-lib/Cargo.toml", "[package]\nname = 'my-lib'\nedition = '2024'");
-    let bundled = bundle(&desk, "one", "main.rs");
+    let dir = workspace("fn main() {}", "\n#[cfg(feature = \"fast\")]\npub fn get() {}");
+    dir.write("solvers/my-lib/Cargo.toml", "[package]\nname = 'my-lib'\nedition = '2024'");
+    let bundled = bundle(&dir, "one", "main.rs");
     bundled.says("lib.rs:2: in a bundle, all Cargo features are off").says("edition 2024");
 }

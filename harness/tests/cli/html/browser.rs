@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// It only keeps a broken browser from hanging the suite.
 const PATIENCE: Duration = Duration::from_mins(2);
@@ -17,7 +17,7 @@ const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-
     --hide-scrollbars";
 
 pub struct Browser<'a> {
-    desk: &'a Desk,
+    dir: &'a TestDir,
     process: Child,
     messages: Receiver<Value>,
     session: Option<Value>,
@@ -25,11 +25,11 @@ pub struct Browser<'a> {
 }
 
 impl<'a> Browser<'a> {
-    pub fn new(desk: &'a Desk) -> Self {
-        let mut command = desk.command("sh");
+    pub fn new(dir: &'a TestDir) -> Self {
+        let mut command = dir.command("sh");
         command.args(["-c", "exec chromium \"$@\" 3<&0 4>&1 </dev/null >chromium.log 2>&1", "sh"]);
         command.args(FLAGS.split(' ')).arg("--host-resolver-rules=MAP * ~NOTFOUND");
-        command.arg(format!("--user-data-dir={}", desk.path("../profile").display()));
+        command.arg(format!("--user-data-dir={}", dir.path("../profile").display()));
         // As root, it starts in no other way.
         command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -40,7 +40,7 @@ impl<'a> Browser<'a> {
                 let _ = sender.send(serde_json::from_slice(&reply).unwrap());
             }
         });
-        let mut browser = Self { desk, process, messages, session: None, events: Vec::new() };
+        let mut browser = Self { dir, process, messages, session: None, events: Vec::new() };
         let tab = browser.call("Target.createTarget", &json!({"url": "about:blank"}));
         let tab = json!({"targetId": tab["targetId"], "flatten": true});
         browser.session = Some(browser.call("Target.attachToTarget", &tab)["sessionId"].take());
@@ -52,10 +52,10 @@ impl<'a> Browser<'a> {
         browser
     }
 
-    /// Loads a file of the desk, which must ask for nothing else and cause no complaint.
+    /// Loads a file of the folder, which must ask for nothing else and cause no complaint.
     pub fn open(&mut self, file: &str) -> &mut Self {
         self.events.clear();
-        let url = format!("file://{}", self.desk.path(file).display());
+        let url = format!("file://{}", self.dir.path(file).display());
         self.call("Page.navigate", &json!({"url": url}));
         while self.events_of("Page.loadEventFired").is_empty() {
             let event = self.receive();
@@ -155,7 +155,7 @@ impl<'a> Browser<'a> {
 
     fn receive(&self) -> Value {
         let message = self.messages.recv_timeout(PATIENCE);
-        message.unwrap_or_else(|error| panic!("{error}\n{}", self.desk.read("chromium.log")))
+        message.unwrap_or_else(|error| panic!("{error}\n{}", self.dir.read("chromium.log")))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::browser::Browser;
 use super::report;
 use crate::icpc::failing;
-use crate::support::{Desk, has_tools, puppet_args};
+use crate::support::{TestDir, has_tools, puppet_args};
 
 /// Fit for a file name, and for one line of a program's output.
 const HOSTILE: &str = "\"'><img src=x onerror=alert(1)><script>alert(1)<!--&lt;";
@@ -14,13 +14,13 @@ fn the_keyboard_filters_unfolds_and_follows_links() {
     if !has_tools(&["chromium"]) {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in ["a", "b", "c"] {
-        desk.case(name, format!("{name}\n"), name);
+        dir.case(name, format!("{name}\n"), name);
     }
-    desk.script("right", "cat").script("wrong", &failing("b|c"));
-    report(&desk, &["test", "--solution", "right", "--solution", "wrong", "--tests", "tests"], 1);
-    let mut browser = Browser::new(&desk);
+    dir.script("right", "cat").script("wrong", &failing("b|c"));
+    report(&dir, &["test", "--solution", "right", "--solution", "wrong", "--tests", "tests"], 1);
+    let mut browser = Browser::new(&dir);
     let page = browser.open("r.html");
     let names = ":is(.heading, .case) .name";
     assert_eq!(page.visible(names), ["right", "wrong", "a", "b", "c"]);
@@ -40,7 +40,7 @@ fn the_keyboard_filters_unfolds_and_follows_links() {
     page.tab_to(".case > summary").press(" ");
     assert_eq!(page.visible(".diff .good"), ["c"]);
 
-    report(&desk, &["test", "right", "--tests", "tests"], 0);
+    report(&dir, &["test", "right", "--tests", "tests"], 0);
     assert!(page.open("r.html").visible(".if-filtered").is_empty());
     page.tab_to("#only-failures").press(" ");
     assert_eq!(page.visible("main > *"), ["Nothing failed."]);
@@ -51,13 +51,13 @@ fn a_failure_far_down_a_long_page_is_within_reach() {
     if !has_tools(&["chromium"]) {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for number in 0..450 {
-        desk.case(&number.to_string(), format!("{number}\n"), number.to_string());
+        dir.case(&number.to_string(), format!("{number}\n"), number.to_string());
     }
-    desk.script("right", "exec cat").script("wrong", &failing("7|440"));
-    report(&desk, &["test", "--solution", "right", "--solution", "wrong", "--tests", "tests"], 1);
-    let mut browser = Browser::new(&desk);
+    dir.script("right", "exec cat").script("wrong", &failing("7|440"));
+    report(&dir, &["test", "--solution", "right", "--solution", "wrong", "--tests", "tests"], 1);
+    let mut browser = Browser::new(&dir);
     let page = browser.open("r.html");
     assert_eq!(page.visible(".matrix > p"), ["… 250 more cases; each solution lists them all"]);
     let is_in_sight = "(({top, bottom}) => scrollY > 10000 && top > 0 && bottom <= innerHeight)\
@@ -74,9 +74,9 @@ fn a_diff_sets_lines_side_by_side_and_gauges_go_by_the_limits() {
     if !has_tools(&["chromium"]) {
         return;
     }
-    let desk = Desk::with_case("touch 100\nprint 1|2 x 4|extra|5|", "1\n2 3 4\n5\n");
-    report(&desk, &puppet_args(&["--memory-limit", "400", "--time-limit", "50"]), 1);
-    let mut browser = Browser::new(&desk);
+    let dir = TestDir::with_case("touch 100\nprint 1|2 x 4|extra|5|", "1\n2 3 4\n5\n");
+    report(&dir, &puppet_args(&["--memory-limit", "400", "--time-limit", "50"]), 1);
+    let mut browser = Browser::new(&dir);
     let page = browser.open("r.html");
     let rows = "[...document.querySelectorAll('.diff tbody tr')]\
         .map(row => [...row.cells].map(it => it.textContent).join('|')).join(' / ')";
@@ -97,15 +97,15 @@ fn hostile_text_stays_text_and_fits_a_phone() {
     if !has_tools(&["chromium"]) {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let name = format!("{HOSTILE}{}", "W".repeat(100));
     let line = format!("{CLOSERS}{HOSTILE}");
-    desk.case(&format!("{name}\u{202e}"), format!("\n{line}\n{}\n", "9".repeat(900)), "\nright\n");
-    desk.script(&name, "tee /dev/stderr; printf '\\033[2J\\000\\377' >&2").script("silent", "");
-    desk.write("tests/problem.toml", format!("title = '''{line}'''"));
-    let mut browser = Browser::new(&desk);
+    dir.case(&format!("{name}\u{202e}"), format!("\n{line}\n{}\n", "9".repeat(900)), "\nright\n");
+    dir.script(&name, "tee /dev/stderr; printf '\\033[2J\\000\\377' >&2").script("silent", "");
+    dir.write("tests/problem.toml", format!("title = '''{line}'''"));
+    let mut browser = Browser::new(&dir);
 
-    report(&desk, &["test", "--solution", &name, "--solution", "silent", "--tests", "tests"], 1);
+    report(&dir, &["test", "--solution", &name, "--solution", "silent", "--tests", "tests"], 1);
     let page = inspect(&mut browser);
     assert_eq!(page.visible(".heading .name"), [&name, "silent"]);
     assert_eq!(page.visible(".case .name")[0], format!("{name}\\u{{202e}}"));
@@ -114,14 +114,14 @@ fn hostile_text_stays_text_and_fits_a_phone() {
     let text = format!("\n{line}\n{}\n", "9".repeat(900));
     assert_eq!(page.visible("samp")[..2], [text.clone(), format!("{text}\\0\\xff")]);
 
-    desk.script("judge", "sed -n 2p \"$1\"; read -r reply; echo \"$reply\" >&2; exit 1");
-    desk.script("echo", "read -r line; echo \"$line\"");
-    report(&desk, &["test", "echo", "--tests", "tests", "--interactor", "judge"], 1);
+    dir.script("judge", "sed -n 2p \"$1\"; read -r reply; echo \"$reply\" >&2; exit 1");
+    dir.script("echo", "read -r line; echo \"$line\"");
+    report(&dir, &["test", "echo", "--tests", "tests", "--interactor", "judge"], 1);
     let page = inspect(&mut browser);
     assert_eq!(page.visible(".conversation td"), [line.as_str(); 2]);
     assert!(page.visible(".message")[0].contains(&line));
 
-    report(&desk, &["test", &format!("{line}.cpp"), "--tests", "tests"], 2);
+    report(&dir, &["test", &format!("{line}.cpp"), "--tests", "tests"], 2);
     let page = inspect(&mut browser);
     assert!(page.visible("samp")[0].contains(&line));
 

@@ -6,12 +6,12 @@ use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use serde_json::json;
 
 use super::{EXTENSION, Listener, exchange, plain, post, problem};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn bad_requests_get_an_error_status_and_listening_goes_on() {
-    let desk = Desk::new();
-    let listener = Listener::start(&desk, &["--once"]);
+    let dir = TestDir::new();
+    let listener = Listener::start(&dir, &["--once"]);
     let body = plain("Refused").to_string();
     let local = "Host: localhost\r\n";
     let head = |headers: &str| format!("POST / HTTP/1.1\r\n{local}{headers}\r\n");
@@ -44,16 +44,16 @@ fn bad_requests_get_an_error_status_and_listening_goes_on() {
     ] {
         assert_eq!(listener.status_of(&request), status, "{request:.200}");
     }
-    assert_eq!(desk.names_in(""), [""; 0]);
+    assert_eq!(dir.names_in(""), [""; 0]);
     listener.send(&plain("Taken"));
     listener.end().exits(0).says("a web page, https://page.example").never_says("\x1b");
-    assert_eq!(desk.names_in(""), ["taken"]);
+    assert_eq!(dir.names_in(""), ["taken"]);
 }
 
 #[test]
 fn every_form_that_a_local_sender_uses_is_taken() {
-    let desk = Desk::new();
-    let listener = Listener::start(&desk, &[]);
+    let dir = TestDir::new();
+    let listener = Listener::start(&dir, &[]);
     let body = |name| plain(name).to_string();
     for request in [
         post("Host: 127.0.0.1:1\r\n", &body("a")),
@@ -77,13 +77,13 @@ fn every_form_that_a_local_sender_uses_is_taken() {
     // The extension hangs up after 500 ms, answered or not.
     listener.connect().write_all(post(EXTENSION, &body("f")).as_bytes()).unwrap();
     listener.wait_for("imported f");
-    assert_eq!(desk.names_in(""), ["a", "b", "c", "d", "e", "f"]);
+    assert_eq!(dir.names_in(""), ["a", "b", "c", "d", "e", "f"]);
 }
 
 #[test]
 fn it_listens_on_both_loopback_addresses_and_on_no_other() {
-    let desk = Desk::new();
-    let listener = Listener::start(&desk, &[]);
+    let dir = TestDir::new();
+    let listener = Listener::start(&dir, &[]);
     // This would clash with a listener on all addresses.
     TcpListener::bind((Ipv4Addr::new(127, 0, 0, 2), listener.port)).unwrap();
     if TcpListener::bind((Ipv6Addr::LOCALHOST, 0)).is_ok() {
@@ -91,21 +91,21 @@ fn it_listens_on_both_loopback_addresses_and_on_no_other() {
         assert_eq!(exchange(stream, post(EXTENSION, &plain("a").to_string()).as_bytes()), 200);
     }
     let port = listener.port.to_string();
-    desk.run(&["listen", "--port", &port]).exits(2).says(&format!("port {port}: in use"));
+    dir.run(&["listen", "--port", &port]).exits(2).says(&format!("port {port}: in use"));
 }
 
 #[test]
 fn the_default_port_is_a_free_one_that_the_extension_sends_to() {
-    let desks = [Desk::new(), Desk::new()];
-    let listeners = desks.each_ref().map(|desk| Listener::with_args(desk, &[]));
+    let desks = [TestDir::new(), TestDir::new()];
+    let listeners = desks.each_ref().map(|dir| Listener::with_args(dir, &[]));
     assert_ne!(listeners[0].port, listeners[1].port);
     assert!(listeners.iter().all(|it| [1327, 4244, 6174, 10042, 10043].contains(&it.port)));
 }
 
 #[test]
 fn stalled_clients_block_neither_an_import_nor_ctrl_c() {
-    let desk = Desk::new();
-    let listener = Listener::start(&desk, &[]);
+    let dir = TestDir::new();
+    let listener = Listener::start(&dir, &[]);
     let request = post(EXTENSION, &plain("Stalled").to_string());
     let stall = |length: usize| {
         let mut stream = listener.connect();
@@ -120,38 +120,38 @@ fn stalled_clients_block_neither_an_import_nor_ctrl_c() {
     drop(cut_off);
     listener.wait_for("a problem was cut off");
     listener.interrupt().exits(130).never_says("error");
-    assert_eq!(desk.names_in(""), ["prompt", "stalled"]);
+    assert_eq!(dir.names_in(""), ["prompt", "stalled"]);
 }
 
 #[test]
 fn once_waits_for_the_whole_contest() {
-    let desk = Desk::new();
-    let listener = Listener::start(&desk, &["--once", "--into", "new/round"]);
+    let dir = TestDir::new();
+    let listener = Listener::start(&dir, &["--once", "--into", "new/round"]);
     for name in ["A. One", "B. Two", "C. Three"] {
         listener.send(&problem(name, &json!({"batch": {"id": "round", "size": 3}})));
     }
     listener.end().exits(0);
-    assert_eq!(desk.names_in("new/round"), ["a-one", "b-two", "c-three"]);
+    assert_eq!(dir.names_in("new/round"), ["a-one", "b-two", "c-three"]);
 }
 
 #[test]
 fn once_gives_up_on_a_contest_that_stops_short() {
-    let desk = Desk::new();
-    let listener = Listener::start(&desk, &["--once"]);
+    let dir = TestDir::new();
+    let listener = Listener::start(&dir, &["--once"]);
     listener.send(&problem("A", &json!({"batch": {"id": "one", "size": 2}})));
     listener.send(&problem("B", &json!({"batch": {"id": "another", "size": 2}})));
     listener.end().exits(2).says("only 1 of 2 problems came");
-    assert_eq!(desk.names_in(""), ["a", "b"]);
+    assert_eq!(dir.names_in(""), ["a", "b"]);
 }
 
 #[test]
 fn a_folder_that_cannot_be_written_is_an_error() {
-    let desk = Desk::new();
-    desk.write("file", "");
-    desk.run(&["listen", "--port", "0", "--into", "file"]).exits(2).says("make the folder file");
-    let listener = Listener::start(&desk, &["--once", "--into", "gone"]);
-    std::fs::remove_dir(desk.path("gone")).unwrap();
-    desk.write("gone", "");
+    let dir = TestDir::new();
+    dir.write("file", "");
+    dir.run(&["listen", "--port", "0", "--into", "file"]).exits(2).says("make the folder file");
+    let listener = Listener::start(&dir, &["--once", "--into", "gone"]);
+    std::fs::remove_dir(dir.path("gone")).unwrap();
+    dir.write("gone", "");
     listener.send(&plain("A"));
     listener.end().exits(2).says("cannot write gone/a/problem.toml");
 }

@@ -11,8 +11,8 @@ use super::{LARGEST_DESCRIPTION, Loading};
 use crate::load::clean::read_text;
 use crate::load::{MOST_TESTS, archive};
 use crate::model::{
-    Aggregation, Answer, Case, Expectation, Extras, Group, Listing, Making, Member, Rule, Score,
-    Solution, SourceSet, Validator, Verdict,
+    Aggregation, Answer, Case, CaseSettings, Expectation, GeneratedInput, Group, Listing, Member,
+    Rule, Score, Solution, SourceSet, Validator, Verdict,
 };
 use crate::text;
 
@@ -247,10 +247,10 @@ impl<'a> Polygon<'a, '_> {
                 .into_iter()
                 .chain(group.into_iter().flat_map(|it| ["--group", it]));
             let validator_args = [(String::new(), args.map(String::from).collect())].into();
-            case.extras = Arc::new(Extras {
+            case.case_settings = Arc::new(CaseSettings {
                 full_score: awards_per_cent.then_some(100.0).or(points.filter(|it| *it > 0.0)),
                 validator_args,
-                ..Extras::default()
+                ..CaseSettings::default()
             });
             has_points |= points.is_some();
             let member = Member::Case(case.name.clone(), points.unwrap_or(0.0));
@@ -347,7 +347,7 @@ impl<'a> Polygon<'a, '_> {
             )?;
             let made_file = test.and_then(|it| it.attribute("from-file")).map(Into::into);
             input = made.with_extension("in");
-            self.loading.problem.package.makings.push(Making {
+            self.loading.problem.package.generated_inputs.push(GeneratedInput {
                 input: input.clone(),
                 generator,
                 args: words.collect(),

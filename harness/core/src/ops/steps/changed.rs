@@ -23,7 +23,7 @@ pub struct Changed {
 }
 
 /// The places that one problem and its solutions are made of, as absolute paths.
-struct Footprint<'a> {
+struct ProblemFiles<'a> {
     problem: &'a Problem,
     /// Its own folders or archive.
     homes: Vec<PathBuf>,
@@ -35,7 +35,7 @@ struct Footprint<'a> {
 }
 
 /// What a changed file affects, besides the problems that read it.
-enum Reach {
+enum Effect {
     Readers,
     Solvers(Vec<String>),
     Everything,
@@ -64,12 +64,12 @@ impl Changed {
         let root = Workspace::find().map_or(Ok(repository.clone()), |it| it.absolute_root())?;
         let layout = Layout { repository: repository.clone(), root, crates: OnceCell::new() };
         let reports: Vec<PathBuf> = reports.iter().flat_map(|it| it.canonicalize()).collect();
-        let footprints: Vec<Footprint> =
-            problems.iter().map(|it| Footprint::new(it, flags, solutions, &layout)).collect();
+        let problem_files: Vec<ProblemFiles> =
+            problems.iter().map(|it| ProblemFiles::new(it, flags, solutions, &layout)).collect();
         // The docs may hold an example that is being judged.
         let docs = layout.root.join("docs");
         let has_examples =
-            footprints.iter().flat_map(Footprint::places).any(|it| it.starts_with(&docs));
+            problem_files.iter().flat_map(ProblemFiles::places).any(|it| it.starts_with(&docs));
         files.retain(|file| {
             let may_matter = has_examples && file.starts_with(&docs);
             !reports.contains(file) && (may_matter || !layout.is_documentation(file))
@@ -77,17 +77,17 @@ impl Changed {
 
         let mut solvers = Vec::new();
         for file in &files {
-            match layout.reach(file, &footprints) {
-                Reach::Readers => {}
-                Reach::Solvers(names) => solvers.extend(names),
-                Reach::Everything => {
+            match layout.effect(file, &problem_files) {
+                Effect::Readers => {}
+                Effect::Solvers(names) => solvers.extend(names),
+                Effect::Everything => {
                     let file = file.strip_prefix(&repository).unwrap_or(file).display();
                     sink.note(&format!("{file} has changed, which can affect every problem"));
                     return Ok(());
                 }
             }
         }
-        let is_affected = |it: &Footprint| {
+        let is_affected = |it: &ProblemFiles| {
             it.problem.solutions.solver.as_ref().is_some_and(|name| solvers.contains(name))
                 || (it.is_broken && !files.is_empty())
                 || it.places().any(|place| {
@@ -100,7 +100,7 @@ impl Changed {
                             .is_some_and(|it| it.starts_with(place))
                 })
         };
-        let affected: Vec<bool> = footprints.iter().map(is_affected).collect();
+        let affected: Vec<bool> = problem_files.iter().map(is_affected).collect();
         let mut affected = affected.into_iter();
         problems.retain(|_| affected.next() == Some(true));
         sink.note(&match problems.len() {
@@ -111,7 +111,7 @@ impl Changed {
     }
 }
 
-impl<'a> Footprint<'a> {
+impl<'a> ProblemFiles<'a> {
     fn new(loaded: &'a Loaded, flags: &Layer, solutions: &[Solution], layout: &Layout) -> Self {
         let problem = Problem::known(loaded);
         let root = &layout.root;
@@ -192,21 +192,21 @@ impl Layout {
         }
     }
 
-    fn reach(&self, file: &Path, footprints: &[Footprint]) -> Reach {
+    fn effect(&self, file: &Path, problem_files: &[ProblemFiles]) -> Effect {
         // Cargo merges the features of all members, so any manifest can change any solver.
         if file.ends_with("cpjudge.toml") || file.ends_with("Cargo.toml") {
-            return Reach::Everything;
+            return Effect::Everything;
         }
         // A folder of tests may take its settings from a `problem.toml` round it.
-        let is_workspace = footprints.iter().all(|it| it.problem.solutions.solver.is_some());
+        let is_workspace = problem_files.iter().all(|it| it.problem.solutions.solver.is_some());
         let is_problem =
             |id| is_workspace && self.root.join("problems").join(id).join("problem.toml").is_file();
-        let mut homes = footprints.iter().flat_map(|it| &it.homes);
+        let mut homes = problem_files.iter().flat_map(|it| &it.homes);
         match self.parts(file)[..] {
-            ["problems" | "fixtures", id, _, ..] if is_problem(id) => Reach::Readers,
-            ["solvers", folder, _, ..] => self.reach_of_crate(folder),
-            _ if homes.any(|home| file.starts_with(home)) => Reach::Readers,
-            _ => Reach::Everything,
+            ["problems" | "fixtures", id, _, ..] if is_problem(id) => Effect::Readers,
+            ["solvers", folder, _, ..] => self.effect_of_crate(folder),
+            _ if homes.any(|home| file.starts_with(home)) => Effect::Readers,
+            _ => Effect::Everything,
         }
     }
 
@@ -228,13 +228,13 @@ impl Layout {
         built.filter_map(|it| Some(it.src_path.parent()?.to_owned())).collect()
     }
 
-    fn reach_of_crate(&self, folder: &str) -> Reach {
+    fn effect_of_crate(&self, folder: &str) -> Effect {
         let manifest = self.root.join("solvers").join(folder).join("Cargo.toml");
         match self.crates().iter().find(|it| it.manifest_path == manifest) {
             Some(own) if !self.is_shared(own) => {
-                Reach::Solvers(own.targets.iter().map(|it| it.name.clone()).collect())
+                Effect::Solvers(own.targets.iter().map(|it| it.name.clone()).collect())
             }
-            _ => Reach::Everything,
+            _ => Effect::Everything,
         }
     }
 }

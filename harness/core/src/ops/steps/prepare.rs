@@ -59,20 +59,20 @@ pub fn plan(
 }
 
 fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) -> Result<()> {
-    let makings = &problem.package.makings;
+    let generated_inputs = &problem.package.generated_inputs;
     let limits = Limits::for_tool(MEASURING_LIMIT, Size::mib(2048), Size::mib(1024));
     let sources = |generator| problem.package.sources(generator, Role::Tool);
-    builder.build(makings.iter().map(|making| sources(&making.generator)), sink)?;
+    builder.build(generated_inputs.iter().map(|generated| sources(&generated.generator)), sink)?;
     let mut runner = Runner::new(builder.cancel());
-    for making in makings {
+    for generated in generated_inputs {
         let generator = builder
-            .program(&sources(&making.generator), &limits)
+            .program(&sources(&generated.generator), &limits)
             .map_err(|error| error.of_tool("generator"))?
-            .with_args(&making.args);
-        let name = format!("{} {}", problem.shown(&making.generator), making.args.join(" "));
-        generator::run(&generator, making.made_file.as_deref(), limits, &mut runner)
+            .with_args(&generated.args);
+        let name = format!("{} {}", problem.shown(&generated.generator), generated.args.join(" "));
+        generator::run(&generator, generated.made_file.as_deref(), limits, &mut runner)
             .with_context(|| format!("the generator {name} failed"))?
-            .save_as(&making.input)
+            .save_as(&generated.input)
             .with_context(|| format!("cannot keep what {name} made"))?;
     }
     Ok(())

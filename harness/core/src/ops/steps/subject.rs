@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use super::environment::Environment;
 use super::targets;
 use crate::build::Builder;
-use crate::hunt::Reference;
 use crate::load::{self, spec};
 use crate::model::{
     Limits, Plan, Problem, Program, Programs, Role, Settings, Sink, Solution, SourceSet,
 };
+use crate::search::Reference;
 
 pub struct Subject {
     /// A problem of the workspace, a problem's folder, or a solution.

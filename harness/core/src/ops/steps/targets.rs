@@ -54,7 +54,7 @@ impl Targets {
         for problem in problems {
             if loosens && !problem.settings.checking.checkers.is_empty() {
                 let id = &problem.problem.id;
-                sink.warn(&format!("{id} has a checker, so the flags for comparing do nothing"));
+                sink.warn(&format!("{id} has a checker, so the comparison flags are ignored"));
             }
             plans.push(problem.with(solutions[0].clone()));
             plans.extend(

@@ -108,7 +108,7 @@ fn ask(
     let input = Blob::open(&case.input)?;
     let input = if settings.streams.is_input_raw { input } else { clean(input)?.0 }.copy()?;
     let names = [validator.file.file_name(), validator.file.file_stem(), Some("".as_ref())];
-    let by_name = Some(&case.extras.validator_args).filter(|_| validator.takes_args);
+    let by_name = Some(&case.case_settings.validator_args).filter(|_| validator.takes_args);
     let args = names.iter().flatten().find_map(|name| by_name?.get(name.to_str()?));
     let folder = runner.fresh_folder()?.to_owned();
     let program = program.clone().with_args(args.into_iter().flatten());

@@ -111,7 +111,7 @@ impl<'t> Parser<'t> {
         let is_distinct = tokens.eat("distinct");
         let span = tokens.span(mark);
         if is_cases && (self.depth > 0 || mem::replace(&mut self.has_cases, true)) {
-            let message = "`cases` may stand once, outside all blocks; use `repeat`";
+            let message = "`cases` may appear only once, outside all blocks; use `repeat`";
             return Err(span.start.error(message));
         }
         let repeat = Repeat { is_cases, count, is_distinct, body: self.body(tokens)? };

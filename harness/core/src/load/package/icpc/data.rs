@@ -10,7 +10,7 @@ use super::groups::{Child, Folder};
 use super::yaml::{self, Yaml};
 use super::{Format, flags};
 use crate::load::package::{Loading, entries, file_name};
-use crate::model::{Aggregation, Answer, Case, Extras, Group, Member};
+use crate::model::{Aggregation, Answer, Case, CaseSettings, Group, Member};
 use crate::text;
 
 const DEEPEST: usize = 16;
@@ -39,7 +39,7 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
     }
     let cases = std::mem::take(&mut data.cases);
     if !cases.is_empty() && !cases.iter().any(|case| case.name.starts_with("secret/")) {
-        let what = "making the cases that data/secret lacks; only the samples are judged";
+        let what = "generating the missing cases of data/secret; only the samples are judged";
         data.loading.name_unsupported(what.into());
     }
     data.folder(&root.join("invalid_input"), "invalid_input", &config)?;
@@ -75,7 +75,7 @@ fn bound_scores(loading: &mut Loading, format: &Format, scoring: &Group) {
         }
     }
     for case in &mut loading.problem.tests.cases {
-        Arc::make_mut(&mut case.extras).full_score = shares.get(&case.name).copied();
+        Arc::make_mut(&mut case.case_settings).full_score = shares.get(&case.name).copied();
     }
 }
 
@@ -183,7 +183,7 @@ impl Data<'_, '_> {
         for args in validator_args.values_mut() {
             args.extend(solution_args.iter().cloned());
         }
-        let extras = Extras {
+        let case_settings = CaseSettings {
             comparison: is_default.then(|| flags::comparison(&checker_args)).transpose()?,
             checker_args,
             solution_args,
@@ -197,6 +197,6 @@ impl Data<'_, '_> {
         } else {
             Answer::Missing(answer)
         };
-        Ok(Case { extras: Arc::new(extras), ..Case::new(name, input.into(), answer) })
+        Ok(Case { case_settings: Arc::new(case_settings), ..Case::new(name, input.into(), answer) })
     }
 }

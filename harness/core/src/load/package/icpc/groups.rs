@@ -121,7 +121,7 @@ impl Folder {
             Some(text) => Some(
                 text.parse::<Score>()
                     .ok()
-                    .with_context(|| format!("{}: `{text}` is no score", self.name))?
+                    .with_context(|| format!("{}: `{text}` is not a score", self.name))?
                     .0,
             ),
         };
@@ -131,13 +131,13 @@ impl Folder {
                 None if is_secret => Aggregation::Sum,
                 Some("min") => Aggregation::Min,
                 None | Some("pass-fail") => Aggregation::AllOrNothing,
-                Some(other) => bail!("{}: `{other}` is no score_aggregation", self.name),
+                Some(other) => bail!("{}: `{other}` is not a valid score_aggregation", self.name),
             };
         let mut members = Vec::new();
         if is_secret && self.folders().any(|folder| folder.has_own_config) {
             ensure!(
                 self.folders().count() == self.children.len(),
-                "secret/ mixes groups with loose cases"
+                "secret/ has both groups and cases that are in no group"
             );
             for folder in self.folders() {
                 members.push(Member::Group(folder.new_group(false)?));

@@ -146,7 +146,7 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
         .as_deref()
         == Some("min")
     {
-        loading.name_unsupported("a score that is to be low; it is shown as it is".into());
+        loading.name_unsupported("a score where lower is better; it is shown unchanged".into());
     }
 
     let wants_validator = is("custom") || is("interactive") || is("multi-pass");

@@ -36,7 +36,9 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
         let class = file_name(&class_folder);
         let is_prose = |it: &_| ["yaml", "md", "txt"].map(AsRef::as_ref).contains(&it);
         if !class_folder.is_dir() && class_folder.extension().is_some_and(|it| !is_prose(it)) {
-            loading.name_unsupported(format!("submissions/{class} is in no class, and is not run"));
+            loading.name_unsupported(format!(
+                "submissions/{class} is not in a verdict folder, and is not run"
+            ));
         }
         for path in entries(&class_folder) {
             let name = format!("{class}/{}", file_name(&path));
@@ -151,7 +153,7 @@ fn scoped_rules(pattern: &str, outer: &Yaml, cases: &[Case]) -> Result<Vec<Rule>
     let (groups, names): (BTreeSet<&str>, Vec<String>) = matches.unzip();
     if names.is_empty() {
         let hint = text::suggestion(pattern, RULE_KEYS.split(' '));
-        bail!("`{pattern}` is no rule, and matches no case{hint}");
+        bail!("`{pattern}` is not a known key, and matches no case{hint}");
     }
     let table = outer.strict_table(pattern)?;
     if let Some(key) = table.unknown_keys(RULE_KEYS).next() {
@@ -174,7 +176,9 @@ fn rule(table: &Yaml, scope: Option<(String, Vec<String>)>) -> Result<Option<Rul
         Ok(lists.collect::<Result<Vec<_>>>()?.concat())
     };
     let number = |value: &Value| {
-        super::yaml::plain(value).parse::<f64>().context("`score` must be a number or two")
+        super::yaml::plain(value)
+            .parse::<f64>()
+            .context("`score` must be one number, or a list of two")
     };
     let score = match table.get("score") {
         Some(Value::Array(ends)) if ends.len() == 2 => Some((number(&ends[0])?, number(&ends[1])?)),

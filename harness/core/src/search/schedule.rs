@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use cpjudge_spec::{Request, SHAPES};
 
-/// The runs that a climb from small to the largest size takes.
-const CLIMB: u64 = 24;
+/// The runs that a ramp from small to the largest size takes.
+const RAMP: u64 = 24;
 /// Under a time, this many small inputs come first, unless they take half of it.
 const FIRST_SMALL_RUNS: u64 = 48;
-/// The first step of such a climb that has the largest size.
+/// The first step of such a ramp that has the largest size.
 const TOP: u64 = 16;
 const FIRST_LARGE_SIZE: f64 = 24.0;
 
@@ -30,7 +30,7 @@ pub struct Schedule {
     large_micros: AtomicU64,
 }
 
-pub struct Turn {
+pub struct Run {
     pub index: u64,
     pub request: Request,
     pub is_large: bool,
@@ -50,7 +50,7 @@ impl Schedule {
         }
     }
 
-    pub fn next(&self) -> Option<Turn> {
+    pub fn next(&self) -> Option<Run> {
         let index = self.next.fetch_add(1, Relaxed);
         let is_late =
             self.budget.time.is_some_and(|time| index > 0 && self.started.elapsed() > time);
@@ -59,29 +59,29 @@ impl Schedule {
         }
         let mut request =
             Request::new(self.budget.first_seed.wrapping_add(index), small_size(index));
-        let climb = self.climb(index).filter(|_| self.largest_size as f64 > FIRST_LARGE_SIZE);
-        if let Some((step, steps)) = climb {
-            // The last third of a climb stays at the top, where each shape gets a turn.
+        let ramp = self.ramp(index).filter(|_| self.largest_size as f64 > FIRST_LARGE_SIZE);
+        if let Some((step, steps)) = ramp {
+            // The last third of a ramp stays at the top, where each shape gets a turn.
             let height = ((step % steps + 1) as f64 / (steps as f64 * 0.67)).min(1.0);
             let ratio = self.largest_size as f64 / FIRST_LARGE_SIZE;
             request.size = (FIRST_LARGE_SIZE * ratio.powf(height)).round() as u64;
             request.shape = SHAPES.get((step + step / steps) as usize % (SHAPES.len() + 3));
         }
-        Some(Turn { index, request, is_large: climb.is_some() })
+        Some(Run { index, request, is_large: ramp.is_some() })
     }
 
-    pub fn charge(&self, turn: &Turn, time: Duration) {
-        if turn.is_large {
+    pub fn charge(&self, run: &Run, time: Duration) {
+        if run.is_large {
             self.large_micros.fetch_add(time.as_micros() as u64, Relaxed);
         }
     }
 
-    /// The step of a climb that this run is, and the climb's length. A number of runs ends with one
-    /// climb, so that its inputs are the same every time. A time is shared, once its first
+    /// The step of a ramp that this run is, and the ramp's length. A number of runs ends with one
+    /// ramp, so that its inputs are the same every time. A time is shared, once its first
     /// twentieth has gone to small inputs.
-    fn climb(&self, index: u64) -> Option<(u64, u64)> {
+    fn ramp(&self, index: u64) -> Option<(u64, u64)> {
         if let Some(runs) = self.budget.runs {
-            let steps = (runs / 8).min(CLIMB);
+            let steps = (runs / 8).min(RAMP);
             return Some((index.checked_sub(runs - steps)?, steps));
         }
         let (time, elapsed) = (self.budget.time?, self.started.elapsed());
@@ -91,7 +91,7 @@ impl Schedule {
         let must_leap = elapsed > time * 2 / 3 && self.large_runs.fetch_max(TOP, Relaxed) < TOP;
         let is_due =
             must_leap || u128::from(self.large_micros.load(Relaxed)) < shared.as_micros() / 2;
-        is_due.then(|| (self.large_runs.fetch_add(1, Relaxed), CLIMB))
+        is_due.then(|| (self.large_runs.fetch_add(1, Relaxed), RAMP))
     }
 }
 

@@ -5,20 +5,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Ruling, protocol};
+use super::{CheckResult, protocol};
 use crate::load::clean::copy_with_lf;
 use crate::model::{Program, Protocol, Settings, Verdict};
 use cpjudge_exec::{self as exec, Blob, Captured, Runner};
 
 /// A fresh folder with copies of a case's clean files, so that the originals are out of reach.
-pub struct Jury<'a> {
+pub struct ExternalJudge<'a> {
     pub folder: PathBuf,
     settings: &'a Settings,
 }
 
-impl<'a> Jury<'a> {
+impl<'a> ExternalJudge<'a> {
     /// A case without an answer gets an empty one. A later pass finds the feedback of the earlier.
-    pub fn seat(
+    pub fn prepare(
         runner: &mut Runner,
         input: &Blob,
         answer: Option<&Blob>,
@@ -46,7 +46,12 @@ impl<'a> Jury<'a> {
     }
 
     /// Runs a checker on `output`.
-    pub fn check(&self, runner: &mut Runner, checker: &Program, output: &Blob) -> Result<Ruling> {
+    pub fn check(
+        &self,
+        runner: &mut Runner,
+        checker: &Program,
+        output: &Blob,
+    ) -> Result<CheckResult> {
         let copy = self.folder.join("output");
         let written = exec::create_anew(&copy).and_then(|mut file| copy_with_lf(output, &mut file));
         written.with_context(|| format!("cannot write {}", copy.display()))?;
@@ -70,7 +75,7 @@ impl<'a> Jury<'a> {
                 runner.capture(&call, &self.folder, &Blob::open(&copy)?, limits)
             }
         };
-        self.ruling("checker", checker, &run?)
+        self.checked("checker", checker, &run?)
     }
 
     /// The interactor with its arguments.
@@ -89,12 +94,12 @@ impl<'a> Jury<'a> {
             .map_or_else(|| Blob::from_bytes(b""), Ok)?)
     }
 
-    pub fn ruling(&self, who: &str, program: &Program, run: &Captured) -> Result<Ruling> {
+    pub fn checked(&self, who: &str, program: &Program, run: &Captured) -> Result<CheckResult> {
         if run.was_cancelled() {
-            return Ok(Ruling { verdict: Verdict::Skipped, ..Ruling::accepted() });
+            return Ok(CheckResult { verdict: Verdict::Skipped, ..CheckResult::accepted() });
         }
-        let ruling = protocol::ruling(who, run, &self.folder.join("feedback"), self.settings);
-        ruling.map_err(|fault| anyhow!("{fault:#}{}", exec::sandbox_hint(program, run)))
+        let checked = protocol::checked(who, run, &self.folder.join("feedback"), self.settings);
+        checked.map_err(|fault| anyhow!("{fault:#}{}", exec::sandbox_hint(program, run)))
     }
 
     pub fn protocol(&self) -> Protocol {
@@ -102,7 +107,7 @@ impl<'a> Jury<'a> {
     }
 
     fn call<const N: usize>(&self, program: &Program, files: [&str; N]) -> Program {
-        let flags = &self.settings.extras.checker_args;
+        let flags = &self.settings.case_settings.checker_args;
         program.clone().with_args(files.map(|name| Path::join(&self.folder, name))).with_args(flags)
     }
 }

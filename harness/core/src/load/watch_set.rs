@@ -17,7 +17,7 @@ const SETTINGS: &[&str] = &[manifest::FILE_NAME, spec::FILE_NAME, config::FILE_N
 
 /// All paths are absolute, and go through no link to a folder.
 #[derive(Clone, Default)]
-pub struct Interests {
+pub struct WatchSet {
     /// They need not exist.
     pub files: BTreeSet<PathBuf>,
     /// Folders in which any file counts, at any depth.
@@ -41,7 +41,7 @@ struct Home {
     names: Vec<String>,
 }
 
-impl Interests {
+impl WatchSet {
     pub fn ignore(&mut self, path: &Path) {
         self.own.extend(real_names(path));
     }
@@ -115,7 +115,7 @@ impl Interests {
             }
         }
         self.case_folders.extend(folders.iter().flat_map(|it| Path::new(it).canonicalize()));
-        let whole = problem.tests.shelf.iter().flat_map(|it| it.folder.canonicalize());
+        let whole = problem.tests.save_location.iter().flat_map(|it| it.folder.canonicalize());
         let is_home = |folder: &PathBuf| self.homes.iter().any(|home| home.folder == *folder);
         self.test_folders.extend(whole.filter(|it| !is_home(it)));
     }
@@ -137,7 +137,7 @@ impl Interests {
         }
         for root in roots {
             let is_wanted =
-                |it: &DirEntry| it.file_type().is_dir() && !is_litter(it.file_name().as_ref());
+                |it: &DirEntry| it.file_type().is_dir() && !is_temporary(it.file_name().as_ref());
             let inner = WalkDir::new(&root).min_depth(1).into_iter().filter_entry(is_wanted);
             folders.extend(inner.flatten().take(MOST_FOLDERS_IN_A_TREE).map(DirEntry::into_path));
             folders.extend([folder_of(&root).into(), root]);
@@ -147,11 +147,12 @@ impl Interests {
 
     pub fn include(&self, path: &Path) -> bool {
         let name = Path::new(path.file_name().unwrap_or_default());
-        let inside = |folder: &PathBuf| path.strip_prefix(folder).ok().filter(|it| !is_litter(it));
+        let inside =
+            |folder: &PathBuf| path.strip_prefix(folder).ok().filter(|it| !is_temporary(it));
         let is_case = || {
             // The folder's name may tell the role, as in `in/1.txt`.
             let folder = Path::new(folder_of(path).file_name().unwrap_or_default());
-            !is_litter(name) && is_test(path, &folder.join(name))
+            !is_temporary(name) && is_test(path, &folder.join(name))
         };
         !self.is_own(path)
             && (self.files.contains(path)
@@ -160,7 +161,7 @@ impl Interests {
                 || self.test_folders.iter().filter_map(inside).any(|it| is_of_tests(path, it))
                 || (self.case_folders.contains(folder_of(path)) && is_case())
                 || self.homes.iter().any(|home| home.has_test(path))
-                || (self.wants_any_source && owner::is_source(path) && !is_litter(name)))
+                || (self.wants_any_source && owner::is_source(path) && !is_temporary(name)))
     }
 
     fn is_own(&self, path: &Path) -> bool {
@@ -190,11 +191,11 @@ impl Home {
             return false;
         };
         if first == path {
-            self.may_keep_tests_in(path) || (!is_litter(relative) && is_test(path, relative))
+            self.may_keep_tests_in(path) || (!is_temporary(relative) && is_test(path, relative))
         } else {
             let is_cph = path.extension().is_some_and(|it| it == "prob");
             self.may_keep_tests_in(&first)
-                && (is_cph || (!is_litter(relative) && is_of_tests(path, relative)))
+                && (is_cph || (!is_temporary(relative) && is_of_tests(path, relative)))
         }
     }
 }
@@ -217,7 +218,7 @@ fn is_test(path: &Path, relative: &Path) -> bool {
 }
 
 /// What editors and compilers leave lying about.
-fn is_litter(relative: &Path) -> bool {
+fn is_temporary(relative: &Path) -> bool {
     relative.iter().map(|part| part.to_string_lossy()).any(|name| {
         name.starts_with(['.', '#'])
             || name.ends_with('~')

@@ -8,7 +8,7 @@ use super::{Excerpt, Size};
 
 /// Goes with one outcome, whose one case is the failing input if there is one.
 #[derive(Clone, Debug, Default)]
-pub struct Hunt {
+pub struct Search {
     pub runs: u64,
     /// Runs in which only crashes and limits were checked.
     pub unchecked_runs: u64,
@@ -17,11 +17,11 @@ pub struct Hunt {
     pub judges: Vec<String>,
     /// Why no run says anything of the output, although there is a reference.
     pub void: Option<String>,
-    pub find: Option<Find>,
+    pub counterexample: Option<Counterexample>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Find {
+pub struct Counterexample {
     pub origin: Option<Origin>,
     pub first_size: Size,
     pub shrinking: Shrinking,
@@ -59,7 +59,7 @@ pub enum Shrinking {
 
 /// The first case that fails, in an input of several.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Culprit {
+pub struct FailingCase {
     /// Counted from 1.
     pub number: usize,
     pub of: usize,

@@ -6,61 +6,62 @@ use std::sync::Arc;
 use anyhow::Result;
 use cpjudge_spec::Spec;
 
-use super::duel::{Duel, Patience, Round};
+use super::evaluator::{Evaluation, Evaluator, ReferenceTime};
 use crate::check;
 use crate::judge::{Runners, Trial};
 use crate::load::{clean::clean, spec};
-use crate::model::{Case, CaseResult, Culprit, Excerpt, Verdict};
+use crate::model::{Case, CaseResult, Excerpt, FailingCase, Verdict};
 use cpjudge_exec::Blob;
 
 const SHOWN: usize = 2048;
 
 /// `None` if there is one case only, or if it cannot be told.
 pub fn first_failing_case(
-    duel: &Duel,
+    evaluator: &Evaluator,
     spec: &Arc<Spec>,
     case: &Case,
     result: &CaseResult,
-) -> Result<Option<Culprit>> {
+) -> Result<Option<FailingCase>> {
     let Ok(document) = spec::parse_input(spec, &spec::read_input(&case.input)?)? else {
         return Ok(None);
     };
     let Some(count @ 2..) = spec.case_count(&document) else { return Ok(None) };
     let is_crash = result.verdict == Verdict::RuntimeError;
-    let patience = if is_crash { Patience::None } else { duel.equal_patience() };
-    let mut runners = Runners::new(&duel.cancel);
-    let by_duel = |cases: Range<usize>, runners: &mut Runners| -> Result<Option<bool>> {
-        let can_tell = is_crash || duel.reference.is_some() || duel.programs.interactor.is_some();
+    let reference_time = if is_crash { ReferenceTime::None } else { evaluator.equal_time() };
+    let mut runners = Runners::new(&evaluator.cancel);
+    let by_evaluator = |cases: Range<usize>, runners: &mut Runners| -> Result<Option<bool>> {
+        let can_tell =
+            is_crash || evaluator.reference.is_some() || evaluator.programs.interactor.is_some();
         let input = can_tell.then(|| spec.with_cases(&document, cases)).flatten();
         let Some(input) = input else { return Ok(None) };
-        Ok(match duel.play(runners, &input, patience)? {
-            Round::Failed(failure) if failure.result.verdict == Verdict::JudgeError => None,
-            Round::Failed(failure) => Some(failure.result.verdict == result.verdict),
-            Round::Passed { is_checked, .. } => (is_checked || is_crash).then_some(false),
-            Round::Cancelled => None,
+        Ok(match evaluator.evaluate(runners, &input, reference_time)? {
+            Evaluation::Failed(failure) if failure.result.verdict == Verdict::JudgeError => None,
+            Evaluation::Failed(failure) => Some(failure.result.verdict == result.verdict),
+            Evaluation::Passed { is_checked, .. } => (is_checked || is_crash).then_some(false),
+            Evaluation::Cancelled => None,
         })
     };
-    let mut failing = bisect(count, |first| by_duel(0..first, &mut runners))?;
+    let mut failing = bisect(count, |first| by_evaluator(0..first, &mut runners))?;
     // The reference may be missing, or too slow for a large fixture.
     let has_outside_judge =
-        !duel.programs.checkers.is_empty() || duel.programs.interactor.is_some();
+        !evaluator.programs.checkers.is_empty() || evaluator.programs.interactor.is_some();
     if let (None, Some(file), false) = (failing, case.answer.file(), is_crash || has_outside_judge)
     {
         let (answer, _) = clean(Blob::open(file)?)?;
         failing = bisect(count, |first| match spec.with_cases(&document, 0..first) {
-            Some(input) => strays_from(&answer, duel, &input, &mut runners),
+            Some(input) => strays_from(&answer, evaluator, &input, &mut runners),
             None => Ok(None),
         })?;
     }
     let Some(failing) = failing else { return Ok(None) };
     let passing = failing - 1;
-    let fails_alone = failing == 1 || by_duel(passing..failing, &mut runners)?.unwrap_or(true);
+    let fails_alone = failing == 1 || by_evaluator(passing..failing, &mut runners)?.unwrap_or(true);
     let alone = spec.with_cases(&document, passing..failing).map(|mut head| {
         let hidden = head.len().saturating_sub(SHOWN) as u64;
         head.truncate(SHOWN);
         (Excerpt { head, hidden, tail: Vec::new() }, fails_alone)
     });
-    Ok(Some(Culprit { number: failing, of: count, alone }))
+    Ok(Some(FailingCase { number: failing, of: count, alone }))
 }
 
 /// The fewest of `count` cases, from the first on, that fail. `None` as soon as `fails` cannot tell.
@@ -80,14 +81,14 @@ fn bisect(
 /// With no reference, the output for the first cases must still be how the whole answer begins.
 fn strays_from(
     answer: &Blob,
-    duel: &Duel,
+    evaluator: &Evaluator,
     input: &[u8],
     runners: &mut Runners,
 ) -> Result<Option<bool>> {
     let input = Blob::from_bytes(input)?;
     let trial = Trial {
-        settings: &duel.settings,
-        programs: duel.programs,
+        settings: &evaluator.settings,
+        programs: evaluator.programs,
         input: &input,
         answer: None,
         may_check_alone: false,
@@ -96,5 +97,5 @@ fn strays_from(
     if result.verdict != Verdict::Unchecked || output.size() == 0 {
         return Ok(None);
     }
-    Ok(Some(!check::is_beginning_of(answer, &output, duel.settings.comparison())?))
+    Ok(Some(!check::is_beginning_of(answer, &output, evaluator.settings.comparison())?))
 }

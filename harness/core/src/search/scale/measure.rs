@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail};
 use blake3::Hash;
 use cpjudge_spec::{Request, SHAPES, Spec, SpecError};
 
-use crate::hunt::duel::{Duel, Patience, Round};
 use crate::judge::Runners;
-use crate::model::{CaseResult, Recipe, Sample, Specimen, Verdict};
+use crate::model::{CaseResult, GenArgs, InputInfo, Sample, Verdict};
+use crate::search::evaluator::{Evaluation, Evaluator, ReferenceTime};
 use cpjudge_exec as exec;
 
 /// Noise only ever adds, so a short run is repeated and the least is kept.
@@ -19,7 +19,7 @@ const MOST_REPEATS: usize = 5;
 const REPEAT_WITHIN: Duration = Duration::from_millis(150);
 
 pub struct Input {
-    pub specimen: Specimen,
+    pub info: InputInfo,
     pub digest: Hash,
     text: Vec<u8>,
 }
@@ -33,8 +33,8 @@ pub enum Reading {
     Cancelled,
 }
 
-pub struct Probe<'a> {
-    duel: &'a Duel<'a>,
+pub struct Measurer<'a> {
+    evaluator: &'a Evaluator<'a>,
     spec: Arc<Spec>,
     deadline: Instant,
     runners: Runners,
@@ -45,14 +45,14 @@ pub struct Probe<'a> {
     readings: HashMap<Hash, Reading>,
 }
 
-impl<'a> Probe<'a> {
-    pub fn new(duel: &'a Duel<'a>, spec: Arc<Spec>, budget: Duration) -> Self {
+impl<'a> Measurer<'a> {
+    pub fn new(evaluator: &'a Evaluator<'a>, spec: Arc<Spec>, budget: Duration) -> Self {
         let deadline = Instant::now() + budget;
         Self {
-            duel,
+            evaluator,
             spec,
             deadline,
-            runners: Runners::new(&duel.cancel),
+            runners: Runners::new(&evaluator.cancel),
             is_warm: false,
             new_samples: Vec::new(),
             readings: HashMap::new(),
@@ -64,18 +64,18 @@ impl<'a> Probe<'a> {
     }
 
     pub fn must_stop(&self) -> bool {
-        self.time_left().is_zero() || self.duel.cancel.is_cancelled()
+        self.time_left().is_zero() || self.evaluator.cancel.is_cancelled()
     }
 
     /// `None` if it is time to stop.
-    pub fn make(&self, recipe: Recipe) -> Result<Option<Result<Input, SpecError>>> {
+    pub fn make(&self, recipe: GenArgs) -> Result<Option<Result<Input, SpecError>>> {
         let shape = SHAPES.iter().find(|shape| shape.name == recipe.shape);
         let request =
             Request { shape, cases: Some(recipe.cases), ..Request::new(recipe.seed, recipe.size) };
         let spec = Arc::clone(&self.spec);
         let generate = move || {
             spec.generate(&request).map(|made| Input {
-                specimen: Specimen { recipe, items: made.items as u64, cases: made.cases as u64 },
+                info: InputInfo { recipe, items: made.items as u64, cases: made.cases as u64 },
                 digest: blake3::hash(&made.text),
                 text: made.text,
             })
@@ -84,12 +84,12 @@ impl<'a> Probe<'a> {
             .with_context(|| format!("the generator failed on {recipe}"))
     }
 
-    /// With no `patience`, the solution gets its whole limit, if the budget has that much left.
-    pub fn measure(&mut self, input: &Input, patience: Option<Duration>) -> Result<Reading> {
-        let allowed = patience.unwrap_or(Duration::MAX).min(self.time_left());
+    /// With no `cutoff`, the solution gets its whole limit, if the budget has that much left.
+    pub fn measure(&mut self, input: &Input, cutoff: Option<Duration>) -> Result<Reading> {
+        let allowed = cutoff.unwrap_or(Duration::MAX).min(self.time_left());
         let reading = match self.readings.get(&input.digest) {
-            Some(Reading::CutShort) if patience.is_none() => self.run(input, allowed)?,
-            Some(Reading::Ran(sample)) => Reading::Ran(Sample { input: input.specimen, ..*sample }),
+            Some(Reading::CutShort) if cutoff.is_none() => self.run(input, allowed)?,
+            Some(Reading::Ran(sample)) => Reading::Ran(Sample { input: input.info, ..*sample }),
             Some(known) => known.clone(),
             None => self.run(input, allowed)?,
         };
@@ -98,21 +98,23 @@ impl<'a> Probe<'a> {
     }
 
     fn run(&mut self, input: &Input, allowed: Duration) -> Result<Reading> {
-        let duel = self.duel.hurried(allowed.max(Duration::from_millis(1)));
-        let is_hurried = duel.settings.resources.time != self.duel.settings.resources.time;
+        let evaluator = self.evaluator.quicker(allowed.max(Duration::from_millis(1)));
+        let is_shortened =
+            evaluator.settings.resources.time != self.evaluator.settings.resources.time;
         let started = Instant::now();
         let mut least: Option<Sample> = None;
         for _ in 0..MOST_REPEATS {
-            let usage = match duel.play(&mut self.runners, &input.text, Patience::None)? {
-                Round::Passed { usage, .. } => usage,
-                Round::Cancelled => break,
-                Round::Failed(failure) => match failure.result.verdict {
-                    Verdict::JudgeError => bail!(failure.result.message.unwrap_or_default()),
-                    Verdict::TimeLimit if least.is_some() => break,
-                    Verdict::TimeLimit if is_hurried => return Ok(Reading::CutShort),
-                    _ => return Ok(Reading::Failed(Box::new(failure.result))),
-                },
-            };
+            let usage =
+                match evaluator.evaluate(&mut self.runners, &input.text, ReferenceTime::None)? {
+                    Evaluation::Passed { usage, .. } => usage,
+                    Evaluation::Cancelled => break,
+                    Evaluation::Failed(failure) => match failure.result.verdict {
+                        Verdict::JudgeError => bail!(failure.result.message.unwrap_or_default()),
+                        Verdict::TimeLimit if least.is_some() => break,
+                        Verdict::TimeLimit if is_shortened => return Ok(Reading::CutShort),
+                        _ => return Ok(Reading::Failed(Box::new(failure.result))),
+                    },
+                };
             // No run reads lower than the launcher's own memory, which rises after its first run.
             // Kept, that one reading would make the launcher's size look like growth.
             if !mem::replace(&mut self.is_warm, true) {
@@ -121,7 +123,7 @@ impl<'a> Probe<'a> {
             let (cpu, memory) = least.map_or((usage.cpu, usage.memory), |least| {
                 (least.cpu.min(usage.cpu), least.memory.min(usage.memory))
             });
-            least = Some(Sample { input: input.specimen, cpu, memory });
+            least = Some(Sample { input: input.info, cpu, memory });
             if started.elapsed() >= REPEAT_WITHIN || self.must_stop() {
                 break;
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shelf {
+pub struct SaveLocation {
     pub folder: PathBuf,
     /// What a case's name starts with, where several problems share the folder.
     pub prefix: String,

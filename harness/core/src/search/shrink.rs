@@ -1,4 +1,4 @@
-//! Makes a failing input small, by putting the shrinker's proposals to the duel.
+//! Makes a failing input small, by putting the shrinker's proposals to the evaluator.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use cpjudge_spec::{Reply, Spec};
 
-use super::duel::{Duel, Failure, Patience, Round};
+use super::evaluator::{Evaluation, Evaluator, Failure, ReferenceTime};
 use crate::judge::Runners;
 use crate::load::spec::parse_input;
 use crate::model::{Event, Shrinking, Sink, Size, Verdict};
@@ -15,101 +15,103 @@ use crate::model::{Event, Shrinking, Sink, Size, Verdict};
 pub const REPLAYS: usize = 8;
 pub const QUICK: Duration = Duration::from_millis(50);
 /// An endless loop shows itself within this time, at a fraction of the cost of the real limit.
-const HURRIED_LIMIT: Duration = Duration::from_millis(100);
+const SHORT_LIMIT: Duration = Duration::from_millis(100);
 /// An input of more bytes than this takes its time from work, and not from starting up.
 const LARGEST_IDLE: usize = 200;
 
 struct Shrinker<'a> {
     runners: Runners,
-    patience: Patience,
+    reference_time: ReferenceTime,
     deadline: Instant,
     sink: &'a mut dyn Sink,
 }
 
 pub fn minimise(
-    duel: &Duel,
+    evaluator: &Evaluator,
     spec: Option<&Arc<Spec>>,
     failure: Failure,
     time: Duration,
     sink: &mut dyn Sink,
 ) -> Result<(Failure, Shrinking)> {
     // A crash or a broken limit needs no answer, so the reference only sees the last input.
-    let patience = if failure.is_about_output() { Patience::Full } else { Patience::None };
+    let reference_time =
+        if failure.is_about_output() { ReferenceTime::Full } else { ReferenceTime::None };
     let deadline = Instant::now() + time;
-    let mut shrinker = Shrinker { runners: Runners::new(&duel.cancel), patience, deadline, sink };
-    let first_doubt = shrinker.replay(duel, &failure)?;
+    let mut shrinker =
+        Shrinker { runners: Runners::new(&evaluator.cancel), reference_time, deadline, sink };
+    let first_doubt = shrinker.replay(evaluator, &failure)?;
     let Some(spec) = spec.filter(|_| first_doubt.is_none_or(|(is_same_kind, _)| is_same_kind))
     else {
         let ending = first_doubt.map_or(Shrinking::NoSpec, |(_, doubt)| doubt);
-        return Ok((shrinker.with_answer(duel, failure)?, ending));
+        return Ok((shrinker.with_answer(evaluator, failure)?, ending));
     };
 
     let is_time_out = failure.result.verdict == Verdict::TimeLimit;
-    let limit =
-        if is_time_out { HURRIED_LIMIT } else { failure.result.usage.cpu * 4 + HURRIED_LIMIT };
-    let hurried = duel.hurried(limit);
+    let limit = if is_time_out { SHORT_LIMIT } else { failure.result.usage.cpu * 4 + SHORT_LIMIT };
+    let quicker = evaluator.quicker(limit);
     let (smaller, ending) = if is_time_out {
-        shrinker.reduce_time_out(duel, &hurried, spec, &failure, time / 6)?
+        shrinker.reduce_time_out(evaluator, &quicker, spec, &failure, time / 6)?
     } else {
-        shrinker.reduce(&hurried, spec, &failure)?
+        shrinker.reduce(&quicker, spec, &failure)?
     };
-    let last_doubt = smaller.as_ref().map(|it| shrinker.replay(duel, it)).transpose()?.flatten();
-    let smallest = shrinker.with_answer(duel, smaller.unwrap_or(failure))?;
+    let last_doubt =
+        smaller.as_ref().map(|it| shrinker.replay(evaluator, it)).transpose()?.flatten();
+    let smallest = shrinker.with_answer(evaluator, smaller.unwrap_or(failure))?;
     Ok((smallest, first_doubt.or(last_doubt).map_or(ending, |(_, doubt)| doubt)))
 }
 
 impl Shrinker<'_> {
     fn fails_alike(
         &mut self,
-        duel: &Duel,
+        evaluator: &Evaluator,
         input: &[u8],
         like: &Failure,
     ) -> Result<Option<Failure>> {
-        Ok(match duel.play(&mut self.runners, input, self.patience)? {
-            Round::Failed(failure) if failure.is_same_kind(like) => Some(*failure),
+        Ok(match evaluator.evaluate(&mut self.runners, input, self.reference_time)? {
+            Evaluation::Failed(failure) if failure.is_same_kind(like) => Some(*failure),
             _ => None,
         })
     }
 
-    fn with_answer(&mut self, duel: &Duel, failure: Failure) -> Result<Failure> {
-        if failure.answer.is_some() || duel.reference.is_none() {
+    fn with_answer(&mut self, evaluator: &Evaluator, failure: Failure) -> Result<Failure> {
+        if failure.answer.is_some() || evaluator.reference.is_none() {
             return Ok(failure);
         }
-        self.patience = duel.equal_patience();
-        Ok(self.fails_alike(duel, &failure.input, &failure)?.unwrap_or(failure))
+        self.reference_time = evaluator.equal_time();
+        Ok(self.fails_alike(evaluator, &failure.input, &failure)?.unwrap_or(failure))
     }
 
-    /// A first try under the hurried limit tells an endless loop from a solution that is slow.
+    /// A first try under the short limit tells an endless loop from a solution that is slow.
     fn reduce_time_out(
         &mut self,
-        duel: &Duel,
-        hurried: &Duel,
+        evaluator: &Evaluator,
+        quicker: &Evaluator,
         spec: &Arc<Spec>,
         first: &Failure,
         first_try: Duration,
     ) -> Result<(Option<Failure>, Shrinking)> {
         let deadline = self.deadline;
         self.deadline = deadline.min(Instant::now() + first_try);
-        let (smaller, ending) = self.reduce(hurried, spec, first)?;
+        let (smaller, ending) = self.reduce(quicker, spec, first)?;
         self.deadline = deadline;
         if smaller.is_none() && ending == Shrinking::OutOfTime {
-            return self.reduce(duel, spec, first);
+            return self.reduce(evaluator, spec, first);
         }
         let (mut input, mut ending) = (smaller.map(|it| it.input), ending);
         let mut confirmed = None;
         while let Some(text) = input.take() {
-            let Some(failure) = self.fails_alike(duel, &text, first)? else {
+            let Some(failure) = self.fails_alike(evaluator, &text, first)? else {
                 return match confirmed {
-                    _ if duel.cancel.is_cancelled() => Ok((confirmed, Shrinking::Interrupted)),
+                    _ if evaluator.cancel.is_cancelled() => Ok((confirmed, Shrinking::Interrupted)),
                     Some(_) => Ok((confirmed, Shrinking::OnlySlow)),
                     None if text.len() > LARGEST_IDLE => Ok((None, Shrinking::OnlySlow)),
-                    // Starting up may take all of the hurried limit, so the real one decides.
-                    None => self.reduce(duel, spec, first),
+                    // Starting up may take all of the short limit, so the real one decides.
+                    None => self.reduce(evaluator, spec, first),
                 };
             };
             if ending == Shrinking::OutOfTime && Instant::now() < deadline {
                 let further;
-                (further, ending) = self.reduce(hurried, spec, &failure)?;
+                (further, ending) = self.reduce(quicker, spec, &failure)?;
                 input = further.map(|it| it.input);
             }
             confirmed = Some(failure);
@@ -118,7 +120,11 @@ impl Shrinker<'_> {
     }
 
     /// `None` if every run is like the first. Otherwise also whether all at least failed alike.
-    fn replay(&mut self, duel: &Duel, first: &Failure) -> Result<Option<(bool, Shrinking)>> {
+    fn replay(
+        &mut self,
+        evaluator: &Evaluator,
+        first: &Failure,
+    ) -> Result<Option<(bool, Shrinking)>> {
         // Near a limit, even a deterministic solution passes now and then.
         if matches!(first.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
             return Ok(None);
@@ -129,8 +135,8 @@ impl Shrinker<'_> {
         let (mut runs, mut differing, mut is_same_kind) = (1, 0, true);
         let started = Instant::now();
         while runs <= REPLAYS && (runs == 1 || started.elapsed() < QUICK * REPLAYS as u32) {
-            let again = self.fails_alike(duel, &first.input, first)?;
-            if duel.cancel.is_cancelled() {
+            let again = self.fails_alike(evaluator, &first.input, first)?;
+            if evaluator.cancel.is_cancelled() {
                 break;
             }
             is_same_kind &= again.is_some();
@@ -144,26 +150,26 @@ impl Shrinker<'_> {
     /// `None` if no smaller input fails.
     fn reduce(
         &mut self,
-        duel: &Duel,
+        evaluator: &Evaluator,
         spec: &Arc<Spec>,
         first: &Failure,
     ) -> Result<(Option<Failure>, Shrinking)> {
         let document = match parse_input(spec, &first.input) {
-            Err(_) if duel.cancel.is_cancelled() => return Ok((None, Shrinking::Interrupted)),
+            Err(_) if evaluator.cancel.is_cancelled() => return Ok((None, Shrinking::Interrupted)),
             parsed => parsed?,
         };
         let Ok(document) = document else { return Ok((None, Shrinking::NoSpec)) };
         let (mut last, mut error, mut ending) = (None, None, Shrinking::Finished);
         let smallest = spec.shrink(document, &mut |input| {
-            if duel.cancel.is_cancelled() || Instant::now() > self.deadline {
-                ending = if duel.cancel.is_cancelled() {
+            if evaluator.cancel.is_cancelled() || Instant::now() > self.deadline {
+                ending = if evaluator.cancel.is_cancelled() {
                     Shrinking::Interrupted
                 } else {
                     Shrinking::OutOfTime
                 };
                 return Reply::Stop;
             }
-            match self.fails_alike(duel, input, first) {
+            match self.fails_alike(evaluator, input, first) {
                 Ok(None) => Reply::Passes,
                 Ok(failure) => {
                     self.sink
@@ -183,7 +189,7 @@ impl Shrinker<'_> {
         }
         // The shrinker may have gone back to an earlier input.
         if last.as_ref().is_some_and(|last| last.input != smallest) {
-            last = self.fails_alike(duel, &smallest, first)?.or(last);
+            last = self.fails_alike(evaluator, &smallest, first)?.or(last);
         }
         Ok((last, ending))
     }

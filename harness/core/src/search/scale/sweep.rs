@@ -8,40 +8,40 @@ use blake3::Hash;
 use cpjudge_spec::SpecError;
 
 use super::forecast::{Costs, Resource, forecast};
-use super::ladder::{Footing, Ladder, Rung};
-use super::probe::{Input, Probe, Reading};
-use crate::model::{CaseResult, Forecast, Limits, Outlook, Recipe, Series, Specimen};
+use super::measure::{Input, Measurer, Reading};
+use super::sizes::{Sizes, Step, StepResult};
+use crate::model::{CaseResult, Forecast, GenArgs, InputInfo, Limits, Prediction, Series};
 
-pub struct Climb {
+pub struct Sweep {
     pub name: &'static str,
-    pub ladder: Ladder,
+    pub sizes: Sizes,
     pub spent: Duration,
     pub is_done: bool,
     /// Whether the budget kept it from running the largest input.
     pub lacked_time: bool,
-    pub failure: Option<(Specimen, CaseResult)>,
+    pub failure: Option<(InputInfo, CaseResult)>,
     /// Why the largest input could not be made.
     pub refusal: Option<SpecError>,
     /// Of the inputs that were run.
     pub digests: HashSet<Hash>,
-    recipe: Recipe,
+    recipe: GenArgs,
     largest: Option<Input>,
 }
 
-/// What a climb needs to know of the whole.
+/// What a sweep needs to know of the whole.
 pub struct Conditions {
     pub limits: Limits,
-    /// Having spent this much, a climb sizes up the largest input, so as to have a prediction.
+    /// Having spent this much, a sweep sizes up the largest input, so as to have a prediction.
     pub look_ahead_after: Duration,
     pub has_seen_failure: bool,
 }
 
-impl Climb {
+impl Sweep {
     /// `top` makes the largest input.
-    pub fn new(name: &'static str, top: Recipe) -> Self {
+    pub fn new(name: &'static str, top: GenArgs) -> Self {
         Self {
             name,
-            ladder: Ladder::new(Rung { size: top.size, cases: top.cases }),
+            sizes: Sizes::new(Step { size: top.size, cases: top.cases }),
             spent: Duration::ZERO,
             is_done: false,
             lacked_time: false,
@@ -53,103 +53,103 @@ impl Climb {
         }
     }
 
-    pub fn step(&mut self, probe: &mut Probe, conditions: &Conditions) -> Result<()> {
-        let next = self.ladder.next();
+    pub fn step(&mut self, measurer: &mut Measurer, conditions: &Conditions) -> Result<()> {
+        let next = self.sizes.next();
         let is_top_unknown = self.largest.is_none() && self.refusal.is_none();
         if is_top_unknown && (next.is_none() || self.spent >= conditions.look_ahead_after) {
-            match probe.make(self.recipe)? {
+            match measurer.make(self.recipe)? {
                 Some(Ok(input)) => self.largest = Some(input),
                 Some(Err(error)) => self.refusal = Some(error),
                 None => {}
             }
             return Ok(());
         }
-        if let Some(rung) = next {
-            return self.try_rung(probe, rung, self.ladder.patience());
+        if let Some(step) = next {
+            return self.try_step(measurer, step, self.sizes.cutoff());
         }
         self.is_done = true;
-        self.finish(probe, conditions)
+        self.finish(measurer, conditions)
     }
 
     pub fn into_series(self, twins: Vec<&'static str>, limits: &Limits) -> Series {
         let mut forecast = self.forecast(limits);
         if let Some((_, result)) = &self.failure {
-            forecast.outlook = Outlook::Fails(result.verdict);
+            forecast.prediction = Prediction::Fails(result.verdict);
         }
-        let samples = self.ladder.samples();
+        let samples = self.sizes.samples();
         Series {
             name: self.name,
             twins,
             time: Costs::new(Resource::Time, &samples).trend(),
             memory: Costs::new(Resource::Memory, &samples).trend(),
             samples,
-            largest: self.largest.map(|input| input.specimen),
+            largest: self.largest.map(|input| input.info),
             forecast,
             failure: self.failure,
         }
     }
 
     fn forecast(&self, limits: &Limits) -> Forecast {
-        let at = |largest: &Input| forecast(&self.ladder.samples(), &largest.specimen, limits);
+        let at = |largest: &Input| forecast(&self.sizes.samples(), &largest.info, limits);
         self.largest.as_ref().map(at).unwrap_or_default()
     }
 
     /// A curve may bend after its last point, so a prediction is put to the test, unless there is
     /// no time or the verdict is settled.
-    fn finish(&mut self, probe: &mut Probe, conditions: &Conditions) -> Result<()> {
-        let Forecast { outlook, is_measured, seconds, .. } = self.forecast(&conditions.limits);
-        if matches!(outlook, Outlook::Fails(_)) && conditions.has_seen_failure {
+    fn finish(&mut self, measurer: &mut Measurer, conditions: &Conditions) -> Result<()> {
+        let Forecast { prediction, is_measured, seconds, .. } = self.forecast(&conditions.limits);
+        if matches!(prediction, Prediction::Fails(_)) && conditions.has_seen_failure {
             return Ok(());
         }
         if let Some(largest) = self.largest.as_ref().filter(|_| !is_measured) {
             let needed = seconds.unwrap_or(0.0).min(conditions.limits.cpu.as_secs_f64());
-            if needed > probe.time_left().as_secs_f64() {
+            if needed > measurer.time_left().as_secs_f64() {
                 self.lacked_time = true;
                 return Ok(());
             }
-            let reading = probe.measure(largest, None)?;
-            self.note(self.ladder.top, (largest.specimen, largest.digest), reading);
+            let reading = measurer.measure(largest, None)?;
+            self.note(self.sizes.top, (largest.info, largest.digest), reading);
         }
         // A smaller input may be the slower one, as with an endless loop.
-        if let Some(rung) = self.ladder.lowest_cut().filter(|_| self.failure.is_none()) {
-            self.try_rung(probe, rung, None)?;
+        if let Some(step) = self.sizes.lowest_cut().filter(|_| self.failure.is_none()) {
+            self.try_step(measurer, step, None)?;
         }
-        self.lacked_time = self.failure.is_none() && probe.must_stop();
+        self.lacked_time = self.failure.is_none() && measurer.must_stop();
         Ok(())
     }
 
-    fn try_rung(
+    fn try_step(
         &mut self,
-        probe: &mut Probe,
-        rung: Rung,
-        patience: Option<Duration>,
+        measurer: &mut Measurer,
+        step: Step,
+        cutoff: Option<Duration>,
     ) -> Result<()> {
-        let is_top = rung == self.ladder.top;
+        let is_top = step == self.sizes.top;
         let made = match self.largest.take_if(|_| is_top) {
             Some(largest) => Some(Ok(largest)),
-            None => probe.make(Recipe { size: rung.size, cases: rung.cases, ..self.recipe })?,
+            None => measurer.make(GenArgs { size: step.size, cases: step.cases, ..self.recipe })?,
         };
         match made {
             Some(Ok(input)) => {
-                let reading = probe.measure(&input, patience)?;
-                self.note(rung, (input.specimen, input.digest), reading);
+                let reading = measurer.measure(&input, cutoff)?;
+                self.note(step, (input.info, input.digest), reading);
                 if is_top {
                     self.largest = Some(input);
                 }
             }
-            Some(Err(_)) => self.ladder.record(rung, Footing::Missing),
+            Some(Err(_)) => self.sizes.record(step, StepResult::Missing),
             None => {}
         }
         Ok(())
     }
 
-    fn note(&mut self, rung: Rung, (specimen, digest): (Specimen, Hash), reading: Reading) {
+    fn note(&mut self, step: Step, (info, digest): (InputInfo, Hash), reading: Reading) {
         self.digests.insert(digest);
         match reading {
-            Reading::Ran(sample) => self.ladder.record(rung, Footing::Ran(sample)),
-            Reading::CutShort => self.ladder.record(rung, Footing::CutShort),
+            Reading::Ran(sample) => self.sizes.record(step, StepResult::Ran(sample)),
+            Reading::CutShort => self.sizes.record(step, StepResult::CutShort),
             Reading::Failed(result) => {
-                (self.failure, self.is_done) = (Some((specimen, *result)), true);
+                (self.failure, self.is_done) = (Some((info, *result)), true);
             }
             Reading::Cancelled => {}
         }

@@ -1,7 +1,7 @@
 //! From the samples of one shape to its growth, and to its fate on the largest input.
 
 use super::fit::{Baseline, Curve};
-use crate::model::{Forecast, Growth, Limits, Outlook, Sample, Specimen, Trend, Verdict};
+use crate::model::{Forecast, Growth, InputInfo, Limits, Prediction, Sample, Trend, Verdict};
 
 /// A prediction within this factor of a limit decides nothing.
 const MARGIN: f64 = 1.3;
@@ -43,7 +43,7 @@ impl Costs {
             Resource::Time => Baseline::of_seconds(least),
             Resource::Memory => Baseline::of_bytes(least),
         };
-        let curve = |belongs: &dyn Fn(&Specimen) -> bool| {
+        let curve = |belongs: &dyn Fn(&InputInfo) -> bool| {
             let chosen = samples.iter().filter(|sample| belongs(&sample.input));
             let costs: Vec<_> = chosen.map(|it| (it.input.items as f64, cost(it))).collect();
             Curve::new(&costs, baseline)
@@ -68,7 +68,7 @@ impl Costs {
         }
     }
 
-    fn estimate(&self, largest: &Specimen) -> Option<Estimate> {
+    fn estimate(&self, largest: &InputInfo) -> Option<Estimate> {
         let is_time = self.resource == Resource::Time;
         let (curve, items, copies) = if self.has_added_cases {
             (&self.by_cases, largest.items as f64, 1.0)
@@ -90,30 +90,30 @@ impl Costs {
     }
 }
 
-pub fn forecast(samples: &[Sample], largest: &Specimen, limits: &Limits) -> Forecast {
+pub fn forecast(samples: &[Sample], largest: &InputInfo, limits: &Limits) -> Forecast {
     let is_largest =
         |it: &&Sample| (it.input.items, it.input.cases) == (largest.items, largest.cases);
     if let Some(sample) = samples.iter().find(is_largest) {
         let (seconds, bytes) = (Some(sample.cpu.as_secs_f64()), Some(sample.memory.0 as f64));
-        return Forecast { outlook: Outlook::Fits, is_measured: true, seconds, bytes };
+        return Forecast { prediction: Prediction::Fits, is_measured: true, seconds, bytes };
     }
     let time = Costs::new(Resource::Time, samples).estimate(largest);
     let memory = Costs::new(Resource::Memory, samples).estimate(largest);
     let judge = |estimate: Estimate, limit: f64, verdict| match estimate {
-        _ if estimate.low > limit * MARGIN => Outlook::Fails(verdict),
-        _ if estimate.high * MARGIN < limit => Outlook::Fits,
-        _ => Outlook::TooClose,
+        _ if estimate.low > limit * MARGIN => Prediction::Fails(verdict),
+        _ if estimate.high * MARGIN < limit => Prediction::Fits,
+        _ => Prediction::TooClose,
     };
-    let outlook = match (
+    let prediction = match (
         time.map(|it| judge(it, limits.cpu.as_secs_f64(), Verdict::TimeLimit)),
         memory.map(|it| judge(it, limits.memory.0 as f64, Verdict::MemoryLimit)),
     ) {
-        (Some(fails @ Outlook::Fails(_)), _) | (_, Some(fails @ Outlook::Fails(_))) => fails,
-        (Some(Outlook::TooClose), _) | (_, Some(Outlook::TooClose)) => Outlook::TooClose,
+        (Some(fails @ Prediction::Fails(_)), _) | (_, Some(fails @ Prediction::Fails(_))) => fails,
+        (Some(Prediction::TooClose), _) | (_, Some(Prediction::TooClose)) => Prediction::TooClose,
         (time, _) => time.unwrap_or_default(),
     };
     let (seconds, bytes) = (time.map(|it| it.best), memory.map(|it| it.best));
-    Forecast { outlook, is_measured: false, seconds, bytes }
+    Forecast { prediction, is_measured: false, seconds, bytes }
 }
 
 #[cfg(test)]
@@ -121,14 +121,18 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::model::{Recipe, Settings, Size};
+    use crate::model::{GenArgs, Settings, Size};
 
-    fn input(size: u64, cases: u64) -> Specimen {
-        Specimen { recipe: Recipe { size, cases, ..Recipe::default() }, items: size * cases, cases }
+    fn input(size: u64, cases: u64) -> InputInfo {
+        InputInfo {
+            recipe: GenArgs { size, cases, ..GenArgs::default() },
+            items: size * cases,
+            cases,
+        }
     }
 
     /// On top of 1 ms and 2 MiB, and a few per cent off.
-    fn sample(input: Specimen, seconds: f64, bytes: f64) -> Sample {
+    fn sample(input: InputInfo, seconds: f64, bytes: f64) -> Sample {
         let noise = [1.0, 1.06, 0.97][input.items.ilog2() as usize % 3];
         let cpu = Duration::from_secs_f64(0.001 + seconds * noise);
         Sample { input, cpu, memory: Size((2 << 20) + bytes as u64) }
@@ -152,10 +156,13 @@ mod tests {
     #[test]
     fn the_verdict_follows_the_prediction_but_not_near_the_limit() {
         let samples = single_cases(|n| n * n * 2e-7, |_| 0.0);
-        assert_eq!(at(&samples, 2000, 1).outlook, Outlook::Fits);
-        assert_eq!(at(&samples, 3100, 1).outlook, Outlook::TooClose);
+        assert_eq!(at(&samples, 2000, 1).prediction, Prediction::Fits);
+        assert_eq!(at(&samples, 3100, 1).prediction, Prediction::TooClose);
         let far = at(&samples, 100_000, 1);
-        assert_eq!((far.outlook, far.is_measured), (Outlook::Fails(Verdict::TimeLimit), false));
+        assert_eq!(
+            (far.prediction, far.is_measured),
+            (Prediction::Fails(Verdict::TimeLimit), false)
+        );
         assert!((1800.0..2300.0).contains(&far.seconds.unwrap()), "{far:?}");
     }
 
@@ -171,22 +178,22 @@ mod tests {
     fn memory_alone_can_fail() {
         let forecast = at(&single_cases(|_| 0.0, |n| n * n * 40.0), 10_000, 1);
         assert_eq!(
-            (forecast.outlook, forecast.seconds),
-            (Outlook::Fails(Verdict::MemoryLimit), None)
+            (forecast.prediction, forecast.seconds),
+            (Prediction::Fails(Verdict::MemoryLimit), None)
         );
     }
 
     #[test]
     fn a_run_on_the_largest_input_beats_any_prediction() {
         let forecast = at(&single_cases(|n| n * n * 1.7e-6, |_| 0.0), 1024, 1);
-        assert_eq!((forecast.outlook, forecast.is_measured), (Outlook::Fits, true));
+        assert_eq!((forecast.prediction, forecast.is_measured), (Prediction::Fits, true));
     }
 
     #[test]
     fn noise_predicts_nothing() {
         let forecast = at(&single_cases(|n| n * 1e-7, |_| 0.0), 1_000_000, 1);
-        assert_eq!((forecast.outlook, forecast.seconds), (Outlook::Unknown, None));
-        assert_eq!(at(&[], 10, 1).outlook, Outlook::Unknown);
+        assert_eq!((forecast.prediction, forecast.seconds), (Prediction::Unknown, None));
+        assert_eq!(at(&[], 10, 1).prediction, Prediction::Unknown);
     }
 
     #[test]
@@ -196,7 +203,7 @@ mod tests {
             .extend([4, 16, 64].map(|cases| sample(input(1024, cases), cases as f64 * 1e-3, 0.0)));
         let trend = Costs::new(Resource::Time, &samples).trend();
         assert!(matches!(trend, Trend::Fits { best: Growth::Linear, is_by_cases: true, .. }));
-        assert_eq!(at(&samples, 1024, 1000).outlook, Outlook::Fits);
-        assert_eq!(at(&samples, 1024, 8000).outlook, Outlook::Fails(Verdict::TimeLimit));
+        assert_eq!(at(&samples, 1024, 1000).prediction, Prediction::Fits);
+        assert_eq!(at(&samples, 1024, 8000).prediction, Prediction::Fails(Verdict::TimeLimit));
     }
 }

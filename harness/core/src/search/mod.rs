@@ -1,14 +1,14 @@
 //! The loops that look for a failing input and make it small, over `cpjudge_spec` and `judge`.
 
-mod blame;
-mod confirm;
-mod duel;
-mod reach;
+mod bisect;
+mod evaluator;
+mod inputs;
+mod reference_speed;
+mod reproduce;
 mod save;
 mod scale;
 mod schedule;
 mod shrink;
-mod source;
 mod stress;
 
 use std::path::Path;
@@ -19,21 +19,21 @@ use anyhow::Result;
 use cpjudge_spec::Spec;
 
 use crate::model::{
-    Allowances, CaseResult, Entry, Event, Find, Hunt, Origin, Outcome, Shrinking, Sink, Size,
-    Verdict,
+    Allowances, CaseResult, Counterexample, Entry, Event, Origin, Outcome, Search, Shrinking, Sink,
+    Size, Verdict,
 };
-pub use blame::first_failing_case;
-use duel::Failure;
-pub use duel::{Duel, Reference};
+pub use bisect::first_failing_case;
+use evaluator::Failure;
+pub use evaluator::{Evaluator, Reference};
+pub use inputs::InputSource;
 pub use save::Destination;
 pub use scale::scale;
 pub use schedule::Budget;
-pub use source::Source;
 
-/// All that a hunt needs, whichever command began it.
+/// All that a search needs, whichever command began it.
 pub struct Setup<'a> {
     pub entry: &'a Entry,
-    pub duel: Duel<'a>,
+    pub evaluator: Evaluator<'a>,
     pub spec: Option<&'a Arc<Spec>>,
     pub destination: Destination,
     pub shrink_time: Duration,
@@ -42,74 +42,79 @@ pub struct Setup<'a> {
 /// Tries input after input until one fails or the budget is spent.
 pub fn stress(
     setup: &Setup,
-    source: &Source,
+    source: &InputSource,
     budget: Budget,
     jobs: usize,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    let (hunt, caught) = stress::search(&setup.duel, source, budget, jobs, sink)?;
+    let (search, caught) = stress::run(&setup.evaluator, source, budget, jobs, sink)?;
     match caught {
-        Some((origin, failure)) => conclude(setup, hunt, Some(origin), failure, sink)?,
-        None => report_pass(setup, hunt, sink),
+        Some((origin, failure)) => conclude(setup, search, Some(origin), failure, sink)?,
+        None => report_pass(setup, search, sink),
     }
     Ok(())
 }
 
 /// Shrinks the input in `file`, if the solution fails on it.
 pub fn shrink(setup: &Setup, file: &Path, input: &[u8], sink: &mut dyn Sink) -> Result<()> {
-    let hunt = Hunt { runs: 1, largest_input: Size(input.len() as u64), ..Hunt::default() };
-    match confirm::failure_on(setup, file, input)? {
-        Some(failure) => conclude(setup, hunt, None, failure, sink)?,
-        None => report_pass(setup, hunt, sink),
+    let search = Search { runs: 1, largest_input: Size(input.len() as u64), ..Search::default() };
+    match reproduce::failure_on(setup, file, input)? {
+        Some(failure) => conclude(setup, search, None, failure, sink)?,
+        None => report_pass(setup, search, sink),
     }
     Ok(())
 }
 
-fn report_pass(setup: &Setup, mut hunt: Hunt, sink: &mut dyn Sink) {
-    let checking = &setup.duel.settings.checking;
-    let jury =
+fn report_pass(setup: &Setup, mut search: Search, sink: &mut dyn Sink) {
+    let checking = &setup.evaluator.settings.checking;
+    let external =
         [("interactor", checking.interactor.as_ref()), ("checker", checking.checkers.first())];
-    let jury = jury.into_iter().filter_map(|(role, file)| {
+    let external = external.into_iter().filter_map(|(role, file)| {
         Some(format!("the {role} {}", setup.entry.problem.shown(file?)))
     });
-    let reference = setup.duel.reference.map(|it| format!("the reference {}", it.name));
-    hunt.judges = reference.into_iter().chain(jury).collect();
-    let verdict = match &hunt.void {
-        _ if setup.duel.cancel.is_cancelled() => Verdict::Skipped,
+    let reference = setup.evaluator.reference.map(|it| format!("the reference {}", it.name));
+    search.judges = reference.into_iter().chain(external).collect();
+    let verdict = match &search.void {
+        _ if setup.evaluator.cancel.is_cancelled() => Verdict::Skipped,
         Some(_) => Verdict::Unchecked,
         None => Verdict::Accepted,
     };
     let entry = setup.destination.entry_with(setup.entry, "generated", Path::new(""));
     let outcome = Outcome::new(
         entry,
-        vec![CaseResult::new(verdict, hunt.void.clone())],
+        vec![CaseResult::new(verdict, search.void.clone())],
         Allowances::default(),
     );
-    sink.emit(Event::Searched(&hunt, &outcome));
+    sink.emit(Event::Searched(&search, &outcome));
 }
 
 fn conclude(
     setup: &Setup,
-    mut hunt: Hunt,
+    mut search: Search,
     origin: Option<Origin>,
     failure: Failure,
     sink: &mut dyn Sink,
 ) -> Result<()> {
     let first_size =
-        if origin.is_some() { Size(failure.input.len() as u64) } else { hunt.largest_input };
+        if origin.is_some() { Size(failure.input.len() as u64) } else { search.largest_input };
     let (failure, shrinking) = if failure.result.verdict == Verdict::JudgeError {
         (failure, Shrinking::NotTried)
     } else {
-        shrink::minimise(&setup.duel, setup.spec, failure, setup.shrink_time, sink)?
+        shrink::minimise(&setup.evaluator, setup.spec, failure, setup.shrink_time, sink)?
     };
     let saved = setup.destination.save(&failure).map_err(|error| format!("{error:#}"));
     let file = saved.as_deref().unwrap_or(Path::new(""));
     let name = file.file_stem().map(|it| it.to_string_lossy().into());
     let name = name.unwrap_or_else(|| setup.destination.name_for(&failure.input));
     let entry = setup.destination.entry_with(setup.entry, &name, file);
-    hunt.find =
-        Some(Find { origin, first_size, shrinking, saved, has_answer: failure.answer.is_some() });
+    search.counterexample = Some(Counterexample {
+        origin,
+        first_size,
+        shrinking,
+        saved,
+        has_answer: failure.answer.is_some(),
+    });
     let outcome = Outcome::new(entry, vec![failure.into_result()], Allowances::default());
-    sink.emit(Event::Searched(&hunt, &outcome));
+    sink.emit(Event::Searched(&search, &outcome));
     Ok(())
 }

@@ -12,13 +12,13 @@ use crate::load::{self, clean::clean};
 use crate::model::{Limits, Origin, Program, Size};
 use cpjudge_exec::Runner;
 
-pub enum Source<'a> {
+pub enum InputSource<'a> {
     Spec(&'a Path, &'a Arc<Spec>),
     /// With the spec that its inputs must fit, if there is one.
     Generator(&'a Path, Program, Option<&'a Arc<Spec>>),
 }
 
-impl Source<'_> {
+impl InputSource<'_> {
     pub fn generator_limits() -> Limits {
         Limits::for_tool(Duration::from_secs(10), Size::mib(2048), Size(LARGEST_INPUT as u64))
     }

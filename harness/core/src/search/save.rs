@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::duel::Failure;
-use crate::model::{Answer, Case, Entry, Problem, Saver, Shelf};
+use super::evaluator::Failure;
+use crate::model::{Answer, Case, Entry, Problem, SaveLocation, Saver};
 use crate::store::{self, NewCase};
 
 pub struct Destination {
-    pub shelf: Shelf,
+    pub save_location: SaveLocation,
     pub saver: Saver,
     /// The problem's settings as flags, for a case that is saved away from them.
     pub flags: Vec<OsString>,
@@ -24,10 +24,11 @@ impl Destination {
         let answer = failure.answer.as_ref().map(|it| it.read(0..u64::MAX)).transpose()?;
         let case = NewCase { input: &failure.input, answer: answer.as_deref() };
         let name = self.name_for(&failure.input);
-        let mut taken = store::numbered(&name).take_while(|it| !store::is_free(&self.shelf, it));
-        match taken.find_map(|name| case.find(&self.shelf, &name)) {
+        let mut taken =
+            store::numbered(&name).take_while(|it| !store::is_free(&self.save_location, it));
+        match taken.find_map(|name| case.find(&self.save_location, &name)) {
             Some(input) => Ok(input),
-            None => case.save(&self.shelf, store::numbered(&name)),
+            None => case.save(&self.save_location, store::numbered(&name)),
         }
     }
 
@@ -42,12 +43,12 @@ impl Destination {
         problem.spec = None;
         let answer = Answer::In(input.with_extension("out"));
         problem.tests.cases = vec![Case::new(name.into(), input.into(), answer)];
-        if problem.tests.shelf.as_ref() != Some(&self.shelf) {
+        if problem.tests.save_location.as_ref() != Some(&self.save_location) {
             // A problem of the workspace keeps its settings on any tests.
             if problem.solutions.solver.is_none() || problem.selector.len() != 1 {
                 problem.selector.clone_from(&self.flags);
             }
-            problem.selector.extend(["--tests".into(), self.shelf.folder.clone().into()]);
+            problem.selector.extend(["--tests".into(), self.save_location.folder.clone().into()]);
         }
         Entry { problem: Arc::new(problem), ..entry.clone() }
     }

@@ -20,7 +20,7 @@ struct BuiltIn {
     text: String,
 }
 
-pub struct Starter {
+pub struct SolutionTemplate {
     pub language: String,
     /// The configuration that it was chosen under.
     pub config: Config,
@@ -28,7 +28,7 @@ pub struct Starter {
     text: Vec<u8>,
 }
 
-impl Starter {
+impl SolutionTemplate {
     /// For solutions in or below `folder`, which need not exist yet.
     pub fn choose(folder: &Path, language: Option<&str>, sink: &mut dyn Sink) -> Result<Self> {
         let existing = folder.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
@@ -51,9 +51,10 @@ impl Starter {
         let own = language.template.as_ref().and_then(|it| it.file.extension()?.to_str());
         let known = language.extensions.iter().find(|it| Some(it.as_str()) == own);
         let extension = known.or(language.extensions.first()).cloned().or(usual_extension);
-        let extension = extension
-            .filter(|it| !it.is_empty() && !it.contains('/'))
-            .with_context(|| format!("language.{id}.extensions holds none to name a file with"))?;
+        let extension =
+            extension.filter(|it| !it.is_empty() && !it.contains('/')).with_context(|| {
+                format!("language.{id}.extensions has no extension that the new file can use")
+            })?;
         Ok(Self { language: id.clone(), extension, text, config })
     }
 

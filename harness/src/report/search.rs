@@ -6,26 +6,26 @@ use std::time::Duration;
 use super::style::{DOUBTFUL, GOOD, QUIET, STRONG, paint};
 use super::{Rerun, details, failure};
 use cpjudge_core::model::{
-    Conclusion, Excerpt, Find, Hunt, Origin, Outcome, Shrinking, Size, Time, Validation,
+    Conclusion, Counterexample, Excerpt, Origin, Outcome, Search, Shrinking, Size, Time, Validation,
 };
 use cpjudge_core::text::{count, escape};
 
 const INVALID_SHOWN: usize = 10;
 
-pub fn rows(hunt: &Hunt, outcome: &Outcome, elapsed: Duration, rerun: &Rerun) -> Vec<String> {
+pub fn rows(search: &Search, outcome: &Outcome, elapsed: Duration, rerun: &Rerun) -> Vec<String> {
     let mut rows = Vec::new();
-    if hunt.find.is_some() {
+    if search.counterexample.is_some() {
         rows = details::rows(outcome, &escape(&outcome.entry.problem.id), rerun);
         rows.push(String::new());
     }
-    [rows, summary(hunt, outcome, elapsed)].concat()
+    [rows, summary(search, outcome, elapsed)].concat()
 }
 
 /// How the search went, without the failure itself.
-pub fn summary(hunt: &Hunt, outcome: &Outcome, elapsed: Duration) -> Vec<String> {
-    let runs = format!("{} in {}", count(hunt.runs, "input"), Time(elapsed));
-    let Some(find) = &hunt.find else {
-        if let Some(reason) = &hunt.void {
+pub fn summary(search: &Search, outcome: &Outcome, elapsed: Duration) -> Vec<String> {
+    let runs = format!("{} in {}", count(search.runs, "input"), Time(elapsed));
+    let Some(find) = &search.counterexample else {
+        if let Some(reason) = &search.void {
             return vec![format!(
                 "{} {runs}: {}",
                 paint(DOUBTFUL.bold(), "UNCHECKED"),
@@ -38,12 +38,15 @@ pub fn summary(hunt: &Hunt, outcome: &Outcome, elapsed: Duration) -> Vec<String>
             paint(DOUBTFUL.bold(), "interrupted:")
         };
         let mut rows =
-            vec![format!("{word} no failure on {runs}, of up to {}", hunt.largest_input)];
-        if hunt.unchecked_runs < hunt.runs {
-            rows.push(format!("the outputs were checked by {}", escape(hunt.judges.join(" and "))));
+            vec![format!("{word} no failure on {runs}, of up to {}", search.largest_input)];
+        if search.unchecked_runs < search.runs {
+            rows.push(format!(
+                "the outputs were checked by {}",
+                escape(search.judges.join(" and "))
+            ));
         }
-        if hunt.unchecked_runs > 0 {
-            let inputs = count(hunt.unchecked_runs, "input");
+        if search.unchecked_runs > 0 {
+            let inputs = count(search.unchecked_runs, "input");
             rows.push(format!(
                 "{inputs} had no answer from a reference, so only crashes and limits were checked"
             ));
@@ -74,7 +77,7 @@ fn recipe(Origin { seed, size, shape }: Origin) -> String {
     words + ")"
 }
 
-fn shrinking(find: &Find, size: Size) -> Option<String> {
+fn shrinking(find: &Counterexample, size: Size) -> Option<String> {
     let gain = if size < find.first_size {
         format!("shrunk from {} to {size}", find.first_size)
     } else {

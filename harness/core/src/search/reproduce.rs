@@ -6,36 +6,40 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 
 use super::Setup;
-use super::duel::{Evidence, Failure, Patience, Round};
-use super::reach::{Bulk, Reach};
+use super::evaluator::{Evaluation, Evidence, Failure, ReferenceTime};
+use super::reference_speed::{InputSize, ReferenceSpeed};
 use super::shrink::{QUICK, REPLAYS};
 use crate::judge::Runners;
 use crate::load::spec::parse_input;
 
 /// A failure on the input, or on one of its cases. `None` if the solution passes, or on Ctrl-C.
 pub fn failure_on(setup: &Setup, file: &Path, input: &[u8]) -> Result<Option<Failure>> {
-    let (duel, mut runners) = (&setup.duel, Runners::new(&setup.duel.cancel));
+    let (evaluator, mut runners) = (&setup.evaluator, Runners::new(&setup.evaluator.cancel));
     // A crash or a time-out needs no answer, which a brute force may never give for a large input.
-    if let Round::Failed(failure) = duel.play(&mut runners, input, Patience::None)? {
+    if let Evaluation::Failed(failure) =
+        evaluator.evaluate(&mut runners, input, ReferenceTime::None)?
+    {
         return Ok(Some(*failure));
     }
-    let mut patience = duel.equal_patience();
+    let mut reference_time = evaluator.equal_time();
     // A solution that fails only now and then gets a few chances to show it.
     for _ in 0..REPLAYS {
-        match (duel.play(&mut runners, input, patience)?, duel.reference) {
-            (Round::Failed(failure), _) => return Ok(Some(*failure)),
-            (Round::Cancelled, _) => break,
-            (Round::Passed { evidence: Evidence::Void(reason), .. }, _) => bail!(reason),
-            (Round::Passed { is_checked: true, usage, answered_in, .. }, _) => {
+        match (evaluator.evaluate(&mut runners, input, reference_time)?, evaluator.reference) {
+            (Evaluation::Failed(failure), _) => return Ok(Some(*failure)),
+            (Evaluation::Cancelled, _) => break,
+            (Evaluation::Passed { evidence: Evidence::Void(reason), .. }, _) => bail!(reason),
+            (Evaluation::Passed { is_checked: true, usage, answered_in, .. }, _) => {
                 if usage.wall.max(answered_in.unwrap_or_default()) > QUICK {
                     break;
                 }
             }
-            (Round::Passed { .. }, None) => bail!(
-                "the solution runs well on {}; to check its output, give --reference FILE",
+            (Evaluation::Passed { .. }, None) => bail!(
+                "the solution does not crash or exceed a limit on {}; to check its output, give --reference FILE",
                 file.display()
             ),
-            (Round::Passed { .. }, Some(reference)) if patience == reference.longest_patience() => {
+            (Evaluation::Passed { .. }, Some(reference))
+                if reference_time == reference.longest_time() =>
+            {
                 bail!(
                     "the reference {} runs out of time or memory on {}; give a faster one with \
                      --reference FILE, or let `cpjudge stress` look for a small input",
@@ -43,11 +47,11 @@ pub fn failure_on(setup: &Setup, file: &Path, input: &[u8]) -> Result<Option<Fai
                     file.display()
                 )
             }
-            (Round::Passed { .. }, Some(reference)) => {
+            (Evaluation::Passed { .. }, Some(reference)) => {
                 if let Some(failure) = failure_on_one_case(setup, input, &mut runners)? {
                     return Ok(Some(failure));
                 }
-                patience = reference.longest_patience();
+                reference_time = reference.longest_time();
             }
         }
     }
@@ -62,7 +66,7 @@ fn failure_on_one_case(
 ) -> Result<Option<Failure>> {
     let Some(spec) = setup.spec else { return Ok(None) };
     let parsed = match parse_input(spec, input) {
-        Err(_) if setup.duel.cancel.is_cancelled() => return Ok(None),
+        Err(_) if setup.evaluator.cancel.is_cancelled() => return Ok(None),
         parsed => parsed?,
     };
     let Ok(document) = parsed else { return Ok(None) };
@@ -70,16 +74,16 @@ fn failure_on_one_case(
     let mut cases: Vec<Vec<u8>> =
         (0..count).filter_map(|case| spec.with_cases(&document, case..case + 1)).collect();
     cases.sort_by_key(Vec::len);
-    let (started, limit) = (Instant::now(), setup.duel.settings.limits(0).cpu);
-    let mut reach = Reach::default();
+    let (started, limit) = (Instant::now(), setup.evaluator.settings.limits(0).cpu);
+    let mut speed = ReferenceSpeed::default();
     for case in cases.iter().take_while(|_| started.elapsed() < setup.shrink_time) {
-        let bulk = Bulk::of(case);
-        let Some(allowed) = reach.allowance(bulk, true, limit) else { continue };
-        match setup.duel.play(runners, case, Patience::Brief(allowed))? {
-            Round::Failed(failure) => return Ok(Some(*failure)),
-            Round::Cancelled => break,
-            Round::Passed { is_checked: false, .. } => reach.note_silence(bulk, allowed),
-            Round::Passed { .. } => {}
+        let size = InputSize::of(case);
+        let Some(allowed) = speed.allowance(size, true, limit) else { continue };
+        match setup.evaluator.evaluate(runners, case, ReferenceTime::AtMost(allowed))? {
+            Evaluation::Failed(failure) => return Ok(Some(*failure)),
+            Evaluation::Cancelled => break,
+            Evaluation::Passed { is_checked: false, .. } => speed.note_time_out(size, allowed),
+            Evaluation::Passed { .. } => {}
         }
     }
     Ok(None)

@@ -13,7 +13,7 @@ use cpjudge_exec::{Blob, Cancel};
 const SHOWN: u64 = 2048;
 
 #[derive(Clone)]
-pub struct Duel<'a> {
+pub struct Evaluator<'a> {
     pub cancel: Cancel,
     pub settings: Settings,
     pub programs: &'a Programs,
@@ -28,16 +28,16 @@ pub struct Reference {
 
 /// What to do about a reference that is slow.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Patience {
+pub enum ReferenceTime {
     /// It must answer within its own limits.
     Full,
     /// It gets this long; past that, or past its memory, the output goes unchecked.
-    Brief(Duration),
+    AtMost(Duration),
     /// It is not run, and the output goes unchecked.
     None,
 }
 
-pub enum Round {
+pub enum Evaluation {
     Passed {
         usage: Usage,
         is_checked: bool,
@@ -70,35 +70,40 @@ pub struct Failure {
 
 impl Reference {
     /// All of its time, but running out of it is no fault.
-    pub(super) fn longest_patience(&self) -> Patience {
-        Patience::Brief(self.settings.limits(0).cpu)
+    pub(super) fn longest_time(&self) -> ReferenceTime {
+        ReferenceTime::AtMost(self.settings.limits(0).cpu)
     }
 }
 
-impl Duel<'_> {
-    /// The same duel, with the solution stopped sooner.
-    pub fn hurried(&self, limit: Duration) -> Self {
-        let mut hurried = self.clone();
+impl Evaluator<'_> {
+    /// The same evaluator, with the solution stopped sooner.
+    pub fn quicker(&self, limit: Duration) -> Self {
+        let mut quicker = self.clone();
         if !self.settings.resources.debug && limit < self.settings.limits(0).cpu {
-            hurried.settings.resources.time = limit;
+            quicker.settings.resources.time = limit;
         }
-        hurried
+        quicker
     }
 
     /// The reference gets as long as the solution.
-    pub fn equal_patience(&self) -> Patience {
-        Patience::Brief(self.settings.limits(0).cpu)
+    pub fn equal_time(&self) -> ReferenceTime {
+        ReferenceTime::AtMost(self.settings.limits(0).cpu)
     }
 
-    pub fn play(&self, runners: &mut Runners, text: &[u8], patience: Patience) -> Result<Round> {
+    pub fn evaluate(
+        &self,
+        runners: &mut Runners,
+        text: &[u8],
+        reference_time: ReferenceTime,
+    ) -> Result<Evaluation> {
         let input = Blob::from_bytes(text).context("cannot hold the input")?;
         let failed = |result, answer, output| {
-            Round::Failed(Box::new(Failure { input: text.into(), answer, output, result }))
+            Evaluation::Failed(Box::new(Failure { input: text.into(), answer, output, result }))
         };
         let (mut answer, mut answered_in) = (None, None);
-        if let Some(reference) = self.reference.filter(|_| patience != Patience::None) {
-            let settings = match patience {
-                Patience::Brief(time) => &reference.settings.with_time_limit(time),
+        if let Some(reference) = self.reference.filter(|_| reference_time != ReferenceTime::None) {
+            let settings = match reference_time {
+                ReferenceTime::AtMost(time) => &reference.settings.with_time_limit(time),
                 _ => &reference.settings,
             };
             let trial = Trial {
@@ -112,11 +117,12 @@ impl Duel<'_> {
             ensure_printed(&format!("the reference {}", reference.name), &result, &output)?;
             match result.verdict {
                 Verdict::Unchecked | Verdict::Accepted => match clean(output) {
-                    Err(_) if runners.solution.is_cancelled() => return Ok(Round::Cancelled),
+                    Err(_) if runners.solution.is_cancelled() => return Ok(Evaluation::Cancelled),
                     cleaned => (answer, answered_in) = (Some(cleaned?.0), Some(result.usage.cpu)),
                 },
-                Verdict::Skipped => return Ok(Round::Cancelled),
-                Verdict::TimeLimit | Verdict::MemoryLimit if patience != Patience::Full => {}
+                Verdict::Skipped => return Ok(Evaluation::Cancelled),
+                Verdict::TimeLimit | Verdict::MemoryLimit
+                    if reference_time != ReferenceTime::Full => {}
                 verdict => {
                     let cause = result.message.unwrap_or_default();
                     result.message = Some(format!(
@@ -133,13 +139,13 @@ impl Duel<'_> {
             programs: self.programs,
             input: &input,
             answer: answer.as_ref(),
-            may_check_alone: self.reference.is_none() && patience != Patience::None,
+            may_check_alone: self.reference.is_none() && reference_time != ReferenceTime::None,
         };
         let (result, output) = trial.run(runners)?;
         ensure_printed("the solution", &result, &output)?;
         Ok(match result.verdict {
-            Verdict::Skipped => Round::Cancelled,
-            Verdict::Accepted | Verdict::Unchecked => Round::Passed {
+            Verdict::Skipped => Evaluation::Cancelled,
+            Verdict::Accepted | Verdict::Unchecked => Evaluation::Passed {
                 usage: result.usage,
                 is_checked: result.verdict == Verdict::Accepted,
                 answered_in,
