@@ -43,7 +43,7 @@ impl NewCase<'_> {
     /// The input's file, if this very case is saved under `name`. A missing answer is added.
     pub fn find(&self, save_location: &SaveLocation, name: &str) -> Option<PathBuf> {
         let holds = |extension, bytes| {
-            fs::read(file(save_location, name, extension)).is_ok_and(|it| it == bytes)
+            fs::read(file(save_location, name, extension)).is_ok_and(|text| text == bytes)
         };
         let has_answer = |answer| {
             let draft = || WholeFile::holding(&file(save_location, name, "out"), answer);
@@ -57,7 +57,7 @@ impl NewCase<'_> {
     fn create(&self, save_location: &SaveLocation, name: &str) -> io::Result<()> {
         let input = file(save_location, name, "in");
         let answer =
-            self.answer.map(|it| WholeFile::holding(&file(save_location, name, "out"), it));
+            self.answer.map(|answer| WholeFile::holding(&file(save_location, name, "out"), answer));
         let answer = answer.transpose()?;
         WholeFile::holding(&input, self.input)?.create()?;
         answer.map_or(Ok(()), WholeFile::create).inspect_err(|_| _ = fs::remove_file(&input))
@@ -66,7 +66,9 @@ impl NewCase<'_> {
 
 /// A link that leads nowhere takes its name too.
 pub fn is_free(save_location: &SaveLocation, name: &str) -> bool {
-    EXTENSIONS.iter().all(|it| file(save_location, name, it).symlink_metadata().is_err())
+    EXTENSIONS
+        .iter()
+        .all(|extension| file(save_location, name, extension).symlink_metadata().is_err())
 }
 
 /// `name`, `name-2`, `name-3` and so on.

@@ -79,8 +79,8 @@ impl Args {
             if source.is_terminal() {
                 terminal.prompt(&practice::prompt(what));
             }
-            let text =
-                case::read(source).and_then(|it| if is_raw { Ok(it) } else { case::tidy(&it) });
+            let text = case::read(source)
+                .and_then(|text| if is_raw { Ok(text) } else { case::tidy(&text) });
             text.with_context(|| format!("the {what} is not saved"))
         };
         let input = read("input", input, problem.declared.raw_input == Some(true))?;

@@ -89,7 +89,9 @@ impl Reports {
 pub fn ensure_unread(given: &ArgMatches) -> Result<()> {
     let files = |id: &str| {
         let values = given.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten();
-        values.filter(|it| it.is_file()).filter_map(|it| Some((it, it.canonicalize().ok()?)))
+        values
+            .filter(|path| path.is_file())
+            .filter_map(|path| Some((path, path.canonicalize().ok()?)))
     };
     let (reports, others): (Vec<&str>, Vec<&str>) =
         given.ids().map(Id::as_str).partition(|id| ["json", "junit", "html"].contains(id));

@@ -40,7 +40,7 @@ impl Destination {
 
     /// For a command whose whole result is this text. A reader such as `head` may stop early.
     pub fn print(text: &[u8]) -> Result<()> {
-        let is_broken_pipe = |it: &io::Error| it.kind() == io::ErrorKind::BrokenPipe;
+        let is_broken_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
         match Self::Stdout.write(|stdout| Ok(stdout.write_all(text)?)) {
             Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => Ok(()),
             written => written,
@@ -95,5 +95,5 @@ fn is_report(head: &str) -> bool {
         || (is_markup
             && [r#"<testsuitesname="cpjudge""#, "·cpjudge</title>"]
                 .iter()
-                .any(|it| head.contains(it)))
+                .any(|sign| head.contains(sign)))
 }

@@ -107,9 +107,10 @@ pub fn expectation(outcome: &Outcome) -> String {
 pub fn groups(outcome: &Outcome) -> Vec<String> {
     let row = |group: &GroupScore| {
         let style = if group.has_passed { style::GOOD } else { style::BAD };
-        let remark = group.blocked_by.as_ref().map(|it| format!("needs {}", escape(it)));
+        let remark =
+            group.blocked_by.as_ref().map(|required| format!("needs {}", escape(required)));
         let cells = [(anstyle::Style::new(), escape(&group.name)), (style, points(group))];
-        cells.into_iter().chain(remark.map(|it| (QUIET, it))).collect()
+        cells.into_iter().chain(remark.map(|remark| (QUIET, remark))).collect()
     };
     super::table::rows(
         &outcome

@@ -193,7 +193,7 @@ fn problem(outcome: &Outcome) -> Problem<'_> {
         expected: outcome
             .entry
             .expected()
-            .map(|it| it.headline().iter().map(|verdict| verdict.code()).collect()),
+            .map(|expected| expected.headline().iter().map(|verdict| verdict.code()).collect()),
         message: error.map(|error| match log(&error.log) {
             Some(log) => format!("{}\n{log}", error.message),
             None => error.message.clone(),
@@ -201,11 +201,11 @@ fn problem(outcome: &Outcome) -> Problem<'_> {
         score: outcome.scores.first().and_then(|whole| whole.score),
         max_score: outcome.scores.first().and_then(|whole| whole.most),
         groups: (outcome.scores.iter().skip(1))
-            .map(|it| Group {
-                name: &it.name,
-                passed: it.has_passed,
-                score: it.score,
-                max_score: it.most,
+            .map(|group| Group {
+                name: &group.name,
+                passed: group.has_passed,
+                score: group.score,
+                max_score: group.most,
             })
             .collect(),
         unsupported: &outcome.entry.problem.package.unsupported,
@@ -228,14 +228,16 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
         memory_kib: result.usage.memory.0 / 1024,
         message: result.message.as_deref().unwrap_or_default(),
         mismatch: (result.mismatch.as_ref())
-            .map(|it| Place { line: it.actual.line, column: it.actual.column }),
+            .map(|mismatch| Place { line: mismatch.actual.line, column: mismatch.actual.column }),
         score: result.score.map(model::Award::value),
-        crash: (result.location.as_ref())
-            .map(|it| Crash { file: it.file.display().to_string(), line: it.line }),
+        crash: (result.location.as_ref()).map(|location| Crash {
+            file: location.file.display().to_string(),
+            line: location.line,
+        }),
         first_failing: result
             .failing_case
             .as_ref()
-            .map(|it| Ordinal { case: it.number, of: it.of }),
+            .map(|failing| Ordinal { case: failing.number, of: failing.of }),
         exit_code,
         signal,
         stderr: log(&result.stderr),
@@ -263,7 +265,9 @@ fn search(search: &model::Search) -> Search {
         runs: search.runs,
         unchecked_runs: search.unchecked_runs,
         seed: find.and_then(|find| find.origin).map(|origin| origin.seed),
-        saved: find.and_then(|find| find.saved.as_ref().ok()).map(|it| it.display().to_string()),
+        saved: find
+            .and_then(|find| find.saved.as_ref().ok())
+            .map(|file| file.display().to_string()),
         deterministic: find
             .map(|find| !matches!(find.shrinking, Shrinking::NotDeterministic { .. })),
     }

@@ -85,7 +85,8 @@ fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {
 
 fn validation(validation: &Validation) -> TestSuite {
     let name = escape(format!("{}, {}", validation.problem, validation.validator));
-    let complaints = validation.fault.iter().chain(validation.invalid.iter().map(|it| &it.1));
+    let complaints =
+        validation.fault.iter().chain(validation.invalid.iter().map(|invalid| &invalid.1));
     let complaints: Vec<String> = complaints.cloned().collect();
     let first = complaints.first().map_or("not run", String::as_str);
     let status = match validation.conclusion {

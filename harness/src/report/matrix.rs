@@ -18,13 +18,18 @@ pub fn rows(outcomes: &[Outcome], verbose: bool) -> Vec<String> {
         iter::once(name).chain(outcomes.iter().map(cell)).collect::<Vec<_>>()
     };
     let shown = chosen_cases(outcomes, if verbose { usize::MAX } else { MOST_ROWS });
-    let mut cells =
-        vec![row((STRONG, escape(&problem.id)), &|it| (STRONG, escape(it.entry.solution_name())))];
+    let mut cells = vec![row((STRONG, escape(&problem.id)), &|outcome| {
+        (STRONG, escape(outcome.entry.solution_name()))
+    })];
     for &case in &shown {
         let name = (Style::new(), escape(&problem.tests.cases[case].name));
-        cells.push(row(name, &|it| timed(it.results[case].verdict, it.results[case].usage)));
+        cells.push(row(name, &|outcome| {
+            timed(outcome.results[case].verdict, outcome.results[case].usage)
+        }));
     }
-    cells.push(row((STRONG, "all".into()), &|it| timed(it.verdict(), it.worst_usage())));
+    cells.push(row((STRONG, "all".into()), &|outcome| {
+        timed(outcome.verdict(), outcome.worst_usage())
+    }));
     let mut rows = table::rows(&cells);
     if shown.len() < problem.tests.cases.len() {
         let hidden = count(problem.tests.cases.len() - shown.len(), "more case");
@@ -36,7 +41,9 @@ pub fn rows(outcomes: &[Outcome], verbose: bool) -> Vec<String> {
 /// The positions of the cases to show. A long table keeps those that some solution fails.
 pub fn chosen_cases(outcomes: &[Outcome], most: usize) -> Vec<usize> {
     let mut shown: Vec<usize> = (0..outcomes[0].results.len()).collect();
-    shown.sort_by_key(|&case| !outcomes.iter().any(|it| it.results[case].verdict.is_failure()));
+    shown.sort_by_key(|&case| {
+        !outcomes.iter().any(|outcome| outcome.results[case].verdict.is_failure())
+    });
     shown.truncate(most);
     shown.sort_unstable();
     shown

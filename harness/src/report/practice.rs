@@ -93,7 +93,7 @@ fn words(verb: &str, solution: &Solution) -> Vec<OsString> {
 }
 
 fn command(label: &str, words: &[OsString]) -> String {
-    let words: Vec<String> = words.iter().map(|it| shell_word(it.as_encoded_bytes())).collect();
+    let words: Vec<String> = words.iter().map(|word| shell_word(word.as_encoded_bytes())).collect();
     format!("  {} {} {}", paint(QUIET, format!("{label}:")), program(), words.join(" "))
 }
 

@@ -30,7 +30,7 @@ impl Rerun {
     /// The command that shrinks a case's input, if there is a spec to do it with.
     pub fn shrink(&self, entry: &Entry, case: &str) -> Option<String> {
         let problem = &entry.problem;
-        let input = &problem.tests.cases.iter().find(|it| it.name == case)?.input;
+        let input = &problem.tests.cases.iter().find(|known| known.name == case)?.input;
         // `shrink` takes one solution, and so cannot reach another's tests.
         let is_reachable =
             !problem.is_unpacked(input) && !problem.selector.contains(&"--solution".into());

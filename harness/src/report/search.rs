@@ -55,7 +55,8 @@ pub fn summary(search: &Search, outcome: &Outcome, elapsed: Duration) -> Vec<Str
     };
     let mut rows = Vec::new();
     rows.extend(find.origin.map(|origin| format!("found with {}, after {runs}", recipe(origin))));
-    let size = outcome.results.first().and_then(|it| it.input.as_ref()).map_or(0, Excerpt::size);
+    let size =
+        outcome.results.first().and_then(|result| result.input.as_ref()).map_or(0, Excerpt::size);
     rows.extend(shrinking(find, Size(size)));
     rows.push(match &find.saved {
         Ok(file) => {
@@ -119,7 +120,9 @@ pub fn validation(validation: &Validation, name_width: usize) -> Vec<String> {
     let complaints =
         fault.iter().chain(invalid.iter().take(INVALID_SHOWN).map(|(_, complaint)| complaint));
     rows.extend(
-        complaints.flat_map(|it| failure::message_rows(it)).map(|row| format!("      {row}")),
+        complaints
+            .flat_map(|complaint| failure::message_rows(complaint))
+            .map(|row| format!("      {row}")),
     );
     if invalid.len() > INVALID_SHOWN {
         rows.push(paint(QUIET, format!("      … and {} more", invalid.len() - INVALID_SHOWN)));

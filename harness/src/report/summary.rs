@@ -19,14 +19,16 @@ pub fn line(run: &Run) -> String {
         (Conclusion::Incomplete, QUIET, "skipped"),
         (Conclusion::Excused, QUIET, "skipped because a compiler is missing"),
     ] {
-        let number = run.outcomes.iter().filter(|it| it.conclusion == conclusion).count();
+        let number = run.outcomes.iter().filter(|outcome| outcome.conclusion == conclusion).count();
         if number > 0 {
             parts.push(paint(style.bold(), format!("{number} {word}")));
         }
     }
-    let cases_with = |verdict| run.outcomes.iter().map(|it| it.count(verdict)).sum::<usize>();
+    let cases_with =
+        |verdict| run.outcomes.iter().map(|outcome| outcome.count(verdict)).sum::<usize>();
     let all_cases: usize = run.outcomes.iter().map(|outcome| outcome.results.len()).sum();
-    let has_several = run.outcomes.windows(2).any(|it| it[0].entry.has_same_problem(&it[1].entry));
+    let has_several =
+        run.outcomes.windows(2).any(|pair| pair[0].entry.has_same_problem(&pair[1].entry));
     let mut line = format!(
         "{}: {} ({} in {})",
         count(run.outcomes.len(), if has_several { "solution" } else { "problem" }),
@@ -49,12 +51,14 @@ pub fn line(run: &Run) -> String {
     if unchecked > 0 {
         let _ = write!(line, "\n{} could not be checked", count(unchecked, "case"));
         if run.conclusion() == Conclusion::Undecided {
-            let can_bless = |it: &CaseResult| {
-                it.verdict == Verdict::Unchecked && it.conversation.is_none() && it.score.is_none()
+            let can_bless = |result: &CaseResult| {
+                result.verdict == Verdict::Unchecked
+                    && result.conversation.is_none()
+                    && result.score.is_none()
             };
-            let lacks_answer = |it: &Outcome| {
-                let mut cases = it.entry.problem.tests.cases.iter().zip(&it.results);
-                cases.any(|(case, it)| case.answer.file().is_none() && can_bless(it))
+            let lacks_answer = |outcome: &Outcome| {
+                let mut cases = outcome.entry.problem.tests.cases.iter().zip(&outcome.results);
+                cases.any(|(case, result)| case.answer.file().is_none() && can_bless(result))
             };
             let bless = if run.outcomes.iter().any(lacks_answer) {
                 "--bless saves missing answers, and "
@@ -64,12 +68,13 @@ pub fn line(run: &Run) -> String {
             let _ = write!(line, "; {bless}--allow-unchecked lets such cases pass");
         }
     }
-    let is_unexcused =
-        |it: &Outcome| it.verdict() == Verdict::Skipped && it.conclusion == Conclusion::Undecided;
+    let is_unexcused = |outcome: &Outcome| {
+        outcome.verdict() == Verdict::Skipped && outcome.conclusion == Conclusion::Undecided
+    };
     if run.outcomes.iter().any(is_unexcused) {
         line += "\n--allow-skipped lets a run pass without the programs that cannot be run here";
     }
-    let invalid: usize = run.validations.iter().map(|it| it.invalid.len()).sum();
+    let invalid: usize = run.validations.iter().map(|validation| validation.invalid.len()).sum();
     if invalid > 0 {
         let _ = write!(
             line,

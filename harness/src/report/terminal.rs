@@ -114,10 +114,15 @@ impl Terminal {
             (Kind::Ran(_) | Kind::Unbuilt(_), _) => return,
             _ => {}
         }
-        let mut rows: Vec<String> =
-            run.validations.iter().flat_map(|it| search::validation(it, self.name_width)).collect();
+        let mut rows: Vec<String> = run
+            .validations
+            .iter()
+            .flat_map(|validation| search::validation(validation, self.name_width))
+            .collect();
         let problems = run.outcomes.chunk_by(|a, b| a.entry.has_same_problem(&b.entry));
-        for solutions in problems.filter(|it| it.len() > 1 && it[0].entry.listing.is_none()) {
+        for solutions in
+            problems.filter(|solutions| solutions.len() > 1 && solutions[0].entry.listing.is_none())
+        {
             rows.push(String::new());
             rows.extend(matrix::rows(solutions, self.verbose));
         }
@@ -177,7 +182,8 @@ impl Terminal {
 
     /// Fails if some of the report was lost. A reader that has gone away has lost nothing.
     pub fn check_written(&mut self) -> Result<()> {
-        let error = self.write_error.take().filter(|it| it.kind() != io::ErrorKind::BrokenPipe);
+        let error =
+            self.write_error.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         error.map_or(Ok(()), Err).context("cannot write to stdout")
     }
 

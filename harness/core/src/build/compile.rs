@@ -261,7 +261,8 @@ impl Compiler<'_> {
 
 /// A confined linker cannot change a file's mode.
 fn make_executable(out: &Path) -> io::Result<()> {
-    let mut files = WalkDir::new(out).into_iter().flatten().filter(|it| it.file_type().is_file());
+    let mut files =
+        WalkDir::new(out).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     files.try_for_each(|file| exec::make_executable(file.path()))
 }
 

@@ -234,7 +234,7 @@ impl Recipe {
             let name = tool.file_name().unwrap_or_default().to_owned();
             let namesakes = exec::find_programs(name);
             let mut stamps: Vec<_> =
-                [tool].into_iter().chain(namesakes).filter_map(|it| Stamp::of(&it)).collect();
+                [tool].into_iter().chain(namesakes).filter_map(|path| Stamp::of(&path)).collect();
             stamps.dedup();
             add(format!("{stamps:?}").as_bytes());
         }

@@ -87,7 +87,7 @@ impl Record {
             let (hash, stamp) = (hash_of(&path), Stamp::of(&path));
             is_sound &= is_undisturbed(stamp) && hash.is_some() == stamp.is_some();
             is_sound &= path.to_str().is_some();
-            let stamp = stamp.filter(|it| it.changed_second() < self.settled_before);
+            let stamp = stamp.filter(|stamp| stamp.changed_second() < self.settled_before);
             path.to_str().is_some().then_some(Input { path, hash, stamp })
         };
         for file in &listed {
@@ -156,7 +156,8 @@ impl Record {
         let mut hasher = blake3::Hasher::new();
         for file in files {
             let stamp = Stamp::of(file);
-            let is_recent = stamp.is_some_and(|it| it.changed_second() >= self.settled_before);
+            let is_recent =
+                stamp.is_some_and(|stamp| stamp.changed_second() >= self.settled_before);
             let state = (file, stamp, is_recent.then(|| hash_of(file)));
             hasher.update(format!("{state:?}").as_bytes());
         }

@@ -33,17 +33,18 @@ pub fn has_lost_thread(run: &Captured) -> bool {
 /// The line of code, which the traceback's last frame shows, and the message.
 fn in_python(traceback: &str) -> Option<String> {
     let lines: Vec<&str> = traceback.lines().skip(1).collect();
-    let (frames, exception) = lines.split_at(lines.iter().position(|it| !it.starts_with(' '))?);
+    let (frames, exception) = lines.split_at(lines.iter().position(|line| !line.starts_with(' '))?);
     let message = exception[0].strip_prefix("AssertionError")?.trim_start_matches([':', ' ']);
-    let last_frame = frames.iter().rposition(|it| it.starts_with("  File "));
+    let last_frame = frames.iter().rposition(|line| line.starts_with("  File "));
     let code = last_frame.and_then(|at| frames.get(at + 1).or(frames.get(at)));
-    Some(format!("{}\n{message}", code.map_or("", |it| it.trim())).trim().into())
+    Some(format!("{}\n{message}", code.map_or("", |line| line.trim())).trim().into())
 }
 
 /// C and C++, Rust, Java and Node. The C++ library's own checks quote in another way.
 fn in_line(line: &str) -> Option<&str> {
-    let inside = ["Assertion `", "java.lang.AssertionError"].iter().find_map(|it| line.find(it));
+    let inside =
+        ["Assertion `", "java.lang.AssertionError"].iter().find_map(|sign| line.find(sign));
     let is_whole = ["assertion failed: ", "assertion `", "AssertionError"];
-    let at = inside.or(is_whole.iter().any(|it| line.starts_with(it)).then_some(0));
+    let at = inside.or(is_whole.iter().any(|sign| line.starts_with(sign)).then_some(0));
     at.map(|at| &line[at..])
 }

@@ -1,4 +1,7 @@
 //! Decides whether an output is right.
+//!
+//! Outputs are read in pieces, and never held whole. One linear pass gives the verdict for all three
+//! comparisons; a diff is made only of the few lines round the first mismatch.
 
 mod assertion;
 mod compare;

@@ -97,7 +97,7 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
         0 => {
             let word = first_word(stdout);
             let is_score =
-                number::parse(word.as_bytes()).is_some_and(|it| (0.0..1.0).contains(&it));
+                number::parse(word.as_bytes()).is_some_and(|score| (0.0..1.0).contains(&score));
             ensure!(!is_score, "exited with 0 but printed the score {word}; is it --protocol cms?");
             let rejects = |text| ["wa", "wrong", "incorrect", "fail"].contains(&&*first_word(text));
             let last_line = stderr.lines().next_back().unwrap_or_default();
@@ -122,7 +122,7 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
 
 /// The part of stderr that cannot be a quotation.
 pub(super) fn before_rejection(stderr: &str) -> &str {
-    let is_rejection = |line: &str| TESTLIB_REJECTIONS.iter().any(|it| line.starts_with(it));
+    let is_rejection = |line: &str| TESTLIB_REJECTIONS.iter().any(|start| line.starts_with(start));
     let lines = stderr.split_inclusive('\n').take_while(|line| !is_rejection(line));
     &stderr[..lines.map(str::len).sum()]
 }
@@ -153,7 +153,7 @@ fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result
         // To pass over a score file would give full marks.
         let is_odd = file.is_none() && path.symlink_metadata().is_ok();
         ensure!(!is_odd, "left a {name} that is not a regular file");
-        file.map(|it| read_message(&it)).transpose()
+        file.map(|blob| read_message(&blob)).transpose()
     };
     let message = read("judgemessage.txt")?.or(read("teammessage.txt")?).unwrap_or(stderr.into());
     let verdict = match code {
@@ -181,7 +181,7 @@ fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result
         (points, share) => points.map(Award::Points).or(share.map(Award::Fraction)),
     };
     ensure!(
-        code == 42 || award.is_none_or(|it| it.value() == 0.0),
+        code == 42 || award.is_none_or(|award| award.value() == 0.0),
         "rejected the output, yet gave it a score"
     );
     Ok(said(verdict, &message, award))

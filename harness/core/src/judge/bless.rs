@@ -28,7 +28,7 @@ pub fn objection(
     answer: &Answer,
 ) -> Result<Option<String>> {
     let is_silent = check::is_blank(output)?;
-    let is_empty = |file| Blob::open(file).and_then(|it| check::is_blank(&it)).unwrap_or(true);
+    let is_empty = |file| Blob::open(file).and_then(|blob| check::is_blank(&blob)).unwrap_or(true);
     let replaced = answer.file().filter(|file| !is_empty(file));
     Ok(match (stray_file, replaced) {
         (Some(file), _) if is_silent || replaced.is_some() => Some(stray_file_hint(file)),

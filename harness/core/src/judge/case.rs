@@ -86,7 +86,8 @@ impl Worker {
         } else if blesses && result.verdict == Verdict::Unchecked {
             self.bless_output(&trial, &output, case, result)?;
         } else if answer.is_none() && !blesses && is_open(result) {
-            let hint = result.stray_file.as_deref().map(|it| format!("; {}", stray_file_hint(it)));
+            let hint =
+                result.stray_file.as_deref().map(|name| format!("; {}", stray_file_hint(name)));
             let input = problem.shown(&case.input);
             result.message = Some(format!("{input} has no answer{}", hint.unwrap_or_default()));
             (result.verdict, result.score) = (Verdict::Unchecked, None);

@@ -40,8 +40,8 @@ impl OutputCheck<'_> {
     /// A checker that needs no answer decides. Any other can only reject, since all that it can be
     /// given for an answer is the output itself.
     fn check_alone(&self, runner: &mut Runner, output: &Blob) -> Result<CheckResult> {
-        let unaided = self.ask_and_probe(output, |it| self.ask_checkers(runner, it));
-        if let Some(checked) = unaided.ok().filter(|it| it.verdict == Verdict::Accepted) {
+        let unaided = self.ask_and_probe(output, |output| self.ask_checkers(runner, output));
+        if let Some(checked) = unaided.ok().filter(|checked| checked.verdict == Verdict::Accepted) {
             return Ok(checked);
         }
         let aided = OutputCheck { answer: Some(output), ..*self };
@@ -96,8 +96,10 @@ impl OutputCheck<'_> {
         checked: CheckResult,
     ) -> Result<CheckResult> {
         let written = external.interactors_result()?;
-        let checked = match (self.programs.checkers.first(), self.answer.filter(|it| it.size() > 0))
-        {
+        let checked = match (
+            self.programs.checkers.first(),
+            self.answer.filter(|answer| answer.size() > 0),
+        ) {
             (Some(checker), _) if written.size() == 0 => {
                 external.check(runner, checker, &written)?
             }
@@ -107,9 +109,9 @@ impl OutputCheck<'_> {
             (None, _) if written.size() == 0 => return Ok(checked),
             (None, Some(answer)) => {
                 let mut compared = check::compare(answer, &written, self.settings.comparison())?;
-                compared.message = compared.message.map(|it| {
+                compared.message = compared.message.map(|difference| {
                     format!(
-                        "with no checker, the interactor's result is compared with the answer: {it}"
+                        "with no checker, the interactor's result is compared with the answer: {difference}"
                     )
                 });
                 compared

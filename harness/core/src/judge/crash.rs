@@ -93,7 +93,7 @@ fn read_log(log: &str, source: Option<&SourceInfo>) -> Crash {
         Cause::NextLine => report.lines().nth(1).map(String::from),
         Cause::Exception => {
             let last = &report[report.rfind(TRACEBACK).unwrap_or(0)..];
-            last.lines().skip(1).find(|it| !it.starts_with(' ')).map(String::from)
+            last.lines().skip(1).find(|line| !line.starts_with(' ')).map(String::from)
         }
     };
     let without_addresses = line.as_deref().and_then(|line| line.split(" on address 0x").next());

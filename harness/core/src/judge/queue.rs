@@ -85,7 +85,7 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     let is_by_size = workers > 1 && tasks.len() > workers && !options.fail_fast;
     order.sort_by_cached_key(|&index| {
         let Task { case, failed_before, .. } = tasks[index];
-        let size = is_by_size.then(|| case.input.metadata().map_or(0, |it| it.len()));
+        let size = is_by_size.then(|| case.input.metadata().map_or(0, |metadata| metadata.len()));
         Reverse((failed_before, size))
     });
     let queue = Queue {
@@ -176,7 +176,8 @@ fn collect(
         }
         results.resize_with(entry.problem.tests.cases.len(), CaseResult::skipped);
         let outcome = Outcome::new(entry.clone(), results, options.allowances);
-        let probed = entry.programs.as_ref().ok().and_then(|it| it.probe.with_answer.get());
+        let probed =
+            entry.programs.as_ref().ok().and_then(|programs| programs.probe.with_answer.get());
         if probed == Some(&true) && outcome.count(Verdict::Accepted) > 0 {
             sink.warn(checking::ACCEPTS_NONSENSE);
         }

@@ -183,12 +183,16 @@ impl Trial<'_> {
         let is_silent = check::is_blank(stdout)?;
         let given = self.settings.case_settings.files.as_ref();
         let is_given = |name: &OsStr| {
-            self.settings.streams.input_file.as_ref().is_some_and(|it| name == &*it.0)
-                || given.is_some_and(|it| it.join(name).exists())
+            self.settings.streams.input_file.as_ref().is_some_and(|own| name == &*own.0)
+                || given.is_some_and(|folder| folder.join(name).exists())
         };
-        let files =
-            folder.read_dir().into_iter().flatten().flatten().filter(|it| it.path().is_file());
-        let names = files.map(|it| it.file_name()).filter(|name| !is_given(name));
+        let files = folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.path().is_file());
+        let names = files.map(|entry| entry.file_name()).filter(|name| !is_given(name));
         let stray = names.filter(|name| is_silent || load::is_answer_name(name.as_ref())).min();
         Ok(stray.map(|name| text::escape(name.as_encoded_bytes())))
     }

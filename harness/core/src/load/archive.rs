@@ -49,7 +49,7 @@ pub fn stem(file: &Path) -> Option<String> {
 fn split_name(file: &Path) -> Option<(String, Format)> {
     let name = file.file_name()?.to_string_lossy();
     let (ending, format) =
-        ENDINGS.iter().find(|(it, _)| name.to_ascii_lowercase().ends_with(it))?;
+        ENDINGS.iter().find(|(ending, _)| name.to_ascii_lowercase().ends_with(ending))?;
     Some((name[..name.len() - ending.len()].into(), *format))
 }
 
@@ -233,7 +233,7 @@ impl Target {
             self.links.iter().map(|(_, place, leads_to)| exec::symlink(leads_to, place).is_ok());
         let made: Vec<bool> = made.collect();
         let stays_inside =
-            |place: &Path| place.canonicalize().is_ok_and(|it| it.starts_with(&self.folder));
+            |place: &Path| place.canonicalize().is_ok_and(|own| own.starts_with(&self.folder));
         let bad = self
             .links
             .iter()

@@ -46,13 +46,13 @@ pub fn parse(body: &[u8]) -> Result<Import> {
     let texts = [Some(&task.name), task.url.as_ref(), batch_id];
     let file_names = [input.file_name.as_ref(), output.file_name.as_ref()];
     ensure!(
-        texts.iter().chain(&file_names).flatten().all(|it| it.chars().count() <= LONGEST_TEXT),
+        texts.iter().chain(&file_names).flatten().all(|text| text.chars().count() <= LONGEST_TEXT),
         "a name or a link is longer than {LONGEST_TEXT} characters"
     );
 
     let mut warnings = Vec::new();
-    let time_limit = task.time_limit.and_then(|it| format!("{it}ms").parse().ok());
-    let memory_limit = task.memory_limit.and_then(|it| format!("{it}MiB").parse().ok());
+    let time_limit = task.time_limit.and_then(|limit| format!("{limit}ms").parse().ok());
+    let memory_limit = task.memory_limit.and_then(|limit| format!("{limit}MiB").parse().ok());
     for (what, is_missing) in [("time", time_limit.is_none()), ("memory", memory_limit.is_none())] {
         if is_missing {
             warnings.push(format!("it came with no usable {what} limit, so the default applies"));
@@ -67,7 +67,8 @@ pub fn parse(body: &[u8]) -> Result<Import> {
         let ignored = |cause| warnings.push(format!("the file name `{name}` is ignored: {cause}"));
         name.parse::<FileName>().map_err(ignored).ok()
     });
-    let java_class = task.languages["java"]["mainClass"].as_str().filter(|it| is_class_name(it));
+    let java_class =
+        task.languages["java"]["mainClass"].as_str().filter(|class| is_class_name(class));
     Ok(Import {
         title: task.name.trim().into(),
         url: task.url.filter(|url| !url.is_empty()),

@@ -10,7 +10,7 @@ use crate::model::Size;
 pub fn fill(text: &str, constants: &BTreeMap<String, String>, largest: Size) -> Result<String> {
     let mut filled = String::new();
     for piece in text.split_inclusive("}}") {
-        let mention = piece.strip_suffix("}}").and_then(|it| it.rsplit_once("{{"));
+        let mention = piece.strip_suffix("}}").and_then(|text| text.rsplit_once("{{"));
         match mention.and_then(|(before, name)| Some([before, constants.get(name)?])) {
             Some(parts) => filled.extend(parts),
             None => filled.push_str(piece),

@@ -57,14 +57,17 @@ fn files_where(home: &Path, is_source: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let entries = super::within(home, ".cph").read_dir().into_iter().flatten().flatten();
     let entries = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_wanted));
     let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    files.sort_by_key(|file| std::cmp::Reverse(file.metadata().and_then(|it| it.modified()).ok()));
+    files.sort_by_key(|file| {
+        std::cmp::Reverse(file.metadata().and_then(|metadata| metadata.modified()).ok())
+    });
     files
 }
 
 /// A file that cannot be read counts as having some, so that its fault is reported.
 pub fn has_tests(file: &Path) -> bool {
-    let prob =
-        read_text(file, LARGEST_FILE).ok().and_then(|it| serde_json::from_str::<Prob>(&it).ok());
+    let prob = read_text(file, LARGEST_FILE)
+        .ok()
+        .and_then(|text| serde_json::from_str::<Prob>(&text).ok());
     prob.is_none_or(|prob| !prob.tests.is_empty())
 }
 
@@ -80,11 +83,14 @@ pub fn unpack(file: &Path, problem: &mut Problem) -> Result<PathBuf> {
     };
     let given = |limit: Option<f64>| limit.filter(|&limit| limit != 0.0);
     let settings = &mut problem.declared;
-    settings.time_limit = (given(prob.time_limit).map(|it| format!("{it}ms").parse()).transpose())
-        .map_err(invalid("timeLimit"))?;
-    settings.memory_limit = (given(prob.memory_limit).map(|it| it.to_string().parse()).transpose())
-        .map_err(invalid("memoryLimit"))?;
-    let checker = prob.custom_checker_path.as_deref().map(str::trim).filter(|it| !it.is_empty());
+    settings.time_limit =
+        (given(prob.time_limit).map(|limit| format!("{limit}ms").parse()).transpose())
+            .map_err(invalid("timeLimit"))?;
+    settings.memory_limit =
+        (given(prob.memory_limit).map(|limit| limit.to_string().parse()).transpose())
+            .map_err(invalid("memoryLimit"))?;
+    let checker =
+        prob.custom_checker_path.as_deref().map(str::trim).filter(|text| !text.is_empty());
     settings.checker = checker.map(|path| file.with_file_name("..").join(path));
     settings.protocol = checker.map(|_| Protocol::Cph);
     (problem.title, problem.url) = (prob.name, prob.url);

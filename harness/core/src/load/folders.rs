@@ -70,7 +70,7 @@ pub fn above_tests(place: &Path) -> Vec<PathBuf> {
 /// A real path as one would type it in the current folder.
 fn from_here(real: &Path) -> PathBuf {
     let here = env::current_dir().unwrap_or_default();
-    let near = here.ancestors().enumerate().filter(|(_, it)| it.parent().is_some());
+    let near = here.ancestors().enumerate().filter(|(_, folder)| folder.parent().is_some());
     let relative = near.into_iter().find_map(|(levels, folder)| {
         let down = real.strip_prefix(folder).ok()?;
         Some(std::iter::repeat_n("..".as_ref(), levels).chain(down).collect::<PathBuf>())

@@ -55,8 +55,8 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
     for ListedSolution { path: file, expect } in manifest.solution {
         let verdicts: Vec<Verdict> = expect.into_iter().map(|verdict| verdict.0).collect();
         let name = file.display().to_string();
-        let is_no_ones_fault = |it: &Verdict| {
-            matches!(it, Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped)
+        let is_no_ones_fault = |verdict: &Verdict| {
+            matches!(verdict, Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped)
         };
         ensure!(
             !verdicts.is_empty() && !verdicts.iter().any(is_no_ones_fault),

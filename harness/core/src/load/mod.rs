@@ -57,7 +57,7 @@ pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Resu
     for child in [&opened.folder, &nested]
         .into_iter()
         .filter(|_| !is_one)
-        .flat_map(|it| package::possible_members(it))
+        .flat_map(|folder| package::possible_members(folder))
     {
         if package::is_package(&child) {
             members.push(Ok(Opened {
@@ -70,7 +70,7 @@ pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Resu
             members.extend(
                 member
                     .as_ref()
-                    .map_or(true, |it| package::is_package(&it.folder))
+                    .map_or(true, |member| package::is_package(&member.folder))
                     .then_some(member),
             );
         } else if archive::stem(&child).is_some() {
@@ -111,7 +111,8 @@ impl Opened {
         let unpacked = (is_file && archive::stem(place).is_some())
             .then(|| archive::unpack(place, sink))
             .transpose()?;
-        let folder = unpacked.as_ref().map_or(place.into(), |it| inside_wrapper(it.folder.path()));
+        let folder =
+            unpacked.as_ref().map_or(place.into(), |archive| inside_wrapper(archive.folder.path()));
         Ok(Self { place: place.into(), folder, unpacked: unpacked.map(Arc::new) })
     }
 
@@ -122,7 +123,7 @@ impl Opened {
         problem(&id, vec!["--tests".into(), selector.into()], |problem| {
             let found = self.read(problem, sink)?;
             if problem.package.root.is_none() {
-                let homes = solution.into_iter().flat_map(|it| folders::homes(folder_of(it)));
+                let homes = solution.into_iter().flat_map(|file| folders::homes(folder_of(file)));
                 let above = folders::above_tests(&self.place).into_iter().chain(homes);
                 let folders: Vec<_> = [self.folder.clone()].into_iter().chain(above).collect();
                 problem_files::apply(&folders, problem, sink)?;
@@ -157,13 +158,14 @@ pub fn is_archive(file: &Path) -> bool {
 }
 
 pub fn is_answer_name(name: &Path) -> bool {
-    naming::of(name).is_some_and(|it| it.is_answer())
+    naming::of(name).is_some_and(|naming| naming.is_answer())
 }
 
 /// What a file is to a run, if its name tells: a source, a test or a file of settings.
 pub fn role_of(file: &Path) -> Option<&'static str> {
-    let is_settings =
-        ["toml", "spec", "yaml", "ini", "prob"].iter().any(|it| has_extension(file, it));
+    let is_settings = ["toml", "spec", "yaml", "ini", "prob"]
+        .iter()
+        .any(|extension| has_extension(file, extension));
     if owner::is_source(file) {
         Some("a source")
     } else if is_settings || file.ends_with(".timelimit") {

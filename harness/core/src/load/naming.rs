@@ -70,7 +70,7 @@ impl Naming {
 
     /// Whether the case's own name is a number, like Polygon's `01`.
     pub fn is_numbered(&self) -> bool {
-        self.case.rsplit('/').take(1).flat_map(str::bytes).all(|it| it.is_ascii_digit())
+        self.case.rsplit('/').take(1).flat_map(str::bytes).all(|byte| byte.is_ascii_digit())
     }
 }
 
@@ -144,9 +144,10 @@ pub fn read(relative: &Path, which: RoleWord) -> Option<Naming> {
 pub fn looks_like_test(relative: &Path) -> bool {
     let name = relative.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let Some((stem, extension)) = name.rsplit_once('.') else { return false };
-    let is_numbered = stem.ends_with(|it: char| it.is_ascii_digit());
-    let is_called_so = ["test", "sample", "example", "case"].iter().any(|it| stem.starts_with(it));
-    let has_role = of(Path::new(stem)).is_some_and(|it| it.role != Role::Bare);
+    let is_numbered = stem.ends_with(|letter: char| letter.is_ascii_digit());
+    let is_called_so =
+        ["test", "sample", "example", "case"].iter().any(|start| stem.starts_with(start));
+    let has_role = of(Path::new(stem)).is_some_and(|naming| naming.role != Role::Bare);
     (is_among(extension, TEXT_EXTENSIONS) && (is_numbered || is_called_so))
         || (is_among(extension, PACKED_EXTENSIONS) && has_role)
 }
@@ -184,10 +185,10 @@ pub fn answer_beside(relative: &Path, extension: &str) -> PathBuf {
     let is_twin = Some(&*path) != relative.parent();
     path.push(relative.file_name().unwrap_or_default());
     let mut name = relative.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    if path.extension().and_then(|it| it.to_str()).is_some_and(is_input) {
+    if path.extension().and_then(|extension| extension.to_str()).is_some_and(is_input) {
         path.set_extension(extension);
     } else if let Some(at) = ([RoleWord::LastWord, RoleWord::FirstWord].into_iter())
-        .find_map(|it| role_word(&name, it).filter(|at| is_input(&name[at.clone()])))
+        .find_map(|which| role_word(&name, which).filter(|at| is_input(&name[at.clone()])))
     {
         name.replace_range(at.clone(), &counterpart(&name[at]));
         path.set_file_name(name);
@@ -226,9 +227,9 @@ fn role_word(name: &str, which: RoleWord) -> Option<std::ops::Range<usize>> {
         (is_usaco && at.start == 0) || is_role_word(&name[at.clone()])
     };
     let (index, neighbour) = match which {
-        RoleWord::LastWord => ranges.iter().rposition(tells).map(|it| (it, it.saturating_sub(2))),
+        RoleWord::LastWord => ranges.iter().rposition(tells).map(|at| (at, at.saturating_sub(2))),
         RoleWord::FirstWord => {
-            ranges.iter().position(tells).map(|it| (it, (it + 2).min(ranges.len() - 1)))
+            ranges.iter().position(tells).map(|at| (at, (at + 2).min(ranges.len() - 1)))
         }
     }?;
     // `expected_output` is one word.

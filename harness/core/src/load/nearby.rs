@@ -75,8 +75,8 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         cph_files = cph::files_of_problem(home, owner.names());
     }
     let has_cph = !is_package && cph_files.first().is_some_and(|file| cph::has_tests(file));
-    folders.sort_by_cached_key(|it| (it.rank(&owner), it.level, it.path.clone()));
-    let best = folders.first().map(|it| it.rank(&owner));
+    folders.sort_by_cached_key(|folder| (folder.rank(&owner), folder.level, folder.path.clone()));
+    let best = folders.first().map(|folder| folder.rank(&owner));
     let is_main = |folder: &Folder| match folder.rank(&owner) {
         rank if Some(rank) != best || rank == Rank::OnlySaved => false,
         _ if has_cph && !is_cph_borrowed => folder.named_for.is_some(),
@@ -100,7 +100,7 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         all if all.windows(2).all(|pair| pair[0].level != pair[1].level) => Vec::new(),
         all => all.iter().map(|folder| shown(&folder.path)).collect(),
     };
-    unused.extend(archives.iter().chain(&cph_files).map(|it| also_in(it)));
+    unused.extend(archives.iter().chain(&cph_files).map(|place| also_in(place)));
     for mut folder in rest {
         let all = folder.found.cases.len();
         folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
@@ -124,7 +124,7 @@ fn save_location(home: &Path, owner: &Owner, chosen: &[Folder], has_cph: bool) -
         },
         None => {
             let has_others =
-                pairs::find(&new, Depth::Everything).is_ok_and(|it| !it.cases.is_empty());
+                pairs::find(&new, Depth::Everything).is_ok_and(|found| !found.cases.is_empty());
             SaveLocation { prefix: owner.prefix(&[], has_others), folder: new }
         }
     }
@@ -191,11 +191,11 @@ impl Survey {
             folders[known..].iter_mut().for_each(|folder| folder.level = level);
         }
         let has_place = |name: &str| {
-            let is_its = |it: &Folder| it.named_for.as_deref() == Some(name);
-            folders.iter().any(|it| is_its(it) && !it.found.cases.is_empty())
+            let is_its = |folder: &Folder| folder.named_for.as_deref() == Some(name);
+            folders.iter().any(|folder| is_its(folder) && !folder.found.cases.is_empty())
         };
-        let shared = folders.iter().filter(|it| it.named_for.is_none());
-        owner.settle(has_place, &shared.flat_map(|it| &it.found.cases).collect::<Vec<_>>());
+        let shared = folders.iter().filter(|folder| folder.named_for.is_none());
+        owner.settle(has_place, &shared.flat_map(|folder| &folder.found.cases).collect::<Vec<_>>());
         for mut folder in folders {
             if folder.named_for.is_none() {
                 let others = owner.take_others(&mut folder.found.cases);
@@ -206,7 +206,8 @@ impl Survey {
                 self.unused.extend(others_warning(&folder.path, &others).filter(|_| is_told));
             }
             if folder.found.cases.is_empty() {
-                let describe = |(path, it): (PathBuf, String)| format!("{} {it}", path.display());
+                let describe =
+                    |(path, remark): (PathBuf, String)| format!("{} {remark}", path.display());
                 self.unused.extend(folder.found.warnings.into_iter().map(describe));
             } else {
                 self.folders.push(folder);
@@ -252,7 +253,7 @@ impl Survey {
 }
 
 fn has_own_folder(folders: &[Folder], whole: &Folder) -> bool {
-    folders.iter().any(|it| it.named_for.is_some() && it.path.starts_with(&whole.path))
+    folders.iter().any(|folder| folder.named_for.is_some() && folder.path.starts_with(&whole.path))
 }
 
 /// With a source among them, they are another problem's.

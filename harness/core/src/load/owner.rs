@@ -73,10 +73,11 @@ impl Owner {
     /// Settles on the longest name that has a place of its own, or one of these cases.
     pub fn settle(&mut self, has_place: impl Fn(&str) -> bool, cases: &[&Case]) {
         let has_case = |(index, name): (usize, &String)| {
-            let first_attempt = self.names[index + 1..].iter().find(|it| self.stems.contains(*it));
+            let first_attempt =
+                self.names[index + 1..].iter().find(|name| self.stems.contains(*name));
             // Beside `a.py`, `a2.in` is its second test, and says nothing of `a2.py`.
             let rest = first_attempt.and_then(|it| name.strip_prefix(it));
-            let is_counted = rest.is_some_and(|it| !it.contains(char::is_alphabetic));
+            let is_counted = rest.is_some_and(|rest| !rest.contains(char::is_alphabetic));
             let is_sure = index == 0 || self.stems.contains(name);
             let tells = |case: &&Case| {
                 let saver = Saver::of(&case.name);
@@ -87,9 +88,11 @@ impl Owner {
             !is_counted && cases.iter().any(tells)
         };
         let mut names = self.names.iter().enumerate();
-        if let Some(index) = names.position(|it| has_place(it.1) || has_case(it)) {
+        if let Some(index) =
+            names.position(|candidate| has_place(candidate.1) || has_case(candidate))
+        {
             self.name = self.names[index].clone();
-            let shorter = self.names[index + 1..].iter().filter(|it| self.stems.contains(*it));
+            let shorter = self.names[index + 1..].iter().filter(|name| self.stems.contains(*name));
             self.others.extend(shorter.cloned());
         }
     }
@@ -102,7 +105,8 @@ impl Owner {
         });
         let given = cases.iter().filter(|case| Saver::of(&case.name).is_none());
         let has_given_own = given.clone().any(|case| self.owns(case));
-        let claimants: HashSet<Option<String>> = given.map(|it| self.other_problem(it)).collect();
+        let claimants: HashSet<Option<String>> =
+            given.map(|case| self.other_problem(case)).collect();
         let are_letters = claimants.iter().flatten().all(|name| is_letter(name));
         let is_contest = !claimants.contains(&None)
             && if are_letters {
@@ -138,7 +142,8 @@ impl Owner {
     /// Whether a folder beside the solution has the name of another problem.
     pub fn is_others_place(&self, name: &str) -> bool {
         (self.has_letter() && is_letter(name))
-            || starts(name).any(|it| self.others.contains(it) && folders::is_named_for(name, it))
+            || starts(name)
+                .any(|start| self.others.contains(start) && folders::is_named_for(name, start))
     }
 
     fn has_letter(&self) -> bool {
@@ -174,7 +179,8 @@ pub fn is_source(file: &Path) -> bool {
 }
 
 pub fn is_program_source(file: &Path) -> bool {
-    file.extension().is_some_and(|it| SOURCE_EXTENSIONS.iter().any(|known| it == *known))
+    file.extension()
+        .is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|known| extension == *known))
 }
 
 fn problem_stem((name, _): (String, std::path::PathBuf)) -> Option<String> {
@@ -188,11 +194,11 @@ fn problem_stem((name, _): (String, std::path::PathBuf)) -> Option<String> {
 fn problem_names(stem: &str, stems: &HashSet<String>) -> Vec<String> {
     let mut names = vec![stem.to_owned()];
     let after_mark = stem.split_once(['_', '-', '.']).filter(|(mark, _)| is_attempt(mark));
-    let core = after_mark.map(|it| it.1).filter(|rest| !is_attempt(rest));
+    let core = after_mark.map(|parts| parts.1).filter(|rest| !is_attempt(rest));
     names.extend(core.map(String::from));
     let core = core.unwrap_or(stem);
     for name in starts(core).rev().filter(|name| name.len() < core.len()) {
-        let is_id = is_letter(name) || name.contains(|it: char| it.is_ascii_digit());
+        let is_id = is_letter(name) || name.contains(|letter: char| letter.is_ascii_digit());
         let is_likely = is_id || stems.contains(name) || is_attempt(&core[name.len()..]);
         if is_likely && is_named_for(core, name) && !folders::is_usual(Path::new(name)) {
             names.push(name.into());
@@ -215,7 +221,9 @@ fn is_attempt(words: &str) -> bool {
     let is_known = |word: &str| ATTEMPT_WORDS.split_whitespace().any(|known| known == word);
     let is_number = words.len() >= SHORTEST_PROBLEM_NUMBER && words.parse::<u64>().is_ok();
     !is_number
-        && words.split(|it: char| !it.is_alphabetic()).all(|it| it.is_empty() || is_known(it))
+        && words
+            .split(|letter: char| !letter.is_alphabetic())
+            .all(|word| word.is_empty() || is_known(word))
 }
 
 fn is_letter(name: &str) -> bool {

@@ -60,22 +60,26 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
             None => {}
         }
     }
-    let has_ans = files.iter().any(|it| it.relative.extension().is_some_and(|it| it == "ans"));
+    let has_ans = files
+        .iter()
+        .any(|file| file.relative.extension().is_some_and(|extension| extension == "ans"));
     let answer_extension = if has_ans { "ans" } else { "out" };
     let groups = group(files);
     let mut paths = Vec::new();
     for group in groups.values() {
         for (input, answer) in pair_up(group, folder, &mut found) {
             let vacancy = || {
-                let [usual, other] = [answer_extension, "ans"]
-                    .map(|it| within(folder, naming::answer_beside(&input.relative, it)));
+                let [usual, other] = [answer_extension, "ans"].map(|extension| {
+                    within(folder, naming::answer_beside(&input.relative, extension))
+                });
                 Answer::Missing(if usual.exists() { other } else { usual })
             };
             found.cases.push(Case {
                 case_settings: std::sync::Arc::default(),
                 name: text::escape(&input.naming.case),
                 input: within(folder, &input.relative),
-                answer: answer.map_or_else(vacancy, |it| Answer::In(within(folder, &it.relative))),
+                answer: answer
+                    .map_or_else(vacancy, |answer| Answer::In(within(folder, &answer.relative))),
             });
             paths.push(&input.relative);
         }
@@ -88,7 +92,8 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
 /// Whether a file, which need not exist, would be an input or the answer to one.
 pub fn is_of_a_case(file: &Path) -> bool {
     let folder = folder_of(file);
-    let is_twin = folder.file_name().is_some_and(|it| naming::is_role_word(&it.to_string_lossy()));
+    let is_twin =
+        folder.file_name().is_some_and(|part| naming::is_role_word(&part.to_string_lossy()));
     let root = if is_twin { folder_of(folder) } else { folder };
     let relative = file.strip_prefix(root).unwrap_or(file);
     let Some(own) = naming::of(relative) else { return false };
@@ -97,7 +102,7 @@ pub fn is_of_a_case(file: &Path) -> bool {
     };
     let files = list(root, Depth::Beside, &mut Found::default()).unwrap_or_default();
     (own.role == Role::Input && file.exists())
-        || files.iter().filter_map(|it| naming::of(it)).any(is_partner)
+        || files.iter().filter_map(|file| naming::of(file)).any(is_partner)
 }
 
 /// Of several words that could tell a file's role, the last does, unless only the first gives it a
@@ -107,15 +112,15 @@ fn group(files: Vec<File>) -> Groups {
         let mut groups = Groups::new();
         for file in files {
             let chunks = file.relative.as_os_str().as_encoded_bytes().utf8_chunks();
-            let odd_bytes = chunks.flat_map(|it| it.invalid()).copied().collect();
+            let odd_bytes = chunks.flat_map(|chunk| chunk.invalid()).copied().collect();
             let key = (file.naming.key.clone(), file.naming.style, odd_bytes);
             groups.entry(key).or_default().push(file);
         }
         groups
     };
     let is_pair = |files: &[File]| {
-        files.iter().any(|it| it.naming.is_answer())
-            && !files.iter().all(|it| it.naming.is_answer())
+        files.iter().any(|file| file.naming.is_answer())
+            && !files.iter().all(|file| file.naming.is_answer())
     };
     let (mut paired, mut single) = (Vec::new(), Vec::new());
     for files in by_key(files).into_values() {
@@ -169,7 +174,7 @@ fn list(folder: &Path, depth: Depth, found: &mut Found) -> Result<Vec<PathBuf>> 
                     }
                     Some((path, relative)) if path.is_symlink() && !path.exists() => {
                         let is_hidden =
-                            relative.iter().any(|it| it.as_encoded_bytes().starts_with(b"."));
+                            relative.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
                         files.extend((!is_hidden).then(|| relative.to_owned()));
                     }
                     _ => return Err(error).context("cannot list the tests"),
@@ -198,7 +203,7 @@ fn pair_up<'a>(
         inputs.extend(group.iter().filter(|file| file.naming.role == Role::Bare).filter(is_input));
     }
     answers.sort_by_key(|answer| rank(answer));
-    let mut pairs: Vec<(&File, Option<&File>)> = inputs.iter().map(|&it| (it, None)).collect();
+    let mut pairs: Vec<(&File, Option<&File>)> = inputs.iter().map(|&file| (file, None)).collect();
     let is_twin = |input: &File, answer: &File| {
         input.naming.style == Style::Folder
             && input.relative.file_name() == answer.relative.file_name()
@@ -208,10 +213,12 @@ fn pair_up<'a>(
             || (answer.case == input.case && answer.is_spelled_out == input.is_spelled_out)
     };
     for (input, partner) in pairs.iter_mut().filter(|_| inputs.len() > 1) {
-        *partner = answers.iter().position(|it| is_twin(input, it)).map(|at| answers.remove(at));
+        *partner =
+            answers.iter().position(|answer| is_twin(input, answer)).map(|at| answers.remove(at));
     }
     for (input, partner) in pairs.iter_mut().filter(|pair| pair.1.is_none()) {
-        *partner = answers.iter().position(|it| is_alike(input, it)).map(|at| answers.remove(at));
+        *partner =
+            answers.iter().position(|answer| is_alike(input, answer)).map(|at| answers.remove(at));
     }
     for spare in answers {
         let complaint = match pairs[..] {

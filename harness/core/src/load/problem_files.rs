@@ -40,9 +40,9 @@ pub fn find(folder: &Path, problem: &mut Problem) {
     problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
     if problem.solutions.references.is_empty() {
         let programs = programs_in(folder, REFERENCE_START);
-        let best = programs.iter().map(|it| rank(it)).min();
+        let best = programs.iter().map(|program| rank(program)).min();
         problem.solutions.references =
-            programs.into_iter().filter(|it| Some(rank(it)) == best).collect();
+            programs.into_iter().filter(|program| Some(rank(program)) == best).collect();
     }
 }
 
@@ -67,11 +67,11 @@ pub fn programs_in(folder: &Path, start: &str) -> Vec<PathBuf> {
             && file.extension().is_some()
             && !has_extension_among(file, NO_PROGRAMS)
     };
-    let mut files: Vec<PathBuf> = entries(folder).filter(is_program).map(|it| it.1).collect();
+    let mut files: Vec<PathBuf> = entries(folder).filter(is_program).map(|named| named.1).collect();
     files.sort();
     files
 }
 
 fn has_extension_among(file: &Path, extensions: &str) -> bool {
-    extensions.split(' ').any(|it| super::has_extension(file, it))
+    extensions.split(' ').any(|extension| super::has_extension(file, extension))
 }

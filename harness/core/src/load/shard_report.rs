@@ -67,7 +67,10 @@ fn parse(bytes: &[u8]) -> Result<Record> {
     let is_sound = record.shard.is_valid()
         && (record.shard.index, record.shard.count) == (shard.index, shard.count)
         && record.elapsed < LONGEST
-        && record.validations.iter().all(|it| it.invalid.len() <= it.checked)
+        && record
+            .validations
+            .iter()
+            .all(|validation| validation.invalid.len() <= validation.checked)
         && judged.clone().all(|(_, result)| is_plausible(result))
         && (judged.map(|(name, result)| (name, result.verdict.code())))
             .eq(shown.map(|case| (&*case.name, &*case.verdict)));
@@ -83,6 +86,9 @@ fn is_plausible(result: &CaseResult) -> bool {
     };
     let excerpts = [&result.input, &result.output, &result.answer].into_iter().flatten();
     result.usage.wall.max(result.usage.cpu) < LONGEST
-        && excerpts.chain([&result.stderr]).all(|it| it.hidden < MOST_BYTES_OR_LINES)
-        && result.mismatch.iter().all(|it| is_placed(&it.expected) && is_placed(&it.actual))
+        && excerpts.chain([&result.stderr]).all(|excerpt| excerpt.hidden < MOST_BYTES_OR_LINES)
+        && result
+            .mismatch
+            .iter()
+            .all(|mismatch| is_placed(&mismatch.expected) && is_placed(&mismatch.actual))
 }

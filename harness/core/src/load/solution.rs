@@ -24,8 +24,8 @@ pub fn tests_near(solution: Option<&Path>, flags: &Layer, sink: &mut dyn Sink) -
         choice.rivals.join(" and in ")
     );
     warn_of(&choice.unused, sink);
-    let places = choice.packed.iter().chain(choice.folders.iter().map(|it| &it.path));
-    let places: Vec<String> = places.map(|it| nearby::shown(it)).collect();
+    let places = choice.packed.iter().chain(choice.folders.iter().map(|folder| &folder.path));
+    let places: Vec<String> = places.map(|place| nearby::shown(place)).collect();
     let mut loaded =
         problem(&id_of(solution, home)?, Vec::new(), |problem| read(choice, home, problem, sink));
     let Ok(problem) = &mut loaded else { return Ok(loaded) };
@@ -73,7 +73,7 @@ pub fn settings_near(solution: &Path) -> Result<Layer> {
 pub fn test_files(solution: &Path) -> Vec<PathBuf> {
     let choice = nearby::choose(folder_of(solution), Some(solution)).into_iter();
     let files = choice.flat_map(|choice| {
-        let cases = choice.folders.into_iter().flat_map(|it| it.found.cases);
+        let cases = choice.folders.into_iter().flat_map(|folder| folder.found.cases);
         choice.packed.into_iter().chain(cases.map(|case| case.input))
     });
     files.flat_map(|file| file.canonicalize()).collect()
@@ -85,14 +85,15 @@ fn home_of(solution: Option<&Path>) -> &Path {
 
 /// The folders in which the problem's settings may lie, the most telling first.
 fn setting_folders(choice: &Choice, home: &Path) -> Vec<PathBuf> {
-    let main = choice.folders.first().map(|it| &it.path);
-    let above = main.into_iter().flat_map(|it| folders::above_tests(it));
+    let main = choice.folders.first().map(|folder| &folder.path);
+    let above = main.into_iter().flat_map(|folder| folders::above_tests(folder));
     let homes = folders::homes(home);
     // Only a link leads the search out of the solution's own folders.
-    let top = homes.last().and_then(|it| it.canonicalize().ok()).unwrap_or_default();
+    let top = homes.last().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
     let is_linked = main.is_some_and(|main| main.is_symlink());
-    let is_inside =
-        |it: &PathBuf| is_linked || it.canonicalize().is_ok_and(|it| it.starts_with(&top));
+    let is_inside = |folder: &PathBuf| {
+        is_linked || folder.canonicalize().is_ok_and(|own| own.starts_with(&top))
+    };
     main.cloned().into_iter().chain(above.filter(is_inside)).chain(homes).collect()
 }
 
@@ -152,6 +153,6 @@ fn id_of(solution: Option<&Path>, home: &Path) -> Result<String> {
     let real_home = home.canonicalize().with_context(|| home.display().to_string())?;
     let stem = solution.and_then(Path::file_stem);
     let folder = real_home.iter().skip(1).filter(|name| *name != "src").last();
-    let id = stem.filter(|it| !it.eq_ignore_ascii_case("main")).or(folder).or(stem);
+    let id = stem.filter(|stem| !stem.eq_ignore_ascii_case("main")).or(folder).or(stem);
     Ok(id.unwrap_or_default().to_string_lossy().into())
 }

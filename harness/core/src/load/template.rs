@@ -31,7 +31,7 @@ pub struct SolutionTemplate {
 impl SolutionTemplate {
     /// For solutions in or below `folder`, which need not exist yet.
     pub fn choose(folder: &Path, language: Option<&str>, sink: &mut dyn Sink) -> Result<Self> {
-        let existing = folder.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
+        let existing = folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let config = config::for_folder(existing, sink)?;
         let language = match language {
             Some(name) => config::language_named(&config, name).context("--language")?,
@@ -40,7 +40,8 @@ impl SolutionTemplate {
         };
         let id = &language.id;
         let built_in = toml::from_str::<BTreeMap<String, BuiltIn>>(BUILT_IN)?.remove(id);
-        let (usual_extension, usual_text) = built_in.map(|it| (it.extension, it.text)).unzip();
+        let (usual_extension, usual_text) =
+            built_in.map(|template| (template.extension, template.text)).unzip();
         let text = match &language.template {
             Some(template) => read(template).with_context(|| format!("language.{id}.template"))?,
             None => usual_text.map(String::into_bytes).with_context(|| {
@@ -48,11 +49,13 @@ impl SolutionTemplate {
             })?,
         };
         // The template's own extension, if the language has several.
-        let own = language.template.as_ref().and_then(|it| it.file.extension()?.to_str());
-        let known = language.extensions.iter().find(|it| Some(it.as_str()) == own);
+        let own =
+            language.template.as_ref().and_then(|template| template.file.extension()?.to_str());
+        let known = language.extensions.iter().find(|extension| Some(extension.as_str()) == own);
         let extension = known.or(language.extensions.first()).cloned().or(usual_extension);
-        let extension =
-            extension.filter(|it| !it.is_empty() && !it.contains('/')).with_context(|| {
+        let extension = extension
+            .filter(|extension| !extension.is_empty() && !extension.contains('/'))
+            .with_context(|| {
                 format!("language.{id}.extensions has no extension that the new file can use")
             })?;
         Ok(Self { language: id.clone(), extension, text, config })

@@ -27,7 +27,7 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`".
 fn explain(message: &str) -> String {
     let unknown =
-        message.strip_prefix("unknown field `").and_then(|it| it.rsplit_once("`, expected"));
+        message.strip_prefix("unknown field `").and_then(|text| text.rsplit_once("`, expected"));
     let Some((key, expected)) = unknown else {
         return message.replace("missing field", "missing key");
     };

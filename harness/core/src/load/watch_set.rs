@@ -1,4 +1,6 @@
 //! The files whose change makes a run out of date.
+//!
+//! They are known from the arguments, the loaded problems and what the builds read.
 
 use std::collections::BTreeSet;
 use std::path::{self, Path, PathBuf};
@@ -54,7 +56,7 @@ impl WatchSet {
         } else {
             self.add_home(folder_of(path), Some(path));
         }
-        for file in config::files_for(folder_of(path)).iter().filter(|it| it.exists()) {
+        for file in config::files_for(folder_of(path)).iter().filter(|file| file.exists()) {
             self.add_file(file);
         }
     }
@@ -62,8 +64,8 @@ impl WatchSet {
     /// Of a file in a folder that is yet to be made, that folder is all that can be watched for.
     pub fn add_file(&mut self, file: &Path) {
         let Ok(file) = path::absolute(file) else { return };
-        let reachable = file.ancestors().find(|it| folder_of(it).is_dir()).unwrap_or(&file);
-        let names: Vec<PathBuf> = real_names(reachable).filter(|it| !self.is_own(it)).collect();
+        let reachable = file.ancestors().find(|path| folder_of(path).is_dir()).unwrap_or(&file);
+        let names: Vec<PathBuf> = real_names(reachable).filter(|path| !self.is_own(path)).collect();
         self.files.extend(names);
     }
 
@@ -81,7 +83,7 @@ impl WatchSet {
         let files = settings.checking.programs().chain(&problem.spec).chain(&problem.manifest);
         files.for_each(|file| self.add_file(file));
         let workspace = problem.solutions.solver.as_ref().and_then(|_| Workspace::find());
-        if let Some(root) = workspace.and_then(|it| it.absolute_root().ok()) {
+        if let Some(root) = workspace.and_then(|workspace| workspace.absolute_root().ok()) {
             self.add_file(&root.join("problems").join(&problem.id).join(manifest::FILE_NAME));
             self.test_folders.insert(root.join("fixtures").join(&problem.id));
             if *solution == Solution::Solver {
@@ -95,34 +97,42 @@ impl WatchSet {
     pub fn add_command(&mut self, line: &str) {
         self.add_home(Path::new("."), None);
         let words = shlex::split(line).unwrap_or_default();
-        words.iter().map(Path::new).filter(|it| it.is_file()).for_each(|it| self.add_file(it));
+        words
+            .iter()
+            .map(Path::new)
+            .filter(|path| path.is_file())
+            .for_each(|path| self.add_file(path));
     }
 
     fn add_home(&mut self, folder: &Path, solution: Option<&Path>) {
         let names = Owner::new(folder, solution).names().to_vec();
-        let real = folders::homes(folder).into_iter().flat_map(|it| it.canonicalize());
+        let real = folders::homes(folder).into_iter().flat_map(|folder| folder.canonicalize());
         self.homes.extend(real.map(|folder| Home { folder, names: names.clone() }));
     }
 
     /// By folder, as there may be too many to resolve each between a save and its first verdict.
     fn add_cases(&mut self, problem: &Problem) {
         let mut folders = BTreeSet::new();
-        for file in problem.tests.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]) {
-            let Some(file) = file.filter(|it| !problem.is_unpacked(it)) else { continue };
+        for file in
+            problem.tests.cases.iter().flat_map(|case| [Some(&*case.input), case.answer.file()])
+        {
+            let Some(file) = file.filter(|file| !problem.is_unpacked(file)) else { continue };
             folders.insert(folder_of(file).as_os_str());
             if file.is_symlink() {
                 self.add_file(file);
             }
         }
-        self.case_folders.extend(folders.iter().flat_map(|it| Path::new(it).canonicalize()));
-        let whole = problem.tests.save_location.iter().flat_map(|it| it.folder.canonicalize());
+        self.case_folders
+            .extend(folders.iter().flat_map(|folder| Path::new(folder).canonicalize()));
+        let whole =
+            problem.tests.save_location.iter().flat_map(|location| location.folder.canonicalize());
         let is_home = |folder: &PathBuf| self.homes.iter().any(|home| home.folder == *folder);
-        self.test_folders.extend(whole.filter(|it| !is_home(it)));
+        self.test_folders.extend(whole.filter(|folder| !is_home(folder)));
     }
 
     /// A file is watched through its folder, as an editor may replace it.
     pub fn folders_of_files(&self) -> BTreeSet<PathBuf> {
-        self.files.iter().map(|it| folder_of(it).into()).collect()
+        self.files.iter().map(|file| folder_of(file).into()).collect()
     }
 
     /// All the folders to watch.
@@ -132,12 +142,14 @@ impl WatchSet {
         let mut roots: BTreeSet<PathBuf> = self.trees.union(&self.test_folders).cloned().collect();
         for home in &self.homes {
             folders.insert(home.folder.clone());
-            let beside = home.folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
-            roots.extend(beside.filter(|it| home.may_keep_tests_in(it)));
+            let beside =
+                home.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            roots.extend(beside.filter(|place| home.may_keep_tests_in(place)));
         }
         for root in roots {
-            let is_wanted =
-                |it: &DirEntry| it.file_type().is_dir() && !is_temporary(it.file_name().as_ref());
+            let is_wanted = |entry: &DirEntry| {
+                entry.file_type().is_dir() && !is_temporary(entry.file_name().as_ref())
+            };
             let inner = WalkDir::new(&root).min_depth(1).into_iter().filter_entry(is_wanted);
             folders.extend(inner.flatten().take(MOST_FOLDERS_IN_A_TREE).map(DirEntry::into_path));
             folders.extend([folder_of(&root).into(), root]);
@@ -148,7 +160,7 @@ impl WatchSet {
     pub fn include(&self, path: &Path) -> bool {
         let name = Path::new(path.file_name().unwrap_or_default());
         let inside =
-            |folder: &PathBuf| path.strip_prefix(folder).ok().filter(|it| !is_temporary(it));
+            |folder: &PathBuf| path.strip_prefix(folder).ok().filter(|path| !is_temporary(path));
         let is_case = || {
             // The folder's name may tell the role, as in `in/1.txt`.
             let folder = Path::new(folder_of(path).file_name().unwrap_or_default());
@@ -165,7 +177,7 @@ impl WatchSet {
     }
 
     fn is_own(&self, path: &Path) -> bool {
-        path.ancestors().any(|it| self.own.contains(it))
+        path.ancestors().any(|path| self.own.contains(path))
     }
 }
 
@@ -187,13 +199,13 @@ impl Home {
 
     fn has_test(&self, path: &Path) -> bool {
         let Ok(relative) = path.strip_prefix(&self.folder) else { return false };
-        let Some(first) = relative.iter().next().map(|it| self.folder.join(it)) else {
+        let Some(first) = relative.iter().next().map(|name| self.folder.join(name)) else {
             return false;
         };
         if first == path {
             self.may_keep_tests_in(path) || (!is_temporary(relative) && is_test(path, relative))
         } else {
-            let is_cph = path.extension().is_some_and(|it| it == "prob");
+            let is_cph = path.extension().is_some_and(|extension| extension == "prob");
             self.may_keep_tests_in(&first)
                 && (is_cph || (!is_temporary(relative) && is_of_tests(path, relative)))
         }
@@ -208,7 +220,8 @@ fn is_of_tests(path: &Path, relative: &Path) -> bool {
 fn is_test(path: &Path, relative: &Path) -> bool {
     let is_named = naming::of(relative).is_some_and(|naming| {
         // Any name with no extension is bare, those of temporary files too.
-        let has_answer = || ["a", "ans", "out"].iter().any(|it| path.with_extension(it).exists());
+        let has_answer =
+            || ["a", "ans", "out"].iter().any(|extension| path.with_extension(extension).exists());
         naming.role != Role::Bare || naming.is_numbered() || has_answer()
     });
     // A linker makes `a.out` empty, and only then a program.

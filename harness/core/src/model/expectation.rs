@@ -118,12 +118,15 @@ impl Rule {
                 result.verdict
             ));
         }
-        if !self.required.is_empty() && !cases().any(|(_, it)| self.required.contains(&it.verdict))
+        if !self.required.is_empty()
+            && !cases().any(|(_, result)| self.required.contains(&result.verdict))
         {
             return Some(format!("expected {}{place}", either(&self.required)));
         }
         let says = |text: &str| {
-            cases().any(|(_, it)| it.message.as_ref().is_some_and(|it| it.contains(text)))
+            cases().any(|(_, result)| {
+                result.message.as_ref().is_some_and(|result| result.contains(text))
+            })
         };
         if let Some(text) = self.message.as_ref().filter(|text| !says(text)) {
             return Some(format!("expected the message `{text}`{place}"));
@@ -132,8 +135,10 @@ impl Rule {
             self.scope.as_ref().is_none_or(|(name, _)| *name == group.name)
         };
         let group = evidence.scores.iter().find(is_scored);
-        let (score, most) = (group.and_then(|it| it.score), group.and_then(|it| it.most));
-        if self.is_partial && !score.is_some_and(|it| it > 0.0 && most.is_none_or(|most| it < most))
+        let (score, most) =
+            (group.and_then(|group| group.score), group.and_then(|group| group.most));
+        if self.is_partial
+            && !score.is_some_and(|score| score > 0.0 && most.is_none_or(|most| score < most))
         {
             return Some("expected a partial score".into());
         }

@@ -121,8 +121,9 @@ impl Outcome {
             // What does not compile has earned nothing, which is a score too.
             let nothing = CaseResult::new(Verdict::CompileError, None);
             let is_broken = outcome.verdict() == Verdict::CompileError;
-            let results =
-                outcome.cases().map(|(name, it)| (name, if is_broken { &nothing } else { it }));
+            let results = outcome
+                .cases()
+                .map(|(name, result)| (name, if is_broken { &nothing } else { result }));
             outcome.scores = scoring.scores(&results.collect());
         }
         outcome.breach = outcome.entry.expected().and_then(|expected| {
@@ -200,7 +201,8 @@ impl Outcome {
     }
 
     pub fn passed_cases(&self) -> usize {
-        self.count(Verdict::Accepted) + self.results.iter().filter(|it| it.is_blessed).count()
+        self.count(Verdict::Accepted)
+            + self.results.iter().filter(|result| result.is_blessed).count()
     }
 
     /// The highest figure of each kind over all cases.

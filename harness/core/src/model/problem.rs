@@ -131,7 +131,7 @@ impl Problem {
 
     pub fn reference(&self) -> Result<Option<&Path>> {
         let names: Vec<_> =
-            self.solutions.references.iter().map(|it| it.display().to_string()).collect();
+            self.solutions.references.iter().map(|file| file.display().to_string()).collect();
         ensure!(
             names.len() < 2,
             "the reference could be {}; choose with --reference FILE, or with `reference` in \

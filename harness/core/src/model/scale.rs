@@ -107,7 +107,10 @@ pub enum Prediction {
 impl Scaling {
     /// The series to blame: a failure that was seen beats one that is predicted.
     pub fn failing_series(&self) -> Option<&Series> {
-        let seen = self.series.iter().filter_map(|it| Some((it.failure.as_ref()?.0.items, it)));
+        let seen = self
+            .series
+            .iter()
+            .filter_map(|series| Some((series.failure.as_ref()?.0.items, series)));
         let is_doomed =
             |series: &&Series| matches!(series.forecast.prediction, Prediction::Fails(_));
         let seconds = |series: &Series| series.forecast.seconds.unwrap_or(0.0);

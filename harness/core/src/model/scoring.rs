@@ -114,8 +114,8 @@ impl Group {
         let required = scores.iter().filter(|earlier| self.requires.contains(&earlier.name));
         let is_decidable = required.clone().all(|earlier| earlier.score.is_some());
         let blocked_by = required
-            .filter(|it| it.score.is_some() && !it.has_passed)
-            .map(|it| it.name.clone())
+            .filter(|group| group.score.is_some() && !group.has_passed)
+            .map(|group| group.name.clone())
             .next();
         let own = scores.len();
         scores.push(GroupScore {
@@ -149,15 +149,18 @@ impl Group {
             };
         let points =
             marks.iter().map(|mark| mark.0).collect::<Option<Vec<f64>>>().filter(|_| is_decidable);
-        let score =
-            if is_blocked { Some(0.0) } else { points.map(|it| self.aggregate(&it, has_passed)) };
+        let score = if is_blocked {
+            Some(0.0)
+        } else {
+            points.map(|points| self.aggregate(&points, has_passed))
+        };
         (scores[own].score, scores[own].has_passed) = (score, has_passed);
         (score, has_passed)
     }
 
     fn mark(&self, result: Option<&CaseResult>, points: f64) -> (Option<f64>, bool) {
-        let is_judged = |it: &&CaseResult| {
-            !matches!(it.verdict, Verdict::Skipped | Verdict::Unchecked | Verdict::JudgeError)
+        let is_judged = |result: &&CaseResult| {
+            !matches!(result.verdict, Verdict::Skipped | Verdict::Unchecked | Verdict::JudgeError)
         };
         let Some(result) = result.filter(is_judged) else { return (None, false) };
         let has_passed = result.verdict == Verdict::Accepted;

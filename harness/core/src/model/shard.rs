@@ -1,4 +1,7 @@
 //! One part of a run that is spread over several machines, and what it hands to `merge`.
+//!
+//! A shard's JSON carries a record: a fingerprint of the whole run, each entry's groups and
+//! expectation, and its own results. `merge` rebuilds the outcomes with the code of a whole run.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -149,8 +152,8 @@ impl EntryRecord {
 
     /// An entry that can be reported, but not run.
     pub fn entry(&self, error: Option<SetupError>) -> Entry {
-        let case = |it: &CaseRecord| {
-            Case::new(it.name.clone(), it.input.clone(), Answer::Missing(PathBuf::new()))
+        let case = |case: &CaseRecord| {
+            Case::new(case.name.clone(), case.input.clone(), Answer::Missing(PathBuf::new()))
         };
         let (scoring, unsupported) = (self.scoring.clone(), self.unsupported.clone());
         let problem = Problem {

@@ -104,7 +104,7 @@ impl<'a> Target<'a> {
         };
         let id = name.to_string_lossy().into_owned();
         let is_id = !name.exists() && !id.contains(['.', '/']);
-        if let Some(workspace) = workspace.filter(|it| is_id || it.has_problem(&id)) {
+        if let Some(workspace) = workspace.filter(|workspace| is_id || workspace.has_problem(&id)) {
             return Ok(Self::Problem(workspace, id));
         }
         ensure!(!load::is_archive(name), "cannot write into {id}; unpack it");

@@ -41,11 +41,14 @@ pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<()>
         }
         has_stopped |= first.fail_fast && error.is_some();
         // Each shard has looked inside its own first failure.
-        let later_failures = results.iter_mut().filter(|it| it.verdict.is_failure()).skip(1);
+        let later_failures =
+            results.iter_mut().filter(|result| result.verdict.is_failure()).skip(1);
         later_failures.for_each(|result| result.failing_case = None);
         outcomes.push(Outcome::new(entry.entry(error.cloned()), results, allowances));
     }
-    sink.emit(Event::Judging(&outcomes.iter().map(|it| it.entry.clone()).collect::<Vec<_>>()));
+    sink.emit(Event::Judging(
+        &outcomes.iter().map(|outcome| outcome.entry.clone()).collect::<Vec<_>>(),
+    ));
     for outcome in &outcomes {
         sink.emit(Event::EntryJudged(outcome));
     }
@@ -58,7 +61,8 @@ pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<()>
 
 fn ensure_one_whole_run(shards: &[(String, Record)]) -> Result<()> {
     let (first_file, first) = shards.first().context("there is no report to merge")?;
-    let sizes = |it: &Record| it.entries.iter().map(|it| it.cases.len()).collect::<Vec<_>>();
+    let sizes =
+        |record: &Record| record.entries.iter().map(|entry| entry.cases.len()).collect::<Vec<_>>();
     for (file, other) in shards {
         let (ours, theirs) = (&first.fingerprint, &other.fingerprint);
         let differences = [
@@ -73,10 +77,11 @@ fn ensure_one_whole_run(shards: &[(String, Record)]) -> Result<()> {
         }
     }
     for (index, entry) in first.entries.iter().enumerate() {
-        let mut built =
-            shards.iter().filter_map(|(file, it)| Some((file, it.entries[index].code.as_ref()?)));
+        let mut built = shards
+            .iter()
+            .filter_map(|(file, record)| Some((file, record.entries[index].code.as_ref()?)));
         if let Some((file, code)) = built.next()
-            && let Some((other, _)) = built.find(|it| it.1 != code)
+            && let Some((other, _)) = built.find(|other| other.1 != code)
         {
             bail!(
                 "{file} and {other} are not shards of one run: they ran different code for {}; a \
@@ -85,11 +90,14 @@ fn ensure_one_whole_run(shards: &[(String, Record)]) -> Result<()> {
             );
         }
     }
-    if let Some(pair) = shards.windows(2).find(|it| it[0].1.shard.index == it[1].1.shard.index) {
+    if let Some(pair) =
+        shards.windows(2).find(|pair| pair[0].1.shard.index == pair[1].1.shard.index)
+    {
         bail!("shard {} is repeated: {} and {}", pair[0].1.shard, pair[0].0, pair[1].0);
     }
     let count = first.shard.count;
-    let missing = (1..=count).filter(|&index| shards.iter().all(|it| it.1.shard.index != index));
+    let missing =
+        (1..=count).filter(|&index| shards.iter().all(|shard| shard.1.shard.index != index));
     let missing: Vec<String> = missing.map(|index| format!("{index}/{count}")).collect();
     ensure!(missing.is_empty(), "the report is missing for shard {}", missing.join(", "));
     Ok(())

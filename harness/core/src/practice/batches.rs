@@ -26,10 +26,11 @@ impl Batches {
     pub fn count(&mut self, batch: Option<Batch>) -> &mut Progress {
         let batch = batch.unwrap_or(Batch { id: String::new(), size: 1 });
         let deadline = Instant::now() + LONGEST_PAUSE;
-        let index = self.open.iter().position(|it| it.batch.id == batch.id).unwrap_or_else(|| {
-            self.open.push(Progress { batch, arrived: 0, folders: Vec::new(), deadline });
-            self.open.len() - 1
-        });
+        let index =
+            self.open.iter().position(|open| open.batch.id == batch.id).unwrap_or_else(|| {
+                self.open.push(Progress { batch, arrived: 0, folders: Vec::new(), deadline });
+                self.open.len() - 1
+            });
         let progress = &mut self.open[index];
         progress.arrived += 1;
         progress.deadline = deadline;
@@ -44,7 +45,7 @@ impl Batches {
     /// Removes a batch that is whole or overdue.
     pub fn take_ended(&mut self) -> Option<Progress> {
         let now = Instant::now();
-        let index = self.open.iter().position(|it| it.is_whole() || it.deadline <= now)?;
+        let index = self.open.iter().position(|open| open.is_whole() || open.deadline <= now)?;
         Some(self.open.remove(index))
     }
 }

@@ -54,7 +54,8 @@ pub fn choose(into: &Path, import: &Import, others: &[PathBuf]) -> PathBuf {
 /// Letters and digits joined by hyphens, so that it is one harmless part of a path.
 fn folder_name(title: &str) -> String {
     let title = title.to_lowercase().replace(['\'', '’'], "");
-    let words = title.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words =
+        title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("-");
     match name[..name.floor_char_boundary(LONGEST_NAME)].trim_end_matches('-') {
         "" => "problem".into(),
@@ -117,8 +118,14 @@ pub(super) fn manifest_text(import: &Import) -> String {
     let strings = [
         ("title", Some(import.title.clone())),
         ("url", import.url.clone()),
-        ("time_limit", import.time_limit.map(|it| format!("{}s", it.0.as_micros() as f64 / 1e6))),
-        ("memory_limit", import.memory_limit.map(|it| format!("{}MiB", it.0 as f64 / 1_048_576.0))),
+        (
+            "time_limit",
+            import.time_limit.map(|limit| format!("{}s", limit.0.as_micros() as f64 / 1e6)),
+        ),
+        (
+            "memory_limit",
+            import.memory_limit.map(|limit| format!("{}MiB", limit.0 as f64 / 1_048_576.0)),
+        ),
         ("input_file", import.input_file.clone().map(|name| name.0)),
         ("output_file", import.output_file.clone().map(|name| name.0)),
     ];
@@ -149,7 +156,7 @@ mod tests {
         fn any_title_gives_a_plain_name_and_reads_back(title in "(?s)(.|[./'\"\\\\\r\n]){0,90}") {
             let name = folder_name(&title);
             prop_assert!(name.starts_with(char::is_alphanumeric) && name.len() <= LONGEST_NAME);
-            prop_assert!(name.chars().all(|it| it.is_alphanumeric() || it == '-'));
+            prop_assert!(name.chars().all(|letter| letter.is_alphanumeric() || letter == '-'));
             let text = manifest_text(&Import { title: title.clone(), ..Import::default() });
             let text = String::from_utf8(cleaned(text.as_bytes()).unwrap()).unwrap();
             prop_assert_eq!(toml::from_str::<Identity>(&text).unwrap().title, title);

@@ -47,13 +47,14 @@ pub fn head(received: &[u8]) -> Result<Option<Head>, Refusal> {
         Err(error) => return refuse(BAD_REQUEST, format!("it is not HTTP: {error}")),
     };
     let values = |name: &str| -> Vec<String> {
-        let named = request.headers.iter().filter(|it| it.name.eq_ignore_ascii_case(name));
-        named.map(|it| String::from_utf8_lossy(it.value).trim().to_lowercase()).collect()
+        let named = request.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
+        named.map(|header| String::from_utf8_lossy(header.value).trim().to_lowercase()).collect()
     };
 
     // A browser names the page behind every POST, and a page cannot change that.
-    let is_extension = |origin: &&String| EXTENSION_SCHEMES.iter().any(|it| origin.starts_with(it));
-    if let Some(origin) = values("origin").iter().find(|it| !is_extension(it)) {
+    let is_extension =
+        |origin: &&String| EXTENSION_SCHEMES.iter().any(|scheme| origin.starts_with(scheme));
+    if let Some(origin) = values("origin").iter().find(|origin| !is_extension(origin)) {
         return refuse(FORBIDDEN, format!("it comes from a web page, {origin:.SHOWN_CHARACTERS$}"));
     }
     // A page can make its own name resolve to this machine.
@@ -98,7 +99,8 @@ pub fn response(status: &str, text: &str) -> String {
 
 /// Any port will do: a forwarded one differs from ours.
 fn is_loopback(host: &str) -> bool {
-    let name = host.rsplit_once(':').filter(|(_, port)| is_number(port)).map_or(host, |it| it.0);
+    let name =
+        host.rsplit_once(':').filter(|(_, port)| is_number(port)).map_or(host, |pair| pair.0);
     LOOPBACK_NAMES.contains(&name)
 }
 

@@ -37,5 +37,5 @@ fn is_taken(path: &Path) -> bool {
 /// Whether a folder can be made or filled here, and hold nothing else.
 fn is_vacant(path: &Path) -> bool {
     !is_taken(path)
-        || (!path.is_symlink() && path.read_dir().is_ok_and(|mut it| it.next().is_none()))
+        || (!path.is_symlink() && path.read_dir().is_ok_and(|mut entries| entries.next().is_none()))
 }

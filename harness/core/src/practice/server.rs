@@ -83,11 +83,11 @@ impl Server {
             let ready = exec::wait_for_input(sources, wake)?;
             let (speaking, called) = ready.split_at(self.clients.len());
 
-            let mut speakers = self.clients.iter_mut().zip(speaking).filter(|it| *it.1);
+            let mut speakers = self.clients.iter_mut().zip(speaking).filter(|client| *client.1);
             let import = speakers.find_map(|(client, _)| client.hear(sink));
             let now = Instant::now();
             self.clients.retain(|client| client.state != State::Gone && now < client.deadline);
-            for (listener, _) in self.listeners.iter().zip(called).filter(|it| *it.1) {
+            for (listener, _) in self.listeners.iter().zip(called).filter(|listener| *listener.1) {
                 self.clients.extend(Client::accept(listener).context("cannot accept a client")?);
             }
             self.clients.drain(..self.clients.len().saturating_sub(MOST_CLIENTS));

@@ -33,7 +33,7 @@ const STATEMENT: &str = "\n## Input\n\n## Output\n\n## Limits\n\n## Examples\n";
 
 /// The three folders. If they cannot all be made, none is left.
 pub fn start(workspace: &Workspace, id: &str, sink: &mut dyn Sink) -> Result<[PathBuf; 3]> {
-    let is_legal = |it: char| it.is_ascii_alphanumeric() || it == '-' || it == '_';
+    let is_legal = |letter: char| letter.is_ascii_alphanumeric() || letter == '-' || letter == '_';
     ensure!(
         id.starts_with(|first: char| first.is_ascii_alphanumeric())
             && id.chars().all(is_legal)

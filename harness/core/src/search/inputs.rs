@@ -49,7 +49,7 @@ impl InputSource<'_> {
         let input = clean(made)?.0.read(0..u64::MAX)?;
         if let Some(spec) = spec {
             load::spec::parse_input(spec, &input)?
-                .map_err(|it| anyhow!("{}: its input breaks the spec: {it}", failed()))?;
+                .map_err(|flaw| anyhow!("{}: its input breaks the spec: {flaw}", failed()))?;
         }
         Ok(input)
     }

@@ -72,7 +72,8 @@ fn report_pass(setup: &Setup, mut search: Search, sink: &mut dyn Sink) {
     let external = external.into_iter().filter_map(|(role, file)| {
         Some(format!("the {role} {}", setup.entry.problem.shown(file?)))
     });
-    let reference = setup.evaluator.reference.map(|it| format!("the reference {}", it.name));
+    let reference =
+        setup.evaluator.reference.map(|reference| format!("the reference {}", reference.name));
     search.judges = reference.into_iter().chain(external).collect();
     let verdict = match &search.void {
         _ if setup.evaluator.cancel.is_cancelled() => Verdict::Skipped,
@@ -104,7 +105,7 @@ fn conclude(
     };
     let saved = setup.destination.save(&failure).map_err(|error| format!("{error:#}"));
     let file = saved.as_deref().unwrap_or(Path::new(""));
-    let name = file.file_stem().map(|it| it.to_string_lossy().into());
+    let name = file.file_stem().map(|name| name.to_string_lossy().into());
     let name = name.unwrap_or_else(|| setup.destination.name_for(&failure.input));
     let entry = setup.destination.entry_with(setup.entry, &name, file);
     search.counterexample = Some(Counterexample {

@@ -79,7 +79,7 @@ fn one_large_value_does_not_rule_out_longer_inputs_of_small_ones() {
     let (mut speed, limit) = (ReferenceSpeed::default(), Duration::from_secs(2));
     speed.note_answer(Duration::from_millis(10));
     let allowed = |speed: &ReferenceSpeed, input: &[u8], is_large| {
-        speed.allowance(InputSize::of(input), is_large, limit).map(|it| it.as_millis())
+        speed.allowance(InputSize::of(input), is_large, limit).map(|time| time.as_millis())
     };
     assert_eq!(allowed(&speed, b"1\n1000000000\n", false), Some(200));
     speed.note_time_out(InputSize::of(b"1\n1000000000\n"), Duration::from_millis(200));

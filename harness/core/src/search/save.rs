@@ -21,11 +21,11 @@ impl Destination {
     /// It is named for its content, so that a case is saved once.
     pub(super) fn save(&self, failure: &Failure) -> Result<PathBuf> {
         // In one piece, because a find is saved even after an interrupt.
-        let answer = failure.answer.as_ref().map(|it| it.read(0..u64::MAX)).transpose()?;
+        let answer = failure.answer.as_ref().map(|answer| answer.read(0..u64::MAX)).transpose()?;
         let case = NewCase { input: &failure.input, answer: answer.as_deref() };
         let name = self.name_for(&failure.input);
         let mut taken =
-            store::numbered(&name).take_while(|it| !store::is_free(&self.save_location, it));
+            store::numbered(&name).take_while(|name| !store::is_free(&self.save_location, name));
         match taken.find_map(|name| case.find(&self.save_location, &name)) {
             Some(input) => Ok(input),
             None => case.save(&self.save_location, store::numbered(&name)),

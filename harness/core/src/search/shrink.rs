@@ -55,7 +55,7 @@ pub fn minimise(
         shrinker.reduce(&quicker, spec, &failure)?
     };
     let last_doubt =
-        smaller.as_ref().map(|it| shrinker.replay(evaluator, it)).transpose()?.flatten();
+        smaller.as_ref().map(|smaller| shrinker.replay(evaluator, smaller)).transpose()?.flatten();
     let smallest = shrinker.with_answer(evaluator, smaller.unwrap_or(failure))?;
     Ok((smallest, first_doubt.or(last_doubt).map_or(ending, |(_, doubt)| doubt)))
 }
@@ -97,7 +97,7 @@ impl Shrinker<'_> {
         if smaller.is_none() && ending == Shrinking::OutOfTime {
             return self.reduce(evaluator, spec, first);
         }
-        let (mut input, mut ending) = (smaller.map(|it| it.input), ending);
+        let (mut input, mut ending) = (smaller.map(|smaller| smaller.input), ending);
         let mut confirmed = None;
         while let Some(text) = input.take() {
             let Some(failure) = self.fails_alike(evaluator, &text, first)? else {
@@ -112,7 +112,7 @@ impl Shrinker<'_> {
             if ending == Shrinking::OutOfTime && Instant::now() < deadline {
                 let further;
                 (further, ending) = self.reduce(quicker, spec, &failure)?;
-                input = further.map(|it| it.input);
+                input = further.map(|smaller| smaller.input);
             }
             confirmed = Some(failure);
         }

@@ -119,10 +119,9 @@ impl Stress<'_> {
     fn goes_on(&self) -> bool {
         let state = self.state();
         let wants_shorter = |(runs, when): (u64, Instant)| {
-            let is_solutions = state
-                .caught
-                .as_ref()
-                .is_some_and(|it| it.1.1.result.verdict != Verdict::JudgeError);
+            let is_solutions = state.caught.as_ref().is_some_and(|found_failure| {
+                found_failure.1.1.result.verdict != Verdict::JudgeError
+            });
             matches!(self.source, InputSource::Generator(_, _, None))
                 && is_solutions
                 && state.search.runs < runs + FURTHER_RUNS

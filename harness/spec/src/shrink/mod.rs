@@ -1,4 +1,8 @@
 //! The shrinker: proposes ever smaller valid inputs, and goes on from each that still fails.
+//!
+//! An edit names one size and the positions to remove. A rebuild then cuts whatever that size
+//! measures, renumbers indices and vertices, reconnects graphs, and corrects the counts above. The
+//! rebuild may be wrong, because every proposal is validated again before any program sees it.
 
 mod cutting;
 pub mod edit;

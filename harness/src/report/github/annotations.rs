@@ -23,19 +23,23 @@ struct Annotation<'a> {
 }
 
 pub fn commands(run: &Run, rerun: &Rerun) -> Vec<Command> {
-    let outcomes = run.outcomes.iter().filter(|it| it.conclusion.is_trouble());
-    let validations = run.validations.iter().filter(|it| it.conclusion.is_trouble());
-    let all = outcomes.map(|it| of_outcome(it, run, rerun)).chain(validations.map(of_validation));
+    let outcomes = run.outcomes.iter().filter(|outcome| outcome.conclusion.is_trouble());
+    let validations =
+        run.validations.iter().filter(|validation| validation.conclusion.is_trouble());
+    let all = outcomes
+        .map(|outcome| of_outcome(outcome, run, rerun))
+        .chain(validations.map(of_validation));
     // One problem's many failures must not crowd out another's first.
     let mut seen = HashSet::new();
-    let (mut annotations, repeats): (Vec<_>, Vec<_>) = all.partition(|it| seen.insert(it.problem));
+    let (mut annotations, repeats): (Vec<_>, Vec<_>) =
+        all.partition(|annotation| seen.insert(annotation.problem));
     annotations.extend(repeats);
 
     let error = |title: String, message: &str| Command::new("error", &[("title", title)], message);
     let mut commands = Vec::from_iter(breakdown(run).map(|why| error("cpjudge".into(), why)));
     let room = MOST_ERRORS - commands.len();
     let shown = if annotations.len() > room { room - 1 } else { annotations.len() };
-    let rest: Vec<String> = annotations.drain(shown..).map(|it| it.title).collect();
+    let rest: Vec<String> = annotations.drain(shown..).map(|annotation| annotation.title).collect();
     for Annotation { title, mut place, message, .. } in annotations {
         place.push(("title", title));
         commands.push(Command::new("error", &place, &message));
@@ -56,9 +60,12 @@ fn of_outcome<'a>(outcome: &'a Outcome, run: &Run, rerun: &Rerun) -> Annotation<
     let body: Vec<&str> =
         rows.iter().skip(2).map(|row| row.strip_prefix("  ").unwrap_or(row)).collect();
     let crash = case.and_then(|(_, result)| result.location.as_deref());
-    let place = match crash.and_then(|it| Some((in_checkout(&it.file)?, it.line))) {
+    let place = match crash.and_then(|location| Some((in_checkout(&location.file)?, location.line)))
+    {
         Some((file, line)) => vec![("file", file), ("line", line.to_string())],
-        None => Vec::from_iter(source(outcome).and_then(|it| Some(("file", in_checkout(&it)?)))),
+        None => {
+            Vec::from_iter(source(outcome).and_then(|file| Some(("file", in_checkout(&file)?))))
+        }
     };
     let message = if body.is_empty() { title.clone() } else { body.join("\n") };
     Annotation { problem: &outcome.entry.problem.id, title, place, message }

@@ -39,8 +39,9 @@ fn markdown(run: &Run, room: usize) -> String {
     for line in headline.lines().take(5) {
         let _ = write!(markdown, "{}\n\n", literal(line.trim()));
     }
-    let outcomes = run.outcomes.iter().map(|it| (it.conclusion, of_outcome(it)));
-    let validations = run.validations.iter().map(|it| (it.conclusion, of_validation(it)));
+    let outcomes = run.outcomes.iter().map(|outcome| (outcome.conclusion, of_outcome(outcome)));
+    let validations =
+        run.validations.iter().map(|validation| (validation.conclusion, of_validation(validation)));
     let mut rows: Vec<(Conclusion, Cells)> = outcomes.chain(validations).collect();
     if rows.is_empty() {
         return markdown;
@@ -49,7 +50,8 @@ fn markdown(run: &Run, room: usize) -> String {
     rows.sort_by_key(|(conclusion, _)| !conclusion.is_trouble());
     let has_scores = rows.iter().any(|(_, cells)| !cells[SCORE_COLUMN].is_empty());
     let line = |cells: Cells| {
-        let kept = cells.into_iter().enumerate().filter(|it| has_scores || it.0 != SCORE_COLUMN);
+        let kept =
+            cells.into_iter().enumerate().filter(|cell| has_scores || cell.0 != SCORE_COLUMN);
         format!("| {} |\n", kept.map(|(_, cell)| cell).collect::<Vec<_>>().join(" | "))
     };
     markdown += &line(COLUMNS.map(String::from));

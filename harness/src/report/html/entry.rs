@@ -32,7 +32,8 @@ pub struct Place {
 
 impl<'a> Budget<'a> {
     pub fn new(outcomes: &[Outcome], rerun: &'a Rerun) -> Self {
-        let claims = outcomes.iter().filter(|it| it.results.iter().any(has_evidence)).count();
+        let claims =
+            outcomes.iter().filter(|outcome| outcome.results.iter().any(has_evidence)).count();
         Self { bytes: EVIDENCE_BYTES / claims.max(1), rerun }
     }
 
@@ -114,7 +115,8 @@ fn of_group(group: &GroupScore) -> Markup {
 
 fn cases(outcome: &Outcome, place: Place, limits: &Limits, budget: &Budget) -> Markup {
     let kept = budget.spend_on(outcome);
-    let left_out = outcome.results.iter().filter(|it| has_evidence(it)).count() - kept.len();
+    let left_out =
+        outcome.results.iter().filter(|result| has_evidence(result)).count() - kept.len();
     let first_trouble = outcome.results.iter().position(CaseResult::is_trouble);
     let cases: Vec<_> = outcome.cases().enumerate().collect();
     let case = |position: usize, name: &str, result: &CaseResult| {

@@ -2,6 +2,9 @@
 //!
 //! `html!` escapes all that is spliced in. Text from outside also goes through `text` first, so
 //! that controls and direction marks are spelled out.
+//!
+//! The templates are compiled, so no template engine adds to the launcher's size. Folding is
+//! `<details>`, the filter is CSS, and `content-visibility` spares the browser the rows off screen.
 
 mod entry;
 mod evidence;

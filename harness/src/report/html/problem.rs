@@ -35,7 +35,7 @@ impl<'a> Section<'a> {
         }
         for validation in &run.validations {
             // A validation knows only an id, which problems from two folders may share.
-            let mut named = sections.iter().filter(|it| it.id == validation.problem);
+            let mut named = sections.iter().filter(|section| section.id == validation.problem);
             let number = match (named.next(), named.next()) {
                 (Some(only), None) => only.number,
                 _ => sections.len(),
@@ -66,11 +66,11 @@ impl<'a> Section<'a> {
             section.fine[!self.is_trouble()] id={ "p" (self.number) } {
                 h2 {
                     (escape(self.id))
-                    @if let Some(title) = problem.and_then(|it| it.title.as_ref()) {
+                    @if let Some(title) = problem.and_then(|problem| problem.title.as_ref()) {
                         " " span.note { (escape(title)) }
                     }
                 }
-                @for feature in problem.iter().flat_map(|it| &it.package.unsupported) {
+                @for feature in problem.iter().flat_map(|problem| &problem.package.unsupported) {
                     p.warning { "Not supported: " (escape(feature)) }
                 }
                 .card {
@@ -87,8 +87,10 @@ impl<'a> Section<'a> {
     }
 
     fn conclusion(&self) -> Conclusion {
-        let of_outcomes = self.outcomes.iter().map(|it| it.conclusion);
-        let worst = of_outcomes.chain(self.validations.iter().map(|it| it.conclusion)).max();
+        let of_outcomes = self.outcomes.iter().map(|outcome| outcome.conclusion);
+        let worst = of_outcomes
+            .chain(self.validations.iter().map(|validation| validation.conclusion))
+            .max();
         worst.unwrap_or(Conclusion::Undecided)
     }
 
@@ -100,7 +102,8 @@ impl<'a> Section<'a> {
         let first = &self.outcomes[0].entry;
         let shown = matrix::chosen_cases(self.outcomes, MATRIX_ROWS);
         let hidden = first.problem.tests.cases.len() - shown.len();
-        let is_trouble = |case: usize| self.outcomes.iter().any(|it| it.results[case].is_trouble());
+        let is_trouble =
+            |case: usize| self.outcomes.iter().any(|outcome| outcome.results[case].is_trouble());
         let cell = |solution: usize, outcome: &Outcome, case: usize| {
             let result = &outcome.results[case];
             html! {
@@ -145,7 +148,8 @@ impl<'a> Section<'a> {
 
 fn of_validation(validation: &Validation) -> Markup {
     let Validation { validator, invalid, fault, conclusion, .. } = validation;
-    let complaints: Vec<_> = invalid.iter().take(INVALID_SHOWN).map(|it| plain(&it.1)).collect();
+    let complaints: Vec<_> =
+        invalid.iter().take(INVALID_SHOWN).map(|invalid| plain(&invalid.1)).collect();
     let hidden = invalid.len() - complaints.len();
     let remark = (hidden > 0).then(|| format!("… and {hidden} more"));
     html! {

@@ -95,7 +95,8 @@ fn growths(scaling: &Scaling) -> Vec<String> {
         );
     }
     let samples = || scaling.series.iter().flat_map(|series| &series.samples);
-    let least = samples().map(|it| it.cpu).min().zip(samples().map(|it| it.memory).min());
+    let least =
+        samples().map(|sample| sample.cpu).min().zip(samples().map(|sample| sample.memory).min());
     notes.extend(least.map(|(cpu, memory)| {
         format!("the start-up cost, about {} and {memory}, is left out of the growth", Time(cpu))
     }));
@@ -105,7 +106,7 @@ fn growths(scaling: &Scaling) -> Vec<String> {
 fn trend(trend: Trend, flat: &str) -> (Style, String) {
     match trend {
         Trend::Fits { best, rival, is_by_cases } => {
-            let rival = rival.map(|it| format!(" or {}", it.name())).unwrap_or_default();
+            let rival = rival.map(|growth| format!(" or {}", growth.name())).unwrap_or_default();
             (PLAIN, format!("{}{rival}{}", best.name(), if is_by_cases { " (cases)" } else { "" }))
         }
         Trend::Flat => (QUIET, flat.into()),
@@ -130,11 +131,13 @@ fn forecasts(scaling: &Scaling) -> Vec<String> {
             figure(forecast.seconds, time),
             figure(forecast.bytes, memory),
         ];
-        cells.push(texts.into_iter().map(|it| (PLAIN, it)).chain([prediction(series)]).collect());
+        cells.push(
+            texts.into_iter().map(|cell| (PLAIN, cell)).chain([prediction(series)]).collect(),
+        );
     }
     let mut rows = table::rows(&cells);
     let mut largest = scaling.series.iter().filter_map(|series| series.largest);
-    if let Some(most) = scaling.most_cases.filter(|&most| largest.any(|it| it.cases < most)) {
+    if let Some(most) = scaling.most_cases.filter(|&most| largest.any(|input| input.cases < most)) {
         let items = brief((Request::MOST_ITEMS / 2) as f64);
         let assumption = [
             format!(
@@ -173,7 +176,7 @@ fn pass_row(scaling: &Scaling) -> String {
             "{label} nothing failed, but the data cannot tell whether {limits} suffice"
         );
     }
-    let verb = if forecasts().all(|it| it.is_measured) { "ran" } else { "should run" };
+    let verb = if forecasts().all(|forecast| forecast.is_measured) { "ran" } else { "should run" };
     format!("{} the largest inputs {verb} within {limits}", paint(GOOD.bold(), "PASS"))
 }
 

@@ -19,7 +19,7 @@ pub struct Dot {
 /// The top row is the limit, and holds whatever passed it.
 pub fn rows(dots: &[Dot], limit: f64, label: fn(f64) -> String) -> Vec<String> {
     let across = Axis::over(dots.iter().map(|dot| dot.items), WIDTH);
-    let up = Axis::over(dots.iter().map(|it| it.value.min(limit / 2.0)).chain([limit]), HEIGHT);
+    let up = Axis::over(dots.iter().map(|dot| dot.value.min(limit / 2.0)).chain([limit]), HEIGHT);
     let mut cells = [[None; WIDTH]; HEIGHT];
     for dot in dots {
         let cell = &mut cells[up.place(dot.value)][across.place(dot.items)];
@@ -62,7 +62,8 @@ struct Axis {
 impl Axis {
     fn over(values: impl Iterator<Item = f64>, places: usize) -> Self {
         let logarithms = values.filter(|&value| value > 0.0).map(f64::ln);
-        let ends = logarithms.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let ends =
+            logarithms.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (low, high) = ends.unwrap_or_default();
         Self { low, span: (high - low).max(0.1), last_place: (places - 1) as f64 }
     }

@@ -131,7 +131,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 /// The folders and archives among them. A folder of tests may hold 200,000 other files.
 pub fn possible_members(folder: &Path) -> Vec<PathBuf> {
     entries_where(folder, |entry| {
-        !entry.file_type().is_ok_and(|it| it.is_file())
+        !entry.file_type().is_ok_and(|kind| kind.is_file())
             || super::archive::stem(entry.file_name().as_ref()).is_some()
     })
 }

@@ -27,7 +27,7 @@ pub fn load(loading: &mut Loading) -> Result<()> {
         check_attributes(&source)?;
         let document = Document::parse(&source)?;
         let is_too_deep =
-            |it: Node| it.is_element() && it.ancestors().nth(DEEPEST_XML + 1).is_some();
+            |node: Node| node.is_element() && node.ancestors().nth(DEEPEST_XML + 1).is_some();
         ensure!(
             !document.descendants().any(is_too_deep),
             "it is nested more than {DEEPEST_XML} deep"
@@ -81,23 +81,27 @@ impl<'a> Polygon<'a, '_> {
     fn describe(&mut self) -> Result<()> {
         let root = self.root;
         let names = all(root, "names/name");
-        let name =
-            names.iter().find(|it| it.attribute("language") == Some("english")).or(names.first());
-        self.loading.problem.title = name.and_then(|it| it.attribute("value")).map(Into::into);
+        let name = names
+            .iter()
+            .find(|node| node.attribute("language") == Some("english"))
+            .or(names.first());
+        self.loading.problem.title = name.and_then(|node| node.attribute("value")).map(Into::into);
         self.loading.problem.url = root.attribute("url").map(Into::into);
         let judging = *all(root, "judging").first().context("there is no <judging>")?;
         let testsets = all(judging, "testset");
-        let testset =
-            testsets.iter().find(|it| it.attribute("name") == Some("tests")).or(testsets.first());
+        let testset = testsets
+            .iter()
+            .find(|node| node.attribute("name") == Some("tests"))
+            .or(testsets.first());
         let testset = *testset.context("there is no <testset>")?;
-        for other in testsets.iter().filter(|it| **it != testset) {
+        for other in testsets.iter().filter(|node| **node != testset) {
             self.loading.name_unsupported(format!(
                 "the testset {}",
                 other.attribute("name").unwrap_or_default()
             ));
         }
         ensure!(
-            judging.attribute("run-count").is_none_or(|it| it == "1"),
+            judging.attribute("run-count").is_none_or(|text| text == "1"),
             "not supported: more than one run per test"
         );
         let is_grader = |file: &Node| !all(*file, "assets/asset").is_empty();
@@ -107,14 +111,14 @@ impl<'a> Polygon<'a, '_> {
         );
 
         let checker =
-            all(root, "assets/checker").first().map(|it| self.program(*it)).transpose()?;
+            all(root, "assets/checker").first().map(|node| self.program(*node)).transpose()?;
         let interactor =
-            all(root, "assets/interactor").first().map(|it| self.program(*it)).transpose()?;
+            all(root, "assets/interactor").first().map(|node| self.program(*node)).transpose()?;
         let settings = &mut self.loading.problem.declared;
         let named_file = |key| {
             judging
                 .attribute(key)
-                .filter(|it| !["", "stdin", "stdout"].contains(it) && interactor.is_none())
+                .filter(|text| !["", "stdin", "stdout"].contains(text) && interactor.is_none())
         };
         let invalid = |key: &'static str| move |cause| anyhow!("{key}: {cause}");
         settings.input_file =
@@ -123,9 +127,9 @@ impl<'a> Polygon<'a, '_> {
             .map(str::parse)
             .transpose()
             .map_err(invalid("output-file"))?;
-        let time = text_of(testset, "time-limit").map(|it| format!("{it}ms").parse());
+        let time = text_of(testset, "time-limit").map(|text| format!("{text}ms").parse());
         settings.time_limit = time.transpose().map_err(invalid("time-limit"))?;
-        let memory = text_of(testset, "memory-limit").map(|it| format!("{it}B").parse());
+        let memory = text_of(testset, "memory-limit").map(|text| format!("{text}B").parse());
         settings.memory_limit = memory.transpose().map_err(invalid("memory-limit"))?;
         (settings.checker, settings.interactor) = (checker, interactor);
 
@@ -166,9 +170,10 @@ impl<'a> Polygon<'a, '_> {
             self.loading.inside(source.attribute("path").context("<source> has no path")?)?;
         let resources = all(self.root, "files/resources/file");
         let headers =
-            resources.iter().filter_map(|it| self.loading.inside(it.attribute("path")?).ok());
+            resources.iter().filter_map(|node| self.loading.inside(node.attribute("path")?).ok());
         let is_header = |file: &PathBuf| {
-            file.extension().is_some_and(|it| it == "h" || it == "hpp") && file.exists()
+            file.extension().is_some_and(|extension| extension == "h" || extension == "hpp")
+                && file.exists()
         };
         let language = match source.attribute("type").unwrap_or_default() {
             "python.2" | "python.pypy2" => Some("python2"),
@@ -240,15 +245,17 @@ impl<'a> Polygon<'a, '_> {
             let test = tests.get(number - 1).copied();
             let (points, group) = (
                 test.map(points_of).transpose()?.flatten(),
-                test.and_then(|it| it.attribute("group")),
+                test.and_then(|test| test.attribute("group")),
             );
             let mut case = self.case(testset, test, number)?;
             let args = ["--testset", "tests"]
                 .into_iter()
-                .chain(group.into_iter().flat_map(|it| ["--group", it]));
+                .chain(group.into_iter().flat_map(|group| ["--group", group]));
             let validator_args = [(String::new(), args.map(String::from).collect())].into();
             case.case_settings = Arc::new(CaseSettings {
-                full_score: awards_per_cent.then_some(100.0).or(points.filter(|it| *it > 0.0)),
+                full_score: awards_per_cent
+                    .then_some(100.0)
+                    .or(points.filter(|points| *points > 0.0)),
                 validator_args,
                 ..CaseSettings::default()
             });
@@ -274,28 +281,28 @@ impl<'a> Polygon<'a, '_> {
         let descriptions = all(testset, "groups/group");
         // A group that is described but has no tests cannot fail.
         let mut idle: HashSet<&str> =
-            descriptions.iter().filter_map(|it| it.attribute("name")).collect();
-        for name in tests.iter().filter_map(|it| it.attribute("group")) {
+            descriptions.iter().filter_map(|node| node.attribute("name")).collect();
+        for name in tests.iter().filter_map(|test| test.attribute("group")) {
             idle.remove(name);
         }
         for member in &mut whole.members {
             let Member::Group(group) = member else { continue };
             group.most = group.best();
             let Some(&described) =
-                descriptions.iter().find(|it| it.attribute("name") == Some(&group.name))
+                descriptions.iter().find(|node| node.attribute("name") == Some(&group.name))
             else {
                 continue;
             };
             let dependencies = all(described, "dependencies/dependency");
             group.requires = dependencies
                 .iter()
-                .filter_map(|it| it.attribute("group"))
+                .filter_map(|node| node.attribute("group"))
                 .filter(|name| !idle.contains(name))
                 .map(Into::into)
                 .collect();
             if described.attribute("points-policy") == Some("complete-group") {
                 group.aggregation = Aggregation::AllOrNothing;
-                group.most = points_of(described)?.filter(|it| *it > 0.0).or(group.most);
+                group.most = points_of(described)?.filter(|points| *points > 0.0).or(group.most);
                 has_points |= group.most > Some(0.0);
             }
         }
@@ -331,13 +338,16 @@ impl<'a> Polygon<'a, '_> {
         };
         let made = unpacked.folder.path().join(format!("generated-{number}"));
         problem.tests.unpacked = Some(unpacked);
-        if let Some(command) = test.and_then(|it| it.attribute("cmd")).filter(|_| !input.exists()) {
+        if let Some(command) =
+            test.and_then(|test| test.attribute("cmd")).filter(|_| !input.exists())
+        {
             let mut words = shlex::split(command).unwrap_or_default().into_iter();
             let wanted = words.next().with_context(|| format!("test {number} has no generator"))?;
             let is_wanted = |executable: &Node| {
-                let path = all(*executable, "source").first().and_then(|it| it.attribute("path"));
-                path.is_some_and(|it| {
-                    std::path::Path::new(it).file_stem().is_some_and(|it| *it == *wanted)
+                let path =
+                    all(*executable, "source").first().and_then(|node| node.attribute("path"));
+                path.is_some_and(|source| {
+                    std::path::Path::new(source).file_stem().is_some_and(|stem| *stem == *wanted)
                 })
             };
             let executable =
@@ -345,7 +355,7 @@ impl<'a> Polygon<'a, '_> {
             let generator = self.program(
                 executable.with_context(|| format!("there is no generator `{wanted}`"))?,
             )?;
-            let made_file = test.and_then(|it| it.attribute("from-file")).map(Into::into);
+            let made_file = test.and_then(|test| test.attribute("from-file")).map(Into::into);
             input = made.with_extension("in");
             self.loading.problem.package.generated_inputs.push(GeneratedInput {
                 input: input.clone(),

@@ -55,9 +55,11 @@ pub fn load(loading: &mut Loading) -> Result<()> {
 fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
     let limits = conf.limit.get("default").unwrap_or(&conf.limits);
     let settings = &mut loading.problem.declared;
-    let time = limits.timelimit.as_ref().map(|it| format!("{}ms", plain(it)).parse()).transpose();
+    let time =
+        limits.timelimit.as_ref().map(|limit| format!("{}ms", plain(limit)).parse()).transpose();
     settings.time_limit = time.map_err(|cause| anyhow!("timelimit: {cause}"))?;
-    let memory = limits.memlimit.as_ref().map(|it| format!("{}KiB", plain(it)).parse()).transpose();
+    let memory =
+        limits.memlimit.as_ref().map(|limit| format!("{}KiB", plain(limit)).parse()).transpose();
     settings.memory_limit = memory.map_err(|cause| anyhow!("memlimit: {cause}"))?;
     match conf.check.as_deref().unwrap_or("diff") {
         "diff" => {}
@@ -68,9 +70,9 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
         }
         "cms" => {
             let mut folders =
-                ["res/checker", "res/check"].map(|it| loading.root.join(it)).into_iter();
+                ["res/checker", "res/check"].map(|path| loading.root.join(path)).into_iter();
             let folder = folders
-                .find(|it| it.is_dir())
+                .find(|path| path.is_dir())
                 .context("`check` is cms, but there is no res/checker")?;
             let checker = loading.program(folder, SourceSet::default());
             let settings = &mut loading.problem.declared;
@@ -87,7 +89,7 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
             loading.warn(&file, &format!("it has no `{key}`, so the default is used"));
         }
     }
-    for compiler in conf.limit.keys().filter(|it| *it != "default") {
+    for compiler in conf.limit.keys().filter(|compiler| *compiler != "default") {
         loading.name_unsupported(format!("the limits for {compiler}; the default ones are used"));
     }
 
@@ -107,8 +109,8 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
         for id in subtask.data.iter().map(plain) {
             let name = text::escape(&id);
             if names.insert(name.clone()) {
-                let [input, answer] =
-                    ["in", "out"].map(|it| loading.inside(&format!("res/testdata/{id}.{it}")));
+                let [input, answer] = ["in", "out"]
+                    .map(|extension| loading.inside(&format!("res/testdata/{id}.{extension}")));
                 loading.problem.tests.cases.push(Case::new(
                     name.clone(),
                     input?,

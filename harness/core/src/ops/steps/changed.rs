@@ -61,15 +61,20 @@ impl Changed {
         sink.emit(Event::Narrowed);
         let git::Changes { repository, mut files, ignored } =
             git::changes_since(revision).context("--changed")?;
-        let root = Workspace::find().map_or(Ok(repository.clone()), |it| it.absolute_root())?;
+        let root = Workspace::find()
+            .map_or(Ok(repository.clone()), |workspace| workspace.absolute_root())?;
         let layout = Layout { repository: repository.clone(), root, crates: OnceCell::new() };
-        let reports: Vec<PathBuf> = reports.iter().flat_map(|it| it.canonicalize()).collect();
-        let problem_files: Vec<ProblemFiles> =
-            problems.iter().map(|it| ProblemFiles::new(it, flags, solutions, &layout)).collect();
+        let reports: Vec<PathBuf> = reports.iter().flat_map(|path| path.canonicalize()).collect();
+        let problem_files: Vec<ProblemFiles> = problems
+            .iter()
+            .map(|loaded| ProblemFiles::new(loaded, flags, solutions, &layout))
+            .collect();
         // The docs may hold an example that is being judged.
         let docs = layout.root.join("docs");
-        let has_examples =
-            problem_files.iter().flat_map(ProblemFiles::places).any(|it| it.starts_with(&docs));
+        let has_examples = problem_files
+            .iter()
+            .flat_map(ProblemFiles::places)
+            .any(|place| place.starts_with(&docs));
         files.retain(|file| {
             let may_matter = has_examples && file.starts_with(&docs);
             !reports.contains(file) && (may_matter || !layout.is_documentation(file))
@@ -87,17 +92,17 @@ impl Changed {
                 }
             }
         }
-        let is_affected = |it: &ProblemFiles| {
-            it.problem.solutions.solver.as_ref().is_some_and(|name| solvers.contains(name))
-                || (it.is_broken && !files.is_empty())
-                || it.places().any(|place| {
+        let is_affected = |own_files: &ProblemFiles| {
+            own_files.problem.solutions.solver.as_ref().is_some_and(|name| solvers.contains(name))
+                || (own_files.is_broken && !files.is_empty())
+                || own_files.places().any(|place| {
                     // Git cannot tell what has happened to these.
                     !place.starts_with(&repository)
-                        || place.ancestors().any(|it| ignored.contains(it))
+                        || place.ancestors().any(|path| ignored.contains(path))
                         || files
                             .range(place.clone()..)
                             .next()
-                            .is_some_and(|it| it.starts_with(place))
+                            .is_some_and(|changed| changed.starts_with(place))
                 })
         };
         let affected: Vec<bool> = problem_files.iter().map(is_affected).collect();
@@ -119,15 +124,17 @@ impl<'a> ProblemFiles<'a> {
         let own: Vec<PathBuf> =
             own.into_iter().filter(|_| problem.solutions.solver.is_some()).collect();
         let named = problem.selector.iter().skip(usize::from(!own.is_empty())).map(PathBuf::from);
-        let found = own.iter().cloned().chain(named).flat_map(|it| it.canonicalize());
+        let found = own.iter().cloned().chain(named).flat_map(|path| path.canonicalize());
         let homes: Vec<PathBuf> = found.chain(own.iter().cloned()).collect();
 
         let settings = flags.over(&problem.declared);
         let tools = [&settings.checker, &settings.interactor, &problem.spec];
         let tools = tools.into_iter().flatten().chain(&problem.solutions.references);
-        let mut programs: Vec<&Path> = tools.map(|it| &**it).collect();
+        let mut programs: Vec<&Path> = tools.map(|path| &**path).collect();
         let mut sources = Vec::new();
-        for solution in problem.solutions.listings.iter().map(|it| &it.solution).chain(solutions) {
+        for solution in
+            problem.solutions.listings.iter().map(|listing| &listing.solution).chain(solutions)
+        {
             match solution {
                 Solution::File(file) => programs.push(file),
                 Solution::Command(_) => sources.push(root.into()),
@@ -136,9 +143,9 @@ impl<'a> ProblemFiles<'a> {
         }
         let mut is_broken = loaded.is_err()
             || problem.tests.cases.is_empty()
-            || programs.iter().any(|it| !it.exists());
+            || programs.iter().any(|path| !path.exists());
         let entries = homes.iter().flat_map(WalkDir::new).flatten();
-        for link in entries.filter(|it| it.file_type().is_symlink()) {
+        for link in entries.filter(|entry| entry.file_type().is_symlink()) {
             match link.path().canonicalize() {
                 Ok(target) => sources.push(target),
                 Err(_) => is_broken = true,
@@ -150,19 +157,24 @@ impl<'a> ProblemFiles<'a> {
         programs.extend(
             problem.solutions.solver.iter().flat_map(|name| layout.source_folders_of(name)),
         );
-        let folders: BTreeSet<&Path> = programs.iter().map(|it| load::folder_of(it)).collect();
-        let configs = folders.into_iter().flat_map(|it| load::config::for_folder(it, &mut Silent));
+        let folders: BTreeSet<&Path> = programs.iter().map(|path| load::folder_of(path)).collect();
+        let configs =
+            folders.into_iter().flat_map(|folder| load::config::for_folder(folder, &mut Silent));
         let configured = configs.flat_map(|config| build::configured_paths(&config));
-        let configured: BTreeSet<PathBuf> = configured.flat_map(|it| it.canonicalize()).collect();
-        let configured = configured.into_iter().filter(|it| it.starts_with(&layout.repository));
-        let (searched, named): (Vec<_>, Vec<_>) = configured.partition(|it| it.is_dir());
+        let configured: BTreeSet<PathBuf> =
+            configured.flat_map(|path| path.canonicalize()).collect();
+        let configured = configured.into_iter().filter(|path| path.starts_with(&layout.repository));
+        let (searched, named): (Vec<_>, Vec<_>) = configured.partition(|path| path.is_dir());
         programs.extend(named);
         sources.extend(mentions::folders_used_by(&programs, &searched, &layout.repository));
         // A header may have been deleted from one. In those round the problem, that affects all.
         sources.extend(
-            searched.into_iter().filter(|it| !homes.iter().any(|home| home.starts_with(it))),
+            searched
+                .into_iter()
+                .filter(|searched| !homes.iter().any(|home| home.starts_with(searched))),
         );
-        let data = problem.tests.cases.iter().flat_map(|it| [Some(&*it.input), it.answer.file()]);
+        let data =
+            problem.tests.cases.iter().flat_map(|case| [Some(&*case.input), case.answer.file()]);
         sources.extend(data.flatten().flat_map(Path::canonicalize));
         // What was unpacked or generated comes from the problem's home.
         if let Some(unpacked) = &problem.tests.unpacked {
@@ -184,7 +196,7 @@ impl Layout {
     }
 
     fn is_documentation(&self, file: &Path) -> bool {
-        let is_markdown = file.extension().is_some_and(|it| it == "md");
+        let is_markdown = file.extension().is_some_and(|extension| extension == "md");
         match self.parts(file)[..] {
             ["docs", _, ..] | ["LICENSE"] => true,
             [_] | ["problems", _, _] => is_markdown,
@@ -198,10 +210,11 @@ impl Layout {
             return Effect::Everything;
         }
         // A folder of tests may take its settings from a `problem.toml` round it.
-        let is_workspace = problem_files.iter().all(|it| it.problem.solutions.solver.is_some());
+        let is_workspace =
+            problem_files.iter().all(|own_files| own_files.problem.solutions.solver.is_some());
         let is_problem =
             |id| is_workspace && self.root.join("problems").join(id).join("problem.toml").is_file();
-        let mut homes = problem_files.iter().flat_map(|it| &it.homes);
+        let mut homes = problem_files.iter().flat_map(|own_files| &own_files.homes);
         match self.parts(file)[..] {
             ["problems" | "fixtures", id, _, ..] if is_problem(id) => Effect::Readers,
             ["solvers", folder, _, ..] => self.effect_of_crate(folder),
@@ -216,23 +229,27 @@ impl Layout {
     }
 
     fn is_shared(&self, own: &Package) -> bool {
-        self.crates().iter().flat_map(|it| &it.dependencies).any(|it| it.name == own.name)
+        self.crates()
+            .iter()
+            .flat_map(|package| &package.dependencies)
+            .any(|dependency| dependency.name == own.name)
     }
 
     /// Those of the solver, and of every library.
     fn source_folders_of(&self, solver: &str) -> Vec<PathBuf> {
-        let is_used =
-            |it: &&Package| self.is_shared(it) || it.targets.iter().any(|it| it.name == solver);
-        let targets = self.crates().iter().filter(is_used).flat_map(|it| &it.targets);
-        let built = targets.filter(|it| !NOT_BUILT.iter().any(|kind| it.is(kind)));
-        built.filter_map(|it| Some(it.src_path.parent()?.to_owned())).collect()
+        let is_used = |package: &&Package| {
+            self.is_shared(package) || package.targets.iter().any(|target| target.name == solver)
+        };
+        let targets = self.crates().iter().filter(is_used).flat_map(|package| &package.targets);
+        let built = targets.filter(|target| !NOT_BUILT.iter().any(|kind| target.is(kind)));
+        built.filter_map(|target| Some(target.src_path.parent()?.to_owned())).collect()
     }
 
     fn effect_of_crate(&self, folder: &str) -> Effect {
         let manifest = self.root.join("solvers").join(folder).join("Cargo.toml");
-        match self.crates().iter().find(|it| it.manifest_path == manifest) {
+        match self.crates().iter().find(|package| package.manifest_path == manifest) {
             Some(own) if !self.is_shared(own) => {
-                Effect::Solvers(own.targets.iter().map(|it| it.name.clone()).collect())
+                Effect::Solvers(own.targets.iter().map(|target| target.name.clone()).collect())
             }
             _ => Effect::Everything,
         }

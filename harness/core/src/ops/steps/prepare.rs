@@ -133,8 +133,9 @@ fn derive_time_limit(
     let listings = problem.solutions.listings.iter().filter(|listing| listing.sets_time_limit);
     let plans = listings.map(|listing| relaxed.listed(listing.clone())).collect();
     let outcomes = judge::run(&build::entries(builder, plans, sink)?, options, sink)?;
-    let is_measured =
-        |it: &&Outcome| it.entry.programs.is_ok() && it.count(Verdict::TimeLimit) == 0;
+    let is_measured = |outcome: &&Outcome| {
+        outcome.entry.programs.is_ok() && outcome.count(Verdict::TimeLimit) == 0
+    };
     let slowest =
         outcomes.iter().filter(is_measured).max_by_key(|outcome| outcome.worst_usage().cpu);
     let Some(slowest) = slowest else {

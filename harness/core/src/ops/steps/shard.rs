@@ -77,7 +77,11 @@ fn deal(entries: &[Entry], shard: Shard) -> Vec<Vec<bool>> {
     let mut held = Vec::new();
     for solutions in entries.chunk_by(Entry::has_same_problem) {
         let positions = |entry: &Entry| dealt..dealt + entry.problem.tests.cases.len();
-        held.extend(solutions.iter().map(|it| positions(it).map(|at| shard.holds(at)).collect()));
+        held.extend(
+            solutions
+                .iter()
+                .map(|solution| positions(solution).map(|at| shard.holds(at)).collect()),
+        );
         dealt += solutions[0].problem.tests.cases.len();
     }
     held

@@ -58,7 +58,7 @@ impl Targets {
             }
             plans.push(problem.with(solutions[0].clone()));
             plans.extend(
-                solutions[1..].iter().map(|it| alongside(&problem, &solutions[0], it, sink)),
+                solutions[1..].iter().map(|other| alongside(&problem, &solutions[0], other, sink)),
             );
         }
         Ok(plans)
@@ -135,7 +135,8 @@ pub fn named_problems(
     sink: &mut dyn Sink,
 ) -> Result<Vec<Loaded>> {
     let id = name.to_string_lossy().into_owned();
-    match Workspace::find().filter(|it| it.has_problem(&id) || !(name.exists() || id.contains('/')))
+    match Workspace::find()
+        .filter(|workspace| workspace.has_problem(&id) || !(name.exists() || id.contains('/')))
     {
         Some(workspace) => workspace.problems(&[id], sink),
         None => load::place(name, solution, sink),

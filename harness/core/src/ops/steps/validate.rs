@@ -118,7 +118,7 @@ fn ask(
         "the validator was stopped before it had finished"
     );
     let said = [&run.stdout, &run.stderr]
-        .map(|it| text::plain(it.excerpt(0, 400).unwrap_or_default().joined()));
+        .map(|excerpt| text::plain(excerpt.excerpt(0, 400).unwrap_or_default().joined()));
     let complaint = || {
         format!(
             "the validator {}\n{}{}",
@@ -140,7 +140,9 @@ fn each(
         let complaint = check(runner, case).unwrap_or_else(|error| Some(format!("{error:#}")));
         let is_whole = exec::interruption().is_none();
         is_whole.then(|| {
-            complaint.map(|it| (case.name.clone(), format!("{}: {it}", problem.shown(&case.input))))
+            complaint.map(|complaint| {
+                (case.name.clone(), format!("{}: {complaint}", problem.shown(&case.input)))
+            })
         })
     };
     let wanted = cases.par_iter().filter(|_| exec::interruption().is_none());

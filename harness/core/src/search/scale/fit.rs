@@ -68,10 +68,10 @@ impl Curve {
     /// `costs` pairs a number of items with what they cost, the fewest first.
     pub fn new(costs: &[(f64, f64)], baseline: Baseline) -> Self {
         let origin =
-            costs.first().filter(|it| !baseline.is_cleared_by(it.1)).map_or(0.0, |it| it.0);
+            costs.first().filter(|cost| !baseline.is_cleared_by(cost.1)).map_or(0.0, |cost| cost.0);
         // A spike with quiet runs after it is noise too.
         let clear =
-            costs.iter().rev().take_while(|it| it.0 > origin && baseline.is_cleared_by(it.1));
+            costs.iter().rev().take_while(|cost| cost.0 > origin && baseline.is_cleared_by(cost.1));
         let point = |&(items, cost): &(f64, f64)| {
             let work = cost - baseline.cost;
             Point { items, work, weight: (work / (work + baseline.noise)).powi(2) }
@@ -150,7 +150,8 @@ impl Curve {
     fn slope(&self, axis: fn(f64) -> f64) -> f64 {
         let centre = self.mean(|point| axis(point.items));
         let offset = |point: &Point| axis(point.items) - centre;
-        self.mean(|it| offset(it) * it.work.ln()) / self.mean(|it| offset(it).powi(2))
+        self.mean(|point| offset(point) * point.work.ln())
+            / self.mean(|point| offset(point).powi(2))
     }
 
     fn mean(&self, of: impl Fn(&Point) -> f64) -> f64 {
@@ -175,7 +176,7 @@ mod tests {
             (items, exact * (1.0 + noise * f64::from(byte[0]) / 255.0))
         };
         let costs: Vec<_> = sizes.iter().map(|&items| measure(items)).collect();
-        let least = costs.iter().map(|it| it.1).fold(f64::INFINITY, f64::min);
+        let least = costs.iter().map(|cost| cost.1).fold(f64::INFINITY, f64::min);
         Curve::new(&costs, Baseline::of_seconds(least))
     }
 
@@ -210,7 +211,10 @@ mod tests {
         for seed in SEEDS {
             let named = named(&curve(&sizes(2.0, 20), |n| n, 0.001, 0.3, seed));
             assert!(named.contains(&Growth::Linear), "seed {seed}: {named:?}");
-            assert!(named.iter().all(|&it| it <= Growth::Linearithmic), "seed {seed}: {named:?}");
+            assert!(
+                named.iter().all(|&growth| growth <= Growth::Linearithmic),
+                "seed {seed}: {named:?}"
+            );
         }
     }
 
@@ -261,7 +265,7 @@ mod tests {
     #[test]
     fn weak_data_gets_no_name() {
         let trend = |milliseconds: &[f64]| {
-            let costs = sizes(4.0, 9).into_iter().zip(milliseconds.iter().map(|it| it / 1e3));
+            let costs = sizes(4.0, 9).into_iter().zip(milliseconds.iter().map(|value| value / 1e3));
             Curve::new(&costs.collect::<Vec<_>>(), Baseline::of_seconds(0.001)).trend(false)
         };
         assert_eq!(trend(&[1.0, 1.1, 9.0, 1.3, 1.9]), Trend::Flat);

@@ -45,7 +45,8 @@ impl Costs {
         };
         let curve = |belongs: &dyn Fn(&InputInfo) -> bool| {
             let chosen = samples.iter().filter(|sample| belongs(&sample.input));
-            let costs: Vec<_> = chosen.map(|it| (it.input.items as f64, cost(it))).collect();
+            let costs: Vec<_> =
+                chosen.map(|sample| (sample.input.items as f64, cost(sample))).collect();
             Curve::new(&costs, baseline)
         };
         let fewest_cases = samples.first().map_or(1, |sample| sample.input.cases);
@@ -84,15 +85,17 @@ impl Costs {
             }
             _ => return None,
         };
-        let extend = |growth| curve.extend(growth, items, copies).map(|it| it.min(ASTRONOMICAL));
+        let extend =
+            |growth| curve.extend(growth, items, copies).map(|value| value.min(ASTRONOMICAL));
         let (best, rival) = (extend(best)?, extend(rival)?);
         Some(Estimate { low: best.min(rival), best, high: best.max(rival) })
     }
 }
 
 pub fn forecast(samples: &[Sample], largest: &InputInfo, limits: &Limits) -> Forecast {
-    let is_largest =
-        |it: &&Sample| (it.input.items, it.input.cases) == (largest.items, largest.cases);
+    let is_largest = |sample: &&Sample| {
+        (sample.input.items, sample.input.cases) == (largest.items, largest.cases)
+    };
     if let Some(sample) = samples.iter().find(is_largest) {
         let (seconds, bytes) = (Some(sample.cpu.as_secs_f64()), Some(sample.memory.0 as f64));
         return Forecast { prediction: Prediction::Fits, is_measured: true, seconds, bytes };
@@ -105,14 +108,15 @@ pub fn forecast(samples: &[Sample], largest: &InputInfo, limits: &Limits) -> For
         _ => Prediction::TooClose,
     };
     let prediction = match (
-        time.map(|it| judge(it, limits.cpu.as_secs_f64(), Verdict::TimeLimit)),
-        memory.map(|it| judge(it, limits.memory.0 as f64, Verdict::MemoryLimit)),
+        time.map(|estimate| judge(estimate, limits.cpu.as_secs_f64(), Verdict::TimeLimit)),
+        memory.map(|estimate| judge(estimate, limits.memory.0 as f64, Verdict::MemoryLimit)),
     ) {
         (Some(fails @ Prediction::Fails(_)), _) | (_, Some(fails @ Prediction::Fails(_))) => fails,
         (Some(Prediction::TooClose), _) | (_, Some(Prediction::TooClose)) => Prediction::TooClose,
         (time, _) => time.unwrap_or_default(),
     };
-    let (seconds, bytes) = (time.map(|it| it.best), memory.map(|it| it.best));
+    let (seconds, bytes) =
+        (time.map(|estimate| estimate.best), memory.map(|estimate| estimate.best));
     Forecast { prediction, is_measured: false, seconds, bytes }
 }
 

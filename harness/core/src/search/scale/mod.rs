@@ -46,7 +46,9 @@ pub fn scale(
         let has_seen_failure = sweeps.iter().any(|sweep| sweep.failure.is_some());
         // The shapes share the budget evenly, but a slow one is what the user is looking for.
         let waiting = sweeps.iter_mut().filter(|sweep| !sweep.is_done);
-        let Some(sweep) = waiting.min_by_key(|it| (!it.sizes.is_slow(), it.spent)) else { break };
+        let Some(sweep) = waiting.min_by_key(|sweep| (!sweep.sizes.is_slow(), sweep.spent)) else {
+            break;
+        };
         let (name, left) = (sweep.name, measurer.time_left().as_secs());
         sink.emit(Event::Status(&format!("measuring the shape {name}; at most {left} s to go")));
         let started = Instant::now();
@@ -55,7 +57,8 @@ pub fn scale(
         measurer.new_samples.drain(..).for_each(|sample| sink.emit(Event::Measured(&sample)));
     }
     let has_run = sweeps.iter().any(|sweep| !sweep.digests.is_empty());
-    if let Some((name, error)) = sweeps.iter().find_map(|it| Some((it.name, it.refusal.as_ref()?)))
+    if let Some((name, error)) =
+        sweeps.iter().find_map(|sweep| Some((sweep.name, sweep.refusal.as_ref()?)))
     {
         let error = with_file_name(file, error);
         ensure!(has_run, error);
@@ -71,7 +74,8 @@ fn sweeps(spec: &Spec, seed: u64) -> Vec<Sweep> {
     let cases = spec.most_cases().unwrap_or(1).clamp(1, MOST_CASES);
     let top = |shape| GenArgs { seed, shape, size, cases };
     let shapes = SHAPES.iter().filter(|_| size > 1 || cases > 1);
-    let mut sweeps: Vec<Sweep> = shapes.map(|it| Sweep::new(it.name, top(it.name))).collect();
+    let mut sweeps: Vec<Sweep> =
+        shapes.map(|shape| Sweep::new(shape.name, top(shape.name))).collect();
     if size > 1 && cases > 1 {
         sweeps.push(Sweep::new(MANY, GenArgs { size: 1, ..top(SHAPES[0].name) }));
     }

@@ -63,7 +63,10 @@ impl Sizes {
     }
 
     pub fn lowest_cut(&self) -> Option<Step> {
-        self.tried.iter().find(|it| matches!(it.1, StepResult::CutShort)).map(|(&step, _)| step)
+        self.tried
+            .iter()
+            .find(|tried| matches!(tried.1, StepResult::CutShort))
+            .map(|(&step, _)| step)
     }
 
     /// The CPU time after which a run below the top is cut short; none for the first.
@@ -79,7 +82,7 @@ impl Sizes {
     fn runs(&self) -> impl DoubleEndedIterator<Item = &Sample> {
         self.tried
             .values()
-            .filter_map(|it| if let StepResult::Ran(it) = it { Some(it) } else { None })
+            .filter_map(|tried| if let StepResult::Ran(tried) = tried { Some(tried) } else { None })
     }
 
     fn startup(&self) -> Option<Duration> {
@@ -99,16 +102,17 @@ impl Sizes {
         }
         let mut runs = self.runs().rev();
         let (latest, previous) = (runs.next(), runs.next());
-        let is_clear = latest.is_some_and(|it| self.baseline().is_cleared_by(it.cpu.as_secs_f64()));
+        let is_clear =
+            latest.is_some_and(|sample| self.baseline().is_cleared_by(sample.cpu.as_secs_f64()));
         let factor = if is_clear { 2 } else { 4 };
         let items = latest.map_or(0, |sample| sample.input.items);
         if last.size < self.top.size {
             let has_stalled =
-                items >= COSTLY_ITEMS && previous.is_some_and(|it| it.input.items == items);
+                items >= COSTLY_ITEMS && previous.is_some_and(|sample| sample.input.items == items);
             let size = if has_stalled { self.top.size } else { last.size * factor };
             return Some(Step { size: size.min(self.top.size), ..last });
         }
-        let has_room = latest.is_some_and(|it| it.input.cases >= last.cases)
+        let has_room = latest.is_some_and(|sample| sample.input.cases >= last.cases)
             && items * factor <= MOST_SWEPT_ITEMS;
         let cases = last.cases * factor;
         (has_room && cases < self.top.cases).then_some(Step { cases, ..last })
@@ -195,7 +199,7 @@ mod tests {
 
     #[test]
     fn a_size_that_no_longer_matters_is_skipped() {
-        let sizes = swept(Step { size: 1 << 24, cases: 1 }, |it| it.min(256).pow(2), |_| 0.0);
+        let sizes = swept(Step { size: 1 << 24, cases: 1 }, |size| size.min(256).pow(2), |_| 0.0);
         let sizes: Vec<u64> = sizes.tried.keys().map(|step| step.size).collect();
         assert_eq!(sizes, [1, 4, 16, 64, 256, 1024, 1 << 24]);
     }

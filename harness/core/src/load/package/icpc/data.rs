@@ -63,7 +63,7 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
 /// In the new format, a validator may not give a case more than its share of `max_score`.
 fn bound_scores(loading: &mut Loading, format: &Format, scoring: &Group) {
     let mut shares = BTreeMap::new();
-    for group in scoring.with_descendants().into_iter().filter(|it| !it.is_ignored) {
+    for group in scoring.with_descendants().into_iter().filter(|group| !group.is_ignored) {
         if group.most.is_some() {
             shares.extend(group.members.iter().filter_map(|member| match member {
                 Member::Case(name, points) => Some((name, *points)),
@@ -126,7 +126,8 @@ impl Data<'_, '_> {
                 "data/ holds more than {MOST_ENTRIES} files"
             );
             let entry = file_name(&path);
-            let extension = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
+            let extension =
+                path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
             let is_lost_folder = extension.is_empty() && !path.exists();
             let is_folder = (path.is_dir() && extension != "files") || is_lost_folder;
             if extension == "ans" && path.with_extension("in").symlink_metadata().is_err() {
@@ -174,7 +175,7 @@ impl Data<'_, '_> {
                 validator_args.insert(named.text("name").unwrap_or_default(), named.words("flags"));
             }
             Some((true, by_name, _)) => validator_args
-                .extend(by_name.0.iter().map(|(name, it)| (name.clone(), yaml::words(it)))),
+                .extend(by_name.0.iter().map(|(name, value)| (name.clone(), yaml::words(value)))),
             Some((false, _, value)) => {
                 validator_args.insert(String::new(), yaml::words(value));
             }

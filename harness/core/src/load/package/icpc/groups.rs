@@ -44,7 +44,7 @@ impl Folder {
     pub fn legacy_group(&self, has_awards: bool) -> Result<Group> {
         let config = &self.config;
         let flags = config.words("grader_flags");
-        let has = |flag: &str| flags.iter().any(|it| it == flag);
+        let has = |flag: &str| flags.iter().any(|word| word == flag);
         let aggregations = [
             ("min", Aggregation::Min),
             ("max", Aggregation::Max),
@@ -52,7 +52,7 @@ impl Folder {
             ("sum", Aggregation::Sum),
         ];
         let aggregation =
-            flags.iter().rev().find_map(|flag| aggregations.iter().find(|it| it.0 == flag));
+            flags.iter().rev().find_map(|flag| aggregations.iter().find(|known| known.0 == flag));
         let points = config.number("accept_score")?.unwrap_or(1.0);
         let mut members = Vec::new();
         for child in &self.children {
@@ -68,12 +68,12 @@ impl Folder {
         let group = Group {
             name: self.name.clone(),
             members,
-            aggregation: aggregation.map_or(Aggregation::Sum, |it| it.1),
+            aggregation: aggregation.map_or(Aggregation::Sum, |known| known.1),
             most: config
                 .words("range")
                 .get(1)
-                .and_then(|it| it.parse().ok())
-                .filter(|it: &f64| it.is_finite()),
+                .and_then(|text| text.parse().ok())
+                .filter(|most: &f64| most.is_finite()),
             failure_points: config.number("reject_score")?.unwrap_or(0.0),
             stops_at_failure: config.text("on_reject").as_deref() != Some("continue"),
             passing: match (has("always_accept"), has("accept_if_any_accepted")) {

@@ -55,7 +55,8 @@ pub fn load(loading: &mut Loading) -> Result<()> {
     for folder in ["input_validators", "input_format_validators"] {
         for path in entries(&loading.root.join(folder)) {
             // Scripts for these two interpreters succeed as other programs do.
-            let is_script = path.extension().is_some_and(|it| it == "ctd" || it == "viva");
+            let is_script =
+                path.extension().is_some_and(|extension| extension == "ctd" || extension == "viva");
             let file = loading.program(path, format.tool_sources());
             let validator = Validator {
                 file,
@@ -67,7 +68,7 @@ pub fn load(loading: &mut Loading) -> Result<()> {
     }
     for folder in UNUSED_FOLDERS
         .iter()
-        .filter(|it| !entries(&loading.root.join(it)).is_empty())
+        .filter(|folder| !entries(&loading.root.join(folder)).is_empty())
         .collect::<Vec<_>>()
     {
         loading.name_unsupported(format!("{folder}/ is not checked"));
@@ -93,8 +94,9 @@ fn check_keys(loading: &mut Loading, file: &Path, config: &Yaml) -> Result<()> {
     for (table, known) in [(config, KEYS), (&limits, LIMIT_KEYS), (&multipliers, MULTIPLIER_KEYS)] {
         loading.warn_of_keys(file, table.unknown_keys(known), known);
         // Any language and the writing of files are allowed anyway.
-        let asks =
-            |key: &&str| table.text(key).is_some_and(|it| !["all", "true", "yes"].contains(&&*it));
+        let asks = |key: &&str| {
+            table.text(key).is_some_and(|text| !["all", "true", "yes"].contains(&&*text))
+        };
         unenforced.extend(UNENFORCED_KEYS.split(' ').filter(asks));
     }
     if !unenforced.is_empty() {
@@ -191,14 +193,14 @@ fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
         text.map(|text| text.parse().map_err(|cause| anyhow!("`{key}`: {cause}"))).transpose()
     }
     let side_file = |name: &str| {
-        let file = Some(loading.root.join(name)).filter(|it| it.exists());
+        let file = Some(loading.root.join(name)).filter(|path| path.exists());
         file.map(|file| read_text(&file, LARGEST_DESCRIPTION)).transpose()
     };
     let from_ini = side_file("domjudge-problem.ini")?.and_then(|ini| {
         let (_, value) = ini
             .lines()
             .filter_map(|line| line.split_once('='))
-            .find(|it| it.0.trim() == "timelimit")?;
+            .find(|pair| pair.0.trim() == "timelimit")?;
         Some(value.trim().trim_matches(['"', '\'']).to_owned())
     });
     let time = limits.text("time_limit").or(side_file(".timelimit")?).or(from_ini);
@@ -225,7 +227,7 @@ fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
 
 /// The folders of `include/`, by language.
 fn overlays(loading: &Loading) -> BTreeMap<String, PathBuf> {
-    let folders = entries(&loading.root.join("include")).into_iter().filter(|it| it.is_dir());
+    let folders = entries(&loading.root.join("include")).into_iter().filter(|path| path.is_dir());
     folders.map(|folder| (language_id(&file_name(&folder)), folder)).collect()
 }
 

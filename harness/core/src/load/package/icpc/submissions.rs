@@ -28,14 +28,20 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
     loading.problem.package.solution_template =
         (!sources.overlays.is_empty()).then(|| sources.clone());
 
-    let patterns = declared.0.keys().map(|it| Ok((it, glob(it)?, declared.strict_table(it)?)));
+    let patterns = declared
+        .0
+        .keys()
+        .map(|pattern| Ok((pattern, glob(pattern)?, declared.strict_table(pattern)?)));
     let patterns: Vec<_> =
         patterns.collect::<Result<_>>().with_context(|| loading.problem.shown(&file))?;
     let mut used = Vec::new();
     for class_folder in entries(&folder) {
         let class = file_name(&class_folder);
-        let is_prose = |it: &_| ["yaml", "md", "txt"].map(AsRef::as_ref).contains(&it);
-        if !class_folder.is_dir() && class_folder.extension().is_some_and(|it| !is_prose(it)) {
+        let is_prose =
+            |extension: &_| ["yaml", "md", "txt"].map(AsRef::as_ref).contains(&extension);
+        if !class_folder.is_dir()
+            && class_folder.extension().is_some_and(|extension| !is_prose(extension))
+        {
             loading.name_unsupported(format!(
                 "submissions/{class} is not in a verdict folder, and is not run"
             ));
@@ -75,7 +81,7 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
                 _ => !expected.rules.iter().all(may_time_out),
             };
             let sources = SourceSet {
-                language: setting("language").map(|it| language_id(&it)),
+                language: setting("language").map(|code| language_id(&code)),
                 entry_point: setting("entrypoint"),
                 ..sources.clone()
             };
@@ -88,7 +94,11 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
             });
         }
     }
-    for pattern in declared.0.keys().filter(|it| !used.contains(it) && !folder.join(it).is_dir()) {
+    for pattern in declared
+        .0
+        .keys()
+        .filter(|pattern| !used.contains(pattern) && !folder.join(pattern).is_dir())
+    {
         loading.warn(&file, &format!("`{pattern}` matches no submission"));
     }
     Ok(())
@@ -101,7 +111,10 @@ fn glob(pattern: &str) -> Result<GlobMatcher> {
 
 /// The path, or the folder above it, that a pattern matches.
 fn matched<'a>(glob: &GlobMatcher, path: &'a str) -> Option<&'a str> {
-    Path::new(path).ancestors().find(|it| *it != Path::new("") && glob.is_match(it))?.to_str()
+    Path::new(path)
+        .ancestors()
+        .find(|ancestor| *ancestor != Path::new("") && glob.is_match(ancestor))?
+        .to_str()
 }
 
 fn class_rules(class: &str, is_legacy: bool) -> Yaml {
@@ -134,8 +147,10 @@ fn expectation(tables: &[Yaml], class: &str, path: &Path, cases: &[Case]) -> Res
         let source = read_text(path, LARGEST_SOURCE).unwrap_or_default();
         let comment =
             source.split_once("@EXPECTED_RESULTS@:").and_then(|(_, rest)| rest.lines().next());
-        let words =
-            comment.into_iter().flat_map(|it| it.split([',', ' ', '*', '/'])).filter_map(verdicts);
+        let words = comment
+            .into_iter()
+            .flat_map(|word| word.split([',', ' ', '*', '/']))
+            .filter_map(verdicts);
         let overall: Vec<Verdict> = words.flatten().copied().collect();
         if expected.rules.is_empty() || overall == [Verdict::CompileError] {
             expected = Expectation::one_of(overall);
@@ -149,7 +164,8 @@ fn expectation(tables: &[Yaml], class: &str, path: &Path, cases: &[Case]) -> Res
 /// The verdicts are about all the cases that `pattern` matches, and a score is about each group.
 fn scoped_rules(pattern: &str, outer: &Yaml, cases: &[Case]) -> Result<Vec<Rule>> {
     let glob = glob(pattern)?;
-    let matches = cases.iter().filter_map(|it| Some((matched(&glob, &it.name)?, it.name.clone())));
+    let matches =
+        cases.iter().filter_map(|case| Some((matched(&glob, &case.name)?, case.name.clone())));
     let (groups, names): (BTreeSet<&str>, Vec<String>) = matches.unzip();
     if names.is_empty() {
         let hint = text::suggestion(pattern, RULE_KEYS.split(' '));
