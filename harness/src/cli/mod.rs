@@ -63,7 +63,7 @@ pub fn main() -> ExitCode {
     let ready = reports::ensure_unread(given).and_then(|()| Ok(exec::catch_interrupts()?));
     let result = ready.and_then(|()| match cli.command {
         Command::Test(args) => test::run(*args, given, &mut terminal),
-        Command::Run(args) => run::run(&args, &mut terminal),
+        Command::Run(args) => Ok(run::run(&args, &mut terminal)),
         Command::Listen(args) => listen::run(&args, &mut terminal),
         Command::New(args) => new::run(&args, &mut terminal),
         Command::Add(args) => add::run(&args, &mut terminal),

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use cpjudge_core::model::{Layer, Size, Time};
 use cpjudge_core::ops::{self, Environment};
 use cpjudge_exec::Cancel;
@@ -31,7 +30,7 @@ pub struct Args {
     building: Building,
 }
 
-pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+pub fn run(args: &Args, terminal: &mut Terminal) -> u8 {
     terminal.use_stderr = true;
     let environment = Environment {
         flags: Layer {
@@ -47,5 +46,5 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         ops::run::run(&args.file, &args.arguments, &environment, &Cancel::default(), sink)
     });
     terminal.finish(&run, &Rerun::default());
-    Ok(run.exit_code())
+    run.exit_code()
 }

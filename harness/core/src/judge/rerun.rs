@@ -50,7 +50,7 @@ impl Reruns {
         let second = attempt();
         confirmed
             .0
-            .fetch_add(usize::from(result_of(&second).filter(is_time_out).is_some()), SeqCst);
+            .fetch_add(usize::from(result_of(&second).as_ref().is_some_and(is_time_out)), SeqCst);
         (second, false)
     }
 

@@ -78,7 +78,7 @@ pub fn of(plans: &[Plan], flags: &Layer, options: &dyn Debug) -> Fingerprint {
         add(&mut solutions, &listing.as_ref().map(|listing| (&listing.name, &listing.expected)));
         match solution {
             Solution::Solver => {
-                add(&mut solutions, &(&problem.solutions.solver, contents.of_all(&solvers)))
+                add(&mut solutions, &(&problem.solutions.solver, contents.of_all(&solvers)));
             }
             Solution::File(file) => {
                 add(&mut solutions, &(file.file_name(), contents.of_program(file)));

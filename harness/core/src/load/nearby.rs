@@ -218,7 +218,7 @@ impl Survey {
 
     fn add_inside(&mut self, searched: &Path, owner: &Owner, all: &mut Vec<Folder>) -> Result<()> {
         let problem_of =
-            |name: &str| owner.names().iter().find(|it| folders::is_named_for(name, it));
+            |name: &str| owner.names().iter().find(|problem| folders::is_named_for(name, problem));
         let mut places: Vec<_> = entries(searched).collect();
         places.sort();
         for (name, place) in places {

@@ -76,7 +76,7 @@ impl Owner {
             let first_attempt =
                 self.names[index + 1..].iter().find(|name| self.stems.contains(*name));
             // Beside `a.py`, `a2.in` is its second test, and says nothing of `a2.py`.
-            let rest = first_attempt.and_then(|it| name.strip_prefix(it));
+            let rest = first_attempt.and_then(|first| name.strip_prefix(first));
             let is_counted = rest.is_some_and(|rest| !rest.contains(char::is_alphabetic));
             let is_sure = index == 0 || self.stems.contains(name);
             let tells = |case: &&Case| {

@@ -168,9 +168,9 @@ impl WatchSet {
         };
         !self.is_own(path)
             && (self.files.contains(path)
-                || SETTINGS.iter().any(|it| name == Path::new(it))
+                || SETTINGS.iter().any(|settings| name == Path::new(settings))
                 || self.trees.iter().any(|tree| inside(tree).is_some())
-                || self.test_folders.iter().filter_map(inside).any(|it| is_of_tests(path, it))
+                || self.test_folders.iter().filter_map(inside).any(|relative| is_of_tests(path, relative))
                 || (self.case_folders.contains(folder_of(path)) && is_case())
                 || self.homes.iter().any(|home| home.has_test(path))
                 || (self.wants_any_source && owner::is_source(path) && !is_temporary(name)))
@@ -187,7 +187,7 @@ impl Home {
         let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_named = |name: &str| {
             folders::is_usual(Path::new(name))
-                || self.names.iter().any(|it| folders::is_named_for(name, it))
+                || self.names.iter().any(|problem| folders::is_named_for(name, problem))
         };
         match name.strip_suffix(".zip") {
             Some(name) => is_named(name),

@@ -15,7 +15,7 @@ use cpjudge_exec::{Cancel, FileWatcher};
 pub struct Watch<'a> {
     targets: &'a Targets,
     watcher: FileWatcher,
-    watch_set: WatchSet,
+    watched: WatchSet,
     /// The cases that failed when they last ran.
     pub failed: BTreeSet<CaseKey>,
 }
@@ -23,13 +23,13 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     /// `reports` is what every run will write.
     pub fn new(targets: &'a Targets, reports: &[&Path]) -> Result<Self> {
-        let mut watch_set = WatchSet::default();
+        let mut watched = WatchSet::default();
         let streams = cpjudge_exec::output_stream_paths();
-        reports.iter().chain(&streams).for_each(|file| watch_set.ignore(file));
+        reports.iter().chain(&streams).for_each(|file| watched.ignore(file));
         let mut watch = Self {
             targets,
             watcher: FileWatcher::new(&Cancel::default())?,
-            watch_set,
+            watched,
             failed: BTreeSet::new(),
         };
         watch.add_arguments().map(|()| watch)
@@ -49,22 +49,22 @@ impl<'a> Watch<'a> {
     }
 
     fn add_arguments(&mut self) -> Result<()> {
-        self.targets.paths().iter().for_each(|path| self.watch_set.add_argument(path));
-        self.targets.commands.iter().for_each(|line| self.watch_set.add_command(line));
-        self.cover(&self.watch_set.folders())
+        self.targets.paths().iter().for_each(|path| self.watched.add_argument(path));
+        self.targets.commands.iter().for_each(|line| self.watched.add_command(line));
+        self.cover(&self.watched.folders())
     }
 
     pub fn add_plans(&mut self, plans: &[Plan]) -> Result<()> {
         for plan in plans {
-            self.watch_set.add_plan(plan);
+            self.watched.add_plan(plan);
         }
-        self.cover(&self.watch_set.folders())
+        self.cover(&self.watched.folders())
     }
 
     pub fn add_sources(&mut self, builder: &Builder) -> Result<()> {
-        builder.dependencies().iter().for_each(|file| self.watch_set.add_file(file));
-        self.watch_set.wants_any_source = builder.has_failed();
-        self.cover(&self.watch_set.folders_of_files())
+        builder.dependencies().iter().for_each(|file| self.watched.add_file(file));
+        self.watched.wants_any_source = builder.has_failed();
+        self.cover(&self.watched.folders_of_files())
     }
 
     pub fn remember(&mut self, outcomes: &[Outcome]) {
@@ -81,8 +81,8 @@ impl<'a> Watch<'a> {
     }
 
     fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> Result<()> {
-        let watch_set = self.watch_set.clone();
-        let files = &self.watch_set.files;
-        self.watcher.watch(folders, files, move |path| watch_set.include(path))
+        let watched = self.watched.clone();
+        let files = &self.watched.files;
+        self.watcher.watch(folders, files, move |path| watched.include(path))
     }
 }

@@ -170,7 +170,7 @@ impl Stress<'_> {
                 match (answered_in, reference_time) {
                     (Some(cpu), _) => state.speed.note_answer(cpu),
                     (None, ReferenceTime::AtMost(allowed)) => {
-                        state.speed.note_time_out(size, allowed)
+                        state.speed.note_time_out(size, allowed);
                     }
                     (None, _) => {}
                 }
