@@ -93,7 +93,7 @@ impl OutputCheck<'_> {
         &self,
         external: &ExternalJudge,
         runner: &mut Runner,
-        checked: CheckResult,
+        own_result: CheckResult,
     ) -> Result<CheckResult> {
         let written = external.interactors_result()?;
         let checked = match (
@@ -106,12 +106,13 @@ impl OutputCheck<'_> {
             (Some(checker), _) => {
                 self.ask_and_probe(&written, |output| external.check(runner, checker, output))?
             }
-            (None, _) if written.size() == 0 => return Ok(checked),
+            (None, _) if written.size() == 0 => return Ok(own_result),
             (None, Some(answer)) => {
                 let mut compared = check::compare(answer, &written, self.settings.comparison())?;
                 compared.message = compared.message.map(|difference| {
                     format!(
-                        "with no checker, the interactor's result is compared with the answer: {difference}"
+                        "with no checker, the interactor's result is compared with the answer: \
+                         {difference}"
                     )
                 });
                 compared
@@ -122,7 +123,7 @@ impl OutputCheck<'_> {
             ),
         };
         let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
-        Ok(if adds_nothing { checked } else { checked })
+        Ok(if adds_nothing { own_result } else { checked })
     }
 
     /// All must accept.

@@ -170,7 +170,11 @@ impl WatchSet {
             && (self.files.contains(path)
                 || SETTINGS.iter().any(|settings| name == Path::new(settings))
                 || self.trees.iter().any(|tree| inside(tree).is_some())
-                || self.test_folders.iter().filter_map(inside).any(|relative| is_of_tests(path, relative))
+                || self
+                    .test_folders
+                    .iter()
+                    .filter_map(inside)
+                    .any(|relative| is_of_tests(path, relative))
                 || (self.case_folders.contains(folder_of(path)) && is_case())
                 || self.homes.iter().any(|home| home.has_test(path))
                 || (self.wants_any_source && owner::is_source(path) && !is_temporary(name)))

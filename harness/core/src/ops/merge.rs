@@ -53,7 +53,9 @@ pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<()>
         sink.emit(Event::EntryJudged(outcome));
     }
     let sandbox = records().map(|record| record.sandbox.clone()).reduce(Enforcement::weakest);
-    if let Some(sandbox) = &sandbox { sink.emit(Event::Confined(sandbox)); }
+    if let Some(sandbox) = &sandbox {
+        sink.emit(Event::Confined(sandbox));
+    }
     first.validations.iter().for_each(|validation| sink.emit(Event::Validated(validation)));
     sink.emit(Event::Merged(records().map(|record| record.elapsed).max().unwrap_or_default()));
     Ok(())

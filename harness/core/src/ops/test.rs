@@ -66,7 +66,9 @@ pub fn run(
         rerun_options,
     };
     shard::judge(work, builder, sink, |outcomes, builder, sink| {
-        if let Some(watch) = watch { watch.remember(outcomes); }
+        if let Some(watch) = watch {
+            watch.remember(outcomes);
+        }
         bisect_failures(outcomes, builder, sink);
     })
 }

@@ -30,7 +30,9 @@ pub fn inputs(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs).build()?;
     for plan in plans {
         let validations = pool.install(|| of_problem(plan, builder, options.allowances));
-        for validation in &validations { sink.emit(Event::Validated(validation)); }
+        for validation in &validations {
+            sink.emit(Event::Validated(validation));
+        }
     }
     Ok(())
 }
