@@ -96,7 +96,7 @@ fn rule(stdout: &[u8], stderr: &[u8], feedback: &Path) {
         run.execution.status = Status::Exited(code);
         let mut settings = Settings::of(&cpjudge_core::model::Problem::default());
         settings.checking.protocol = protocol;
-        match protocol::checked("checker", &run, feedback, &settings) {
+        match protocol::interpret("checker", &run, feedback, &settings) {
             Ok(checked) => {
                 assert!(checked.verdict != Verdict::Accepted || !matches!(code, 1 | 43));
                 let score = checked.score.map_or(0.0, Award::value);

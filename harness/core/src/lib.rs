@@ -1,4 +1,4 @@
-//! All that cpjudge does, apart from reading arguments and showing results. It prints nothing.
+//! All that cpjudge does, apart from reading arguments and showing results.
 //!
 //! An operation in `ops` goes `load` → `build` → `judge`, and tells what happens through events.
 
@@ -18,6 +18,6 @@ pub mod load;
 pub mod model;
 pub mod ops;
 pub mod practice;
-pub mod search;
+mod search;
 pub mod store;
 pub mod text;

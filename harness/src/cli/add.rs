@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::report::{Terminal, practice};
+use cpjudge_core::load::pasted;
 use cpjudge_core::model::Problem;
 use cpjudge_core::ops::add::{Addition, Target};
-use cpjudge_core::practice::case;
 use cpjudge_core::store::NewCase;
 use cpjudge_exec as exec;
 
@@ -79,8 +79,8 @@ impl Args {
             if source.is_terminal() {
                 terminal.prompt(&practice::prompt(what));
             }
-            let text = case::read(source)
-                .and_then(|text| if is_raw { Ok(text) } else { case::tidy(&text) });
+            let text = pasted::read(source)
+                .and_then(|text| if is_raw { Ok(text) } else { pasted::tidy(&text) });
             text.with_context(|| format!("the {what} is not saved"))
         };
         let input = read("input", input, problem.declared.raw_input == Some(true))?;

@@ -1,4 +1,4 @@
-//! Turns arguments into validated options, and wires the stages together: one file per command.
+//! Turns arguments into an operation's options: one file per command.
 
 mod add;
 mod bundle;

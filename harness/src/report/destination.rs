@@ -1,10 +1,11 @@
 //! Where a report goes. A file is written whole or not at all.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
 
 use cpjudge_core::load;
 use cpjudge_exec::{self as exec, WholeFile};
@@ -81,19 +82,29 @@ fn ensure_replaceable(file: &Path) -> Result<()> {
         File::open(file)?.take(HEAD).read_to_end(&mut head)?;
     }
     ensure!(
-        head.is_empty() || is_report(&String::from_utf8_lossy(&head)),
+        head.is_empty()
+            || is_markup_report(&String::from_utf8_lossy(&head))
+            || is_json_report(file),
         "it exists, and is not a cpjudge report; give the report a name of its own"
     );
     Ok(())
 }
 
 /// Without its whitespace, as a formatter may have been over it.
-fn is_report(head: &str) -> bool {
+fn is_markup_report(head: &str) -> bool {
     let head: String = head.split_whitespace().collect();
-    let is_markup = head.starts_with("<?xml") || head.to_ascii_lowercase().starts_with("<!doctype");
-    head.starts_with(r#"{"schema":1,"passed":"#)
-        || (is_markup
-            && [r#"<testsuitesname="cpjudge""#, "·cpjudge</title>"]
-                .iter()
-                .any(|sign| head.contains(sign)))
+    let signs = [r#"<testsuitesname="cpjudge""#, "·cpjudge</title>"];
+    head.starts_with('<') && signs.iter().any(|sign| head.contains(sign))
+}
+
+fn is_json_report(file: &Path) -> bool {
+    #[derive(Deserialize)]
+    #[allow(dead_code, reason = "the fields only need to be there")]
+    struct Report {
+        schema: u32,
+        passed: bool,
+        complete: bool,
+    }
+    File::open(file)
+        .is_ok_and(|file| serde_json::from_reader::<_, Report>(BufReader::new(file)).is_ok())
 }

@@ -260,16 +260,16 @@ fn validation(validation: &model::Validation) -> Validation<'_> {
 }
 
 fn search(search: &model::Search) -> Search {
-    let find = search.counterexample.as_ref();
+    let found = search.counterexample.as_ref();
     Search {
         runs: search.runs,
         unchecked_runs: search.unchecked_runs,
-        seed: find.and_then(|find| find.origin).map(|origin| origin.seed),
-        saved: find
-            .and_then(|find| find.saved.as_ref().ok())
+        seed: found.and_then(|found| found.origin).map(|origin| origin.seed),
+        saved: found
+            .and_then(|found| found.saved.as_ref().ok())
             .map(|file| file.display().to_string()),
-        deterministic: find
-            .map(|find| !matches!(find.shrinking, Shrinking::NotDeterministic { .. })),
+        deterministic: found
+            .map(|found| !matches!(found.shrinking, Shrinking::NotDeterministic { .. })),
     }
 }
 

@@ -20,6 +20,7 @@ mod style;
 mod summary;
 mod table;
 mod terminal;
+mod validation;
 
 pub use destination::Destination;
 pub use rerun::Rerun;

@@ -16,7 +16,7 @@ pub struct Run {
     pub ending: Ending,
 }
 
-/// What some commands find besides their outcomes, or in their place.
+/// What some commands found besides their outcomes, or in their place.
 #[derive(Default)]
 pub enum Kind {
     #[default]
@@ -78,7 +78,7 @@ impl Run {
             Kind::Part | Kind::Shard(_) | Kind::Merged(_) => Some(Conclusion::Passed),
             Kind::Search(search) => {
                 let is_lost =
-                    search.counterexample.as_ref().is_some_and(|find| find.saved.is_err());
+                    search.counterexample.as_ref().is_some_and(|found| found.saved.is_err());
                 is_lost.then_some(Conclusion::Undecided)
             }
             Kind::Scaled(scaling) => Some(fails_if(scaling.failing_series().is_some())),

@@ -1,16 +1,14 @@
-//! What `stress` and `shrink` found, and what `verify` says of inputs.
+//! What `stress` and `shrink` found.
 
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::style::{DOUBTFUL, GOOD, QUIET, STRONG, paint};
-use super::{Rerun, details, failure};
+use super::style::{DOUBTFUL, GOOD, STRONG, paint};
+use super::{Rerun, details};
 use cpjudge_core::model::{
-    Conclusion, Counterexample, Excerpt, Origin, Outcome, Search, Shrinking, Size, Time, Validation,
+    Conclusion, Counterexample, Excerpt, Origin, Outcome, Search, Shrinking, Size, Time,
 };
 use cpjudge_core::text::{count, escape};
-
-const INVALID_SHOWN: usize = 10;
 
 pub fn rows(search: &Search, outcome: &Outcome, elapsed: Duration, rerun: &Rerun) -> Vec<String> {
     let mut rows = Vec::new();
@@ -24,8 +22,8 @@ pub fn rows(search: &Search, outcome: &Outcome, elapsed: Duration, rerun: &Rerun
 /// How the search went, without the failure itself.
 pub fn summary(search: &Search, outcome: &Outcome, elapsed: Duration) -> Vec<String> {
     let runs = format!("{} in {}", count(search.runs, "input"), Time(elapsed));
-    let Some(find) = &search.counterexample else {
-        if let Some(reason) = &search.void {
+    let Some(found) = &search.counterexample else {
+        if let Some(reason) = &search.unchecked_reason {
             return vec![format!(
                 "{} {runs}: {}",
                 paint(DOUBTFUL.bold(), "UNCHECKED"),
@@ -54,13 +52,13 @@ pub fn summary(search: &Search, outcome: &Outcome, elapsed: Duration) -> Vec<Str
         return rows;
     };
     let mut rows = Vec::new();
-    rows.extend(find.origin.map(|origin| format!("found with {}, after {runs}", recipe(origin))));
+    rows.extend(found.origin.map(|origin| format!("found with {}, after {runs}", recipe(origin))));
     let size =
         outcome.results.first().and_then(|result| result.input.as_ref()).map_or(0, Excerpt::size);
-    rows.extend(shrinking(find, Size(size)));
-    rows.push(match &find.saved {
+    rows.extend(shrinking(found, Size(size)));
+    rows.push(match &found.saved {
         Ok(file) => {
-            let answer = if find.has_answer { " with its answer" } else { "; it has no answer" };
+            let answer = if found.has_answer { " with its answer" } else { "; it has no answer" };
             format!("saved {}{answer}", paint(STRONG, escape(file.as_os_str().as_encoded_bytes())))
         }
         Err(error) => paint(DOUBTFUL.bold(), escape(error)),
@@ -78,17 +76,17 @@ fn recipe(Origin { seed, size, shape }: Origin) -> String {
     words + ")"
 }
 
-fn shrinking(find: &Counterexample, size: Size) -> Option<String> {
-    let gain = if size < find.first_size {
-        format!("shrunk from {} to {size}", find.first_size)
+fn shrinking(found: &Counterexample, size: Size) -> Option<String> {
+    let gain = if size < found.first_size {
+        format!("shrunk from {} to {size}", found.first_size)
     } else {
         "found no shorter failing input".into()
     };
-    Some(match find.shrinking {
+    Some(match found.shrinking {
         Shrinking::Finished => gain,
         Shrinking::OutOfTime => format!("{gain}, the best so far when --shrink-time ran out"),
         Shrinking::Interrupted => format!("{gain}, the best so far when shrinking was interrupted"),
-        Shrinking::NoSpec if find.origin.is_some() => {
+        Shrinking::NoSpec if found.origin.is_some() => {
             "this is the generator's shortest failure; with no spec, it cannot be shrunk safely"
                 .into()
         }
@@ -109,30 +107,4 @@ fn shrinking(find: &Counterexample, size: Size) -> Option<String> {
             ),
         ),
     })
-}
-
-/// One line for each validator, and below it what it refused.
-pub fn validation(validation: &Validation, name_width: usize) -> Vec<String> {
-    let Validation { problem, validator, invalid, fault, conclusion, .. } = validation;
-    let (label, name) = (super::style::label(*conclusion), details::padded(problem, name_width));
-    let tally = valid_inputs(validation);
-    let mut rows = vec![format!("{label} {name}  {}: {tally}", escape(validator))];
-    let complaints =
-        fault.iter().chain(invalid.iter().take(INVALID_SHOWN).map(|(_, complaint)| complaint));
-    rows.extend(
-        complaints
-            .flat_map(|complaint| failure::message_rows(complaint))
-            .map(|row| format!("      {row}")),
-    );
-    if invalid.len() > INVALID_SHOWN {
-        rows.push(paint(QUIET, format!("      … and {} more", invalid.len() - INVALID_SHOWN)));
-    }
-    rows
-}
-
-pub fn valid_inputs(Validation { checked, invalid, fault, .. }: &Validation) -> String {
-    match fault {
-        Some(_) => "not run".into(),
-        None => format!("{}/{checked} inputs are valid", checked.saturating_sub(invalid.len())),
-    }
 }

@@ -117,7 +117,7 @@ impl Terminal {
         let mut rows: Vec<String> = run
             .validations
             .iter()
-            .flat_map(|validation| search::validation(validation, self.name_width))
+            .flat_map(|validation| super::validation::rows(validation, self.name_width))
             .collect();
         let problems = run.outcomes.chunk_by(|a, b| a.entry.has_same_problem(&b.entry));
         for solutions in

@@ -67,11 +67,13 @@ fn with_no_reference_the_checker_judges() {
 }
 
 #[test]
-fn a_checker_that_only_compares_is_no_reference() {
+fn a_checker_that_needs_an_answer_is_no_reference() {
     let dir = dir();
     dir.write("problem.toml", "title = 'a'\nchecker = 'check'").script("check", "cmp $2 $3");
     let judged = stress(&dir, "a");
     assert_eq!(judged.never_says("checked by").json["hunt"]["unchecked_runs"], 60);
+    dir.script("check", "read got <$2; read best <$3; [ $got -ge 1 ] && [ $got -ge ${best:-0} ]");
+    assert_eq!(stress(&dir, "a").never_says("checked by").json["hunt"]["unchecked_runs"], 60);
     stress(dir.script("check", "true"), "a").is(2, &["UNCHECKED"]).says("plainly wrong");
     dir.script("brute.sh", "echo other");
     stress(&dir, "a").is(2, &["UNCHECKED"]).says("plainly wrong");

@@ -48,6 +48,10 @@ fn a_report_or_an_empty_file_is_replaced_unless_it_is_read() {
     for flag in ["--json", "--html", "--junit", "--json"] {
         dir.run(&["test", "a", "--shard", "1/1", flag, "out.txt"]).exits(0);
     }
+    let sorted: serde_json::Value = serde_json::from_str(&dir.read("out.txt")).unwrap();
+    dir.write("out.txt", sorted.to_string())
+        .run(&["test", "a", "--shard", "1/1", "--json", "out.txt"])
+        .exits(0);
     let shard = dir.read("out.txt");
     dir.run(&["merge", "./out.txt", "--json", "out.txt"]).exits(2).says("this command reads it");
     assert_eq!(dir.read("out.txt"), shard);

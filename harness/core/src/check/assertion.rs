@@ -1,4 +1,4 @@
-//! Tells a failed `assert`, with which a checker rejects an output, from any other crash.
+//! Reads a checker's stderr: a failed `assert` rejects an output, and any other crash does not.
 
 use crate::model::Status;
 use crate::text;
@@ -6,6 +6,8 @@ use cpjudge_exec::Captured;
 
 const SEARCHED: u64 = 256 << 10;
 const LONGEST_CLAIM: usize = 400;
+/// How testlib begins a verdict. What follows may quote anything that the solution printed.
+const TESTLIB_REJECTIONS: &[&str] = &["wrong answer", "wrong output format", "unexpected eof"];
 
 /// What was asserted, if the program ended for that reason.
 pub fn failed_in(run: &Captured) -> Option<String> {
@@ -16,7 +18,7 @@ pub fn failed_in(run: &Captured) -> Option<String> {
     }
     let size = run.stderr.size();
     let log = text::plain(run.stderr.read(size.saturating_sub(SEARCHED)..size).ok()?);
-    let log = super::protocol::before_rejection(&log);
+    let log = before_rejection(&log);
     let claim = match log.rfind("Traceback (most recent call last)") {
         Some(at) => in_python(&log[at..])?,
         None => log.lines().find_map(in_line)?.to_owned(),
@@ -47,4 +49,11 @@ fn in_line(line: &str) -> Option<&str> {
     let is_whole = ["assertion failed: ", "assertion `", "AssertionError"];
     let at = inside.or(is_whole.iter().any(|sign| line.starts_with(sign)).then_some(0));
     at.map(|at| &line[at..])
+}
+
+/// The part of stderr that cannot be a quotation.
+pub fn before_rejection(stderr: &str) -> &str {
+    let is_rejection = |line: &str| TESTLIB_REJECTIONS.iter().any(|start| line.starts_with(start));
+    let lines = stderr.split_inclusive('\n').take_while(|line| !is_rejection(line));
+    &stderr[..lines.map(str::len).sum()]
 }

@@ -75,7 +75,7 @@ impl<'a> ExternalJudge<'a> {
                 runner.capture(&call, &self.folder, &Blob::open(&copy)?, limits)
             }
         };
-        self.checked("checker", checker, &run?)
+        self.interpret("checker", checker, &run?)
     }
 
     /// The interactor with its arguments.
@@ -94,11 +94,11 @@ impl<'a> ExternalJudge<'a> {
             .map_or_else(|| Blob::from_bytes(b""), Ok)?)
     }
 
-    pub fn checked(&self, who: &str, program: &Program, run: &Captured) -> Result<CheckResult> {
+    pub fn interpret(&self, who: &str, program: &Program, run: &Captured) -> Result<CheckResult> {
         if run.was_cancelled() {
             return Ok(CheckResult { verdict: Verdict::Skipped, ..CheckResult::accepted() });
         }
-        let checked = protocol::checked(who, run, &self.folder.join("feedback"), self.settings);
+        let checked = protocol::interpret(who, run, &self.folder.join("feedback"), self.settings);
         checked.map_err(|fault| anyhow!("{fault:#}{}", exec::sandbox_hint(program, run)))
     }
 

@@ -45,6 +45,12 @@ pub fn accepts_nonsense(
     )
 }
 
+/// Answers in the shape of an output, with values far above it and far below.
+pub fn odd_answers(output: &Blob) -> [Vec<u8>; 2] {
+    let text = output.read(0..LONGEST_READ).unwrap_or_default();
+    [&b"999999999"[..], b"-999999999"].map(|value| with_tokens(&text, |_, _| value.to_vec()))
+}
+
 fn with_tokens(text: &[u8], replace: impl Fn(usize, &[u8]) -> Vec<u8>) -> Vec<u8> {
     let runs = text.chunk_by(|a, b| is_space(*a) == is_space(*b)).enumerate();
     runs.flat_map(

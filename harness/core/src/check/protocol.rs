@@ -22,9 +22,6 @@ const CRASH_SIGNS: &[&str] = &[
     "syntax error near",
 ];
 
-/// How testlib begins a verdict. What follows may quote anything that the solution printed.
-const TESTLIB_REJECTIONS: &[&str] = &["wrong answer", "wrong output format", "unexpected eof"];
-
 /// Whether an interactor that ended so may still lead to AC.
 pub fn may_accept(protocol: Protocol, execution: &Execution) -> bool {
     execution.stop.is_none()
@@ -36,7 +33,7 @@ pub fn may_accept(protocol: Protocol, execution: &Execution) -> bool {
 
 /// `who` is the program's role, and `feedback` the folder that ICPC programs write to. An error is
 /// the program's own fault.
-pub fn checked(
+pub fn interpret(
     who: &str,
     run: &Captured,
     feedback: &Path,
@@ -46,7 +43,7 @@ pub fn checked(
     let stdout = read_message(&run.stdout)?;
     let limits = settings.checker_limits();
     let protocol = settings.checking.protocol;
-    // As under `oj`. In a package's checker, an assertion guards against the judges' own slips.
+    // As under `oj`. In a package's checker, an assertion guards against the judges' own mistakes.
     let may_assert =
         matches!(protocol, Protocol::Testlib | Protocol::Cph) && !settings.checking.is_official;
     if may_assert && let Some(claim) = assertion::failed_in(run) {
@@ -82,7 +79,7 @@ pub fn checked(
 fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result<CheckResult> {
     // Checkers written for other tools print their message on stdout.
     let message = if stderr.is_empty() { stdout } else { stderr };
-    let own_words = if code == 0 { stderr } else { before_rejection(stderr) };
+    let own_words = if code == 0 { stderr } else { assertion::before_rejection(stderr) };
     let after = |prefix: &str| own_words.lines().rev().find_map(|line| line.strip_prefix(prefix));
     let has_crashed = CRASH_SIGNS.iter().any(|sign| own_words.contains(sign));
     ensure!(code == 0 || !has_crashed, "crashed");
@@ -118,13 +115,6 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
         _ => bail!("exited with code {code}, which is not a verdict under the testlib protocol"),
     };
     Ok(said(verdict, message, None))
-}
-
-/// The part of stderr that cannot be a quotation.
-pub(super) fn before_rejection(stderr: &str) -> &str {
-    let is_rejection = |line: &str| TESTLIB_REJECTIONS.iter().any(|start| line.starts_with(start));
-    let lines = stderr.split_inclusive('\n').take_while(|line| !is_rejection(line));
-    &stderr[..lines.map(str::len).sum()]
 }
 
 fn first_word(text: &str) -> String {

@@ -5,14 +5,19 @@ use std::{env, fs, io};
 use anyhow::{Context, Result};
 
 use super::classify;
+use crate::load::pasted;
 use crate::model::{CaseResult, FileName, Limits, Program, Settings, Verdict};
-use crate::practice::case;
 use cpjudge_exec::{self as exec, Blob, Captured, Runner};
 
 /// AC here means only that the program ended well. If `settings` name files, it runs in a folder of
 /// its own: stdin feeds the one, and the other is printed.
-pub fn run(program: &Program, mut limits: Limits, settings: &Settings) -> Result<CaseResult> {
-    let mut runner = Runner::default();
+pub fn run(
+    program: &Program,
+    mut limits: Limits,
+    settings: &Settings,
+    cancel: &exec::Cancel,
+) -> Result<CaseResult> {
+    let mut runner = Runner::new(cancel);
     let folder = if settings.streams.input_file.is_some() || settings.streams.output_file.is_some()
     {
         runner.fresh_folder()?.to_owned()
@@ -20,7 +25,7 @@ pub fn run(program: &Program, mut limits: Limits, settings: &Settings) -> Result
         env::current_dir().context("cannot find the current folder")?
     };
     if let Some(FileName(name)) = &settings.streams.input_file {
-        let input = case::read(exec::open_stdin()?)?;
+        let input = pasted::read(exec::open_stdin()?)?;
         fs::write(folder.join(name), &input).with_context(|| format!("cannot write {name}"))?;
         limits.scratch.0 += input.len() as u64;
     }

@@ -20,7 +20,7 @@ pub struct OutputCheck<'a> {
 
 impl OutputCheck<'_> {
     /// From the checker if there is one. With `may_check_alone`, it is asked even with no answer.
-    pub fn verdict(
+    pub fn run(
         &self,
         runner: &mut Runner,
         output: &Blob,
@@ -41,7 +41,9 @@ impl OutputCheck<'_> {
     /// given for an answer is the output itself.
     fn check_alone(&self, runner: &mut Runner, output: &Blob) -> Result<CheckResult> {
         let unaided = self.ask_and_probe(output, |output| self.ask_checkers(runner, output));
-        if let Some(checked) = unaided.ok().filter(|checked| checked.verdict == Verdict::Accepted) {
+        if let Some(checked) = unaided.ok().filter(|checked| checked.verdict == Verdict::Accepted)
+            && !self.programs.probe.reads_answer.get_or_init(|| self.reads_answer(runner, output))
+        {
             return Ok(checked);
         }
         let aided = OutputCheck { answer: Some(output), ..*self };
@@ -55,6 +57,16 @@ impl OutputCheck<'_> {
                 CheckResult::new(Verdict::Unchecked, "the checker needs an answer")
             }
             _ => checked,
+        })
+    }
+
+    /// One that reads the best value from an empty answer gets 0, and accepts any valid output.
+    fn reads_answer(&self, runner: &mut Runner, accepted: &Blob) -> bool {
+        check::probe::odd_answers(accepted).iter().any(|answer| {
+            let checked = Blob::from_bytes(answer).map_err(Into::into).and_then(|answer| {
+                OutputCheck { answer: Some(&answer), ..*self }.ask_checkers(runner, accepted)
+            });
+            !checked.is_ok_and(|checked| checked.verdict == Verdict::Accepted)
         })
     }
 
@@ -89,7 +101,7 @@ impl OutputCheck<'_> {
     }
 
     /// A testlib interactor may only pass on what it heard, and leave the verdict to the checker.
-    pub fn check_result(
+    pub fn check_interaction(
         &self,
         external: &ExternalJudge,
         runner: &mut Runner,

@@ -31,10 +31,10 @@ impl Reruns {
         result_of: impl Fn(&T) -> Option<&CaseResult>,
     ) -> (T, bool) {
         let is_time_out = |result: &&CaseResult| result.verdict == Verdict::TimeLimit;
-        let (first, had_company) = self.together(&mut attempt);
+        let (first, ran_with_others) = self.together(&mut attempt);
         let Some(result) = result_of(&first).filter(is_time_out) else { return (first, false) };
         let only_waited = result.usage.cpu <= settings.limits(0).cpu;
-        if !had_company && !only_waited {
+        if !ran_with_others && !only_waited {
             return (first, false);
         }
         // Once a solution is known to fail, reruns only refine single cases, so few are worth it.

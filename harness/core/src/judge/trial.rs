@@ -95,11 +95,10 @@ impl Trial<'_> {
             limits.scratch.0 += copy_tree(files, &folder)
                 .with_context(|| format!("cannot copy {}", files.display()))?;
         }
-        let (mut judged, run) = match &self.programs.interactor {
+        let (mut result, run) = match &self.programs.interactor {
             Some(interactor) => self.converse(runners, interactor, &folder, limits)?,
             None => self.run_alone(runners, &folder, limits)?,
         };
-        let result = &mut judged;
         if result.verdict == Verdict::Skipped || runners.solution.is_cancelled() {
             return Ok((CaseResult::skipped(), run.stdout));
         }
@@ -111,7 +110,7 @@ impl Trial<'_> {
             Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError
         ) {
             exec::ensure_room(&folder)?;
-            classify::add_sandbox_hint(result, &self.programs.solution, &run);
+            classify::add_sandbox_hint(&mut result, &self.programs.solution, &run);
         }
         // Such an output may become an answer, and nothing else would show that it was cut short.
         if result.verdict == Verdict::Unchecked && self.settings.streams.output_file.is_some() {
@@ -125,7 +124,7 @@ impl Trial<'_> {
                 result.output = run.stdout.excerpt(DATA_HEAD, 0).ok();
             }
         }
-        Ok((judged, run.stdout))
+        Ok((result, run.stdout))
     }
 
     fn solution(&self) -> Program {
@@ -156,7 +155,7 @@ impl Trial<'_> {
         if result.verdict == Verdict::Accepted {
             let checked = unwritten.map_or_else(
                 || {
-                    self.output_check(runners).verdict(
+                    self.output_check(runners).run(
                         &mut runners.external,
                         &run.stdout,
                         self.may_check_alone,
@@ -229,24 +228,26 @@ impl Trial<'_> {
             },
             |execution| check::may_accept(external.protocol(), execution),
         )?;
-        let mut judged = classify::execution(&run, &limits, program, self.settings.resources.debug);
-        let result = &mut judged;
+        let mut result = classify::execution(&run, &limits, program, self.settings.resources.debug);
         result.conversation = Some(Box::new(conversation));
         if run.execution.stop == Some(Stop::Wall) && run.execution.usage.cpu <= limits.cpu {
             result.message = Some(classify::deadlock(&run.execution));
         }
         // The interactor is heard first: it came to its ruling without knowing how the solution ended.
-        match ending.map(|ended| external.checked("interactor", interactor, &ended)) {
-            Some(Ok(checked)) if checked.verdict.is_failure() => apply(Ok(checked), result),
+        match ending.map(|ended| external.interpret("interactor", interactor, &ended)) {
+            Some(Ok(checked)) if checked.verdict.is_failure() => apply(Ok(checked), &mut result),
             Some(Ok(checked)) if result.verdict == Verdict::Accepted => {
-                apply(check.check_result(&external, &mut runners.external, checked), result);
+                apply(
+                    check.check_interaction(&external, &mut runners.external, checked),
+                    &mut result,
+                );
             }
-            Some(Err(fault)) => apply(Err(fault), result),
+            Some(Err(fault)) => apply(Err(fault), &mut result),
             Some(Ok(_)) | None => {}
         }
-        classify::note_crashed_thread(result, &run, &limits, program);
+        classify::note_crashed_thread(&mut result, &run, &limits, program);
         run.stdout = external.interactors_result()?;
-        Ok((judged, run))
+        Ok((result, run))
     }
 }
 

@@ -104,8 +104,8 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
         raw_input: manifest.raw_input,
         is_interactive: manifest.interactive,
     };
-    for slip in settings.likely_slips() {
-        sink.warn(&format!("{}: {slip}", path.display()));
+    for typo in settings.likely_typos() {
+        sink.warn(&format!("{}: {typo}", path.display()));
     }
     problem.declared = settings.over(&problem.declared);
     Ok(())

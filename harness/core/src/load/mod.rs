@@ -17,6 +17,7 @@ mod order;
 mod owner;
 mod package;
 mod pairs;
+pub mod pasted;
 mod problem_files;
 pub mod shard_report;
 mod solution;

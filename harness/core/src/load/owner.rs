@@ -8,7 +8,10 @@ use std::path::Path;
 use super::{folders, manifest, spec};
 use crate::model::{Case, Saver};
 
-const SOURCE_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx", "rs", "py", "java", "kt", "go", "js"];
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "c", "cc", "cpp", "cxx", "c++", "rs", "py", "py2", "py3", "java", "kt", "go", "js", "cjs",
+    "mjs",
+];
 /// How the names of sources start that serve a problem, and so never stand for another.
 const HELPER_STEMS: &[&str] = &["gen", "brute", "check", "stress", "slow", "naive", "test", "rand"];
 /// Words that tell one attempt from another, and name no problem.
@@ -179,8 +182,9 @@ pub fn is_source(file: &Path) -> bool {
 }
 
 pub fn is_program_source(file: &Path) -> bool {
-    file.extension()
-        .is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|known| extension == *known))
+    file.extension().is_some_and(|extension| {
+        SOURCE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
 }
 
 fn problem_stem((name, _): (String, std::path::PathBuf)) -> Option<String> {
@@ -241,6 +245,19 @@ fn is_named_for(case: &str, name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_built_in_language_counts_as_a_source() {
+        let table: toml::Table = include_str!("languages.toml").parse().unwrap();
+        let languages = table["language"].as_table().unwrap().values();
+        for extension in
+            languages.filter_map(|language| language.get("extensions")?.as_array()).flatten()
+        {
+            let file = Path::new("a").with_extension(extension.as_str().unwrap());
+            let is_validator = ["a.ctd", "a.viva"].map(Path::new).contains(&&*file);
+            assert!(is_validator || is_program_source(&file), "{extension}");
+        }
+    }
 
     #[test]
     fn the_marks_of_an_attempt_are_dropped() {

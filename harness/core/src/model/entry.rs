@@ -52,11 +52,13 @@ pub struct Programs {
     pub probe: Arc<Probe>,
 }
 
-/// Whether the checker accepted a plainly wrong output, once that has been tried.
+/// What has been found out about the checker by trying it.
 #[derive(Debug, Default)]
 pub struct Probe {
+    /// Whether it accepts a plainly wrong output.
     pub with_answer: OnceLock<bool>,
     pub without_answer: OnceLock<bool>,
+    pub reads_answer: OnceLock<bool>,
 }
 
 impl Solution {

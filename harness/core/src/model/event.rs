@@ -69,7 +69,7 @@ pub struct Ending {
     pub error: Option<String>,
 }
 
-/// Where events go. An operation never prints.
+/// Where events go. An operation prints nothing of its own.
 pub trait Sink {
     fn emit(&mut self, event: Event<'_>);
 

@@ -99,34 +99,34 @@ impl Layer {
         }
     }
 
-    /// Values that are legal, but are probably typing slips.
-    pub fn likely_slips(&self) -> Vec<String> {
-        let mut slips = Vec::new();
+    /// Values that are legal, but are probably typing mistakes.
+    pub fn likely_typos(&self) -> Vec<String> {
+        let mut typos = Vec::new();
         if let Some(Tolerance(error)) = self.tolerance.filter(|tolerance| tolerance.0 >= 0.1) {
             let exponent = if error >= 100.0 { error.log10() } else { error };
             let is_exponent = exponent >= 1.0 && exponent.fract() == 0.0;
             let meant = if is_exponent { exponent } else { 6.0 };
-            slips.push(format!(
+            typos.push(format!(
                 "a tolerance of {error} accepts numbers that are far off; did you mean 1e-{meant}?"
             ));
         }
         if let Some(time) = self.time_limit.filter(|time| time.0 >= Duration::from_secs(100)) {
-            slips.push(format!(
+            typos.push(format!(
                 "a time limit of {time} lets slow solutions pass; did you mean {}ms?",
                 time.0.as_secs()
             ));
         }
         for (name, limit) in [("memory", self.memory_limit), ("output", self.output_limit)] {
             if let Some(size) = limit.filter(|size| *size >= Size::mib(16 << 10)) {
-                slips.push(format!(
+                typos.push(format!(
                     "the {name} limit of {size} is practically unlimited; did you mean {}KiB?",
                     size.0 >> 20
                 ));
             }
         }
         if let Some(size) = self.memory_limit.filter(|size| *size < Size::mib(8)) {
-            slips.push(format!("a memory limit of {size} is too low to be measured reliably"));
+            typos.push(format!("a memory limit of {size} is too low to be measured reliably"));
         }
-        slips
+        typos
     }
 }

@@ -20,6 +20,7 @@ mod settings;
 mod setup_error;
 mod shard;
 mod source_set;
+mod validation;
 mod verdict;
 
 pub use config::{Config, Language, SandboxName, Template, split_placeholder};
@@ -41,10 +42,11 @@ pub use problem::{Answer, Case, Loaded, Problem, ProblemError, Solutions, Tests,
 pub use save_location::{SaveLocation, Saver};
 pub use scale::{Forecast, GenArgs, Growth, InputInfo, Prediction, Sample, Scaling, Series, Trend};
 pub use scoring::{Aggregation, Award, Group, GroupScore, Member, Passing};
-pub use search::{Counterexample, FailingCase, Origin, Search, Shrinking, Validation};
+pub use search::{Counterexample, FailingCase, Origin, Search, Shrinking};
 pub use setting_values::{CompareMode, Comparison, FileName, Margin, Protocol};
 pub use settings::{Checking, Settings, Streams};
 pub use setup_error::{SetupCause, SetupError};
 pub use shard::{EntryRecord, Fingerprint, Record, Shard};
 pub use source_set::{Role, SourceSet};
+pub use validation::Validation;
 pub use verdict::Verdict;

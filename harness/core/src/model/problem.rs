@@ -134,8 +134,8 @@ impl Problem {
             self.solutions.references.iter().map(|file| file.display().to_string()).collect();
         ensure!(
             names.len() < 2,
-            "the reference could be {}; choose with --reference FILE, or with `reference` in \
-             problem.toml",
+            "the reference could be {}; choose with `reference` in problem.toml, or give `stress` \
+             --reference FILE",
             names.join(" or ")
         );
         Ok(self.solutions.references.first().map(PathBuf::as_path))

@@ -105,17 +105,17 @@ pub enum Prediction {
 }
 
 impl Scaling {
-    /// The series to blame: a failure that was seen beats one that is predicted.
+    /// The series to report: a failure that was seen beats one that is predicted.
     pub fn failing_series(&self) -> Option<&Series> {
         let seen = self
             .series
             .iter()
             .filter_map(|series| Some((series.failure.as_ref()?.0.items, series)));
-        let is_doomed =
+        let will_fail =
             |series: &&Series| matches!(series.forecast.prediction, Prediction::Fails(_));
         let seconds = |series: &Series| series.forecast.seconds.unwrap_or(0.0);
         seen.min_by_key(|(items, _)| *items).map(|(_, series)| series).or_else(|| {
-            self.series.iter().filter(is_doomed).max_by(|a, b| seconds(a).total_cmp(&seconds(b)))
+            self.series.iter().filter(will_fail).max_by(|a, b| seconds(a).total_cmp(&seconds(b)))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! What `stress` and `shrink` found, and what `verify` says of a problem's inputs.
+//! What `stress` and `shrink` found.
 
 use std::path::PathBuf;
 
@@ -15,8 +15,8 @@ pub struct Search {
     pub largest_input: Size,
     /// What judged the outputs, such as `the reference brute.py`.
     pub judges: Vec<String>,
-    /// Why no run says anything of the output, although there is a reference.
-    pub void: Option<String>,
+    /// Why no run says anything of the output.
+    pub unchecked_reason: Option<String>,
     pub counterexample: Option<Counterexample>,
 }
 
@@ -65,17 +65,4 @@ pub struct FailingCase {
     pub of: usize,
     /// An input with that case alone, and whether the solution fails on it.
     pub alone: Option<(Excerpt, bool)>,
-}
-
-/// One validator's view of one problem's inputs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Validation {
-    pub problem: String,
-    pub validator: String,
-    pub checked: usize,
-    /// Each case's name with what is wrong.
-    pub invalid: Vec<(String, String)>,
-    /// Why the validator could not run.
-    pub fault: Option<String>,
-    pub conclusion: super::Conclusion,
 }

@@ -75,7 +75,10 @@ fn ensure_one_whole_run(shards: &[(String, Record)]) -> Result<()> {
             (ours.settings != theirs.settings, "settings"),
         ];
         if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
-            bail!("{first_file} and {file} are not shards of one run: they have different {what}");
+            bail!(
+                "{first_file} and {file} are not shards of one run: they have different {what}, or \
+                 come from different versions of cpjudge"
+            );
         }
     }
     for (index, entry) in first.entries.iter().enumerate() {

@@ -1,5 +1,5 @@
-//! One operation for each command. It takes resolved options and a token that cancels it, and
-//! tells all that it finds to a sink.
+//! One operation for each command. It takes resolved options, and tells what it finds to a sink.
+//! One that runs programs also takes a token that cancels it.
 
 pub mod add;
 pub mod generate;

@@ -55,7 +55,7 @@ pub fn run(
     } else if settings.streams.output_file.is_none() && is_confined && opens_files(file) {
         sink.note("the sandbox does not let it write files here; use --sandbox off to allow that");
     }
-    sink.emit(Event::Ran(&judge::attached::run(&program, limits, &settings)?));
+    sink.emit(Event::Ran(&judge::attached::run(&program, limits, &settings, cancel)?));
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Result, ensure};
 use cpjudge_exec::Cancel;
 
-use super::steps::shard::{self, Work};
+use super::steps::judging::{self, Work};
 use super::steps::subject;
 use super::watch::Watch;
 use super::{Environment, Targets};
@@ -50,7 +50,7 @@ pub fn run(
         watch.add_sources(builder).and(built)?;
     }
     ensure_blessable(&plans, options.bless)?;
-    let judging = judge::Options {
+    let judge_options = judge::Options {
         cancel: cancel.clone(),
         jobs: environment.jobs,
         fail_fast: options.fail_fast,
@@ -61,11 +61,11 @@ pub fn run(
     let work = Work {
         plans,
         flags: &environment.flags,
-        options: judging,
+        options: judge_options,
         shard: options.shard,
         rerun_options,
     };
-    shard::judge(work, builder, sink, |outcomes, builder, sink| {
+    judging::run(work, builder, sink, |outcomes, builder, sink| {
         if let Some(watch) = watch {
             watch.remember(outcomes);
         }

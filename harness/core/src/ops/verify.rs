@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use cpjudge_exec::Cancel;
 
-use super::steps::shard::{self, Work};
+use super::steps::judging::{self, Work};
 use super::steps::{prepare, targets, validate};
 use super::{Changed, Environment};
 use crate::judge;
@@ -34,7 +34,7 @@ pub fn run(options: &Options, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()
         .into_iter()
         .map(|loaded| prepare::plan(loaded, environment, builder, sink))
         .collect();
-    let judging = judge::Options {
+    let judge_options = judge::Options {
         cancel: cancel.clone(),
         jobs: environment.jobs,
         allowances: Allowances { skipped: options.allow_skipped, ..Allowances::default() },
@@ -43,11 +43,11 @@ pub fn run(options: &Options, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()
     // Validation is not split among shards.
     if shard.is_none_or(|shard| shard.index == 1) {
         let sound: Vec<&Plan> = problems.iter().filter(|plan| plan.refusal.is_none()).collect();
-        validate::inputs(&sound, builder, &judging, sink)?;
+        validate::inputs(&sound, builder, &judge_options, sink)?;
     }
     let plans = problems.into_iter().flat_map(|plan| for_each_solution(plan, flags)).collect();
-    let work = Work { plans, flags, options: judging, shard: *shard, rerun_options };
-    shard::judge(work, builder, sink, |_, _, _| {})
+    let work = Work { plans, flags, options: judge_options, shard: *shard, rerun_options };
+    judging::run(work, builder, sink, |_, _, _| {})
 }
 
 /// The solver, the references, and then the listed solutions.

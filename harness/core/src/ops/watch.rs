@@ -1,4 +1,4 @@
-//! `--watch`: judges again whenever something that went into the last run changes.
+//! `--watch`: waits for a change to anything that went into the last run.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,6 @@
-//! Makes the files that practice starts from: a problem's folder, a solver, a pasted case.
+//! Makes the files that practice starts from: a problem's folder, or a solver.
 
 mod batches;
-pub mod case;
 pub mod folder;
 mod http;
 mod server;

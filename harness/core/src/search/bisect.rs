@@ -49,7 +49,7 @@ pub fn first_failing_case(
     {
         let (answer, _) = clean(Blob::open(file)?)?;
         failing = bisect(count, |first| match spec.with_cases(&document, 0..first) {
-            Some(input) => strays_from(&answer, evaluator, &input, &mut runners),
+            Some(input) => differs_from(&answer, evaluator, &input, &mut runners),
             None => Ok(None),
         })?;
     }
@@ -79,7 +79,7 @@ fn bisect(
 }
 
 /// With no reference, the output for the first cases must still be how the whole answer begins.
-fn strays_from(
+fn differs_from(
     answer: &Blob,
     evaluator: &Evaluator,
     input: &[u8],

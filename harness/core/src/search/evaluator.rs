@@ -57,7 +57,7 @@ pub enum Evidence {
     /// A checker or an interactor accepted it.
     Accepted,
     /// Nothing, although there was an answer; and why.
-    Void(String),
+    Inconclusive(String),
     Absent,
 }
 
@@ -161,7 +161,7 @@ impl Evaluator<'_> {
             self.reference.is_none() && self.programs.probe.with_answer.get() == Some(&true);
         Ok(match (result.verdict, answer) {
             (Verdict::Accepted, Some(answer)) if !is_interactive && check::is_blank(answer)? => {
-                Evidence::Void(
+                Evidence::Inconclusive(
                     "the reference printed nothing on any input, so nothing was compared; if the \
                      programs use files, see --input-file and --output-file"
                         .into(),
@@ -173,7 +173,7 @@ impl Evaluator<'_> {
             }
             (Verdict::Accepted, _) => Evidence::Accepted,
             _ if answer.is_some() || is_checker_blind => {
-                Evidence::Void(result.message.unwrap_or_default())
+                Evidence::Inconclusive(result.message.unwrap_or_default())
             }
             _ => Evidence::Absent,
         })

@@ -1,4 +1,5 @@
-//! The loops that look for a failing input and make it small, over `cpjudge_spec` and `judge`.
+//! Runs a solution on inputs that the judge makes: to find a failure, to shrink it, to locate it in
+//! an input of several cases, or to measure how the time grows.
 
 mod bisect;
 mod evaluator;
@@ -75,7 +76,7 @@ fn report_pass(setup: &Setup, mut search: Search, sink: &mut dyn Sink) {
     let reference =
         setup.evaluator.reference.map(|reference| format!("the reference {}", reference.name));
     search.judges = reference.into_iter().chain(external).collect();
-    let verdict = match &search.void {
+    let verdict = match &search.unchecked_reason {
         _ if setup.evaluator.cancel.is_cancelled() => Verdict::Skipped,
         Some(_) => Verdict::Unchecked,
         None => Verdict::Accepted,
@@ -83,7 +84,7 @@ fn report_pass(setup: &Setup, mut search: Search, sink: &mut dyn Sink) {
     let entry = setup.destination.entry_with(setup.entry, "generated", Path::new(""));
     let outcome = Outcome::new(
         entry,
-        vec![CaseResult::new(verdict, search.void.clone())],
+        vec![CaseResult::new(verdict, search.unchecked_reason.clone())],
         Allowances::default(),
     );
     sink.emit(Event::Searched(&search, &outcome));

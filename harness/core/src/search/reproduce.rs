@@ -27,7 +27,9 @@ pub fn failure_on(setup: &Setup, file: &Path, input: &[u8]) -> Result<Option<Fai
         match (evaluator.evaluate(&mut runners, input, reference_time)?, evaluator.reference) {
             (Evaluation::Failed(failure), _) => return Ok(Some(*failure)),
             (Evaluation::Cancelled, _) => break,
-            (Evaluation::Passed { evidence: Evidence::Void(reason), .. }, _) => bail!(reason),
+            (Evaluation::Passed { evidence: Evidence::Inconclusive(reason), .. }, _) => {
+                bail!(reason)
+            }
             (Evaluation::Passed { is_checked: true, usage, answered_in, .. }, _) => {
                 if usage.wall.max(answered_in.unwrap_or_default()) > QUICK {
                     break;

@@ -20,7 +20,7 @@ pub struct Destination {
 impl Destination {
     /// It is named for its content, so that a case is saved once.
     pub(super) fn save(&self, failure: &Failure) -> Result<PathBuf> {
-        // In one piece, because a find is saved even after an interrupt.
+        // In one piece, because a failure is saved even after an interrupt.
         let answer = failure.answer.as_ref().map(|answer| answer.read(0..u64::MAX)).transpose()?;
         let case = NewCase { input: &failure.input, answer: answer.as_deref() };
         let name = self.name_for(&failure.input);

@@ -83,9 +83,10 @@ pub fn run(
             if is_generator { "; does the generator use its argument as the seed?" } else { "" };
         sink.warn(&format!("inputs are repeated: only {distinct} of {runs} were different{hint}"));
     }
-    state.search.void.take_if(|_| state.has_evidence);
+    state.search.unchecked_reason.take_if(|_| state.has_evidence);
     if is_generator && state.search.runs > 0 && state.search.largest_input == Size(0) {
-        state.search.void = Some("the generator printed nothing; it must print the input".into());
+        state.search.unchecked_reason =
+            Some("the generator printed nothing; it must print the input".into());
     }
     let is_constant = state.answers.len() == 1;
     if is_constant && distinct >= VARIED_ENOUGH && state.caught.is_none() {
@@ -163,7 +164,7 @@ impl Stress<'_> {
                     Evidence::Agrees(answer) if state.answers.len() < 2 => {
                         _ = state.answers.insert(answer);
                     }
-                    Evidence::Void(reason) => state.search.void = Some(reason),
+                    Evidence::Inconclusive(reason) => state.search.unchecked_reason = Some(reason),
                     _ => {}
                 }
                 state.search.unchecked_runs += u64::from(!is_checked);

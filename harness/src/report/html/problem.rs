@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::entry::{self, Budget, Place};
 use super::{evidence, marks};
 use crate::report::Run;
-use crate::report::{matrix, search};
+use crate::report::matrix;
 use cpjudge_core::model::{Conclusion, Outcome, Time, Validation};
 use cpjudge_core::text::{count, escape, plain};
 
@@ -157,7 +157,7 @@ fn of_validation(validation: &Validation) -> Markup {
             .heading {
                 (marks::badge(*conclusion))
                 span.name { (marks::path(validator)) }
-                span.facts { (search::valid_inputs(validation)) }
+                span.facts { (crate::report::validation::valid_inputs(validation)) }
             }
             @if fault.is_some() || !invalid.is_empty() {
                 .evidence {

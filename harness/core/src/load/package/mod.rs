@@ -54,7 +54,7 @@ pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<(
     problem.package.scoring.iter().try_for_each(check_groups).with_context(|| problem.shown(root))
 }
 
-/// Either slip would give points away.
+/// Either mistake would give points away.
 fn check_groups(whole: &Group) -> Result<()> {
     let mut earlier = HashSet::new();
     for group in whole.with_descendants() {

@@ -32,7 +32,7 @@ impl Environment {
 
     /// Begins a run with a builder that may have served earlier ones.
     pub fn begin(&self, builder: &mut Builder, cancel: &Cancel, sink: &mut dyn Sink) {
-        self.flags.likely_slips().iter().for_each(|slip| sink.warn(slip));
+        self.flags.likely_typos().iter().for_each(|typo| sink.warn(typo));
         builder.start_over(cancel);
         sink.emit(Event::Confined(builder.sandbox()));
     }

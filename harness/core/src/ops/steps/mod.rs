@@ -3,8 +3,8 @@
 pub mod case_filter;
 pub mod changed;
 pub mod environment;
+pub mod judging;
 pub mod prepare;
-pub mod shard;
 pub mod subject;
 pub mod targets;
 pub mod validate;

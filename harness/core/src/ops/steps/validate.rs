@@ -12,7 +12,7 @@ use crate::model::{
     Status, Validation, Validator,
 };
 use crate::{judge, text};
-use cpjudge_exec::{self as exec, Blob, Runner};
+use cpjudge_exec::{self as exec, Blob, Cancel, Runner};
 
 /// What is wrong with one input, if anything. An error is no judgement on it.
 type Complaint = Result<Option<String>>;
@@ -42,7 +42,9 @@ fn of_problem(
     builder: &Builder,
     allowances: Allowances,
 ) -> Vec<Validation> {
-    let mut validations: Vec<_> = problem.spec.iter().map(|file| by_spec(problem, file)).collect();
+    let cancel = builder.cancel();
+    let mut validations: Vec<_> =
+        problem.spec.iter().map(|file| by_spec(problem, file, cancel)).collect();
     let mut runnable = Vec::new();
     for validator in &problem.package.validators {
         let sources = problem.package.sources(&validator.file, Role::Tool);
@@ -52,7 +54,7 @@ fn of_problem(
                 let check = |runner: &mut Runner, case: &Case| {
                     ask(settings, validator, &program, runner, case)
                 };
-                let validation = each(problem, name, &problem.tests.cases, check);
+                let validation = each(problem, cancel, name, &problem.tests.cases, check);
                 runnable.push((validator, program));
                 validation
             }
@@ -81,6 +83,7 @@ fn of_problem(
         };
         validations.push(each(
             problem,
+            cancel,
             "data/invalid_input".into(),
             &problem.package.invalid_inputs,
             is_refused,
@@ -89,14 +92,16 @@ fn of_problem(
     validations
 }
 
-fn by_spec(problem: &Problem, file: &Path) -> Validation {
+fn by_spec(problem: &Problem, file: &Path, cancel: &Cancel) -> Validation {
     match spec::read(file) {
         Err(error) => faulty(problem, spec::FILE_NAME.into(), &error),
-        Ok(spec) => each(problem, spec::FILE_NAME.into(), &problem.tests.cases, |_, case| {
-            Ok(spec::parse_input(&spec, &spec::read_input(&case.input)?)?
-                .err()
-                .map(|violation| violation.to_string()))
-        }),
+        Ok(spec) => {
+            each(problem, cancel, spec::FILE_NAME.into(), &problem.tests.cases, |_, case| {
+                Ok(spec::parse_input(&spec, &spec::read_input(&case.input)?)?
+                    .err()
+                    .map(|violation| violation.to_string()))
+            })
+        }
     }
 }
 
@@ -134,21 +139,22 @@ fn ask(
 
 fn each(
     problem: &Problem,
+    cancel: &Cancel,
     validator: String,
     cases: &[Case],
     check: impl Fn(&mut Runner, &Case) -> Complaint + Sync,
 ) -> Validation {
     let judge = |runner: &mut Runner, case: &Case| {
         let complaint = check(runner, case).unwrap_or_else(|error| Some(format!("{error:#}")));
-        let is_whole = exec::interruption().is_none();
+        let is_whole = !cancel.is_cancelled();
         is_whole.then(|| {
             complaint.map(|complaint| {
                 (case.name.clone(), format!("{}: {complaint}", problem.shown(&case.input)))
             })
         })
     };
-    let wanted = cases.par_iter().filter(|_| exec::interruption().is_none());
-    let results: Vec<_> = wanted.map_init(Runner::default, judge).flatten().collect();
+    let wanted = cases.par_iter().filter(|_| !cancel.is_cancelled());
+    let results: Vec<_> = wanted.map_init(|| Runner::new(cancel), judge).flatten().collect();
     let checked = results.len();
     let invalid: Vec<_> = results.into_iter().flatten().collect();
     let conclusion = match (invalid.is_empty(), checked == cases.len()) {

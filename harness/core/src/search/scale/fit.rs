@@ -13,7 +13,7 @@ const LEAST_LEVEL_SPAN: f64 = 16.0;
 /// The relative error that even the best measurement has.
 const JITTER: f64 = 0.05;
 /// A growth with no more than this many times the least error is not ruled out.
-const RIVALRY: f64 = 1.6;
+const CLOSE_FIT: f64 = 1.6;
 const WORST_ERROR: f64 = 0.45;
 /// Where an exponential can be timed at all, it is far steeper than this power.
 const STEEPEST_POWER: f64 = 5.5;
@@ -102,7 +102,7 @@ impl Curve {
         if best == Growth::Constant && last.items / first.items < LEAST_LEVEL_SPAN {
             return Trend::TooFewRuns;
         }
-        Trend::Fits { best, rival: (next <= least * RIVALRY).then_some(second), is_by_cases }
+        Trend::Fits { best, rival: (next <= least * CLOSE_FIT).then_some(second), is_by_cases }
     }
 
     /// The cost of `copies` inputs of `items` each, in one run. It goes on from the last point.

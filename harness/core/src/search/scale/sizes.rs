@@ -159,7 +159,7 @@ mod tests {
     use super::*;
     use crate::model::{GenArgs, Growth, InputInfo, Size, Trend};
 
-    /// Climbs with a solution that needs `seconds` for a case of a size.
+    /// Sweeps with a solution that needs `seconds` for a case of a size.
     fn swept(top: Step, items: fn(u64) -> u64, seconds: fn(f64) -> f64) -> Sizes {
         let mut sizes = Sizes::new(top);
         while let Some(step @ Step { size, cases }) = sizes.next() {

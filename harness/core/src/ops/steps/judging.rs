@@ -1,4 +1,4 @@
-//! `--shard`: judges one part of the cases, and keeps a record for `merge`.
+//! Builds and judges plans. Under `--shard`, it judges a part, and keeps a record for `merge`.
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ pub struct Work<'a> {
 }
 
 /// `examine` may add to the outcomes before they are recorded.
-pub fn judge(
+pub fn run(
     Work { plans, flags, mut options, shard, rerun_options }: Work,
     builder: &mut Builder,
     sink: &mut dyn Sink,
