@@ -1,11 +1,17 @@
-//! Stops a build for an unsupported system with one message, before hundreds of errors can follow.
+//! Chooses the back end. A build for an unsupported system stops with one message, before hundreds
+//! of errors can follow.
+
+use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if std::env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("linux") {
-        println!(
-            "cargo::error=cpjudge runs on Linux only. On Windows, install it inside WSL 2; on \
-             macOS, in a Linux container or virtual machine."
-        );
+    println!(r#"cargo::rustc-check-cfg=cfg(backend, values("linux", "posix"))"#);
+    let wants_posix = env::var_os("CARGO_FEATURE_POSIX_BACKEND").is_some();
+    match env::var("CARGO_CFG_TARGET_OS").as_deref() {
+        Ok("linux") if !wants_posix => println!(r#"cargo::rustc-cfg=backend="linux""#),
+        Ok("linux" | "macos") => println!(r#"cargo::rustc-cfg=backend="posix""#),
+        _ => println!(
+            "cargo::error=cpjudge runs on Linux and macOS only. On Windows, install it inside WSL 2."
+        ),
     }
 }

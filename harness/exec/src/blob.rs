@@ -155,6 +155,6 @@ pub fn create_anew(path: &Path) -> io::Result<File> {
 
 /// Whether a file holds machine code, whatever its name.
 pub fn is_native_program(path: &Path) -> bool {
-    let head = Blob::open(path).and_then(|file| file.read(0..os::NATIVE_MAGIC.len() as u64));
-    head.is_ok_and(|head| head == os::NATIVE_MAGIC)
+    let head = Blob::open(path).and_then(|file| file.read(0..8));
+    head.is_ok_and(|head| os::NATIVE_MAGICS.iter().any(|magic| head.starts_with(magic)))
 }

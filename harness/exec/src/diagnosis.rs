@@ -47,7 +47,7 @@ pub fn ensure_no_ulimit(crash: CrashKind, limits: &Limits) -> Result<()> {
 /// What to add to a failure's message: a further line if the sandbox is the likely cause, or nothing.
 pub fn sandbox_hint(program: &Program, run: &Captured) -> String {
     let mode = program.confinement.mode;
-    if mode == Sandbox::Off {
+    if mode == Sandbox::Off || !os::HAS_SANDBOX {
         return String::new();
     }
     if run.execution.status.is_crash(CrashKind::ForbiddenCall) {

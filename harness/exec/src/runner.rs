@@ -1,7 +1,7 @@
 //! Runs programs one at a time, through a launcher and in a scratch folder.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, mem};
 
@@ -77,7 +77,10 @@ impl Runner {
     /// Empties the scratch folder and returns its path.
     pub fn fresh_folder(&mut self) -> Result<&Path> {
         // A confined program cannot touch the folder itself, or what lies round it.
-        if mem::take(&mut self.is_scratch_empty) && self.mode == Sandbox::Standard {
+        if mem::take(&mut self.is_scratch_empty)
+            && self.mode == Sandbox::Standard
+            && os::HAS_SANDBOX
+        {
             return self.folder();
         }
         let must_be_new = self.mode == Sandbox::Strict;
@@ -173,7 +176,7 @@ impl Runner {
     ) -> Result<Execution> {
         os::ignore_suspension()?;
         // So that it can open its streams by name, when they stand for a terminal or a file.
-        let target = |stream: &Path| {
+        let target = |stream: PathBuf| {
             stream.canonicalize().ok().filter(|path| !path.is_dir() && path.to_str().is_some())
         };
         let mut program = program.clone();

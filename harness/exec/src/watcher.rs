@@ -11,20 +11,22 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, ErrorKind, Event, EventKindMask, RecursiveMode, Watcher};
 
 use crate::{Cancel, os};
 
 /// A save is several steps, such as a rename and a write. They have ended after this much quiet.
 const SETTLING: Duration = Duration::from_millis(20);
 const INTERRUPT_CHECK: Duration = Duration::from_millis(100);
+/// For a back end that is not told of changes.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// Of one burst of changes, to choose one from.
 const MOST_NAMES: usize = 64;
 
 type Filter = Box<dyn Fn(&Path) -> bool + Send>;
 
 pub struct FileWatcher {
-    watcher: RecommendedWatcher,
+    watcher: os::FolderWatcher,
     filter: Arc<Mutex<Filter>>,
     parent: Cancel,
     /// That of the work at hand.
@@ -54,8 +56,10 @@ impl FileWatcher {
                 reporter(path);
             }
         };
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = RecommendedWatcher::new(on_event, config).context("cannot watch files")?;
+        let config = Config::default()
+            .with_event_kinds(EventKindMask::CORE)
+            .with_poll_interval(POLL_INTERVAL);
+        let watcher = os::FolderWatcher::new(on_event, config).context("cannot watch files")?;
         let began = os::file_clock();
         Ok(Self { watcher, filter, parent: parent.clone(), token, changes, report, began })
     }

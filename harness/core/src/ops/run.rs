@@ -49,7 +49,7 @@ pub fn run(
         }
     };
     sink.emit(Event::Attaching);
-    let is_confined = builder.sandbox().mode != Sandbox::Off;
+    let is_confined = cpjudge_exec::HAS_SANDBOX && builder.sandbox().mode != Sandbox::Off;
     if let Some(FileName(name)) = &settings.streams.input_file {
         sink.note(&format!("all of stdin is read first, and given to it as {name}"));
     } else if settings.streams.output_file.is_none() && is_confined && opens_files(file) {

@@ -25,7 +25,8 @@ impl<'a> Watch<'a> {
     pub fn new(targets: &'a Targets, reports: &[&Path]) -> Result<Self> {
         let mut watched = WatchSet::default();
         let streams = cpjudge_exec::output_stream_paths();
-        reports.iter().chain(&streams).for_each(|file| watched.ignore(file));
+        let streams = streams.iter().map(PathBuf::as_path);
+        reports.iter().copied().chain(streams).for_each(|file| watched.ignore(file));
         let mut watch = Self {
             targets,
             watcher: FileWatcher::new(&Cancel::default())?,

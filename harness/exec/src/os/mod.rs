@@ -1,35 +1,48 @@
 //! All that differs between operating systems.
 //!
-//! A back end is a folder beside `linux`, chosen below as `backend`. It provides the items that are
-//! listed here, and `From<i32>` and `Display` for `Crash`. Of the rest of the crate, it imports only
-//! plain data. A new one also lifts the refusal in `build.rs`, and the conditions on the
-//! dependencies of this crate and of `cpjudge`.
+//! | folder | holds |
+//! | --- | --- |
+//! | `unix` | what every Unix does alike, the launcher included |
+//! | `linux`, `posix` | the two back ends: how a program is started, confined, found and ended |
+//! | `host` | how one kernel describes its processes and files, under either back end |
+//!
+//! `build.rs` chooses the back end. Together they provide the items that are listed here, and
+//! `From<i32>` and `Display` for `Crash`. Of the rest of the crate, they import only plain data.
 
-#[cfg(target_os = "linux")]
+#[cfg_attr(target_os = "linux", path = "host/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "host/macos.rs")]
+mod host;
+#[cfg(backend = "linux")]
 mod linux;
+#[cfg(backend = "posix")]
+mod posix;
 mod types;
+mod unix;
 
-#[cfg(target_os = "linux")]
+#[cfg(backend = "linux")]
 use linux as backend;
+#[cfg(backend = "posix")]
+use posix as backend;
 
-pub use backend::files::{
-    NATIVE_MAGIC, change_time, create_private, create_private_folder, ensure_writable, file_clock,
-    is_executable, is_marked_executable, is_on_noexec_mount, is_private_folder,
-    is_strangers_in_shared_folder, make_executable, make_private, memory_file, open_stdin,
-    open_stream, open_unless_link, private_temporary, read_exact_at, remove_tree, serial_number,
-    symlink, usual_temporary,
+pub use backend::sandbox::{HAS_SANDBOX, enforcement, system_paths};
+pub use backend::streams::{FolderWatcher, memory_file};
+pub use host::{NATIVE_MAGICS, file_clock};
+pub use types::{Activity, Interrupt, Job, Readable};
+pub use unix::files::{
+    change_time, create_private, create_private_folder, ensure_writable, is_executable,
+    is_marked_executable, is_on_noexec_mount, is_private_folder, is_strangers_in_shared_folder,
+    make_executable, make_private, open_stdin, open_stream, open_unless_link, private_temporary,
+    read_exact_at, remove_tree, serial_number, symlink, usual_temporary,
 };
-pub use backend::latch::Latch;
-pub use backend::launcher::{Launcher, Stream, serve_if_launcher};
-pub use backend::paths::{
-    NULL_DEVICE, build_script_command, input_stream_path, is_pseudo_file, names_open_stream,
-    names_stdout, output_stream_paths, path_from_bytes, shell_command,
+pub use unix::latch::Latch;
+pub use unix::launcher::{Launcher, Stream, serve_if_launcher};
+pub use unix::paths::{
+    NULL_DEVICE, build_script_command, input_stream_path, install_folders, is_pseudo_file,
+    names_open_stream, names_stdout, output_stream_paths, path_from_bytes, shell_command,
 };
-pub use backend::relay::{Relay, wait_for_either};
-pub use backend::resources::{
+pub use unix::relay::{Relay, wait_for_either};
+pub use unix::resources::{
     has_room, lower_inherited_limit, most_jobs, raise_open_file_limit, stack_ceiling,
 };
-pub use backend::sandbox::{enforcement, install_folders, system_paths};
-pub use backend::signals::{catch_interrupts, ignore_suspension, interrupt_latch, interruption};
-pub use backend::waiting::wait_until_readable;
-pub use types::{Activity, Interrupt, Job, Readable};
+pub use unix::signals::{catch_interrupts, ignore_suspension, interrupt_latch, interruption};
+pub use unix::waiting::wait_until_readable;

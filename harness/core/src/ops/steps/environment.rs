@@ -21,7 +21,13 @@ impl Environment {
     pub fn builder(&self, sink: &mut dyn Sink) -> Result<Builder> {
         let mode = self.sandbox.map_or_else(config::sandbox, Ok)?;
         let enforcement = exec::enforcement(mode);
-        if !enforcement.gaps.is_empty() {
+        if !exec::HAS_SANDBOX && mode != Sandbox::Off {
+            ensure!(
+                mode != Sandbox::Strict,
+                "the strict sandbox cannot be enforced: this system has no sandbox"
+            );
+            sink.warn("this system has no sandbox; --sandbox off hides this warning");
+        } else if !enforcement.gaps.is_empty() {
             let gaps: Vec<_> = enforcement.gaps.iter().map(|gap| gap.description()).collect();
             let gaps = format!("on this kernel, a program can still\n{}", gaps.join("\n"));
             ensure!(mode != Sandbox::Strict, "the strict sandbox cannot be enforced: {gaps}");

@@ -1,16 +1,21 @@
-//! The back end for Linux.
+//! The back end for Linux. It rests on subreapers, pidfds, `/proc`, Landlock and seccomp.
 //!
-//! `launcher`, `process_tree` and `sandbox` rest on what only Linux has: subreapers, pidfds, `/proc`,
-//! Landlock and seccomp. The other files are mostly plain POSIX.
+//! - **Leftovers.** The launcher is a child subreaper, so every orphan becomes its child, whatever
+//!   group or session it moved to.
+//! - **A killed launcher.** The harness is a subreaper too, and ends the `orphans` that it is handed.
+//! - **The sandbox.** The launcher builds a Landlock ruleset once, and each child applies it, so the
+//!   launcher stays out of the child's reach. The seccomp filter costs the kernel too much to
+//!   compile for each case, so it is put on the serving thread, and children inherit it. The main
+//!   thread stays unfiltered, to clean up. The few calls whose answer depends on a path wait on a
+//!   seccomp listener, which the serving thread polls while it monitors the program.
+//! - **Short cases.** It starts programs as `vfork` does and waits on a pidfd, so a case never waits
+//!   for a sample.
 
-mod crash;
-pub mod files;
-pub mod latch;
-pub mod launcher;
-pub mod paths;
-mod process_tree;
-pub mod relay;
-pub mod resources;
+pub mod isolation;
+pub mod orphans;
+pub mod process_tree;
 pub mod sandbox;
-pub mod signals;
-pub mod waiting;
+pub mod socket;
+pub mod spawn;
+pub mod streams;
+mod trim;

@@ -1,33 +1,21 @@
-//! What `/proc` says of the processes below a launcher.
+//! Finds and ends the processes below a launcher.
 
-use std::fs;
-use std::ops::RangeInclusive;
+use std::collections::HashSet;
+use std::fs::{self, Metadata};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::time::Duration;
 
-use rustix::param::{clock_ticks_per_second, page_size};
-use rustix::process::Pid;
+use rustix::process::{
+    Pid, PidfdFlags, Signal, getpid, kill_process, kill_process_group, pidfd_open,
+};
 
-use crate::Size;
+use crate::Status;
+use crate::os::host::{Process, all_processes, numbered_entries, parse_pid};
 use crate::os::types::Activity;
-
-pub struct Process {
-    pub pid: Pid,
-    pub parent: Pid,
-    session: Option<Pid>,
-    pub is_zombie: bool,
-    /// Its own, and that of the children that it has waited for.
-    pub cpu: Duration,
-    pub own_cpu: Duration,
-    pub resident: Size,
-    pub address_space: Size,
-    pub threads: usize,
-    pub is_runnable: bool,
-    /// The kernel then reaps its children, and adds their time to nobody's.
-    pub ignores_children: bool,
-    /// The folder in `/proc` that shows its memory.
-    folder: String,
-}
+use crate::os::unix::meter::Meter;
+use crate::os::unix::reap::reap;
 
 /// The descendants, parents first, so that one that is reaped meanwhile is not counted twice. The
 /// list ends once it is longer than `most`.
@@ -46,9 +34,10 @@ pub fn descendants(launcher: Pid, most: usize) -> Vec<Process> {
 pub fn children(parent: Pid) -> Vec<Pid> {
     if !Path::new("/proc/thread-self/children").exists() {
         // The kernel was built without these lists.
-        let is_child =
-            |pid: &Pid| Process::read(*pid).is_some_and(|process| process.parent == parent);
-        return numbered_entries("/proc").filter(is_child).collect();
+        return all_processes()
+            .filter(|process| process.parent == parent)
+            .map(|process| process.pid)
+            .collect();
     }
     let mut children = Vec::new();
     for thread in numbered_entries(&format!("/proc/{parent}/task")) {
@@ -65,95 +54,53 @@ pub fn session(pid: Pid) -> Option<Pid> {
 }
 
 pub fn activity(launcher: Pid) -> Activity {
-    let of_thread = |folder: String| {
-        let state = fs::read(format!("{folder}/stat"))
-            .ok()
-            .and_then(|stat| stat.get(memchr::memrchr(b')', &stat)? + 2).copied());
-        let waits_in = || fs::read_to_string(format!("{folder}/wchan")).unwrap_or_default();
-        match state {
-            Some(b'S') if waits_in().contains("pipe_read") => Activity::Reading,
-            Some(b'S') if waits_in().contains("nanosleep") => Activity::Pausing,
-            Some(b'S' | b'T' | b'Z') => Activity::Asleep,
-            _ => Activity::Busy,
-        }
-    };
-    let threads = descendants(launcher, 1024).into_iter().flat_map(|Process { pid, .. }| {
-        let threads = numbered_entries(&format!("/proc/{pid}/task"));
-        threads.map(move |thread| format!("/proc/{pid}/task/{thread}"))
-    });
     // With no thread to see, the program is about to start or has just ended.
-    threads.map(of_thread).max().unwrap_or(Activity::Busy)
+    descendants(launcher, 1024).iter().filter_map(Process::activity).max().unwrap_or(Activity::Busy)
 }
 
-impl Process {
-    fn read(pid: Pid) -> Option<Self> {
-        let process = Self::read_from(pid, format!("/proc/{pid}"))?;
-        if !process.is_zombie {
-            return Some(process);
+/// Open files that have been deleted, or that only ever were in memory.
+pub fn nameless_files(processes: &[Process]) -> Vec<Metadata> {
+    if processes.is_empty() {
+        return Vec::new();
+    }
+    // The input is such a file, and not the program's doing. Memory files are counted apart.
+    let own = open_files(Path::new("/proc/self"));
+    let mut seen: HashSet<_> = own.map(|file| (file.dev(), file.ino())).collect();
+    (processes.iter().flat_map(|process| open_files(process.folder.as_ref())))
+        .filter(|file| seen.insert((file.dev(), file.ino())))
+        .collect()
+}
+
+fn open_files(folder: &Path) -> impl Iterator<Item = Metadata> + use<> {
+    let entries = fs::read_dir(folder.join("fd")).into_iter().flatten().flatten();
+    let files = entries.filter_map(|entry| entry.path().metadata().ok());
+    files.filter(|file| file.is_file() && file.nlink() == 0)
+}
+
+/// Becomes readable when the child has ended.
+pub fn exit_notice(child: Pid) -> io::Result<OwnedFd> {
+    Ok(pidfd_open(child, PidfdFlags::empty())?)
+}
+
+/// Only our own unreaped children are ever signalled, and the group that we made while its
+/// leader is unreaped: the kernel cannot have given those ids to anybody else.
+pub fn end_everything(main: Pid, meter: &mut Meter) -> io::Result<Status> {
+    let _ = kill_process_group(main, Signal::KILL);
+    let _ = kill_process(main, Signal::KILL);
+    let main = reap(Some(main), true)?.ok_or(io::ErrorKind::NotFound)?;
+    meter.add_reaped(&main);
+    // Each round's deaths hand us the next generation. An error means that no child is left.
+    let mut must_block = false;
+    while let Ok(reaped) = reap(None, must_block) {
+        must_block = false;
+        match reaped {
+            Some(reaped) => meter.add_reaped(&reaped),
+            None => {
+                for child in children(getpid()) {
+                    must_block |= kill_process(child, Signal::KILL).is_ok();
+                }
+            }
         }
-        // A process whose main thread has ended looks dead and empty, but its other threads go on.
-        let mut threads =
-            numbered_entries(&format!("/proc/{pid}/task")).filter(|&thread| thread != pid);
-        let living = threads.find_map(|thread| Self::read_from(pid, format!("/proc/{thread}")));
-        living.or(Some(process))
     }
-
-    fn read_from(pid: Pid, folder: String) -> Option<Self> {
-        let stat = fs::read(format!("{folder}/stat")).ok()?;
-        // The process chooses its own name, which may hold brackets, spaces and any byte.
-        let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
-        let fields: Vec<&str> = after_name.split_whitespace().collect();
-        // Fields are numbered as in proc(5).
-        let field = |number: usize| fields.get(number - 3).copied();
-        let value = |number: usize| field(number)?.parse::<u64>().ok();
-        let time = |numbers: RangeInclusive<usize>| {
-            let ticks = numbers.map(value).sum::<Option<u64>>()?;
-            Some(Duration::from_millis(ticks * 1000 / clock_ticks_per_second()))
-        };
-        Some(Self {
-            pid,
-            parent: parse_pid(field(4)?)?,
-            session: parse_pid(field(6)?),
-            is_zombie: field(3)? == "Z",
-            cpu: time(14..=17)?,
-            own_cpu: time(14..=15)?,
-            resident: Size(value(24)? * page_size() as u64),
-            address_space: Size(value(23)?),
-            threads: value(20)? as usize,
-            is_runnable: field(3)? == "R",
-            ignores_children: value(33)? & 1 << (libc::SIGCHLD - 1) != 0,
-            folder,
-        })
-    }
-
-    pub fn folder(&self) -> &Path {
-        self.folder.as_ref()
-    }
-
-    /// Resident memory, with each shared page split between the processes that share it.
-    pub fn proportional_memory(&self) -> Size {
-        self.size_in("smaps_rollup", "Pss:")
-            .or_else(|| self.size_in("status", "RssAnon:"))
-            .unwrap_or_default()
-    }
-
-    pub fn stack(&self) -> Size {
-        self.size_in("status", "VmStk:").unwrap_or_default()
-    }
-
-    fn size_in(&self, file: &str, label: &str) -> Option<Size> {
-        let table = fs::read(format!("{}/{file}", self.folder)).ok()?;
-        let table = String::from_utf8_lossy(&table);
-        let row = table.lines().find_map(|row| row.strip_prefix(label))?;
-        Some(Size(row.split_whitespace().next()?.parse::<u64>().ok()? * 1024))
-    }
-}
-
-fn numbered_entries(folder: &str) -> impl Iterator<Item = Pid> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| parse_pid(entry.file_name().to_str()?))
-}
-
-fn parse_pid(digits: &str) -> Option<Pid> {
-    Pid::from_raw(digits.parse().ok().filter(|&number| number > 0)?)
+    Ok(main.status)
 }

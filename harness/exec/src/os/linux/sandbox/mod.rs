@@ -1,9 +1,8 @@
 //! Confinement without root: Landlock for files and signals, and seccomp for what it leaves out.
 
-pub(super) mod environment;
 mod filter;
-pub(super) mod listener;
-pub(super) mod memory_files;
+mod listener;
+mod memory_files;
 pub(super) mod rules;
 
 use std::io;
@@ -11,8 +10,11 @@ use std::io;
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
 use crate::{Enforcement, Gap, Sandbox};
-use listener::Listener;
-pub use rules::{install_folders, system_paths};
+pub use listener::Listener;
+pub use memory_files::MemoryFiles;
+pub use rules::system_paths;
+
+pub const HAS_SANDBOX: bool = true;
 
 /// What this kernel makes of `mode`.
 pub fn enforcement(mode: Sandbox) -> Enforcement {
@@ -27,7 +29,7 @@ pub fn enforcement(mode: Sandbox) -> Enforcement {
 }
 
 /// Confines the calling thread, and all that it starts, for good. Only Landlock is left to each child.
-pub(super) fn confine_thread() -> io::Result<Option<Listener>> {
+pub fn confine_thread() -> io::Result<Option<Listener>> {
     set_no_new_privs(true)?;
     // Root keeps only its right to read other users' files, such as a checkout in a container.
     let mut sets = capabilities(None)?;

@@ -12,14 +12,10 @@ use landlock::{
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 
+use crate::os::unix::paths::install_folders;
 use crate::{Confinement, Gap, Sandbox};
 
 const SINKS: &[&str] = &["/dev/null", "/dev/zero", "/dev/full"];
-
-/// The parts of an installation that hold programs and libraries. The rest, such as `src` or
-/// `share`, is where people keep their own files.
-const INSTALL_PARTS: &[&str] =
-    &["bin", "sbin", "lib", "lib32", "lib64", "libx32", "libexec", "include"];
 
 /// Landlock keeps a program from the memory, variables and files of other processes in `/proc`.
 const SYSTEM: &[&str] = &[
@@ -65,10 +61,6 @@ pub fn gaps() -> Vec<Gap> {
     } else {
         vec![Gap::Files, Gap::Truncation, Gap::Signals]
     }
-}
-
-pub fn install_folders(prefix: &Path) -> impl Iterator<Item = PathBuf> {
-    INSTALL_PARTS.iter().map(move |part| prefix.join(part))
 }
 
 /// What every program may read under `strict`.

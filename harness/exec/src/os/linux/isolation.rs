@@ -6,8 +6,9 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
+use super::sandbox::rules;
 use super::trim::trim_resident_memory;
-use crate::os::linux::sandbox::{environment, rules};
+use crate::os::unix::environment;
 use crate::{Confinement, Program, Sandbox};
 
 pub struct Isolation {
@@ -38,11 +39,7 @@ impl Isolation {
         if ruleset.is_none() && confinement.mode == Sandbox::Strict {
             return Err(io::Error::other("the kernel has no Landlock"));
         }
-        let assignment = |(name, value): (OsString, OsString)| {
-            CString::new([name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat())
-        };
-        let environment = environment::of(program, scratch).into_iter().map(assignment);
-        let environment = environment.collect::<Result<_, _>>()?;
+        let environment = environment::of(program, scratch)?;
         // The last of the setting up.
         trim_resident_memory();
         Ok(Self {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{CString, OsString};
+use std::io;
 use std::path::Path;
 
 use crate::{Program, Sandbox};
@@ -19,6 +20,8 @@ const PASSED_ON: &[&str] = &[
     "C_INCLUDE_PATH",
     "CPLUS_INCLUDE_PATH",
     "LIBRARY_PATH",
+    "DEVELOPER_DIR",
+    "SDKROOT",
     "JAVA_HOME",
     "CLASSPATH",
     "GOROOT",
@@ -38,10 +41,10 @@ const PASSED_ON: &[&str] = &[
 /// They say where to keep temporary files and caches, and the usual places cannot be written.
 const POINTED_AT_SCRATCH: &[&str] = &["TMPDIR", "XDG_CACHE_HOME"];
 
-/// All the variables of `program`.
-pub fn of(program: &Program, scratch: &Path) -> BTreeMap<OsString, OsString> {
+/// All the variables of `program`, as `execve` takes them.
+pub fn of(program: &Program, scratch: &Path) -> io::Result<Vec<CString>> {
     let mode = program.confinement.mode;
-    let mut variables = BTreeMap::new();
+    let mut variables = BTreeMap::<OsString, OsString>::new();
     if mode == Sandbox::Off {
         variables.extend(env::vars_os());
     } else {
@@ -55,5 +58,8 @@ pub fn of(program: &Program, scratch: &Path) -> BTreeMap<OsString, OsString> {
         variables.insert("HOME".into(), scratch.into());
     }
     variables.extend(program.env.iter().map(|(name, value)| (name.into(), value.clone())));
-    variables
+    let assignment = |(name, value): (OsString, OsString)| {
+        Ok(CString::new([name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat())?)
+    };
+    variables.into_iter().map(assignment).collect()
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use crate::os::host;
 use crate::{CrashKind, Limits, Size};
 
 /// File systems refuse writes a little before the last block is gone.
@@ -16,7 +17,8 @@ const DESCRIPTORS_FOR_A_JOB: u64 = 24;
 /// Takes all the descriptors that this process may have.
 pub fn raise_open_file_limit() {
     let maximum = getrlimit(Resource::Nofile).maximum;
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    let current = maximum.into_iter().chain(host::MOST_OPEN_FILES).min();
+    let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
 }
 
 /// How many jobs the descriptors are enough for.

@@ -3,22 +3,20 @@
 //! The program must not get the file itself: opening `/dev/stdout` would truncate it, and wipe out
 //! what had been printed so far.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-use rustix::io::Errno;
-use rustix::pipe::{PipeFlags, SpliceFlags, fcntl_setpipe_size, pipe_with, splice};
-
 use crate::Size;
+use crate::os::backend::streams::{enlarge_pipe, move_available, output_pipe};
 
-/// Pipes count against a quota, so only a busy one gets this much.
-const LARGE_PIPE: usize = 1 << 20;
+/// Pipes count against a quota, so only one that brings this much at once is enlarged.
 const BUSY: usize = 16 << 10;
 
 pub struct Collector {
     /// `None` once there is nothing more to take from it.
     pipe: Option<OwnedFd>,
-    file: OwnedFd,
+    file: File,
     /// One byte more than the limit, so that going past the limit shows.
     room: u64,
     is_large: bool,
@@ -35,8 +33,8 @@ pub enum Flow {
 impl Collector {
     /// Puts a pipe in the place of `stream`, and keeps the file.
     pub fn insert(stream: &mut OwnedFd, limit: Size) -> io::Result<Self> {
-        let (pipe, programs_end) = pipe_with(PipeFlags::CLOEXEC)?;
-        let file = std::mem::replace(stream, programs_end);
+        let (pipe, programs_end) = output_pipe()?;
+        let file = std::mem::replace(stream, programs_end).into();
         Ok(Self { pipe: Some(pipe), file, room: limit.0 + 1, is_large: false })
     }
 
@@ -52,18 +50,17 @@ impl Collector {
     pub fn drain(&mut self) -> io::Result<Flow> {
         let mut moved = 0;
         while let Some(pipe) = self.pipe.as_ref().filter(|_| self.room > 0) {
-            let most = self.room.min(LARGE_PIPE as u64) as usize;
-            match splice(pipe, None, &self.file, None, most, SpliceFlags::NONBLOCK) {
+            match move_available(pipe.as_fd(), &self.file, self.room) {
                 Ok(0) => self.pipe = None,
                 Ok(length) => {
                     moved += length;
                     self.room -= length as u64;
                     if length >= BUSY && !std::mem::replace(&mut self.is_large, true) {
-                        let _ = fcntl_setpipe_size(pipe, LARGE_PIPE);
+                        enlarge_pipe(pipe.as_fd());
                     }
                 }
-                Err(Errno::AGAIN) => break,
-                Err(error) => return Err(error.into()),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+                Err(error) => return Err(error),
             }
         }
         Ok(match moved {

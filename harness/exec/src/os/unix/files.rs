@@ -7,12 +7,9 @@ pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
-use rustix::fs::{Access, MemfdFlags, Mode, OFlags, StatVfsMountFlags};
+use rustix::fs::{Access, Mode, OFlags, StatVfsMountFlags};
 use rustix::io::Errno;
-use rustix::time::{ClockId, clock_gettime};
 
-/// How a file of machine code starts.
-pub const NATIVE_MAGIC: &[u8] = b"\x7fELF";
 const PRIVATE: u32 = 0o700;
 /// Without NONBLOCK, opening a named pipe would wait for its writer, and Ctrl-C would not end that.
 const READING: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC).union(OFlags::NONBLOCK);
@@ -33,11 +30,6 @@ pub fn open_unless_link(path: &Path) -> io::Result<Option<File>> {
 /// Leaves the file's offset alone.
 pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(buffer, offset)
-}
-
-/// An empty file that lives in memory and has no name.
-pub fn memory_file() -> io::Result<File> {
-    Ok(rustix::fs::memfd_create("cpjudge", MemfdFlags::CLOEXEC)?.into())
 }
 
 pub fn open_stdin() -> io::Result<File> {
@@ -114,12 +106,6 @@ pub fn serial_number(file: &Metadata) -> u64 {
 /// Seconds and nanoseconds. Unlike the time of modification, no program can set this back.
 pub fn change_time(file: &Metadata) -> (i64, i64) {
     (file.ctime(), file.ctime_nsec())
-}
-
-/// The [`change_time`] that a file would get now, at the least. It lags behind the system's clock.
-pub fn file_clock() -> (i64, i64) {
-    let now = clock_gettime(ClockId::RealtimeCoarse);
-    (now.tv_sec, now.tv_nsec)
 }
 
 /// Removes a file or a tree, also one whose folders have been made read-only.

@@ -1,17 +1,12 @@
 //! The messages between a worker and its launcher: one JSON packet each, with descriptors attached.
 
-use std::io::{self, IoSlice, IoSliceMut};
-use std::mem::MaybeUninit;
+use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 
-use rustix::io::retry_on_intr;
-use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
-};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::os::backend::socket;
 use crate::os::types::{Completion, Job};
 
 /// The first argument that makes this binary a launcher. Its private folder and its scratch folder
@@ -38,13 +33,7 @@ pub fn send(socket: BorrowedFd, message: &impl Serialize, fds: &[BorrowedFd]) ->
     if packet.len() > LARGEST_PACKET {
         return Err(io::Error::other("the command line is too long"));
     }
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-    let mut control = SendAncillaryBuffer::new(&mut space);
-    if !fds.is_empty() {
-        control.push(SendAncillaryMessage::ScmRights(fds));
-    }
-    retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&packet)], &mut control, SendFlags::NOSIGNAL))?;
-    Ok(())
+    socket::send(socket, &packet, fds)
 }
 
 /// Room for one packet.
@@ -60,21 +49,10 @@ impl Inbox {
         &mut self,
         socket: BorrowedFd,
     ) -> io::Result<Option<(T, Vec<OwnedFd>)>> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-        let mut control = RecvAncillaryBuffer::new(&mut space);
-        let received = retry_on_intr(|| {
-            let packet = &mut [IoSliceMut::new(&mut self.0)];
-            recvmsg(socket, packet, &mut control, RecvFlags::CMSG_CLOEXEC)
-        })?;
-        if received.bytes == 0 {
+        let (length, fds) = socket::receive(socket, &mut self.0)?;
+        if length == 0 {
             return Ok(None);
         }
-        let mut fds = Vec::new();
-        for attachment in control.drain() {
-            if let RecvAncillaryMessage::ScmRights(attached) = attachment {
-                fds.extend(attached);
-            }
-        }
-        Ok(Some((serde_json::from_slice(&self.0[..received.bytes])?, fds)))
+        Ok(Some((serde_json::from_slice(&self.0[..length])?, fds)))
     }
 }

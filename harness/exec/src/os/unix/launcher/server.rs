@@ -8,15 +8,14 @@ use std::{env, io, thread};
 
 use super::collector::Collector;
 use super::disk_usage::DiskUsage;
-use super::isolation::Isolation;
 use super::monitor;
 use super::protocol::{self, Inbox, Reply, Request};
-use super::spawn::Spawner;
-use crate::os::linux::files::remove_tree;
-use crate::os::linux::sandbox::confine_thread;
-use crate::os::linux::sandbox::listener::Listener;
-use crate::os::linux::sandbox::memory_files::MemoryFiles;
+use crate::os::backend::isolation::Isolation;
+use crate::os::backend::sandbox::{HAS_SANDBOX, Listener, MemoryFiles, confine_thread};
+use crate::os::backend::socket;
+use crate::os::backend::spawn::Spawner;
 use crate::os::types::Job;
+use crate::os::unix::files::remove_tree;
 use crate::{Program, Sandbox, Stop};
 
 /// A job, with its stdin, stdout and stderr.
@@ -40,7 +39,7 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
     let stdin = io::stdin();
     let socket = stdin.as_fd();
     // Only a worker hands over such a socket; anyone else gets the usual usage error.
-    if rustix::net::sockopt::socket_type(socket) != Ok(rustix::net::SocketType::SEQPACKET) {
+    if !socket::is_from_worker(socket) {
         return None;
     }
     let served = serve(socket, scratch.into());
@@ -64,7 +63,7 @@ fn serve(socket: BorrowedFd, scratch: PathBuf) -> io::Result<()> {
 }
 
 fn is_confined(program: &Program) -> bool {
-    program.confinement.mode != Sandbox::Off
+    HAS_SANDBOX && program.confinement.mode != Sandbox::Off
 }
 
 impl Server<'_> {

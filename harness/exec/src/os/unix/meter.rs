@@ -10,7 +10,7 @@ use rustix::process::Pid;
 
 use super::reap::Reaped;
 use crate::Size;
-use crate::os::linux::process_tree::Process;
+use crate::os::host::Process;
 
 /// The end of a program wakes the launcher at once, so a short case never waits for a sample.
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);

@@ -1,14 +1,14 @@
 //! Adds up the files that a program has made. The kernel bounds each file, but not their total.
 
-use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::Limits;
-use crate::os::linux::process_tree::Process;
-use crate::os::linux::sandbox::memory_files::MemoryFiles;
+use crate::os::backend::process_tree::nameless_files;
+use crate::os::backend::sandbox::MemoryFiles;
+use crate::os::host::Process;
 
 /// The places that a program may write in.
 pub struct DiskUsage<'a> {
@@ -21,8 +21,8 @@ pub struct DiskUsage<'a> {
 impl DiskUsage<'_> {
     /// The number of files, or `None` if a limit is broken.
     pub fn count(&self, limits: &Limits, processes: &[Process]) -> Option<usize> {
-        let mut bytes = nameless_bytes(processes)
-            + self.memory_files.metadata().map(|file| size(&file)).sum::<u64>();
+        let nameless = nameless_files(processes).into_iter().chain(self.memory_files.metadata());
+        let mut bytes: u64 = nameless.map(|file| size(&file)).sum();
         let mut files = 0;
         let mut unread: Vec<(PathBuf, usize)> =
             self.folders.iter().map(|&folder| (folder.into(), 0)).collect();
@@ -53,26 +53,6 @@ impl DiskUsage<'_> {
         error == ErrorKind::InvalidFilename
             || (self.is_confined && error == ErrorKind::PermissionDenied)
     }
-}
-
-/// Open files that have been deleted, or that only ever were in memory.
-fn nameless_bytes(processes: &[Process]) -> u64 {
-    if processes.is_empty() {
-        return 0;
-    }
-    // The input is such a file, and not the program's doing. Memory files are counted apart.
-    let own = open_files(Path::new("/proc/self"));
-    let mut seen: HashSet<_> = own.map(|file| (file.dev(), file.ino())).collect();
-    (processes.iter().flat_map(|process| open_files(process.folder())))
-        .filter(|file| seen.insert((file.dev(), file.ino())))
-        .map(|file| size(&file))
-        .sum()
-}
-
-fn open_files(folder: &Path) -> impl Iterator<Item = Metadata> + use<> {
-    let entries = fs::read_dir(folder.join("fd")).into_iter().flatten().flatten();
-    let files = entries.filter_map(|entry| entry.path().metadata().ok());
-    files.filter(|file| file.is_file() && file.nlink() == 0)
 }
 
 fn size(file: &Metadata) -> u64 {

@@ -4,15 +4,14 @@
 //! the end of its input. Neither side can ever get SIGPIPE.
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionbio, ioctl_fionread, retry_on_intr};
 
 use super::launcher::Launcher;
-
-/// As on contest judges, a program may be this far ahead of its reader.
-const PIPE_SIZE: usize = 1 << 20;
+use crate::os::backend::streams::enlarge_pipe;
 
 pub struct Relay {
     from_writer: Option<PipeReader>,
@@ -31,8 +30,8 @@ impl Relay {
         let (readers_end, to_reader) = io::pipe()?;
         ioctl_fionbio(&from_writer, true)?;
         ioctl_fionbio(&to_reader, true)?;
-        // The system may refuse; a smaller pipe still works.
-        let _ = rustix::pipe::fcntl_setpipe_size(&to_reader, PIPE_SIZE);
+        // As on contest judges, a program may be far ahead of its reader.
+        enlarge_pipe(to_reader.as_fd());
         let relay = Self {
             from_writer: Some(from_writer),
             to_reader: Some(to_reader),

@@ -4,10 +4,22 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use rustix::stdio::{stderr, stdin, stdout};
+
 use crate::Program;
+use crate::os::host;
 
 pub const NULL_DEVICE: &str = "/dev/null";
 const SHELL: &str = "/bin/sh";
+
+/// The parts of an installation that hold programs and libraries. The rest, such as `src` or
+/// `share`, is where people keep their own files.
+const INSTALL_PARTS: &[&str] =
+    &["bin", "sbin", "lib", "lib32", "lib64", "libx32", "libexec", "include"];
+
+pub fn install_folders(prefix: &Path) -> impl Iterator<Item = PathBuf> {
+    INSTALL_PARTS.iter().map(move |part| prefix.join(part))
+}
 
 /// A path as a tool such as git or a compiler prints it.
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
@@ -31,14 +43,14 @@ pub fn names_open_stream(path: &Path) -> bool {
             && path.parent().is_some_and(|folder| folder.ends_with("fd"))
 }
 
-/// A link to wherever our stdin leads.
-pub fn input_stream_path() -> &'static Path {
-    Path::new("/proc/self/fd/0")
+/// Wherever our stdin leads.
+pub fn input_stream_path() -> PathBuf {
+    host::stream_path(stdin())
 }
 
-/// Links to wherever our stdout and stderr lead.
-pub fn output_stream_paths() -> Vec<&'static Path> {
-    ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new).into()
+/// Wherever our stdout and stderr lead.
+pub fn output_stream_paths() -> [PathBuf; 2] {
+    [stdout(), stderr()].map(host::stream_path)
 }
 
 pub fn shell_command(line: &str) -> Program {

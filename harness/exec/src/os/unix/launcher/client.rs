@@ -8,14 +8,15 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
-use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType, shutdown, socketpair};
+use rustix::net::{Shutdown, shutdown};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
-use super::orphans;
 use super::protocol::{self, Inbox, Reply, Request};
-use crate::os::linux::latch::Latch;
-use crate::os::linux::{process_tree, resources};
+use crate::os::backend::{orphans, process_tree, socket};
+use crate::os::host;
 use crate::os::types::{Activity, Job};
+use crate::os::unix::latch::Latch;
+use crate::os::unix::resources;
 
 const CHECK_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
 
@@ -30,10 +31,8 @@ impl Launcher {
     /// write in `scratch`, which lies inside.
     pub fn start(private_folder: &Path, scratch: &Path) -> io::Result<Self> {
         resources::ensure_descriptors()?;
-        let (socket, other_end) =
-            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
-        // This path still works after a rebuild has replaced the binary.
-        let mut command = Command::new("/proc/self/exe");
+        let (socket, other_end) = socket::pair()?;
+        let mut command = Command::new(host::own_executable()?);
         command
             .arg0("cpjudge")
             .arg(protocol::LAUNCHER_MODE)

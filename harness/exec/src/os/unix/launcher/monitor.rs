@@ -6,18 +6,17 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
-use rustix::process::{
-    Pid, PidfdFlags, Signal, getpid, kill_process, kill_process_group, pidfd_open,
-};
+use rustix::process::{Pid, getpid};
 
 use super::collector::{Collector, Flow};
 use super::disk_usage::DiskUsage;
-use super::meter::{Meter, SAMPLE_INTERVAL};
-use super::reap::reap;
-use crate::os::linux::process_tree::{self, Process};
-use crate::os::linux::sandbox::listener::Listener;
+use crate::os::backend::process_tree;
+use crate::os::backend::sandbox::Listener;
+use crate::os::host::Process;
 use crate::os::types::{Activity, Completion};
-use crate::{Execution, Limits, Status, Stop, Usage};
+use crate::os::unix::meter::{Meter, SAMPLE_INTERVAL};
+use crate::os::unix::reap::reap;
+use crate::{Execution, Limits, Stop, Usage};
 
 /// Waking us for every small write would cost the program CPU time, so light output is left to gather.
 const GATHERING_TIME: Duration = Duration::from_millis(1);
@@ -46,7 +45,7 @@ pub fn until_end(
     };
     let stop = monitor.wait(socket, listener);
     let wall = started.elapsed();
-    let status = monitor.end_everything()?;
+    let status = process_tree::end_everything(main, &mut monitor.meter)?;
     monitor.drain()?;
     let usage = Usage { cpu: monitor.meter.cpu(), wall, memory: monitor.meter.peak_memory() };
     let stop = stop?.or_else(|| monitor.overfull_stream());
@@ -75,7 +74,7 @@ impl Monitor<'_> {
         socket: BorrowedFd,
         listener: Option<&Listener>,
     ) -> io::Result<Option<Stop>> {
-        let main = pidfd_open(self.main, PidfdFlags::empty())?;
+        let main = process_tree::exit_notice(self.main)?;
         let mut next_sample = self.started + SAMPLE_INTERVAL;
         let mut is_gathering = true;
         loop {
@@ -172,28 +171,5 @@ impl Monitor<'_> {
 
     fn overfull_stream(&self) -> Option<Stop> {
         self.collectors.iter().find(|(_, collector)| collector.is_overfull()).map(|(stop, _)| *stop)
-    }
-
-    /// Only our own unreaped children are ever signalled, and the group that we made while its
-    /// leader is unreaped: the kernel cannot have given those ids to anybody else.
-    fn end_everything(&mut self) -> io::Result<Status> {
-        let _ = kill_process_group(self.main, Signal::KILL);
-        let _ = kill_process(self.main, Signal::KILL);
-        let main = reap(Some(self.main), true)?.ok_or(io::ErrorKind::NotFound)?;
-        self.meter.add_reaped(&main);
-        // Each round's deaths hand us the next generation. An error means that no child is left.
-        let mut must_block = false;
-        while let Ok(reaped) = reap(None, must_block) {
-            must_block = false;
-            match reaped {
-                Some(reaped) => self.meter.add_reaped(&reaped),
-                None => {
-                    for child in process_tree::children(getpid()) {
-                        must_block |= kill_process(child, Signal::KILL).is_ok();
-                    }
-                }
-            }
-        }
-        Ok(main.status)
     }
 }

@@ -10,7 +10,8 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, set_child_subreaper, waitid,
 };
 
-use crate::os::linux::process_tree;
+use super::process_tree;
+use crate::os::unix::reap::await_launcher;
 
 struct Children {
     launchers: HashSet<Pid>,
@@ -39,17 +40,9 @@ pub fn start_launcher(command: &mut Command) -> io::Result<Child> {
 
 /// Waits for a launcher that has been told to end.
 pub fn reap_launcher(launcher: &mut Child) {
-    let pid = Pid::from_child(launcher);
-    // Left unreaped for now, so that its id goes on naming its session.
-    let wait =
-        |options| retry_on_intr(|| waitid(WaitId::Pid(pid), options | WaitIdOptions::NOWAIT));
-    let mut ending = wait(WaitIdOptions::EXITED | WaitIdOptions::STOPPED);
-    if matches!(ending, Ok(Some(status)) if status.stopped()) {
-        let _ = launcher.kill();
-        ending = wait(WaitIdOptions::EXITED);
-    }
+    let (pid, has_failed) = (Pid::from_child(launcher), await_launcher(launcher));
     let mut children = children();
-    if matches!(ending, Ok(Some(status)) if status.exit_status() != Some(0)) {
+    if has_failed {
         children.end_orphans_of(pid);
     }
     let _ = launcher.wait();

@@ -1,0 +1,63 @@
+//! POSIX has no means to confine a program, so every rule of the sandbox is reported as a gap.
+
+use std::fs::Metadata;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::PathBuf;
+use std::{io, iter};
+
+use crate::os::unix::paths::install_folders;
+use crate::{Enforcement, Gap, Sandbox};
+
+pub const HAS_SANDBOX: bool = false;
+
+const PREFIXES: &[&str] = &["/", "/usr", "/usr/local", "/opt/homebrew"];
+const SYSTEM: &[&str] = &[
+    "/usr/share",
+    "/usr/local/Cellar",
+    "/opt/homebrew/Cellar",
+    "/nix/store",
+    "/System/Library",
+    "/Library/Developer",
+    "/Applications/Xcode.app",
+];
+
+pub fn enforcement(mode: Sandbox) -> Enforcement {
+    let gaps = [Gap::Files, Gap::Truncation, Gap::Signals, Gap::Metadata, Gap::Network];
+    Enforcement { mode, gaps: if mode == Sandbox::Off { Vec::new() } else { gaps.into() } }
+}
+
+/// Where the system keeps its programs, libraries and headers.
+pub fn system_paths() -> Vec<PathBuf> {
+    let installs = PREFIXES.iter().flat_map(|prefix| install_folders(prefix.as_ref()));
+    installs.chain(SYSTEM.iter().map(Into::into)).collect()
+}
+
+pub fn confine_thread() -> io::Result<Option<Listener>> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// No call of a program waits for the launcher, so there is never one.
+pub enum Listener {}
+
+impl Listener {
+    pub fn serve(&self, _: &mut MemoryFiles) {
+        match *self {}
+    }
+}
+
+impl AsFd for Listener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        match *self {}
+    }
+}
+
+/// Only a listener makes them.
+#[derive(Default)]
+pub struct MemoryFiles(());
+
+impl MemoryFiles {
+    #[allow(clippy::unused_self, reason = "the launcher calls it on either back end")]
+    pub fn metadata(&self) -> impl Iterator<Item = Metadata> {
+        iter::empty()
+    }
+}
