@@ -27,6 +27,17 @@ jobs:
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
+  # The command-line tests need Linux, so this judges real programs instead.
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup update stable && rustup default stable
+      - run: cargo build --locked --release
+      - run: bash .ci/try-verdicts target/release/cpjudge
+      - run: target/release/cpjudge verify
+
   build:
     runs-on: ubuntu-latest
     timeout-minutes: 20

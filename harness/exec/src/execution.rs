@@ -30,6 +30,8 @@ pub struct SourceInfo {
     pub built_as: String,
     /// What the runtime prints when its heap is full.
     pub out_of_memory: Option<String>,
+    /// Whether the linker has set the size of its stack, so that `ulimit` does not.
+    pub has_own_stack: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -8,7 +8,8 @@ use std::process::Stdio;
 use walkdir::WalkDir;
 
 use crate::support::{
-    CPJUDGE, Judged, PROBE, PUPPET, TestDir, has_tools, is_available, puppet_args,
+    CPJUDGE, Judged, PROBE, PUPPET, TestDir, detaching_command, has_tools, is_available,
+    puppet_args,
 };
 
 /// Runs the judge after these shell commands.
@@ -28,7 +29,9 @@ fn a_launcher_that_is_killed_or_stopped_is_je_and_leaves_nothing() {
     for signal in ["KILL", "STOP"] {
         let dir = TestDir::new();
         let (puppet, label) = (&*PUPPET, dir.label());
-        let leftovers = format!("{puppet} 'daemon {label},sleep 30000' 'leak {label},sleep 30000'");
+        let detach = detaching_command();
+        let leftovers =
+            format!("{puppet} '{detach} {label},sleep 30000' 'leak {label},sleep 30000'");
         dir.case("1", format!("{leftovers}; kill -{signal} $PPID; sleep 30"), "")
             .case("2", "echo 2", "2");
         let args =

@@ -1,6 +1,6 @@
 //! Interactive problems.
 
-use crate::support::{Judged, TestDir};
+use crate::support::{Judged, TestDir, has_linux_back_end};
 
 /// Tells the solution a number, and wants to hear it back. `$A` and `$R` accept and reject.
 const ECHO_GAME: &str = "read n <\"$1\"; echo $n
@@ -42,7 +42,9 @@ fn the_interactor_decides_and_a_failure_shows_the_conversation() {
 #[test]
 fn races_give_the_same_verdict_200_times() {
     let dir = TestDir::new();
-    for number in 0..200 {
+    // The POSIX back end takes half a second to conclude that an interactor waits.
+    let runs = if has_linux_back_end("the speed for 200 runs") { 200 } else { 12 };
+    for number in 0..runs {
         dir.write(&format!("tests/{number}.in"), format!("{number}\n"));
     }
     // Each side is sometimes slow, so that both orders of ending occur.
@@ -58,7 +60,8 @@ fn races_give_the_same_verdict_200_times() {
         ] {
             let solution = format!("read n; {}", solution.replace("DAWDLE", dawdle));
             let flags = ["--protocol", protocol, "--jobs", "4"];
-            play(&dir, &format!("{codes}; {interactor}"), &solution, &flags).is(1, &[verdict; 200]);
+            play(&dir, &format!("{codes}; {interactor}"), &solution, &flags)
+                .is(1, &vec![verdict; runs]);
         }
     }
 }

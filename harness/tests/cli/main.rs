@@ -27,8 +27,11 @@ mod languages;
 mod layouts;
 mod limits;
 mod listen;
+mod macos_builds;
 mod nearby;
 mod new;
+#[cfg(feature = "posix-backend")]
+mod no_sandbox;
 mod options;
 mod overwriting;
 mod ownership;
@@ -37,8 +40,11 @@ mod processes;
 mod release;
 mod reports;
 mod run;
+#[cfg(not(feature = "posix-backend"))]
 mod sandbox;
+#[cfg(not(feature = "posix-backend"))]
 mod sandboxed_builds;
+#[cfg(not(feature = "posix-backend"))]
 mod sandboxed_habits;
 mod scale;
 mod searches;

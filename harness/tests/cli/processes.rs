@@ -4,7 +4,7 @@ use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{TestDir, puppet_args, wait_until};
+use crate::support::{TestDir, detaching_command, puppet_args, wait_until};
 
 #[test]
 fn stderr_is_shown_and_never_judged() {
@@ -34,9 +34,14 @@ fn nothing_survives_a_time_out() {
 fn a_case_ends_with_its_main_process_and_takes_its_leftovers_along() {
     let dir = TestDir::new();
     let late_printer = format!("{},sleep 20000,print late", dir.label());
+    let detach = detaching_command();
     dir.case("1", format!("leak {late_printer}\nprint 1"), "1")
-        .case("2", format!("daemon {late_printer}\nprint 1"), "1")
-        .case("3", format!("daemon daemon sleep 20000,{late_printer}\nsleep 100\nprint 1"), "1");
+        .case("2", format!("{detach} {late_printer}\nprint 1"), "1")
+        .case(
+            "3",
+            format!("{detach} {detach} sleep 20000,{late_printer}\nsleep 100\nprint 1"),
+            "1",
+        );
     dir.puppet(&[]).is(0, &["AC"; 3]);
     assert_eq!(dir.labelled_processes(), 0);
 }

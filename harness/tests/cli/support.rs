@@ -14,9 +14,14 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const CPJUDGE: &str = env!("CARGO_BIN_EXE_cpjudge");
+pub const IS_POSIX: bool = cfg!(feature = "posix-backend");
+/// Every run on the POSIX back end starts with it.
+pub const NO_SANDBOX: &str =
+    "warning: this system has no sandbox; --sandbox off hides this warning\n";
 
 pub static PUPPET: LazyLock<String> = LazyLock::new(|| built("puppet"));
 pub static PROBE: LazyLock<String> = LazyLock::new(|| built("probe"));
+#[cfg(not(feature = "posix-backend"))]
 pub static SHARER: LazyLock<String> = LazyLock::new(|| built("sharer"));
 
 /// `tests/programs/NAME.rs`, built.
@@ -213,16 +218,36 @@ pub fn has_tools(programs: &[&str]) -> bool {
 
 /// Whether this kernel can enforce the whole sandbox.
 pub fn has_sandbox() -> bool {
+    if !has_linux_back_end("the sandbox") {
+        return false;
+    }
     let probe = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     is_available("Landlock of Linux 6.12", probe.scope(Scope::Signal).is_ok())
+}
+
+/// Whether to test a `promise` that the POSIX back end does not make. If not, the test says so.
+pub fn has_linux_back_end(promise: &str) -> bool {
+    if IS_POSIX {
+        say_skipped(&format!("only Linux's back end has {promise}"));
+    }
+    !IS_POSIX
+}
+
+/// The puppet's furthest way to part from a child that must still be ended once it is an orphan.
+pub fn detaching_command() -> &'static str {
+    if has_linux_back_end("a hold on orphans in other sessions") { "daemon" } else { "regroup" }
+}
+
+fn say_skipped(reason: &str) {
+    // Not `eprintln!`, whose text the test runner hides when a test passes.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    let _ = writeln!(io::stderr(), "SKIPPED {test}: {reason}");
 }
 
 pub fn is_available(what: &str, is_there: bool) -> bool {
     if !is_there {
         assert!(env::var_os("CPJUDGE_REQUIRE_TOOLS").is_none(), "{what} is missing");
-        // Not `eprintln!`, whose text the test runner hides when a test passes.
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        let _ = writeln!(io::stderr(), "SKIPPED {test}: {what} is missing");
+        say_skipped(&format!("{what} is missing"));
     }
     is_there
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::io::Read;
 
-use crate::support::{CPJUDGE, TestDir, open_terminal, puppet_args};
+use crate::support::{CPJUDGE, IS_POSIX, NO_SANDBOX, TestDir, open_terminal, puppet_args};
 
 #[test]
 fn a_wrong_answer_shows_the_input_and_a_diff() {
@@ -104,7 +104,7 @@ fn a_terminal_gets_progress_and_colour_unless_no_color_is_set() {
     assert!(seen.contains("/1 cases") && seen.contains("\x1b[32m"), "{seen:?}");
     let seen = on_terminal(&dir, &[("NO_COLOR", "1")]);
     assert!(seen.contains("PASS") && !seen.contains("\x1b[32m"), "{seen:?}");
-    assert_eq!(dir.puppet(&[]).stderr, "");
+    assert_eq!(dir.puppet(&[]).stderr, if IS_POSIX { NO_SANDBOX } else { "" });
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The limits on processes, open files and the scratch folder, which hold in every mode.
 
-use crate::support::TestDir;
+use crate::support::{TestDir, has_linux_back_end};
 
 #[track_caller]
 fn in_each_mode(cases: &[(&str, &str)], says: &str) {
@@ -35,13 +35,19 @@ fn open_files_are_bounded() {
 }
 
 #[test]
+fn files_with_no_name_count_towards_the_scratch_folder() {
+    if has_linux_back_end("a view of a program's open files") {
+        in_each_mode(&[("fill-nameless 5 60\nsleep 30000", "OLE")], "holds 256 MiB in 10000 files");
+    }
+}
+
+#[test]
 fn the_scratch_folder_is_bounded() {
     in_each_mode(
         &[
             ("fill 1 30", "AC"),
             ("fill 1 65", "OLE"),
             ("fill 5 60", "OLE"),
-            ("fill-nameless 5 60\nsleep 30000", "OLE"),
             ("fill 10100 0", "OLE"),
             ("nest 40", "OLE"),
         ],
@@ -51,6 +57,9 @@ fn the_scratch_folder_is_bounded() {
 
 #[test]
 fn short_lived_children_of_a_parent_that_ignores_them_are_charged() {
+    if !has_linux_back_end("a view of which signals a program ignores") {
+        return;
+    }
     let dir = TestDir::with_case(&"fork-ignoring spin 4\n".repeat(3000), "");
     let judged = dir.puppet(&["--time-limit", "1s", "--jobs", "1"]);
     judged.is(1, &["TLE"]).says("of CPU time; the limit is 1 s");

@@ -78,6 +78,8 @@ fn obey(line: &str) {
         // SAFETY: setsid is safe to call between fork and exec.
         #[allow(clippy::zombie_processes)]
         "daemon" => drop(unsafe { child(rest).pre_exec(new_session).spawn() }.unwrap()),
+        #[allow(clippy::zombie_processes)]
+        "regroup" => drop(child(rest).process_group(0).spawn().unwrap()),
         "label" | "" => {}
         _ => panic!("unknown command {line}"),
     }

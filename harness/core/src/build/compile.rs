@@ -24,6 +24,8 @@ use cpjudge_exec::{self as exec, Runner};
 
 /// The header that nearly every C++ solution starts with, and that takes most of its compile time.
 const BIG_HEADER: &str = "bits/stdc++.h";
+/// For a compiler that has none.
+const BIG_HEADER_TEXT: &str = include_str!("stdc++.h");
 /// How GCC says that the kernel, short of memory, has killed its compiler proper or its linker.
 const KILLED_CHILD: &[&str] = &["Killed signal terminated program", "ld terminated with signal 9"];
 const LOG_ENDS: (u64, u64) = (16 << 10, 2 << 10);
@@ -75,6 +77,7 @@ impl Built {
                 file: file.clone(),
                 built_as: built_as.file_name().unwrap_or_default().to_string_lossy().into(),
                 out_of_memory: language.out_of_memory.clone(),
+                has_own_stack: language.compile.iter().any(|word| word.contains("-stack_size")),
             })),
             confinement: self.recipe.confinement_in(&out, false),
             ..self.recipe.program("run", &values.command(&language.run))?
@@ -112,7 +115,14 @@ impl Compiler<'_> {
             });
             Inputs::of_source(recipe, &out, listed)
         };
-        let mut record = self.run("compile", &recipe.language.compile, values, draft, inputs)?;
+        let template = &recipe.language.compile;
+        let mut record = match self.run("compile", template, values.clone(), draft, inputs) {
+            Err(error) if lacks_big_header(&error) => {
+                let values = supply_big_header(values, &out).context("cannot write the header")?;
+                self.run("compile", template, values, draft, inputs)
+            }
+            first => first,
+        }?;
         if let Some(header) = header {
             // The compiler does not list what it took from a precompiled header.
             record.include(header.record);
@@ -257,6 +267,25 @@ impl Compiler<'_> {
         let error = SetupError::new(SetupCause::Compile, format!("{file} does not compile{fault}"));
         Err(error.with_log(Excerpt::whole(log)))
     }
+}
+
+/// By the words of clang and of GCC.
+fn lacks_big_header(error: &SetupError) -> bool {
+    let log = error.log.joined();
+    [format!("'{BIG_HEADER}' file not found"), format!("{BIG_HEADER}: No such file")]
+        .iter()
+        .any(|words| memchr::memmem::find(&log, words.as_bytes()).is_some())
+}
+
+/// Puts our own big header where the compiler looks last.
+fn supply_big_header(values: Placeholders, out: &Path) -> io::Result<Placeholders> {
+    let folder = out.join("supplied-headers");
+    let header = folder.join(BIG_HEADER);
+    fs::create_dir_all(header.with_file_name(""))?;
+    fs::write(header, BIG_HEADER_TEXT)?;
+    let mut includes = values.command(&["{includes}".into()]);
+    includes.extend(["-idirafter".into(), folder.into()]);
+    Ok(values.with_all("includes", includes))
 }
 
 /// A confined linker cannot change a file's mode.

@@ -23,6 +23,8 @@ const COMPILER_VARIABLES: &[&str] = &[
     "GCC_EXEC_PREFIX",
     "LD_RUN_PATH",
     "SOURCE_DATE_EPOCH",
+    "DEVELOPER_DIR",
+    "SDKROOT",
     "CCC_OVERRIDE_OPTIONS",
     "RUSTC_BOOTSTRAP",
     "JAVA_HOME",
@@ -80,7 +82,10 @@ impl Recipe {
             .with_all("defines", defines.map(|name| format!("-D{name}")));
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
-                values = values.with(key, toolchain.find(&language, key, names, folder, cache)?);
+                // Homebrew's GCC, which such a pattern finds, has no sanitizers.
+                let mut names = names.clone();
+                names.sort_by_key(|name| options.debug && name.ends_with('*'));
+                values = values.with(key, toolchain.find(&language, key, &names, folder, cache)?);
             }
         }
         let mut recipe = Self {

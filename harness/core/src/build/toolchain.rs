@@ -68,8 +68,10 @@ impl Toolchain {
         access::is_on_path(program) || self.located.values().any(|real| real == program)
     }
 
-    /// The first of `names` that exists. A version manager's shim is asked for the real program:
-    /// the shim would be charged to every case, and hides a change of version from the cache.
+    /// The first of `names` that exists; a `*` at the end stands for the highest version number.
+    ///
+    /// A version manager's shim is asked for the real program: the shim would be charged to every
+    /// case, and hides a change of version from the cache.
     pub fn find(
         &mut self,
         language: &Language,
@@ -78,7 +80,11 @@ impl Toolchain {
         folder: &Path,
         cache: &Cache,
     ) -> Result<PathBuf, SetupError> {
-        for path in names.iter().filter_map(exec::find_program) {
+        let find = |name: &String| {
+            name.strip_suffix('*')
+                .map_or_else(|| exec::find_program(name), exec::find_newest_program)
+        };
+        for path in names.iter().filter_map(find) {
             // A shim must read the home folder, so under `strict` a stranger has no say in the query.
             let is_strict = self.sandbox == Sandbox::Strict;
             let is_foreign = language.is_locate_foreign || !access::is_on_path(&path);

@@ -200,7 +200,13 @@ fn receive<T>(receiver: &Receiver<T>, to_come: usize) -> Option<T> {
 }
 
 fn warn_of_small_stack(entries: &[Entry], sink: &mut dyn Sink) {
-    let wanted = entries.iter().map(|entry| entry.settings.limits(0).stack).max();
+    let has_own_stack = |entry: &Entry| {
+        let source =
+            entry.programs.as_ref().ok().and_then(|programs| programs.solution.source.as_ref());
+        source.is_some_and(|source| source.has_own_stack)
+    };
+    let limited = entries.iter().filter(|entry| !has_own_stack(entry));
+    let wanted = limited.map(|entry| entry.settings.limits(0).stack).max();
     if let Some(ceiling) = exec::stack_ceiling().filter(|ceiling| Some(*ceiling) < wanted) {
         sink.warn(&format!(
             "the stack is limited to {ceiling} here (ulimit -Hs), less than the memory limit; \

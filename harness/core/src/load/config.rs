@@ -15,6 +15,7 @@ use crate::text;
 
 pub const FILE_NAME: &str = "cpjudge.toml";
 const DEFAULTS: &str = include_str!("languages.toml");
+const MACOS_DEFAULTS: &str = include_str!("languages-macos.toml");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -79,7 +80,9 @@ struct Found {
 /// current folder, then those above `folder`; the nearest wins, key by key.
 pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
     let mut config = Config::default();
-    toml::from_str::<Layer>(DEFAULTS)?.apply(&mut config, Path::new("/"), true)?;
+    for defaults in [DEFAULTS].into_iter().chain(cpjudge_exec::IS_MACOS.then_some(MACOS_DEFAULTS)) {
+        toml::from_str::<Layer>(defaults)?.apply(&mut config, Path::new("/"), true)?;
+    }
     let mut ignored = Vec::new();
     for Found { file, layer, is_own } in find(folder, &mut ignored)? {
         let lowers = layer

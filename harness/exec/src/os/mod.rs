@@ -46,3 +46,6 @@ pub use unix::resources::{
 };
 pub use unix::signals::{catch_interrupts, ignore_suspension, interrupt_latch, interruption};
 pub use unix::waiting::wait_until_readable;
+
+/// Its compilers need other defaults.
+pub const IS_MACOS: bool = cfg!(target_os = "macos");

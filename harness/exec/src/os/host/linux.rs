@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -42,8 +42,6 @@ pub fn file_clock() -> (i64, i64) {
 pub struct Process {
     pub pid: Pid,
     pub parent: Pid,
-    #[cfg(backend = "posix")]
-    group: Option<Pid>,
     #[cfg(backend = "linux")]
     pub session: Option<Pid>,
     pub is_zombie: bool,
@@ -60,21 +58,23 @@ pub struct Process {
     pub folder: String,
 }
 
-/// A child and the members of the group that it was made the leader of.
-#[cfg(backend = "posix")]
-pub fn with_group(leader: Pid) -> Vec<Process> {
-    all_processes()
-        .filter(|process| process.pid == leader || process.group == Some(leader))
-        .collect()
-}
-
-#[cfg(backend = "posix")]
 pub fn children(parent: Pid) -> Vec<Pid> {
-    all_processes().filter(|process| process.parent == parent).map(|process| process.pid).collect()
+    if !Path::new("/proc/thread-self/children").exists() {
+        // The kernel was built without these lists.
+        let is_child =
+            |pid: &Pid| Process::read(*pid).is_some_and(|process| process.parent == parent);
+        return all_pids().filter(is_child).collect();
+    }
+    let mut children = Vec::new();
+    for thread in numbered_entries(&format!("/proc/{parent}/task")) {
+        let list = fs::read_to_string(format!("/proc/{parent}/task/{thread}/children"));
+        children.extend(list.unwrap_or_default().split_whitespace().filter_map(parse_pid));
+    }
+    children
 }
 
-pub fn all_processes() -> impl Iterator<Item = Process> {
-    numbered_entries("/proc").filter_map(Process::read)
+pub fn all_pids() -> impl Iterator<Item = Pid> {
+    numbered_entries("/proc")
 }
 
 impl Process {
@@ -105,8 +105,6 @@ impl Process {
         Some(Self {
             pid,
             parent: parse_pid(field(4)?)?,
-            #[cfg(backend = "posix")]
-            group: parse_pid(field(5)?),
             #[cfg(backend = "linux")]
             session: parse_pid(field(6)?),
             is_zombie: field(3)? == "Z",
@@ -158,11 +156,11 @@ impl Process {
     }
 }
 
-pub fn numbered_entries(folder: &str) -> impl Iterator<Item = Pid> + use<> {
+fn numbered_entries(folder: &str) -> impl Iterator<Item = Pid> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| parse_pid(entry.file_name().to_str()?))
 }
 
-pub fn parse_pid(digits: &str) -> Option<Pid> {
+fn parse_pid(digits: &str) -> Option<Pid> {
     Pid::from_raw(digits.parse().ok().filter(|&number| number > 0)?)
 }

@@ -26,8 +26,6 @@ pub const PEAK_MEMORY_UNIT: u64 = 1;
 pub const WAIT_FLAGS: i32 = 0;
 /// `OPEN_MAX`. The hard limit is usually infinite, but `setrlimit` may refuse more than this.
 pub const MOST_OPEN_FILES: Option<u64> = Some(10_240);
-/// More than any program may start.
-const LONGEST_LIST: usize = 2048;
 
 pub fn own_executable() -> io::Result<PathBuf> {
     env::current_exe()
@@ -61,19 +59,18 @@ pub struct Process {
     footprint: Size,
 }
 
-/// A child and the members of the group that it was made the leader of.
-pub fn with_group(leader: Pid) -> Vec<Process> {
-    let others = list(libc::proc_listpgrppids, leader).into_iter().filter(|&pid| pid != leader);
-    // Oldest first, so that one that is reaped meanwhile is not counted twice.
-    [leader].into_iter().chain(others.rev()).filter_map(Process::read).collect()
+pub fn all_pids() -> impl Iterator<Item = Pid> {
+    // SAFETY: the call writes no more bytes than it is told.
+    list(|buffer, size| unsafe { libc::proc_listallpids(buffer, size) }).into_iter()
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {
-    list(libc::proc_listchildpids, parent)
+    // SAFETY: the call writes no more bytes than it is told.
+    list(|buffer, size| unsafe { libc::proc_listchildpids(parent.as_raw_pid(), buffer, size) })
 }
 
 impl Process {
-    fn read(pid: Pid) -> Option<Self> {
+    pub fn read(pid: Pid) -> Option<Self> {
         // SAFETY: each structure is the one of its flavour, and holds only numbers.
         let (bsd, task) = unsafe {
             let bsd: libc::proc_bsdinfo = info(pid, libc::PROC_PIDTBSDINFO)?;
@@ -130,12 +127,15 @@ impl Process {
 }
 
 /// Both of `libproc`'s lists take their room in bytes, and return a number of processes.
-fn list(call: unsafe extern "C" fn(libc::pid_t, *mut c_void, c_int) -> c_int, of: Pid) -> Vec<Pid> {
-    let mut pids = [0; LONGEST_LIST];
-    // SAFETY: the call writes no more bytes than it is told.
-    let count =
-        unsafe { call(of.as_raw_pid(), pids.as_mut_ptr().cast(), size_of_val(&pids) as c_int) };
-    pids.into_iter().take(count.max(0) as usize).filter_map(Pid::from_raw).collect()
+fn list(call: impl Fn(*mut c_void, c_int) -> c_int) -> Vec<Pid> {
+    let mut pids: Vec<libc::pid_t> = vec![0; 1024];
+    loop {
+        let count = call(pids.as_mut_ptr().cast(), size_of_val(&*pids) as c_int).max(0) as usize;
+        if count < pids.len() {
+            return pids.into_iter().take(count).filter_map(Pid::from_raw).collect();
+        }
+        pids.resize(count * 2, 0);
+    }
 }
 
 /// # Safety

@@ -1,7 +1,8 @@
 //! The back end for Linux. It rests on subreapers, pidfds, `/proc`, Landlock and seccomp.
 //!
 //! - **Leftovers.** The launcher is a child subreaper, so every orphan becomes its child, whatever
-//!   group or session it moved to.
+//!   group or session it moved to. It signals only its own unreaped children and the group that it
+//!   made, so a reused process id cannot make it hit a stranger.
 //! - **A killed launcher.** The harness is a subreaper too, and ends the `orphans` that it is handed.
 //! - **The sandbox.** The launcher builds a Landlock ruleset once, and each child applies it, so the
 //!   launcher stays out of the child's reach. The seccomp filter costs the kernel too much to

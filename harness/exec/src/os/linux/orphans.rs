@@ -11,6 +11,7 @@ use rustix::process::{
 };
 
 use super::process_tree;
+use crate::os::host;
 use crate::os::unix::reap::await_launcher;
 
 struct Children {
@@ -53,7 +54,7 @@ impl Children {
     /// Only our own unreaped children are signalled. Each round's deaths hand us the next generation.
     fn end_orphans_of(&self, launcher: Pid) {
         loop {
-            let mut orphans = process_tree::children(getpid());
+            let mut orphans = host::children(getpid());
             orphans.retain(|&child| {
                 !self.launchers.contains(&child)
                     && (!self.has_inherited || process_tree::session(child) == Some(launcher))

@@ -12,7 +12,7 @@ use rustix::process::{
 };
 
 use crate::Status;
-use crate::os::host::{Process, all_processes, numbered_entries, parse_pid};
+use crate::os::host::{Process, children};
 use crate::os::types::Activity;
 use crate::os::unix::meter::Meter;
 use crate::os::unix::reap::reap;
@@ -29,22 +29,6 @@ pub fn descendants(launcher: Pid, most: usize) -> Vec<Process> {
         }
     }
     processes
-}
-
-pub fn children(parent: Pid) -> Vec<Pid> {
-    if !Path::new("/proc/thread-self/children").exists() {
-        // The kernel was built without these lists.
-        return all_processes()
-            .filter(|process| process.parent == parent)
-            .map(|process| process.pid)
-            .collect();
-    }
-    let mut children = Vec::new();
-    for thread in numbered_entries(&format!("/proc/{parent}/task")) {
-        let list = fs::read_to_string(format!("/proc/{parent}/task/{thread}/children"));
-        children.extend(list.unwrap_or_default().split_whitespace().filter_map(parse_pid));
-    }
-    children
 }
 
 /// `None` if the session began outside our PID namespace, as it may in a container. Its id is then

@@ -1,6 +1,6 @@
 //! The portable back end, for macOS. The feature `posix-backend` selects it on Linux, to test it.
 //!
-//! It knows a program by its process group, and has no sandbox. docs/reference/macos.md lists what
+//! It knows a program by its launcher's session, and has no sandbox. docs/reference/macos.md lists what
 //! that leaves out.
 
 pub mod isolation;

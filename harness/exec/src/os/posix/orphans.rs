@@ -1,9 +1,11 @@
-//! Starts and collects launchers. The orphans of one that is killed go to `init`, where their ids
-//! could be given to strangers at any time. So they are left to their limit on CPU time.
+//! Starts and collects launchers, and ends what one leaves behind when it is killed.
 
 use std::io;
 use std::process::{Child, Command};
 
+use rustix::process::Pid;
+
+use super::process_tree::end_descendants;
 use crate::os::unix::reap::await_launcher;
 
 pub fn start_launcher(command: &mut Command) -> io::Result<Child> {
@@ -12,6 +14,8 @@ pub fn start_launcher(command: &mut Command) -> io::Result<Child> {
 
 /// Waits for a launcher that has been told to end.
 pub fn reap_launcher(launcher: &mut Child) {
-    await_launcher(launcher);
+    if await_launcher(launcher) {
+        end_descendants(Pid::from_child(launcher));
+    }
     let _ = launcher.wait();
 }

@@ -1,5 +1,7 @@
-//! Finds and ends the processes of a program: those in the group that it was started in.
+//! Finds and ends the processes of a program: those in the session that its launcher made, and
+//! their descendants. One that has both left the session and lost its parent cannot be found.
 
+use std::collections::HashSet;
 use std::fs::Metadata;
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
@@ -7,7 +9,7 @@ use std::{io, thread};
 
 use rustix::io::retry_on_intr;
 use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+    Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, kill_process_group, waitid,
 };
 
 use crate::os::host::{self, Process};
@@ -19,9 +21,27 @@ use crate::{Size, Status};
 /// A process may be beyond our signals, such as one that `sudo` started.
 const LONGEST_ENDING: Duration = Duration::from_secs(5);
 
-/// The list ends once it is longer than `most`.
+/// Parents come first, so that one that is reaped meanwhile is not counted twice. The list ends
+/// once it is longer than `most`.
 pub fn descendants(launcher: Pid, most: usize) -> Vec<Process> {
-    host::children(launcher).into_iter().flat_map(host::with_group).take(most + 1).collect()
+    let mut unread: Vec<Pid> =
+        host::all_pids().filter(|&pid| is_in_session(pid, launcher)).collect();
+    unread.extend(host::children(launcher));
+    let (mut processes, mut seen) = (Vec::new(), HashSet::from([launcher]));
+    while let Some(pid) = unread.pop().filter(|_| processes.len() <= most) {
+        if let Some(process) = seen.insert(pid).then(|| Process::read(pid)).flatten() {
+            processes.push(process);
+            unread.extend(host::children(pid));
+        }
+    }
+    processes
+}
+
+/// Rustix's `getsid` cannot represent the session of a kernel's thread, which is 0.
+#[allow(unsafe_code)]
+fn is_in_session(pid: Pid, leader: Pid) -> bool {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::getsid(pid.as_raw_pid()) == leader.as_raw_pid() }
 }
 
 /// Not every system tells what a thread waits for.
@@ -52,26 +72,44 @@ pub fn exit_notice(child: Pid) -> io::Result<OwnedFd> {
     Ok(reader.into())
 }
 
-/// Signals only our own child and the group that we made, and both before that child is reaped:
-/// the kernel cannot have given its id to anybody else.
+/// The group is signalled while its leader is unreaped, so its id cannot be anybody else's.
 pub fn end_everything(main: Pid, meter: &mut Meter) -> io::Result<Status> {
-    let group = host::with_group(main);
-    // We cannot reap the others, so this is the last that we learn of their time.
-    if group.len() > 1 {
-        meter.add_sample(&group, Size(u64::MAX));
-    }
-    let deadline = Instant::now() + LONGEST_ENDING;
-    loop {
-        let _ = kill_process_group(main, Signal::KILL);
-        let _ = kill_process(main, Signal::KILL);
-        if host::with_group(main).iter().all(|process| process.is_zombie)
-            || Instant::now() > deadline
-        {
-            break;
-        }
-        thread::sleep(Duration::from_millis(1));
+    let processes = descendants(getpid(), usize::MAX);
+    let _ = kill_process_group(main, Signal::KILL);
+    let _ = kill_process(main, Signal::KILL);
+    if processes.iter().any(|process| process.pid != main) {
+        kill_and_await(&processes, Instant::now() + LONGEST_ENDING);
+        // We cannot reap them, so this is the last that we learn of their time.
+        meter.add_sample(&processes, Size(u64::MAX));
     }
     let main = reap(Some(main), true)?.ok_or(io::ErrorKind::NotFound)?;
     meter.add_reaped(&main);
+    end_descendants(getpid());
     Ok(main.status)
+}
+
+/// The launcher must be alive or unreaped, so that its id goes on naming its session.
+pub fn end_descendants(launcher: Pid) {
+    let deadline = Instant::now() + LONGEST_ENDING;
+    while Instant::now() < deadline {
+        let processes = descendants(launcher, usize::MAX);
+        if processes.iter().all(|process| process.is_zombie) {
+            return;
+        }
+        kill_and_await(&processes, deadline);
+    }
+}
+
+/// POSIX has no handle for a process that is not our child. So each is signalled once, by an id
+/// that was found a moment ago: ids are reused only after the system has gone round all the others.
+fn kill_and_await(processes: &[Process], deadline: Instant) {
+    let living =
+        || processes.iter().filter(|process| !process.is_zombie).map(|process| process.pid);
+    for pid in living() {
+        let _ = kill_process(pid, Signal::KILL);
+    }
+    let is_alive = |pid| Process::read(pid).is_some_and(|process| !process.is_zombie);
+    while living().any(is_alive) && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(1));
+    }
 }

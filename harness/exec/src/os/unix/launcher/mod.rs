@@ -5,8 +5,7 @@
 //!
 //! - **Memory figures.** A child's peak memory starts from its parent's. Under a harness that had
 //!   grown to 300 MB, a 1 MB program would read as 300 MB. So the launcher must stay small.
-//! - **Leftovers.** It signals only its own unreaped children and the group that it
-//!   made, so a reused process id cannot make it hit a stranger.
+//! - **Leftovers.** It ends all that a program has started, which the back end finds for it.
 //! - **A killed harness.** When the socket closes, the launcher ends its program, removes its
 //!   scratch folder and exits. It has its own session and blocks all signals, so that Ctrl-C reaches
 //!   only the harness.
