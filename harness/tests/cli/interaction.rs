@@ -139,7 +139,8 @@ fn under_stress_the_result_of_the_reference_is_the_answer() {
 
 #[test]
 fn an_interactor_that_pauses_before_it_rejects_is_still_heard() {
-    play(&one_case(), "read x; sleep 1; exit 1", "echo wrong; exit 5", &[]).is(1, &["WA"]);
+    let verdict = if has_linux_back_end("a way to tell a pause from a read") { "WA" } else { "RE" };
+    play(&one_case(), "read x; sleep 1; exit 1", "echo wrong; exit 5", &[]).is(1, &[verdict]);
 }
 
 #[test]
