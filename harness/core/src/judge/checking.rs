@@ -42,7 +42,7 @@ impl OutputCheck<'_> {
     fn check_alone(&self, runner: &mut Runner, output: &Blob) -> Result<CheckResult> {
         let unaided = self.ask_and_probe(output, |output| self.ask_checkers(runner, output));
         if let Some(checked) = unaided.ok().filter(|checked| checked.verdict == Verdict::Accepted)
-            && !self.programs.probe.reads_answer.get_or_init(|| self.reads_answer(runner, output))
+            && !self.programs.probe.is_answer_read.get_or_init(|| self.reads_answer(runner, output))
         {
             return Ok(checked);
         }

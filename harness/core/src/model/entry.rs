@@ -58,7 +58,7 @@ pub struct Probe {
     /// Whether it accepts a plainly wrong output.
     pub with_answer: OnceLock<bool>,
     pub without_answer: OnceLock<bool>,
-    pub reads_answer: OnceLock<bool>,
+    pub is_answer_read: OnceLock<bool>,
 }
 
 impl Solution {
