@@ -243,8 +243,9 @@ fn a_checkers_files_cannot_hang_the_judge_or_hide_a_score() {
 /// A language for `a.x`, whose compiler runs `script` on its list of files, and logs that it ran.
 fn compiled_by(script: &str) -> TestDir {
     let dir = dir();
-    let log = dir.path("log").display().to_string();
-    dir.script("cc", &format!("echo >>{log}; echo \"a: $2\" >$1; {script}")).write("a.x", "");
+    // A log that the script named would be an input of the build, and one that always changes.
+    let count = "echo >>\"$(dirname \"$0\")/log\"";
+    dir.script("cc", &format!("{count}; echo \"a: $2\" >$1; {script}")).write("a.x", "");
     let mut config =
         String::from("[language.x]\nextensions = ['x']\nrun = 'cat'\nself_contained = true\n");
     writeln!(config, "compile = '{} {{deps}} {{source}}'", dir.path("cc").display()).unwrap();
