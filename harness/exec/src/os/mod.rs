@@ -26,13 +26,13 @@ use posix as backend;
 
 pub use backend::sandbox::{HAS_SANDBOX, enforcement, system_paths};
 pub use backend::streams::{FolderWatcher, memory_file};
-pub use host::{NATIVE_MAGICS, file_clock};
+pub use host::{NATIVE_MAGICS, file_clock, is_on_noexec_mount};
 pub use types::{Activity, Interrupt, Job, Readable};
 pub use unix::files::{
     change_time, create_private, create_private_folder, ensure_writable, is_executable,
-    is_marked_executable, is_on_noexec_mount, is_private_folder, is_strangers_in_shared_folder,
-    make_executable, make_private, open_stdin, open_stream, open_unless_link, private_temporary,
-    read_exact_at, remove_tree, serial_number, symlink, usual_temporary,
+    is_marked_executable, is_private_folder, is_strangers_in_shared_folder, make_executable,
+    make_private, open_stdin, open_stream, open_unless_link, private_temporary, read_exact_at,
+    remove_tree, serial_number, symlink, usual_temporary,
 };
 pub use unix::latch::Latch;
 pub use unix::launcher::{Launcher, Stream, serve_if_launcher};

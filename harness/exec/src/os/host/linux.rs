@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
+use rustix::fs::StatVfsMountFlags;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 use rustix::time::{ClockId, clock_gettime};
@@ -37,6 +38,10 @@ pub fn stream_path(stream: BorrowedFd) -> PathBuf {
 pub fn file_clock() -> (i64, i64) {
     let now = clock_gettime(ClockId::RealtimeCoarse);
     (now.tv_sec, now.tv_nsec)
+}
+
+pub fn is_on_noexec_mount(path: &Path) -> bool {
+    rustix::fs::statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 pub struct Process {

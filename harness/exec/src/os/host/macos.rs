@@ -6,7 +6,7 @@ use std::ffi::{OsStr, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, io};
@@ -41,6 +41,10 @@ pub fn stream_path(stream: BorrowedFd) -> PathBuf {
 pub fn file_clock() -> (i64, i64) {
     let now = clock_gettime(ClockId::Realtime);
     (now.tv_sec, now.tv_nsec - now.tv_nsec % 1000)
+}
+
+pub fn is_on_noexec_mount(path: &Path) -> bool {
+    rustix::fs::statfs(path).is_ok_and(|mount| mount.f_flags & libc::MNT_NOEXEC as u32 != 0)
 }
 
 pub struct Process {

@@ -7,7 +7,7 @@ pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
-use rustix::fs::{Access, Mode, OFlags, StatVfsMountFlags};
+use rustix::fs::{Access, Mode, OFlags};
 use rustix::io::Errno;
 
 const PRIVATE: u32 = 0o700;
@@ -82,10 +82,6 @@ pub fn is_marked_executable(path: &Path) -> bool {
 
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
-}
-
-pub fn is_on_noexec_mount(path: &Path) -> bool {
-    rustix::fs::statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 pub fn ensure_writable(path: &Path) -> io::Result<()> {
