@@ -29,6 +29,7 @@ pub enum Activity {
     /// Every thread waits, and none is known to wait for a pipe.
     Asleep,
     /// Every thread waits, and one of them only for time to pass.
+    #[cfg_attr(target_os = "macos", expect(dead_code, reason = "macOS does not tell"))]
     Pausing,
     /// Every thread waits, and one of them for input from a pipe.
     Reading,
