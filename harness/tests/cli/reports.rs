@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{CPJUDGE, PUPPET, TestDir, puppet_args};
+use crate::support::{CPJUDGE, IS_POSIX, NO_SANDBOX, PUPPET, TestDir, puppet_args};
 
 #[test]
 fn json_on_stdout_stands_alone_and_has_the_promised_fields() {
@@ -98,7 +98,8 @@ fn reports_overwrite_neither_each_other_nor_a_log() {
     let log = fs::File::options().append(true).open(dir.write("log", "earlier\n").path("log"));
     let mut command = dir.command(CPJUDGE);
     dir.finish(command.args(puppet_args(&["--json", "/dev/stderr"])).stderr(log.unwrap())).exits(0);
-    assert!(dir.read("log").starts_with("earlier\n{"));
+    let warning = if IS_POSIX { NO_SANDBOX } else { "" };
+    assert!(dir.read("log").starts_with(&format!("earlier\n{warning}{{")));
 }
 
 #[test]

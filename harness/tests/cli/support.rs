@@ -309,7 +309,8 @@ impl Judged {
 
     #[track_caller]
     pub fn never_says(&self, text: &str) -> &Self {
-        assert!(!self.all().contains(text), "{text:?} is in\n{}", self.all());
+        let said = if IS_POSIX { self.all().replace(NO_SANDBOX, "") } else { self.all() };
+        assert!(!said.contains(text), "{text:?} is in\n{}", self.all());
         self
     }
 
