@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::{Blob, Captured, CrashKind, Limits, Program, Sandbox, Status, os};
+use crate::{Blob, Captured, CrashKind, Gap, Limits, Program, Sandbox, Status, os};
 
 const SEARCHED: u64 = 16 << 10;
 
@@ -18,6 +18,8 @@ const MISSING_MODULES: &[&str] =
     &["no module named", "cannot find module", "cannot open shared object file"];
 /// Since Python 3.14, this module starts a pool's processes by default, through a local socket.
 const FORK_SERVER: &str = "multiprocessing/forkserver.py";
+/// How they word a rename that would have to be a copy.
+const CROSS_DEVICE: &[&str] = &["cross-device link", "crossesdevices"];
 
 /// How a program ended, in words.
 pub fn describe_status(status: Status) -> String {
@@ -59,7 +61,11 @@ pub fn sandbox_hint(program: &Program, run: &Captured) -> String {
     let is_said = |phrase: &&str| memchr::memmem::find(&said, phrase.as_bytes()).is_some();
     let is_refused = REFUSALS.iter().chain(missing).any(is_said)
         || said.split(|byte| !byte.is_ascii_alphanumeric()).any(|word| ERROR_CODES.contains(&word));
-    if !is_refused {
+    if CROSS_DEVICE.iter().any(is_said) && has_early_landlock(mode) {
+        "\nthe sandbox is the likely cause: before Linux 5.19, it cannot let a file be renamed or \
+         linked into another folder. Copy the file, or try --sandbox off"
+            .into()
+    } else if !is_refused {
         String::new()
     } else if is_said(&FORK_SERVER) {
         "\nthe sandbox refuses the socket of Python's fork server; call \
@@ -68,4 +74,9 @@ pub fn sandbox_hint(program: &Program, run: &Captured) -> String {
     } else {
         format!("\n{}", mode.advice())
     }
+}
+
+fn has_early_landlock(mode: Sandbox) -> bool {
+    let gaps = os::enforcement(mode).gaps;
+    gaps.contains(&Gap::Truncation) && !gaps.contains(&Gap::Files)
 }

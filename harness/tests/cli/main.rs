@@ -23,6 +23,7 @@ mod html;
 mod icpc;
 mod interaction;
 mod interrupts;
+mod landlock;
 mod languages;
 mod layouts;
 mod limits;

@@ -2,17 +2,17 @@
 
 use std::ffi::{CString, OsString};
 use std::io;
-use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use super::trim::trim_resident_memory;
-use crate::os::linux::sandbox::{environment, rules};
+use crate::os::linux::sandbox::environment;
+use crate::os::linux::sandbox::rules::{self, Rules};
 use crate::{Confinement, Program, Sandbox};
 
 pub struct Isolation {
-    /// The child applies it to itself, so that the launcher stays out of the program's reach.
-    pub ruleset: Option<OwnedFd>,
+    /// The child applies them to itself, so that the launcher stays out of the program's reach.
+    pub rules: Option<Rules>,
     pub environment: Vec<CString>,
     confinement: Confinement,
     variables: Vec<(String, OsString)>,
@@ -34,8 +34,8 @@ impl Isolation {
         if let Some(last) = last.filter(fits) {
             return Ok(last);
         }
-        let ruleset = if is_confined { rules::ruleset(confinement, scratch)? } else { None };
-        if ruleset.is_none() && confinement.mode == Sandbox::Strict {
+        let rules = if is_confined { rules::for_program(confinement, scratch)? } else { None };
+        if rules.is_none() && confinement.mode == Sandbox::Strict {
             return Err(io::Error::other("the kernel has no Landlock"));
         }
         let assignment = |(name, value): (OsString, OsString)| {
@@ -46,7 +46,7 @@ impl Isolation {
         // The last of the setting up.
         trim_resident_memory();
         Ok(Self {
-            ruleset,
+            rules,
             environment,
             confinement: confinement.clone(),
             variables: variables.clone(),

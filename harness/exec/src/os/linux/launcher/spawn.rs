@@ -90,7 +90,7 @@ impl Spawner {
                 (Resource::Nofile, limits.open_files),
                 (Resource::Nproc, self.most_tasks),
             ],
-            ruleset: isolation.ruleset.as_ref().map(AsRawFd::as_raw_fd),
+            ruleset: isolation.rules.as_ref().map(|rules| rules.ruleset.as_raw_fd()),
             errno: AtomicI32::new(0),
         };
         // SAFETY: CLONE_VFORK holds this, the only running thread, until the child has called execve or

@@ -11,10 +11,14 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
+use rustix::process::{Resource, getrlimit};
 
 use crate::{Confinement, Gap, Sandbox};
 
 const SINKS: &[&str] = &["/dev/null", "/dev/zero", "/dev/full"];
+
+/// Those that a launcher needs for its other work, files in memory included.
+const RESERVED_DESCRIPTORS: u64 = 512;
 
 /// The parts of an installation that hold programs and libraries. The rest, such as `src` or
 /// `share`, is where people keep their own files.
@@ -53,6 +57,14 @@ const SETTINGS: &[&str] = &[
     "clang",
 ];
 
+/// A ruleset for a child to apply to itself.
+pub struct Rules {
+    pub ruleset: OwnedFd,
+    /// A rule holds for an inode. On 9p, which is WSL's `/mnt/c`, a path keeps its inode only while
+    /// it is open.
+    _open_paths: Vec<OwnedFd>,
+}
+
 /// What this kernel's Landlock cannot do.
 pub fn gaps() -> Vec<Gap> {
     let probe = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
@@ -86,8 +98,8 @@ pub fn system_paths() -> Vec<PathBuf> {
         .collect()
 }
 
-/// A ruleset for a child to apply to itself. `None` if the kernel has no Landlock.
-pub fn ruleset(confinement: &Confinement, scratch: &Path) -> io::Result<Option<OwnedFd>> {
+/// `None` if the kernel has no Landlock.
+pub fn for_program(confinement: &Confinement, scratch: &Path) -> io::Result<Option<Rules>> {
     let is_strict = confinement.mode == Sandbox::Strict;
     let reading = if is_strict { AccessFs::from_read(ABI::V3) } else { BitFlags::EMPTY };
     let handled = AccessFs::from_write(ABI::V3) | reading;
@@ -98,16 +110,22 @@ pub fn ruleset(confinement: &Confinement, scratch: &Path) -> io::Result<Option<O
         .map_err(io::Error::other)?;
 
     let system = if is_strict { system_paths() } else { Vec::new() };
-    let reads = system.iter().chain(&confinement.reads).map(|path| (&**path, reading));
+    let reads = confinement.reads.iter().chain(&system).map(|path| (&**path, reading));
     let writes = confinement.writes.iter().map(PathBuf::as_path);
-    let writes = writes.chain(SINKS.iter().map(Path::new)).chain([scratch]);
-    for (path, access) in reads.chain(writes.map(|path| (path, writing))) {
+    let writes = writes.chain([scratch]).chain(SINKS.iter().map(Path::new));
+    let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    let mut open_paths = Vec::new();
+    // The system's paths come last, as they are the least likely to need a descriptor.
+    for (path, access) in writes.map(|path| (path, writing)).chain(reads) {
         let place = match rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
             Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS | Errno::LOOP) => continue,
             place => place?,
         };
         // For a file, the crate drops the rights that only folders have.
-        ruleset = ruleset.add_rule(PathBeneath::new(place, access)).map_err(io::Error::other)?;
+        ruleset = ruleset.add_rule(PathBeneath::new(&place, access)).map_err(io::Error::other)?;
+        if open_paths.len() as u64 + RESERVED_DESCRIPTORS < descriptors {
+            open_paths.push(place);
+        }
     }
-    Ok(ruleset.into())
+    Ok(Option::from(ruleset).map(|ruleset| Rules { ruleset, _open_paths: open_paths }))
 }
