@@ -11,5 +11,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     // First of all, so that a launcher touches as little memory as it can.
-    cpjudge_exec::serve_if_launcher().unwrap_or_else(cli::main)
+    cpjudge_exec::serve_if_launcher()
+        .or_else(cpjudge_exec::misbehave_if_asked)
+        .unwrap_or_else(cli::main)
 }

@@ -1,6 +1,6 @@
 //! How far a program is kept from the rest of the machine.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +71,10 @@ impl Confinement {
         // No other path can be sent to a launcher.
         reads.retain(|path| path.to_str().is_some());
         Self { mode, reads, ..Self::default() }
+    }
+
+    pub fn allow_reading(&mut self, file: &Path) {
+        self.reads.extend(Self::new(self.mode, || vec![file.into()]).reads);
     }
 }
 

@@ -22,6 +22,7 @@ mod interaction;
 mod interrupt;
 mod lookup;
 pub mod lossless;
+mod misbehaviour;
 mod os;
 mod runner;
 mod scratch;
@@ -40,6 +41,7 @@ pub use identity::{FileId, Stamp, file_id, is_still_at};
 pub use interaction::{Interaction, Participant};
 pub use interrupt::{ensure_uninterrupted, run_detached, wait_for_input};
 pub use lookup::{cache_folder, config_folder, find_program, find_programs};
+pub use misbehaviour::{Misbehaviour, misbehave_if_asked};
 pub use os::{
     Interrupt, NULL_DEVICE, Readable, build_script_command, catch_interrupts, create_private,
     enforcement, ensure_writable, install_folders, interruption, is_executable,

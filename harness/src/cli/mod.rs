@@ -3,6 +3,7 @@
 mod add;
 mod bundle;
 mod completions;
+mod doctor;
 mod generate;
 mod list;
 mod listen;
@@ -51,6 +52,7 @@ enum Command {
     Merge(merge::Args),
     Bundle(bundle::Args),
     List(list::Args),
+    Doctor(doctor::Args),
     Completions(completions::Args),
 }
 
@@ -74,6 +76,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => verify::run(*args, given, &mut terminal),
         Command::Merge(args) => merge::run(&args, &mut terminal),
         Command::Bundle(args) => bundle::run(&args, &mut terminal),
+        Command::Doctor(args) => Ok(doctor::run(&args, &mut terminal)),
         Command::Completions(args) => completions::run(&args),
         Command::List(list::Args {}) => list::run(&mut terminal),
     });

@@ -98,7 +98,7 @@ pub struct Building {
     define: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Jobs {
     /// How many cases run at once [default: the number of physical cores]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]

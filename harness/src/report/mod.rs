@@ -4,6 +4,7 @@ mod alignment;
 mod destination;
 mod details;
 mod diff;
+pub mod doctor;
 mod failure;
 pub mod github;
 pub mod html;

@@ -29,6 +29,9 @@ pub enum Kind {
     Scaled(Scaling),
     Ran(Verdict),
     Unbuilt(SetupError),
+    SelfTested {
+        has_fault: bool,
+    },
 }
 
 impl Sink for Run {
@@ -49,6 +52,10 @@ impl Sink for Run {
             }
             Event::Scaled(scaling) => self.kind = Kind::Scaled(scaling.clone()),
             Event::Ran(result) => self.kind = Kind::Ran(result.verdict),
+            Event::SelfTested(tests) => {
+                self.kind =
+                    Kind::SelfTested { has_fault: tests.iter().any(|test| test.fault.is_some()) };
+            }
             Event::Recorded(record) => self.kind = Kind::Shard(record.clone()),
             Event::Merged(slowest) => self.kind = Kind::Merged(slowest),
             Event::Finished(ending) => {
@@ -83,6 +90,7 @@ impl Run {
             }
             Kind::Scaled(scaling) => Some(fails_if(scaling.failing_series().is_some())),
             Kind::Ran(verdict) => Some(fails_if(verdict.is_failure())),
+            Kind::SelfTested { has_fault } => Some(fails_if(*has_fault)),
             Kind::Unbuilt(error) => {
                 (error.verdict() == Verdict::CompileError).then_some(Conclusion::Failed)
             }

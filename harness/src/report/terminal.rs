@@ -16,7 +16,7 @@ use super::github::{
 };
 use super::run::Kind;
 use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
-use super::{Rerun, failure, matrix, scale, search, summary};
+use super::{Rerun, doctor, failure, matrix, scale, search, summary};
 use crate::report::Run;
 use cpjudge_core::model::{
     CaseResult, Entry, Event, Outcome, SetupError, Sink, Time, Usage, Verdict,
@@ -70,6 +70,9 @@ impl Sink for Terminal {
             Event::Attaching | Event::Finished(_) => self.clear_progress(),
             Event::BuildFailed(error) => self.setup_error(error),
             Event::Ran(result) => self.attached_run(result),
+            Event::SetupFound(setup) => self.print(&doctor::setup(setup)),
+            Event::LanguagesFound(found) => self.print(&doctor::languages(found)),
+            Event::SelfTested(tests) => self.print(&doctor::self_tests(tests)),
             Event::EntryJudged(outcome) => self.print(&self.entry_rows(outcome)),
             _ => {}
         }
@@ -111,7 +114,7 @@ impl Terminal {
             (Kind::Scaled(scaling), _) => {
                 return self.print(&scale::rows(scaling, run.ending.interrupted.is_some()));
             }
-            (Kind::Ran(_) | Kind::Unbuilt(_), _) => return,
+            (Kind::Ran(_) | Kind::Unbuilt(_) | Kind::SelfTested { .. }, _) => return,
             _ => {}
         }
         let mut rows: Vec<String> = run

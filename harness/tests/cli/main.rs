@@ -12,6 +12,7 @@ mod comparing;
 mod configuration;
 mod debug;
 mod discovery;
+mod doctor;
 mod evidence;
 mod examples;
 mod faults;

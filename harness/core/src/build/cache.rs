@@ -62,6 +62,10 @@ impl Cache {
         Ok(Self { root, has_grown: AtomicBool::new(false), _temporary: temporary })
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// For a build that is itself a program. Those that a runtime reads work on any mount.
     pub fn ensure_allows_programs(&self) -> Result<()> {
         ensure!(

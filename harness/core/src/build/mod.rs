@@ -24,6 +24,7 @@ mod resolve;
 mod shims;
 mod toolchain;
 mod tree;
+mod versions;
 
 pub use builder::Builder;
 pub use cargo::packages as cargo_packages;
@@ -32,3 +33,4 @@ pub use entries::{code_digests, entries, source_sets};
 pub use metadata::{Dependency, Package, Target};
 pub use recipe::Options;
 pub use toolchain::language;
+pub use versions::VersionFinder;

@@ -80,7 +80,9 @@ impl Recipe {
             .with_all("defines", defines.map(|name| format!("-D{name}")));
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
-                values = values.with(key, toolchain.find(&language, key, names, folder, cache)?);
+                let tool = toolchain.find(&language, names, folder, cache);
+                values = values
+                    .with(key, tool.ok_or_else(|| toolchain::missing(&language, key, names))?);
             }
         }
         let mut recipe = Self {
@@ -101,13 +103,12 @@ impl Recipe {
 
     /// What it may read under `strict`, besides its own files.
     fn installed_files(&self, toolchain: &Toolchain) -> Vec<PathBuf> {
-        let is_trusted = |tool: &PathBuf| {
-            toolchain.vouches_for(tool) || self.config.trusted_programs.contains(tool)
-        };
-        let tools = self.tools().into_iter().filter(is_trusted);
-        (tools.flat_map(|tool| access::installation(&tool)))
-            .chain(self.sources.files.values().flat_map(|file| access::interpreter_in(file)))
-            .chain(self.config.readable.clone())
+        let interpreters =
+            self.sources.files.values().flat_map(|file| access::interpreter_in(file));
+        toolchain
+            .readable_with(self.tools(), &self.config)
+            .into_iter()
+            .chain(interpreters)
             .collect()
     }
 
@@ -166,11 +167,7 @@ impl Recipe {
 
     /// The compiler and the runtime, however the language names them.
     pub fn tools(&self) -> Vec<PathBuf> {
-        let commands = [&self.language.compile, &self.language.run];
-        let starts = commands
-            .into_iter()
-            .filter_map(|command| command.first())
-            .filter(|word| !word.contains('{'));
+        let starts = self.language.programs_in_commands();
         let names =
             ["{compiler}", "{runtime}"].map(String::from).into_iter().chain(starts.cloned());
         self.values

@@ -64,8 +64,19 @@ impl Toolchain {
     }
 
     /// Whether the user's `PATH` leads to this program, directly or through a shim.
-    pub fn vouches_for(&self, program: &Path) -> bool {
+    fn vouches_for(&self, program: &Path) -> bool {
         access::is_on_path(program) || self.located.values().any(|real| real == program)
+    }
+
+    /// What may be read under `strict` to run these tools.
+    pub fn readable_with(&self, tools: Vec<PathBuf>, config: &Config) -> Vec<PathBuf> {
+        let is_trusted =
+            |tool: &PathBuf| self.vouches_for(tool) || config.trusted_programs.contains(tool);
+        let trusted = tools.into_iter().filter(is_trusted);
+        trusted
+            .flat_map(|tool| access::installation(&tool))
+            .chain(config.readable.clone())
+            .collect()
     }
 
     /// The first of `names` that exists. A version manager's shim is asked for the real program:
@@ -73,17 +84,16 @@ impl Toolchain {
     pub fn find(
         &mut self,
         language: &Language,
-        key: &str,
         names: &[String],
         folder: &Path,
         cache: &Cache,
-    ) -> Result<PathBuf, SetupError> {
+    ) -> Option<PathBuf> {
         for path in names.iter().filter_map(exec::find_program) {
             // A shim must read the home folder, so under `strict` a stranger has no say in the query.
             let is_strict = self.sandbox == Sandbox::Strict;
             let is_foreign = language.is_locate_foreign || !access::is_on_path(&path);
             if language.locate.is_empty() || !is_shim(&path) || (is_strict && is_foreign) {
-                return Ok(path);
+                return Some(path);
             }
             let folder = if is_strict { Path::new("/") } else { folder };
             let query = (path, folder.to_owned());
@@ -93,9 +103,9 @@ impl Toolchain {
                     .answer(cache)
             }) {
                 self.located.insert(query, real.clone());
-                return Ok(real);
+                return Some(real);
             }
         }
-        Err(missing(language, key, names))
+        None
     }
 }

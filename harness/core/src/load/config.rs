@@ -40,6 +40,7 @@ struct LanguageLayer {
     compiler: Option<Words>,
     runtime: Option<Words>,
     locate: Option<Words>,
+    version: Option<Words>,
     cache_variable: Option<String>,
     compile: Option<Words>,
     precompile: Option<Words>,
@@ -189,7 +190,12 @@ impl Layer {
         for (id, layer) in self.language {
             let known = config.languages.iter().position(|language| language.id == id);
             let mut language = known.map_or_else(
-                || Language { id: id.clone(), run: vec!["{binary}".into()], ..Language::default() },
+                || Language {
+                    id: id.clone(),
+                    run: vec!["{binary}".into()],
+                    version: vec!["--version".into()],
+                    ..Language::default()
+                },
                 |index| config.languages[index].clone(),
             );
             if known.is_none() && layer.run.is_none() && layer.compile.is_none() {
@@ -235,6 +241,7 @@ impl LanguageLayer {
             ("compiler", self.compiler, &mut language.compiler, &[]),
             ("runtime", self.runtime, &mut language.runtime, &[]),
             ("locate", self.locate, &mut language.locate, &[]),
+            ("version", self.version, &mut language.version, &[]),
             ("compile", self.compile, &mut language.compile, compile),
             ("precompile", self.precompile, &mut language.precompile, compile),
             ("run", self.run, &mut language.run, run),

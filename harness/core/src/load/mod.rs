@@ -9,6 +9,7 @@ mod cph;
 pub mod fingerprint;
 mod folders;
 pub mod git;
+pub mod installers;
 pub mod manifest;
 pub mod mentions;
 mod naming;

@@ -44,6 +44,8 @@ pub struct Language {
     pub locate: Vec<String>,
     /// Whether `locate` comes from a file that is not the user's own.
     pub is_locate_foreign: bool,
+    /// Arguments that make the compiler and the runtime print their versions.
+    pub version: Vec<String>,
     /// A variable that names a folder in which the compiler keeps work from build to build.
     pub cache_variable: Option<String>,
     pub compile: Vec<String>,
@@ -93,6 +95,12 @@ impl Language {
         "heap_mib",
         "stack_kib",
     ];
+
+    /// The programs that `compile` and `run` name outright, with no placeholder.
+    pub fn programs_in_commands(&self) -> impl Iterator<Item = &String> {
+        let starts = [&self.compile, &self.run].into_iter().filter_map(|command| command.first());
+        starts.filter(|word| !word.contains('{'))
+    }
 }
 
 /// Splits a word at its first `{placeholder}`: the text before, the name, and the text after.

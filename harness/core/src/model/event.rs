@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    CaseResult, Enforcement, Entry, Excerpt, FailingCase, Outcome, Record, Sample, Scaling, Search,
-    SetupError, Validation,
+    CaseResult, Enforcement, Entry, Excerpt, FailingCase, Installation, Outcome, Record, Sample,
+    Scaling, Search, SelfTest, Setup, SetupError, Validation,
 };
 
 #[derive(Clone, Copy)]
@@ -52,6 +52,10 @@ pub enum Event<'a> {
     Attaching,
     /// How the program of `run` ended.
     Ran(&'a CaseResult),
+    /// The three parts of `doctor`.
+    SetupFound(&'a Setup),
+    LanguagesFound(&'a [Installation]),
+    SelfTested(&'a [SelfTest]),
     /// What `merge` will need of this shard.
     Recorded(&'a Record),
     /// The entries come from shards, of which the slowest took this long.

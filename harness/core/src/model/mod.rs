@@ -1,6 +1,7 @@
 //! Plain data that the stages hand to one another.
 
 mod config;
+mod doctor;
 mod entry;
 mod event;
 mod evidence;
@@ -29,6 +30,7 @@ pub use cpjudge_exec::{
     Confinement, Conversation, Enforcement, Excerpt, Execution, Gap, Limits, Line, Program,
     Sandbox, Size, SourceInfo, Speaker, Status, Stop, Time, Usage,
 };
+pub use doctor::{Installation, SelfTest, Setup, Tool};
 pub use entry::{CaseKey, Entry, Plan, Programs, Solution};
 pub use event::{Ending, Event, Silent, Sink};
 pub use evidence::{Location, Mismatch, Window};
