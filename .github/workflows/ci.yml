@@ -35,6 +35,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup update stable && rustup default stable
       - run: cargo build --locked --release
+      - run: target/release/cpjudge doctor
       - run: bash .ci/try-verdicts target/release/cpjudge
       - run: target/release/cpjudge verify
 

@@ -64,8 +64,19 @@ impl Toolchain {
     }
 
     /// Whether the user's `PATH` leads to this program, directly or through a shim.
-    pub fn vouches_for(&self, program: &Path) -> bool {
+    fn vouches_for(&self, program: &Path) -> bool {
         access::is_on_path(program) || self.located.values().any(|real| real == program)
+    }
+
+    /// What may be read under `strict` to run these tools.
+    pub fn readable_with(&self, tools: Vec<PathBuf>, config: &Config) -> Vec<PathBuf> {
+        let is_trusted =
+            |tool: &PathBuf| self.vouches_for(tool) || config.trusted_programs.contains(tool);
+        let trusted = tools.into_iter().filter(is_trusted);
+        trusted
+            .flat_map(|tool| access::installation(&tool))
+            .chain(config.readable.clone())
+            .collect()
     }
 
     /// The first of `names` that exists; a `*` at the end stands for the highest version number.
@@ -75,11 +86,10 @@ impl Toolchain {
     pub fn find(
         &mut self,
         language: &Language,
-        key: &str,
         names: &[String],
         folder: &Path,
         cache: &Cache,
-    ) -> Result<PathBuf, SetupError> {
+    ) -> Option<PathBuf> {
         let find = |name: &String| {
             name.strip_suffix('*')
                 .map_or_else(|| exec::find_program(name), exec::find_newest_program)
@@ -89,7 +99,7 @@ impl Toolchain {
             let is_strict = self.sandbox == Sandbox::Strict;
             let is_foreign = language.is_locate_foreign || !access::is_on_path(&path);
             if language.locate.is_empty() || !is_shim(&path) || (is_strict && is_foreign) {
-                return Ok(path);
+                return Some(path);
             }
             let folder = if is_strict { Path::new("/") } else { folder };
             let query = (path, folder.to_owned());
@@ -99,9 +109,9 @@ impl Toolchain {
                     .answer(cache)
             }) {
                 self.located.insert(query, real.clone());
-                return Ok(real);
+                return Some(real);
             }
         }
-        Err(missing(language, key, names))
+        None
     }
 }

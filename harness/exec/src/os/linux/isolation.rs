@@ -2,18 +2,17 @@
 
 use std::ffi::{CString, OsString};
 use std::io;
-use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use super::sandbox::rules;
+use super::sandbox::rules::{self, Rules};
 use super::trim::trim_resident_memory;
 use crate::os::unix::environment;
 use crate::{Confinement, Program, Sandbox};
 
 pub struct Isolation {
-    /// The child applies it to itself, so that the launcher stays out of the program's reach.
-    pub ruleset: Option<OwnedFd>,
+    /// The child applies them to itself, so that the launcher stays out of the program's reach.
+    pub rules: Option<Rules>,
     pub environment: Vec<CString>,
     confinement: Confinement,
     variables: Vec<(String, OsString)>,
@@ -35,15 +34,15 @@ impl Isolation {
         if let Some(last) = last.filter(fits) {
             return Ok(last);
         }
-        let ruleset = if is_confined { rules::ruleset(confinement, scratch)? } else { None };
-        if ruleset.is_none() && confinement.mode == Sandbox::Strict {
+        let rules = if is_confined { rules::for_program(confinement, scratch)? } else { None };
+        if rules.is_none() && confinement.mode == Sandbox::Strict {
             return Err(io::Error::other("the kernel has no Landlock"));
         }
         let environment = environment::of(program, scratch)?;
         // The last of the setting up.
         trim_resident_memory();
         Ok(Self {
-            ruleset,
+            rules,
             environment,
             confinement: confinement.clone(),
             variables: variables.clone(),
