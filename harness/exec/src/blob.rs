@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::{Excerpt, interrupt, os};
 
-/// A regular file and its size. Reads leave the file's offset alone.
+/// A regular file and its size. Reads do not depend on the file's offset.
 #[derive(Debug)]
 pub struct Blob {
     file: File,

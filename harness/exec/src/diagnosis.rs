@@ -24,6 +24,11 @@ const CROSS_DEVICE: &[&str] = &["cross-device link", "crossesdevices"];
 /// How a program ended, in words.
 pub fn describe_status(status: Status) -> String {
     match status {
+        Status::Exited(code) if Some(code) == os::ABORT_EXIT_CODE => {
+            format!(
+                "exited with code {code} (as after a failed assertion or an uncaught exception)"
+            )
+        }
         Status::Exited(code) => format!("exited with code {code}"),
         Status::Crashed(crash) => match crash.kind.explanation() {
             Some(explanation) => format!("{crash} ({explanation})"),

@@ -137,6 +137,21 @@ impl Limits {
     pub fn file_size(&self) -> Size {
         self.output.max(Self::LEAST_FILE_SIZE)
     }
+
+    /// A little late, so that the report can tell a near miss from a hopeless run.
+    pub(crate) fn is_cpu_spent(&self, used: Duration) -> bool {
+        used > self.cpu + (self.cpu / 10).max(Duration::from_millis(20))
+    }
+
+    /// A program that is busy may be waiting for a core, so it gets ten times as long.
+    pub(crate) fn is_overdue(&self, elapsed: Duration, is_busy: impl FnOnce() -> bool) -> bool {
+        elapsed > self.wall && (elapsed > self.wall * 10 || !is_busy())
+    }
+
+    /// When the system itself ends a program, should the judge fail to.
+    pub(crate) fn cpu_backstop(&self) -> Duration {
+        Duration::from_secs(self.cpu.as_secs() * 2 + 3)
+    }
 }
 
 impl Usage {

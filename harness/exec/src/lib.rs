@@ -15,6 +15,7 @@ mod blob;
 mod cancel;
 mod confinement;
 mod diagnosis;
+mod exception;
 mod excerpt;
 mod execution;
 mod identity;
@@ -37,17 +38,17 @@ pub use confinement::{Confinement, Enforcement, Gap, Sandbox};
 pub use diagnosis::{describe_status, ensure_no_ulimit, ensure_room, sandbox_hint};
 pub use excerpt::{Conversation, Excerpt, Line, Speaker};
 pub use execution::{Execution, Limits, Program, SourceInfo, Stop, Usage};
-pub use identity::{FileId, Stamp, file_id, is_still_at};
+pub use identity::{FileId, file_id, is_still_at};
 pub use interaction::{Interaction, Participant};
 pub use interrupt::{ensure_uninterrupted, run_detached, wait_for_input};
 pub use lookup::{cache_folder, config_folder, find_newest_program, find_program, find_programs};
 pub use misbehaviour::{Misbehaviour, misbehave_if_asked};
 pub use os::{
-    HAS_SANDBOX, IS_MACOS, Interrupt, NULL_DEVICE, Readable, build_script_command,
-    catch_interrupts, create_private, enforcement, ensure_writable, install_folders, interruption,
-    is_executable, is_marked_executable, is_on_noexec_mount, is_pseudo_file,
-    is_strangers_in_shared_folder, make_executable, memory_file, most_jobs, names_open_stream,
-    names_stdout, open_stdin, open_stream, output_stream_paths, path_from_bytes,
+    HAS_SANDBOX, IS_MACOS, IS_WINDOWS, Interrupt, NULL_DEVICE, Readable, Stamp,
+    build_script_command, catch_interrupts, create_private, enforcement, ensure_writable,
+    install_folders, interruption, is_executable, is_marked_executable, is_on_noexec_mount,
+    is_pseudo_file, is_strangers_in_shared_folder, make_executable, memory_file, most_jobs,
+    names_open_stream, names_stdout, open_stdin, open_stream, output_stream_paths, path_from_bytes,
     raise_open_file_limit, serve_if_launcher, shell_command, stack_ceiling, symlink, system_paths,
 };
 pub use runner::{Captured, Runner, SpareLauncher};

@@ -1,6 +1,7 @@
 //! Runs programs one at a time, through a launcher and in a scratch folder.
 
 use std::fs::File;
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, mem};
@@ -106,6 +107,8 @@ impl Runner {
     ) -> Result<Captured> {
         let output_file = || memory_file().context("cannot make a file for the output");
         let (stdout, stderr) = (output_file()?, output_file()?);
+        // On Windows, a look at the input has moved its offset.
+        stdin.file().rewind().context("cannot read the input")?;
         self.start(
             program,
             folder,

@@ -4,7 +4,6 @@
 //! read before it was watched is caught by its time stamp.
 
 use std::collections::BTreeSet;
-use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,7 +12,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use notify::{Config, ErrorKind, Event, EventKindMask, RecursiveMode, Watcher};
 
-use crate::{Cancel, os};
+use crate::{Cancel, Stamp, os};
 
 /// A save is several steps, such as a rename and a write. They have ended after this much quiet.
 const SETTLING: Duration = Duration::from_millis(20);
@@ -88,9 +87,8 @@ impl FileWatcher {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let now = (now.as_secs() as i64, now.subsec_nanos().into());
         let is_fresh = |file: &&PathBuf| {
-            let changed =
-                file.metadata().ok().filter(Metadata::is_file).map(|file| os::change_time(&file));
-            changed.is_some_and(|changed| self.began < changed && changed <= now)
+            let stamp = Stamp::of(file).filter(|_| file.is_file());
+            stamp.is_some_and(|stamp| self.began < stamp.changed && stamp.changed <= now)
         };
         if let Some(file) = files.iter().find(is_fresh) {
             (self.report)(file.clone());

@@ -217,7 +217,8 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
     let milliseconds = |time: Duration| time.as_micros() as f64 / 1e3;
     let (exit_code, signal) = match result.status {
         Some(Status::Exited(code)) if code != 0 => (Some(code), None),
-        Some(Status::Crashed(crash)) => (None, Some(crash.number)),
+        Some(Status::Crashed(crash)) if crash.is_signal() => (None, Some(crash.number)),
+        Some(Status::Crashed(crash)) => (Some(crash.number), None),
         _ => (None, None),
     };
     Case {

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, IsTerminal, Read};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
@@ -26,6 +27,10 @@ pub fn read(mut source: File) -> Result<Vec<u8>> {
             Err(error) => return Err(error.into()),
         }
         ensure!(text.len() as u64 <= LARGEST_TEXT.0, "larger than the limit of {LARGEST_TEXT}");
+    }
+    if is_typed {
+        // On Windows, Ctrl-C first shows as the end of the input.
+        exec::wait_for_input([], Some(Instant::now() + Duration::from_millis(50)))?;
     }
     // Only now, so that the rest of the paste does not go to the shell.
     if is_typed && text.split(|&byte| byte == b'\n').any(|line| line.len() >= LONGEST_TYPED_LINE) {

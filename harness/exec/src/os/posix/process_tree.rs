@@ -13,8 +13,8 @@ use rustix::process::{
 };
 
 use crate::os::host::{self, Process};
-use crate::os::types::Activity;
-use crate::os::unix::meter::{Meter, SAMPLE_INTERVAL};
+use crate::os::types::{Activity, SAMPLE_INTERVAL};
+use crate::os::unix::meter::Meter;
 use crate::os::unix::reap::reap;
 use crate::{Size, Status};
 

@@ -1,14 +1,12 @@
-//! POSIX has no means to confine a program, so every rule of the sandbox is reported as a gap.
+//! What the launcher needs of a sandbox, on a system that has none.
 
 use std::fs::Metadata;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::{io, iter};
 
+pub use crate::os::no_sandbox::{HAS_SANDBOX, enforcement};
 use crate::os::unix::paths::install_folders;
-use crate::{Enforcement, Gap, Sandbox};
-
-pub const HAS_SANDBOX: bool = false;
 
 const PREFIXES: &[&str] = &["/", "/usr", "/usr/local", "/opt/homebrew"];
 const SYSTEM: &[&str] = &[
@@ -20,11 +18,6 @@ const SYSTEM: &[&str] = &[
     "/Library/Developer",
     "/Applications/Xcode.app",
 ];
-
-pub fn enforcement(mode: Sandbox) -> Enforcement {
-    let gaps = [Gap::Files, Gap::Truncation, Gap::Signals, Gap::Metadata, Gap::Network];
-    Enforcement { mode, gaps: if mode == Sandbox::Off { Vec::new() } else { gaps.into() } }
-}
 
 /// Where the system keeps its programs, libraries and headers.
 pub fn system_paths() -> Vec<PathBuf> {

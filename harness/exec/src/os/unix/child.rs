@@ -57,8 +57,7 @@ impl<'a> Child<'a> {
                 (Resource::Stack, limits.stack.0),
                 // One byte more, so that going past the limit shows in the size.
                 (Resource::Fsize, limits.file_size().0 + 1),
-                // A backstop for the day when the launcher itself is killed.
-                (Resource::Cpu, limits.cpu.as_secs() * 2 + 3),
+                (Resource::Cpu, limits.cpu_backstop().as_secs()),
                 (Resource::Nofile, limits.open_files),
                 (Resource::Nproc, most_tasks),
             ],

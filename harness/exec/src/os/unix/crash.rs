@@ -1,33 +1,25 @@
 //! Signals as crashes.
 
-use std::fmt;
+pub use signal_hook::low_level::signal_name;
 
-use crate::status::{Crash, CrashKind};
+use crate::CrashKind;
 
-impl From<i32> for Crash {
-    fn from(signal: i32) -> Self {
-        let kind = match signal {
-            libc::SIGSEGV => CrashKind::SegmentationFault,
-            libc::SIGABRT => CrashKind::Abort,
-            libc::SIGFPE => CrashKind::Arithmetic,
-            libc::SIGILL | libc::SIGTRAP => CrashKind::IllegalInstruction,
-            libc::SIGBUS => CrashKind::BusError,
-            libc::SIGPIPE => CrashKind::BrokenPipe,
-            libc::SIGKILL => CrashKind::Killed,
-            libc::SIGXCPU => CrashKind::CpuLimit,
-            libc::SIGXFSZ => CrashKind::FileSizeLimit,
-            libc::SIGSYS => CrashKind::ForbiddenCall,
-            _ => CrashKind::Other,
-        };
-        Self { kind, number: signal }
-    }
-}
+/// A failed assertion raises a signal here.
+pub const ABORT_EXIT_CODE: Option<i32> = None;
 
-impl fmt::Display for Crash {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "killed by signal {}", self.number)?;
-        let name = signal_hook::low_level::signal_name(self.number);
-        name.map_or(Ok(()), |name| write!(formatter, ", {name}"))
+pub fn signal_kind(signal: i32) -> CrashKind {
+    match signal {
+        libc::SIGSEGV => CrashKind::SegmentationFault,
+        libc::SIGABRT => CrashKind::Abort,
+        libc::SIGFPE => CrashKind::Arithmetic,
+        libc::SIGILL | libc::SIGTRAP => CrashKind::IllegalInstruction,
+        libc::SIGBUS => CrashKind::BusError,
+        libc::SIGPIPE => CrashKind::BrokenPipe,
+        libc::SIGKILL => CrashKind::Killed,
+        libc::SIGXCPU => CrashKind::CpuLimit,
+        libc::SIGXFSZ => CrashKind::FileSizeLimit,
+        libc::SIGSYS => CrashKind::ForbiddenCall,
+        _ => CrashKind::Other,
     }
 }
 

@@ -10,6 +10,8 @@ use std::path::Path;
 use rustix::fs::{Access, Mode, OFlags};
 use rustix::io::Errno;
 
+use crate::os::types::Stamp;
+
 const PRIVATE: u32 = 0o700;
 /// Without NONBLOCK, opening a named pipe would wait for its writer, and Ctrl-C would not end that.
 const READING: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC).union(OFlags::NONBLOCK);
@@ -94,14 +96,17 @@ pub fn is_strangers_in_shared_folder(file: &Metadata, folder: &Path) -> bool {
         && ![0, rustix::process::geteuid().as_raw()].contains(&file.uid())
 }
 
-/// Differs once a file has been replaced under its name.
-pub fn serial_number(file: &Metadata) -> u64 {
-    file.ino()
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        let changed = (file.ctime(), file.ctime_nsec());
+        Some(Self { inode: file.ino(), size: file.len(), changed })
+    }
 }
 
-/// Seconds and nanoseconds. Unlike the time of modification, no program can set this back.
-pub fn change_time(file: &Metadata) -> (i64, i64) {
-    (file.ctime(), file.ctime_nsec())
+/// The room that it takes on the disk, divided among its names.
+pub fn size_on_disk(file: &Metadata) -> u64 {
+    file.blocks() * 512 / file.nlink().max(1)
 }
 
 /// Removes a file or a tree, also one whose folders have been made read-only.

@@ -11,9 +11,7 @@ use rustix::process::Pid;
 use super::reap::Reaped;
 use crate::Size;
 use crate::os::host::Process;
-
-/// The end of a program wakes the launcher at once, so a short case never waits for a sample.
-pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+use crate::os::types::SAMPLE_INTERVAL;
 
 #[derive(Default)]
 pub struct Meter {

@@ -1,7 +1,7 @@
 //! What every Unix does alike. The rest comes from the `backend` and the `host`.
 
 pub mod child;
-mod crash;
+pub mod crash;
 pub mod descriptors;
 pub mod environment;
 pub mod files;

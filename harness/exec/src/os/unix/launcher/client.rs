@@ -11,10 +11,10 @@ use rustix::io::retry_on_intr;
 use rustix::net::{Shutdown, shutdown};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
-use super::protocol::{self, Inbox, Reply, Request};
+use super::protocol::{self, Inbox, Request};
 use crate::os::backend::{orphans, process_tree, socket};
 use crate::os::host;
-use crate::os::types::{Activity, Job};
+use crate::os::types::{Activity, Job, Reply};
 use crate::os::unix::latch::Latch;
 use crate::os::unix::resources;
 

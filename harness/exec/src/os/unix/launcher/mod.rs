@@ -12,7 +12,6 @@
 
 mod client;
 mod collector;
-mod disk_usage;
 mod monitor;
 mod protocol;
 mod server;

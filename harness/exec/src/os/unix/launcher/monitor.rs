@@ -9,20 +9,18 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, getpid};
 
 use super::collector::{Collector, Flow};
-use super::disk_usage::DiskUsage;
 use crate::os::backend::process_tree;
-use crate::os::backend::sandbox::Listener;
+use crate::os::backend::sandbox::{Listener, MemoryFiles};
+use crate::os::disk_usage::DiskUsage;
 use crate::os::host::Process;
-use crate::os::types::{Activity, Completion};
-use crate::os::unix::meter::{Meter, SAMPLE_INTERVAL};
+use crate::os::types::{Activity, Completion, SAMPLE_INTERVAL};
+use crate::os::unix::files::size_on_disk;
+use crate::os::unix::meter::Meter;
 use crate::os::unix::reap::reap;
 use crate::{Execution, Limits, Stop, Usage};
 
 /// Waking us for every small write would cost the program CPU time, so light output is left to gather.
 const GATHERING_TIME: Duration = Duration::from_millis(1);
-/// A program that is ready to run may be waiting for a core, so it gets this many wall deadlines.
-const WALL_LIMITS_IF_BUSY: u32 = 10;
-const LONGEST_DISK_CHECK_GAP: Duration = Duration::from_millis(100);
 
 /// Each collector comes with the reason to give if it overflows.
 pub fn until_end(
@@ -40,7 +38,7 @@ pub fn until_end(
         collectors,
         limits,
         disk_usage,
-        next_disk_check: started,
+        memory_files: MemoryFiles::default(),
         meter: Meter::default(),
     };
     let stop = monitor.wait(socket, listener);
@@ -49,7 +47,7 @@ pub fn until_end(
     monitor.drain()?;
     let usage = Usage { cpu: monitor.meter.cpu(), wall, memory: monitor.meter.peak_memory() };
     let stop = stop?.or_else(|| monitor.overfull_stream());
-    let files = monitor.disk_usage.count(limits, &[]);
+    let files = monitor.disk_usage.count(nameless_bytes(&[], &monitor.memory_files));
     let stop = stop.or(files.is_none().then_some(Stop::Scratch));
     Ok(Completion {
         execution: Execution { status, stop, usage },
@@ -63,7 +61,7 @@ struct Monitor<'a> {
     collectors: Vec<(Stop, Collector)>,
     limits: &'a Limits,
     disk_usage: DiskUsage<'a>,
-    next_disk_check: Instant,
+    memory_files: MemoryFiles,
     meter: Meter,
 }
 
@@ -101,7 +99,7 @@ impl Monitor<'_> {
                 return Ok(Some(Stop::Cancelled));
             }
             if let Some(listener) = listener.filter(|_| fds[2].revents().contains(PollFlags::IN)) {
-                listener.serve(&mut self.disk_usage.memory_files);
+                listener.serve(&mut self.memory_files);
             }
             is_gathering = self.drain()?;
             let mut stop = self.overfull_stream();
@@ -136,40 +134,26 @@ impl Monitor<'_> {
                 self.meter.add_reaped(&reaped);
             }
         }
-        // A little late, so that the report can tell a near miss from a hopeless run.
-        let cpu_margin = (self.limits.cpu / 10).max(Duration::from_millis(20));
         if self.meter.peak_memory() > self.limits.memory {
             let is_deep =
                 processes.iter().any(|process| process.stack().0 > self.limits.memory.0 / 2);
             Some(if is_deep { Stop::Stack } else { Stop::Memory })
-        } else if self.meter.cpu() > self.limits.cpu + cpu_margin {
+        } else if self.limits.is_cpu_spent(self.meter.cpu()) {
             Some(Stop::Cpu)
-        } else if self.has_filled_scratch(&processes) {
+        } else if self.disk_usage.is_seen_full(|| nameless_bytes(&processes, &self.memory_files)) {
             Some(Stop::Scratch)
         } else {
-            self.is_overdue().then_some(Stop::Wall)
+            let is_busy = || process_tree::activity(getpid()) == Activity::Busy;
+            self.limits.is_overdue(self.started.elapsed(), is_busy).then_some(Stop::Wall)
         }
-    }
-
-    /// Many files take long to add up, so this is held to a fifth of our time.
-    fn has_filled_scratch(&mut self, processes: &[Process]) -> bool {
-        let began = Instant::now();
-        if began < self.next_disk_check {
-            return false;
-        }
-        let is_full = self.disk_usage.count(self.limits, processes).is_none();
-        self.next_disk_check = began + (began.elapsed() * 5).min(LONGEST_DISK_CHECK_GAP);
-        is_full
-    }
-
-    fn is_overdue(&self) -> bool {
-        let elapsed = self.started.elapsed();
-        elapsed > self.limits.wall
-            && (elapsed > self.limits.wall * WALL_LIMITS_IF_BUSY
-                || process_tree::activity(getpid()) != Activity::Busy)
     }
 
     fn overfull_stream(&self) -> Option<Stop> {
         self.collectors.iter().find(|(_, collector)| collector.is_overfull()).map(|(stop, _)| *stop)
     }
+}
+
+fn nameless_bytes(processes: &[Process], memory_files: &MemoryFiles) -> u64 {
+    let files = process_tree::nameless_files(processes).into_iter().chain(memory_files.metadata());
+    files.map(|file| size_on_disk(&file)).sum()
 }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::os::backend::socket;
-use crate::os::types::{Completion, Job};
+use crate::os::types::Job;
 
 /// The first argument that makes this binary a launcher. Its private folder and its scratch folder
 /// follow.
@@ -19,14 +19,11 @@ const LARGEST_PACKET: usize = 192 << 10;
 /// The sender only borrows its job.
 #[derive(Serialize, Deserialize)]
 pub enum Request<J = Box<Job>> {
-    /// Comes with stdin, stdout and stderr, and gets one [`Reply`].
+    /// Comes with stdin, stdout and stderr, and gets one `Reply`.
     Run(J),
     /// Ends the running program. Ignored if that has ended already.
     Cancel,
 }
-
-/// The error is why the program could not be started or watched.
-pub type Reply = Result<Completion, String>;
 
 pub fn send(socket: BorrowedFd, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
     let packet = serde_json::to_vec(message)?;

@@ -7,14 +7,14 @@ use std::time::Instant;
 use std::{env, io, thread};
 
 use super::collector::Collector;
-use super::disk_usage::DiskUsage;
 use super::monitor;
-use super::protocol::{self, Inbox, Reply, Request};
+use super::protocol::{self, Inbox, Request};
 use crate::os::backend::isolation::Isolation;
-use crate::os::backend::sandbox::{HAS_SANDBOX, Listener, MemoryFiles, confine_thread};
+use crate::os::backend::sandbox::{HAS_SANDBOX, Listener, confine_thread};
 use crate::os::backend::socket;
 use crate::os::backend::spawn::Spawner;
-use crate::os::types::Job;
+use crate::os::disk_usage::DiskUsage;
+use crate::os::types::{Job, Reply};
 use crate::os::unix::files::remove_tree;
 use crate::{Program, Sandbox, Stop};
 
@@ -116,12 +116,7 @@ impl Server<'_> {
         let isolation = self
             .isolation
             .insert(isolation.map_err(|error| format!("cannot set up the sandbox: {error}"))?);
-        let writes = program.confinement.writes.iter().map(PathBuf::as_path);
-        let disk_usage = DiskUsage {
-            folders: writes.chain([&*self.scratch]).collect(),
-            memory_files: MemoryFiles::default(),
-            is_confined: is_confined(program),
-        };
+        let disk_usage = DiskUsage::new(job, &self.scratch, is_confined(program));
         let started = Instant::now();
         let main = self.spawner.spawn(job, &streams, isolation);
         let main =
