@@ -18,26 +18,38 @@ defaults:
 
 jobs:
   checks:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-      - run: rustup update stable && rustup default stable
+      # The cross toolchain needs a version of Rust whose source is on conda-forge.
+      - run: rustup default 1.95.0
+      - uses: mamba-org/setup-micromamba@v2
       - name: Let the tests mount a small disk of their own, to fill it
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
-  # The command-line tests need Linux, so this judges real programs instead.
-  macos:
-    runs-on: macos-latest
-    timeout-minutes: 30
+  native:
+    name: ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
     steps:
       - uses: actions/checkout@v5
-      - run: rustup update stable && rustup default stable
-      - run: cargo build --locked --release
-      - run: target/release/cpjudge doctor
-      - run: bash .ci/try-verdicts target/release/cpjudge
-      - run: target/release/cpjudge verify
+      - run: rustup update stable --no-self-update && rustup default stable
+      - run: cargo test --locked --workspace --no-fail-fast
+        env:
+          CPJUDGE_REQUIRE_TOOLS: 1
+      - name: Install with the action, and run `cpjudge doctor`
+        if: ${{ !cancelled() }}
+        uses: ./
+        with:
+          args: doctor
+      - run: cpjudge verify
+        if: ${{ !cancelled() }}
 
   build:
     runs-on: ubuntu-latest
