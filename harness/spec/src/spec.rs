@@ -31,6 +31,11 @@ impl Spec {
         self.summary.cases.as_ref().map(|cases| cases.most)
     }
 
+    /// What each `promise` says, as it was written. A valid input may still break them.
+    pub fn promises(&self) -> &[String] {
+        &self.summary.promises
+    }
+
     /// The text of an input, with single spaces.
     pub fn write(&self, document: &Document) -> Vec<u8> {
         let mut text = Vec::new();

@@ -246,3 +246,14 @@ fn a_connected_graph_keeps_no_edge_beside_those_of_its_busiest_vertex() {
     });
     assert_eq!(edges(&smallest).len(), 1100);
 }
+
+#[test]
+fn a_promise_changes_no_input() {
+    let plain = Spec::parse("promise, n in 1..9\na[n] in 1..9").unwrap();
+    let spec = Spec::parse("promise, n in 1..9\npromise 'an answer exists'\na[n] in 1..9").unwrap();
+    assert!(plain.promises().is_empty());
+    assert_eq!(spec.promises(), ["an answer exists"]);
+    let [before, after] =
+        [plain, spec].map(|spec| spec.generate(&Request::new(1, 9)).unwrap().text);
+    assert_eq!(before, after);
+}

@@ -49,6 +49,10 @@ pub fn lower_block(lines: &[Line], lowerer: &mut Lowerer) -> Result<Block> {
             Statement::Require(condition) => {
                 Box::new(condition::Require::lower(condition, lowerer)?)
             }
+            Statement::Promise(text) => {
+                lowerer.summary.promises.push(text.clone());
+                continue;
+            }
             Statement::Sum { term, limit } => {
                 Box::new(condition::Sum::lower(term, limit, lowerer)?)
             }

@@ -31,6 +31,7 @@ pub struct Summary {
     /// The highest value that any size can have; 0 if there is no size.
     pub largest_size: u64,
     pub cases: Option<Cases>,
+    pub promises: Vec<String>,
 }
 
 #[derive(Debug)]

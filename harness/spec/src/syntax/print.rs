@@ -48,6 +48,7 @@ fn statement(out: &mut Formatter, line: &Line, margin: &str) -> fmt::Result {
         }
         Statement::Blank => write!(out, "blank")?,
         Statement::Require(condition) => write!(out, "require {condition:#}")?,
+        Statement::Promise(text) => write!(out, "promise {}", sentence(text))?,
         Statement::Sum { term, limit } => {
             write!(out, "sum {:#} <= {:#}", arithmetic(term), arithmetic(limit))?;
         }
@@ -282,6 +283,12 @@ fn number(digits: u128, decimals: u32) -> String {
 fn quoted(text: &str) -> String {
     let quote = if text.contains('"') { '\'' } else { '"' };
     format!("{quote}{text}{quote}")
+}
+
+/// Quotes have no escapes, so a text with both kinds keeps only one.
+fn sentence(text: &str) -> String {
+    let text = text.replace('\n', " ");
+    quoted(&if text.contains('\'') { text.replace('"', "'") } else { text })
 }
 
 fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> String {

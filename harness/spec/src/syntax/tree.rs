@@ -31,6 +31,8 @@ pub enum Statement {
     Either(Vec<Vec<Line>>),
     Blank,
     Require(Spanned<Expr>),
+    /// What the statement guarantees, in words, where the language cannot say it.
+    Promise(String),
     /// `sum term <= limit`
     Sum {
         term: Spanned<Expr>,

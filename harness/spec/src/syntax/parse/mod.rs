@@ -88,6 +88,9 @@ impl<'t> Parser<'t> {
                 tokens.expect("<=")?;
                 Statement::Sum { term, limit: expression::arithmetic(tokens)? }
             }
+            _ if matches!(tokens.peek_at(1), Token::Quoted(_)) && tokens.eat("promise") => {
+                Statement::Promise(tokens.expect_quoted("a sentence in quotes")?.node)
+            }
             _ => Statement::Fields(fields::fields(tokens)?),
         };
         if !tokens.is_at_end() {
