@@ -12,6 +12,8 @@ pub struct Search {
     pub runs: u64,
     /// Runs in which only crashes and limits were checked.
     pub unchecked_runs: u64,
+    /// Inputs that were refused. They are not among the runs.
+    pub dropped_inputs: u64,
     pub largest_input: Size,
     /// What judged the outputs, such as `the reference brute.py`.
     pub judges: Vec<String>,

@@ -82,8 +82,7 @@ pub fn scale(
         build::entries(&mut builder, vec![plan], sink)?.remove(0);
     match &programs {
         Ok(programs) => {
-            let evaluator =
-                Evaluator { cancel: cancel.clone(), settings, programs, reference: None };
+            let evaluator = Evaluator::new(cancel, settings, programs);
             let scaling = search::scale(&evaluator, (&file, spec), seed, time, sink)?;
             sink.emit(Event::Scaled(&scaling));
         }

@@ -38,7 +38,7 @@ pub fn first_failing_case(
             Evaluation::Failed(failure) if failure.result.verdict == Verdict::JudgeError => None,
             Evaluation::Failed(failure) => Some(failure.result.verdict == result.verdict),
             Evaluation::Passed { is_checked, .. } => (is_checked || is_crash).then_some(false),
-            Evaluation::Cancelled => None,
+            Evaluation::Cancelled | Evaluation::Refused => None,
         })
     };
     let mut failing = bisect(count, |first| by_evaluator(0..first, &mut runners))?;

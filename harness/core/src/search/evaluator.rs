@@ -47,6 +47,8 @@ pub enum Evaluation {
     },
     /// JE if the fault is the reference's or the checker's.
     Failed(Box<Failure>),
+    /// The input breaks a promise, so it says nothing of the solution and must not be built on.
+    Refused,
     Cancelled,
 }
 
@@ -75,7 +77,16 @@ impl Reference {
     }
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
+    /// One that only runs the solution.
+    pub fn new(cancel: &Cancel, settings: Settings, programs: &'a Programs) -> Self {
+        Self { cancel: cancel.clone(), settings, programs, reference: None }
+    }
+
+    pub fn has_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
     /// The same evaluator, with the solution stopped sooner.
     pub fn quicker(&self, limit: Duration) -> Self {
         let mut quicker = self.clone();

@@ -27,6 +27,7 @@ pub fn failure_on(setup: &Setup, file: &Path, input: &[u8]) -> Result<Option<Fai
         match (evaluator.evaluate(&mut runners, input, reference_time)?, evaluator.reference) {
             (Evaluation::Failed(failure), _) => return Ok(Some(*failure)),
             (Evaluation::Cancelled, _) => break,
+            (Evaluation::Refused, _) => bail!("{} breaks a promise", file.display()),
             (Evaluation::Passed { evidence: Evidence::Inconclusive(reason), .. }, _) => {
                 bail!(reason)
             }
@@ -85,7 +86,7 @@ fn failure_on_one_case(
             Evaluation::Failed(failure) => return Ok(Some(*failure)),
             Evaluation::Cancelled => break,
             Evaluation::Passed { is_checked: false, .. } => speed.note_time_out(size, allowed),
-            Evaluation::Passed { .. } => {}
+            Evaluation::Passed { .. } | Evaluation::Refused => {}
         }
     }
     Ok(None)

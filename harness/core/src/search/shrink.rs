@@ -74,7 +74,7 @@ impl Shrinker<'_> {
     }
 
     fn with_answer(&mut self, evaluator: &Evaluator, failure: Failure) -> Result<Failure> {
-        if failure.answer.is_some() || evaluator.reference.is_none() {
+        if failure.answer.is_some() || !evaluator.has_reference() {
             return Ok(failure);
         }
         self.reference_time = evaluator.equal_time();

@@ -158,6 +158,10 @@ impl Stress<'_> {
         let mut state = self.state();
         match evaluation {
             Evaluation::Cancelled => return Ok(()),
+            Evaluation::Refused => {
+                state.search.dropped_inputs += 1;
+                return Ok(());
+            }
             Evaluation::Passed { is_checked, answered_in, evidence, .. } => {
                 state.has_evidence |= matches!(evidence, Evidence::Agrees(_) | Evidence::Accepted);
                 match evidence {

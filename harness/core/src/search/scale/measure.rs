@@ -107,7 +107,7 @@ impl<'a> Measurer<'a> {
             let usage =
                 match evaluator.evaluate(&mut self.runners, &input.text, ReferenceTime::None)? {
                     Evaluation::Passed { usage, .. } => usage,
-                    Evaluation::Cancelled => break,
+                    Evaluation::Cancelled | Evaluation::Refused => break,
                     Evaluation::Failed(failure) => match failure.result.verdict {
                         Verdict::JudgeError => bail!(failure.result.message.unwrap_or_default()),
                         Verdict::TimeLimit if least.is_some() => break,
