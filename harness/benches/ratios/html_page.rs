@@ -27,6 +27,7 @@ pub fn all_failing(bench: &Bench) -> bool {
         chromium.args(FLAGS.split(' ')).arg("--host-resolver-rules=MAP * ~NOTFOUND");
         chromium.arg(format!("--user-data-dir={}", bench.empty_folder("profile").display()));
         // As root, it starts in no other way.
+        #[cfg(target_os = "linux")]
         chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         time(chromium.arg(bench.path(page)).stderr(Stdio::null()))
     };

@@ -1,4 +1,6 @@
-//! Drives the real binary on real programs.
+//! Drives the real binary on real programs. The tests for every system are in `portable`.
+
+#![cfg(target_os = "linux")]
 
 mod add;
 mod archives;
@@ -8,6 +10,8 @@ mod bundle;
 mod cache;
 mod changed;
 mod checkers;
+#[path = "../common/mod.rs"]
+mod common;
 mod comparing;
 mod configuration;
 mod debug;
