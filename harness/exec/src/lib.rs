@@ -38,7 +38,7 @@ pub use confinement::{Confinement, Enforcement, Gap, Sandbox};
 pub use diagnosis::{describe_status, ensure_no_ulimit, ensure_room, sandbox_hint};
 pub use excerpt::{Conversation, Excerpt, Line, Speaker};
 pub use execution::{Execution, Limits, Program, SourceInfo, Stop, Usage};
-pub use identity::{FileId, file_id, is_still_at};
+pub use identity::{FileId, RealPath, file_id, is_still_at};
 pub use interaction::{Interaction, Participant};
 pub use interrupt::{ensure_uninterrupted, run_detached, wait_for_input};
 pub use lookup::{cache_folder, config_folder, find_newest_program, find_program, find_programs};

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::os::{self, Job, Launcher, Stream, memory_file};
 use crate::scratch::Scratch;
-use crate::{Blob, Cancel, Execution, Limits, Program, Sandbox, Stop};
+use crate::{Blob, Cancel, Execution, Limits, Program, RealPath, Sandbox, Stop};
 
 /// Costs nothing until it is first used, and replaces a launcher that has died.
 #[derive(Default)]
@@ -180,7 +180,7 @@ impl Runner {
         os::ignore_suspension()?;
         // So that it can open its streams by name, when they stand for a terminal or a file.
         let target = |stream: PathBuf| {
-            stream.canonicalize().ok().filter(|path| !path.is_dir() && path.to_str().is_some())
+            stream.real_path().ok().filter(|path| !path.is_dir() && path.to_str().is_some())
         };
         let mut program = program.clone();
         let confinement = &mut program.confinement;

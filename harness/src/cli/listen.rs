@@ -10,7 +10,7 @@ use crate::report::{Terminal, practice};
 use cpjudge_core::load::template::SolutionTemplate;
 use cpjudge_core::model::{Import, Sink};
 use cpjudge_core::practice::{Batches, DEFAULT_PORTS, Server, folder};
-use cpjudge_exec as exec;
+use cpjudge_exec::{self as exec, RealPath};
 
 const EXAMPLES: &str = "Examples:
   cpjudge listen                                        a folder here for each problem
@@ -40,7 +40,7 @@ fn port_help() -> String {
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let template = args.template_options.template(&args.into, terminal)?;
     let mut server = Server::bind(args.port)?;
-    let into = fs::create_dir_all(&args.into).and_then(|()| args.into.canonicalize());
+    let into = fs::create_dir_all(&args.into).and_then(|()| args.into.real_path());
     let into = into.with_context(|| format!("cannot make the folder {}", args.into.display()))?;
     terminal.print(&practice::listening(server.port()?, &into, &template.language));
 

@@ -8,7 +8,7 @@ use clap::{ArgMatches, Id};
 
 use crate::report::{Destination, Rerun, Run, Terminal, github, html, json, junit};
 use cpjudge_core::model::Sink;
-use cpjudge_exec as exec;
+use cpjudge_exec::{self as exec, RealPath};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -89,9 +89,7 @@ impl Reports {
 pub fn ensure_unread(given: &ArgMatches) -> Result<()> {
     let files = |id: &str| {
         let values = given.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten();
-        values
-            .filter(|path| path.is_file())
-            .filter_map(|path| Some((path, path.canonicalize().ok()?)))
+        values.filter(|path| path.is_file()).filter_map(|path| Some((path, path.real_path().ok()?)))
     };
     let (reports, others): (Vec<&str>, Vec<&str>) =
         given.ids().map(Id::as_str).partition(|id| ["json", "junit", "html"].contains(id));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use cpjudge_core::load;
-use cpjudge_exec::{self as exec, WholeFile};
+use cpjudge_exec::{self as exec, RealPath, WholeFile};
 
 /// How much of a file tells whether it is a report.
 const HEAD: u64 = 4096;
@@ -33,7 +33,7 @@ impl Destination {
             return Ok(Self::Stream(path.into()));
         }
         // A link stays a link.
-        let file = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let file = path.real_path().or_else(|_| std::path::absolute(path))?;
         let draft = ensure_replaceable(&file).and_then(|()| Ok(WholeFile::draft(&file)?));
         draft.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self::File(file))

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use crate::load::mentions::{self, LONGEST_SHEBANG};
-use cpjudge_exec::{self as exec, Blob};
+use cpjudge_exec::{self as exec, Blob, RealPath};
 
 /// Files of these kinds can be included. No answer is named so.
 const LIBRARY_EXTENSIONS: &[&str] =
@@ -33,7 +33,7 @@ pub fn is_on_path(program: &Path) -> bool {
 pub fn installation(program: &Path) -> Vec<PathBuf> {
     let mut paths = vec![program.to_owned()];
     let home = env::home_dir().unwrap_or_default();
-    for place in [Some(program.to_owned()), program.canonicalize().ok()].iter().flatten() {
+    for place in [Some(program.to_owned()), program.real_path().ok()].iter().flatten() {
         let Some(folder) = place.parent() else { continue };
         let Some(prefix) = folder.parent().filter(|prefix| !home.starts_with(prefix)) else {
             continue;
@@ -103,8 +103,8 @@ pub fn ensure_hidden<'a>(
     granted: impl Iterator<Item = &'a Path>,
 ) -> Result<()> {
     let readable = granted.map(Path::to_owned).chain(exec::system_paths());
-    let readable: Vec<PathBuf> = readable.filter_map(|path| path.canonicalize().ok()).collect();
-    for answer in answers.filter_map(|file| file.canonicalize().ok()) {
+    let readable: Vec<PathBuf> = readable.filter_map(|path| path.real_path().ok()).collect();
+    for answer in answers.filter_map(|file| file.real_path().ok()) {
         if let Some(folder) = readable.iter().find(|folder| answer.starts_with(folder)) {
             bail!(
                 "the strict sandbox cannot hide {}: the solution may read {}",

@@ -16,7 +16,7 @@ use walkdir::WalkDir;
 
 use super::record::Record;
 use crate::model::{SetupError, Sink, Size};
-use cpjudge_exec as exec;
+use cpjudge_exec::{self as exec, RealPath};
 
 /// Bounds the time that finding the oldest slots takes.
 const MOST_SLOTS: usize = 500;
@@ -47,7 +47,7 @@ impl Cache {
             let check = || -> io::Result<PathBuf> {
                 fs::create_dir_all(&root)?;
                 exec::ensure_writable(&root)?;
-                root.canonicalize()
+                root.real_path()
             };
             check().with_context(|| root.display().to_string())
         });
@@ -56,7 +56,7 @@ impl Cache {
             Err(error) => {
                 sink.warn(&format!("builds are not kept, as there is no cache: {error:#}"));
                 let folder = TempDir::with_prefix("cpjudge-").context("cannot make a folder")?;
-                (folder.path().canonicalize()?, Some(folder))
+                (folder.path().real_path()?, Some(folder))
             }
         };
         Ok(Self { root, has_grown: AtomicBool::new(false), _temporary: temporary })

@@ -11,7 +11,7 @@ use super::recipe::{Options, Recipe};
 use super::toolchain::Toolchain;
 use crate::load;
 use crate::model::{Config, Role, Sandbox, SetupError, Sink, SourceSet};
-use cpjudge_exec as exec;
+use cpjudge_exec::{self as exec, RealPath};
 
 pub struct Resolver {
     /// By folder.
@@ -57,7 +57,7 @@ impl Resolver {
             Some(cache) => cache,
             unopened => unopened.insert(Cache::open(sink)?),
         };
-        let folder = folder.canonicalize().with_context(|| folder.display().to_string())?;
+        let folder = folder.real_path().with_context(|| folder.display().to_string())?;
         Recipe::new(sources, files, &folder, config, options, &mut self.toolchain, cache).map(Some)
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use cpjudge_exec::{Blob, Cancel, Runner, describe_status};
+use cpjudge_exec::{Blob, Cancel, RealPath, Runner, describe_status};
 
 use super::cache::Cache;
 use super::toolchain::Toolchain;
@@ -24,7 +24,7 @@ impl VersionFinder {
         Ok(Self {
             toolchain: Toolchain::new(sandbox),
             cache: Cache::open(sink)?,
-            folder: Path::new(".").canonicalize().context("cannot find the current folder")?,
+            folder: Path::new(".").real_path().context("cannot find the current folder")?,
             runner: Runner::new(cancel),
         })
     }

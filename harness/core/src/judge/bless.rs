@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::classify::stray_file_hint;
 use crate::check;
 use crate::model::Answer;
-use cpjudge_exec::{Blob, WholeFile};
+use cpjudge_exec::{Blob, RealPath, WholeFile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Bless {
@@ -45,7 +45,7 @@ pub fn save(output: &Blob, answer: &Answer) -> Result<String> {
     let (Answer::In(path) | Answer::Missing(path)) = answer;
     let write = || {
         // A link stays a link.
-        let mut draft = WholeFile::draft(&path.canonicalize().unwrap_or_else(|_| path.clone()))?;
+        let mut draft = WholeFile::draft(&path.real_path().unwrap_or_else(|_| path.clone()))?;
         output.copy_to(draft.contents())?;
         if answer.file().is_some() { draft.replace() } else { draft.create() }
     };

@@ -12,7 +12,7 @@ use zip::ZipArchive;
 
 use super::naming::{self, Role};
 use crate::model::{Case, Sink, Size, Unpacked};
-use cpjudge_exec as exec;
+use cpjudge_exec::{self as exec, RealPath};
 
 const LARGEST_UNPACKED: Size = Size::mib(2048);
 const MOST_FILES: usize = 250_000;
@@ -56,7 +56,7 @@ fn split_name(file: &Path) -> Option<(String, Format)> {
 pub fn unpack(archive: &Path, sink: &mut dyn Sink) -> Result<Unpacked> {
     let unpacked = empty_for(archive)?;
     let mut target = Target {
-        folder: unpacked.folder.path().canonicalize()?,
+        folder: unpacked.folder.path().real_path()?,
         files: 0,
         bytes: 0,
         links: Vec::new(),
@@ -233,7 +233,7 @@ impl Target {
             self.links.iter().map(|(_, place, leads_to)| exec::symlink(leads_to, place).is_ok());
         let made: Vec<bool> = made.collect();
         let stays_inside =
-            |place: &Path| place.canonicalize().is_ok_and(|own| own.starts_with(&self.folder));
+            |place: &Path| place.real_path().is_ok_and(|own| own.starts_with(&self.folder));
         let bad = self
             .links
             .iter()

@@ -12,6 +12,7 @@ use crate::model::{
     Config, Language, Sandbox, SandboxName, Sink, Size, Template, Time, split_placeholder,
 };
 use crate::text;
+use cpjudge_exec::RealPath;
 
 pub const FILE_NAME: &str = "cpjudge.toml";
 const DEFAULTS: &str = include_str!("languages.toml");
@@ -137,8 +138,7 @@ pub fn sandbox() -> Result<Sandbox> {
 /// The files that configure sources in `folder`, if they exist; the weakest first.
 pub fn files_for(folder: &Path) -> Vec<PathBuf> {
     let mut folders: Vec<PathBuf> = own_folder().into_iter().collect();
-    for start in [Path::new("."), folder].into_iter().filter_map(|start| start.canonicalize().ok())
-    {
+    for start in [Path::new("."), folder].into_iter().filter_map(|start| start.real_path().ok()) {
         for ancestor in start.ancestors().collect::<Vec<_>>().into_iter().rev() {
             if !folders.iter().any(|known| known == ancestor) {
                 folders.push(ancestor.into());
@@ -176,7 +176,7 @@ impl Layer {
                 include_paths.chain(self.readable.iter().map(|path| resolve(path, folder))),
             );
         } else {
-            let real = include_paths.filter_map(|path| path.canonicalize().ok());
+            let real = include_paths.filter_map(|path| path.real_path().ok());
             config.libraries.extend(real.filter(|path| path.starts_with(folder)));
         }
         config.sandbox = self

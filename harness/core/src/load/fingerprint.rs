@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::Workspace;
 use super::clean::LARGEST_SOURCE;
 use crate::model::{CaseSettings, Fingerprint, Layer, Plan, Solution};
-use cpjudge_exec::{self as exec, Blob};
+use cpjudge_exec::{self as exec, Blob, RealPath};
 
 /// Reads each file once, however many plans share it.
 #[derive(Default)]
@@ -28,9 +28,9 @@ pub struct Code {
 impl Code {
     /// Files count by their path from `folder`, and those outside it by their name.
     pub fn add(&mut self, folder: Option<&Path>, places: impl IntoIterator<Item = PathBuf>) {
-        let folder = folder.and_then(|folder| folder.canonicalize().ok());
+        let folder = folder.and_then(|folder| folder.real_path().ok());
         let files =
-            places.into_iter().flat_map(std::fs::canonicalize).filter(|file| file.is_file());
+            places.into_iter().flat_map(|place| place.real_path()).filter(|file| file.is_file());
         let named = |file: PathBuf| {
             let inside = folder.as_ref().and_then(|folder| file.strip_prefix(folder).ok());
             let name = inside.map(Path::as_os_str).or(file.file_name()).map(ToOwned::to_owned);

@@ -1,5 +1,6 @@
 //! What the names and places of folders mean: where tests are kept, and where settings count.
 
+use cpjudge_exec::RealPath;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -48,7 +49,7 @@ pub fn is_named_for(place: &str, problem: &str) -> bool {
 
 /// A solution's folder and, from `src` or `src/bin`, the folders up to its project's.
 pub fn homes(folder: &Path) -> Vec<PathBuf> {
-    let real = folder.canonicalize().unwrap_or_default();
+    let real = folder.real_path().unwrap_or_default();
     let levels = if real.ends_with("src/bin") { 2 } else { usize::from(real.ends_with("src")) };
     let above = real.ancestors().skip(1).take(levels).map(from_here);
     [folder.to_owned()].into_iter().chain(above).collect()
@@ -58,9 +59,9 @@ pub fn homes(folder: &Path) -> Vec<PathBuf> {
 /// where it lies and where it leads.
 pub fn above_tests(place: &Path) -> Vec<PathBuf> {
     let as_named =
-        place.file_name().and_then(|name| Some(folder_of(place).canonicalize().ok()?.join(name)));
+        place.file_name().and_then(|name| Some(folder_of(place).real_path().ok()?.join(name)));
     let mut folders = Vec::new();
-    for real in as_named.into_iter().chain(place.canonicalize()) {
+    for real in as_named.into_iter().chain(place.real_path()) {
         let levels = real.ancestors().position(is_usual).map_or(0, |level| level + 1);
         folders.extend(real.ancestors().skip(1).take(levels).map(from_here));
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::model::{Limits, Program, Size};
 use crate::text;
-use cpjudge_exec::{self as exec, Runner};
+use cpjudge_exec::{self as exec, RealPath, Runner};
 
 /// All paths are absolute.
 pub struct Changes {
@@ -25,7 +25,7 @@ pub fn changes_since(revision: &str) -> Result<Changes> {
     let program = Program::new(exec::find_program("git").context("`git` is not on PATH")?);
     let mut git = Git { program, folder: env::current_dir()?, runner: Runner::default() };
     let top = git.run(&["rev-parse", "--show-toplevel"])?;
-    git.folder = exec::path_from_bytes(top.strip_suffix(b"\n").unwrap_or(&top)).canonicalize()?;
+    git.folder = exec::path_from_bytes(top.strip_suffix(b"\n").unwrap_or(&top)).real_path()?;
 
     let wanted = format!("{revision}^{{commit}}");
     let unknown = || format!("there is no commit `{revision}`; in a shallow clone, fetch it first");

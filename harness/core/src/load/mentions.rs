@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::{clean, folder_of};
 use crate::model::Size;
+use cpjudge_exec::RealPath;
 pub use cpjudge_exec::is_pseudo_file;
 
 /// A larger file is taken for data.
@@ -45,14 +46,14 @@ struct Names<'a> {
 /// These files, those that they lead to, and the empty places where one is looked for. A name is
 /// looked for beside the file that has it, beside the first file, and in `searched`.
 pub fn places(files: &[PathBuf], searched: &[PathBuf], quotes: Quotes) -> BTreeSet<PathBuf> {
-    let real = files.first().and_then(|file| file.canonicalize().ok());
+    let real = files.first().and_then(|file| file.real_path().ok());
     let homes = files.first().into_iter().chain(&real).map(|file| folder_of(file).to_owned());
     let mut searched: BTreeSet<PathBuf> = homes.chain(searched.iter().cloned()).collect();
     let (mut found, mut missing, mut read) = (BTreeSet::new(), BTreeSet::new(), HashSet::new());
     let mut unread: VecDeque<PathBuf> = files.iter().cloned().collect();
     while let Some(place) = unread.pop_front() {
         if place.is_file() {
-            if place.canonicalize().is_ok_and(|real| read.insert(real)) {
+            if place.real_path().is_ok_and(|real| read.insert(real)) {
                 unread.extend(named_by(&place, &mut searched, quotes));
             }
             found.insert(place);
@@ -89,10 +90,10 @@ pub fn folders_used_by(
         let named = named
             .filter(|place| place.starts_with(repository) && (place.is_file() || !is_near(place)));
         for place in named.chain([file.clone()]) {
-            unread.extend(place.canonicalize());
+            unread.extend(place.real_path());
             // The place may have been deleted, or lack its extension.
             let nearest = place.ancestors().find(|folder| folder.is_dir());
-            let Some(Ok(folder)) = nearest.map(Path::canonicalize) else { continue };
+            let Some(Ok(folder)) = nearest.map(Path::real_path) else { continue };
             // In the repository's own folder, or outside it, every change counts already.
             let is_part = folder.starts_with(repository) && folder != repository;
             if folders.insert((folder.clone(), file.extension().map(ToOwned::to_owned))) && is_part

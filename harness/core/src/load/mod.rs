@@ -36,6 +36,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use crate::model::{Loaded, Problem, ProblemError, SaveLocation, Sink, Unpacked};
+use cpjudge_exec::RealPath;
 pub use folders::{folder_of, within};
 use pairs::{Depth, Found};
 pub use solution::{around, around_folder, settings_near, test_files, tests_near};
@@ -119,7 +120,7 @@ impl Opened {
     }
 
     fn load(&self, selector: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Loaded {
-        let real = self.place.canonicalize().unwrap_or_else(|_| self.place.clone());
+        let real = self.place.real_path().unwrap_or_else(|_| self.place.clone());
         let name = real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned();
         let id = archive::stem(&real).filter(|_| real.is_file()).unwrap_or(name);
         problem(&id, vec!["--tests".into(), selector.into()], |problem| {

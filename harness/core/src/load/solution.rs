@@ -12,6 +12,7 @@ use super::nearby::{self, Choice};
 use super::{Opened, archive, fill, pairs, problem, problem_files, warn_of};
 use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink};
 use crate::text;
+use cpjudge_exec::RealPath;
 
 /// The tests that lie round a solution's file, or round the current folder if there is no file.
 pub fn tests_near(solution: Option<&Path>, flags: &Layer, sink: &mut dyn Sink) -> Result<Loaded> {
@@ -76,7 +77,7 @@ pub fn test_files(solution: &Path) -> Vec<PathBuf> {
         let cases = choice.folders.into_iter().flat_map(|folder| folder.found.cases);
         choice.packed.into_iter().chain(cases.map(|case| case.input))
     });
-    files.flat_map(|file| file.canonicalize()).collect()
+    files.flat_map(|file| file.real_path()).collect()
 }
 
 fn home_of(solution: Option<&Path>) -> &Path {
@@ -89,11 +90,10 @@ fn setting_folders(choice: &Choice, home: &Path) -> Vec<PathBuf> {
     let above = main.into_iter().flat_map(|folder| folders::above_tests(folder));
     let homes = folders::homes(home);
     // Only a link leads the search out of the solution's own folders.
-    let top = homes.last().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+    let top = homes.last().and_then(|folder| folder.real_path().ok()).unwrap_or_default();
     let is_linked = main.is_some_and(|main| main.is_symlink());
-    let is_inside = |folder: &PathBuf| {
-        is_linked || folder.canonicalize().is_ok_and(|own| own.starts_with(&top))
-    };
+    let is_inside =
+        |folder: &PathBuf| is_linked || folder.real_path().is_ok_and(|own| own.starts_with(&top));
     main.cloned().into_iter().chain(above.filter(is_inside)).chain(homes).collect()
 }
 
@@ -150,7 +150,7 @@ fn add_empty_case(problem: &mut Problem) -> Result<()> {
 
 /// The solution's stem, or the folder's name if that tells more: every problem has its `main`.
 fn id_of(solution: Option<&Path>, home: &Path) -> Result<String> {
-    let real_home = home.canonicalize().with_context(|| home.display().to_string())?;
+    let real_home = home.real_path().with_context(|| home.display().to_string())?;
     let stem = solution.and_then(Path::file_stem);
     let folder = real_home.iter().skip(1).filter(|name| *name != "src").last();
     let id = stem.filter(|stem| !stem.eq_ignore_ascii_case("main")).or(folder).or(stem);

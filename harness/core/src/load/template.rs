@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::clean::read_bytes;
 use super::config;
 use crate::model::{Config, Sink, Size, Template};
+use cpjudge_exec::RealPath;
 
 const BUILT_IN: &str = include_str!("templates.toml");
 const LARGEST_TEMPLATE: Size = Size::mib(4);
@@ -78,7 +79,7 @@ impl SolutionTemplate {
 fn read(Template { file, must_lie_in }: &Template) -> Result<Vec<u8>> {
     if let Some(folder) = must_lie_in {
         // A stranger's file must not get one of the user's secrets copied into a submission.
-        let real = file.canonicalize().with_context(|| file.display().to_string())?;
+        let real = file.real_path().with_context(|| file.display().to_string())?;
         ensure!(
             real.starts_with(folder),
             "{} lies outside {}; only the cpjudge.toml in your config folder can name a template \

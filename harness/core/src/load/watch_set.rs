@@ -11,7 +11,7 @@ use super::naming::{self, Role};
 use super::owner::{self, Owner};
 use super::{Workspace, config, folder_of, folders, manifest, spec};
 use crate::model::{Plan, Problem, Solution};
-use cpjudge_exec as exec;
+use cpjudge_exec::{self as exec, RealPath};
 
 const MOST_FOLDERS_IN_A_TREE: usize = 2000;
 /// These count in any folder that is watched. The last is a package's.
@@ -52,7 +52,7 @@ impl WatchSet {
     pub fn add_argument(&mut self, path: &Path) {
         self.add_file(path);
         if path.is_dir() {
-            self.test_folders.extend(path.canonicalize());
+            self.test_folders.extend(path.real_path());
         } else {
             self.add_home(folder_of(path), Some(path));
         }
@@ -106,7 +106,7 @@ impl WatchSet {
 
     fn add_home(&mut self, folder: &Path, solution: Option<&Path>) {
         let names = Owner::new(folder, solution).names().to_vec();
-        let real = folders::homes(folder).into_iter().flat_map(|folder| folder.canonicalize());
+        let real = folders::homes(folder).into_iter().flat_map(|folder| folder.real_path());
         self.homes.extend(real.map(|folder| Home { folder, names: names.clone() }));
     }
 
@@ -122,10 +122,9 @@ impl WatchSet {
                 self.add_file(file);
             }
         }
-        self.case_folders
-            .extend(folders.iter().flat_map(|folder| Path::new(folder).canonicalize()));
+        self.case_folders.extend(folders.iter().flat_map(|folder| Path::new(folder).real_path()));
         let whole =
-            problem.tests.save_location.iter().flat_map(|location| location.folder.canonicalize());
+            problem.tests.save_location.iter().flat_map(|location| location.folder.real_path());
         let is_home = |folder: &PathBuf| self.homes.iter().any(|home| home.folder == *folder);
         self.test_folders.extend(whole.filter(|folder| !is_home(folder)));
     }
@@ -245,9 +244,9 @@ fn is_temporary(relative: &Path) -> bool {
 
 /// A file by its name and, if it is a link, by what it leads to.
 fn real_names(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let named = match (folder_of(file).canonicalize(), file.file_name()) {
+    let named = match (folder_of(file).real_path(), file.file_name()) {
         (Ok(folder), Some(name)) => Some(folder.join(name)),
         _ => path::absolute(file).ok(),
     };
-    named.into_iter().chain(file.is_symlink().then(|| file.canonicalize().ok()).flatten())
+    named.into_iter().chain(file.is_symlink().then(|| file.real_path().ok()).flatten())
 }

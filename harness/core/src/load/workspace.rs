@@ -9,6 +9,7 @@ use super::pairs::{self, Depth};
 use super::{manifest, order};
 use crate::model::{Loaded, SaveLocation, Sink};
 use crate::text;
+use cpjudge_exec::RealPath;
 
 pub struct Workspace {
     /// Relative to the current folder, so that messages stay short.
@@ -40,7 +41,7 @@ impl Workspace {
     }
 
     pub fn absolute_root(&self) -> Result<PathBuf> {
-        self.root.join(".").canonicalize().context("cannot find the workspace")
+        self.root.join(".").real_path().context("cannot find the workspace")
     }
 
     pub fn has_problem(&self, id: &str) -> bool {

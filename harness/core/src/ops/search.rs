@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cpjudge_exec::Cancel;
+use cpjudge_exec::{Cancel, RealPath};
 
 use super::steps::subject::{self, require_spec};
 use super::{Environment, Subject};
@@ -145,8 +145,8 @@ impl Options {
         if let Some((solution, reference)) = plan.solution.file().zip(reference) {
             let name = reference.display();
             let is_same = solution
-                .canonicalize()
-                .is_ok_and(|real| reference.canonicalize().is_ok_and(|other| real == other));
+                .real_path()
+                .is_ok_and(|real| reference.real_path().is_ok_and(|other| real == other));
             ensure!(
                 !is_same || self.reference.is_some(),
                 "the reference {name} is the solution itself; give another with --reference FILE"

@@ -11,6 +11,7 @@ use crate::report::{Rerun, details};
 use cpjudge_core::load::Workspace;
 use cpjudge_core::model::{Outcome, Solution, Validation};
 use cpjudge_core::text::{count, escape};
+use cpjudge_exec::RealPath;
 
 /// GitHub drops a step's later errors.
 const MOST_ERRORS: usize = 10;
@@ -96,6 +97,6 @@ fn source(outcome: &Outcome) -> Option<PathBuf> {
 /// GitHub wants paths from the top of the checkout, wherever the step runs.
 fn in_checkout(file: &Path) -> Option<String> {
     let checkout = PathBuf::from(env::var_os("GITHUB_WORKSPACE").unwrap_or_else(|| ".".into()));
-    let (file, checkout) = (file.canonicalize().ok()?, checkout.canonicalize().ok()?);
+    let (file, checkout) = (file.real_path().ok()?, checkout.real_path().ok()?);
     Some(escape(file.strip_prefix(checkout).ok()?.as_os_str().as_encoded_bytes()))
 }

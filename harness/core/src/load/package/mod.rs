@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::model::{Group, Problem, Sink, Size, SourceSet};
 use crate::text;
+use cpjudge_exec::RealPath;
 
 const LARGEST_DESCRIPTION: Size = Size::mib(4);
 
@@ -46,7 +47,7 @@ pub fn is_package(root: &Path) -> bool {
 
 pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {
     problem.declared.raw_input = Some(true);
-    let real_root = root.canonicalize().with_context(|| problem.shown(root))?;
+    let real_root = root.real_path().with_context(|| problem.shown(root))?;
     problem.package.root = Some(real_root.clone());
     let mut loading = Loading { root, real_root, problem, sink };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
@@ -117,7 +118,7 @@ impl Loading<'_> {
 
     /// A path that is missing is left for its reader to report.
     fn ensure_inside(&self, path: &Path) -> Result<()> {
-        let escapes = path.canonicalize().is_ok_and(|real| !real.starts_with(&self.real_root));
+        let escapes = path.real_path().is_ok_and(|real| !real.starts_with(&self.real_root));
         ensure!(!escapes, "{}: a link leads outside the package", self.name_of(path));
         Ok(())
     }

@@ -11,6 +11,7 @@ use crate::build::{self, Package};
 use crate::load::{self, Workspace, git, mentions};
 use crate::model::{Event, Layer, Loaded, Problem, Silent, Sink, Solution};
 use crate::text::count;
+use cpjudge_exec::RealPath;
 
 /// The kinds of Cargo target that are no part of a solver.
 const NOT_BUILT: &[&str] = &["test", "bench", "example"];
@@ -64,7 +65,7 @@ impl Changed {
         let root = Workspace::find()
             .map_or(Ok(repository.clone()), |workspace| workspace.absolute_root())?;
         let layout = Layout { repository: repository.clone(), root, crates: OnceCell::new() };
-        let reports: Vec<PathBuf> = reports.iter().flat_map(|path| path.canonicalize()).collect();
+        let reports: Vec<PathBuf> = reports.iter().flat_map(|path| path.real_path()).collect();
         let problem_files: Vec<ProblemFiles> = problems
             .iter()
             .map(|loaded| ProblemFiles::new(loaded, flags, solutions, &layout))
@@ -124,7 +125,7 @@ impl<'a> ProblemFiles<'a> {
         let own: Vec<PathBuf> =
             own.into_iter().filter(|_| problem.solutions.solver.is_some()).collect();
         let named = problem.selector.iter().skip(usize::from(!own.is_empty())).map(PathBuf::from);
-        let found = own.iter().cloned().chain(named).flat_map(|path| path.canonicalize());
+        let found = own.iter().cloned().chain(named).flat_map(|path| path.real_path());
         let homes: Vec<PathBuf> = found.chain(own.iter().cloned()).collect();
 
         let settings = flags.over(&problem.declared);
@@ -146,13 +147,12 @@ impl<'a> ProblemFiles<'a> {
             || programs.iter().any(|path| !path.exists());
         let entries = homes.iter().flat_map(WalkDir::new).flatten();
         for link in entries.filter(|entry| entry.file_type().is_symlink()) {
-            match link.path().canonicalize() {
+            match link.path().real_path() {
                 Ok(target) => sources.push(target),
                 Err(_) => is_broken = true,
             }
         }
-        let mut programs: Vec<PathBuf> =
-            programs.into_iter().flat_map(Path::canonicalize).collect();
+        let mut programs: Vec<PathBuf> = programs.into_iter().flat_map(Path::real_path).collect();
         sources.extend(programs.iter().filter_map(|file| Some(file.parent()?.to_owned())));
         programs.extend(
             problem.solutions.solver.iter().flat_map(|name| layout.source_folders_of(name)),
@@ -161,8 +161,7 @@ impl<'a> ProblemFiles<'a> {
         let configs =
             folders.into_iter().flat_map(|folder| load::config::for_folder(folder, &mut Silent));
         let configured = configs.flat_map(|config| build::configured_paths(&config));
-        let configured: BTreeSet<PathBuf> =
-            configured.flat_map(|path| path.canonicalize()).collect();
+        let configured: BTreeSet<PathBuf> = configured.flat_map(|path| path.real_path()).collect();
         let configured = configured.into_iter().filter(|path| path.starts_with(&layout.repository));
         let (searched, named): (Vec<_>, Vec<_>) = configured.partition(|path| path.is_dir());
         programs.extend(named);
@@ -175,10 +174,10 @@ impl<'a> ProblemFiles<'a> {
         );
         let data =
             problem.tests.cases.iter().flat_map(|case| [Some(&*case.input), case.answer.file()]);
-        sources.extend(data.flatten().flat_map(Path::canonicalize));
+        sources.extend(data.flatten().flat_map(Path::real_path));
         // What was unpacked or generated comes from the problem's home.
         if let Some(unpacked) = &problem.tests.unpacked {
-            let folder = unpacked.folder.path().canonicalize().unwrap_or_default();
+            let folder = unpacked.folder.path().real_path().unwrap_or_default();
             sources.retain(|source| !source.starts_with(&folder));
         }
         Self { problem, homes, sources, is_broken }

@@ -11,6 +11,7 @@ use super::{case_filter, prepare};
 use crate::build::Builder;
 use crate::load::{self, Workspace};
 use crate::model::{Layer, Loaded, Plan, Problem, ProblemError, Sink, Solution};
+use cpjudge_exec::RealPath;
 
 pub struct Targets {
     /// Problems of the workspace, packages, or solutions.
@@ -150,7 +151,7 @@ fn alongside(plan: &Plan, first: &Solution, solution: &Solution, sink: &mut dyn 
         return plan.with(solution.clone());
     };
     let own = solution.file().map(load::test_files).unwrap_or_default();
-    let home = |file: &Path| load::folder_of(file).canonicalize().ok();
+    let home = |file: &Path| load::folder_of(file).real_path().ok();
     let has_same = own == load::test_files(first);
     if has_same && solution.file().and_then(home) == home(first) {
         return plan.with(solution.clone());
