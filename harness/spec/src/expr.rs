@@ -44,8 +44,7 @@ impl Range {
     }
 
     pub fn uses_position(&self) -> bool {
-        let is_position = &mut |leaf: &Expr| matches!(leaf, Expr::Position);
-        self.low.any_leaf(is_position) || self.high.any_leaf(is_position)
+        self.low.uses_position() || self.high.uses_position()
     }
 }
 
@@ -106,6 +105,10 @@ impl Expr {
             Self::Binary(_, sides) => sides[0].any_leaf(test) || sides[1].any_leaf(test),
             leaf => test(leaf),
         }
+    }
+
+    pub fn uses_position(&self) -> bool {
+        self.any_leaf(&mut |leaf| matches!(leaf, Self::Position))
     }
 
     pub fn mentions(&self, variable: Variable) -> bool {

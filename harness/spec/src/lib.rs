@@ -43,7 +43,7 @@ pub use document::Document;
 pub use error::{Place, SpecError, Violation};
 pub use generate::Generated;
 pub use generate::request::Request;
-pub use generate::shape::{SHAPES, Shape};
+pub use generate::shape::{SHAPES, Shape, VALUES};
 pub use limits::LARGEST_INPUT;
 pub use shrink::shrinker::Reply;
 pub use spec::Spec;

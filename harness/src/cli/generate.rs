@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
-use cpjudge_spec::{Request, SHAPES};
+use cpjudge_spec::{Request, Shape};
 
 use crate::report::{Destination, Terminal};
 use cpjudge_core::load::spec;
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..))]
     size: u64,
     /// One fixed shape, with every size at --size [default: varied by the seed]
-    #[arg(long, value_parser = PossibleValuesParser::new(SHAPES.iter().map(|shape| shape.name)))]
+    #[arg(long, value_parser = PossibleValuesParser::new(Shape::all().map(|shape| shape.name)))]
     shape: Option<String>,
     /// The number of cases, as far as the spec allows
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1 << 30))]
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
-    let shape = SHAPES.iter().find(|shape| Some(shape.name) == args.shape.as_deref());
+    let shape = args.shape.as_deref().and_then(Shape::named);
     let request = Request { shape, cases: args.cases, ..Request::new(args.seed, args.size) };
     let file = args.spec.as_deref().unwrap_or(spec::FILE_NAME.as_ref());
     let input = generate::run(args.problem.as_deref(), file, request, terminal)?;

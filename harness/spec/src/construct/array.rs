@@ -84,7 +84,7 @@ impl Construct for Array {
             let outer = generator.scope.position;
             let numbers = (1..=length).map(|position| {
                 generator.scope.position = position as i128;
-                Ok(generator.value(step.id, generator.scope.bounds(&self.range)?))
+                Ok(generator.value_in(step.id, &self.range)?)
             });
             let numbers = numbers.collect::<Result<_, _>>();
             generator.scope.position = outer;
@@ -97,8 +97,12 @@ impl Construct for Array {
         let mut numbers = if self.is_distinct {
             distinct(generator, step, length, bounds)?
         } else {
-            (0..length).map(|_| generator.value(step.id, bounds)).collect()
+            let mut numbers: Vec<_> =
+                (0..length).map(|_| generator.value(step.id, bounds)).collect();
+            generator.arrange(&mut numbers, |number| (bounds.0..=bounds.1).contains(&number));
+            numbers
         };
+        generator.nearly_sort(&mut numbers);
         let chosen_order =
             || generator.shape.map_or_else(|| generator.random.pick(ORDERS), |shape| shape.order);
         sort(&mut numbers, self.order.or_else(chosen_order));
@@ -170,9 +174,9 @@ fn distinct(
     if span < length as u64 - 1 {
         return Err(format!("there are no {length} distinct values in {low}..{high}"));
     }
-    let start = match generator.spreads[step.id].0 {
+    let start = match generator.spread(step.id) {
         _ if span <= pool => Some(low),
-        Spread::Small => Some((-(length as i64)).clamp(low, high - pool as i64)),
+        Spread::Tiny | Spread::Small => Some((-(length as i64)).clamp(low, high - pool as i64)),
         Spread::High | Spread::Bounds => Some(high - pool as i64),
         _ => None,
     };
@@ -183,6 +187,13 @@ fn distinct(
         return Ok(numbers);
     }
     let mut seen = HashSet::new();
-    let drawn = std::iter::repeat_with(|| generator.random.between(low, high));
+    // A spread may hold too few numbers, so uniform ones fill up.
+    let drawn = (0..).map(|draw| {
+        if draw < 2 * length && generator.spread(step.id) != Spread::Equal {
+            generator.value(step.id, (low, high))
+        } else {
+            generator.random.between(low, high)
+        }
+    });
     Ok(drawn.filter(|&number| seen.insert(number)).take(length).collect())
 }

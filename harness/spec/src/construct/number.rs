@@ -25,7 +25,10 @@ impl Construct for Number {
 
     fn generate(&self, step: &Step, generator: &mut Generator) -> Result<Value, Failure> {
         Ok(Value::Number(match step.purpose {
-            Purpose::Value => generator.value(step.id, generator.scope.bounds(&self.0)?),
+            Purpose::Value => generator.value_in(step.id, &self.0)?,
+            Purpose::Size if generator.is_size_a_value(&self.0) => {
+                generator.value_in(step.id, &self.0)?
+            }
             purpose => generator.count(&self.0, purpose)?,
         }))
     }

@@ -113,6 +113,9 @@ impl Construct for Repeat {
         let mut result = Ok(());
         while rows.len() < wanted && failures < ROW_ATTEMPTS {
             generator.scope.position = rows.len() as i128 + 1;
+            if self.is_cases && !rows.is_empty() {
+                generator.vary_style();
+            }
             let (sums, items) = (generator.scope.sums.clone(), generator.items);
             let made = self.body.generate(generator).and_then(|row| {
                 let is_new = !self.is_distinct || seen.insert(&row);

@@ -40,7 +40,7 @@ impl Construct for Word {
     }
 
     fn generate(&self, step: &Step, generator: &mut Generator) -> Result<Value, Failure> {
-        let choose = |part: &Vec<_>| generator.value(step.id, (0, part.len() as i64 - 1));
+        let choose = |part: &Vec<_>| generator.choice(step.id, part.len()) as i64;
         Ok(Value::List(self.parts.iter().map(choose).collect()))
     }
 

@@ -1,12 +1,17 @@
 //! What constructs are generated with: the choices of one attempt, and its budget.
 
 use super::request::Request;
-use super::shape::{SPREADS, Shape, Spread};
+use super::shape::{Shape, Spread};
+use super::values::Style;
 use crate::error::Place;
 use crate::expr::{Expr, Extent, Range};
+use crate::limits::LONGEST;
 use crate::lower::{Purpose, Summary};
-use crate::random::{Random, at_fraction};
+use crate::random::Random;
 use crate::scope::Scope;
+
+/// Up to this size, numbers are small too.
+const PLAIN_SIZE: usize = 2;
 
 /// Why one attempt failed.
 pub enum Failure {
@@ -26,8 +31,15 @@ pub struct Generator<'a> {
     pub shape: Option<&'static Shape>,
     pub size: u64,
     cases: u64,
-    /// For each step: how its numbers are spread, and the fraction at which equal ones lie.
-    pub spreads: Vec<(Spread, u64)>,
+    pub(super) style: Style,
+    /// How far small numbers reach.
+    pub(super) few_values: i64,
+    /// No number passes this, unless its range does.
+    pub(super) value_cap: i64,
+    pub(super) largest_value: i64,
+    /// The latest arrays and strings, the latest first.
+    pub(super) sequences: Vec<Vec<i64>>,
+    last_size: i64,
     /// Set while a row is tried again, as its spread may be what made it fail.
     pub is_retrying: bool,
     pub items: usize,
@@ -62,21 +74,21 @@ impl<'a> Generator<'a> {
             }
             _ => random.pick(&[1, 1, 1, 2, 2, 3, 3, 5, 8]).min(asked + 1),
         };
-        let common = random.one_in(2).then(|| random.pick(SPREADS));
-        let spread = |random: &mut Random| match request.shape {
-            Some(shape) => shape.spread,
-            // The first inputs of a search must suit a reference that counts up to every value.
-            None if asked <= 2 => Spread::Small,
-            None => common.unwrap_or_else(|| random.pick(SPREADS)),
-        };
-        let spreads = (0..summary.step_count).map(|_| (spread(random), random.next())).collect();
+        let style = Style::new(summary.step_count, request.shape, asked <= PLAIN_SIZE, random);
+        // Where nothing has a length, the size that was asked for still says what is small.
+        let few_values = if summary.largest_size == 0 { asked as u64 } else { size }.min(1 << 20);
         Self {
             random,
             scope: Scope::new(summary.sum_count),
             shape: request.shape,
             size,
             cases: cases as u64,
-            spreads,
+            style,
+            few_values: few_values as i64 + 1,
+            value_cap: request.value_cap(),
+            largest_value: 0,
+            sequences: Vec::new(),
+            last_size: 0,
             is_retrying: false,
             items: 0,
             most_items: request.most_items,
@@ -114,7 +126,7 @@ impl<'a> Generator<'a> {
             (false, _) => size,
         }
         .clamp(low, high);
-        Ok(match self.random.below(10) {
+        let count = match self.random.below(10) {
             // Sizes that are all at their most may never meet a condition such as `k < n`.
             0..=4 if self.shape.is_some() && self.is_retrying => {
                 self.random.between(most.saturating_sub(3).max(low), most)
@@ -124,31 +136,24 @@ impl<'a> Generator<'a> {
             0 => low,
             1..=4 if !is_dense => most,
             1 => most,
+            // Two sizes that are equal, or nearly so, are a case of their own.
+            5 if (low..=most).contains(&self.last_size) => {
+                (self.last_size + self.random.pick(&[0, 0, -1, 1])).clamp(low, most)
+            }
             _ => self.random.between(low, most),
-        })
+        };
+        self.last_size = count.min(LONGEST as i64);
+        self.style.remember(count);
+        Ok(count)
     }
 
-    /// A number between two bounds, spread as those of its step are.
-    pub fn value(&mut self, step_id: usize, (low, high): (i64, i64)) -> i64 {
-        let (spread, fraction) = self.spreads[step_id];
-        let few = self.size.min(1 << 20) as i64 + 1;
-        let near = |center: i64, reach: i64| {
-            let center = center.clamp(low, high);
-            (center.saturating_sub(reach).max(low), center.saturating_add(reach).min(high))
-        };
-        let (low, high) = match spread {
-            _ if self.is_retrying && self.random.one_in(2) => (low, high),
-            Spread::Uniform => (low, high),
-            Spread::Small => near(0, few),
-            Spread::High => near(high, few),
-            Spread::Bounds => near(self.random.pick(&[low, high]), self.random.pick(&[0, 0, 1])),
-            Spread::Equal => return at_fraction(fraction, low, high),
-            Spread::Magnitudes => {
-                let bits = 64 - high.abs_diff(low).leading_zeros() as usize;
-                near(0, 1 << self.random.below(bits.min(62) + 1))
+    /// Whether a size is to be drawn as a value: it only bounds a length, and may be far larger.
+    pub fn is_size_a_value(&mut self, range: &Range) -> bool {
+        matches!(range.high, Expr::Constant(high) if high > LONGEST)
+            && match self.shape {
+                Some(shape) => shape.spread == Spread::Prime,
+                None => self.random.one_in(2),
             }
-        };
-        self.random.between(low, high)
     }
 
     pub fn length(&mut self, extent: &Extent, purpose: Purpose) -> Result<usize, String> {

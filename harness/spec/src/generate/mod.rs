@@ -1,8 +1,11 @@
 //! The generator: the same request gives the same bytes on every machine.
 
 pub mod generator;
+pub mod notable;
 pub mod request;
+mod sequences;
 pub mod shape;
+mod values;
 
 use crate::document::Document;
 use crate::error::{Place, SpecError};
@@ -19,12 +22,14 @@ pub struct Generated {
     /// How many numbers and cells it holds.
     pub items: usize,
     pub cases: usize,
+    /// Of the numbers that are no sizes; 0 if none is positive.
+    pub largest_value: u64,
 }
 
 impl Spec {
     pub fn generate(&self, request: &Request) -> Result<Generated, SpecError> {
         let mut random = Random::new(request.seed);
-        let (mut size, mut most_size) = (request.size.max(1), self.largest_size().max(1));
+        let (mut size, mut most_size) = (request.length_cap(), self.largest_size().max(1));
         let mut work = 0;
         let mut failure = Place::START.error("");
         for attempt in 1..=ATTEMPTS {
@@ -32,19 +37,20 @@ impl Spec {
                 Generator::new(&self.summary, request, size, size.min(most_size), &mut random);
             generator.is_retrying = attempt > 3 && attempt % 2 == 0;
             let made = self.root.generate(&mut generator).map(Document);
-            let Generator { items, mut place, .. } = generator;
+            let Generator { items, mut place, largest_value, .. } = generator;
+            let largest_value = largest_value as u64;
             work += generator.work;
             let checked = made.and_then(|document| {
                 let text = Some(self.write(&document)).filter(|text| text.len() <= LARGEST_INPUT);
                 let text = text.ok_or(Failure::TooLarge)?;
                 let cases = self.case_count(&document).unwrap_or(1);
                 drop(document);
-                self.validate(&text).map(|_| Generated { text, items, cases }).map_err(
-                    |violation| {
+                self.validate(&text)
+                    .map(|_| Generated { text, items, cases, largest_value })
+                    .map_err(|violation| {
                         place = violation.constraint.map_or(place, |(place, _)| place);
                         violation.message.into()
-                    },
-                )
+                    })
             });
             failure = place.error(match checked {
                 Ok(generated) => return Ok(generated),
@@ -60,7 +66,7 @@ impl Spec {
                     size = if work > 100_000 {
                         (size.min(most_size) * 2 / 3).max(1)
                     } else {
-                        other_size(request.size.max(1), most_size, attempt)
+                        other_size(request.length_cap(), most_size, attempt)
                     };
                     format!("found no input that satisfies this: {cause}")
                 }

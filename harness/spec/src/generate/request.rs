@@ -1,6 +1,6 @@
 //! What a caller asks the generator for.
 
-use super::shape::Shape;
+use super::shape::{Shape, Spread};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
@@ -20,5 +20,17 @@ impl Request {
 
     pub fn new(seed: u64, size: u64) -> Self {
         Self { seed, size, shape: None, cases: None, most_items: Self::MOST_ITEMS }
+    }
+
+    fn is_size_for_values(&self) -> bool {
+        self.shape.is_some_and(|shape| shape.spread == Spread::Prime)
+    }
+
+    pub(crate) fn length_cap(&self) -> u64 {
+        if self.is_size_for_values() { 1 } else { self.size.max(1) }
+    }
+
+    pub(crate) fn value_cap(&self) -> i64 {
+        i64::try_from(self.size).ok().filter(|_| self.is_size_for_values()).unwrap_or(i64::MAX)
     }
 }

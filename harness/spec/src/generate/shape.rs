@@ -18,13 +18,25 @@ pub struct Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spread {
     Uniform,
+    /// Two or three numbers next to zero, however long the input is.
+    Tiny,
     /// Near zero, so that they collide.
     Small,
+    /// Up to 10, 100 or 1000.
+    Moderate,
     Bounds,
     High,
     Equal,
     /// Any number of digits is as likely as any other.
     Magnitudes,
+    /// Edges of types, powers, squares, primes and the like, with their neighbours.
+    Notable,
+    /// Two or three numbers of any size.
+    Few,
+    /// Each number in a way of its own.
+    Mixed,
+    /// The greatest prime up to the size that was asked for, which then bounds no length.
+    Prime,
 }
 
 /// The tree that a graph is built round.
@@ -93,9 +105,27 @@ pub const SHAPES: &[Shape] = &[
     },
 ];
 
+/// The shape in which the numbers grow with the size, and all lengths stay at their least.
+pub const VALUES: Shape = Shape { name: "values", spread: Spread::Prime, ..SHAPES[0] };
+
+impl Shape {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        SHAPES.iter().chain([&VALUES])
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|shape| shape.name == name)
+    }
+}
+
 pub const SPREADS: &[Spread] = {
-    use Spread::{Bounds, Equal, High, Magnitudes, Small, Uniform};
-    &[Uniform, Uniform, Uniform, Small, Small, Small, Bounds, High, Equal, Magnitudes]
+    use Spread::{
+        Bounds, Equal, Few, High, Magnitudes, Mixed, Moderate, Notable, Small, Tiny, Uniform,
+    };
+    &[
+        Tiny, Tiny, Small, Small, Small, Small, Moderate, Moderate, Moderate, Uniform, Uniform,
+        Bounds, Bounds, High, Equal, Magnitudes, Notable, Notable, Notable, Few, Mixed, Mixed,
+    ]
 };
 pub const ORDERS: &[Option<Order>] =
     &[None, None, None, None, Some(Order::Ascending), Some(Order::Descending)];

@@ -27,6 +27,9 @@ pub fn board(generator: &mut Generator, grid: &Grid) -> Result<Board, Failure> {
     let pattern =
         generator.shape.map_or_else(|| generator.random.pick(PATTERNS), |shape| shape.pattern);
     let mut cells = background(generator, &grid.alphabet, &sides, area, pattern);
+    if sides.len() == 1 {
+        generator.arrange(&mut cells, |cell| grid.alphabet.contains(&cell));
+    }
     let counts = mark_counts(generator, &quotas, area, grid.alphabet.is_empty(), pattern);
     place_marks(generator, &mut cells, &quotas, &counts, pattern);
     Ok(Board { sides, cells })
@@ -39,13 +42,7 @@ fn background(
     area: usize,
     pattern: Pattern,
 ) -> Vec<u8> {
-    let mut palette = if alphabet.is_empty() { vec![0] } else { alphabet.to_vec() };
-    if generator.shape.is_none() && generator.random.one_in(if palette.len() > 2 { 2 } else { 8 }) {
-        generator.random.shuffle(&mut palette);
-    }
-    if generator.shape.is_none() && generator.random.one_in(2) {
-        palette.truncate(2 + generator.random.below(2));
-    }
+    let palette = if alphabet.is_empty() { vec![0] } else { generator.palette(alphabet) };
     let (floor, wall) = (palette[0], palette[1 % palette.len()]);
     let random = &mut *generator.random;
     match (pattern, sides) {
