@@ -13,6 +13,8 @@ pub enum Value {
     Number(i64),
     /// An array, or the index of a word's choice in each part.
     List(Vec<i64>),
+    /// An integer that may pass 64 bits, as it is written.
+    Digits(Box<[u8]>),
     Cells(Box<Board>),
     Graph(Box<Edges>),
     Rows(Vec<Frame>),

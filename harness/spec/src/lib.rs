@@ -9,6 +9,9 @@
 //! `syntax/print.rs`. All that it does goes in one new module of `construct/`, which
 //! `construct/mod.rs` lowers the node to. A new shape of value also goes in `document.rs`.
 //!
+//! A condition on elements is evaluated by `query.rs`, over the views in `sequence.rs`, and is met
+//! by `repair/`, which changes what was generated or shrunk until it holds.
+//!
 //! Nothing here knows a problem, runs a process or touches a file. The validator has the last word:
 //! whatever is generated or shrunk goes through it before anybody else sees it.
 
@@ -27,8 +30,11 @@ mod expr;
 mod generate;
 mod limits;
 mod lower;
+mod query;
 mod random;
+mod repair;
 mod scope;
+mod sequence;
 mod shrink;
 mod spec;
 mod step;
@@ -37,6 +43,8 @@ pub mod syntax;
 mod tests;
 pub mod text;
 mod validate;
+mod values;
+mod wide;
 mod write;
 
 pub use document::Document;

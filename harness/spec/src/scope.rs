@@ -1,8 +1,32 @@
 //! The values so far, as the expressions of a spec see them.
 
+use std::cell::{Cell, RefCell};
+
 use crate::document::{Frame, Value};
-use crate::expr::{Expr, Extent, Range};
-use crate::limits::LONGEST;
+use crate::expr::{Expr, Extent, Range, Variable};
+use crate::limits::{LONGEST, MOST_VISITS};
+use crate::query::Answer;
+use crate::wide;
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Overflow,
+    /// Division by zero, or a number that a dry run did not make.
+    Undefined,
+    NoElement,
+    TooSlow,
+}
+
+impl From<Fault> for String {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Overflow | Fault::Undefined => "a bound overflows, or divides by zero".into(),
+            Fault::NoElement => "an element is needed that does not exist".into(),
+            Fault::TooSlow => format!("the conditions take more than {MOST_VISITS} steps to check"),
+        }
+    }
+}
 
 /// The frames that are being filled, the outermost first. Errors are messages.
 #[derive(Default)]
@@ -10,6 +34,11 @@ pub struct Scope {
     pub frames: Vec<Frame>,
     pub position: i128,
     pub sums: Vec<i128>,
+    /// The values of [`Expr::Index`].
+    pub indices: Cell<[i128; 2]>,
+    /// Those that still hold, so that `max(a)` in a bound is not worked out for every row.
+    pub answers: RefCell<Vec<Answer>>,
+    pub visits: Cell<u64>,
 }
 
 impl Scope {
@@ -22,7 +51,28 @@ impl Scope {
     }
 
     pub fn close(&mut self) -> Frame {
+        let depth = self.frames.len().saturating_sub(1);
+        self.answers.get_mut().retain(|answer| answer.depth < depth);
         self.frames.pop().unwrap_or_default()
+    }
+
+    pub fn get(&self, at: Variable) -> Option<&Value> {
+        self.frames.get(at.depth)?.get(at.slot)
+    }
+
+    pub fn get_mut(&mut self, at: Variable) -> Option<&mut Value> {
+        self.frames.get_mut(at.depth)?.get_mut(at.slot)
+    }
+
+    /// To be called after a value was changed.
+    pub fn forget_answers(&mut self) {
+        self.answers.get_mut().clear();
+    }
+
+    /// Counts work towards [`MOST_VISITS`].
+    pub fn visit(&self, count: usize) -> Result<(), Fault> {
+        self.visits.set(self.visits.get().saturating_add(count as u64));
+        if self.visits.get() > MOST_VISITS { Err(Fault::TooSlow) } else { Ok(()) }
     }
 
     pub fn push(&mut self, value: Value) {
@@ -32,21 +82,34 @@ impl Scope {
     }
 
     pub fn eval(&self, expr: &Expr) -> Result<i128, String> {
-        self.try_eval(expr).ok_or_else(|| "a bound overflows, or divides by zero".into())
+        Ok(self.try_eval(expr)?)
     }
 
-    fn try_eval(&self, expr: &Expr) -> Option<i128> {
+    pub fn try_eval(&self, expr: &Expr) -> Result<i128, Fault> {
+        match self.eval_narrow(expr) {
+            Err(Fault::Overflow) => wide::eval(self, expr)?.try_into().map_err(|_| Fault::Overflow),
+            result => result,
+        }
+    }
+
+    /// Fails where any step passes 128 bits.
+    pub fn eval_narrow(&self, expr: &Expr) -> Result<i128, Fault> {
         match expr {
-            Expr::Constant(constant) => Some(*constant),
-            Expr::Position => Some(self.position),
-            Expr::Variable(at) => match self.frames.get(at.depth)?.get(at.slot)? {
-                Value::Number(number) => Some((*number).into()),
-                Value::Cells(string) => Some(string.cells.len() as i128),
-                _ => None,
+            Expr::Constant(constant) => Ok(*constant),
+            Expr::Position => Ok(self.position),
+            Expr::Variable(at) => match self.get(*at) {
+                Some(Value::Number(number)) => Ok((*number).into()),
+                Some(Value::Digits(digits)) => wide::narrow(digits).ok_or(Fault::Overflow),
+                Some(Value::Cells(string)) => Ok(string.cells.len() as i128),
+                _ => Err(Fault::Undefined),
             },
             Expr::Binary(operator, sides) => {
-                operator.apply(self.try_eval(&sides[0])?, self.try_eval(&sides[1])?)
+                let (a, b) = (self.eval_narrow(&sides[0])?, self.eval_narrow(&sides[1])?);
+                operator.apply(a, b).ok_or(Fault::Overflow)
             }
+            Expr::Index(index) => Ok(self.indices.get()[*index]),
+            Expr::Element(element) => Ok(element.sequence.get(self, element.cell(self)?)?.into()),
+            Expr::Query(query) => query.answer(self),
         }
     }
 
@@ -84,11 +147,11 @@ impl Scope {
     /// cannot be done, or breaks something else, the validator will notice.
     pub fn fit(&mut self, length: &Expr, actual: usize) {
         let Some((variable, offset)) = length.as_offset() else { return };
-        let value =
-            self.frames.get_mut(variable.depth).and_then(|frame| frame.get_mut(variable.slot));
         let wanted = (actual as i128).checked_sub(offset).and_then(|size| i64::try_from(size).ok());
-        if let (Some(Value::Number(number)), Some(wanted)) = (value, wanted) {
-            *number = wanted;
+        if let (Some(Value::Number(number)), Some(wanted)) = (self.get_mut(variable), wanted)
+            && std::mem::replace(number, wanted) != wanted
+        {
+            self.forget_answers();
         }
     }
 }

@@ -4,8 +4,11 @@ use std::fmt::Debug;
 
 use crate::document::{Frame, Value};
 use crate::error::{Place, Violation};
+use crate::expr::Expr;
+use crate::generate::allowance::Allowance;
 pub use crate::generate::generator::{Failure, Generator};
 use crate::lower::{Meaning, Purpose};
+use crate::sequence::Elements;
 pub use crate::shrink::edit::Target;
 pub use crate::shrink::rebuilder::Rebuilder;
 pub use crate::validate::reader::{Invalid, Reader};
@@ -38,6 +41,21 @@ pub trait Construct: Debug + Send + Sync {
         Meaning::Nothing
     }
 
+    /// The sequences in it that the expressions below can name.
+    fn sequences(&self, _step: &Step) -> Vec<Elements> {
+        Vec::new()
+    }
+
+    /// What it requires of the values above.
+    fn requirement(&self) -> Option<&Expr> {
+        None
+    }
+
+    /// The branches of which the repetition round it must hold one each.
+    fn required_branches(&self) -> &[usize] {
+        &[]
+    }
+
     /// Whether it is one token. Larger constructs call [`Generator::spend`] themselves.
     fn is_single_token(&self) -> bool {
         false
@@ -66,6 +84,7 @@ pub struct Step {
     /// Whether this is the last field of its line.
     pub ends_line: bool,
     pub purpose: Purpose,
+    pub allowances: Vec<Allowance>,
     pub construct: Box<dyn Construct>,
 }
 
@@ -87,7 +106,13 @@ impl Step {
         generator.place = self.place;
         generator.spend(self.construct.is_single_token().into())?;
         generator.work += 1;
-        self.construct.generate(self, generator)
+        let mut value = self.construct.generate(self, generator)?;
+        if let Value::Number(number) = &mut value {
+            for allowance in &self.allowances {
+                *number = allowance.limit(self, *number, generator).unwrap_or(*number);
+            }
+        }
+        Ok(value)
     }
 }
 

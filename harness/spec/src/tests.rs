@@ -20,6 +20,10 @@ const SPECS: &[&str] = &[
     "grid 3 x 3 spaced with 1 \"0-8\"\nn in 1..20, k in 0..n\ns[n] in \".\" with k \"*\"\nrepeat n: row[n] in 0..9",
     "t in 1..9\ncases t:\n  s[1..50] in \"ab\", u[len(s)] in \"ab\"\n  sum len(s) <= 60\n  l, r in 1..len(s)",
     "n, m, k in 1..99\nrequire k < n and n * m <= 200\ngrid n x m in \"01\"\na[k] in 1..9",
+    "n in 2..40 even\na[n] in -1 | 1..n\nrequire distinct(a except -1) and a[i] != i\nb[n] in -99..99\nrequire sum(b) == 0 and not sorted(b)",
+    "n in 1..40\nrepeat n: l in 1..999, r in l..999\nrequire r[i] < l[i+1]\ntree n ordered, w in 1..1e3 prime\nrequire occurrences(w) <= 2",
+    "l in -10^25..2^70, r in l..1e50\ns[1..30] matches \"[A-Z][a-z]*( [a-z]+)?\"\nb[2..30] in \"()x\"\nrequire balanced(b) and count(b == \"x\") <= 3",
+    "q in 1..30\nrepeat q distinct x inline: x in 1..99, c in \"a-c\"\nrepeat q:\n  either: 1\n  or at least once: 2, k in 0..abs(max(x) - x[i]) multiple of 3",
 ];
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -87,6 +91,12 @@ const SYNTAX: &[&str] = &[
     "9223372036854775807",
     ".5",
     " x ",
+    "[i]",
+    "[j+1]",
+    "sum(",
+    " | ",
+    "not ",
+    "{9}",
     " # note\n",
 ];
 

@@ -126,7 +126,7 @@ fn remove_groups(expr: &mut Spanned<Expr>) {
             remove_groups(first);
             rest.iter_mut().map(|(_, next)| next).for_each(remove_groups);
         }
-        Expr::Number { .. } | Expr::Name(_) | Expr::Length(_) => {}
+        _ => {}
     }
 }
 

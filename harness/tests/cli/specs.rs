@@ -54,7 +54,7 @@ fn a_spec_that_cannot_be_satisfied_or_is_too_large_is_refused() {
         ("n in 1..1e18\na[n] in 1..9", "2:1: a length here can pass the limit"),
         ("grid 1e6 x 1e6 in \".\"", "more than the limit"),
         ("repeat 1e7:\n  repeat 1e7: x in 1..9", "more than the limit"),
-        ("n in 1..1e30", "64 bits"),
+        ("a[2] in 1..1e30", "64 bits"),
         (&deep, "nested too deep"),
     ] {
         generate(spec, &[]).exits(2).says(complaint);

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::expr::{Expr, Extent, Range};
 use crate::generate::shape::{ORDERS, Spread};
 use crate::lower::{Lowerer, Purpose};
+use crate::sequence::{Domain, Elements, Layout};
 use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::syntax::{self, Order, Spanned};
 use crate::write;
@@ -22,11 +23,7 @@ pub struct Array {
 impl Array {
     pub fn lower(array: &syntax::Array, lowerer: &mut Lowerer) -> Result<Self> {
         let length = lowerer.names.integer(&array.length)?;
-        let range = lowerer.with_position(|lowerer| lowerer.names.range(&array.range.node))?;
-        if range.uses_position() && (array.is_distinct || array.order.is_some()) {
-            let message = "an array whose range uses `i` cannot be distinct or sorted";
-            return Err(array.range.span.start.error(message));
-        }
+        let range = lowerer.with_position(|lowerer| lowerer.values(&array.values.node))?;
         Self { length, range, is_distinct: array.is_distinct, order: array.order }.checked(lowerer)
     }
 
@@ -80,7 +77,7 @@ impl Construct for Array {
     fn generate(&self, step: &Step, generator: &mut Generator) -> Result<Value, Failure> {
         let length = generator.scope.length(&self.length)?;
         generator.spend(length)?;
-        if self.range.uses_position() {
+        if self.range.uses_position() || self.range.gaps.is_some() {
             let outer = generator.scope.position;
             let numbers = (1..=length).map(|position| {
                 generator.scope.position = position as i128;
@@ -120,7 +117,7 @@ impl Construct for Array {
         let mut numbers: Vec<i64> =
             numbers.map(|(index, &number)| rebuilder.changed(number, index)).collect();
         let outer = (rebuilder.scope.position, rebuilder.is_row_lost);
-        let bounds = rebuilder.scope.bounds(&self.range).ok();
+        let bounds = rebuilder.scope.bounds(&self.range).ok().filter(|_| self.range.gaps.is_none());
         match bounds
             .filter(|(low, high)| self.is_distinct && high.abs_diff(*low) < numbers.len() as u64)
         {
@@ -153,6 +150,11 @@ impl Construct for Array {
 
     fn editable(&self, _: &Step, value: &Value, target: Target) -> usize {
         if target == Target::Numbers { value.numbers().len() } else { 0 }
+    }
+
+    fn sequences(&self, step: &Step) -> Vec<Elements> {
+        let elements = Elements::new(&step.name, Layout::Line, Domain::Numbers(self.range.clone()));
+        vec![Elements { is_distinct: self.is_distinct, order: self.order, ..elements }]
     }
 }
 

@@ -1,26 +1,62 @@
 //! `require u != v` and `sum n <= 2e5`, which read nothing.
 
+use std::sync::Arc;
+
 use crate::document::Value;
 use crate::error::Result;
-use crate::expr::Expr;
-use crate::lower::Lowerer;
+use crate::expr::{Expr, Variable};
+use crate::generate::allowance::Allowance;
+use crate::lower::{Lowerer, Meaning};
+use crate::random::Random;
+use crate::repair::{self, Goal};
 use crate::scope::Scope;
+use crate::sequence::{Domain, Sequence};
 use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step};
-use crate::syntax::{self, Spanned};
+use crate::syntax::{self, Operator, Spanned};
 
 #[derive(Debug)]
-pub struct Require(Expr);
+pub struct Require {
+    condition: Expr,
+    /// Its own, and the others that a change of its subjects could undo.
+    goals: Vec<Goal>,
+}
 
 impl Require {
-    pub fn lower(condition: &Spanned<syntax::Expr>, lowerer: &Lowerer) -> Result<Self> {
-        Ok(Self(lowerer.names.scaled(condition)?.0))
+    pub fn lower(
+        condition: &Spanned<syntax::Expr>,
+        above: &[Step],
+        lowerer: &Lowerer,
+    ) -> Result<Self> {
+        let (condition, depth) = (lowerer.names.condition(condition)?, lowerer.depth());
+        let own = repair::goals(&condition, depth);
+        let is_subject = |sequence: &Arc<Sequence>| own.iter().any(|goal| goal.changes(sequence));
+        let earlier = above.iter().filter_map(|step| step.construct.requirement());
+        let earlier = earlier.flat_map(|earlier| repair::goals(earlier, depth));
+        let implied = lowerer.names.sequences[depth].iter().flat_map(repair::implied_goals);
+        let mut goals: Vec<Goal> =
+            earlier.chain(implied).filter(|goal| goal.subjects.iter().any(is_subject)).collect();
+        goals.extend(own);
+        Ok(Self { condition, goals })
+    }
+
+    /// What an array is left to need whose elements are drawn one by one, each from its own range.
+    pub fn arrangement_of(array: &Arc<Sequence>) -> Option<Self> {
+        let Domain::Numbers(range) = &array.elements.domain else { return None };
+        let goals = repair::implied_goals(array);
+        let conditions = goals.iter().map(|goal| goal.condition.clone());
+        let condition = conditions.reduce(|a, b| Expr::binary(Operator::And, a, b))?;
+        (range.uses_position() || range.gaps.is_some()).then_some(Self { condition, goals })
     }
 
     fn check(&self, scope: &Scope) -> Result<Value, String> {
-        match scope.eval(&self.0)? {
+        match scope.eval(&self.condition)? {
             0 => Err("a condition does not hold".into()),
             _ => Ok(Value::Nothing),
         }
+    }
+
+    fn needs_repair(&self, scope: &Scope) -> bool {
+        !self.goals.is_empty() && scope.try_eval(&self.condition) == Ok(0)
     }
 }
 
@@ -30,20 +66,37 @@ impl Construct for Require {
     }
 
     fn generate(&self, _: &Step, generator: &mut Generator) -> Result<Value, Failure> {
-        Ok(self.check(&generator.scope)?)
+        let (visits, scope) = (generator.scope.visits.get(), &mut generator.scope);
+        if self.needs_repair(scope) {
+            repair::meet(&self.goals, scope, generator.random, false);
+            // A repair that could not finish may have left another goal undone.
+            if self.goals.iter().any(|goal| scope.try_eval(&goal.condition) == Ok(0)) {
+                generator.work += ((scope.visits.get() - visits) / 4) as usize;
+                return Err("a condition does not hold".to_owned().into());
+            }
+        }
+        Ok(self.check(scope)?)
     }
 
     fn is_condition(&self) -> bool {
         true
     }
 
+    fn requirement(&self) -> Option<&Expr> {
+        Some(&self.condition)
+    }
+
     fn rebuild(&self, _: &Step, _: &Value, rebuilder: &mut Rebuilder) -> Option<Value> {
+        if self.needs_repair(&rebuilder.scope) {
+            repair::meet(&self.goals, &mut rebuilder.scope, &mut Random::new(0), true);
+            rebuilder.is_repaired = true;
+        }
         rebuilder.is_row_lost |= self.check(&rebuilder.scope).is_err();
         Some(Value::Nothing)
     }
 
     fn try_sizes(&self, _: &Step, generator: &mut Generator) -> Option<Value> {
-        (generator.scope.eval(&self.0) != Ok(0)).then_some(Value::Nothing)
+        (generator.scope.eval(&self.condition) != Ok(0)).then_some(Value::Nothing)
     }
 }
 
@@ -60,11 +113,24 @@ impl Sum {
     pub fn lower(
         term: &Spanned<syntax::Expr>,
         limit: &Spanned<syntax::Expr>,
+        above: &mut [Step],
         lowerer: &mut Lowerer,
     ) -> Result<Self> {
         let (term, limit, _) = lowerer.names.aligned(term, limit)?;
+        let (index, depth) = (lowerer.summary.sum_count, lowerer.depth());
         lowerer.summary.sum_count += 1;
-        Ok(Self { index: lowerer.summary.sum_count - 1, term, limit })
+        let last = (0..above.len()).rfind(|&slot| term.mentions(Variable { depth, slot }));
+        if let Some(step) = last.map(|slot| &mut above[slot])
+            && let Meaning::Number(range) = step.construct.meaning()
+        {
+            step.allowances.push(Allowance {
+                index,
+                term: term.clone(),
+                limit: limit.clone(),
+                range,
+            });
+        }
+        Ok(Self { index, term, limit })
     }
 
     fn next_total_and_limit(&self, scope: &Scope) -> Result<(i128, i128), String> {

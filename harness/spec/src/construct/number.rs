@@ -5,14 +5,13 @@ use crate::error::Result;
 use crate::expr::Range;
 use crate::lower::{Lowerer, Meaning, Purpose};
 use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
-use crate::{syntax, write};
+use crate::write;
 
 #[derive(Debug)]
 pub struct Number(Range);
 
 impl Number {
-    pub fn lower(range: &syntax::Range, lowerer: &Lowerer) -> Result<Self> {
-        let range = lowerer.names.range(range)?;
+    pub fn lower(range: Range, lowerer: &Lowerer) -> Result<Self> {
         lowerer.check_range(&range)?;
         Ok(Self(range))
     }

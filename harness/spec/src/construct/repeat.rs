@@ -6,10 +6,12 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use crate::document::{Frame, Value};
 use crate::error::Result;
 use crate::expr::{Extent, Range};
+use crate::generate::allowance::Rows;
 use crate::lower::{Cases, Lowerer, Purpose};
 use crate::scope::Scope;
+use crate::sequence::{self, Elements};
 use crate::step::{Block, Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
-use crate::syntax::{self, Line, RepeatCount};
+use crate::syntax::{self, Line, RepeatCount, Spanned};
 use crate::text::{count, escape};
 
 /// How often in a row one repetition may fail before the list is cut short.
@@ -21,7 +23,8 @@ pub struct Repeat {
     /// The tokens of the line that ends the repetition, if one does.
     terminator: Option<Vec<Vec<u8>>>,
     is_cases: bool,
-    is_distinct: bool,
+    /// The slots in which rows must differ, if they must.
+    keys: Option<Vec<usize>>,
     body: Block,
 }
 
@@ -44,8 +47,40 @@ impl Repeat {
             let slot = lowerer.names.blocks[0].len();
             lowerer.summary.cases = Some(Cases { slot, extent: extent.clone(), most });
         }
-        let body = lowerer.with_position(|lowerer| lower_block(&repeat.body, lowerer))?;
-        Ok(Self { extent, terminator, is_cases, is_distinct, body })
+        let mut body = lowerer.with_position(|lowerer| lower_block(&repeat.body, lowerer))?;
+        for step in &mut body.0 {
+            step.ends_line &= !repeat.is_inline;
+        }
+        let slot = |key: &Spanned<String>| {
+            let slot = body.0.iter().rposition(|step| step.name == key.node);
+            slot.ok_or_else(|| {
+                key.span.start.error(format!("`{}` is no field of this block", key.node))
+            })
+        };
+        let keys = match repeat.keys.iter().map(slot).collect::<Result<Vec<_>>>()? {
+            _ if !is_distinct => None,
+            named if named.is_empty() => Some((0..body.0.len()).collect()),
+            named => Some(named),
+        };
+        Ok(Self { extent, terminator, is_cases, keys, body })
+    }
+
+    /// The slot and the index of each branch that some row must take.
+    fn branches_to_take(&self) -> Vec<(usize, usize)> {
+        let steps = self.body.0.iter().enumerate();
+        let of_step = |(slot, step): (usize, &Step)| {
+            step.construct
+                .required_branches()
+                .iter()
+                .map(|&index| (slot, index))
+                .collect::<Vec<_>>()
+        };
+        steps.flat_map(of_step).collect()
+    }
+
+    /// Whether a row may follow those that were seen.
+    fn is_new(&self, row: &Frame, seen: &mut SeenRows) -> bool {
+        self.keys.as_ref().is_none_or(|keys| seen.insert(keys.iter().map(|&slot| &row[slot])))
     }
 
     /// Whether the spec may allow this many rows; the validator has the last word.
@@ -90,7 +125,7 @@ impl Construct for Repeat {
             }
             reader.scope.position = rows.len() as i128 + 1;
             let row = self.body.validate(reader)?;
-            if self.is_distinct && !seen.insert(&row) {
+            if !self.is_new(&row, &mut seen) {
                 return Err(Invalid::Here("this repeats an earlier line".into()));
             }
             rows.push(row);
@@ -98,6 +133,11 @@ impl Construct for Repeat {
         reader.scope.position = outer_position;
         if rows.len() < fewest {
             return Err(format!("expected at least {}", count(fewest, noun)).into());
+        }
+        for branch in self.branches_to_take() {
+            if !rows.iter().any(|row| takes(row, branch)) {
+                return Err(format!("no {noun} takes branch {}", branch.1 + 1).into());
+            }
         }
         Ok(Value::Rows(rows))
     }
@@ -109,20 +149,29 @@ impl Construct for Repeat {
         let outer = (generator.scope.position, generator.size, generator.is_retrying);
         let mut rows = Vec::new();
         let mut seen = SeenRows::default();
-        let mut failures = 0;
-        let mut result = Ok(());
+        let (mut failures, outer_rows) = (0, generator.rows);
+        let (mut result, mut untaken) = (Ok(()), self.branches_to_take());
         while rows.len() < wanted && failures < ROW_ATTEMPTS {
             generator.scope.position = rows.len() as i128 + 1;
             if self.is_cases && !rows.is_empty() {
                 generator.vary_style();
             }
+            let later =
+                outer_rows.later.saturating_mul(wanted).saturating_add(wanted - rows.len() - 1);
+            generator.rows = Rows { later, are_cases: self.is_cases };
             let (sums, items) = (generator.scope.sums.clone(), generator.items);
             let made = self.body.generate(generator).and_then(|row| {
-                let is_new = !self.is_distinct || seen.insert(&row);
+                if untaken.iter().filter(|&&branch| !takes(&row, branch)).count()
+                    >= wanted - rows.len()
+                {
+                    return Err("too few rows for each branch to be taken".to_owned().into());
+                }
+                let is_new = self.is_new(&row, &mut seen);
                 if is_new { Ok(row) } else { Err("too few distinct lines".to_owned().into()) }
             });
             match made {
                 Ok(row) => {
+                    untaken.retain(|&branch| !takes(&row, branch));
                     rows.push(row);
                     (failures, generator.size, generator.is_retrying, result) =
                         (0, outer.1, outer.2, Ok(()));
@@ -159,6 +208,7 @@ impl Construct for Repeat {
             }
         }
         (generator.scope.position, generator.size, generator.is_retrying) = outer;
+        generator.rows = outer_rows;
         match result {
             Err(Failure::TooLarge) if !self.is_cases => return Err(Failure::TooLarge),
             Err(failure) if !self.can_stop_at(rows.len(), &generator.scope) => return Err(failure),
@@ -189,7 +239,7 @@ impl Construct for Repeat {
             (rebuilder.scope.position, rebuilder.is_row_lost) = (rows.len() as i128 + 1, false);
             let row = rebuilder.enter(index, |rebuilder| self.body.rebuild(row, rebuilder));
             let row = row.filter(|_| !rebuilder.is_row_lost);
-            rows.extend(row.filter(|row| !self.is_distinct || seen.insert(row)));
+            rows.extend(row.filter(|row| self.is_new(row, &mut seen)));
         }
         (rebuilder.scope.position, rebuilder.is_row_lost) = outer;
         self.correct_count(rows.len(), &mut rebuilder.scope);
@@ -206,6 +256,14 @@ impl Construct for Repeat {
     fn inner_block(&self, _: &Value) -> Option<&Block> {
         Some(&self.body)
     }
+
+    fn sequences(&self, _: &Step) -> Vec<Elements> {
+        sequence::columns(&self.body)
+    }
+}
+
+fn takes(row: &Frame, (slot, index): (usize, usize)) -> bool {
+    matches!(row[slot], Value::Chosen(chosen, _) if chosen == index)
 }
 
 fn purpose(is_cases: bool) -> Purpose {
@@ -218,9 +276,9 @@ struct SeenRows(HashSet<[u64; 2]>);
 
 impl SeenRows {
     /// Whether the row is new.
-    fn insert(&mut self, row: &Frame) -> bool {
+    fn insert<'a>(&mut self, row: impl Iterator<Item = &'a Value>) -> bool {
         let mut hasher = self.0.hasher().build_hasher();
-        row.hash(&mut hasher);
+        row.for_each(|value| value.hash(&mut hasher));
         let first = hasher.finish();
         hasher.write_u8(0);
         self.0.insert([first, hasher.finish()])

@@ -2,7 +2,7 @@
 
 use crate::document::Value;
 use crate::error::Result;
-use crate::lower::characters;
+use crate::lower::{Meaning, characters};
 use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::syntax::Spanned;
 use crate::validate::cursor::quote;
@@ -62,6 +62,10 @@ impl Construct for Word {
 
     fn editable(&self, _: &Step, value: &Value, target: Target) -> usize {
         if target == Target::Numbers { value.numbers().len() } else { 0 }
+    }
+
+    fn meaning(&self) -> Meaning {
+        Meaning::Word(self.parts.clone())
     }
 
     fn is_single_token(&self) -> bool {

@@ -1,5 +1,6 @@
 //! What constructs are generated with: the choices of one attempt, and its budget.
 
+use super::allowance::Rows;
 use super::request::Request;
 use super::shape::{Shape, Spread};
 use super::values::Style;
@@ -42,6 +43,7 @@ pub struct Generator<'a> {
     last_size: i64,
     /// Set while a row is tried again, as its spread may be what made it fail.
     pub is_retrying: bool,
+    pub rows: Rows,
     pub items: usize,
     pub most_items: usize,
     /// No further case is begun that would pass this.
@@ -90,6 +92,7 @@ impl<'a> Generator<'a> {
             sequences: Vec::new(),
             last_size: 0,
             is_retrying: false,
+            rows: Rows::default(),
             items: 0,
             most_items: request.most_items,
             most_in_cases: request.most_items / if request.cases.is_some() { 2 } else { 16 },
@@ -110,6 +113,11 @@ impl<'a> Generator<'a> {
 
     /// A size or a number of cases: small unless the request, or the spec, says otherwise.
     pub fn count(&mut self, range: &Range, purpose: Purpose) -> Result<i64, String> {
+        let count = self.count_between(range, purpose)?;
+        self.scope.nearest(range, count)
+    }
+
+    fn count_between(&mut self, range: &Range, purpose: Purpose) -> Result<i64, String> {
         let (low, high) = self.scope.bounds(range)?;
         if purpose == Purpose::CaseCount {
             return Ok((self.cases as i64).clamp(low, high));

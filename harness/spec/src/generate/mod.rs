@@ -1,5 +1,6 @@
 //! The generator: the same request gives the same bytes on every machine.
 
+pub mod allowance;
 pub mod generator;
 pub mod notable;
 pub mod request;

@@ -118,7 +118,7 @@ fn with_many_divisors(random: &mut Random, cap: u64) -> u64 {
 }
 
 /// Miller and Rabin's test, which is exact for 64 bits with these bases.
-fn is_prime(number: u64) -> bool {
+pub fn is_prime(number: u64) -> bool {
     if let Some(&divisor) = SMALL_PRIMES.iter().find(|&&prime| number.is_multiple_of(prime)) {
         return number == divisor;
     }

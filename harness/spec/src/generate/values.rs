@@ -71,8 +71,25 @@ impl Generator<'_> {
         self.style.spreads[step_id].0
     }
 
-    /// A number of a range. One that is bounded by its position is a parent in a tree.
+    /// A random word that stays the same for a step, for choices that hold for all its numbers.
+    pub fn word(&self, step_id: usize) -> u64 {
+        self.style.spreads[step_id].1
+    }
+
+    /// A number of a range, which may have gaps.
     pub fn value_in(&mut self, step_id: usize, range: &Range) -> Result<i64, String> {
+        let Some(gaps) = &range.gaps else { return self.value_between(step_id, range) };
+        // Some inputs keep to one part, as when no element is -1.
+        let is_mixed = self.is_retrying || !self.word(step_id).is_multiple_of(3);
+        let number = match gaps.any_part(&self.scope, self.random).filter(|_| is_mixed) {
+            Some(part) => self.value(step_id, part),
+            None => self.value_between(step_id, range)?,
+        };
+        self.scope.nearest(range, number)
+    }
+
+    /// One that is bounded by its position is a parent in a tree.
+    fn value_between(&mut self, step_id: usize, range: &Range) -> Result<i64, String> {
         let (low, high) = self.scope.bounds(range)?;
         let (nearest, root) = match (range.low.uses_position(), range.high.uses_position()) {
             _ if self.is_retrying => return Ok(self.value(step_id, (low, high))),

@@ -2,13 +2,14 @@
 
 use crate::expr::{Expr, Variable};
 use crate::limits::LONGEST;
+use crate::query::Kind;
 use crate::syntax::Operator;
 
 /// The least and the most that an expression can be, or a wider pair.
 pub type Interval = (i128, i128);
 
 /// Beyond every limit, yet safe to add and to negate.
-const HUGE: i128 = 1 << 120;
+pub const HUGE: i128 = 1 << 120;
 
 pub fn of(expr: &Expr, of_variable: &impl Fn(Variable) -> Interval) -> Interval {
     let (operator, a, b) = match expr {
@@ -16,7 +17,9 @@ pub fn of(expr: &Expr, of_variable: &impl Fn(Variable) -> Interval) -> Interval 
             return ((*constant).clamp(-HUGE, HUGE), (*constant).clamp(-HUGE, HUGE));
         }
         Expr::Variable(variable) => return of_variable(*variable),
-        Expr::Position => return (1, LONGEST),
+        Expr::Position | Expr::Index(_) => return (1, LONGEST),
+        Expr::Element(element) => return element.sequence.interval,
+        Expr::Query(query) => return of_query(&query.kind, of_variable),
         Expr::Binary(operator, sides) => {
             (*operator, of(&sides[0], of_variable), of(&sides[1], of_variable))
         }
@@ -30,7 +33,12 @@ pub fn of(expr: &Expr, of_variable: &impl Fn(Variable) -> Interval) -> Interval 
             .into_iter()
             .fold((HUGE, -HUGE), |(low, high), corner| (low.min(corner), high.max(corner)))
     };
+    // Of a number that was cut off at `HUGE`, too little is known to make it smaller again.
+    let is_cut_off = |(low, high): Interval| low > HUGE / 2 || high < -HUGE / 2;
     match operator {
+        Operator::Divide if is_cut_off(a) => (-HUGE, HUGE),
+        Operator::Add | Operator::Subtract if is_cut_off(a) && is_cut_off(b) => (-HUGE, HUGE),
+        Operator::Gcd => (0, [a.0, a.1, b.0, b.1].map(i128::abs).into_iter().fold(0, i128::max)),
         Operator::Add | Operator::Subtract | Operator::Multiply | Operator::Min | Operator::Max => {
             at_corners()
         }
@@ -39,5 +47,22 @@ pub fn of(expr: &Expr, of_variable: &impl Fn(Variable) -> Interval) -> Interval 
         Operator::Divide | Operator::Power => (-HUGE, HUGE),
         Operator::Remainder => (0, b.0.abs().max(b.1.abs())),
         _ => (0, 1),
+    }
+}
+
+fn of_query(kind: &Kind, of_variable: &impl Fn(Variable) -> Interval) -> Interval {
+    match kind {
+        Kind::Fold(fold) => {
+            let (low, high) = of(&fold.term, of_variable);
+            let total = |each: i128| each.saturating_mul(LONGEST).clamp(-HUGE, HUGE);
+            match fold.operator {
+                Operator::Add => (total(low.min(0)), total(high.max(0))),
+                Operator::Gcd => (0, low.abs().max(high.abs())),
+                Operator::And => (0, 1),
+                _ => (low, high),
+            }
+        }
+        Kind::Length(_) => (0, LONGEST),
+        _ => (-1, 1),
     }
 }

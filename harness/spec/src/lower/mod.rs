@@ -4,12 +4,17 @@
 mod characters;
 mod interval;
 mod names;
+mod queries;
+mod values;
+
+use std::sync::Arc;
 
 use crate::error::{Place, Result};
-use crate::expr::{Expr, Extent, Range};
+use crate::expr::{Expr, Extent, Range, Variable};
 use crate::limits::LONGEST;
+use crate::sequence::{Domain, Elements, Sequence};
 pub use characters::characters;
-use interval::Interval;
+use interval::{HUGE, Interval};
 pub use names::Meaning;
 use names::Names;
 
@@ -61,6 +66,7 @@ struct Known {
 impl Lowerer {
     pub fn open_block(&mut self) {
         self.names.blocks.push(Vec::new());
+        self.names.sequences.push(Vec::new());
         self.known.push(Vec::new());
     }
 
@@ -72,15 +78,34 @@ impl Lowerer {
         }
         self.summary.step_count += 1;
         let interval = match &meaning {
-            Meaning::Number(range) | Meaning::String(range) => {
+            Meaning::Number(range) | Meaning::Wide(range) | Meaning::String(range) => {
                 (self.interval(&range.low).0, self.interval(&range.high).1)
             }
-            Meaning::Nothing => (0, 0),
+            Meaning::Word(_) | Meaning::Nothing => (0, 0),
         };
         let depth = self.known.len() - 1;
         self.known[depth].push(Known { interval, purpose: Purpose::Value });
         self.names.blocks[depth].push((name.map(String::from), meaning));
         Ok(id)
+    }
+
+    /// Makes known a sequence that the last step holds.
+    pub fn declare_sequence(&mut self, elements: Elements) {
+        let interval = match &elements.domain {
+            Domain::Numbers(range) | Domain::Fixed(range) => (
+                self.interval(&range.low).0.max(i64::MIN.into()),
+                self.interval(&range.high).1.min(i64::MAX.into()),
+            ),
+            Domain::Characters { .. } => (0, u8::MAX.into()),
+        };
+        let depth = self.depth();
+        let variable = Variable { depth, slot: self.known[depth].len() - 1 };
+        self.names.sequences[depth].push(Arc::new(Sequence { variable, interval, elements }));
+    }
+
+    /// Of the innermost block.
+    pub fn depth(&self) -> usize {
+        self.known.len() - 1
     }
 
     /// Returns the purpose of each step, which only the steps below it could tell.
@@ -100,14 +125,15 @@ impl Lowerer {
             }
         }
         self.known.pop();
+        self.names.sequences.pop();
         purposes
     }
 
     /// Lowers what lies inside an array or a repetition, where `i` is the position.
     pub fn with_position<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.names.has_position, true);
+        let outer = self.names.position_depth.replace(self.known.len());
         let lowered = lower(self);
-        self.names.has_position = outer;
+        self.names.position_depth = outer;
         lowered
     }
 
@@ -117,7 +143,8 @@ impl Lowerer {
             return Err(self.place.error("this range is always empty"));
         }
         if low.1 < i64::MIN.into() || high.0 > i64::MAX.into() {
-            let message = "numbers must fit in 64 bits; describe longer ones as strings";
+            let message = "numbers must fit in 64 bits here; a longer one needs a field and a plain range \
+                           of its own, as in `repeat n inline: a in 0..2^64`";
             return Err(self.place.error(message));
         }
         Ok((low.0, high.1))
@@ -162,11 +189,13 @@ impl Lowerer {
         });
     }
 
-    fn note_size(&mut self, size: i128) {
+    pub fn note_size(&mut self, size: i128) {
         self.summary.largest_size = self.summary.largest_size.max(size.clamp(0, LONGEST) as u64);
     }
 
     fn interval(&self, expr: &Expr) -> Interval {
-        interval::of(expr, &|variable| self.known[variable.depth][variable.slot].interval)
+        // The range of a column may name a number of its own row, whose block is closed.
+        let known = |at: Variable| self.known.get(at.depth)?.get(at.slot);
+        interval::of(expr, &|at| known(at).map_or((-HUGE, HUGE), |known| known.interval))
     }
 }

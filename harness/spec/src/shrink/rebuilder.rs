@@ -14,12 +14,14 @@ pub struct Rebuilder<'a> {
     pub cut: Option<(Variable, &'a Cut)>,
     /// Whether the row at hand refers to something that is gone, or breaks a condition.
     pub is_row_lost: bool,
+    /// Whether values that the change was not aimed at were changed to meet a condition.
+    pub is_repaired: bool,
 }
 
 impl<'a> Rebuilder<'a> {
     pub fn new(sum_count: usize, path: &'a [usize], change: &'a Change) -> Self {
         let scope = Scope::new(sum_count);
-        Self { scope, change, path: Some(path), cut: None, is_row_lost: false }
+        Self { scope, change, path: Some(path), cut: None, is_row_lost: false, is_repaired: false }
     }
 
     /// Rebuilds the step or the row with this index.
@@ -55,7 +57,7 @@ impl<'a> Rebuilder<'a> {
     }
 
     pub fn clamp(&self, range: &Range, number: i64) -> Option<i64> {
-        self.scope.bounds(range).ok().map(|(low, high)| number.clamp(low, high))
+        self.scope.nearest(range, number).ok()
     }
 
     /// The cut of the size that `length` stands for, and what `length` adds to that size.

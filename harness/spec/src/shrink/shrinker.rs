@@ -45,6 +45,10 @@ impl<'a> Shrinker<'a> {
         let Some(text) = edited.map(|frame| self.spec.write(&Document(frame))) else {
             return ControlFlow::Continue(false);
         };
+        // A repair may only move a value elsewhere, and could do so for ever.
+        if rebuilder.is_repaired && (text.len(), &text) > (self.text.len(), &self.text) {
+            return ControlFlow::Continue(false);
+        }
         let is_new = text.len() <= self.text.len() && self.seen.insert(self.hasher.hash_one(&text));
         let Some(document) = is_new.then(|| self.spec.validate(&text).ok()).flatten() else {
             return ControlFlow::Continue(false);

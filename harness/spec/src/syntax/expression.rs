@@ -15,7 +15,13 @@ pub enum Expr {
     Name(String),
     /// `len(s)`
     Length(Spanned<String>),
+    /// `a[i]` or `row[i][j]`
+    Element(Spanned<String>, Vec<Spanned<Expr>>),
+    Call(Box<Call>),
+    /// Only as one side of a comparison.
+    Quoted(String),
     Negated(Box<Spanned<Expr>>),
+    Not(Box<Spanned<Expr>>),
     /// Parentheses that were written. The printer adds any others that are needed.
     Group(Box<Spanned<Expr>>),
     Binary(Operator, Box<[Spanned<Expr>; 2]>),
@@ -41,6 +47,50 @@ pub enum Operator {
     Power,
     Min,
     Max,
+    Gcd,
+}
+
+/// `sum(a)`, or `distinct(a except -1)`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub function: Function,
+    pub arguments: Vec<Spanned<Expr>>,
+    pub exception: Option<Spanned<Expr>>,
+}
+
+/// With several arguments, `min`, `max` and `gcd` are an [`Operator`] instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Abs,
+    Sum,
+    Count,
+    Min,
+    Max,
+    Gcd,
+    Occurrences,
+    Distinct,
+    Disjoint,
+    Sorted,
+    Descending,
+    Permutation,
+    Palindrome,
+    Balanced,
+}
+
+/// `-1 | 1..n odd`: the numbers that lie in any of the ranges and pass the filter.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Values {
+    /// At least one.
+    pub ranges: Vec<Range>,
+    pub filter: Option<Filter>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Filter {
+    Even,
+    Odd,
+    Prime,
+    MultipleOf(Spanned<Expr>),
 }
 
 /// `low..high` with both ends included, or one value.
@@ -69,11 +119,81 @@ impl Operator {
             Self::Power => "^",
             Self::Min => "min",
             Self::Max => "max",
+            Self::Gcd => "gcd",
         }
     }
 }
 
+impl Function {
+    pub const ALL: [Self; 14] = {
+        use Function::{
+            Abs, Balanced, Count, Descending, Disjoint, Distinct, Gcd, Max, Min, Occurrences,
+            Palindrome, Permutation, Sorted, Sum,
+        };
+        [
+            Abs,
+            Sum,
+            Count,
+            Min,
+            Max,
+            Gcd,
+            Occurrences,
+            Distinct,
+            Disjoint,
+            Sorted,
+            Descending,
+            Permutation,
+            Palindrome,
+            Balanced,
+        ]
+    };
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Abs => "abs",
+            Self::Sum => "sum",
+            Self::Count => "count",
+            Self::Min => "min",
+            Self::Max => "max",
+            Self::Gcd => "gcd",
+            Self::Occurrences => "occurrences",
+            Self::Distinct => "distinct",
+            Self::Disjoint => "disjoint",
+            Self::Sorted => "sorted",
+            Self::Descending => "descending",
+            Self::Permutation => "permutation",
+            Self::Palindrome => "palindrome",
+            Self::Balanced => "balanced",
+        }
+    }
+
+    /// Whether it holds or not, rather than giving a number.
+    pub fn is_property(self) -> bool {
+        use Function::{Abs, Count, Gcd, Max, Min, Occurrences, Sum};
+        !matches!(self, Abs | Sum | Count | Min | Max | Gcd | Occurrences)
+    }
+}
+
 impl Expr {
+    pub fn call(function: Function, arguments: impl IntoIterator<Item: Into<Self>>) -> Self {
+        let arguments = arguments.into_iter().map(|argument| argument.into().into()).collect();
+        Self::Call(Box::new(Call { function, arguments, exception: None }))
+    }
+
+    /// The expressions directly inside this one.
+    pub fn operands(&self) -> Vec<&Spanned<Self>> {
+        match self {
+            Self::Number { .. } | Self::Name(_) | Self::Length(_) | Self::Quoted(_) => Vec::new(),
+            Self::Element(_, indices) => indices.iter().collect(),
+            Self::Call(call) => call.arguments.iter().chain(&call.exception).collect(),
+            Self::Negated(inner) | Self::Not(inner) | Self::Group(inner) => vec![inner],
+            Self::Binary(_, sides) => sides.iter().collect(),
+            Self::Comparison(first, rest) => {
+                std::iter::once(&**first).chain(rest.iter().map(|(_, next)| next)).collect()
+            }
+        }
+    }
+
     pub fn binary(operator: Operator, left: impl Into<Self>, right: impl Into<Self>) -> Self {
         Self::Binary(operator, Box::new([left.into().into(), right.into().into()]))
     }
@@ -95,5 +215,11 @@ impl From<&str> for Expr {
 impl Range {
     pub fn between(low: impl Into<Expr>, high: impl Into<Expr>) -> Self {
         Self { low: low.into().into(), high: Some(high.into().into()) }
+    }
+}
+
+impl From<Range> for Values {
+    fn from(range: Range) -> Self {
+        Self { ranges: vec![range], filter: None }
     }
 }

@@ -8,7 +8,7 @@
 //! use cpjudge_spec::Spec;
 //! use cpjudge_spec::syntax::{Field, FieldKind, Line, Range, Statement, Tree};
 //!
-//! let n = Field::named("n", FieldKind::Number(Range::between(1, 200_000)));
+//! let n = Field::named("n", FieldKind::Number(Range::between(1, 200_000).into()));
 //! let mut line = Line::from(Statement::Fields(vec![n.into()]));
 //! line.comment = Some("guess: from the samples".into());
 //! let text = Tree { lines: vec![line], closing_comments: vec![] }.to_string();
@@ -24,9 +24,9 @@ mod span;
 mod tree;
 
 pub(crate) use expression::MOST_DECIMALS;
-pub use expression::{Expr, Operator, Range};
+pub use expression::{Call, Expr, Filter, Function, Operator, Range, Values};
 pub use span::{Span, Spanned};
 pub use tree::{
-    Array, Cells, Count, Field, FieldKind, Graph, GraphProperty, Grid, Label, Line, Mark, Order,
-    Repeat, RepeatCount, Statement, Tree,
+    Array, Branch, Cells, Count, Field, FieldKind, Graph, GraphProperty, Grid, Label, Line, Mark,
+    Order, Repeat, RepeatCount, Statement, Tree,
 };

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::expression::{Expr, Operator, Range};
+use super::expression::{Call, Expr, Filter, Function, Operator, Range, Values};
 use super::span::Spanned;
 use super::tree::{
     Cells, Count, Field, FieldKind, Graph, Line, Order, Repeat, RepeatCount, Statement, Tree,
@@ -42,7 +42,8 @@ fn statement(out: &mut Formatter, line: &Line, margin: &str) -> fmt::Result {
         Statement::Either(branches) => {
             for (index, branch) in branches.iter().enumerate() {
                 if index == 0 { write!(out, "either") } else { write!(out, "{margin}or") }?;
-                body(out, branch, comment.take(), margin)?;
+                write!(out, "{}", word_if(branch.is_required, " at least once"))?;
+                body(out, &branch.body, comment.take(), margin)?;
             }
             return Ok(());
         }
@@ -65,7 +66,9 @@ fn repeat_heading(out: &mut Formatter, repeat: &Repeat) -> fmt::Result {
             write!(out, "{}..{} until {end}", arithmetic(low), arithmetic(high))?;
         }
     }
-    write!(out, "{}", word_if(repeat.is_distinct, " distinct"))
+    write!(out, "{}", word_if(repeat.is_distinct, " distinct"))?;
+    write!(out, "{}{}", word_if(!repeat.keys.is_empty(), " "), joined(&repeat.keys, ", "))?;
+    write!(out, "{}", word_if(repeat.is_inline, " inline"))
 }
 
 /// A lone line of fields follows the colon, if no comment is in the way.
@@ -103,7 +106,7 @@ impl Display for Field {
         let names = self.names.join(", ");
         let subject = if names.is_empty() { String::new() } else { format!("{names} in ") };
         match &self.kind {
-            FieldKind::Number(range) => write!(out, "{subject}{range}"),
+            FieldKind::Number(values) => write!(out, "{subject}{values}"),
             FieldKind::Word(words) => {
                 // After a name, one word alone would be read as a set of characters.
                 let count = words.len().max(if names.is_empty() { 1 } else { 2 });
@@ -119,12 +122,17 @@ impl Display for Field {
                     Order::Ascending => " sorted",
                     Order::Descending => " descending",
                 });
-                write!(out, "{names}[{}] in {}{distinct}{order}", array.length, array.range)
+                write!(out, "{names}[{}] in {}{distinct}{order}", array.length, array.values)
             }
             FieldKind::Permutation { length, is_from_zero } => {
                 write!(out, "{names}[{length}] permutation{}", word_if(*is_from_zero, " from 0"))
             }
             FieldKind::String { length, cells } => write!(out, "{names}[{length}]{cells}"),
+            FieldKind::Pattern { length, pattern } => {
+                let length =
+                    length.as_ref().map(|length| format!("[{length}]")).unwrap_or_default();
+                write!(out, "{names}{length} matches {}", quoted(&pattern.node))
+            }
         }
     }
 }
@@ -155,9 +163,35 @@ impl Display for Graph {
         self.properties.iter().try_for_each(|property| write!(out, " {}", property.word()))?;
         write!(out, "{}", word_if(self.is_from_zero, " from 0"))?;
         self.labels.iter().try_for_each(|label| match &label.name {
-            Some(name) => write!(out, ", {name} in {}", label.range),
-            None => write!(out, ", {}", label.range),
+            Some(name) => write!(out, ", {name} in {}", label.values),
+            None => write!(out, ", {}", label.values),
         })
+    }
+}
+
+impl Display for Values {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{}", joined(&self.ranges, " | "))?;
+        match &self.filter {
+            None => Ok(()),
+            Some(Filter::Even) => write!(out, " even"),
+            Some(Filter::Odd) => write!(out, " odd"),
+            Some(Filter::Prime) => write!(out, " prime"),
+            Some(Filter::MultipleOf(step)) => write!(out, " multiple of {}", arithmetic(step)),
+        }
+    }
+}
+
+impl Display for Call {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let least = if self.function == Function::Count { Precedence::Or } else { Precedence::Sum };
+        write!(out, "{}(", self.function.word())?;
+        for (index, argument) in self.arguments.iter().enumerate() {
+            write!(out, "{}", word_if(index > 0, ", "))?;
+            operand(argument, least).fmt(out)?;
+        }
+        self.exception.iter().try_for_each(|value| write!(out, " except {}", arithmetic(value)))?;
+        write!(out, ")")
     }
 }
 
@@ -179,6 +213,7 @@ impl<T: Display> Display for Spanned<T> {
 enum Precedence {
     Or,
     And,
+    Not,
     Comparison,
     Sum,
     Product,
@@ -188,14 +223,14 @@ enum Precedence {
 
 /// That of the operation, and the least that its left and right operands may have.
 fn precedences(operator: Operator) -> [Precedence; 3] {
-    use Precedence::{And, Atom, Comparison, Or, Power, Product, Sum};
+    use Precedence::{And, Atom, Comparison, Not, Or, Power, Product, Sum};
     match operator {
         Operator::Or => [Or, Or, And],
-        Operator::And => [And, And, Comparison],
+        Operator::And => [And, And, Not],
         Operator::Add | Operator::Subtract => [Sum, Sum, Product],
         Operator::Multiply | Operator::Divide | Operator::Remainder => [Product, Product, Power],
         Operator::Power => [Power, Atom, Power],
-        Operator::Min | Operator::Max => [Atom, Sum, Sum],
+        Operator::Min | Operator::Max | Operator::Gcd => [Atom, Sum, Sum],
         _ => [Comparison, Sum, Sum],
     }
 }
@@ -207,12 +242,21 @@ impl Display for Expr {
             Self::Number { digits, decimals } => write!(out, "{}", number(*digits, *decimals)),
             Self::Name(name) => write!(out, "{name}"),
             Self::Length(name) => write!(out, "len({name})"),
+            Self::Element(name, indices) => {
+                write!(out, "{name}[{}]", joined(indices.iter().map(arithmetic), "]["))
+            }
+            Self::Call(call) => call.fmt(out),
+            Self::Quoted(text) => write!(out, "{}", quoted(text)),
+            Self::Not(inner) => {
+                write!(out, "not ")?;
+                operand(inner, Precedence::Comparison).fmt(out)
+            }
             Self::Negated(inner) => {
                 write!(out, "-")?;
                 operand(inner, Precedence::Power).fmt(out)
             }
             Self::Group(inner) => parenthesised(out, inner),
-            Self::Binary(operator @ (Operator::Min | Operator::Max), sides) => {
+            Self::Binary(operator @ (Operator::Min | Operator::Max | Operator::Gcd), sides) => {
                 write!(out, "{}(", operator.symbol())?;
                 arguments(out, *operator, sides)?;
                 write!(out, ")")
@@ -256,6 +300,7 @@ fn operand(expr: &Spanned<Expr>, least: Precedence) -> impl Display {
     let own = match &expr.node {
         Expr::Binary(operator, _) => precedences(*operator)[0],
         Expr::Comparison(..) => Precedence::Comparison,
+        Expr::Not(_) => Precedence::Not,
         Expr::Negated(_) => Precedence::Power,
         _ => Precedence::Atom,
     };

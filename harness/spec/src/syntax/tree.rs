@@ -1,6 +1,6 @@
 //! The statements and fields of a spec.
 
-use super::expression::{Expr, Range};
+use super::expression::{Expr, Range, Values};
 use super::span::Spanned;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub enum Statement {
     Graph(Graph),
     Repeat(Repeat),
     /// Two or more blocks.
-    Either(Vec<Vec<Line>>),
+    Either(Vec<Branch>),
     Blank,
     Require(Spanned<Expr>),
     /// What the statement guarantees, in words, where the language cannot say it.
@@ -41,6 +41,13 @@ pub enum Statement {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub struct Branch {
+    /// `at least once` among the rows of the repetition that it is in.
+    pub is_required: bool,
+    pub body: Vec<Line>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     /// Several in `n, m in 1..9`, and none in `"ask"` or `2`.
     pub names: Vec<String>,
@@ -49,7 +56,7 @@ pub struct Field {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum FieldKind {
-    Number(Range),
+    Number(Values),
     /// `"add" | "remove"`
     Word(Vec<String>),
     /// `"a-h" "1-8"`: one character of each set, joined.
@@ -63,12 +70,17 @@ pub enum FieldKind {
         length: Range,
         cells: Cells,
     },
+    /// `s[1..9] matches "[A-Z][a-z]*"`
+    Pattern {
+        length: Option<Range>,
+        pattern: Spanned<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Array {
     pub length: Spanned<Expr>,
-    pub range: Spanned<Range>,
+    pub values: Spanned<Values>,
     pub is_distinct: bool,
     pub order: Option<Order>,
 }
@@ -110,7 +122,7 @@ pub enum Count {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     pub vertices: Spanned<Expr>,
-    /// `None` for a tree, which takes no properties.
+    /// `None` for a tree, whose only property is `Ordered`.
     pub edges: Option<Spanned<Expr>>,
     pub properties: Vec<GraphProperty>,
     pub is_from_zero: bool,
@@ -124,13 +136,15 @@ pub enum GraphProperty {
     Directed,
     Acyclic,
     Loops,
+    /// Each edge gives its lower end first.
+    Ordered,
 }
 
 /// A number that follows the two ends of an edge.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub name: Option<String>,
-    pub range: Range,
+    pub values: Values,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,6 +152,10 @@ pub struct Repeat {
     pub is_cases: bool,
     pub count: RepeatCount,
     pub is_distinct: bool,
+    /// With `is_distinct`: the fields in which the rows must differ, if not in any.
+    pub keys: Vec<Spanned<String>>,
+    /// All repetitions share one line. The body is then one line of fields.
+    pub is_inline: bool,
     pub body: Vec<Line>,
 }
 
@@ -165,8 +183,8 @@ impl Field {
 }
 
 impl GraphProperty {
-    pub const ALL: [Self; 5] =
-        [Self::Connected, Self::Simple, Self::Directed, Self::Acyclic, Self::Loops];
+    pub const ALL: [Self; 6] =
+        [Self::Connected, Self::Simple, Self::Directed, Self::Acyclic, Self::Loops, Self::Ordered];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -175,6 +193,7 @@ impl GraphProperty {
             Self::Directed => "directed",
             Self::Acyclic => "acyclic",
             Self::Loops => "loops",
+            Self::Ordered => "ordered",
         }
     }
 }

@@ -44,6 +44,18 @@ impl<'a> Cursor<'a> {
         Some(token).filter(|token| !token.is_empty())
     }
 
+    /// Like [`Self::token`], but up to the last token of the line.
+    pub fn rest_of_line(&mut self, what: impl FnOnce() -> String) -> Result<&'a [u8], String> {
+        let before = self.rest;
+        let first = self.token(what)?;
+        let start = before.len() - self.rest.len() - first.len();
+        let mut end = start + first.len();
+        while self.try_token().is_some() {
+            end = before.len() - self.rest.len();
+        }
+        Ok(&before[start..end])
+    }
+
     pub fn end_line(&mut self) -> Result<(), String> {
         if self.is_line_spent() {
             let end = memchr::memchr(b'\n', self.rest).map_or(self.rest.len(), |at| at + 1);

@@ -56,7 +56,14 @@ impl<'a> Reader<'a> {
             return Err(format!("{} must be {kind}, and is {}", name(), quote(token)));
         };
         let (low, high) = self.scope.bounds(range)?;
-        i64::try_from(value).ok().filter(|value| (low..=high).contains(value)).ok_or_else(|| {
+        let is_legal = |&value: &i64| {
+            (low..=high).contains(&value)
+                && (range.gaps.is_none() || self.scope.nearest(range, value) == Ok(value))
+        };
+        i64::try_from(value).ok().filter(is_legal).ok_or_else(|| {
+            if let Some(gaps) = &range.gaps {
+                return format!("{} is {}, outside {}", name(), quote(token), gaps.source);
+            }
             let [low, high] = [low, high].map(|bound| shown(bound, range.decimals));
             format!("{} is {}, outside {low}..{high}", name(), quote(token))
         })

@@ -31,18 +31,9 @@ pub fn edges(generator: &mut Generator, step_id: usize, graph: &Graph) -> Result
     add_edges(generator, &mut ends, graph, vertices, wanted, most);
     shuffle(generator, &mut ends, graph, vertices);
 
-    let bounds = graph
-        .labels
-        .iter()
-        .take(wanted.min(1) * graph.labels.len())
-        .map(|(_, range)| generator.scope.bounds(range));
-    let bounds = bounds.collect::<Result<Vec<_>, _>>()?;
-    let labels = bounds
-        .iter()
-        .cycle()
-        .take(wanted * bounds.len())
-        .map(|&ends| generator.value(step_id, ends));
-    Ok(Edges { labels: labels.collect(), ends })
+    let ranges = graph.labels.iter().cycle().take(wanted * graph.labels.len());
+    let labels = ranges.map(|(_, range)| generator.value_in(step_id, range));
+    Ok(Edges { labels: labels.collect::<Result<_, _>>()?, ends })
 }
 
 /// Edges lead from lower to higher vertices, unless cycles are allowed.

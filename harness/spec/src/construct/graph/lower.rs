@@ -16,6 +16,7 @@ pub struct Graph {
     pub is_directed: bool,
     pub is_acyclic: bool,
     pub allows_loops: bool,
+    pub is_ordered: bool,
     /// The numbers that follow an edge's two ends.
     pub labels: Vec<(String, Range)>,
 }
@@ -31,12 +32,15 @@ impl Graph {
         lowerer.check_length(&edges, Purpose::Size)?;
         let mut labels = Vec::new();
         for label in &graph.labels {
-            let range = lowerer.names.range(&label.range)?;
+            let range = lowerer.values(&label.values)?;
             lowerer.check_range(&range)?;
             labels.push((label.name.clone().unwrap_or_default(), range));
         }
         let is_tree = graph.edges.is_none();
         let has = |property| graph.properties.contains(&property);
+        let leads_upwards = has(GraphProperty::Ordered)
+            && has(GraphProperty::Directed)
+            && !has(GraphProperty::Loops);
         Ok(Self {
             vertices,
             edges,
@@ -44,7 +48,8 @@ impl Graph {
             is_connected: is_tree || has(GraphProperty::Connected),
             is_simple: is_tree || has(GraphProperty::Simple),
             is_directed: has(GraphProperty::Directed),
-            is_acyclic: is_tree || has(GraphProperty::Acyclic),
+            is_acyclic: is_tree || has(GraphProperty::Acyclic) || leads_upwards,
+            is_ordered: has(GraphProperty::Ordered),
             allows_loops: has(GraphProperty::Loops),
             labels,
         })
@@ -52,6 +57,6 @@ impl Graph {
 
     /// What two edges have in common if one repeats the other.
     pub fn identity(&self, [from, to]: [u32; 2]) -> [u32; 2] {
-        if self.is_directed { [from, to] } else { [from.min(to), from.max(to)] }
+        if self.is_directed && !self.is_ordered { [from, to] } else { [from.min(to), from.max(to)] }
     }
 }

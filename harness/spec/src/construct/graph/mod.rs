@@ -7,6 +7,7 @@ mod shrink;
 mod validate;
 
 use crate::document::Value;
+use crate::sequence::{Domain, Elements, Layout};
 use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::write::number;
 pub use lower::Graph;
@@ -23,8 +24,8 @@ impl Construct for Graph {
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
         let Value::Graph(edges) = value else { return };
         let mut labels = edges.labels.iter();
-        for ends in &edges.ends {
-            for &end in ends {
+        for &ends in &edges.ends {
+            for end in if self.is_ordered { self.identity(ends) } else { ends } {
                 number(i64::from(end) + self.first_vertex, 0, text);
             }
             for ((_, range), &label) in self.labels.iter().zip(&mut labels) {
@@ -37,6 +38,14 @@ impl Construct for Graph {
     fn rebuild(&self, _: &Step, old: &Value, rebuilder: &mut Rebuilder) -> Option<Value> {
         let Value::Graph(old) = old else { return None };
         Some(Value::Graph(Box::new(shrink::edges(rebuilder, self, old)?)))
+    }
+
+    fn sequences(&self, _: &Step) -> Vec<Elements> {
+        let labels = self.labels.iter().enumerate().map(|(offset, (name, range))| {
+            let layout = Layout::Label { offset, count: self.labels.len() };
+            Elements::new(name, layout, Domain::Numbers(range.clone()))
+        });
+        labels.collect()
     }
 
     fn editable(&self, _: &Step, value: &Value, target: Target) -> usize {

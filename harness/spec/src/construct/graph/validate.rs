@@ -25,6 +25,9 @@ pub fn edges(reader: &mut Reader, graph: &Graph) -> Result<Edges, String> {
         if ends[0] == ends[1] && !graph.allows_loops {
             return Err("this edge joins a vertex to itself".into());
         }
+        if ends[0] > ends[1] && graph.is_ordered {
+            return Err("this edge must give its lower end first".into());
+        }
         if graph.is_simple && !seen.insert(graph.identity(ends)) {
             return Err("this edge repeats an earlier one".into());
         }

@@ -11,7 +11,12 @@ type Quota = (u8, usize, usize);
 
 pub fn board(generator: &mut Generator, grid: &Grid) -> Result<Board, Failure> {
     let sides = grid.sides.iter().map(|side| generator.length(side, Purpose::Size));
-    let sides = sides.collect::<Result<Vec<_>, _>>()?;
+    let mut sides = sides.collect::<Result<Vec<_>, _>>()?;
+    let no_match = || "the pattern has no match of this length".to_owned();
+    if let Some(automaton) = &grid.pattern {
+        let lengths = generator.scope.extent(&grid.sides[0])?;
+        sides[0] = automaton.length_near(sides[0], lengths).ok_or_else(no_match)?;
+    }
     let area = sides.iter().fold(1usize, |area, &side| area.saturating_mul(side));
     generator.spend(area)?;
     let mut quotas: Vec<Quota> = Vec::new();
@@ -24,14 +29,21 @@ pub fn board(generator: &mut Generator, grid: &Grid) -> Result<Board, Failure> {
     {
         return Err(format!("the counts do not fit {area} cells").into());
     }
-    let pattern =
-        generator.shape.map_or_else(|| generator.random.pick(PATTERNS), |shape| shape.pattern);
+    let pattern = match generator.shape {
+        // A shape's pattern may be what made the row fail, as when rows must be distinct.
+        Some(_) if generator.is_retrying && generator.random.one_in(2) => Pattern::Noise,
+        Some(shape) => shape.pattern,
+        None => generator.random.pick(PATTERNS),
+    };
     let mut cells = background(generator, &grid.alphabet, &sides, area, pattern);
     if sides.len() == 1 {
         generator.arrange(&mut cells, |cell| grid.alphabet.contains(&cell));
     }
     let counts = mark_counts(generator, &quotas, area, grid.alphabet.is_empty(), pattern);
     place_marks(generator, &mut cells, &quotas, &counts, pattern);
+    if let Some(automaton) = &grid.pattern {
+        automaton.conform(&mut cells, Some(generator.random)).ok_or_else(no_match)?;
+    }
     Ok(Board { sides, cells })
 }
 

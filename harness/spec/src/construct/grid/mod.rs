@@ -2,12 +2,14 @@
 
 mod generate;
 mod lower;
+mod pattern;
 mod shrink;
 mod validate;
 
 use crate::document::{Board, Value};
 use crate::expr::{Extent, Range};
 use crate::lower::Meaning;
+use crate::sequence::{Domain, Elements, Layout};
 use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::write::separate;
 pub use lower::Grid;
@@ -58,6 +60,17 @@ impl Construct for Grid {
             (Target::Sizes, Extent::Between(_), Value::Cells(board))
             | (Target::Cells | Target::Structures, _, Value::Cells(board)) => board.cells.len(),
             _ => 0,
+        }
+    }
+
+    /// A grid has no name of its own, and is called `grid`.
+    fn sequences(&self, step: &Step) -> Vec<Elements> {
+        let counted: Vec<u8> = self.marks.iter().map(|mark| mark.byte).collect();
+        let domain = Domain::Characters { all: [&self.alphabet[..], &counted].concat(), counted };
+        match self.sides.len() {
+            1 => vec![Elements::new(&step.name, Layout::Line, domain)],
+            2 => vec![Elements::new("grid", Layout::Grid, domain)],
+            _ => Vec::new(),
         }
     }
 

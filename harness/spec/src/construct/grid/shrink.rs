@@ -46,6 +46,9 @@ pub fn board(rebuilder: &Rebuilder, grid: &Grid, old: &Board) -> Option<Board> {
     restore_counts(rebuilder, grid, &mut cells, |byte| {
         memchr::memchr_iter(byte, &old.cells).map(|at| locate(at).1).collect()
     })?;
+    if let Some(automaton) = &grid.pattern {
+        automaton.conform(&mut cells, None)?;
+    }
     Some(Board { sides, cells })
 }
 

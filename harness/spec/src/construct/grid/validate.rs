@@ -29,8 +29,18 @@ pub fn board(reader: &mut Reader, grid: &Grid, name: &str) -> Result<Board, Stri
         Board { sides: extents.iter().map(|extent| extent.0).collect(), cells: Vec::new() };
     if let [(fewest, most)] = extents[..] {
         let is_empty = most == 0 || (fewest == 0 && reader.cursor.is_line_spent());
-        let text = if is_empty { &[] } else { reader.cursor.token(|| name.into())? };
+        let text = match (is_empty, allowed[usize::from(b' ')]) {
+            (true, _) => &[],
+            (false, true) => reader.cursor.rest_of_line(|| name.into())?,
+            (false, false) => reader.cursor.token(|| name.into())?,
+        };
         check(text, (fewest, most), name)?;
+        if let Some(at) = grid.pattern.as_ref().and_then(|automaton| automaton.mismatch(text)) {
+            return Err(match text.get(at..=at) {
+                Some(wrong) => format!("character {} of {name} cannot be {}", at + 1, quote(wrong)),
+                None => format!("{name} ends before its pattern does"),
+            });
+        }
         board = Board { sides: vec![text.len()], cells: text.into() };
     } else if let Some((&width @ 1.., outer)) = board.sides.split_last() {
         for _ in 0..outer.iter().product::<usize>() {

@@ -1,6 +1,6 @@
 //! Parses the fields of a line, and the descriptions of grids and graphs.
 
-use super::expression::{arithmetic, range};
+use super::expression::{arithmetic, range, values};
 use super::tokens::{Token, Tokens};
 use crate::error::Result;
 use crate::syntax::expression::Range;
@@ -50,7 +50,7 @@ fn field(tokens: &mut Tokens) -> Result<(Option<String>, FieldKind)> {
         Token::Name(name) => name,
         Token::Quoted(_) => return Ok((None, words(tokens)?)),
         Token::Number(..) | Token::Sign("-") => {
-            return Ok((None, FieldKind::Number(range(tokens)?)));
+            return Ok((None, FieldKind::Number(values(tokens)?)));
         }
         _ => return Err(tokens.expected("a field, such as `n in 1..100`")),
     };
@@ -59,6 +59,9 @@ fn field(tokens: &mut Tokens) -> Result<(Option<String>, FieldKind)> {
         let length = range(tokens)?;
         tokens.expect("]")?;
         return Ok((Some(name.into()), sequence(tokens, length)?));
+    }
+    if tokens.eat("matches") {
+        return Ok((Some(name.into()), pattern(tokens, None)?));
     }
     if !tokens.eat("in") {
         let mut error = tokens.expected("`in` or `[`");
@@ -70,7 +73,7 @@ fn field(tokens: &mut Tokens) -> Result<(Option<String>, FieldKind)> {
         (Token::Quoted(_), _) => {
             FieldKind::Characters(std::iter::from_fn(|| tokens.eat_quoted()).collect())
         }
-        _ => FieldKind::Number(range(tokens)?),
+        _ => FieldKind::Number(values(tokens)?),
     };
     Ok((Some(name.into()), kind))
 }
@@ -91,8 +94,15 @@ fn words(tokens: &mut Tokens) -> Result<FieldKind> {
     }
 }
 
+fn pattern(tokens: &mut Tokens, length: Option<Range>) -> Result<FieldKind> {
+    Ok(FieldKind::Pattern { length, pattern: tokens.expect_quoted("a pattern in quotes")? })
+}
+
 /// What follows `name[length]`: an array, a permutation or a string.
 fn sequence(tokens: &mut Tokens, length: Range) -> Result<FieldKind> {
+    if tokens.eat("matches") {
+        return pattern(tokens, Some(length));
+    }
     if tokens.sees("with") || matches!(tokens.peek_at(1), Token::Quoted(_)) {
         return Ok(FieldKind::String { length, cells: cells(tokens)? });
     }
@@ -108,8 +118,8 @@ fn sequence(tokens: &mut Tokens, length: Range) -> Result<FieldKind> {
     if !tokens.eat("in") {
         return Err(tokens.expected("`in` or `permutation`"));
     }
-    let range = range(tokens).map(|range| tokens.spanned(mark, range))?;
-    let mut array = Array { length, range, is_distinct: false, order: None };
+    let values = values(tokens).map(|values| tokens.spanned(mark, values))?;
+    let mut array = Array { length, values, is_distinct: false, order: None };
     while let Some(word) = option(tokens, &["distinct", "sorted", "descending"])? {
         match word {
             "distinct" => array.is_distinct = true,
@@ -154,10 +164,12 @@ fn cells(tokens: &mut Tokens) -> Result<Cells> {
 
 /// `n from 0, w in 1..9` for a tree, and `n with m edges connected` for a graph.
 pub fn graph(tokens: &mut Tokens, is_tree: bool) -> Result<Graph> {
-    use GraphProperty::{Acyclic, Loops, Simple};
+    use GraphProperty::{Acyclic, Loops, Ordered, Simple};
     let vertices = arithmetic(tokens)?;
     let (mut edges, mut words) = (None, Vec::new());
-    if !is_tree {
+    if is_tree {
+        words.push(Ordered.word());
+    } else {
         tokens.expect("with")?;
         edges = Some(arithmetic(tokens)?);
         tokens.expect("edges")?;
@@ -178,10 +190,10 @@ pub fn graph(tokens: &mut Tokens, is_tree: bool) -> Result<Graph> {
     let mut labels = Vec::new();
     while tokens.eat(",") {
         let place = tokens.place();
-        let (name, FieldKind::Number(range)) = field(tokens)? else {
+        let (name, FieldKind::Number(values)) = field(tokens)? else {
             return Err(place.error("only numbers can follow the ends of an edge"));
         };
-        labels.push(Label { name, range });
+        labels.push(Label { name, values });
     }
     Ok(Graph { vertices, edges, properties, is_from_zero, labels })
 }

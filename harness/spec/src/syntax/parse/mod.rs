@@ -9,7 +9,7 @@ use std::{mem, vec};
 
 use super::expression::Range;
 use super::span::{Span, Spanned};
-use super::tree::{Line, Repeat, RepeatCount, Statement, Tree};
+use super::tree::{Branch, Line, Repeat, RepeatCount, Statement, Tree};
 use crate::error::{Place, Result};
 use tokens::{Token, Tokens};
 
@@ -112,31 +112,55 @@ impl<'t> Parser<'t> {
             }
         };
         let is_distinct = tokens.eat("distinct");
+        let mut keys = Vec::new();
+        while is_distinct
+            && (keys.is_empty() || tokens.eat(","))
+            && let (key, &Token::Name(name)) = (tokens.mark(), tokens.peek())
+            && name != "inline"
+        {
+            tokens.advance(1);
+            keys.push(tokens.spanned(key, name.to_owned()));
+        }
+        let is_inline = !is_cases && tokens.eat("inline");
         let span = tokens.span(mark);
         if is_cases && (self.depth > 0 || mem::replace(&mut self.has_cases, true)) {
             let message = "`cases` may appear only once, outside all blocks; use `repeat`";
             return Err(span.start.error(message));
         }
-        let repeat = Repeat { is_cases, count, is_distinct, body: self.body(tokens)? };
+        let body = self.body(tokens)?;
+        let is_one_line = matches!(body[0].statement.node, Statement::Fields(_))
+            && body[1..].iter().all(|line| matches!(line.statement.node, Statement::Require(_)));
+        if is_inline && !(is_one_line && matches!(count, RepeatCount::Exactly(_))) {
+            return Err(span.start.error("`inline` needs an exact count and one line of fields"));
+        }
+        let repeat = Repeat { is_cases, count, is_distinct, keys, is_inline, body };
         Ok(Spanned { node: Statement::Repeat(repeat), span })
     }
 
     fn either(&mut self, tokens: &mut Tokens<'t>, span: Span) -> Result<Spanned<Statement>> {
-        let mut branches = vec![self.body(tokens)?];
+        let mut branches = vec![self.branch(tokens)?];
         while let Some(mut next) =
             self.lines.next_if(|next| next.indent == tokens.indent && next.sees("or"))
         {
             next.advance(1);
-            let mut branch = self.body(&mut next)?;
+            let mut branch = self.branch(&mut next)?;
             // An `or` is no statement, so its comments move into its block.
             let comments = next.comments_above.into_iter().chain(next.comment);
-            branch[0].comments_above.splice(..0, comments);
+            branch.body[0].comments_above.splice(..0, comments);
             branches.push(branch);
         }
         if branches.len() < 2 {
             return Err(span.start.error("`either` needs an `or` below it"));
         }
         Ok(Spanned { node: Statement::Either(branches), span })
+    }
+
+    fn branch(&mut self, tokens: &mut Tokens<'t>) -> Result<Branch> {
+        let is_required = tokens.eat("at");
+        if is_required {
+            tokens.expect("least").and_then(|()| tokens.expect("once"))?;
+        }
+        Ok(Branch { is_required, body: self.body(tokens)? })
     }
 
     /// What follows a colon: the rest of the line, or the indented lines below. It is never empty.

@@ -16,6 +16,8 @@ pub enum Token<'a> {
     Name(&'a str),
     /// The digits as an integer, and how many of them are decimals.
     Number(i128, u32),
+    /// `3e100`, which is too large for a `Number`: its digits, and the zeros that follow.
+    Scientific(i128, u32),
     Quoted(String),
     Sign(&'static str),
     End,
@@ -197,8 +199,10 @@ fn number(text: &str) -> Option<(Token<'_>, usize)> {
     let (exponent, end) = digits_after("e", end);
     let exponent: u32 = if exponent.is_empty() { 0 } else { exponent.parse().ok()? };
     let decimals = fraction.len() as u32;
-    let scale = 10i128.checked_pow(exponent.saturating_sub(decimals))?;
-    let value = (whole + &fraction).parse::<i128>().ok()?.checked_mul(scale)?;
+    let (digits, zeros) = ((whole + &fraction).parse().ok()?, exponent.saturating_sub(decimals));
+    let Some(value) = 10i128.checked_pow(zeros).and_then(|scale| scale.checked_mul(digits)) else {
+        return Some((Token::Scientific(digits, zeros), end));
+    };
     let decimals = decimals.saturating_sub(exponent);
     (decimals <= MOST_DECIMALS).then_some((Token::Number(value, decimals), end))
 }
