@@ -33,9 +33,9 @@ pub struct Searching {
     jobs: Jobs,
     #[command(flatten)]
     subject: Subject,
-    /// A solution that is known to be right [default: brute.* in the problem's or the solution's folder]
+    /// A solution that is known to be right; of several, the majority decides [default: brute.* in the problem's or the solution's folder]
     #[arg(long, value_name = "FILE")]
-    reference: Option<PathBuf>,
+    reference: Vec<PathBuf>,
     /// Where to save a failing case [default: among the problem's tests]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
@@ -60,7 +60,7 @@ impl Searching {
         search::Options {
             subject: self.subject.options(),
             environment: self.judging.environment(self.building.options(), self.jobs.count()),
-            reference: self.reference,
+            references: self.reference,
             save: self.save,
             shrink_time: self.shrink_time.0,
         }

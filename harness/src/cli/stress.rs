@@ -24,7 +24,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A program that prints an input, given a seed as its argument
+    /// A program that prints an input, given a seed as its argument [default: gen.*, if there is no spec]
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
     /// The first seed; each run takes the next

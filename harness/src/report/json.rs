@@ -1,5 +1,6 @@
 //! The JSON report. Programs rely on it: fields may be added, but never changed or removed.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use serde::Serialize;
 use super::github::{self, command};
 use crate::report::Run;
 use cpjudge_core::model::{
-    self, CaseResult, Conclusion, Excerpt, Outcome, Record, Shrinking, Status,
+    self, CaseResult, Conclusion, Excerpt, Outcome, Record, SelfCheck, Shrinking, Status,
 };
 use cpjudge_core::text;
 
@@ -143,6 +144,16 @@ struct Search {
     runs: u64,
     unchecked_runs: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
+    dropped_inputs: Option<u64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    checks: BTreeMap<SelfCheck, u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    outvoted_references: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failed_check: Option<SelfCheck>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unchecked_promises: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     saved: Option<String>,
@@ -265,12 +276,24 @@ fn search(search: &model::Search) -> Search {
     Search {
         runs: search.runs,
         unchecked_runs: search.unchecked_runs,
+        dropped_inputs: Some(search.dropped_inputs).filter(|dropped| *dropped > 0),
+        checks: (search.self_checks.iter())
+            .filter(|tally| tally.inputs > 0)
+            .map(|tally| (tally.check, tally.inputs))
+            .collect(),
+        outvoted_references: search.outvoted.iter().map(|odd| odd.reference.clone()).collect(),
+        failed_check: found.and_then(|found| found.failed_check),
+        unchecked_promises: found
+            .and_then(|found| Some(found.promise_doubt.as_ref()?.promises.clone()))
+            .unwrap_or_default(),
         seed: found.and_then(|found| found.origin).map(|origin| origin.seed),
         saved: found
             .and_then(|found| found.saved.as_ref().ok())
             .map(|file| file.display().to_string()),
-        deterministic: found
-            .map(|found| !matches!(found.shrinking, Shrinking::NotDeterministic { .. })),
+        deterministic: found.map(|found| {
+            !matches!(found.shrinking, Shrinking::NotDeterministic { .. })
+                && found.failed_check != Some(SelfCheck::Repeat)
+        }),
     }
 }
 

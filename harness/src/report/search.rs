@@ -3,10 +3,12 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use super::failure::message_rows;
 use super::style::{DOUBTFUL, GOOD, STRONG, paint};
 use super::{Rerun, details};
 use cpjudge_core::model::{
-    Conclusion, Counterexample, Excerpt, Origin, Outcome, Search, Shrinking, Size, Time,
+    CheckTally, Conclusion, Counterexample, Excerpt, Origin, Outcome, Outvoted, PromiseDoubt,
+    Search, SelfCheck, Shrinking, Size, Time,
 };
 use cpjudge_core::text::{count, escape};
 
@@ -22,35 +24,68 @@ pub fn rows(search: &Search, outcome: &Outcome, elapsed: Duration, rerun: &Rerun
 /// How the search went, without the failure itself.
 pub fn summary(search: &Search, outcome: &Outcome, elapsed: Duration) -> Vec<String> {
     let runs = format!("{} in {}", count(search.runs, "input"), Time(elapsed));
-    let Some(found) = &search.counterexample else {
-        if let Some(reason) = &search.unchecked_reason {
-            return vec![format!(
-                "{} {runs}: {}",
-                paint(DOUBTFUL.bold(), "UNCHECKED"),
-                escape(reason)
-            )];
+    let mut rows = match (&search.counterexample, &search.unchecked_reason) {
+        (Some(found), _) => failure(found, outcome, &runs),
+        (None, Some(reason)) => {
+            let (first, rest) = reason.split_once('\n').unwrap_or((reason, ""));
+            let word = paint(DOUBTFUL.bold(), "UNCHECKED");
+            return [vec![format!("{word} {runs}: {}", escape(first))], message_rows(rest)]
+                .concat();
         }
-        let word = if outcome.conclusion == Conclusion::Passed {
-            paint(GOOD.bold(), "PASS")
-        } else {
-            paint(DOUBTFUL.bold(), "interrupted:")
-        };
-        let mut rows =
-            vec![format!("{word} no failure on {runs}, of up to {}", search.largest_input)];
-        if search.unchecked_runs < search.runs {
-            rows.push(format!(
-                "the outputs were checked by {}",
-                escape(search.judges.join(" and "))
-            ));
-        }
-        if search.unchecked_runs > 0 {
-            let inputs = count(search.unchecked_runs, "input");
-            rows.push(format!(
-                "{inputs} had no answer from a reference, so only crashes and limits were checked"
-            ));
-        }
-        return rows;
+        (None, None) => pass(search, outcome, &runs),
     };
+    if search.dropped_inputs > 0 {
+        rows.push(format!(
+            "dropped {} that broke a promise",
+            count(search.dropped_inputs, "input")
+        ));
+    }
+    rows.extend(search.outvoted.iter().map(outvoted));
+    rows
+}
+
+fn pass(search: &Search, outcome: &Outcome, runs: &str) -> Vec<String> {
+    let word = if outcome.conclusion == Conclusion::Passed {
+        paint(GOOD.bold(), "PASS")
+    } else {
+        paint(DOUBTFUL.bold(), "interrupted:")
+    };
+    let mut rows = vec![format!("{word} no failure on {runs}, of up to {}", search.largest_input)];
+    if search.unchecked_runs < search.runs {
+        rows.push(format!("the outputs were checked by {}", escape(search.judges.join(" and "))));
+    }
+    if search.unchecked_runs > 0 {
+        let inputs = count(search.unchecked_runs, "input");
+        rows.push(format!("{inputs} had no answer from a reference, so the output may be wrong"));
+        rows.push(format!("checked for {}", SelfCheck::Limits.looks_for()));
+    }
+    rows.extend(search.self_checks.iter().filter_map(tally));
+    rows
+}
+
+fn tally(CheckTally { check, inputs, obstacle }: &CheckTally) -> Option<String> {
+    let sought = check.looks_for();
+    let obstacle = obstacle.as_ref().and_then(|obstacle| obstacle.lines().next()).map(escape);
+    let checked = format!("checked for {sought} on {}", count(*inputs, "input"));
+    match (inputs, obstacle) {
+        (0, None) => None,
+        (0, Some(obstacle)) => {
+            Some(paint(DOUBTFUL, format!("not checked for {sought}: {obstacle}")))
+        }
+        (_, None) => Some(checked),
+        (_, Some(obstacle)) => Some(format!("{checked}; on others, {obstacle}")),
+    }
+}
+
+fn outvoted(Outvoted { reference, inputs, shortest_input }: &Outvoted) -> String {
+    let shown = escape(shortest_input.head.trim_ascii_end());
+    let more = if shortest_input.hidden > 0 { "…" } else { "" };
+    let (name, inputs) = (escape(reference), count(*inputs, "input"));
+    let row = format!("the reference {name} was outvoted on {inputs}, such as \"{shown}{more}\"");
+    paint(DOUBTFUL.bold(), row)
+}
+
+fn failure(found: &Counterexample, outcome: &Outcome, runs: &str) -> Vec<String> {
     let mut rows = Vec::new();
     rows.extend(found.origin.map(|origin| format!("found with {}, after {runs}", recipe(origin))));
     let size =
@@ -58,11 +93,28 @@ pub fn summary(search: &Search, outcome: &Outcome, elapsed: Duration) -> Vec<Str
     rows.extend(shrinking(found, Size(size)));
     rows.push(match &found.saved {
         Ok(file) => {
-            let answer = if found.has_answer { " with its answer" } else { "; it has no answer" };
+            let answer = match (found.has_answer, found.has_check_file) {
+                (true, _) => " with its answer",
+                (false, true) => "; it has no answer, so `test` looks for the same fault again",
+                (false, false) => "; it has no answer",
+            };
             format!("saved {}{answer}", paint(STRONG, escape(file.as_os_str().as_encoded_bytes())))
         }
         Err(error) => paint(DOUBTFUL.bold(), escape(error)),
     });
+    if let Some(PromiseDoubt { promises, is_answered }) = &found.promise_doubt {
+        let doubt = if *is_answered {
+            "the reference refused no input, so it may not check"
+        } else {
+            "no validator or reference has checked"
+        };
+        rows.extend(promises.iter().map(|promise| {
+            let promise = escape(promise);
+            let row =
+                format!("{doubt} the promise \"{promise}\"; make sure that this input keeps it");
+            paint(DOUBTFUL.bold(), row)
+        }));
+    }
     rows
 }
 

@@ -53,7 +53,9 @@ mod sandboxed_builds;
 #[cfg(not(feature = "posix-backend"))]
 mod sandboxed_habits;
 mod scale;
+mod search_tools;
 mod searches;
+mod self_checks;
 mod several;
 mod shard_code;
 mod shards;

@@ -28,7 +28,7 @@ fn capping() -> TestDir {
 }
 
 /// The input and the answer of the case that was saved.
-fn saved(dir: &TestDir, judged: &Judged) -> (String, Option<String>) {
+pub fn saved(dir: &TestDir, judged: &Judged) -> (String, Option<String>) {
     let input = judged.json["hunt"]["saved"].as_str().unwrap_or_else(|| panic!("{}", judged.all()));
     let answer = input.replace(".in", ".out");
     (dir.read(input), dir.path(&answer).exists().then(|| dir.read(&answer)))

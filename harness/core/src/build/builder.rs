@@ -12,7 +12,8 @@ use super::resolve::Resolver;
 use super::{access, dependencies};
 use crate::load::{fingerprint, folder_of};
 use crate::model::{
-    Confinement, Enforcement, Event, Limits, Program, Role, Sandbox, SetupError, Sink, SourceSet,
+    Confinement, Enforcement, Event, Language, Limits, Program, Role, Sandbox, SetupError, Sink,
+    SourceSet,
 };
 use crate::text;
 use cpjudge_exec::{self as exec, Cancel, Runner};
@@ -93,6 +94,14 @@ impl Builder {
             Some(Ok(Artifact::Built(built))) => built.program(limits),
             Some(Err(error)) => Err(error.clone()),
             None => Err(anyhow!("{} has not been built", sources.path.display()).into()),
+        }
+    }
+
+    /// `None` unless it has been built from source.
+    pub(super) fn language_of(&self, sources: &SourceSet) -> Option<&Language> {
+        match self.artifacts.get(sources)? {
+            Ok(Artifact::Built(built)) => Some(&built.recipe.language),
+            _ => None,
         }
     }
 

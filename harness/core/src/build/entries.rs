@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::builder::Builder;
-use super::{access, cargo, command, dependencies};
+use super::{access, cargo, command, debug, dependencies};
 use crate::load::{Workspace, fingerprint};
 use crate::model::{
     Entry, Listing, Plan, Problem, Program, Programs, Role, Sandbox, Settings, SetupCause,
@@ -68,8 +68,8 @@ fn sets_of(
     files.map(|(file, role)| problem.package.sources(file, role)).collect()
 }
 
-/// The JVM skips an `assert` unless it is told otherwise, and a checker would then reject nothing.
-fn with_assertions(mut program: Program) -> Program {
+/// The JVM skips an `assert` unless it is told otherwise, and a tool would then reject nothing.
+pub fn with_assertions(mut program: Program) -> Program {
     if program.path.file_stem().is_some_and(|name| name == "java") {
         program.args.insert(0, "-ea".into());
     }
@@ -121,6 +121,10 @@ fn programs(
     let checker = |file| tool(file, "checker");
     let programs = Programs {
         probe: std::sync::Arc::default(),
+        debug_build: solution.file().and_then(|file| {
+            let sources = problem.package.sources(file, role_of(listing.as_ref()));
+            debug::deferred(builder, sources, settings)
+        }),
         checkers: settings.checking.checkers.iter().map(checker).collect::<Result<_, _>>()?,
         interactor: settings
             .checking

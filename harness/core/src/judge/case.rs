@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 
 use super::bless::{self, Bless};
 use super::classify::stray_file_hint;
+use super::self_check::{Finding, Run};
 use super::trial::{Runners, Trial};
-use crate::load::clean::clean;
-use crate::model::{Case, CaseResult, Entry, Programs, Settings, Verdict};
+use crate::load::{check_file, clean::clean};
+use crate::model::{Case, CaseResult, Entry, Programs, SelfCheck, Settings, Verdict};
 use cpjudge_exec::{Blob, Cancel};
 
 /// A result, with what only the judge needs to know of it.
@@ -76,6 +77,20 @@ impl Worker {
         let mut judged = Judged { result, cleaned };
 
         let result = &mut judged.result;
+        if matches!(result.verdict, Verdict::Accepted | Verdict::Unchecked)
+            && let Some(failed) = check_file::read(case, &input)?
+        {
+            let finding =
+                Run { trial, result, output: &output }.recheck(&mut self.runners, &failed)?;
+            if self.runners.solution.is_cancelled() {
+                return Ok(CaseResult::skipped().into());
+            }
+            let is_decisive = answer.is_none() && !blesses;
+            if matches!(finding, Finding::Failed(_)) || is_decisive {
+                decide_by(finding, failed.check, result);
+                return Ok(judged);
+            }
+        }
         if programs.interactor.is_some() {
             // With a score, UNCHECKED means that the score may be less than full.
             let is_unscored = result.verdict == Verdict::Unchecked && result.score.is_none();
@@ -118,6 +133,20 @@ impl Worker {
             (result.verdict, result.message) = (own.verdict, own.message);
         }
         Ok(())
+    }
+}
+
+/// For a case that was saved because it failed `check`.
+fn decide_by(finding: Finding, check: SelfCheck, result: &mut CaseResult) {
+    let sought = check.looks_for();
+    if let Some(obstacle) = finding.obstacle() {
+        result.verdict = Verdict::Unchecked;
+        result.message = Some(format!("it cannot be checked for {sought}: {obstacle}"));
+    } else if let Finding::Failed(failure) = finding {
+        *result = *failure;
+    } else {
+        (result.verdict, result.input, result.output) = (Verdict::Accepted, None, None);
+        result.message = Some(format!("it has no answer, and was only checked for {sought}"));
     }
 }
 

@@ -70,7 +70,8 @@ fn describe_crash(
     may_debug: bool,
 ) {
     let mut parts = vec![headline];
-    parts.extend(crash.cause);
+    parts.extend(crash.cause.clone());
+    result.crash_cause = crash.cause;
     if crash.is_out_of_memory {
         result.verdict = Verdict::MemoryLimit;
         parts[0] = format!("ran out of memory; the limit is {}", limits.memory);

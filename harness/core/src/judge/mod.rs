@@ -7,9 +7,12 @@ mod checking;
 mod classify;
 mod crash;
 pub mod generator;
+mod numbering;
 mod queue;
 mod rerun;
+pub mod self_check;
 mod trial;
+pub mod validator;
 
 pub use bless::Bless;
 pub use classify::stray_file_hint;

@@ -18,7 +18,7 @@ use crate::text;
 use cpjudge_exec::{self as exec, Blob, Cancel, Captured, Interaction, Participant, Runner};
 
 /// The bytes kept from the start of an input or an output.
-const DATA_HEAD: u64 = 2048;
+pub(super) const DATA_HEAD: u64 = 2048;
 
 pub struct Runners {
     pub solution: Runner,

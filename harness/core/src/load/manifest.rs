@@ -74,7 +74,7 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
     problem.manifest = Some(path.into());
     problem.solutions.references = manifest.reference.map(beside).into_iter().collect();
     problem_files::find(super::folder_of(path), problem);
-    for file in problem_files::programs_in(&beside("wrong".into()), "") {
+    for (_, file) in problem_files::programs_in(&beside("wrong".into()), &[""]) {
         if !problem
             .solutions
             .listings

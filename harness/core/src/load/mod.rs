@@ -1,6 +1,7 @@
 //! Turns a workspace, a folder of tests or an archive into [`Problem`]s.
 
 mod archive;
+pub mod check_file;
 pub mod clean;
 pub mod competitive_companion;
 pub mod config;

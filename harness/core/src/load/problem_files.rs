@@ -1,4 +1,4 @@
-//! The files that serve a problem under their usual names: its settings, its spec, its reference.
+//! The files that serve a problem under their usual names: its settings, its spec, its programs.
 
 use std::path::{Path, PathBuf};
 
@@ -6,12 +6,14 @@ use anyhow::Result;
 
 use super::folders::{entries, within};
 use super::{manifest, owner, spec};
-use crate::model::{Problem, Sink};
+use crate::model::{FoundTools, Problem, Sink};
 use cpjudge_exec::is_native_program;
 
-const REFERENCE_START: &str = "brute.";
-/// The extensions of tests, notes, backups and a compiler's leavings.
-const NO_PROGRAMS: &str = "in out ans txt md log spec bak orig tmp o obj d h hpp gch class pyc pdb";
+/// How the names of the reference, the generator, the checker, the interactor and the validator start.
+const STARTS: [&str; 5] = ["brute.", "gen.", "checker.", "interactor.", "validator."];
+/// The extensions of tests, notes, settings, backups and a compiler's leavings.
+const NO_PROGRAMS: &str = "in out ans check txt md log spec toml json yaml yml \
+    bak orig tmp o obj d h hpp gch class pyc pdb";
 const BINARIES: &str = "exe bin jar";
 
 /// Takes each from the first of `folders` that has it. The first folder holds the tests.
@@ -34,15 +36,18 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
     Ok(())
 }
 
-/// Takes the spec and the reference that lie in `folder`, if none is known.
+/// Takes the spec and the programs that lie in `folder`, each if none is known.
 pub fn find(folder: &Path, problem: &mut Problem) {
     let spec = within(folder, spec::FILE_NAME);
     problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
-    if problem.solutions.references.is_empty() {
-        let programs = programs_in(folder, REFERENCE_START);
-        let best = programs.iter().map(|program| rank(program)).min();
-        problem.solutions.references =
-            programs.into_iter().filter(|program| Some(rank(program)) == best).collect();
+    let programs = programs_in(folder, &STARTS);
+    let FoundTools { generators, checkers, interactors, validators } = &mut problem.found_tools;
+    let lists = [&mut problem.solutions.references, generators, checkers, interactors, validators];
+    for (start, list) in STARTS.into_iter().zip(lists).filter(|(_, list)| list.is_empty()) {
+        let named =
+            programs.iter().filter(|(name, _)| name.starts_with(start)).map(|(_, file)| file);
+        let best = named.clone().map(|file| rank(file)).min();
+        *list = named.filter(|file| Some(rank(file)) == best).cloned().collect();
     }
 }
 
@@ -57,18 +62,19 @@ fn rank(program: &Path) -> u8 {
     }
 }
 
-/// The visible files that may be programs and whose names start so, in order.
-pub fn programs_in(folder: &Path, start: &str) -> Vec<PathBuf> {
+/// The visible files that may be programs and whose names have one of these starts, in order. Each
+/// comes with its name in small letters.
+pub fn programs_in(folder: &Path, starts: &[&str]) -> Vec<(String, PathBuf)> {
     let is_program = |(name, file): &(String, PathBuf)| {
-        name.starts_with(start)
+        starts.iter().any(|start| name.starts_with(start))
             && !name.starts_with('.')
             && !name.ends_with('~')
             && file.is_file()
             && file.extension().is_some()
             && !has_extension_among(file, NO_PROGRAMS)
     };
-    let mut files: Vec<PathBuf> = entries(folder).filter(is_program).map(|named| named.1).collect();
-    files.sort();
+    let mut files: Vec<_> = entries(folder).filter(is_program).collect();
+    files.sort_by(|a, b| a.1.cmp(&b.1));
     files
 }
 

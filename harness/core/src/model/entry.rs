@@ -1,6 +1,7 @@
 //! A solution on a problem: as asked for, and ready to run.
 
 use std::ffi::OsString;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -50,6 +51,14 @@ pub struct Programs {
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
     pub probe: Arc<Probe>,
+    /// `None` if a debug build would check no more than `solution` does.
+    pub debug_build: Option<Arc<dyn DebugBuild>>,
+}
+
+/// The solution with checks for undefined behaviour and overflow.
+pub trait DebugBuild: Debug + Send + Sync {
+    /// The first call compiles it.
+    fn program(&self) -> Result<&Program, &SetupError>;
 }
 
 /// What has been found out about the checker by trying it.

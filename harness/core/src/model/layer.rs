@@ -58,7 +58,7 @@ impl Layer {
     }
 
     /// Each flag that says the same, with its value. CPH's checker has none.
-    pub(super) fn as_flags(&self) -> Vec<(&'static str, Option<OsString>)> {
+    pub(crate) fn as_flags(&self) -> Vec<(&'static str, Option<OsString>)> {
         let time = |time: Time| format!("{}ms", time.0.as_secs_f64() * 1e3).into();
         let size = |size: Size| format!("{}B", size.0).into();
         let has_flags = self.protocol != Some(Protocol::Cph);

@@ -16,6 +16,7 @@ mod save_location;
 mod scale;
 mod scoring;
 mod search;
+mod self_check;
 mod setting_values;
 mod settings;
 mod setup_error;
@@ -31,7 +32,7 @@ pub use cpjudge_exec::{
     Sandbox, Size, SourceInfo, Speaker, Status, Stop, Time, Usage,
 };
 pub use doctor::{Installation, SelfTest, Setup, Tool};
-pub use entry::{CaseKey, Entry, Plan, Programs, Solution};
+pub use entry::{CaseKey, DebugBuild, Entry, Plan, Programs, Solution};
 pub use event::{Ending, Event, Silent, Sink};
 pub use evidence::{Location, Mismatch, Window};
 pub use expectation::{Expectation, Listing, Rule};
@@ -40,11 +41,16 @@ pub use layer::Layer;
 pub use numbers::{Score, Tolerance};
 pub use outcome::{Allowances, CaseResult, Conclusion, Outcome};
 pub use package::{CaseSettings, GeneratedInput, Package, Timing, Validator};
-pub use problem::{Answer, Case, Loaded, Problem, ProblemError, Solutions, Tests, Unpacked};
+pub use problem::{
+    Answer, Case, FoundTools, Loaded, Problem, ProblemError, Solutions, Tests, Unpacked,
+};
 pub use save_location::{SaveLocation, Saver};
 pub use scale::{Forecast, GenArgs, Growth, InputInfo, Prediction, Sample, Scaling, Series, Trend};
 pub use scoring::{Aggregation, Award, Group, GroupScore, Member, Passing};
-pub use search::{Counterexample, FailingCase, Origin, Search, Shrinking};
+pub use search::{
+    CheckTally, Counterexample, FailingCase, Origin, Outvoted, PromiseDoubt, Search, Shrinking,
+};
+pub use self_check::{FailedCheck, InputPart, SelfCheck};
 pub use setting_values::{CompareMode, Comparison, FileName, Margin, Protocol};
 pub use settings::{Checking, Settings, Streams};
 pub use setup_error::{SetupCause, SetupError};

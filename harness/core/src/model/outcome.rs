@@ -36,6 +36,9 @@ pub struct CaseResult {
     /// A file into which the solution seems to have written its output.
     #[serde(skip)]
     pub stray_file: Option<String>,
+    /// What the runtime or a sanitizer gave as the reason for a crash. The message holds it too.
+    #[serde(skip)]
+    pub crash_cause: Option<String>,
 }
 
 /// An entry, with one result for each of its problem's cases.
@@ -95,6 +98,7 @@ impl CaseResult {
             conversation: None,
             is_blessed: false,
             stray_file: None,
+            crash_cause: None,
         }
     }
 

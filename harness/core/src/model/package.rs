@@ -22,8 +22,8 @@ pub struct CaseSettings {
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub file: PathBuf,
-    /// The exit code that means valid.
-    pub approval: i32,
+    /// The exit codes that mean valid.
+    pub approvals: &'static [i32],
     pub takes_args: bool,
 }
 

@@ -26,6 +26,16 @@ pub struct Problem {
     pub tests: Tests,
     pub solutions: Solutions,
     pub package: Package,
+    pub found_tools: FoundTools,
+}
+
+/// The programs that are named for their role, such as `gen.py`. Only a search uses them.
+#[derive(Clone, Debug, Default)]
+pub struct FoundTools {
+    pub generators: Vec<PathBuf>,
+    pub checkers: Vec<PathBuf>,
+    pub interactors: Vec<PathBuf>,
+    pub validators: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -19,7 +19,16 @@ pub enum Saver {
 
 impl Saver {
     /// The hexadecimal digits of its content's hash that a found input is named with.
-    pub const HASH_LENGTH: usize = 8;
+    const HASH_LENGTH: usize = 8;
+
+    pub fn hash(input: &[u8]) -> String {
+        blake3::hash(input).to_hex()[..Self::HASH_LENGTH].into()
+    }
+
+    /// Whether a search has saved the case of this name.
+    pub fn has_found(case: &str) -> bool {
+        matches!(Self::of(case), Some(Self::Stress | Self::Shrink))
+    }
 
     /// What stands before the number or the hash in a case's name.
     pub fn word(self) -> &'static str {

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Excerpt, Size};
+use super::{Excerpt, SelfCheck, Size};
 
 /// Goes with one outcome, whose one case is the failing input if there is one.
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     pub runs: u64,
-    /// Runs in which only crashes and limits were checked.
+    /// Runs whose output nothing has found to be right.
     pub unchecked_runs: u64,
     /// Inputs that were refused. They are not among the runs.
     pub dropped_inputs: u64,
@@ -19,7 +19,35 @@ pub struct Search {
     pub judges: Vec<String>,
     /// Why no run says anything of the output.
     pub unchecked_reason: Option<String>,
+    /// What the runs with no answer were checked for, besides crashes and limits.
+    pub self_checks: Vec<CheckTally>,
+    pub outvoted: Vec<Outvoted>,
     pub counterexample: Option<Counterexample>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CheckTally {
+    pub check: SelfCheck,
+    /// How many inputs it was made on.
+    pub inputs: u64,
+    /// Why it could not be made on some others.
+    pub obstacle: Option<String>,
+}
+
+/// A reference that the majority has disagreed with.
+#[derive(Clone, Debug)]
+pub struct Outvoted {
+    pub reference: String,
+    pub inputs: u64,
+    pub shortest_input: Excerpt,
+}
+
+/// The promises that a failing input may break.
+#[derive(Clone, Debug)]
+pub struct PromiseDoubt {
+    pub promises: Vec<String>,
+    /// Whether a reference has answered it, but one that has never been seen to refuse an input.
+    pub is_answered: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +58,11 @@ pub struct Counterexample {
     /// The input's file, or why it could not be saved.
     pub saved: Result<PathBuf, String>,
     pub has_answer: bool,
+    /// The check that failed, if it was more than a plain run.
+    pub failed_check: Option<SelfCheck>,
+    /// Whether it was saved with the check for `test` to make.
+    pub has_check_file: bool,
+    pub promise_doubt: Option<PromiseDoubt>,
 }
 
 /// What makes an input again.

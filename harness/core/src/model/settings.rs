@@ -9,6 +9,9 @@ use super::{
     Score, Size, Tolerance,
 };
 
+/// How many times the time limit a debug build gets.
+const DEBUG_SLOWDOWN: u32 = 10;
+
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub resources: Resources,
@@ -104,7 +107,8 @@ impl Settings {
         let output = output.unwrap_or(Size::mib(64).max(Size(answer_size.saturating_mul(2))));
         if debug {
             // The address sanitizer alone holds back up to 256 MiB of freed memory.
-            let relaxed = Limits::new(time * 10, Size(memory.0 * 3 + Size::mib(512).0), output);
+            let relaxed =
+                Limits::new(time * DEBUG_SLOWDOWN, Size(memory.0 * 3 + Size::mib(512).0), output);
             return Limits { stack: Size(memory.0 * 3), ..relaxed };
         }
         Limits::new(time, memory, output)
@@ -112,6 +116,15 @@ impl Settings {
 
     pub fn with_time_limit(&self, time: Duration) -> Self {
         Self { resources: Resources { time, ..self.resources }, ..self.clone() }
+    }
+
+    /// With the time limit under which a run is stopped after `cpu`, in a debug build too.
+    pub fn with_cpu_limit(&self, cpu: Duration) -> Self {
+        self.with_time_limit(if self.resources.debug { cpu / DEBUG_SLOWDOWN } else { cpu })
+    }
+
+    pub fn for_debug_build(&self) -> Self {
+        Self { resources: Resources { debug: true, ..self.resources }, ..self.clone() }
     }
 
     /// A reference is written to be plainly right, not fast.

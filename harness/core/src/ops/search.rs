@@ -4,28 +4,29 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use cpjudge_exec::{Cancel, RealPath};
+use anyhow::{Context, Result, anyhow};
+use cpjudge_exec::Cancel;
 
+use super::steps::search_tools;
 use super::steps::subject::{self, require_spec};
 use super::{Environment, Subject};
 use crate::build::{self, Builder};
-use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::judge::Runners;
 use crate::load::{self, spec};
 use crate::model::{
     Allowances, Entry, Event, Outcome, Plan, Role, SaveLocation, Saver, Silent, Sink, SourceSet,
 };
 pub use crate::search::Budget;
-use crate::search::{self, Destination, Evaluator, InputSource, Setup};
+use crate::search::{self, Destination, Evaluator, InputSource, KnownCases, SelfChecks, Setup};
 
 const NO_REFERENCE: &str =
-    "there is no reference, so only crashes and limits are checked; give --reference FILE";
+    "there is no reference, so most wrong answers cannot be seen; give --reference FILE";
 
 /// Those of a search that ends in a saved case.
 pub struct Options {
     pub subject: Subject,
     pub environment: Environment,
-    pub reference: Option<PathBuf>,
+    pub references: Vec<PathBuf>,
     pub save: Option<PathBuf>,
     pub shrink_time: Duration,
 }
@@ -38,6 +39,19 @@ pub fn stress(
     sink: &mut dyn Sink,
 ) -> Result<()> {
     options.with_setup(Saver::Stress, cancel, sink, |setup, builder, sink| {
+        let found = &setup.entry.problem.found_tools.generators;
+        let generator = match (generator, setup.spec, found.first()) {
+            (None, Some(_), Some(file)) => {
+                let name = file.display();
+                sink.note(&format!(
+                    "the spec makes the inputs; for {name}, give --generator {name}"
+                ));
+                None
+            }
+            (None, None, _) => search_tools::only(found, "generator", &setup.entry.solution)?
+                .inspect(|file| sink.note(&format!("the generator is {}", file.display()))),
+            _ => generator,
+        };
         let source = if let Some(file) = generator {
             let program =
                 subject::tool(file, "generator", &InputSource::generator_limits(), builder, sink)?;
@@ -47,8 +61,11 @@ pub fn stress(
             let file = file.map_err(|error| anyhow!("{error} or --generator FILE"))?;
             InputSource::Spec(file, setup.spec.context("the spec was not read")?)
         };
-        if let Some(reference) = setup.evaluator.reference {
-            sink.note(&format!("the reference is {}", reference.name));
+        if let Some(references) = setup.evaluator.references {
+            sink.note(&match &references.names()[..] {
+                [only] => format!("the reference is {only}"),
+                names => format!("the references are {}", names.join(", ")),
+            });
         } else if setup.entry.settings.checking.programs().next().is_none() {
             sink.warn(NO_REFERENCE);
         }
@@ -100,30 +117,48 @@ impl Options {
         sink: &mut dyn Sink,
         search: impl FnOnce(&Setup, &mut Builder, &mut dyn Sink) -> Result<()>,
     ) -> Result<()> {
-        let mut plan = self.subject.plan(&self.environment, sink)?;
-        // The report counts the inputs that were made, and not the problem's cases.
-        Arc::make_mut(&mut plan.problem).tests.cases.clear();
+        let plan = self.subject.plan(&self.environment, sink)?;
         let spec = plan.problem.spec.as_deref().map(spec::read).transpose()?;
-        let reference = self.choose_reference(&plan, sink)?;
+        let known = KnownCases::of(&plan.problem);
+        let mut builder = self.environment.start(cancel, sink)?;
+        let mut plan =
+            search_tools::with_found_judges(plan, &known, &self.environment, &mut builder, sink)?;
+        let references = search_tools::reference_files(&self.references, &plan, sink)?;
+        let validators = search_tools::validators(&plan);
         let flags = plan.problem.declared_flags(&self.environment.flags);
         let destination = Destination { save_location: self.save_location(&plan)?, saver, flags };
+        // The report counts the inputs that were made, and not the problem's cases.
+        Arc::make_mut(&mut plan.problem).tests.cases.clear();
 
-        let mut builder = self.environment.start(cancel, sink)?;
         // Asked for together, so that they are compiled side by side.
-        let tool = reference.as_deref().map(|file| SourceSet::file(file, Role::Tool));
-        builder.build(build::source_sets(std::slice::from_ref(&plan)).chain(tool), sink)?;
+        let tools = references.iter().map(|file| SourceSet::file(file, Role::Tool));
+        let tools = tools.chain(validators.iter().map(|(_, sources)| sources.clone()));
+        builder.build(build::source_sets(std::slice::from_ref(&plan)).chain(tools), sink)?;
         let entry = &build::entries(&mut builder, vec![plan], sink)?.remove(0);
         let Ok(programs) = &entry.programs else {
             let unbuilt = Outcome::new(entry.clone(), Vec::new(), Allowances::default());
             sink.emit(Event::EntryJudged(&unbuilt));
             return Ok(());
         };
-        let (settings, interactor) = (entry.settings.clone(), programs.interactor.clone());
-        let reference = reference
-            .map(|file| subject::reference(&file, &settings, interactor, &mut builder, sink))
-            .transpose()?;
-        let evaluator =
-            Evaluator { cancel: cancel.clone(), settings, programs, reference: reference.as_ref() };
+        let promises = search_tools::promises(spec.as_ref(), validators, entry, &builder, sink)?;
+        let built = (entry, programs);
+        let references =
+            search_tools::references(&references, &known, built, &promises, &mut builder, sink)?;
+        let settings = &entry.settings;
+        let mut self_checks =
+            SelfChecks::new(settings, programs, spec.as_ref(), references.is_some());
+        known.vet_state_check(&mut self_checks, settings, programs, &mut Runners::new(cancel))?;
+        // With no reference every input needs it, so it is built before the search's time starts.
+        if let (Some(debug_build), None) = (&programs.debug_build, &references) {
+            sink.emit(Event::Building(&format!("{} with checks", entry.solution_name())));
+            _ = debug_build.program();
+        }
+        let evaluator = Evaluator {
+            references: references.as_ref(),
+            promises: Some(&promises),
+            self_checks: Some(&self_checks),
+            ..Evaluator::new(cancel, settings.clone(), programs)
+        };
         let setup = Setup {
             entry,
             evaluator,
@@ -132,33 +167,6 @@ impl Options {
             shrink_time: self.shrink_time,
         };
         search(&setup, &mut builder, sink)
-    }
-
-    fn choose_reference(&self, plan: &Plan, sink: &mut dyn Sink) -> Result<Option<PathBuf>> {
-        let reference = match &self.reference {
-            Some(file) => Some(&**file),
-            // Most interactors decide alone, and would reject a brute force for its many questions.
-            None if plan.settings.checking.interactor.is_some() => None,
-            None => plan.problem.reference()?,
-        };
-        // A program agrees with itself, however wrong it is.
-        if let Some((solution, reference)) = plan.solution.file().zip(reference) {
-            let name = reference.display();
-            let is_same = solution
-                .real_path()
-                .is_ok_and(|real| reference.real_path().is_ok_and(|other| real == other));
-            ensure!(
-                !is_same || self.reference.is_some(),
-                "the reference {name} is the solution itself; give another with --reference FILE"
-            );
-            let code = |file| read_raw(file, LARGEST_SOURCE).ok();
-            if code(solution).is_some_and(|own| Some(own) == code(reference)) {
-                sink.warn(&format!(
-                    "the reference {name} has the solution's code, so it has the same bugs"
-                ));
-            }
-        }
-        Ok(reference.map(Into::into))
     }
 
     fn save_location(&self, plan: &Plan) -> Result<SaveLocation> {

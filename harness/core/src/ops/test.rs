@@ -11,11 +11,12 @@ use super::watch::Watch;
 use super::{Environment, Targets};
 use crate::build::{self, Builder};
 use crate::judge::{self, Bless};
-use crate::load::spec;
+use crate::load::{check_file, spec};
 use crate::model::{
     Allowances, Case, Entry, Event, FailingCase, Outcome, Plan, Shard, Sink, Verdict,
 };
-use crate::search::{self, Evaluator};
+use crate::search::{self, Evaluator, References};
+use crate::text::count;
 
 pub struct Options {
     pub targets: Targets,
@@ -50,6 +51,9 @@ pub fn run(
         watch.add_sources(builder).and(built)?;
     }
     ensure_blessable(&plans, options.bless)?;
+    for same in plans.chunk_by(|a, b| a.problem.id == b.problem.id) {
+        note_what_is_unchecked(&same[0], sink);
+    }
     let judge_options = judge::Options {
         cancel: cancel.clone(),
         jobs: environment.jobs,
@@ -71,6 +75,28 @@ pub fn run(
         }
         bisect_failures(outcomes, builder, sink);
     })
+}
+
+fn note_what_is_unchecked(Plan { problem, settings, solution, .. }: &Plan, sink: &mut dyn Sink) {
+    let (found, checking) = (&problem.found_tools, &settings.checking);
+    let judges = [
+        ("checker", &found.checkers, checking.checkers.is_empty()),
+        ("interactor", &found.interactors, checking.interactor.is_none()),
+    ];
+    for (role, files, _) in judges.into_iter().filter(|(.., is_missing)| *is_missing) {
+        for file in files.iter().filter(|file| solution.file() != Some(file)) {
+            let name = problem.shown(file);
+            sink.note(&format!(
+                "{name} is not used; to judge with it, give --{role} {name}, or set `{role}` in \
+                 problem.toml"
+            ));
+        }
+    }
+    let is_answerless = |case: &&Case| case.answer.file().is_none() && check_file::exists(case);
+    if let cases @ 1.. = problem.tests.cases.iter().filter(is_answerless).count() {
+        let cases = count(cases, "saved case");
+        sink.note(&format!("{cases} with no answer can only show the fault that was found before"));
+    }
 }
 
 /// Looks inside each entry's first failing input.
@@ -114,8 +140,11 @@ fn bisect(
     let reference = reference
         .map(|file| subject::reference(file, settings, None, builder, sink))
         .transpose()?;
-    let evaluator =
-        Evaluator { cancel, settings: settings.clone(), programs, reference: reference.as_ref() };
+    let references = References::new(reference.into_iter().collect());
+    let evaluator = Evaluator {
+        references: references.as_ref(),
+        ..Evaluator::new(&cancel, settings.clone(), programs)
+    };
     search::first_failing_case(&evaluator, &spec, &problem.tests.cases[case], result)
 }
 

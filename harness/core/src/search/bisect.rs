@@ -31,7 +31,7 @@ pub fn first_failing_case(
     let mut runners = Runners::new(&evaluator.cancel);
     let by_evaluator = |cases: Range<usize>, runners: &mut Runners| -> Result<Option<bool>> {
         let can_tell =
-            is_crash || evaluator.reference.is_some() || evaluator.programs.interactor.is_some();
+            is_crash || evaluator.has_reference() || evaluator.programs.interactor.is_some();
         let input = can_tell.then(|| spec.with_cases(&document, cases)).flatten();
         let Some(input) = input else { return Ok(None) };
         Ok(match evaluator.evaluate(runners, &input, reference_time)? {

@@ -1,29 +1,33 @@
-//! One input, put to the reference and then to the solution.
+//! One input, put to the validators, to the references and then to the solution.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use super::promises::Promises;
+use super::references::{References, Reply};
+use super::self_checks::{Fault, SelfChecks};
 use crate::check;
+use crate::judge::self_check::Run;
 use crate::judge::{Runners, Trial, stray_file_hint};
-use crate::load::clean::clean;
-use crate::model::{CaseResult, Programs, Settings, Usage, Verdict};
+use crate::model::{CaseResult, FailedCheck, Programs, SelfCheck, Settings, Usage, Verdict};
 use cpjudge_exec::{Blob, Cancel};
 
-const SHOWN: u64 = 2048;
+pub(super) const SHOWN: u64 = 2048;
+/// The least time that a reference gets to refuse a failing input.
+const REFUSAL_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Clone)]
 pub struct Evaluator<'a> {
     pub cancel: Cancel,
     pub settings: Settings,
     pub programs: &'a Programs,
-    pub reference: Option<&'a Reference>,
-}
-
-pub struct Reference {
-    pub name: String,
-    pub programs: Programs,
-    pub settings: Settings,
+    pub references: Option<&'a References>,
+    pub promises: Option<&'a Promises>,
+    /// For the inputs that have no answer.
+    pub self_checks: Option<&'a SelfChecks>,
+    /// The only one of those to make, and then on every input.
+    pub sole_check: Option<SelfCheck>,
 }
 
 /// What to do about a reference that is slow.
@@ -68,23 +72,29 @@ pub struct Failure {
     pub answer: Option<Blob>,
     pub output: Blob,
     pub result: CaseResult,
-}
-
-impl Reference {
-    /// All of its time, but running out of it is no fault.
-    pub(super) fn longest_time(&self) -> ReferenceTime {
-        ReferenceTime::AtMost(self.settings.limits(0).cpu)
-    }
+    /// The self-check that failed, if the run itself went well.
+    pub failed_check: Option<FailedCheck>,
+    /// Whether a reference has taken the input without refusing it.
+    pub is_answered: bool,
+    /// Whether only a reference can tell that the input keeps the promises.
+    needs_reference: bool,
 }
 
 impl<'a> Evaluator<'a> {
     /// One that only runs the solution.
     pub fn new(cancel: &Cancel, settings: Settings, programs: &'a Programs) -> Self {
-        Self { cancel: cancel.clone(), settings, programs, reference: None }
+        let (references, promises, self_checks, sole_check) = Default::default();
+        let cancel = cancel.clone();
+        Self { cancel, settings, programs, references, promises, self_checks, sole_check }
     }
 
     pub fn has_reference(&self) -> bool {
-        self.reference.is_some()
+        self.references.is_some()
+    }
+
+    /// The same evaluator, with no self-check but this one.
+    pub fn with_only(&self, check: Option<SelfCheck>) -> Self {
+        Self { self_checks: check.and(self.self_checks), sole_check: check, ..self.clone() }
     }
 
     /// The same evaluator, with the solution stopped sooner.
@@ -107,69 +117,110 @@ impl<'a> Evaluator<'a> {
         text: &[u8],
         reference_time: ReferenceTime,
     ) -> Result<Evaluation> {
-        let input = Blob::from_bytes(text).context("cannot hold the input")?;
-        let failed = |result, answer, output| {
-            Evaluation::Failed(Box::new(Failure { input: text.into(), answer, output, result }))
-        };
-        let (mut answer, mut answered_in) = (None, None);
-        if let Some(reference) = self.reference.filter(|_| reference_time != ReferenceTime::None) {
-            let settings = match reference_time {
-                ReferenceTime::AtMost(time) => &reference.settings.with_time_limit(time),
-                _ => &reference.settings,
-            };
-            let trial = Trial {
-                settings,
-                programs: &reference.programs,
-                input: &input,
-                answer: None,
-                may_check_alone: false,
-            };
-            let (mut result, output) = trial.run(runners)?;
-            ensure_printed(&format!("the reference {}", reference.name), &result, &output)?;
-            match result.verdict {
-                Verdict::Unchecked | Verdict::Accepted => match clean(output) {
-                    Err(_) if runners.solution.is_cancelled() => return Ok(Evaluation::Cancelled),
-                    cleaned => (answer, answered_in) = (Some(cleaned?.0), Some(result.usage.cpu)),
-                },
-                Verdict::Skipped => return Ok(Evaluation::Cancelled),
-                Verdict::TimeLimit | Verdict::MemoryLimit
-                    if reference_time != ReferenceTime::Full => {}
-                verdict => {
-                    let cause = result.message.unwrap_or_default();
-                    result.message = Some(format!(
-                        "the reference {} failed with {verdict}: {cause}",
-                        reference.name
-                    ));
-                    result.verdict = Verdict::JudgeError;
-                    return Ok(failed(result, None, output));
-                }
-            }
+        let evaluation = self.try_evaluate(runners, text, reference_time);
+        // What was cut short says nothing.
+        if runners.solution.is_cancelled() { Ok(Evaluation::Cancelled) } else { evaluation }
+    }
+
+    fn try_evaluate(
+        &self,
+        runners: &mut Runners,
+        text: &[u8],
+        reference_time: ReferenceTime,
+    ) -> Result<Evaluation> {
+        let input = &Blob::from_bytes(text).context("cannot hold the input")?;
+        let Self { settings, programs, .. } = self;
+        if let Some(promises) = self.promises
+            && promises.are_broken_by(input, settings, &mut runners.external)?
+        {
+            return Ok(Evaluation::Refused);
         }
-        let trial = Trial {
-            settings: &self.settings,
-            programs: self.programs,
-            input: &input,
-            answer: answer.as_ref(),
-            may_check_alone: self.reference.is_none() && reference_time != ReferenceTime::None,
+        let may_check_alone = !self.has_reference() && reference_time != ReferenceTime::None;
+        let unanswered = Trial { settings, programs, input, answer: None, may_check_alone };
+        let (answer, answered_in) = match self.ask(&unanswered, text, reference_time, runners)? {
+            Reply::Answered(answer, cpu) => (answer, Some(cpu)),
+            Reply::Silent => (None, None),
+            Reply::Refused(_) => return Ok(Evaluation::Refused),
+            Reply::Broken(result, output) => {
+                return Ok(Evaluation::Failed(Box::new(Failure::new(text, *result, None, output))));
+            }
         };
+        let trial = Trial { answer: answer.as_ref(), ..unanswered };
         let (result, output) = trial.run(runners)?;
         ensure_printed("the solution", &result, &output)?;
-        Ok(match result.verdict {
-            Verdict::Skipped => Evaluation::Cancelled,
-            Verdict::Accepted | Verdict::Unchecked => Evaluation::Passed {
-                usage: result.usage,
-                is_checked: result.verdict == Verdict::Accepted,
-                answered_in,
-                evidence: self.evidence(result, answer.as_ref())?,
-            },
-            _ => failed(result, answer, output),
-        })
+        let fault =
+            self.check_itself(&Run { trial, result: &result, output: &output }, text, runners)?;
+        let (failed_check, result) = match (fault, result.verdict) {
+            (_, Verdict::Skipped) => return Ok(Evaluation::Cancelled),
+            (Some((check, result)), _) => (Some(check), result),
+            (None, Verdict::Accepted | Verdict::Unchecked) => {
+                return Ok(Evaluation::Passed {
+                    usage: result.usage,
+                    is_checked: result.verdict == Verdict::Accepted,
+                    answered_in,
+                    evidence: self.evidence(result, answer.as_ref())?,
+                });
+            }
+            (None, _) => (None, result),
+        };
+        let mut failure = Failure {
+            failed_check,
+            is_answered: answered_in.is_some(),
+            needs_reference: self.promises.is_some_and(Promises::rest_on_reference),
+            ..Failure::new(text, result, answer, output)
+        };
+        // A crash needs no answer, but is no fault on an input that the reference would refuse.
+        if reference_time == ReferenceTime::None && self.may_reference_refuse() {
+            let time = ReferenceTime::AtMost(settings.limits(0).cpu.max(REFUSAL_TIME));
+            match self.ask(&unanswered, text, time, runners)? {
+                Reply::Refused(_) => return Ok(Evaluation::Refused),
+                Reply::Answered(answer, _) => {
+                    (failure.answer, failure.is_answered) = (answer, true)
+                }
+                Reply::Silent | Reply::Broken(..) => {}
+            }
+        }
+        Ok(Evaluation::Failed(Box::new(failure)))
+    }
+
+    fn may_reference_refuse(&self) -> bool {
+        self.promises.is_some_and(Promises::may_reference_refuse)
+    }
+
+    fn ask(
+        &self,
+        trial: &Trial,
+        text: &[u8],
+        time: ReferenceTime,
+        runners: &mut Runners,
+    ) -> Result<Reply> {
+        let Some(references) = self.references else { return Ok(Reply::Silent) };
+        let reply = references.ask(trial, text, time, self.may_reference_refuse(), runners)?;
+        if let (Reply::Refused(account), Some(promises)) = (&reply, self.promises) {
+            promises.note_refusal(account.clone());
+        }
+        Ok(reply)
+    }
+
+    fn check_itself(&self, run: &Run, text: &[u8], runners: &mut Runners) -> Result<Option<Fault>> {
+        let verdict = run.result.verdict;
+        let is_unrejected = matches!(verdict, Verdict::Accepted | Verdict::Unchecked);
+        match (self.self_checks, self.sole_check) {
+            // Once the input is small enough for a reference, the same bug may be a wrong answer too.
+            (Some(checks), Some(check)) if is_unrejected || verdict == Verdict::WrongAnswer => {
+                checks.make_one(check, run, text, runners)
+            }
+            (Some(checks), None) if is_unrejected && run.trial.answer.is_none() => {
+                checks.make_all(run, text, runners)
+            }
+            _ => Ok(None),
+        }
     }
 
     fn evidence(&self, result: CaseResult, answer: Option<&Blob>) -> Result<Evidence> {
         let is_interactive = self.programs.interactor.is_some();
         let is_checker_blind =
-            self.reference.is_none() && self.programs.probe.with_answer.get() == Some(&true);
+            !self.has_reference() && self.programs.probe.with_answer.get() == Some(&true);
         Ok(match (result.verdict, answer) {
             (Verdict::Accepted, Some(answer)) if !is_interactive && check::is_blank(answer)? => {
                 Evidence::Inconclusive(
@@ -192,7 +243,7 @@ impl<'a> Evaluator<'a> {
 }
 
 /// A program that uses named files, unknown to the judge, never sees its input either.
-fn ensure_printed(who: &str, result: &CaseResult, output: &Blob) -> Result<()> {
+pub(super) fn ensure_printed(who: &str, result: &CaseResult, output: &Blob) -> Result<()> {
     match &result.stray_file {
         Some(file) if result.verdict == Verdict::Unchecked && check::is_blank(output)? => {
             bail!("{who} printed nothing; {}", stray_file_hint(file))
@@ -202,15 +253,42 @@ fn ensure_printed(who: &str, result: &CaseResult, output: &Blob) -> Result<()> {
 }
 
 impl Failure {
-    /// One crash is not another: shrinking must not slide from one bug to the next.
+    pub(super) fn new(
+        input: &[u8],
+        result: CaseResult,
+        answer: Option<Blob>,
+        output: Blob,
+    ) -> Self {
+        let (input, failed_check) = (input.into(), None);
+        Self {
+            input,
+            answer,
+            output,
+            result,
+            failed_check,
+            is_answered: false,
+            needs_reference: false,
+        }
+    }
+
+    pub fn check(&self) -> Option<SelfCheck> {
+        self.failed_check.as_ref().map(|failed| failed.check)
+    }
+
+    /// One crash is not another: shrinking must not slide from one bug to the next. Nor may it go from
+    /// an `other` that keeps the promises to an input of which that is not known.
     pub fn is_same_kind(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.result, &other.result);
         ours.verdict == theirs.verdict
+            && self.check() == other.check()
+            && (self.is_answered || !other.is_answered || !self.needs_reference)
             && (ours.verdict != Verdict::RuntimeError || ours.status == theirs.status)
     }
 
+    /// Whether it takes an answer or a checker to see it.
     pub fn is_about_output(&self) -> bool {
         matches!(self.result.verdict, Verdict::WrongAnswer | Verdict::PresentationError)
+            && self.failed_check.is_none()
     }
 
     /// With both outputs in full, as they are small by now.

@@ -4,13 +4,17 @@
 mod bisect;
 mod evaluator;
 mod inputs;
+mod promises;
 mod reference_speed;
+mod references;
 mod reproduce;
 mod save;
 mod scale;
 mod schedule;
+mod self_checks;
 mod shrink;
 mod stress;
+mod vetting;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -20,16 +24,23 @@ use anyhow::Result;
 use cpjudge_spec::Spec;
 
 use crate::model::{
-    Allowances, CaseResult, Counterexample, Entry, Event, Origin, Outcome, Search, Shrinking, Sink,
-    Size, Verdict,
+    Allowances, CaseResult, Counterexample, Entry, Event, FailedCheck, Origin, Outcome, Search,
+    SelfCheck, Shrinking, Sink, Size, Verdict,
 };
 pub use bisect::first_failing_case;
+pub use evaluator::Evaluator;
 use evaluator::Failure;
-pub use evaluator::{Evaluator, Reference};
 pub use inputs::InputSource;
+pub use promises::Promises;
+pub use references::{Reference, References};
 pub use save::Destination;
 pub use scale::scale;
 pub use schedule::Budget;
+pub use self_checks::SelfChecks;
+pub use vetting::KnownCases;
+
+/// If fewer inputs than one in so many are kept, a search has shown too little to pass.
+const RAREST_KEPT: u64 = 20;
 
 /// All that a search needs, whichever command began it.
 pub struct Setup<'a> {
@@ -49,9 +60,11 @@ pub fn stress(
     sink: &mut dyn Sink,
 ) -> Result<()> {
     let (search, caught) = stress::run(&setup.evaluator, source, budget, jobs, sink)?;
-    match caught {
-        Some((origin, failure)) => conclude(setup, search, Some(origin), failure, sink)?,
-        None => report_pass(setup, search, sink),
+    // A tie does not end the search, as the references may agree on an input that shows a bug.
+    match (caught, setup.evaluator.references.and_then(References::take_tie)) {
+        (Some((origin, failure)), _) => conclude(setup, search, Some(origin), failure, sink)?,
+        (None, Some(tie)) => conclude(setup, search, None, tie, sink)?,
+        (None, None) => report_pass(setup, search, sink),
     }
     Ok(())
 }
@@ -73,9 +86,20 @@ fn report_pass(setup: &Setup, mut search: Search, sink: &mut dyn Sink) {
     let external = external.into_iter().filter_map(|(role, file)| {
         Some(format!("the {role} {}", setup.entry.problem.shown(file?)))
     });
-    let reference =
-        setup.evaluator.reference.map(|reference| format!("the reference {}", reference.name));
-    search.judges = reference.into_iter().chain(external).collect();
+    let Evaluator { references, promises, self_checks, .. } = setup.evaluator;
+    search.judges = references.map(References::title).into_iter().chain(external).collect();
+    search.outvoted = references.map(References::outvoted).unwrap_or_default();
+    search.self_checks = self_checks.map(SelfChecks::tallies).unwrap_or_default();
+    let made = search.runs + search.dropped_inputs;
+    if let Some(refusal) = promises.and_then(|promises| promises.first_refusal.get())
+        && search.runs * RAREST_KEPT < made
+    {
+        search.unchecked_reason = Some(format!(
+            "{} of {made} inputs were refused, so too few were tried; narrow the spec, or write a \
+             generator\nthe first was refused by {refusal}",
+            search.dropped_inputs
+        ));
+    }
     let verdict = match &search.unchecked_reason {
         _ if setup.evaluator.cancel.is_cancelled() => Verdict::Skipped,
         Some(_) => Verdict::Unchecked,
@@ -102,9 +126,12 @@ fn conclude(
     let (failure, shrinking) = if failure.result.verdict == Verdict::JudgeError {
         (failure, Shrinking::NotTried)
     } else {
-        shrink::minimise(&setup.evaluator, setup.spec, failure, setup.shrink_time, sink)?
+        let evaluator = setup.evaluator.with_only(failure.check());
+        shrink::minimise(&evaluator, setup.spec, failure, setup.shrink_time, sink)?
     };
-    let saved = setup.destination.save(&failure).map_err(|error| format!("{error:#}"));
+    let check = check_to_save(&setup.evaluator, &failure, shrinking);
+    let saved =
+        setup.destination.save(&failure, check.as_ref()).map_err(|error| format!("{error:#}"));
     let file = saved.as_deref().unwrap_or(Path::new(""));
     let name = file.file_stem().map(|name| name.to_string_lossy().into());
     let name = name.unwrap_or_else(|| setup.destination.name_for(&failure.input));
@@ -115,8 +142,30 @@ fn conclude(
         shrinking,
         saved,
         has_answer: failure.answer.is_some(),
+        failed_check: failure.check(),
+        has_check_file: check.is_some(),
+        promise_doubt: (setup.evaluator.promises)
+            .and_then(|promises| promises.doubt(failure.is_answered)),
     });
+    search.outvoted = setup.evaluator.references.map(References::outvoted).unwrap_or_default();
     let outcome = Outcome::new(entry, vec![failure.into_result()], Allowances::default());
     sink.emit(Event::Searched(&search, &outcome));
     Ok(())
+}
+
+/// What `test` must check to see the failure, and to pass once it is fixed. `None` if an answer or
+/// an interactor will tell, or if the fault is not the solution's.
+fn check_to_save(
+    evaluator: &Evaluator,
+    failure: &Failure,
+    shrinking: Shrinking,
+) -> Option<FailedCheck> {
+    let is_judged = failure.answer.is_some() || evaluator.programs.interactor.is_some();
+    Some(match &failure.failed_check {
+        Some(failed) => failed.clone(),
+        None if is_judged || failure.result.verdict == Verdict::JudgeError => return None,
+        None if failure.is_about_output() => SelfCheck::Checker.into(),
+        None if matches!(shrinking, Shrinking::NotDeterministic { .. }) => SelfCheck::Repeat.into(),
+        None => SelfCheck::Limits.into(),
+    })
 }

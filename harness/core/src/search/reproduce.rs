@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use super::Setup;
 use super::evaluator::{Evaluation, Evidence, Failure, ReferenceTime};
 use super::reference_speed::{InputSize, ReferenceSpeed};
+use super::references::References;
 use super::shrink::{QUICK, REPLAYS};
 use crate::judge::Runners;
 use crate::load::spec::parse_input;
@@ -17,17 +18,24 @@ pub fn failure_on(setup: &Setup, file: &Path, input: &[u8]) -> Result<Option<Fai
     let (evaluator, mut runners) = (&setup.evaluator, Runners::new(&setup.evaluator.cancel));
     // A crash or a time-out needs no answer, which a brute force may never give for a large input.
     if let Evaluation::Failed(failure) =
-        evaluator.evaluate(&mut runners, input, ReferenceTime::None)?
+        evaluator.with_only(None).evaluate(&mut runners, input, ReferenceTime::None)?
     {
         return Ok(Some(*failure));
     }
     let mut reference_time = evaluator.equal_time();
     // A solution that fails only now and then gets a few chances to show it.
     for _ in 0..REPLAYS {
-        match (evaluator.evaluate(&mut runners, input, reference_time)?, evaluator.reference) {
+        let evaluation = evaluator.evaluate(&mut runners, input, reference_time)?;
+        if let Some(tie) = evaluator.references.and_then(References::take_tie) {
+            return Ok(Some(tie));
+        }
+        match (evaluation, evaluator.references) {
             (Evaluation::Failed(failure), _) => return Ok(Some(*failure)),
             (Evaluation::Cancelled, _) => break,
-            (Evaluation::Refused, _) => bail!("{} breaks a promise", file.display()),
+            (Evaluation::Refused, _) => {
+                let refusal = evaluator.promises.and_then(|promises| promises.first_refusal.get());
+                bail!("{} is refused by {}", file.display(), refusal.map_or("", String::as_str))
+            }
             (Evaluation::Passed { evidence: Evidence::Inconclusive(reason), .. }, _) => {
                 bail!(reason)
             }
@@ -44,9 +52,9 @@ pub fn failure_on(setup: &Setup, file: &Path, input: &[u8]) -> Result<Option<Fai
                 if reference_time == reference.longest_time() =>
             {
                 bail!(
-                    "the reference {} runs out of time or memory on {}; give a faster one with \
+                    "{} runs out of time or memory on {}; give a faster one with \
                      --reference FILE, or let `cpjudge stress` look for a small input",
-                    reference.name,
+                    reference.title(),
                     file.display()
                 )
             }

@@ -4,10 +4,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use cpjudge_exec::WholeFile;
 
 use super::evaluator::Failure;
-use crate::model::{Answer, Case, Entry, Problem, SaveLocation, Saver};
+use crate::load::check_file;
+use crate::model::{Answer, Case, Entry, FailedCheck, Problem, SaveLocation, Saver};
 use crate::store::{self, NewCase};
 
 pub struct Destination {
@@ -18,8 +20,20 @@ pub struct Destination {
 }
 
 impl Destination {
+    /// With the `check` that `test` is to make on it, if any. Returns the input's file.
+    pub(super) fn save(&self, failure: &Failure, check: Option<&FailedCheck>) -> Result<PathBuf> {
+        let input = self.save_case(failure)?;
+        if let Some(check) = check {
+            let (file, text) =
+                (check_file::beside(&input), check_file::text(check, &failure.input)?);
+            let saved = WholeFile::holding(&file, text.as_bytes()).and_then(WholeFile::replace);
+            saved.with_context(|| format!("cannot save {}", file.display()))?;
+        }
+        Ok(input)
+    }
+
     /// It is named for its content, so that a case is saved once.
-    pub(super) fn save(&self, failure: &Failure) -> Result<PathBuf> {
+    fn save_case(&self, failure: &Failure) -> Result<PathBuf> {
         // In one piece, because a failure is saved even after an interrupt.
         let answer = failure.answer.as_ref().map(|answer| answer.read(0..u64::MAX)).transpose()?;
         let case = NewCase { input: &failure.input, answer: answer.as_deref() };
@@ -33,7 +47,7 @@ impl Destination {
     }
 
     pub fn name_for(&self, input: &[u8]) -> String {
-        format!("{}-{}", self.saver.word(), &blake3::hash(input).to_hex()[..Saver::HASH_LENGTH])
+        format!("{}-{}", self.saver.word(), Saver::hash(input))
     }
 
     /// The entry with this one case, as `cpjudge test` would find it.

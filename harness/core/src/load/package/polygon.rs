@@ -137,7 +137,7 @@ impl<'a> Polygon<'a, '_> {
             let file = self.program(validator)?;
             self.loading.problem.package.validators.push(Validator {
                 file,
-                approval: 0,
+                approvals: &[0],
                 takes_args: true,
             });
         }

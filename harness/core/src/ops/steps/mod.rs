@@ -5,6 +5,7 @@ pub mod changed;
 pub mod environment;
 pub mod judging;
 pub mod prepare;
+pub mod search_tools;
 pub mod self_test;
 pub mod subject;
 pub mod targets;

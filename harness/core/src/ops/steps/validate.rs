@@ -1,18 +1,19 @@
 //! Checks a problem's inputs against its spec and its validators.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::build::Builder;
+use crate::judge;
 use crate::load::{clean::clean, spec};
 use crate::model::{
     Allowances, Case, Conclusion, Event, Plan, Problem, Program, Role, Settings, SetupCause, Sink,
-    Status, Validation, Validator,
+    Validation, Validator,
 };
-use crate::{judge, text};
-use cpjudge_exec::{self as exec, Blob, Cancel, Runner};
+use cpjudge_exec::{Blob, Cancel, Runner};
 
 /// What is wrong with one input, if anything. An error is no judgement on it.
 type Complaint = Result<Option<String>>;
@@ -113,28 +114,10 @@ fn ask(
     case: &Case,
 ) -> Complaint {
     let input = Blob::open(&case.input)?;
-    let input = if settings.streams.is_input_raw { input } else { clean(input)?.0 }.copy()?;
-    let names = [validator.file.file_name(), validator.file.file_stem(), Some("".as_ref())];
-    let by_name = Some(&case.case_settings.validator_args).filter(|_| validator.takes_args);
-    let args = names.iter().flatten().find_map(|name| by_name?.get(name.to_str()?));
-    let folder = runner.fresh_folder()?.to_owned();
-    let program = program.clone().with_args(args.into_iter().flatten());
-    let run = runner.capture(&program, &folder, &input, settings.checker_limits())?;
-    anyhow::ensure!(
-        run.execution.stop.is_none(),
-        "the validator was stopped before it had finished"
-    );
-    let said = [&run.stdout, &run.stderr]
-        .map(|excerpt| text::plain(excerpt.excerpt(0, 400).unwrap_or_default().joined()));
-    let complaint = || {
-        format!(
-            "the validator {}\n{}{}",
-            exec::describe_status(run.execution.status),
-            said.concat().trim(),
-            exec::sandbox_hint(&program, &run)
-        )
-    };
-    Ok((run.execution.status != Status::Exited(validator.approval)).then(complaint))
+    let input = if settings.streams.is_input_raw { input } else { clean(input)?.0 };
+    let settings = Settings { case_settings: Arc::clone(&case.case_settings), ..settings.clone() };
+    let objection = judge::validator::ask(validator, program, &settings, &input, runner)?;
+    Ok(objection.map(|objection| objection.message))
 }
 
 fn each(

@@ -60,7 +60,7 @@ pub fn load(loading: &mut Loading) -> Result<()> {
             let file = loading.program(path, format.tool_sources());
             let validator = Validator {
                 file,
-                approval: if is_script { 0 } else { 42 },
+                approvals: if is_script { &[0] } else { &[42] },
                 takes_args: !is_script,
             };
             loading.problem.package.validators.push(validator);

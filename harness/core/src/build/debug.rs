@@ -1,0 +1,65 @@
+//! A solution's debug build beside its normal one, compiled only if something asks for it.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use super::builder::Builder;
+use super::recipe::Options;
+use crate::model::{
+    DebugBuild, Enforcement, Limits, Program, Role, Settings, SetupError, Silent, SourceSet,
+};
+use cpjudge_exec::Cancel;
+
+/// The debug flags that make a program stop at a fault that it would otherwise survive.
+const CHECKING_FLAGS: &[&str] = &["-fsanitize", "-ftrapv", "_GLIBCXX_", "overflow-checks"];
+
+struct Deferred {
+    sources: SourceSet,
+    options: Options,
+    sandbox: Enforcement,
+    cancel: Cancel,
+    limits: Limits,
+    /// The builder keeps the program's files from being evicted.
+    built: OnceLock<(Builder, Result<Program, SetupError>)>,
+}
+
+/// `None` if it would check no more than the program that `builder` has built from `sources`.
+pub fn deferred(
+    builder: &Builder,
+    sources: SourceSet,
+    settings: &Settings,
+) -> Option<Arc<dyn DebugBuild>> {
+    let is_checking = |flag: &String| CHECKING_FLAGS.iter().any(|known| flag.contains(known));
+    let checks_more = sources.role == Role::Solution
+        && !builder.options().debug
+        && builder.language_of(&sources)?.debug_flags.iter().any(is_checking);
+    checks_more.then(|| {
+        Arc::new(Deferred {
+            sources,
+            options: Options { debug: true, ..builder.options().clone() },
+            sandbox: builder.sandbox().clone(),
+            cancel: builder.cancel().clone(),
+            limits: settings.for_debug_build().limits(0),
+            built: OnceLock::new(),
+        }) as _
+    })
+}
+
+impl DebugBuild for Deferred {
+    fn program(&self) -> Result<&Program, &SetupError> {
+        let build = || {
+            let mut builder = Builder::new(self.options.clone(), self.sandbox.clone(), 1);
+            builder.start_over(&self.cancel);
+            let built = builder.build([self.sources.clone()], &mut Silent).map_err(Into::into);
+            let program = built.and_then(|()| builder.program(&self.sources, &self.limits));
+            (builder, program)
+        };
+        self.built.get_or_init(build).1.as_ref()
+    }
+}
+
+impl fmt::Debug for Deferred {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "the debug build of {}", self.sources.name())
+    }
+}

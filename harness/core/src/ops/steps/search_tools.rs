@@ -1,0 +1,219 @@
+//! Chooses and builds the programs that serve a search: references, validators, and those that are
+//! found by their names.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use cpjudge_exec::RealPath;
+use cpjudge_spec::Spec;
+
+use super::environment::Environment;
+use super::subject;
+use crate::build::{self, Builder};
+use crate::judge::Runners;
+use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::model::{
+    Entry, Layer, Plan, Problem, Programs, Role, SetupCause, Sink, Solution, SourceSet, Validator,
+};
+use crate::search::{KnownCases, Promises, References};
+
+/// Testlib's exit code for a valid input, and that of ICPC packages.
+const APPROVALS: &[i32] = &[0, 42];
+
+/// The one file of `found` that is not the solution, to serve in this `role`.
+pub fn only<'a>(found: &'a [PathBuf], role: &str, solution: &Solution) -> Result<Option<&'a Path>> {
+    let files: Vec<&PathBuf> = found.iter().filter(|file| !is_solution(file, solution)).collect();
+    let names: Vec<String> = files.iter().map(|file| file.display().to_string()).collect();
+    ensure!(
+        files.len() < 2,
+        "the {role} could be {}; choose with --{role} FILE",
+        names.join(" or ")
+    );
+    Ok(files.first().map(|file| file.as_path()))
+}
+
+fn is_solution(file: &Path, solution: &Solution) -> bool {
+    let real = |file: &Path| file.real_path().ok();
+    solution.file().and_then(real).is_some_and(|own| Some(own) == real(file))
+}
+
+/// The plan with the `interactor.*` and the `checker.*` that lie beside it, where none is named.
+pub fn with_found_judges(
+    mut plan: Plan,
+    known: &KnownCases,
+    environment: &Environment,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<Plan> {
+    let found = plan.problem.found_tools.clone();
+    if plan.settings.checking.interactor.is_none()
+        && let Some(file) = only(&found.interactors, "interactor", &plan.solution)?
+    {
+        let layer = Layer { interactor: Some(file.into()), ..Layer::default() };
+        plan = with_judge(&plan, &layer, environment);
+        sink.note(&format!("the interactor is {}", file.display()));
+    }
+    if plan.settings.checking.checkers.is_empty()
+        && let Some(file) = only(&found.checkers, "checker", &plan.solution)?
+    {
+        let layer = Layer { checker: Some(file.into()), ..Layer::default() };
+        let checked = with_judge(&plan, &layer, environment);
+        match fault_of_checker(file, &checked, known, builder, sink)? {
+            Some(fault) => sink.warn(&format!("{} is not used: {fault}", file.display())),
+            None => {
+                sink.note(&format!("the checker is {}", file.display()));
+                plan = checked;
+            }
+        }
+    }
+    Ok(plan)
+}
+
+/// `test` finds no judge by its name, so the rerun line must give it.
+fn with_judge(plan: &Plan, judge: &Layer, environment: &Environment) -> Plan {
+    let mut problem = Problem::clone(&plan.problem);
+    problem.declared = judge.over(&problem.declared);
+    for (flag, value) in judge.as_flags() {
+        problem.selector.extend([flag.into()].into_iter().chain(value));
+    }
+    Plan::new(Ok(problem), &environment.flags, environment.building.debug)
+        .with(plan.solution.clone())
+}
+
+/// People also give the name `checker` to a script of their own that compares two solutions.
+fn fault_of_checker(
+    file: &Path,
+    plan: &Plan,
+    known: &KnownCases,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<Option<String>> {
+    if plan.refusal.is_some() || plan.settings.checking.interactor.is_some() {
+        return Ok(plan.refusal.clone());
+    }
+    let checker = subject::tool(file, "checker", &plan.settings.checker_limits(), builder, sink);
+    let fault = match checker {
+        Ok(checker) => {
+            let checkers = vec![build::with_assertions(checker)];
+            let programs = Programs { checkers, ..Programs::default() };
+            known.fault_of_checker(&plan.settings, &programs, &mut Runners::new(builder.cancel()))
+        }
+        Err(error) => Some(format!("{error:#}")),
+    };
+    builder.cancel().ensure_uncancelled()?;
+    Ok(fault)
+}
+
+/// A package's validators, unless they want arguments that differ from test to test; or else those
+/// that lie beside the solution.
+pub fn validators(plan: &Plan) -> Vec<(Validator, SourceSet)> {
+    let Problem { package, tests, found_tools, .. } = &*plan.problem;
+    let needs_args = tests
+        .cases
+        .iter()
+        .any(|case| case.case_settings.validator_args.values().any(|args| !args.is_empty()));
+    let packaged =
+        package.validators.iter().filter(|validator| !(validator.takes_args && needs_args));
+    let found = found_tools.validators.iter().filter(|file| !is_solution(file, &plan.solution));
+    let found =
+        found.map(|file| Validator { file: file.clone(), approvals: APPROVALS, takes_args: false });
+    let with_sources = |validator: Validator| {
+        let sources = package.sources(&validator.file, Role::Tool);
+        (validator, sources)
+    };
+    packaged.cloned().chain(found).map(with_sources).collect()
+}
+
+/// The `validators` have been built.
+pub fn promises(
+    spec: Option<&Arc<Spec>>,
+    validators: Vec<(Validator, SourceSet)>,
+    entry: &Entry,
+    builder: &Builder,
+    sink: &mut dyn Sink,
+) -> Result<Promises> {
+    let stated = spec.map(|spec| spec.promises().to_vec()).unwrap_or_default();
+    let mut promises = Promises { stated, ..Promises::default() };
+    for (validator, sources) in validators {
+        let name = sources.name();
+        match builder.program(&sources, &entry.settings.checker_limits()) {
+            Ok(program) => {
+                sink.note(&format!("the validator is {name}"));
+                promises.validators.push((name, validator, build::with_assertions(program)));
+            }
+            Err(error) if error.cause == SetupCause::MissingToolchain && sources.is_packaged() => {
+                sink.warn(&format!("{name} is not used: {error}"));
+            }
+            Err(error) => return Err(error.of_tool("validator").into()),
+        }
+    }
+    Ok(promises)
+}
+
+/// Those that are `given`, or else the problem's own.
+pub fn reference_files(
+    given: &[PathBuf],
+    plan: &Plan,
+    sink: &mut dyn Sink,
+) -> Result<Vec<PathBuf>> {
+    let mut files: Vec<PathBuf> = Vec::new();
+    for file in given {
+        let real = file.real_path().ok();
+        // Each has one vote.
+        if real.is_none() || files.iter().all(|known| known.real_path().ok() != real) {
+            files.push(file.clone());
+        }
+    }
+    // Most interactors decide alone, and would reject a brute force for its many questions.
+    if given.is_empty() && plan.settings.checking.interactor.is_none() {
+        files.extend(plan.problem.reference()?.map(Into::into));
+    }
+    // A program agrees with itself, however wrong it is.
+    let code = |file| read_raw(file, LARGEST_SOURCE).ok();
+    for file in &files {
+        let name = file.display();
+        ensure!(
+            !is_solution(file, &plan.solution) || !given.is_empty(),
+            "the reference {name} is the solution itself; give another with --reference FILE"
+        );
+        if plan.solution.file().and_then(code).is_some_and(|own| Some(own) == code(file)) {
+            sink.warn(&format!(
+                "the reference {name} has the solution's code, so it has the same bugs"
+            ));
+        }
+    }
+    Ok(files)
+}
+
+/// Those of `files` that pass the `known` cases. It is an error if all of them fail.
+pub fn references(
+    files: &[PathBuf],
+    known: &KnownCases,
+    (entry, programs): (&Entry, &Programs),
+    promises: &Promises,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<Option<References>> {
+    let (mut trusted, mut faults) = (Vec::new(), Vec::new());
+    let mut runners = Runners::new(builder.cancel());
+    for file in files {
+        let interactor = programs.interactor.clone();
+        let mut reference = subject::reference(file, &entry.settings, interactor, builder, sink)?;
+        if promises.may_reference_refuse() {
+            reference.programs.solution = build::with_assertions(reference.programs.solution);
+        }
+        match known.fault_of_reference(&reference, programs, &mut runners)? {
+            Some(fault) => {
+                faults.push(format!("the reference {} is not trusted: {fault}", reference.name));
+            }
+            None => trusted.push(reference),
+        }
+    }
+    if trusted.is_empty() && !faults.is_empty() {
+        let hint = "\nif several answers are right, give --checker FILE";
+        bail!("{}{}", faults.join("\n"), if programs.checkers.is_empty() { hint } else { "" });
+    }
+    faults.iter().for_each(|fault| sink.warn(fault));
+    Ok(References::new(trusted))
+}

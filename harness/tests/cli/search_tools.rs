@@ -1,0 +1,158 @@
+//! The programs that serve `stress`: validators, references, and those that are found by name.
+
+use serde_json::json;
+
+use crate::searches::saved;
+use crate::support::{Judged, TestDir, has_tools};
+
+const SPEC: &str = "n in 1..100";
+const PROMISING: &str = "n in 1..100\npromise \"n is even\"";
+const ECHO: &str = "read n; echo $n";
+const IS_EVEN: &str = "read n; [ $((n % 2)) = 0 ] || exit 1";
+/// Wrong from 7 on.
+const WRONG: &str = "read n; echo $((n % 7))";
+
+fn dir_with(spec: &str, solution: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("input.spec", spec).script("a.sh", solution).script("brute.sh", ECHO);
+    dir
+}
+
+fn stress(dir: &TestDir, flags: &[&str]) -> Judged {
+    dir.judge(&[&["stress", "a.sh", "--runs", "60"], flags].concat())
+}
+
+/// The one number of the saved input.
+fn found(dir: &TestDir, judged: &Judged) -> u32 {
+    saved(dir, judged).0.trim().parse().unwrap()
+}
+
+#[test]
+fn an_input_that_the_validator_refuses_is_dropped() {
+    let dir = dir_with(PROMISING, &format!("{IS_EVEN}; echo $n"));
+    let judged = stress(dir.script("validator.sh", &format!("{IS_EVEN}; exit 42")), &[]);
+    judged.is(0, &["AC"]).says("the validator is validator.sh").says("that broke a promise");
+    let count = |field| judged.json["hunt"][field].as_u64().unwrap();
+    assert_eq!(count("runs") + count("dropped_inputs"), 60);
+
+    let judged = stress(dir.script("a.sh", WRONG), &[]);
+    assert_eq!(found(&dir, judged.is(1, &["WA"]).never_says("make sure")) % 2, 0);
+    let judged = dir.write("x.in", "9\n").judge(&["shrink", "a.sh", "--input", "x.in"]);
+    judged.exits(2).says("x.in is refused by validator.sh");
+}
+
+#[test]
+fn a_validator_that_refuses_everything_crashes_or_hangs_gives_no_pass() {
+    let dir = dir_with(SPEC, ECHO);
+    let judged = stress(dir.script("validator.sh", "echo too odd; exit 1"), &[]);
+    judged.is(2, &["UNCHECKED"]).says("60 of 60 inputs were refused").says("too odd");
+    stress(dir.script("validator.sh", "kill -SEGV $$"), &[])
+        .exits(2)
+        .says("validator.sh is at fault");
+    stress(dir.script("validator.sh", "sleep 20"), &["--checker-time-limit", "100ms"])
+        .exits(2)
+        .says("stopped before it had finished");
+    if has_tools(&["python3"]) {
+        std::fs::remove_file(dir.path("validator.sh")).unwrap();
+        dir.write("validator.py", "assert int(input()) < limit");
+        stress(&dir, &[]).exits(2).says("validator.py is at fault").says("NameError");
+    }
+}
+
+#[test]
+fn a_reference_may_refuse_an_input_only_if_the_spec_has_a_promise() {
+    let dir = dir_with(SPEC, ECHO);
+    dir.script("brute.sh", &format!("{IS_EVEN}; echo $n"));
+    stress(&dir, &[]).is(2, &["JE"]).says("add a line `promise");
+    stress(dir.write("input.spec", PROMISING), &[]).is(0, &["AC"]).says("that broke a promise");
+
+    // The shrinker needs no answer for a crash, but it still must not go to an odd number.
+    dir.script("a.sh", "read n; [ $n -lt 7 ] && echo $n").write("x.in", "90\n");
+    let judged = dir.judge(&["shrink", "a.sh", "--input", "x.in"]);
+    let least = found(&dir, judged.is(1, &["RE"]).never_says("make sure"));
+    assert!(least < 90 && least.is_multiple_of(2), "{least}");
+
+    stress(dir.script("brute.sh", "kill -SEGV $$"), &[]).is(2, &["JE"]);
+}
+
+#[test]
+fn a_promise_that_nothing_checks_is_told_beside_a_failure() {
+    let dir = dir_with(PROMISING, "read n; [ $n -lt 7 ] && echo $n");
+    stress(&dir, &[]).is(1, &["RE"]).says("it may not check the promise \"n is even\"");
+    std::fs::remove_file(dir.path("brute.sh")).unwrap();
+    let judged = stress(&dir, &[]);
+    judged.is(1, &["RE"]).says("no validator or reference has checked the promise");
+    assert_eq!(judged.json["hunt"]["unchecked_promises"], json!(["n is even"]));
+}
+
+#[test]
+fn a_generator_is_found_but_a_spec_comes_first() {
+    let dir = dir_with(SPEC, "read n; echo $((n % 1000))");
+    dir.script("gen.sh", "echo $((1000 + $1))");
+    stress(&dir, &[]).is(0, &["AC"]).says("give --generator gen.sh");
+    std::fs::remove_file(dir.path("input.spec")).unwrap();
+    assert_eq!(found(&dir, stress(&dir, &[]).is(1, &["WA"]).says("the generator is gen.sh")), 1001);
+    stress(dir.script("gen.bash", "echo 1"), &[]).exits(2).says("could be gen.bash or gen.sh");
+}
+
+#[test]
+fn stress_uses_a_checker_that_it_finds_and_test_only_suggests_it() {
+    let dir = dir_with(SPEC, "read n; echo +$n");
+    dir.script("checker.sh", "[ $(tr -d + < $2) = $(cat $1) ]").case("1", "5\n", "5\n");
+    stress(&dir, &[]).is(0, &["AC"]).says("the checker is checker.sh");
+    dir.judge(&["test", "a.sh"]).is(1, &["WA"]).says("give --checker checker.sh");
+
+    // With no answer, only the checker can see this bug.
+    std::fs::remove_file(dir.path("brute.sh")).unwrap();
+    let judged = stress(dir.script("a.sh", WRONG), &[]);
+    dir.follow(judged.is(1, &["WA"]), "rerun", "").exits(1);
+    dir.judge(&["test", "a.sh"]).is(2, &["AC", "UNCHECKED"]);
+    dir.script("a.sh", ECHO).follow(&judged, "rerun", "").exits(0);
+
+    stress(dir.script("checker.sh", "exit 1"), &[]).is(0, &["AC"]).says("checker.sh is not used");
+}
+
+#[test]
+fn stress_uses_an_interactor_that_it_finds() {
+    let dir = dir_with(SPEC, WRONG);
+    dir.script("interactor.sh", "read n < $1; echo $n; read reply; [ $reply = $n ]");
+    let judged = stress(&dir, &[]);
+    assert_eq!(found(&dir, judged.is(1, &["WA"]).says("the interactor is interactor.sh")), 7);
+    dir.follow(&judged, "rerun", "").exits(1);
+    dir.script("a.sh", ECHO).follow(&judged, "rerun", "").exits(0);
+}
+
+#[test]
+fn a_reference_that_fails_a_sample_is_not_trusted_but_it_may_be_slow() {
+    let dir = dir_with(SPEC, "read n; echo $((n))");
+    dir.case("1", "9\n", "9\n").script("bad.sh", WRONG);
+    let complaint = "the reference bad.sh is not trusted: it gets WA on tests/1.in";
+    stress(&dir, &["--reference", "bad.sh"]).exits(2).says(complaint);
+    stress(&dir, &["--reference", "bad.sh", "--reference", "brute.sh"])
+        .is(0, &["AC"])
+        .says(complaint)
+        .says("checked by the reference brute.sh");
+
+    dir.case("2", "1000\n", "1000\n");
+    dir.script("brute.sh", "read n; [ $n -lt 1000 ] || sleep 20; echo $n");
+    stress(&dir, &[]).is(0, &["AC"]).never_says("not trusted");
+}
+
+#[test]
+fn the_majority_of_the_references_decides_and_a_tie_is_no_pass() {
+    let dir = dir_with(SPEC, "read n; echo $((n))");
+    dir.script("bad.sh", WRONG).script("other.sh", "cat");
+    let all = ["--reference", "bad.sh", "--reference", "brute.sh", "--reference", "other.sh"];
+    let judged = stress(&dir, &all);
+    judged.is(0, &["AC"]).says("the reference bad.sh was outvoted");
+    assert_eq!(judged.json["hunt"]["outvoted_references"], json!(["bad.sh"]));
+
+    // A reference that is named twice has one vote.
+    let judged = stress(&dir, &[&all[..4], &["--reference", "./brute.sh"]].concat());
+    judged.is(2, &["JE"]).says("the references disagree, and there is no majority");
+    assert_eq!(saved(&dir, &judged).1, None);
+
+    // It is a bug although the first reference has it too.
+    let judged = stress(dir.script("a.sh", "read m; echo $((m % 7))"), &all);
+    assert_eq!(saved(&dir, judged.is(1, &["WA"])), ("7\n".into(), Some("7\n".into())));
+}
