@@ -1,13 +1,18 @@
-//! How soon `stress` and `shrink` end with a small failing input, for every declared bug.
+//! How soon `stress` and `shrink` end with a small failing input, for every bug.
 
+use std::env;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::audit::{self, Outcome};
 use crate::catalog::{self, Solution};
 use crate::driver::{self, Report};
-use crate::large_inputs;
 use crate::race::{Bench, tally};
+use crate::{large_inputs, user_folder};
 
+/// How long `stress` searches by default.
+const SEARCH_TIME: Duration = Duration::from_secs(10);
+const TARGET_PERCENT: usize = 90;
 const FEW_LINES: usize = 10;
 /// The bugs that no input of `FEW_LINES` can show, with the fewest lines that may.
 const LEAST_LINES: &[(&str, usize)] = &[
@@ -20,13 +25,54 @@ const LEAST_LINES: &[(&str, usize)] = &[
     ("uva532/minutes-in-a-byte", 15),
 ];
 
+struct Trial {
+    outcome: Outcome,
+    time: Duration,
+    is_met: bool,
+}
+
 pub fn stress(bench: &Bench) -> bool {
-    tally(catalog::bugs(&catalog::problems()).iter().map(|bug| {
-        driver::compile(bench, bug, None);
-        let report = Report::of(&mut driver::hunt(bench, "stress", bug));
-        let origin = format!("after {} runs", report.json["hunt"]["runs"]);
-        grade(bench, bug, &report, Duration::from_secs(5), &origin)
-    }))
+    let has_reference = !env::args().any(|arg| arg == "--no-reference");
+    let problems = catalog::problems();
+    let bugs = catalog::bugs(&problems);
+    let trials: Vec<_> = bugs.iter().map(|bug| stress_one(bench, bug, has_reference)).collect();
+
+    let count = |holds: fn(&Trial) -> bool| trials.iter().filter(|it| holds(it)).count();
+    let found = count(|it| it.outcome.lines().is_some());
+    let short = count(|it| it.outcome.lines().is_some_and(|lines| lines <= FEW_LINES));
+    let quick = count(|it| it.outcome.lines().is_some() && it.time <= SEARCH_TIME);
+    let illegal = count(|it| matches!(it.outcome, Outcome::Illegal));
+    let shared = count(|it| matches!(it.outcome, Outcome::Shared));
+    let blamed = count(|it| matches!(it.outcome, Outcome::ReferenceFault));
+    println!("  {} found on a legal input", share(found, trials.len()));
+    println!("  {} of those end at {FEW_LINES} lines or fewer", share(short, found));
+    println!("  {} of those take at most {SEARCH_TIME:?} with shrinking", share(quick, found));
+    println!("  not counted: {illegal} on an illegal input, {blamed} the reference's fault,");
+    println!("  and {shared} where the right solutions fail in the same way");
+
+    let is_sound = found > 0 && illegal == 0;
+    let is_enough = |part: usize, whole: usize| part * 100 >= whole * TARGET_PERCENT;
+    match (has_reference, catalog::given_folder()) {
+        (false, _) => is_sound,
+        (true, Some(_)) => is_sound && is_enough(found, trials.len()) && is_enough(short, found),
+        (true, None) => tally(trials.iter().map(|it| it.is_met)),
+    }
+}
+
+fn stress_one(bench: &Bench, bug: &Solution, has_reference: bool) -> Trial {
+    let stress = |flags: &[&str]| {
+        let mut command = user_folder::cpjudge(bench, "stress", bug, has_reference);
+        Report::of(command.args(flags).arg("--save").arg(bench.empty_folder("saved")))
+    };
+    // All is compiled before the clock starts.
+    stress(&["--runs", "1", "--shrink-time", "1ms"]);
+    let report = stress(&[]);
+    let origin = format!("after {} runs", report.json["hunt"]["runs"]);
+    grade(bench, bug, &report, Duration::from_secs(5), &origin)
+}
+
+fn share(part: usize, whole: usize) -> String {
+    format!("{part} of {whole} ({}%)", part * 100 / whole.max(1))
 }
 
 pub fn shrink(bench: &Bench) -> bool {
@@ -49,20 +95,19 @@ fn shrink_one(bench: &Bench, bug: &Solution) -> bool {
         return false;
     };
     let origin = format!("from {} B (gen {})", input.bytes, input.recipe);
-    grade(bench, bug, &shrink(&input.file, &[]), Duration::from_secs(20), &origin)
+    grade(bench, bug, &shrink(&input.file, &[]), Duration::from_secs(20), &origin).is_met
 }
 
-fn grade(bench: &Bench, bug: &Solution, report: &Report, limit: Duration, origin: &str) -> bool {
+fn grade(bench: &Bench, bug: &Solution, report: &Report, limit: Duration, origin: &str) -> Trial {
     let allowed = LEAST_LINES.iter().find(|it| it.0 == bug.name).map_or(FEW_LINES, |it| it.1);
-    let (is_met, result) = match driver::confirmed_input(bench, bug, report) {
-        Ok(input) => {
-            let (lines, verdict) = (input.lines().count(), report.verdict());
-            let result = format!("{verdict} {lines:4} lines of {allowed:4} {:5} B", input.len());
-            (lines <= allowed && report.time <= limit, result)
-        }
-        Err(reason) => (false, reason),
+    let (outcome, time) = (audit::outcome(bench, bug, report), report.time);
+    let is_met = outcome.lines().is_some_and(|lines| lines <= allowed) && time <= limit;
+    let word = match &outcome {
+        Outcome::Found { .. } if is_met => "met",
+        Outcome::Found { .. } => "found",
+        _ => "MISSED",
     };
-    let (word, seconds) = (if is_met { "met" } else { "MISSED" }, report.time.as_secs_f64());
-    println!("  {word:6} {:44} {seconds:5.2} s  {result}  {origin}", bug.name);
-    is_met
+    let (seconds, verdict) = (time.as_secs_f64(), report.verdict());
+    println!("  {word:6} {:44} {seconds:5.2} s  {verdict:3} {outcome}  {origin}", bug.name);
+    Trial { outcome, time, is_met }
 }

@@ -1,7 +1,6 @@
-//! Runs `cpjudge` on the repository's solutions, and checks the cases that it saves.
+//! Runs `cpjudge` on the catalog's solutions.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -44,7 +43,7 @@ pub fn cpjudge(bench: &Bench, subcommand: &str) -> Command {
     command
 }
 
-pub fn on_solution(bench: &Bench, subcommand: &str, solution: &Solution) -> Command {
+fn on_solution(bench: &Bench, subcommand: &str, solution: &Solution) -> Command {
     let mut command = cpjudge(bench, subcommand);
     command.arg(solution.problem.argument());
     if let Some(file) = &solution.file {
@@ -65,22 +64,4 @@ pub fn compile(bench: &Bench, solution: &Solution, reference: Option<&Path>) {
     let mut command = hunt(bench, "stress", solution);
     command.args(reference.iter().flat_map(|file| [Path::new("--reference"), file]));
     Report::of(command.args(["--runs", "1", "--shrink-time", "1ms"]));
-}
-
-/// The saved input, once `verify` has found it valid and `test` has seen the solution fail on it.
-pub fn confirmed_input(bench: &Bench, bug: &Solution, hunt: &Report) -> Result<String, String> {
-    let saved = hunt.json["hunt"]["saved"].as_str().map(PathBuf::from);
-    let saved = saved.ok_or_else(|| format!("no case was saved: {}", hunt.verdict()))?;
-    let folder = saved.parent().unwrap();
-    let judged = Report::of(on_solution(bench, "test", bug).arg("--tests").arg(folder));
-    if !judged.is_failure() || judged.json["problems"][0]["cases"].as_array().unwrap().len() != 1 {
-        return Err(format!("the saved case gets {}", judged.verdict()));
-    }
-    fs::copy(bug.problem.folder.join("input.spec"), folder.join("input.spec")).unwrap();
-    fs::write(folder.join("problem.toml"), "title = \"saved\"").unwrap();
-    let verified = Report::of(cpjudge(bench, "verify").arg(folder)).json;
-    if verified["passed"] != true || verified["validations"][0]["checked"] != 1 {
-        return Err(format!("the saved case is not valid: {verified}"));
-    }
-    Ok(fs::read_to_string(saved).unwrap())
 }

@@ -2,8 +2,10 @@
 //!
 //! `cargo bench -p cpjudge` runs them all, and `cargo bench -p cpjudge -- NAME` those whose name
 //! holds NAME. `--only=TEXT` keeps the solutions whose `PROBLEM/STEM` holds TEXT.
+//! `--problems=DIR` takes them from DIR, and `--no-reference` makes `find-bugs` do without one.
 //! The exit code is 1 if a target is missed.
 
+mod audit;
 mod bfs;
 mod bfs_inputs;
 mod bugs;
@@ -16,6 +18,7 @@ mod overhead;
 mod race;
 mod stamina;
 mod stress_loop;
+mod user_folder;
 
 use std::env;
 use std::process::ExitCode;
