@@ -171,6 +171,7 @@ impl Fold {
         scope: &'a Scope,
     ) -> Result<impl Iterator<Item = [i128; 2]> + 'a, Fault> {
         let last = self.last(scope, 0, 1)?;
+        scope.visit(last.clamp(0, u32::MAX.into()) as usize)?;
         Ok((1..=last)
             .flat_map(move |i| (1..=self.last(scope, 1, i).unwrap_or(0)).map(move |j| [i, j])))
     }
@@ -199,7 +200,7 @@ impl Fold {
 
     /// `None` where one of its elements does not exist.
     pub fn term_at(&self, scope: &Scope, position: [i128; 2]) -> Result<Option<i128>, Fault> {
-        scope.visit(self.elements.len().max(1))?;
+        scope.visit(1)?;
         scope.indices.set(position);
         match scope.try_eval(&self.term) {
             Err(Fault::NoElement) => Ok(None),

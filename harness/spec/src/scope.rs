@@ -87,7 +87,12 @@ impl Scope {
 
     pub fn try_eval(&self, expr: &Expr) -> Result<i128, Fault> {
         match self.eval_narrow(expr) {
-            Err(Fault::Overflow) => wide::eval(self, expr)?.try_into().map_err(|_| Fault::Overflow),
+            // An overflow here is final, so that no expression round this one tries it again.
+            Err(Fault::Overflow) => match wide::eval(self, expr).map(i128::try_from) {
+                Ok(Ok(value)) => Ok(value),
+                Ok(Err(_)) | Err(Fault::Overflow) => Err(Fault::Undefined),
+                Err(fault) => Err(fault),
+            },
             result => result,
         }
     }

@@ -38,7 +38,7 @@ pub enum Layout {
     /// An array or a string.
     Line,
     Grid,
-    /// The number in this slot of each row.
+    /// The number or the character in this slot of each row.
     Column(usize),
     /// The array or the string in this slot of each row.
     Matrix(usize),
@@ -84,6 +84,13 @@ pub fn columns(body: &Block) -> Vec<Elements> {
             let is_free = step.purpose == Purpose::Value;
             row.numbers.extend(is_free.then(|| (slot, range.clone())));
             let domain = if is_free { Domain::Numbers(range) } else { Domain::Fixed(range) };
+            columns.push(Elements::new(&step.name, Layout::Column(slot), domain));
+        }
+        if let Meaning::Word(parts) = step.construct.meaning()
+            && let [choices] = &parts[..]
+            && choices.iter().all(|choice| choice.len() == 1)
+        {
+            let domain = Domain::Characters { all: choices.concat(), counted: Vec::new() };
             columns.push(Elements::new(&step.name, Layout::Column(slot), domain));
         }
         let lines =
@@ -186,11 +193,23 @@ impl Sequence {
                 _ => value.numbers().get(index).copied(),
             }
         });
-        found.ok_or(Fault::NoElement)
+        let found = found.ok_or(Fault::NoElement)?;
+        Ok(self.choices().map_or(found, |choices| choices[found as usize].into()))
+    }
+
+    /// For a column of single characters, each of which is held as its index among these.
+    fn choices(&self) -> Option<&[u8]> {
+        match (self.elements.layout, &self.elements.domain) {
+            (Layout::Column(_), Domain::Characters { all, .. }) => Some(all),
+            _ => None,
+        }
     }
 
     /// Changes an element that exists.
     pub fn set(&self, scope: &mut Scope, cell: Cell, number: i64) {
+        let choice =
+            self.choices().and_then(|all| all.iter().position(|&code| i64::from(code) == number));
+        let number = choice.map_or(number, |choice| choice as i64);
         let Some(value) = scope.get_mut(self.variable) else { return };
         let Some((slot, index)) = self.locate(value, cell) else { return };
         let value = match value {

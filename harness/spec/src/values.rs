@@ -52,6 +52,9 @@ impl Gaps {
                     i128::from(number) - (i128::from(number) - remainder).rem_euclid(modulus);
                 [below, below + modulus].map(|near| near.try_into().ok())
             }
+            Some(Filter::Prime) if number >= 2 && is_prime(number.unsigned_abs()) => {
+                [Some(number), None]
+            }
             Some(Filter::Prime) => [
                 (2..=number).rev().find(|&near| is_prime(near.unsigned_abs())),
                 (number.max(2)..=i64::MAX).find(|&near| is_prime(near.unsigned_abs())),

@@ -107,6 +107,11 @@ const SIZED: &[&[&str]] = &[
         "1;18446744073709551616",
     ],
     &["q in 1..2e5;repeat q:; either: 1, x in 1..9; or at least once: 2", "2;2;1 5", "2;1 5;1 5"],
+    &[
+        "n in 1..2e5;repeat n: c in 'LR', x in 1..9;require count(c == 'R') == 1",
+        "2;L 1;R 1",
+        "1;L 1",
+    ],
     &["n in 1..2e5;s[n] in 'ab';t[n] in 'ab';require s != t", "2;ab;aa", "2;ab;ab"],
     &["n in 1..2e5;s[n] in 'a-z';require palindrome(s)", "3;aba", "3;abb"],
     &["n in 1..2e5;s[2*n] in '()[]';require balanced(s)", "2;([])", "2;([)]", "1;)("],
@@ -278,6 +283,15 @@ fn a_sum_leaves_room_for_every_case_and_row() {
             LARGE
         );
     }
+}
+
+#[test]
+fn deep_nesting_takes_no_exponential_time() {
+    let nested =
+        |opening: &str, core: &str, closing: &str| opening.repeat(30) + core + &closing.repeat(30);
+    assert!(spec(&format!("n in 1..{}", nested("min(", "5", ")"))).validate(b"5").is_ok());
+    let indices = spec(&format!("a[1] in 1..1;require {} == 1", nested("a[", "10^50", "]")));
+    assert!(indices.validate(b"1").is_err());
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::expr::{Expr, Range};
 use crate::generate::shape::Spread;
 use crate::limits::MOST_DIGITS;
 use crate::lower::{Lowerer, Meaning};
-use crate::scope::Scope;
+use crate::scope::{Fault, Scope};
 use crate::shrink::edit::Change;
 use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::validate::cursor::quote;
@@ -37,7 +37,7 @@ impl Wide {
             return Ok(None);
         }
         let ends = [&range.low, &range.high].map(constant);
-        if ends.contains(&Some(Err(crate::scope::Fault::Overflow))) {
+        if ends.contains(&Some(Err(Fault::Overflow))) {
             let message = format!("a number may have {MOST_DIGITS} digits");
             return Err(lowerer.place.error(message));
         }

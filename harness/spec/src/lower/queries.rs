@@ -129,7 +129,7 @@ impl Names {
         let runs = |index: &Expr| index.any_leaf(&mut |leaf| matches!(leaf, Expr::Index(_)));
         if !term.elements().iter().any(|element| element.indices.iter().any(runs)) {
             return match operator {
-                Operator::Min | Operator::Max => self.scaled(argument, context),
+                Operator::Min | Operator::Max => Ok((term, decimals)),
                 _ => Err(place.error(format!("`{word}()` needs an array, a string or a column"))),
             };
         }
@@ -243,14 +243,15 @@ impl Names {
                 (a, b)
             }
             (Side::Character(a), Side::Character(b)) => (a, b),
-            (a, b) => match text(a).zip(text(b)).filter(|(a, b)| is_array(a) == is_array(b)) {
-                Some(sides) => (Kind::Compare(sides.into()).into(), Expr::Constant(0)),
-                None => {
+            (a, b) => {
+                let Some(sides) = text(a).zip(text(b)).filter(|(a, b)| is_array(a) == is_array(b))
+                else {
                     // A name that is no number has a more exact complaint of its own.
                     self.scaled(left, context).and(self.scaled(right, context))?;
                     return Err(left.span.start.error("these cannot be compared"));
-                }
-            },
+                };
+                (Kind::Compare(sides.into()).into(), Expr::Constant(0))
+            }
         };
         Ok(Expr::binary(operator, a, b))
     }

@@ -70,7 +70,9 @@ impl Editor<'_> {
         for (index, first) in firsts.into_iter().enumerate() {
             for column in columns {
                 let value = column.get(self.scope, first).ok()?;
-                group(index).iter().for_each(|&member| self.put(column, cells[member], value));
+                for &member in group(index) {
+                    self.put(column, cells[member], value);
+                }
             }
         }
         Some(())
@@ -123,10 +125,20 @@ impl Editor<'_> {
                 crowded.push((cell, tuple));
             }
         }
-        if room.exception.is_none()
-            && self.capacity(columns, cells)?.saturating_mul(room.copies) < cells.len()
-        {
+        let hulls =
+            columns.iter().map(|column| self.hull(column, cells)).collect::<Option<Vec<_>>>()?;
+        let spans =
+            hulls.iter().map(|(low, high)| (high.abs_diff(*low) as usize).saturating_add(1));
+        let different = spans.fold(1, usize::saturating_mul);
+        if room.exception.is_none() && different.saturating_mul(room.copies) < cells.len() {
             return None;
+        }
+        // Where few values are free, as in a permutation, they are listed instead of searched for.
+        let mut spare = Vec::new();
+        if let [(low, high)] = hulls[..]
+            && different <= 2 * (cells.len() + room.taken.len())
+        {
+            spare.extend((low..=high).filter(|&value| is_free(&counts, &[value])));
         }
         // Drawing until the last of n values is found takes about n ln n draws.
         let mut draws_left = 40 * cells.len() + 1000;
@@ -137,10 +149,12 @@ impl Editor<'_> {
             loop {
                 draws_left = draws_left.checked_sub(1)?;
                 tuple.clear();
+                let listed = self.take_spare(&mut spare, &columns[0], cell);
                 for (column, &old) in columns.iter().zip(old) {
                     // A range that an earlier column has left empty is tried with the next draw.
+                    let reach = u64::MAX >> (63 - bits);
                     let value =
-                        self.draw(column, cell, old, u64::MAX >> (63 - bits)).unwrap_or(old);
+                        listed.or_else(|| self.draw(column, cell, old, reach)).unwrap_or(old);
                     column.set(self.scope, cell, value);
                     tuple.push(value);
                 }
@@ -153,6 +167,7 @@ impl Editor<'_> {
                         break;
                     }
                     refusals += 1;
+                    spare.extend(listed);
                 }
                 bits = (bits + 1).min(63);
             }
@@ -161,15 +176,17 @@ impl Editor<'_> {
         Some(())
     }
 
-    /// There are no more different tuples than this.
-    fn capacity(&mut self, columns: &[Arc<Sequence>], cells: &[Cell]) -> Option<usize> {
-        let mut capacity = 1usize;
-        for column in columns {
-            let bounds = cells.iter().filter_map(|&cell| self.bounds(column, cell));
-            let (low, high) = bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-            capacity = capacity.saturating_mul((high.abs_diff(low) as usize).saturating_add(1));
-        }
-        Some(capacity)
+    /// Any of these values, if it is legal for the cell.
+    fn take_spare(&mut self, spare: &mut Vec<i64>, column: &Sequence, cell: Cell) -> Option<i64> {
+        let index = self.random.below(spare.len());
+        let value = *spare.get(index)?;
+        (self.nearest(column, cell, value) == Some(value)).then(|| spare.swap_remove(index))
+    }
+
+    /// The least and the most that any of these cells can hold.
+    fn hull(&mut self, column: &Sequence, cells: &[Cell]) -> Option<(i64, i64)> {
+        let bounds = cells.iter().filter_map(|&cell| self.bounds(column, cell));
+        bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
     /// The indices of the cells, by their tuples in ascending order.

@@ -8,6 +8,9 @@ use crate::query::Fold;
 use crate::sequence::{Cell, Sequence};
 use crate::syntax::Operator;
 
+/// A condition on all pairs of a long array would fill the memory with its positions.
+const MOST_POSITIONS: usize = 1 << 22;
+
 impl Editor<'_> {
     /// Goes from the first position to the last, and never breaks one that it has passed.
     pub fn meet_everywhere(&mut self, fold: &Fold) -> Option<()> {
@@ -65,7 +68,7 @@ impl Editor<'_> {
         };
         let missing = |total: i128| total.clamp(low, high).saturating_sub(total);
         let mut total = fold.eval(self.scope).ok()?;
-        let mut positions: Vec<_> = fold.positions(self.scope).ok()?.collect();
+        let mut positions: Vec<_> = fold.positions(self.scope).ok()?.take(MOST_POSITIONS).collect();
         if let Expr::Element(element) = &fold.term
             && element.indices.iter().all(|index| matches!(index, Expr::Index(_)))
             && !self.is_shrinking
@@ -236,6 +239,3 @@ impl Editor<'_> {
         sides.iter().for_each(|side| self.find_differences(side, differences));
     }
 }
-
-/// A condition on all pairs of a long array would fill the memory with its positions.
-const MOST_POSITIONS: usize = 16_000_000;

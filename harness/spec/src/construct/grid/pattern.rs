@@ -61,7 +61,9 @@ impl Automaton {
             let mut targets = vec![Vec::new(); 128];
             for &node in &set {
                 let Node::Read(bytes, next) = &nodes[node] else { continue };
-                bytes.iter().for_each(|&byte| targets[usize::from(byte)].push(*next));
+                for &byte in bytes {
+                    targets[usize::from(byte)].push(*next);
+                }
             }
             let mut own = Vec::new();
             // A space goes last, as the shrinker prefers the first character.

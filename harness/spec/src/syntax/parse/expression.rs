@@ -47,7 +47,8 @@ pub fn condition(tokens: &mut Tokens) -> Result<Spanned<Expr>> {
 fn decides(expr: &Expr) -> bool {
     match expr {
         Expr::Comparison(..) => true,
-        Expr::Call(call) => call.function.is_property(),
+        Expr::Call(call) if call.function.is_property() => true,
+        Expr::Call(call) if call.function == Function::Count => false,
         _ => expr.operands().iter().any(|operand| decides(&operand.node)),
     }
 }
