@@ -1,4 +1,4 @@
-//! `input.spec`: one description of an input gives its validator, its generator and its shrinker.
+//! `input.spec`: one description of an input gives its validator, generator, mutator and shrinker.
 //!
 //! Text is parsed into a [`syntax::Tree`], which keeps names and comments and can be printed. The
 //! tree is lowered to a [`Spec`]: a block of steps in which names are resolved and sizes are known.
@@ -13,7 +13,7 @@
 //! by `repair/`, which changes what was generated or shrunk until it holds.
 //!
 //! Nothing here knows a problem, runs a process or touches a file. The validator has the last word:
-//! whatever is generated or shrunk goes through it before anybody else sees it.
+//! whatever is generated, mutated or shrunk goes through it before anybody else sees it.
 
 #![forbid(unsafe_code)]
 #![allow(
@@ -30,6 +30,7 @@ mod expr;
 mod generate;
 mod limits;
 mod lower;
+mod mutate;
 mod query;
 mod random;
 mod repair;
@@ -53,5 +54,6 @@ pub use generate::Generated;
 pub use generate::request::Request;
 pub use generate::shape::{SHAPES, Shape, VALUES};
 pub use limits::LARGEST_INPUT;
+pub use mutate::constants::Constants;
 pub use shrink::shrinker::Reply;
 pub use spec::Spec;

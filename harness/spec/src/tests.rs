@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::syntax::Tree;
-use super::{Reply, Request, SHAPES, Spec};
+use super::{Constants, Reply, Request, SHAPES, Spec};
 
 /// Between them they use every word of the language.
 const SPECS: &[&str] = &[
@@ -127,6 +127,11 @@ proptest! {
         let text = spec.generate(&Request { shape: SHAPES.get(shape), ..Request::new(seed, size) }).unwrap().text;
         prop_assert_eq!(&spec.write(&spec.validate(&text).unwrap()), &text);
         shrink_checking(&spec, &text, seed)?;
+        let mut constants = Constants::default();
+        constants.read(b"if (n < 1 << 62) puts(\"ab.\"); else puts(\"#\"); 17");
+        for mutated in [spec.mutate(&text, &constants, seed), spec.mutate_smaller(&text, seed)] {
+            prop_assert!(mutated.is_none_or(|mutated| spec.validate(&mutated).is_ok()));
+        }
     }
 }
 

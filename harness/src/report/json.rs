@@ -286,7 +286,7 @@ fn search(search: &model::Search) -> Search {
         unchecked_promises: found
             .and_then(|found| Some(found.promise_doubt.as_ref()?.promises.clone()))
             .unwrap_or_default(),
-        seed: found.and_then(|found| found.origin).map(|origin| origin.seed),
+        seed: found.and_then(|found| found.origin.as_ref()).map(|origin| origin.seed),
         saved: found
             .and_then(|found| found.saved.as_ref().ok())
             .map(|file| file.display().to_string()),

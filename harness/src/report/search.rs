@@ -1,6 +1,5 @@
 //! What `stress` and `shrink` found.
 
-use std::fmt::Write;
 use std::time::Duration;
 
 use super::failure::message_rows;
@@ -8,7 +7,7 @@ use super::style::{DOUBTFUL, GOOD, STRONG, paint};
 use super::{Rerun, details};
 use cpjudge_core::model::{
     CheckTally, Conclusion, Counterexample, Excerpt, Origin, Outcome, Outvoted, PromiseDoubt,
-    Search, SelfCheck, Shrinking, Size, Time,
+    Recipe, Search, SelfCheck, Shrinking, Size, Time,
 };
 use cpjudge_core::text::{count, escape};
 
@@ -87,7 +86,9 @@ fn outvoted(Outvoted { reference, inputs, shortest_input }: &Outvoted) -> String
 
 fn failure(found: &Counterexample, outcome: &Outcome, runs: &str) -> Vec<String> {
     let mut rows = Vec::new();
-    rows.extend(found.origin.map(|origin| format!("found with {}, after {runs}", recipe(origin))));
+    rows.extend(
+        found.origin.as_ref().map(|origin| format!("found with {}, after {runs}", recipe(origin))),
+    );
     let size =
         outcome.results.first().and_then(|result| result.input.as_ref()).map_or(0, Excerpt::size);
     rows.extend(shrinking(found, Size(size)));
@@ -118,14 +119,18 @@ fn failure(found: &Counterexample, outcome: &Outcome, runs: &str) -> Vec<String>
     rows
 }
 
-/// The arguments with which `cpjudge gen`, or the user's generator, makes the input again.
-fn recipe(Origin { seed, size, shape }: Origin) -> String {
-    let Some(size) = size else { return format!("seed {seed}") };
-    let mut words = format!("seed {seed} (gen --seed {seed} --size {size}");
-    if let Some(shape) = shape {
-        let _ = write!(words, " --shape {shape}");
+/// Where they exist, the arguments that make the input again.
+fn recipe(Origin { seed, recipe }: &Origin) -> String {
+    match recipe {
+        Recipe::Generator => format!("seed {seed}"),
+        Recipe::Gen { size, shape, cases } => {
+            let shape = shape.map(|shape| format!(" --shape {shape}")).unwrap_or_default();
+            let cases = cases.map(|cases| format!(" --cases {cases}")).unwrap_or_default();
+            format!("seed {seed} (gen --seed {seed} --size {size}{shape}{cases})")
+        }
+        Recipe::Test(name) => format!("the test {}", escape(name)),
+        Recipe::Mutation => "a mutation of a test or of an earlier input".into(),
     }
-    words + ")"
 }
 
 fn shrinking(found: &Counterexample, size: Size) -> Option<String> {

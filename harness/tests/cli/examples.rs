@@ -52,7 +52,14 @@ fn each_planted_bug_is_found_and_made_small() {
             let right = example.join("solution.rs");
             // `shrink` refuses an invalid input, and passes one on which the solution is right.
             let again = ["shrink", folder, "--save", "found", "--input", saved];
-            dir.finish(dir.judge_command(&again).arg("--solution").arg(right)).exits(0);
+            let judged = dir.finish(dir.judge_command(&again).arg("--solution").arg(right));
+            // A crash may need no query, and there is then no output to compare.
+            let is_blank = dir.read(&saved.replace(".in", ".out")).is_empty();
+            if is_blank {
+                judged.exits(2).says("printed nothing")
+            } else {
+                judged.exits(0)
+            };
         }
     }
 }

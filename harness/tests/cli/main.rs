@@ -61,6 +61,7 @@ mod shard_code;
 mod shards;
 mod sloppy;
 mod specs;
+mod strategy;
 mod support;
 mod terminal;
 mod tree_limits;

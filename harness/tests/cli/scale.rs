@@ -97,6 +97,16 @@ fn a_spec_may_grow_only_by_cases() {
 }
 
 #[test]
+fn a_time_that_depends_on_a_value_is_fitted_and_put_to_the_test() {
+    let root = "r=1; while [ $((r * r)) -lt $((n / 10000)) ]; do r=$((r + 1 + r / 50)); done";
+    let dir = dir_with("x in 1..1e12\n", &format!("{root}\n{}", spinning("r")));
+    let judged = scale(&dir, &[AMPLE, ["--time-limit", "1"]].concat());
+    judged.exits(1).says("n is the input's largest number");
+    judged.says("gen --seed 1 --size 999999999989 --shape values");
+    assert_eq!(shape(&judged, "values")["time_growth"]["best"], "n^0.5", "{}", judged.all());
+}
+
+#[test]
 fn memory_has_its_own_growth_and_verdict() {
     let dir = dir_with(ONE_STRING, &format!("exec '{}' \"touch $((n / 16))\"", *PUPPET));
     let judged = scale(&dir, &[AMPLE, ["--memory-limit", "200"]].concat());
@@ -146,7 +156,7 @@ fn json_on_stdout_stands_alone() {
 #[test]
 fn a_spec_that_cannot_be_scaled_is_an_error() {
     for (spec, complaint) in [
-        ("x in 1..1000000\n", "nothing in this input can grow"),
+        ("x in 1..3\n", "nothing in this input can grow"),
         ("n in 1..\n", "input.spec:1:"),
         ("n in 1..9\ns[n] in \"a\"\nrequire n > 9\n", "found no input"),
     ] {

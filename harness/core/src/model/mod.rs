@@ -48,7 +48,8 @@ pub use save_location::{SaveLocation, Saver};
 pub use scale::{Forecast, GenArgs, Growth, InputInfo, Prediction, Sample, Scaling, Series, Trend};
 pub use scoring::{Aggregation, Award, Group, GroupScore, Member, Passing};
 pub use search::{
-    CheckTally, Counterexample, FailingCase, Origin, Outvoted, PromiseDoubt, Search, Shrinking,
+    CheckTally, Counterexample, FailingCase, Origin, Outvoted, PromiseDoubt, Recipe, Search,
+    Shrinking,
 };
 pub use self_check::{FailedCheck, InputPart, SelfCheck};
 pub use setting_values::{CompareMode, Comparison, FileName, Margin, Protocol};

@@ -44,7 +44,7 @@ pub struct GenArgs {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct InputInfo {
     pub recipe: GenArgs,
-    /// Its numbers and cells: the n of every [`Growth`].
+    /// The n of every [`Growth`]: its numbers and cells, or its largest number if values grow.
     pub items: u64,
     /// Fewer than the recipe asks for, if no more fit.
     pub cases: u64,
@@ -60,6 +60,7 @@ pub struct Sample {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Growth {
     Constant,
+    SquareRoot,
     Linear,
     Linearithmic,
     ThreeHalves,
@@ -124,6 +125,7 @@ impl Growth {
     pub fn name(self) -> &'static str {
         match self {
             Self::Constant => "constant",
+            Self::SquareRoot => "n^0.5",
             Self::Linear => "linear",
             Self::Linearithmic => "n log n",
             Self::ThreeHalves => "n^1.5",
@@ -132,6 +134,18 @@ impl Growth {
             Self::Quartic => "n^4",
             Self::Exponential => "exponential or worse",
         }
+    }
+}
+
+impl GenArgs {
+    pub fn grows_values(&self) -> bool {
+        self.shape == cpjudge_spec::VALUES.name
+    }
+}
+
+impl Series {
+    pub fn grows_values(&self) -> bool {
+        self.name == cpjudge_spec::VALUES.name
     }
 }
 

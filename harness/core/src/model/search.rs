@@ -65,13 +65,23 @@ pub struct Counterexample {
     pub promise_doubt: Option<PromiseDoubt>,
 }
 
-/// What makes an input again.
-#[derive(Clone, Copy, Debug)]
+/// Where an input came from.
+#[derive(Clone, Debug)]
 pub struct Origin {
     pub seed: u64,
-    /// Only for an input that came from a spec.
-    pub size: Option<u64>,
-    pub shape: Option<&'static str>,
+    pub recipe: Recipe,
+}
+
+#[derive(Clone, Debug)]
+pub enum Recipe {
+    /// The user's generator makes it again from the seed.
+    Generator,
+    /// `cpjudge gen` does, with these arguments.
+    Gen { size: u64, shape: Option<&'static str>, cases: Option<u64> },
+    /// It is the input of the test with this name.
+    Test(String),
+    /// It was made by editing a test, or an earlier input of the search.
+    Mutation,
 }
 
 /// How the shrinking ended.

@@ -17,7 +17,9 @@ use crate::model::{
     Allowances, Entry, Event, Outcome, Plan, Role, SaveLocation, Saver, Silent, Sink, SourceSet,
 };
 pub use crate::search::Budget;
-use crate::search::{self, Destination, Evaluator, InputSource, KnownCases, SelfChecks, Setup};
+use crate::search::{
+    self, Clues, Destination, Evaluator, InputSource, KnownCases, SelfChecks, Setup,
+};
 
 const NO_REFERENCE: &str =
     "there is no reference, so most wrong answers cannot be seen; give --reference FILE";
@@ -127,6 +129,8 @@ impl Options {
         let validators = search_tools::validators(&plan);
         let flags = plan.problem.declared_flags(&self.environment.flags);
         let destination = Destination { save_location: self.save_location(&plan)?, saver, flags };
+        let sources = plan.solution.file().into_iter().chain(references.iter().map(|it| &**it));
+        let clues = Clues::new(&plan.problem, sources);
         // The report counts the inputs that were made, and not the problem's cases.
         Arc::make_mut(&mut plan.problem).tests.cases.clear();
 
@@ -163,6 +167,7 @@ impl Options {
             entry,
             evaluator,
             spec: spec.as_ref(),
+            clues,
             destination,
             shrink_time: self.shrink_time,
         };

@@ -48,6 +48,7 @@ pub enum Evaluation {
         /// The CPU time in which the reference answered, if it did.
         answered_in: Option<Duration>,
         evidence: Evidence,
+        output: Blob,
     },
     /// JE if the fault is the reference's or the checker's.
     Failed(Box<Failure>),
@@ -159,6 +160,7 @@ impl<'a> Evaluator<'a> {
                     is_checked: result.verdict == Verdict::Accepted,
                     answered_in,
                     evidence: self.evidence(result, answer.as_ref())?,
+                    output,
                 });
             }
             (None, _) => (None, result),

@@ -9,7 +9,7 @@ use cpjudge_spec::{LARGEST_INPUT, Request, Spec};
 
 use crate::judge::generator;
 use crate::load::{self, clean::clean};
-use crate::model::{Limits, Origin, Program, Size};
+use crate::model::{Limits, Origin, Program, Recipe, Size};
 use cpjudge_exec::Runner;
 
 pub enum InputSource<'a> {
@@ -33,8 +33,12 @@ impl InputSource<'_> {
     }
 
     pub fn origin(&self, request: &Request) -> Origin {
-        let size = matches!(self, Self::Spec(..)).then_some(request.size);
-        Origin { seed: request.seed, size, shape: request.shape.map(|shape| shape.name) }
+        let Request { seed, size, shape, cases, .. } = *request;
+        let recipe = match self {
+            Self::Spec(..) => Recipe::Gen { size, shape: shape.map(|shape| shape.name), cases },
+            Self::Generator(..) => Recipe::Generator,
+        };
+        Origin { seed, recipe }
     }
 
     pub fn input(&self, request: &Request, runner: &mut Runner) -> Result<Vec<u8>> {

@@ -2,8 +2,10 @@
 //! an input of several cases, or to measure how the time grows.
 
 mod bisect;
+mod clues;
 mod evaluator;
 mod inputs;
+mod parents;
 mod promises;
 mod reference_speed;
 mod references;
@@ -13,6 +15,8 @@ mod scale;
 mod schedule;
 mod self_checks;
 mod shrink;
+mod smaller;
+mod strategy;
 mod stress;
 mod vetting;
 
@@ -28,6 +32,7 @@ use crate::model::{
     SelfCheck, Shrinking, Sink, Size, Verdict,
 };
 pub use bisect::first_failing_case;
+pub use clues::Clues;
 pub use evaluator::Evaluator;
 use evaluator::Failure;
 pub use inputs::InputSource;
@@ -47,6 +52,7 @@ pub struct Setup<'a> {
     pub entry: &'a Entry,
     pub evaluator: Evaluator<'a>,
     pub spec: Option<&'a Arc<Spec>>,
+    pub clues: Clues,
     pub destination: Destination,
     pub shrink_time: Duration,
 }
@@ -59,7 +65,7 @@ pub fn stress(
     jobs: usize,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    let (search, caught) = stress::run(&setup.evaluator, source, budget, jobs, sink)?;
+    let (search, caught) = stress::run(&setup.evaluator, source, &setup.clues, budget, jobs, sink)?;
     // A tie does not end the search, as the references may agree on an input that shows a bug.
     match (caught, setup.evaluator.references.and_then(References::take_tie)) {
         (Some((origin, failure)), _) => conclude(setup, search, Some(origin), failure, sink)?,

@@ -36,6 +36,11 @@ impl InputSize {
         size
     }
 
+    /// Its numbers and cells.
+    pub fn items(self) -> usize {
+        self.tokens
+    }
+
     /// No brute force has an excuse here.
     pub fn is_trivial(self) -> bool {
         self.tokens <= 6 && self.digits <= 1

@@ -1,4 +1,4 @@
-//! Which size of input each run gets: tiny ones first and most, and large ones now and then.
+//! Which kind and size of input each run gets: small ones first and most, and large ones now and then.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -8,10 +8,17 @@ use cpjudge_spec::{Request, SHAPES};
 /// The runs that a ramp from small to the largest size takes.
 const RAMP: u64 = 24;
 /// Under a time, this many small inputs come first, unless they take half of it.
-const FIRST_SMALL_RUNS: u64 = 48;
+const FIRST_SMALL_RUNS: u64 = 100;
 /// The first step of such a ramp that has the largest size.
 const TOP: u64 = 16;
 const FIRST_LARGE_SIZE: f64 = 24.0;
+/// The sizes of the first runs.
+const OPENING: [u64; 5] = [1, 2, 1, 2, 2];
+/// Those of later ones, round and round. Most bugs show on a handful of elements, but not all.
+const SMALL_SIZES: [u64; 22] =
+    [3, 4, 5, 3, 8, 4, 16, 6, 5, 10, 40, 3, 7, 4, 12, 6, 24, 5, 8, 4, 10, 100];
+/// One in so many of them is a mutation.
+const MUTATION_TURN: u64 = 3;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -33,7 +40,17 @@ pub struct Schedule {
 pub struct Run {
     pub index: u64,
     pub request: Request,
-    pub is_large: bool,
+    pub turn: Turn,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    /// Tiny, with tiny numbers: any reference must manage it.
+    Opening,
+    Small,
+    /// A test or a mutation if there is one, and otherwise a small input.
+    Mutation,
+    Large,
 }
 
 impl Schedule {
@@ -57,21 +74,26 @@ impl Schedule {
         if is_late || self.budget.runs.is_some_and(|runs| index >= runs) {
             return None;
         }
-        let mut request =
-            Request::new(self.budget.first_seed.wrapping_add(index), small_size(index));
+        let (mut turn, size) = match OPENING.get(index as usize) {
+            Some(&size) => (Turn::Opening, size),
+            None if index.is_multiple_of(MUTATION_TURN) => (Turn::Mutation, small_size(index)),
+            None => (Turn::Small, small_size(index - index / MUTATION_TURN)),
+        };
+        let mut request = Request::new(self.budget.first_seed.wrapping_add(index), size);
         let ramp = self.ramp(index).filter(|_| self.largest_size as f64 > FIRST_LARGE_SIZE);
         if let Some((step, steps)) = ramp {
+            turn = Turn::Large;
             // The last third of a ramp stays at the top, where each shape gets a turn.
             let height = ((step % steps + 1) as f64 / (steps as f64 * 0.67)).min(1.0);
             let ratio = self.largest_size as f64 / FIRST_LARGE_SIZE;
             request.size = (FIRST_LARGE_SIZE * ratio.powf(height)).round() as u64;
             request.shape = SHAPES.get((step + step / steps) as usize % (SHAPES.len() + 3));
         }
-        Some(Run { index, request, is_large: ramp.is_some() })
+        Some(Run { index, request, turn })
     }
 
     pub fn charge(&self, run: &Run, time: Duration) {
-        if run.is_large {
+        if run.turn == Turn::Large {
             self.large_micros.fetch_add(time.as_micros() as u64, Relaxed);
         }
     }
@@ -90,17 +112,13 @@ impl Schedule {
         // However slow the programs are, the largest size gets a turn.
         let must_leap = elapsed > time * 2 / 3 && self.large_runs.fetch_max(TOP, Relaxed) < TOP;
         let is_due =
-            must_leap || u128::from(self.large_micros.load(Relaxed)) < shared.as_micros() / 2;
+            must_leap || u128::from(self.large_micros.load(Relaxed)) < shared.as_micros() / 3;
         is_due.then(|| (self.large_runs.fetch_add(1, Relaxed), RAMP))
     }
 }
 
 fn small_size(index: u64) -> u64 {
-    match index {
-        0..16 => 1 + index / 8,
-        128.. if index.is_multiple_of(8) => 10 + index / 8 % 15,
-        _ => 2 + index % (2 + index / 16).min(7),
-    }
+    SMALL_SIZES[index as usize % SMALL_SIZES.len()]
 }
 
 #[test]

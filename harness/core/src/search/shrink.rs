@@ -7,6 +7,8 @@ use anyhow::Result;
 use cpjudge_spec::{Reply, Spec};
 
 use super::evaluator::{Evaluation, Evaluator, Failure, ReferenceTime};
+use super::reference_speed::InputSize;
+use super::smaller;
 use crate::judge::Runners;
 use crate::load::spec::parse_input;
 use crate::model::{Event, Shrinking, Sink, Size, Verdict};
@@ -18,6 +20,17 @@ pub const QUICK: Duration = Duration::from_millis(50);
 const SHORT_LIMIT: Duration = Duration::from_millis(100);
 /// An input of more bytes than this takes its time from work, and not from starting up.
 const LARGEST_IDLE: usize = 200;
+/// An input of more bytes than this is slow to cut, so a smaller failure is looked for first.
+const SLOW_TO_CUT: usize = 10_000;
+/// An input with no more numbers and cells than this is small enough.
+const FEW_ITEMS: usize = 6;
+/// One with more lines than this is worth a longer search.
+const FEW_LINES: usize = 10;
+/// The draws and the time that a search for a smaller failure may take.
+const BRIEF_SEARCH: (usize, Duration) = (200, Duration::from_millis(1500));
+const LONG_SEARCH: (usize, Duration) = (1000, Duration::from_secs(4));
+/// A fresh input may have numbers that the reference is too slow for.
+const SEARCH_REFERENCE_TIME: Duration = Duration::from_millis(500);
 
 struct Shrinker<'a> {
     runners: Runners,
@@ -52,7 +65,7 @@ pub fn minimise(
     let (smaller, ending) = if is_time_out {
         shrinker.reduce_time_out(evaluator, &quicker, spec, &failure, time / 6)?
     } else {
-        shrinker.reduce(&quicker, spec, &failure)?
+        shrinker.reduce_and_search(&quicker, spec, &failure)?
     };
     let last_doubt =
         smaller.as_ref().map(|smaller| shrinker.replay(evaluator, smaller)).transpose()?.flatten();
@@ -79,6 +92,58 @@ impl Shrinker<'_> {
         }
         self.reference_time = evaluator.equal_time();
         Ok(self.fails_alike(evaluator, &failure.input, &failure)?.unwrap_or(failure))
+    }
+
+    /// Cutting ends at an input that cannot lose any part, which need not be near the smallest.
+    fn reduce_and_search(
+        &mut self,
+        evaluator: &Evaluator,
+        spec: &Arc<Spec>,
+        first: &Failure,
+    ) -> Result<(Option<Failure>, Shrinking)> {
+        let is_large = first.input.len() > SLOW_TO_CUT;
+        let mut best =
+            is_large.then(|| self.search(evaluator, spec, first, BRIEF_SEARCH)).flatten();
+        loop {
+            let (smaller, ending) = self.reduce(evaluator, spec, best.as_ref().unwrap_or(first))?;
+            best = smaller.or(best);
+            let smallest = best.as_ref().unwrap_or(first);
+            if ending != Shrinking::Finished || InputSize::of(&smallest.input).items() <= FEW_ITEMS
+            {
+                return Ok((best, ending));
+            }
+            let is_long = memchr::memchr_iter(b'\n', &smallest.input).count() > FEW_LINES;
+            let budget = if is_long { LONG_SEARCH } else { BRIEF_SEARCH };
+            match self.search(evaluator, spec, smallest, budget) {
+                None if evaluator.cancel.is_cancelled() => {
+                    return Ok((best, Shrinking::Interrupted));
+                }
+                None => return Ok((best, ending)),
+                found => best = found,
+            }
+        }
+    }
+
+    /// A smaller input that fails alike. An error ends the search, but must not lose the failure.
+    fn search(
+        &mut self,
+        evaluator: &Evaluator,
+        spec: &Spec,
+        failure: &Failure,
+        (draws, time): (usize, Duration),
+    ) -> Option<Failure> {
+        self.sink.emit(Event::Status("looking for a smaller failing input"));
+        let (deadline, usual) = (self.deadline.min(Instant::now() + time), self.reference_time);
+        if usual == ReferenceTime::Full {
+            self.reference_time = ReferenceTime::AtMost(SEARCH_REFERENCE_TIME);
+        }
+        let found = smaller::inputs(spec, &failure.input)
+            .take(draws)
+            .take_while(|_| Instant::now() < deadline && !evaluator.cancel.is_cancelled())
+            .flatten()
+            .find_map(|input| self.fails_alike(evaluator, &input, failure).transpose());
+        self.reference_time = usual;
+        found?.map_err(|error| self.sink.warn(&format!("shrinking ended early: {error:#}"))).ok()
     }
 
     /// A first try under the short limit tells an endless loop from a solution that is slow.

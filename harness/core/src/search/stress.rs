@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::clues::Clues;
 use super::evaluator::{Evaluation, Evaluator, Evidence, Failure, ReferenceTime};
 use super::inputs::InputSource;
 use super::reference_speed::{InputSize, ReferenceSpeed};
-use super::schedule::{Budget, Run, Schedule};
+use super::schedule::{Budget, Run, Schedule, Turn};
+use super::strategy::Strategy;
 use crate::judge::{ConfirmedTimeOuts, Reruns, Runners};
 use crate::model::{Event, Origin, Search, Sink, Size, Verdict};
 
@@ -22,11 +24,17 @@ const VARIED_ENOUGH: u64 = 20;
 const FURTHER_RUNS: u64 = 200;
 const FURTHER_TIME: Duration = Duration::from_secs(2);
 
+/// One input in so many may be known to be too much for the reference, to look for crashes.
+const UNANSWERED_TURN: u64 = 4;
+/// So many bytes of an output tell its kind.
+const OUTPUT_HEAD: u64 = 256;
+
 type Found = (Origin, Failure);
 
 struct Stress<'a> {
     evaluator: &'a Evaluator<'a>,
     source: &'a InputSource<'a>,
+    strategy: Strategy<'a>,
     schedule: Schedule,
     reruns: Reruns,
     time_outs: ConfirmedTimeOuts,
@@ -53,13 +61,15 @@ struct State {
 pub fn run(
     evaluator: &Evaluator,
     source: &InputSource,
+    clues: &Clues,
     budget: Budget,
     jobs: usize,
     sink: &mut dyn Sink,
 ) -> Result<(Search, Option<Found>)> {
     let schedule = Schedule::new(budget, jobs, source.largest_size());
     let (reruns, time_outs, hasher, state) = Default::default();
-    let stress = Stress { evaluator, source, schedule, reruns, time_outs, hasher, state };
+    let strategy = Strategy::new(source, clues);
+    let stress = Stress { evaluator, source, strategy, schedule, reruns, time_outs, hasher, state };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
     let (is_running, all_done) = mpsc::channel::<()>();
     pool.in_place_scope(|scope| {
@@ -134,18 +144,23 @@ impl Stress<'_> {
     }
 
     fn take(&self, run: &Run, runners: &mut Runners) -> Result<()> {
-        let input = match self.source.input(&run.request, &mut runners.solution) {
+        let is_wanted = |input: &[u8]| {
+            run.index.is_multiple_of(UNANSWERED_TURN)
+                || run.turn == Turn::Large
+                || self.reference_time(run, InputSize::of(input)) != ReferenceTime::None
+        };
+        let candidate = match self.strategy.next(run, is_wanted, &mut runners.solution) {
             Err(_) if self.evaluator.cancel.is_cancelled() => return Ok(()),
-            Err(error) if run.is_large => {
+            Err(error) if run.turn == Turn::Large => {
                 self.state().refusal.get_or_insert(error);
                 return Ok(());
             }
-            input => input?,
+            candidate => candidate?,
         };
-        let origin = self.source.origin(&run.request);
-        let size = InputSize::of(&input);
+        let input = &candidate.input;
+        let size = InputSize::of(input);
         let reference_time = self.reference_time(run, size);
-        let attempt = || self.evaluator.evaluate(runners, &input, reference_time);
+        let attempt = || self.evaluator.evaluate(runners, input, reference_time);
         let (evaluation, is_in_doubt) =
             self.reruns.run(&self.evaluator.settings, &self.time_outs, attempt, |evaluation| {
                 match evaluation {
@@ -162,7 +177,7 @@ impl Stress<'_> {
                 state.search.dropped_inputs += 1;
                 return Ok(());
             }
-            Evaluation::Passed { is_checked, answered_in, evidence, .. } => {
+            Evaluation::Passed { is_checked, answered_in, evidence, output, .. } => {
                 state.has_evidence |= matches!(evidence, Evidence::Agrees(_) | Evidence::Accepted);
                 match evidence {
                     Evidence::Agrees(answer) if state.answers.len() < 2 => {
@@ -172,6 +187,11 @@ impl Stress<'_> {
                     _ => {}
                 }
                 state.search.unchecked_runs += u64::from(!is_checked);
+                if answered_in.is_none() && self.evaluator.has_reference() {
+                    self.strategy.note_no_answer(&candidate);
+                } else {
+                    self.strategy.note_pass(&candidate, &output.read(0..OUTPUT_HEAD)?);
+                }
                 match (answered_in, reference_time) {
                     (Some(cpu), _) => state.speed.note_answer(cpu),
                     (None, ReferenceTime::AtMost(allowed)) => {
@@ -180,10 +200,12 @@ impl Stress<'_> {
                     (None, _) => {}
                 }
             }
-            Evaluation::Failed(failure) => self.keep(&mut state, run.index, (origin, *failure)),
+            Evaluation::Failed(failure) => {
+                self.keep(&mut state, run.index, (candidate.origin.clone(), *failure))
+            }
         }
         if state.search.runs < REMEMBERED {
-            state.distinct.insert(self.hasher.hash_one(&input));
+            state.distinct.insert(self.hasher.hash_one(input));
         }
         state.search.runs += 1;
         state.search.largest_input = state.search.largest_input.max(Size(input.len() as u64));
@@ -194,14 +216,17 @@ impl Stress<'_> {
     /// one that cannot keep up with a generator, whose sizes are its user's choice.
     fn reference_time(&self, run: &Run, size: InputSize) -> ReferenceTime {
         let speed = &self.state().speed;
-        if !speed.has_answered()
+        if (run.turn == Turn::Opening && !speed.has_answered())
             || size.is_trivial()
             || matches!(self.source, InputSource::Generator(..))
         {
             ReferenceTime::Full
         } else {
-            let allowance =
-                speed.allowance(size, run.is_large, self.evaluator.settings.limits(0).cpu);
+            let allowance = speed.allowance(
+                size,
+                run.turn == Turn::Large,
+                self.evaluator.settings.limits(0).cpu,
+            );
             allowance.map_or(ReferenceTime::None, ReferenceTime::AtMost)
         }
     }

@@ -37,6 +37,24 @@ impl Array {
         Self { length, range, is_distinct: true, order: None }.checked(lowerer)
     }
 
+    /// In `p[n-1] in 1..i`, each vertex gets the nearest ancestor that stays, under its new number.
+    fn parents_after_cut(&self, parents: &[i64], rebuilder: &Rebuilder) -> Option<Vec<i64>> {
+        let ((cut, -1), &Expr::Constant(root)) = (rebuilder.cut_of(&self.length)?, &self.range.low)
+        else {
+            return None;
+        };
+        let root = i64::try_from(root).ok().filter(|_| self.range.high.uses_position())?;
+        // For each vertex so far, the one that takes its children.
+        let mut heirs = vec![root];
+        let moved = parents.iter().map(|&parent| {
+            let heir = *heirs.get(usize::try_from(parent.checked_sub(root)?).ok()?)?;
+            let own = root.checked_add(cut.kept_before(heirs.len()) as i64)?;
+            heirs.push(if cut.keeps(heirs.len()) { own } else { heir });
+            Some(heir)
+        });
+        moved.collect()
+    }
+
     fn checked(self, lowerer: &mut Lowerer) -> Result<Self> {
         let (shortest, _) = lowerer.check_length(&self.length, Purpose::Size)?;
         let (low, high) = lowerer.check_range(&self.range)?;
@@ -111,7 +129,8 @@ impl Construct for Array {
     }
 
     fn rebuild(&self, _: &Step, old: &Value, rebuilder: &mut Rebuilder) -> Option<Value> {
-        let old = old.numbers();
+        let moved = self.parents_after_cut(old.numbers(), rebuilder);
+        let old = moved.as_deref().unwrap_or(old.numbers());
         let kept = rebuilder.kept(&Extent::Exactly(self.length.clone()), old.len())?;
         let numbers = old.iter().enumerate().filter(|(index, _)| kept[*index]);
         let mut numbers: Vec<i64> =

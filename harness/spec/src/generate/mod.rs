@@ -6,6 +6,8 @@ pub mod notable;
 pub mod request;
 mod sequences;
 pub mod shape;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use crate::document::Document;

@@ -10,6 +10,8 @@ use super::sites::Site;
 const FINEST: usize = 1024;
 /// How many parts in a row must stay before some are passed over.
 const CLOSE_MISSES: usize = 12;
+/// How many sizes are tried at their beginnings alone.
+const FIRST_SITES: usize = 4;
 
 impl Shrinker<'_> {
     /// Tries coarse cuts everywhere before finer ones anywhere: each success makes all later
@@ -18,6 +20,7 @@ impl Shrinker<'_> {
         let mut has_gained = false;
         for depth in [1, usize::MAX] {
             has_gained |= depth > 1 && self.keep_hubs()?;
+            has_gained |= depth > 1 && self.keep_beginnings()?;
             let mut parts = 2;
             loop {
                 let mut sites = self.sites(Target::Sizes);
@@ -50,6 +53,23 @@ impl Shrinker<'_> {
         let mut has_gained = false;
         for site in self.sites(Target::Edges).iter().filter(|site| site.length > FINEST) {
             has_gained |= self.attempt(&site.path, &Change::KeepHub)?;
+        }
+        ControlFlow::Continue(has_gained)
+    }
+
+    /// Most bugs show in the first few of many things, and small inputs are the cheapest to try.
+    fn keep_beginnings(&mut self) -> Progress {
+        let mut has_gained = false;
+        for Site { path, .. } in self.sites(Target::Sizes).into_iter().take(FIRST_SITES) {
+            let length = self.length_at(&path);
+            let counts = std::iter::successors(Some(4usize), |count| count.checked_mul(4));
+            for count in counts.take_while(|&count| count < length / 8) {
+                let cut = Cut { length, stretch: 0..count, keeps_stretch: true, merges: true };
+                if self.attempt(&path, &Change::Cut(cut))? {
+                    has_gained = true;
+                    break;
+                }
+            }
         }
         ControlFlow::Continue(has_gained)
     }

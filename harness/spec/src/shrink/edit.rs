@@ -1,5 +1,6 @@
 //! The changes that the shrinker can make to an input.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub enum Change {
@@ -15,7 +16,7 @@ pub enum Change {
     /// Drops the edges that do not touch the vertex with the most, as far as the spec allows.
     KeepHub,
     /// Everywhere, so that values that are equal stay equal.
-    Replace(i64, i64),
+    Replace(HashMap<i64, i64>),
 }
 
 /// Removes positions: elements, rows, columns, vertices or edges.

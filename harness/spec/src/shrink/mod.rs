@@ -5,13 +5,16 @@
 //! rebuild may be wrong, because every proposal is validated again before any program sees it.
 
 mod cutting;
+mod digits;
 pub mod edit;
 mod perturbing;
 pub mod rebuilder;
 mod round;
 pub mod shrinker;
 mod simplifying;
-mod sites;
+pub mod sites;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 
@@ -33,7 +36,8 @@ impl Shrinker<'_> {
     fn run(&mut self) -> Progress {
         loop {
             self.cut_all()?;
-            if !(self.clear_cells()? | self.lower_numbers()?)
+            if !(self.clear_cells()? | self.lower_together()? | self.lower_numbers()?)
+                && !self.drop_digits()?
                 && !self.try_small_values()?
                 && !self.perturb()?
             {

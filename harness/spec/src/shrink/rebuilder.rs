@@ -51,7 +51,7 @@ impl<'a> Rebuilder<'a> {
         match (self.change(), self.change) {
             (Some(Change::Set(stretch, to)), _) if stretch.contains(&index) => *to,
             (Some(Change::Halve(stretch)), _) if stretch.contains(&index) => number / 2,
-            (_, Change::Replace(from, to)) if *from == number => *to,
+            (_, Change::Replace(new)) => *new.get(&number).unwrap_or(&number),
             _ => number,
         }
     }

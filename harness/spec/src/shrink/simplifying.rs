@@ -43,7 +43,8 @@ impl Shrinker<'_> {
             for index in 0..site.length.min(200) {
                 has_gained |= self.lower(site, index, |_, to| Change::Set(index..index + 1, to))?;
                 if self.number(site, index).is_some_and(|number| !met.insert(number)) {
-                    has_gained |= self.lower(site, index, Change::Replace)?;
+                    has_gained |=
+                        self.lower(site, index, |from, to| Change::Replace([(from, to)].into()))?;
                 }
             }
         }

@@ -43,9 +43,12 @@ fn mark(series: &Series) -> char {
 }
 
 fn plots(scaling: &Scaling) -> Vec<String> {
+    // Values and lengths cannot share an axis. Values get it if they are all there is, or fail.
+    let shows_values =
+        scaling.failing_series().or(scaling.series.first()).is_some_and(Series::grows_values);
     let dots = |value: fn(&Sample) -> f64, excess: Verdict| {
         let mut dots = Vec::new();
-        for series in &scaling.series {
+        for series in scaling.series.iter().filter(|it| it.grows_values() == shows_values) {
             let failure = series.failure.iter().filter(|(_, result)| result.verdict == excess);
             let failed = failure.map(|&(input, CaseResult { usage, .. })| Sample {
                 input,
@@ -62,10 +65,14 @@ fn plots(scaling: &Scaling) -> Vec<String> {
     };
     let times = dots(|sample| sample.cpu.as_secs_f64(), Verdict::TimeLimit);
     let memories = dots(|sample| sample.memory.0 as f64, Verdict::MemoryLimit);
-    let legend = format!(
-        "n counts the input's numbers and cells; {} marks where shapes overlap",
-        plot::OVERLAP
-    );
+    let legend = if shows_values {
+        "n is the input's largest number".into()
+    } else {
+        format!(
+            "n counts the input's numbers and cells; {} marks where shapes overlap",
+            plot::OVERLAP
+        )
+    };
     [
         vec![paint(STRONG, "CPU time")],
         plot::rows(&times, scaling.limits.cpu.as_secs_f64(), time),
@@ -83,6 +90,11 @@ fn growths(scaling: &Scaling) -> Vec<String> {
         let name = format!("{} {}", mark(series), series.name);
         let time = trend(series.time, "too fast to tell");
         cells.push(vec![(PLAIN, name), time, trend(series.memory, "not visibly")]);
+        if series.grows_values() {
+            notes.push(
+                "values: the input is as short as can be, and n is its largest number".into(),
+            );
+        }
         if !series.twins.is_empty() {
             notes.push(format!("the same inputs as {}: {}", series.name, series.twins.join(", ")));
         }
@@ -136,7 +148,8 @@ fn forecasts(scaling: &Scaling) -> Vec<String> {
         );
     }
     let mut rows = table::rows(&cells);
-    let mut largest = scaling.series.iter().filter_map(|series| series.largest);
+    let mut largest =
+        scaling.series.iter().filter(|it| !it.grows_values()).filter_map(|series| series.largest);
     if let Some(most) = scaling.most_cases.filter(|&most| largest.any(|input| input.cases < most)) {
         let items = brief((Request::MOST_ITEMS / 2) as f64);
         let assumption = [

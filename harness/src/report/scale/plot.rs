@@ -47,7 +47,8 @@ pub fn brief(count: f64) -> String {
     let (value, unit) = match count {
         ..999.5 => return format!("{count:.0}"),
         ..999_500.0 => (count / 1e3, "k"),
-        _ => (count / 1e6, "M"),
+        ..999_500_000.0 => (count / 1e6, "M"),
+        _ => return format!("{count:.0e}"),
     };
     format!("{value:.*}{unit}", usize::from(value < 9.95))
 }

@@ -62,6 +62,8 @@ pub struct Curve {
     /// Those that stand out from the noise.
     points: Vec<Point>,
     runs: usize,
+    /// Whether it is the size of numbers that grows, which may cost less than linear time.
+    is_by_values: bool,
 }
 
 impl Curve {
@@ -78,7 +80,11 @@ impl Curve {
         };
         let mut points: Vec<Point> = clear.take(MOST_POINTS).map(point).collect();
         points.reverse();
-        Self { baseline, origin, points, runs: costs.len() }
+        Self { baseline, origin, points, runs: costs.len(), is_by_values: false }
+    }
+
+    pub fn by_values(self, is_by_values: bool) -> Self {
+        Self { is_by_values, ..self }
     }
 
     pub fn trend(&self, is_by_cases: bool) -> Trend {
@@ -93,9 +99,11 @@ impl Curve {
         if self.slope(f64::ln) > STEEPEST_POWER {
             return Trend::Fits { best: Growth::Exponential, rival: None, is_by_cases };
         }
-        let mut ranked = POLYNOMIALS.map(|growth| (self.best_fit(growth).0, growth));
+        let growths =
+            POLYNOMIALS.into_iter().chain(self.is_by_values.then_some(Growth::SquareRoot));
+        let mut ranked: Vec<_> = growths.map(|growth| (self.best_fit(growth).0, growth)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let [(least, best), (next, second), ..] = ranked;
+        let ((least, best), (next, second)) = (ranked[0], ranked[1]);
         if least > WORST_ERROR {
             return Trend::Irregular;
         }
@@ -122,6 +130,7 @@ impl Curve {
         let power = |exponent: f64| items.powf(exponent) - self.origin.powf(exponent);
         match growth {
             Growth::Constant => 1.0,
+            Growth::SquareRoot => power(0.5),
             Growth::Linear => power(1.0),
             Growth::Linearithmic => items * items.ln_1p() - self.origin * self.origin.ln_1p(),
             Growth::ThreeHalves => power(1.5),

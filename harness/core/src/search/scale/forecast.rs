@@ -48,6 +48,7 @@ impl Costs {
             let costs: Vec<_> =
                 chosen.map(|sample| (sample.input.items as f64, cost(sample))).collect();
             Curve::new(&costs, baseline)
+                .by_values(samples.iter().any(|it| it.input.recipe.grows_values()))
         };
         let fewest_cases = samples.first().map_or(1, |sample| sample.input.cases);
         let full_size = samples.iter().map(|sample| sample.input.recipe.size).max();

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use blake3::Hash;
-use cpjudge_spec::{Request, SHAPES, Spec, SpecError};
+use cpjudge_spec::{Generated, Request, Shape, Spec, SpecError};
 
 use crate::judge::Runners;
 use crate::model::{CaseResult, GenArgs, InputInfo, Sample, Verdict};
@@ -69,13 +69,16 @@ impl<'a> Measurer<'a> {
 
     /// `None` if it is time to stop.
     pub fn make(&self, recipe: GenArgs) -> Result<Option<Result<Input, SpecError>>> {
-        let shape = SHAPES.iter().find(|shape| shape.name == recipe.shape);
+        let shape = Shape::named(recipe.shape);
         let request =
             Request { shape, cases: Some(recipe.cases), ..Request::new(recipe.seed, recipe.size) };
+        let items = move |made: &Generated| {
+            if recipe.grows_values() { made.largest_value.max(1) } else { made.items as u64 }
+        };
         let spec = Arc::clone(&self.spec);
         let generate = move || {
             spec.generate(&request).map(|made| Input {
-                info: InputInfo { recipe, items: made.items as u64, cases: made.cases as u64 },
+                info: InputInfo { recipe, items: items(&made), cases: made.cases as u64 },
                 digest: blake3::hash(&made.text),
                 text: made.text,
             })

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use cpjudge_spec::{SHAPES, Spec};
+use cpjudge_spec::{Request, SHAPES, Spec, VALUES};
 
 use super::Evaluator;
 use crate::load::spec::with_file_name;
@@ -25,6 +25,10 @@ use sweep::{Conditions, Sweep};
 const MANY: &str = "many";
 /// As many as `gen` can be asked for.
 const MOST_CASES: u64 = 1 << 30;
+/// Numbers that stay below this have no room to show a growth.
+const LEAST_GROWING_VALUE: u64 = 10;
+/// If even the least input holds more items than this, they decide the time, and not their values.
+const MOST_ITEMS_FOR_VALUES: usize = 100_000;
 
 pub fn scale(
     evaluator: &Evaluator,
@@ -37,7 +41,7 @@ pub fn scale(
     let mut sweeps = sweeps(&spec, seed);
     ensure!(
         !sweeps.is_empty(),
-        "{}: nothing in this input can grow: it has no length, side or number of cases",
+        "{}: nothing in this input can grow: it has no length, side, number of cases or large number",
         file.display()
     );
     let look_ahead_after = budget / (2 * sweeps.len() as u32);
@@ -78,6 +82,15 @@ fn sweeps(spec: &Spec, seed: u64) -> Vec<Sweep> {
         shapes.map(|shape| Sweep::new(shape.name, top(shape.name))).collect();
     if size > 1 && cases > 1 {
         sweeps.push(Sweep::new(MANY, GenArgs { size: 1, ..top(SHAPES[0].name) }));
+    }
+    let request = Request {
+        shape: Some(&VALUES),
+        cases: Some(1),
+        most_items: MOST_ITEMS_FOR_VALUES,
+        ..Request::new(seed, u64::MAX)
+    };
+    if let Ok(size @ LEAST_GROWING_VALUE..) = spec.generate(&request).map(|it| it.largest_value) {
+        sweeps.push(Sweep::new(VALUES.name, GenArgs { size, cases: 1, ..top(VALUES.name) }));
     }
     sweeps
 }

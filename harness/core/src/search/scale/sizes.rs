@@ -104,16 +104,19 @@ impl Sizes {
         let (latest, previous) = (runs.next(), runs.next());
         let is_clear =
             latest.is_some_and(|sample| self.baseline().is_cleared_by(sample.cpu.as_secs_f64()));
-        let factor = if is_clear { 2 } else { 4 };
+        // Numbers have much further to go than lengths.
+        let stride: u64 =
+            if self.runs().any(|sample| sample.input.recipe.grows_values()) { 32 } else { 4 };
+        let factor = if is_clear { stride.isqrt() } else { stride };
         let items = latest.map_or(0, |sample| sample.input.items);
         if last.size < self.top.size {
             let has_stalled =
                 items >= COSTLY_ITEMS && previous.is_some_and(|sample| sample.input.items == items);
-            let size = if has_stalled { self.top.size } else { last.size * factor };
+            let size = if has_stalled { self.top.size } else { last.size.saturating_mul(factor) };
             return Some(Step { size: size.min(self.top.size), ..last });
         }
         let has_room = latest.is_some_and(|sample| sample.input.cases >= last.cases)
-            && items * factor <= MOST_SWEPT_ITEMS;
+            && items.saturating_mul(factor) <= MOST_SWEPT_ITEMS;
         let cases = last.cases * factor;
         (has_room && cases < self.top.cases).then_some(Step { cases, ..last })
     }
