@@ -295,6 +295,13 @@ fn deep_nesting_takes_no_exponential_time() {
 }
 
 #[test]
+fn fixed_counts_past_the_limit_are_refused() {
+    let error =
+        spec("repeat 1e7:; repeat 1e7: x in 1..9").generate(&Request::new(1, 5)).err().unwrap();
+    assert!(error.message.contains("more than the limit"), "{error}");
+}
+
+#[test]
 fn a_mistake_is_named_with_its_place() {
     for (source, expected) in [
         ("a[3] in 1..9;require a[0] > 1", "2:11: positions are counted from 1"),

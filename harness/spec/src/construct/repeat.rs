@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use crate::document::{Frame, Value};
 use crate::error::Result;
-use crate::expr::{Extent, Range};
+use crate::expr::{Expr, Extent, Range};
 use crate::generate::allowance::Rows;
 use crate::lower::{Cases, Lowerer, Purpose};
 use crate::scope::Scope;
@@ -146,6 +146,13 @@ impl Construct for Repeat {
     /// and corrects the count above.
     fn generate(&self, step: &Step, generator: &mut Generator) -> Result<Value, Failure> {
         let wanted = generator.length(&self.extent, purpose(self.is_cases))?;
+        // Fixed counts that multiply far past the limit are refused before any row is made.
+        if matches!(self.extent, Extent::Exactly(Expr::Constant(_)))
+            && !generator.rows.are_cases
+            && generator.rows.later.saturating_mul(wanted) / 1000 > generator.most_items
+        {
+            return Err(Failure::TooLarge);
+        }
         let outer = (generator.scope.position, generator.size, generator.is_retrying);
         let mut rows = Vec::new();
         let mut seen = SeenRows::default();
