@@ -26,7 +26,7 @@ fn show(data: &[u8]) {
     let plain = text::plain(data);
     assert_printable(&plain);
     assert_eq!(text::plain(text::with_colour(data)), plain);
-    let word = text::shell_word(data);
+    let word = cpjudge_core::shell::word(data);
     assert_printable(&word);
     if !word.starts_with('$') {
         assert_eq!(shlex::bytes::split(word.as_bytes()).unwrap(), [data]);

@@ -19,5 +19,6 @@ pub mod model;
 pub mod ops;
 pub mod practice;
 mod search;
+pub mod shell;
 pub mod store;
 pub mod text;

@@ -17,29 +17,6 @@ pub fn with_colour(bytes: impl AsRef<[u8]>) -> String {
     printable(bytes.as_ref(), true)
 }
 
-/// A word that a shell reads back as exactly these bytes, and that is safe to print.
-pub fn shell_word(word: impl AsRef<[u8]>) -> String {
-    let word = word.as_ref();
-    let shown = escape(word);
-    if shown.as_bytes() != word {
-        let mut quoted = String::from("$'");
-        for &byte in word {
-            if byte.is_ascii_alphanumeric() || b" ./-_".contains(&byte) {
-                quoted.push(char::from(byte));
-            } else {
-                let _ = write!(quoted, "\\x{byte:02x}");
-            }
-        }
-        return quoted + "'";
-    }
-    let is_bare = |letter: char| letter.is_alphanumeric() || "-_./:=+,@%".contains(letter);
-    if !shown.is_empty() && shown.chars().all(is_bare) {
-        shown
-    } else {
-        format!("'{}'", shown.replace('\'', r"'\''"))
-    }
-}
-
 /// Whether a character starts at this byte of UTF-8.
 pub fn starts_character(byte: u8) -> bool {
     byte & 0xc0 != 0x80
@@ -123,13 +100,5 @@ mod tests {
             "\nnext\nlast link"
         );
         assert_eq!(with_colour("\x1b[005ma\x1b[?1mb\x1b[1;8mc"), "abc");
-    }
-
-    #[test]
-    fn shell_words_are_quoted_only_when_needed() {
-        assert_eq!(shell_word("tests/a-1.in"), "tests/a-1.in");
-        assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
-        assert_eq!(shell_word("a\nb"), r"$'a\x0ab'");
-        assert_eq!(shell_word(""), "''");
     }
 }

@@ -79,6 +79,11 @@ impl Confinement {
 }
 
 impl Enforcement {
+    /// Whether nothing of the mode is enforced, as on a system that has no sandbox.
+    pub fn is_absent(&self) -> bool {
+        self.gaps == Gap::ALL
+    }
+
     /// What holds for both of two runs.
     pub fn weakest(mut self, other: Self) -> Self {
         self.gaps.extend(other.gaps);
@@ -89,6 +94,9 @@ impl Enforcement {
 }
 
 impl Gap {
+    pub const ALL: [Self; 5] =
+        [Self::Files, Self::Truncation, Self::Signals, Self::Metadata, Self::Network];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Files => "files",

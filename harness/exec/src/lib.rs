@@ -46,10 +46,11 @@ pub use misbehaviour::{Misbehaviour, misbehave_if_asked};
 pub use os::{
     HAS_SANDBOX, IS_MACOS, IS_WINDOWS, Interrupt, NULL_DEVICE, Readable, Stamp,
     build_script_command, catch_interrupts, create_private, enforcement, ensure_writable,
-    install_folders, interruption, is_executable, is_marked_executable, is_on_noexec_mount,
-    is_pseudo_file, is_strangers_in_shared_folder, make_executable, memory_file, most_jobs,
-    names_open_stream, names_stdout, open_stdin, open_stream, output_stream_paths, path_from_bytes,
-    raise_open_file_limit, serve_if_launcher, shell_command, stack_ceiling, symlink, system_paths,
+    install_folders, interruption, is_executable, is_file_name, is_marked_executable,
+    is_missing_device, is_on_noexec_mount, is_pseudo_file, is_strangers_in_shared_folder,
+    lock_path, make_executable, memory_file, most_jobs, names_open_stream, names_stdout, open_lock,
+    open_stdin, open_stream, output_stream_paths, path_from_bytes, raise_open_file_limit, rename,
+    reserve_stack, serve_if_launcher, shell_command, stack_ceiling, symlink, system_paths,
 };
 pub use runner::{Captured, Runner, SpareLauncher};
 pub use status::{Crash, CrashKind, Status};

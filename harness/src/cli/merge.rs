@@ -27,7 +27,8 @@ pub struct Args {
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let read = |file: &PathBuf| Ok((file.display().to_string(), shard_report::read(file)?));
-    let shards: Result<Vec<_>> = args.files.iter().map(read).collect();
+    let shards: Result<Vec<_>> =
+        super::wildcards::expand(args.files.clone()).iter().map(read).collect();
     let options = shards.iter().flatten().next().map(|(_, record)| record.rerun_options.clone());
     let rerun = Rerun { options: options.unwrap_or_default() };
     args.reports.write_for(&rerun, &cpjudge_exec::Cancel::default(), terminal, |sink| {

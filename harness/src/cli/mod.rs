@@ -18,6 +18,7 @@ mod shrink;
 mod stress;
 mod test;
 mod verify;
+mod wildcards;
 
 use std::process::ExitCode;
 

@@ -40,7 +40,9 @@ impl TemplateOptions {
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let id = args.id.to_string_lossy();
-    let rows = if let Some(workspace) = Workspace::find().filter(|_| !id.contains('/')) {
+    let rows = if let Some(workspace) =
+        Workspace::find().filter(|_| !id.contains(std::path::is_separator))
+    {
         ensure!(
             matches!(args.template_options.language.as_deref(), None | Some("rust" | "rs")),
             "the workspace's solvers are in Rust; for a plain folder in another language, give a \

@@ -74,7 +74,7 @@ pub fn run(args: Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8
     rerun.options.extend(args.allow_unchecked.then(|| "--allow-unchecked".into()));
     let options = test::Options {
         targets: Targets {
-            names: args.names,
+            names: super::wildcards::expand(args.names),
             solutions: args.solution,
             commands: args.command,
             tests: args.tests,

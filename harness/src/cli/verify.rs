@@ -41,7 +41,7 @@ pub fn run(args: Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8
     let rerun = Rerun { options: options::as_typed(given) };
     let quiet = build::Options { hides_warnings: true, ..build::Options::default() };
     let options = verify::Options {
-        names: args.names,
+        names: super::wildcards::expand(args.names),
         environment: args.judging.environment(quiet, args.jobs.count()),
         allow_skipped: args.allow_skipped,
         changed: args.part.changed(&args.reports.files()),

@@ -17,11 +17,22 @@ pub fn heading() -> String {
 
 pub fn setup(setup: &Setup) -> Vec<String> {
     let Setup { sandbox, config, .. } = setup;
-    let gaps = sandbox.gaps.iter().map(|gap| format!("a program can still {}", gap.description()));
-    let stack = setup.stack_ceiling.map_or_else(
-        || "up to the memory limit".into(),
-        |ceiling| format!("up to the memory limit, but at most {ceiling} on this system"),
-    );
+    let gaps = if sandbox.is_absent() {
+        vec!["this system has no sandbox: a program can do all that you can".into()]
+    } else {
+        sandbox
+            .gaps
+            .iter()
+            .map(|gap| format!("a program can still {}", gap.description()))
+            .collect()
+    };
+    let stack = match setup.stack_ceiling {
+        Some(ceiling) => format!("up to the memory limit, but at most {ceiling} on this system"),
+        None if cpjudge_exec::IS_WINDOWS => {
+            "large in a program that cpjudge compiles; any other has its own".into()
+        }
+        None => "up to the memory limit".into(),
+    };
     let absent = setup.user_config.iter().filter(|file| !config.files.contains(file));
     let absent = absent.map(|file| format!("{} (absent)", shown(file)));
     let all_shown = |paths: &[PathBuf]| paths.iter().map(|path| shown(path)).collect::<Vec<_>>();

@@ -7,7 +7,8 @@ use super::rerun::program;
 use super::style::{GOOD, QUIET, STRONG, paint};
 use cpjudge_core::model::{Import, Layer, Problem, Settings, Time};
 use cpjudge_core::practice::folder::Solution;
-use cpjudge_core::text::{self, escape, shell_word};
+use cpjudge_core::shell;
+use cpjudge_core::text::{self, escape};
 
 pub fn listening(port: u16, into: &Path, language: &str) -> Vec<String> {
     vec![
@@ -57,7 +58,9 @@ pub fn started_solver(id: &str, folders: &[PathBuf]) -> Vec<String> {
 }
 
 pub fn prompt(what: &str) -> String {
-    format!("{} {}", paint(STRONG, what), paint(QUIET, "(paste it, then Ctrl-D on an empty line)"))
+    let keys = if cpjudge_exec::IS_WINDOWS { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+    let hint = format!("(paste it, then {keys} on an empty line)");
+    format!("{} {}", paint(STRONG, what), paint(QUIET, hint))
 }
 
 /// `judged_by` holds the arguments of `test` that run the case, if a solution is known.
@@ -93,7 +96,8 @@ fn words(verb: &str, solution: &Solution) -> Vec<OsString> {
 }
 
 fn command(label: &str, words: &[OsString]) -> String {
-    let words: Vec<String> = words.iter().map(|word| shell_word(word.as_encoded_bytes())).collect();
+    let words: Vec<String> =
+        words.iter().map(|word| shell::word(word.as_encoded_bytes())).collect();
     format!("  {} {} {}", paint(QUIET, format!("{label}:")), program(), words.join(" "))
 }
 

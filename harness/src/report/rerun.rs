@@ -2,9 +2,11 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::sync::LazyLock;
 
 use cpjudge_core::model::{Entry, Verdict};
-use cpjudge_core::text::shell_word;
+use cpjudge_core::shell;
+use cpjudge_exec as exec;
 
 #[derive(Default)]
 pub struct Rerun {
@@ -15,7 +17,7 @@ pub struct Rerun {
 impl Rerun {
     pub fn command(&self, entry: &Entry, case: &str) -> String {
         let separator = if case.starts_with('-') { '=' } else { ' ' };
-        format!("{} test {} --case{separator}{}", program(), self.words(entry), shell_word(case))
+        format!("{} test {} --case{separator}{}", program(), self.words(entry), shell::word(case))
     }
 
     /// What to try next on a case that did not pass, each command with its purpose.
@@ -39,19 +41,31 @@ impl Rerun {
         Some(format!(
             "{} shrink {words} --input {}",
             program(),
-            shell_word(input.as_os_str().as_encoded_bytes())
+            shell::word(input.as_os_str().as_encoded_bytes())
         ))
     }
 
     fn words(&self, entry: &Entry) -> String {
         let selector = entry.selector();
         let words = selector.iter().chain(&self.options);
-        words.map(|word| shell_word(word.as_encoded_bytes())).collect::<Vec<_>>().join(" ")
+        words.map(|word| shell::word(word.as_encoded_bytes())).collect::<Vec<_>>().join(" ")
     }
 }
 
 /// The judge as the user started it, which need not be on PATH.
 pub(super) fn program() -> String {
-    let started_as = env::args_os().next().unwrap_or_else(|| "cpjudge".into());
-    shell_word(started_as.as_encoded_bytes())
+    static PROGRAM: LazyLock<String> = LazyLock::new(|| {
+        let started_as = if exec::IS_WINDOWS { name_on_windows() } else { env::args_os().next() };
+        shell::program(started_as.unwrap_or_else(|| "cpjudge".into()).as_encoded_bytes())
+    });
+    PROGRAM.clone()
+}
+
+/// The first argument does not tell: PowerShell passes a whole path, and cmd.exe may pass a name
+/// that PowerShell would not find.
+fn name_on_windows() -> Option<OsString> {
+    let own = env::current_exe().ok()?;
+    let name = own.file_stem()?.to_owned();
+    let on_path = exec::find_program(&name).and_then(|found| exec::file_id(found).ok());
+    Some(if on_path == Some(exec::file_id(&own).ok()?) { name } else { own.into() })
 }

@@ -2,7 +2,14 @@
 //!
 //! Every program here is C++14 or Python, and stops by itself if the judge fails to stop it.
 
+mod builds;
+mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod packages;
+mod paths;
+mod problems;
 mod support;
 mod verdicts;
+#[cfg(windows)]
+mod windows;

@@ -11,6 +11,11 @@ use cpjudge_core::load::{clean, folder_of};
 use cpjudge_core::model::Sink;
 use cpjudge_exec::{FileId, file_id};
 
+/// The standard ones, and those others that solutions often include.
+const C_HEADERS: &str = "assert complex ctype errno fenv float inttypes iso646 limits locale math \
+    setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string tgmath threads \
+    time uchar wchar wctype fcntl immintrin malloc memory pthread strings unistd x86intrin";
+
 pub struct Source {
     pub path: PathBuf,
     pub text: Vec<u8>,
@@ -79,7 +84,7 @@ fn is_system_header(HeaderName { path, is_quoted }: &HeaderName) -> bool {
     !is_quoted
         || ["bits", "ext", "sys"].iter().any(|folder| path.starts_with(folder))
         || (path.extension().is_none() && path.components().count() == 1)
-        || Path::new("/usr/include").join(path).is_file()
+        || C_HEADERS.split_whitespace().any(|name| *path == Path::new(name).with_extension("h"))
 }
 
 /// The same for every path and link that leads to one file.

@@ -123,8 +123,13 @@ impl Arguments {
         for start in [0].into_iter().chain(after_separators) {
             let rest = &word[start..];
             let is_in_option = |c: char| c.is_ascii_alphabetic() || c == '-';
-            let rest =
-                if rest.starts_with('-') { rest.trim_start_matches(is_in_option) } else { rest };
+            let value = rest.trim_start_matches(is_in_option);
+            let rest = match rest.len() - value.len() {
+                _ if !rest.starts_with('-') => rest,
+                // The last letter of `-IC:` is a drive.
+                option if Path::new(&rest[option - 1..]).is_absolute() => &rest[option - 1..],
+                _ => value,
+            };
             let paths =
                 cuts(rest).filter(|path| path.is_absolute() && !mentions::is_pseudo_file(path));
             let paths: Vec<&Path> = paths.collect();

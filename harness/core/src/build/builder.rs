@@ -137,9 +137,10 @@ impl Builder {
     pub(super) fn executable(&mut self, file: &Path, sink: &mut dyn Sink) -> Result<Program> {
         let name = file.display();
         ensure!(!exec::is_on_noexec_mount(file), "{name}: it is on a `noexec` mount");
+        let chmod = if exec::IS_WINDOWS { "" } else { "chmod +x, " };
         ensure!(
             exec::is_executable(file),
-            "{name}: not executable, and in no known language; use chmod +x, --language or \
+            "{name}: not executable, and in no known language; use {chmod}--language or \
              --command, or add the language to cpjudge.toml"
         );
         let path = path::absolute(file)?;

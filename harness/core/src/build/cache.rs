@@ -125,7 +125,7 @@ impl Cache {
         }
         let mut slots = entries(&self.root, "");
         slots.sort_by_cached_key(|slot| {
-            slot.metadata().and_then(|metadata| metadata.modified()).ok()
+            exec::lock_path(slot).metadata().and_then(|metadata| metadata.modified()).ok()
         });
         let size = |slot: &PathBuf| {
             let files = WalkDir::new(slot).into_iter().flatten();
@@ -152,12 +152,12 @@ fn lease(slot: &Path) -> Result<File> {
     // Another run may evict the slot between our opening it and locking it.
     for _ in 0..100 {
         fs::create_dir_all(slot)?;
-        let lease = match File::open(slot) {
+        let lease = match exec::open_lock(slot) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             lease => lease?,
         };
         lease.lock_shared()?;
-        if exec::is_still_at(&lease, slot) {
+        if exec::is_still_at(&lease, &exec::lock_path(slot)) {
             let _ = lease.set_modified(SystemTime::now());
             return Ok(lease);
         }
@@ -166,11 +166,15 @@ fn lease(slot: &Path) -> Result<File> {
 }
 
 fn evict(slot: &Path) -> bool {
-    File::open(slot).is_ok_and(|handle| {
-        handle.try_lock().is_ok()
-            && exec::is_still_at(&handle, slot)
-            && fs::remove_dir_all(slot).is_ok()
-    })
+    let Ok(lock) = exec::open_lock(slot) else { return false };
+    if lock.try_lock().is_err() || !exec::is_still_at(&lock, &exec::lock_path(slot)) {
+        return false;
+    }
+    // Where the lock is a file, it must outlast the builds, and its folder may stay while it is open.
+    let is_removed = entries(slot, BUILD).iter().all(|build| fs::remove_dir_all(build).is_ok())
+        && fs::remove_dir_all(slot).is_ok();
+    drop(lock);
+    is_removed || fs::remove_dir(slot).is_ok()
 }
 
 /// Waits until nobody else builds in this slot. A blocking lock would not notice Ctrl-C.
@@ -200,7 +204,7 @@ fn publish(draft: TempDir, record: &Record) -> Result<PathBuf> {
     record.write(draft.path())?;
     let name = draft.path().file_name().unwrap_or_default().to_string_lossy();
     let folder = draft.path().with_file_name(name.replacen(DRAFT, BUILD, 1));
-    fs::rename(draft.path(), &folder)?;
+    exec::rename(draft.path(), &folder)?;
     let _ = draft.keep();
     Ok(folder)
 }

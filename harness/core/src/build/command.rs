@@ -6,13 +6,16 @@ use anyhow::{Context, Result};
 
 use super::access;
 use crate::model::Program;
+use crate::shell;
 use cpjudge_exec as exec;
 
-const SHELL_SYNTAX: &[char] = &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '\n'];
+const SHELL_SYNTAX: &str = if exec::IS_WINDOWS { "|&<>%" } else { "|&;<>()$`*?~\n" };
+/// What the shell also reads between double quotes.
+const EXPANSIONS: &str = if exec::IS_WINDOWS { "%" } else { "$`" };
 
 /// What a command may read under `strict`.
 pub fn files_named(line: &str) -> Vec<PathBuf> {
-    let words = shlex::split(line).unwrap_or_default();
+    let words = shell::words(line).unwrap_or_default();
     let words: Vec<&str> =
         pieces(line).map(|(piece, _)| piece).chain(words.iter().map(String::as_str)).collect();
     let files = words.iter().flat_map(path::absolute).filter(|file| file.is_file());
@@ -28,14 +31,15 @@ pub fn program(line: &str, io_files: &[&str]) -> Result<Program> {
         let is_here = Path::new(word).exists() && !io_files.contains(&word);
         path::absolute(word).ok().filter(|_| is_here)?.into_os_string().into_string().ok()
     };
-    let words = shlex::split(line).context("--command has an open quote")?;
+    let words = shell::words(line).context("--command has an open quote")?;
     let (name, args) = words.split_first().context("--command is empty")?;
     if needs_shell(line) || name.contains('=') {
         let mut script = String::new();
         for (piece, is_quoted) in pieces(line) {
             let located = locate(piece).filter(|_| !is_quoted);
-            match located.as_deref().map(shlex::try_quote).transpose()? {
-                Some(path) => script += &path,
+            match located {
+                Some(path) if exec::IS_WINDOWS => script.extend(["\"", &path, "\""]),
+                Some(path) => script += &shlex::try_quote(&path)?,
                 None => script += piece,
             }
         }
@@ -48,8 +52,8 @@ pub fn program(line: &str, io_files: &[&str]) -> Result<Program> {
 
 fn needs_shell(line: &str) -> bool {
     pieces(line).any(|(piece, is_quoted)| match piece.chars().next() {
-        Some('"') => piece.contains(['$', '`']),
-        _ => !is_quoted && piece.contains(SHELL_SYNTAX),
+        Some('"') => piece.contains(|letter| EXPANSIONS.contains(letter)),
+        _ => !is_quoted && piece.contains(|letter| SHELL_SYNTAX.contains(letter)),
     })
 }
 

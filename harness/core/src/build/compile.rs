@@ -13,9 +13,9 @@ use super::arguments::Arguments;
 use super::cache::{Cache, CachedBuild, OUT};
 use super::inputs;
 use super::placeholders::Placeholders;
-use super::recipe::Recipe;
+use super::recipe::{Recipe, binary_in};
 use super::record::{Inputs, Record, Stamp};
-use super::{depfile, gather};
+use super::{depfile, gather, standards};
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::model::{
     Excerpt, Limits, Program, Sandbox, SetupCause, SetupError, Size, SourceInfo, Status, Stop, Time,
@@ -173,12 +173,15 @@ impl Compiler<'_> {
         let (out, depfile) = (draft.join(OUT), draft.join("deps"));
         fs::write(&depfile, "").context("cannot write to the cache")?;
         let began = Stamp::of(&depfile).context("cannot read from the cache")?;
-        let command = values.with("deps", &depfile).command(template);
+        let mut command = values.with("deps", &depfile).command(template);
         let log = if command.is_empty() {
             String::new()
         } else {
-            self.execute(key, &command, &out, &depfile)?
+            standards::with_fallback(&mut command, |command| {
+                self.execute(key, command, &out, &depfile)
+            })?
         };
+        exec::reserve_stack(&binary_in(&out)).context("cannot write to the cache")?;
         make_executable(&out).context("cannot write to the cache")?;
         let rules = read_raw(&depfile, LARGEST_SOURCE).unwrap_or_default();
         let inputs = inputs(depfile::prerequisites(&rules));
@@ -255,9 +258,9 @@ impl Compiler<'_> {
         let is_killed = run.execution.stop.is_none()
             && (matches!(status, Status::Crashed(_))
                 || KILLED_CHILD.iter().any(|words| log.contains(words)));
-        // 126 and 127 come from a wrapper script that cannot start the real compiler.
+        // These codes come from a script or a batch file that cannot start the real compiler.
         if is_killed
-            || matches!(status, Status::Exited(126 | 127))
+            || matches!(status, Status::Exited(126 | 127 | 9009))
             || log.contains("No space left on device")
         {
             let message =

@@ -13,7 +13,7 @@ use super::tree::{self, Tree};
 use crate::load::mentions::{self, Quotes};
 use crate::load::{fingerprint, folder_of};
 use crate::model::{Config, SetupError};
-use crate::text;
+use crate::{shell, text};
 
 /// The variables that tell a runtime where modules are.
 const MODULE_VARIABLES: &[&str] = &["PYTHONPATH", "NODE_PATH"];
@@ -30,11 +30,19 @@ pub fn of_executable(file: &Path) -> BTreeSet<PathBuf> {
 /// A compiler that fails lists nothing, but it names the files that it complains of.
 pub fn of_failure(file: &Path, error: &SetupError, config: Option<&Config>) -> BTreeSet<PathBuf> {
     let log = text::plain(error.log.joined());
-    let paths = log.lines().filter_map(|line| line[line.find('/')?..].split(':').next());
-    let named = paths.map(Path::new).filter(|path| path.is_file() && !is_system_file(path));
+    let named =
+        log.lines().filter_map(first_path).filter(|path| path.is_file() && !is_system_file(path));
     let files: Vec<PathBuf> = [file].into_iter().chain(named).map(Into::into).collect();
     let searched = config.map_or(&[][..], |config| &config.include_paths);
     without_system(mentions::places(&files, searched, Quotes::Included))
+}
+
+/// From the first root to the next colon.
+fn first_path(line: &str) -> Option<&Path> {
+    let root = line.find(path::is_separator)?;
+    let end = line[root..].find(':').map_or(line.len(), |colon| root + colon);
+    let with_drive = line.get(root.saturating_sub(2)..end).map(Path::new);
+    Some(with_drive.filter(|path| path.is_absolute()).unwrap_or(Path::new(&line[root..end])))
 }
 
 pub fn digest_build(built: &Built, code: &mut fingerprint::Code) {
@@ -96,7 +104,7 @@ fn own_files(built: &Built, quotes: Quotes) -> BTreeSet<PathBuf> {
 }
 
 pub fn digest_command(line: &str, code: &mut fingerprint::Code) {
-    let words = shlex::split(line).unwrap_or_default();
+    let words = shell::words(line).unwrap_or_default();
     let words = words.iter().map(String::as_str).chain(mentions::shell_words(line));
     let paths = words.filter_map(|word| path::absolute(word).ok());
     let paths: Vec<PathBuf> =

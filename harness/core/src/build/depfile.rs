@@ -7,7 +7,7 @@ pub fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
     let mut files = Vec::new();
     let mut word = Vec::new();
     let mut is_after_target = false;
-    let mut bytes = rules.iter().copied().chain([b'\n']).peekable();
+    let mut bytes = rules.iter().copied().filter(|&byte| byte != b'\r').chain([b'\n']).peekable();
     while let Some(byte) = bytes.next() {
         match (byte, bytes.peek()) {
             (b'\\', Some(b'\n')) => drop(bytes.next()),
@@ -49,5 +49,11 @@ mod tests {
     fn escapes_continued_lines_and_comments_are_understood() {
         let rules = b"/o/a b: /my\\ lib/a.h \\\n /c:d/$$\\#.h\n\n/e.h:\n# env-dep: X\n";
         assert_eq!(super::prerequisites(rules), ["/c:d/$#.h", "/my lib/a.h"].map(PathBuf::from));
+    }
+
+    #[test]
+    fn drives_backslashes_and_crlf_are_understood() {
+        let rules = b"C:\\o\\a.exe: C:\\my\\ lib\\a.h \\\r\n D\\:/b.h\r\n";
+        assert_eq!(super::prerequisites(rules), [r"C:\my lib\a.h", "D:/b.h"].map(PathBuf::from));
     }
 }

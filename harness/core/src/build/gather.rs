@@ -13,6 +13,7 @@ use super::{java, toolchain};
 use crate::load::clean::{LARGEST_SOURCE, cleaned, read_raw};
 use crate::load::constants;
 use crate::model::{Config, Language, SetupCause, SetupError, SourceSet};
+use cpjudge_exec::RealPath;
 
 const ENTRY_STEMS: &[&str] = &["__main__", "main"];
 
@@ -123,10 +124,19 @@ pub fn gather(
 
 fn lone_file(path: &Path, language: &Language) -> Result<(Language, SourceFiles)> {
     let raw = read_raw(path, LARGEST_SOURCE)?;
+    // On Windows, an older GCC cannot open a path with a letter that the system's code page lacks.
+    let is_unreachable = cpjudge_exec::IS_WINDOWS
+        && language.compile.iter().any(|word| word == "{includes}")
+        && !path.real_path()?.as_os_str().is_ascii();
     // Compilers cope with CRLF and a UTF-8 mark, but not with UTF-16.
     let is_in_place = language.source_name.is_none()
+        && !is_unreachable
         && Encoding::for_bom(&raw).is_none_or(|(encoding, _)| encoding == UTF_8);
-    let entry = PathBuf::from(path.file_name().unwrap_or_default());
+    let entry = if is_unreachable {
+        Path::new("source").with_extension(path.extension().unwrap_or_default())
+    } else {
+        path.file_name().unwrap_or_default().into()
+    };
     let files = [(entry.clone(), raw)].into();
     SourceFiles { files, entry, is_in_place, ..Default::default() }.prepared_for(language)
 }

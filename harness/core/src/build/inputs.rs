@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, slice};
 
@@ -177,13 +177,17 @@ fn hiding_places(header: &Path, folder: &Path) -> Vec<PathBuf> {
         }
         place
     };
-    (1..parts.len()).map(place).filter(|place| !place.is_dir()).collect()
+    let root = header.components().take_while(|part| !matches!(part, Component::Normal(_)));
+    (root.count().max(1)..parts.len()).map(place).filter(|place| !place.is_dir()).collect()
 }
 
 /// The programs that the words of a command or a script may start.
 fn programs_in(script: &str) -> impl Iterator<Item = PathBuf> {
     let words: BTreeSet<&str> = mentions::shell_words(script).collect();
-    words.into_iter().filter(|word| !word.contains('/')).filter_map(exec::find_program)
+    words
+        .into_iter()
+        .filter(|word| !word.contains(path::is_separator))
+        .filter_map(exec::find_program)
 }
 
 /// Where the linker looks for each `-lNAME` without being told.

@@ -23,6 +23,7 @@ mod recipe;
 mod record;
 mod resolve;
 mod shims;
+mod standards;
 mod toolchain;
 mod tree;
 mod versions;

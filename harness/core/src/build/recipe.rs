@@ -14,7 +14,7 @@ use super::placeholders::Placeholders;
 use super::record::Stamp;
 use super::toolchain::{self, Toolchain};
 use crate::load;
-use crate::model::{Config, Confinement, Language, Program, SetupError, SourceSet};
+use crate::model::{Config, Confinement, Language, Program, SetupCause, SetupError, SourceSet};
 use cpjudge_exec as exec;
 
 /// Variables that change which programs a compiler starts, or what they make.
@@ -63,6 +63,11 @@ pub struct Recipe {
     pub values: Placeholders,
 }
 
+/// What `{binary}` stands for.
+pub fn binary_in(out: &Path) -> PathBuf {
+    out.join("solution").with_extension(env::consts::EXE_EXTENSION)
+}
+
 impl Recipe {
     /// `folder` is the real path of the folder that `config` is for.
     pub fn new(
@@ -74,6 +79,10 @@ impl Recipe {
         toolchain: &mut Toolchain,
         cache: &Cache,
     ) -> Result<Self, SetupError> {
+        if let Some(device) = language.run.iter().find(|word| exec::is_missing_device(word)) {
+            let message = format!("{} needs {device}, which this system lacks", language.id);
+            return Err(SetupError::new(SetupCause::MissingToolchain, message));
+        }
         let debug_flags = language.debug_flags.iter().filter(|_| options.debug);
         let defines = language.defines.iter().chain(&options.defines);
         let mut values = Placeholders::default()
@@ -139,7 +148,7 @@ impl Recipe {
         (self.values.clone())
             .with_all("includes", beside.into_iter().chain(self.include_flags()))
             .with("source", self.source_in(out))
-            .with("binary", out.join("solution"))
+            .with("binary", binary_in(out))
             .with("out", out)
     }
 

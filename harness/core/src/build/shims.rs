@@ -1,6 +1,6 @@
 //! Asks a version manager's shim where the real program is.
 
-use std::env;
+use std::env::{self, consts::EXE_EXTENSION};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -22,12 +22,15 @@ pub struct ShimQuery<'a> {
 }
 
 pub fn is_shim(program: &Path) -> bool {
-    program.parent().is_some_and(|folder| folder.ends_with("shims")) || is_rustup(program)
+    // On Windows, the Store's `python` may only offer to install one, and `py` chooses among several.
+    let is_in = |name: &str| program.parent().is_some_and(|folder| folder.ends_with(name));
+    let is_launcher = program.file_name().is_some_and(|name| name.eq_ignore_ascii_case("py.exe"));
+    is_in("shims") || is_in("WindowsApps") || is_launcher || is_rustup(program)
 }
 
 fn is_rustup(program: &Path) -> bool {
     let identity = |path: &Path| exec::file_id(path).ok();
-    identity(program) == identity(&program.with_file_name("rustup"))
+    identity(program) == identity(&program.with_file_name("rustup").with_extension(EXE_EXTENSION))
 }
 
 impl ShimQuery<'_> {

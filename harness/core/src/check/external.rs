@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 
 use super::{CheckResult, protocol};
-use crate::load::clean::copy_with_lf;
+use crate::load::clean::{as_printed, copy_with_lf};
 use crate::model::{Program, Protocol, Settings, Verdict};
 use cpjudge_exec::{self as exec, Blob, Captured, Runner};
 
@@ -42,7 +42,7 @@ impl<'a> ExternalJudge<'a> {
         let file = runner.folder()?.join("feedback/nextpass.in");
         let Some(input) = Blob::open_made(&file)? else { return Ok(None) };
         fs::remove_file(file)?;
-        Ok(Some(input))
+        Ok(Some(as_printed(input)?))
     }
 
     /// Runs a checker on `output`.
@@ -91,7 +91,7 @@ impl<'a> ExternalJudge<'a> {
     /// What a testlib interactor wrote for the checker.
     pub fn interactors_result(&self) -> Result<Blob> {
         Ok(Blob::open_made(&self.folder.join("result"))?
-            .map_or_else(|| Blob::from_bytes(b""), Ok)?)
+            .map_or_else(|| Blob::from_bytes(b""), as_printed)?)
     }
 
     pub fn interpret(&self, who: &str, program: &Program, run: &Captured) -> Result<CheckResult> {

@@ -76,7 +76,10 @@ fn describe_crash(
         result.verdict = Verdict::MemoryLimit;
         parts[0] = format!("ran out of memory; the limit is {}", limits.memory);
     } else if may_debug {
-        parts.push("--debug may find the line".into());
+        parts.push(format!(
+            "--debug may find the {}",
+            if exec::IS_WINDOWS { "cause" } else { "line" }
+        ));
     }
     result.message = Some(parts.join("\n"));
     result.location = crash.location.map(Box::new);

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use cpjudge_exec::{self as exec, Blob, Runner};
 
+use crate::load::clean::as_printed;
 use crate::model::{Limits, Program};
 use crate::text;
 
@@ -24,6 +25,7 @@ pub fn run(
         let log = text::plain(run.stderr.excerpt(0, 1024)?.joined());
         bail!("{cause}\n{}{}", log.trim_end(), exec::sandbox_hint(generator, &run));
     }
-    let Some(name) = made_file else { return Ok(run.stdout) };
-    Blob::open_made(&folder.join(name))?.with_context(|| format!("it did not write {name}"))
+    let Some(name) = made_file else { return Ok(as_printed(run.stdout)?) };
+    let made = Blob::open_made(&folder.join(name))?;
+    Ok(as_printed(made.with_context(|| format!("it did not write {name}"))?)?)
 }

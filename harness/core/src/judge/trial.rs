@@ -151,6 +151,7 @@ impl Trial<'_> {
         if let Some(FileName(name)) = &self.settings.streams.output_file {
             unwritten = take_output_file(&mut run, folder, name, &limits)?;
         }
+        run.stdout = load::clean::as_printed(run.stdout).context("cannot read the output")?;
         let mut result = classify::execution(&run, &limits, program, self.settings.resources.debug);
         if result.verdict == Verdict::Accepted {
             let checked = unwritten.map_or_else(

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tar::EntryType;
 use zip::ZipArchive;
 
@@ -19,6 +19,7 @@ const MOST_FILES: usize = 250_000;
 const DEEPEST_PATH: usize = 64;
 const LARGEST_HEADER: Size = Size::mib(1);
 const LONGEST_LINK: u64 = 4096;
+const LONGEST_LINK_CHAIN: usize = 16;
 /// How much is unpacked between two looks for an interrupt.
 const PIECE: Size = Size::mib(1);
 const XZ_MEMORY_KIB: u32 = 256 << 10;
@@ -192,8 +193,10 @@ impl Target {
         exec::ensure_uninterrupted()?;
         let parts = name.split(['/', '\\']);
         let escapes = name.starts_with(['/', '\\']) || parts.clone().any(|part| part == "..");
-        let relative: PathBuf = parts.filter(|part| !matches!(*part, "" | ".")).collect();
+        let mut parts = parts.filter(|part| !matches!(*part, "" | "."));
+        let relative: PathBuf = parts.clone().collect();
         ensure!(!escapes && relative != Path::new(""), "`{name}` leads outside it");
+        ensure!(parts.all(exec::is_file_name), "no file can be named `{name}` on this system");
         ensure!(
             relative.iter().count() <= DEEPEST_PATH,
             "its folders are nested more than {DEEPEST_PATH} deep"
@@ -229,6 +232,9 @@ impl Target {
     /// Every folder is a real one by now, so a link can land nowhere but in its own place. Returns
     /// the names of those that lead nowhere or outside, which are removed again.
     fn make_links(&self) -> Result<Vec<String>> {
+        if exec::IS_WINDOWS {
+            return self.make_hard_links();
+        }
         let made =
             self.links.iter().map(|(_, place, leads_to)| exec::symlink(leads_to, place).is_ok());
         let made: Vec<bool> = made.collect();
@@ -247,5 +253,25 @@ impl Target {
             names.push(name.clone());
         }
         Ok(names)
+    }
+
+    /// The same for Windows, where few users may make symbolic links.
+    fn make_hard_links(&self) -> Result<Vec<String>> {
+        let target = |(_, place, leads_to): &(String, PathBuf, PathBuf)| {
+            let real = place.with_file_name("").join(leads_to).real_path().ok();
+            real.filter(|real| real.starts_with(&self.folder))
+        };
+        let mut left: Vec<_> = self.links.iter().collect();
+        // A link may lead to a later one.
+        for _ in 0..LONGEST_LINK_CHAIN {
+            exec::ensure_uninterrupted()?;
+            left.retain(|link| {
+                target(link).is_none_or(|real| fs::hard_link(real, &link.1).is_err())
+            });
+        }
+        if let Some((name, ..)) = left.iter().find(|link| target(link).is_some()) {
+            bail!("cannot unpack `{name}`: this system can only make links to files");
+        }
+        Ok(left.into_iter().map(|(name, ..)| name.clone()).collect())
     }
 }

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::model::Size;
-use cpjudge_exec::{Blob, memory_file};
+use cpjudge_exec::{Blob, IS_WINDOWS, memory_file};
 
 /// Of a source, a header, or all the files of a package's program.
 pub const LARGEST_SOURCE: Size = Size::mib(64);
@@ -54,6 +54,16 @@ pub fn copy_with_lf(output: &Blob, target: &mut dyn Write) -> io::Result<()> {
         target.write_all(&kept)?;
     }
     Ok(())
+}
+
+/// What a program has printed, without the CRs that Windows adds to a stream in text mode.
+pub fn as_printed(output: Blob) -> io::Result<Blob> {
+    if !IS_WINDOWS || output.find(b'\r', 0)?.is_none() {
+        return Ok(output);
+    }
+    let mut printed = memory_file()?;
+    copy_with_lf(&output, &mut printed)?;
+    Blob::new(printed)
 }
 
 /// The same as [`clean`], for what is in memory.

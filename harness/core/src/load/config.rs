@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -11,12 +11,13 @@ use super::toml_file::{self, Parsed};
 use crate::model::{
     Config, Language, Sandbox, SandboxName, Sink, Size, Template, Time, split_placeholder,
 };
-use crate::text;
-use cpjudge_exec::RealPath;
+use crate::{shell, text};
+use cpjudge_exec::{IS_MACOS, IS_WINDOWS, RealPath};
 
 pub const FILE_NAME: &str = "cpjudge.toml";
 const DEFAULTS: &str = include_str!("languages.toml");
 const MACOS_DEFAULTS: &str = include_str!("languages-macos.toml");
+const WINDOWS_DEFAULTS: &str = include_str!("languages-windows.toml");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -82,7 +83,8 @@ struct Found {
 /// current folder, then those above `folder`; the nearest wins, key by key.
 pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
     let mut config = Config::default();
-    for defaults in [DEFAULTS].into_iter().chain(cpjudge_exec::IS_MACOS.then_some(MACOS_DEFAULTS)) {
+    let overlay = IS_MACOS.then_some(MACOS_DEFAULTS).or(IS_WINDOWS.then_some(WINDOWS_DEFAULTS));
+    for defaults in [DEFAULTS].into_iter().chain(overlay) {
         toml::from_str::<Layer>(defaults)?.apply(&mut config, Path::new("/"), true)?;
     }
     let mut ignored = Vec::new();
@@ -220,7 +222,7 @@ impl Layer {
                 let named = language.compiler.iter().chain(&language.runtime).chain(commands);
                 config
                     .trusted_programs
-                    .extend(named.filter(|program| program.starts_with('/')).map(Into::into));
+                    .extend(named.map(PathBuf::from).filter(|program| program.is_absolute()));
             }
             match known {
                 Some(index) if !claims_extensions => config.languages[index] = language,
@@ -261,7 +263,7 @@ impl LanguageLayer {
                     vec![program]
                 }
                 Some(Words::Line(line)) => {
-                    shlex::split(&line).with_context(|| format!("`{key}` has an open quote"))?
+                    shell::words(&line).with_context(|| format!("`{key}` has an open quote"))?
                 }
             };
             for (index, word) in target.iter_mut().enumerate() {
@@ -270,7 +272,7 @@ impl LanguageLayer {
                 let is_program = matches!(key, "compiler" | "runtime")
                     || (index == 0 && !placeholders.is_empty() && !word.starts_with('{'));
                 let is_input = key == "inputs" && !word.starts_with('$');
-                if is_input || (is_program && word.contains('/')) {
+                if is_input || (is_program && word.contains(path::is_separator)) {
                     *word = resolve(Path::new(word), folder).to_string_lossy().into_owned();
                 }
             }
@@ -283,7 +285,10 @@ impl LanguageLayer {
             check_placeholders(value, run).context("`env`")?;
         }
         if let Some(name) = self.source_name {
-            ensure!(!name.contains('/'), "`source_name` must be a name with no folder");
+            ensure!(
+                !name.contains(path::is_separator),
+                "`source_name` must be a name with no folder"
+            );
             check_placeholders(&name, &["class"]).context("`source_name`")?;
             language.source_name = Some(name);
         }

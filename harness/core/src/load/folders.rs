@@ -29,6 +29,11 @@ pub fn within(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
     if folder == Path::new(".") { relative.as_ref().into() } else { folder.join(relative) }
 }
 
+/// A relative path as every system spells it in reports.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Each name in small letters, with its path.
 pub fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
     let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());

@@ -178,7 +178,7 @@ impl Owner {
 /// Whether a file is code, a header included.
 pub fn is_source(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default().to_string_lossy();
-    is_program_source(file) || ["h", "hh", "hpp", "inc"].contains(&&*extension)
+    is_program_source(file) || ["h", "hh", "hpp", "inc"].contains(&&*extension.to_lowercase())
 }
 
 pub fn is_program_source(file: &Path) -> bool {

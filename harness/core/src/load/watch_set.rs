@@ -96,7 +96,7 @@ impl WatchSet {
     /// A command's tests lie round the current folder, and its words may name its files.
     pub fn add_command(&mut self, line: &str) {
         self.add_home(Path::new("."), None);
-        let words = shlex::split(line).unwrap_or_default();
+        let words = crate::shell::words(line).unwrap_or_default();
         words
             .iter()
             .map(Path::new)
@@ -242,11 +242,11 @@ fn is_temporary(relative: &Path) -> bool {
     })
 }
 
-/// A file by its name and, if it is a link, by what it leads to.
+/// A file as it was named, and as it really is: it may be a link, or be spelled in another case.
 fn real_names(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let named = match (folder_of(file).real_path(), file.file_name()) {
         (Ok(folder), Some(name)) => Some(folder.join(name)),
         _ => path::absolute(file).ok(),
     };
-    named.into_iter().chain(file.is_symlink().then(|| file.real_path().ok()).flatten())
+    named.into_iter().chain(file.real_path().ok())
 }

@@ -91,7 +91,7 @@ impl FromStr for FileName {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
+        if !cpjudge_exec::is_file_name(name) {
             return Err("expected a file name with no folder, such as input.txt".into());
         }
         Ok(Self(name.into()))

@@ -1,6 +1,6 @@
 //! `add`: saves a case that the user brings among a problem's tests.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -55,6 +55,10 @@ impl<'a> Addition<'a> {
                  letter or a digit"
             );
             ensure!(
+                cpjudge_exec::is_file_name(&format!("{name}.in")),
+                "--name: this system reserves `{name}`"
+            );
+            ensure!(
                 store::is_free(&addition.save_location, name) && !addition.has_case(name),
                 "{} has a case {name} already",
                 addition.save_location.folder.display()
@@ -103,7 +107,7 @@ impl<'a> Target<'a> {
             return Ok(Self::Folder(Path::new(".")));
         };
         let id = name.to_string_lossy().into_owned();
-        let is_id = !name.exists() && !id.contains(['.', '/']);
+        let is_id = !name.exists() && !id.contains('.') && !id.contains(path::is_separator);
         if let Some(workspace) = workspace.filter(|workspace| is_id || workspace.has_problem(&id)) {
             return Ok(Self::Problem(workspace, id));
         }

@@ -59,7 +59,8 @@ fn folder_name(title: &str) -> String {
     let name = words.collect::<Vec<_>>().join("-");
     match name[..name.floor_char_boundary(LONGEST_NAME)].trim_end_matches('-') {
         "" => "problem".into(),
-        name => name.into(),
+        name if cpjudge_exec::is_file_name(name) => name.into(),
+        device => format!("problem-{device}"),
     }
 }
 

@@ -42,6 +42,7 @@ pub fn start(workspace: &Workspace, id: &str, sink: &mut dyn Sink) -> Result<[Pa
          start with a letter or a digit"
     );
     ensure!(!RESERVED_IDS.contains(&id), "`{id}` cannot name a solver: cargo reserves it");
+    ensure!(cpjudge_exec::is_file_name(id), "`{id}` cannot name a solver: this system reserves it");
     let folders = ["solvers", "problems", "fixtures"].map(|tree| workspace.path(tree).join(id));
     for folder in &folders {
         ensure!(is_vacant(folder), "{} exists already", folder.display());

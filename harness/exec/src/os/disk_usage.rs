@@ -45,9 +45,10 @@ impl<'a> DiskUsage<'a> {
         let mut unread: Vec<(PathBuf, usize)> =
             self.folders.iter().map(|&folder| (folder.into(), 0)).collect();
         while let Some((folder, depth)) = unread.pop() {
-            let entries = match fs::read_dir(folder) {
+            let entries = match fs::read_dir(&folder) {
                 Ok(entries) => entries,
-                Err(error) if self.is_hiding(error.kind()) => return None,
+                // A place may be a single file, whose name Wine then calls invalid.
+                Err(error) if self.is_hiding(error.kind()) && !folder.is_file() => return None,
                 Err(_) => continue,
             };
             // By path, because a listing on Windows has an old size for a file that is open.

@@ -42,15 +42,16 @@ pub use host::{NATIVE_MAGICS, file_clock, is_on_noexec_mount};
 pub use system::crash::{ABORT_EXIT_CODE, signal_kind, signal_name};
 pub use system::files::{
     create_private, create_private_folder, ensure_writable, is_executable, is_marked_executable,
-    is_private_folder, is_strangers_in_shared_folder, make_executable, make_private, open_stdin,
-    open_stream, open_unless_link, private_temporary, read_exact_at, remove_tree, symlink,
-    usual_temporary,
+    is_private_folder, is_strangers_in_shared_folder, lock_path, make_executable, make_private,
+    open_lock, open_stdin, open_stream, open_unless_link, private_temporary, read_exact_at,
+    remove_tree, rename, reserve_stack, symlink, usual_temporary,
 };
 pub use system::latch::Latch;
 pub use system::launcher::{Launcher, Stream, serve_if_launcher};
 pub use system::paths::{
-    NULL_DEVICE, build_script_command, input_stream_path, install_folders, is_pseudo_file,
-    names_open_stream, names_stdout, output_stream_paths, path_from_bytes, shell_command,
+    NULL_DEVICE, build_script_command, input_stream_path, install_folders, is_file_name,
+    is_missing_device, is_pseudo_file, names_open_stream, names_stdout, output_stream_paths,
+    path_from_bytes, shell_command,
 };
 pub use system::relay::{Relay, wait_for_either};
 pub use system::resources::{

@@ -7,8 +7,7 @@ use crate::{Enforcement, Gap, Program, Sandbox};
 pub const HAS_SANDBOX: bool = false;
 
 pub fn enforcement(mode: Sandbox) -> Enforcement {
-    let gaps = [Gap::Files, Gap::Truncation, Gap::Signals, Gap::Metadata, Gap::Network];
-    Enforcement { mode, gaps: if mode == Sandbox::Off { Vec::new() } else { gaps.into() } }
+    Enforcement { mode, gaps: if mode == Sandbox::Off { Vec::new() } else { Gap::ALL.into() } }
 }
 
 pub fn refuse_strict(program: &Program) -> io::Result<()> {

@@ -98,5 +98,5 @@ fn source(outcome: &Outcome) -> Option<PathBuf> {
 fn in_checkout(file: &Path) -> Option<String> {
     let checkout = PathBuf::from(env::var_os("GITHUB_WORKSPACE").unwrap_or_else(|| ".".into()));
     let (file, checkout) = (file.real_path().ok()?, checkout.real_path().ok()?);
-    Some(escape(file.strip_prefix(checkout).ok()?.as_os_str().as_encoded_bytes()))
+    Some(escape(cpjudge_core::load::with_slashes(file.strip_prefix(checkout).ok()?)))
 }

@@ -96,8 +96,12 @@ fn header(run: &Run, sections: &[Section]) -> Markup {
             h1.(marks::tone(run.conclusion())) { (headline(run)) }
             @for line in plain(summary).lines() { p { (line) } }
             @if let Some(error) = &run.ending.error { (evidence::panel("error", &plain(error), None)) }
-            @for gap in run.sandbox.iter().flat_map(|sandbox| &sandbox.gaps) {
-                p.warning { "Despite the sandbox, a program could " (gap.description()) }
+            @if run.sandbox.as_ref().is_some_and(cpjudge_exec::Enforcement::is_absent) {
+                p.warning { "The system had no sandbox, so nothing confined the programs" }
+            } @else {
+                @for gap in run.sandbox.iter().flat_map(|sandbox| &sandbox.gaps) {
+                    p.warning { "Despite the sandbox, a program could " (gap.description()) }
+                }
             }
             @if sections.len() > 1 {
                 nav aria-label="Problems" { @for section in sections { (section.link()) } }

@@ -6,7 +6,7 @@ mod toj;
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -96,7 +96,7 @@ impl Loading<'_> {
     }
 
     fn name_of(&self, file: &Path) -> String {
-        file.strip_prefix(self.root).unwrap_or(file).display().to_string()
+        super::with_slashes(file.strip_prefix(self.root).unwrap_or(file))
     }
 
     /// Registers one of the package's programs, and hands its path back.
@@ -110,7 +110,9 @@ impl Loading<'_> {
     /// A path that the package's description gives.
     fn inside(&self, relative: &str) -> Result<PathBuf> {
         let relative = relative.replace('\\', "/");
-        let escapes = relative.starts_with('/') || relative.split('/').any(|part| part == "..");
+        let escapes = Path::new(&relative)
+            .components()
+            .any(|part| !matches!(part, Component::Normal(_) | Component::CurDir));
         ensure!(!escapes, "`{relative}` leads outside the package");
         let path = self.root.join(relative);
         self.ensure_inside(&path).map(|()| path)

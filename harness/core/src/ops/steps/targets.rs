@@ -1,6 +1,6 @@
 //! Works out which problems and which solutions the arguments mean.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -77,7 +77,7 @@ impl Targets {
                 places.push(name);
             } else if name.exists() {
                 files.push(name);
-            } else if workspace.is_some() && !id.contains(['.', '/']) {
+            } else if workspace.is_some() && !id.contains('.') && !id.contains(path::is_separator) {
                 ids.push(id);
             } else {
                 bail!("{}: no such file", name.display());
@@ -136,9 +136,9 @@ pub fn named_problems(
     sink: &mut dyn Sink,
 ) -> Result<Vec<Loaded>> {
     let id = name.to_string_lossy().into_owned();
-    match Workspace::find()
-        .filter(|workspace| workspace.has_problem(&id) || !(name.exists() || id.contains('/')))
-    {
+    match Workspace::find().filter(|workspace| {
+        workspace.has_problem(&id) || !(name.exists() || id.contains(path::is_separator))
+    }) {
         Some(workspace) => workspace.problems(&[id], sink),
         None => load::place(name, solution, sink),
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::os::fd::AsFd;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, Mode, OFlags};
 use rustix::io::Errno;
@@ -75,6 +75,25 @@ pub fn is_private_folder(path: &Path) -> bool {
 
 pub fn make_executable(path: &Path) -> io::Result<()> {
     make_private(path)
+}
+
+/// A program gets its stack when it is started.
+#[allow(clippy::unnecessary_wraps, reason = "it can fail on Windows")]
+pub fn reserve_stack(_program: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// What is locked to lock a folder.
+pub fn lock_path(folder: &Path) -> PathBuf {
+    folder.into()
+}
+
+pub fn open_lock(folder: &Path) -> io::Result<File> {
+    File::open(folder)
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
 }
 
 /// Whether [`make_executable`] still holds, even on a mount that lets nothing run.

@@ -26,6 +26,16 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }
 
+/// Whether a file can have this name, which then leads into no other folder.
+pub fn is_file_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.contains(['/', '\0'])
+}
+
+/// Whether this word of a command names a device that only other systems have.
+pub fn is_missing_device(_: &str) -> bool {
+    false
+}
+
 /// What is there depends on who looks: `/dev/stdin` is whatever file we were started with.
 pub fn is_pseudo_file(path: &Path) -> bool {
     ["/dev", "/proc", "/sys"].iter().any(|folder| path.starts_with(folder))

@@ -7,7 +7,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::os::windows::fs::{FileExt, OpenOptionsExt, symlink_file};
 use std::os::windows::io::{AsHandle, AsRawHandle};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
@@ -24,6 +24,9 @@ use crate::os::types::Stamp;
 
 /// How a file of machine code starts.
 pub const NATIVE_MAGICS: &[&[u8]] = &[b"MZ"];
+/// Only addresses are set aside for it, in every thread. A 32-bit program has few to spare.
+const STACK: u32 = 1 << 30;
+const STACK_OF_32_BIT_PROGRAMS: u32 = 256 << 20;
 /// Windows counts from 1601.
 const SECONDS_BEFORE_1970: i64 = 11_644_473_600;
 
@@ -88,13 +91,56 @@ pub fn make_executable(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Enlarges the stack that a program's header asks for. Every linker has another option for that,
+/// and rustc may use any of them. Other files are left alone.
+pub fn reserve_stack(program: &Path) -> io::Result<()> {
+    const HEADER_POINTER: u64 = 0x3c;
+    const MAGIC: u64 = 24;
+    const STACK_RESERVE: u64 = 96;
+    if !crate::is_native_program(program) {
+        return Ok(());
+    }
+    let file = with_retries(|| File::options().read(true).write(true).open(program))?;
+    let number_at = |offset| {
+        let mut bytes = [0; 4];
+        read_exact_at(&file, &mut bytes, offset).map(|()| u32::from_le_bytes(bytes))
+    };
+    let header = u64::from(number_at(HEADER_POINTER)?);
+    let is_32_bit = number_at(header + MAGIC)? as u16 == 0x10b;
+    let stack = if is_32_bit { STACK_OF_32_BIT_PROGRAMS } else { STACK };
+    if number_at(header)?.to_le_bytes() == *b"PE\0\0" && number_at(header + STACK_RESERVE)? < stack
+    {
+        file.seek_write(&stack.to_le_bytes(), header + STACK_RESERVE)?;
+    }
+    Ok(())
+}
+
+/// What is locked to lock a folder, which cannot be locked itself.
+pub fn lock_path(folder: &Path) -> PathBuf {
+    folder.join("lock")
+}
+
+pub fn open_lock(folder: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    with_retries(|| options.open(lock_path(folder)))
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    with_retries(|| fs::rename(from, to))
+}
+
 pub fn is_marked_executable(path: &Path) -> bool {
     path.exists()
 }
 
 /// Windows runs machine code under any name, and scripts of its own shell.
 pub fn is_executable(path: &Path) -> bool {
-    crate::is_native_program(path) || (is_batch_file(path) && path.is_file())
+    // The Store's programs are started through links that cannot be opened.
+    let is_store_link = || path.is_absolute() && path.iter().any(|part| part == "WindowsApps");
+    crate::is_native_program(path)
+        || (is_batch_file(path) && path.is_file())
+        || (is_store_link() && path.symlink_metadata().is_ok_and(|link| !link.is_dir()))
 }
 
 pub(super) fn is_batch_file(path: &Path) -> bool {
@@ -169,15 +215,19 @@ pub fn size_on_disk(file: &Metadata) -> u64 {
     file.len()
 }
 
-/// Removes a file or a tree. A virus scanner may hold a new file for a moment, so this tries again.
+/// Removes a file or a tree.
 pub fn remove_tree(path: &Path) -> io::Result<()> {
     let kind = path.symlink_metadata()?.file_type();
-    let remove = || if kind.is_file() { fs::remove_file(path) } else { fs::remove_dir_all(path) };
-    for pause in [10, 50, 250].map(Duration::from_millis) {
-        if remove().is_ok() {
-            return Ok(());
+    with_retries(|| if kind.is_file() { fs::remove_file(path) } else { fs::remove_dir_all(path) })
+}
+
+/// A virus scanner may hold a new file for a moment.
+fn with_retries<T>(action: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    for pause in [10, 50, 250, 1000].map(Duration::from_millis) {
+        match action() {
+            Err(error) if error.kind() != ErrorKind::NotFound => thread::sleep(pause),
+            result => return result,
         }
-        thread::sleep(pause);
     }
-    remove()
+    action()
 }

@@ -127,16 +127,31 @@ impl Relay {
 
 /// Ends with the writer, or at its next write after the relay has gone.
 fn receive(mut pipe: PipeReader, pieces: &SyncSender<Vec<u8>>, counts: &Counts, owner: &Thread) {
-    let mut buffer = vec![0; PIECE];
+    let (mut buffer, mut has_return) = (vec![0; PIECE], false);
     loop {
         let length = pipe.read(&mut buffer).unwrap_or(0);
-        let is_taken = pieces.send(buffer[..length].into()).is_ok();
+        let piece = with_lf(&buffer[..length], &mut has_return);
+        if piece.is_empty() && length > 0 {
+            continue;
+        }
+        let is_taken = pieces.send(piece).is_ok();
         counts.arrived.fetch_add(1, Ordering::SeqCst);
         owner.unpark();
         if length == 0 || !is_taken {
             return;
         }
     }
+}
+
+/// Undoes the CRLF of a stdout in text mode. A CR at the end waits for the next piece.
+fn with_lf(piece: &[u8], has_return: &mut bool) -> Vec<u8> {
+    let mut kept = Vec::with_capacity(piece.len() + 1);
+    for &byte in piece {
+        kept.extend((*has_return && byte != b'\n').then_some(b'\r'));
+        *has_return = byte == b'\r';
+        kept.extend((!*has_return).then_some(byte));
+    }
+    kept
 }
 
 /// A write that waits fails once the reader and the relay have both gone.
