@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{ECHO, TestDir, has_cpp, has_python};
+use crate::support::{ECHO, TestDir, has_cpp, has_python, has_tools};
 
 const SOURCE: &str = "#include <cstdio>\n#include \"value.h\"\nint main() { std::puts(VALUE); }";
 
@@ -58,6 +58,15 @@ fn a_full_cache_drops_what_is_not_in_use() {
     let after_one = slots();
     dir.write("a.py", "print(1)").judge(&["test", "a.py"]).is(0, &["AC"]);
     assert_eq!((after_one, slots()), (1, 1));
+}
+
+#[test]
+fn c_has_the_formats_of_c99() {
+    if has_tools(&["gcc"]) {
+        let dir = TestDir::with_case("", "4 0.5");
+        let source = "#include <stdio.h>\nint main() { printf(\"%zu %.1Lf\", sizeof(int), 0.5L); }";
+        dir.write("a.c", source).judge(&["test", "a.c"]).is(0, &["AC"]).never_says("-Wformat");
+    }
 }
 
 #[test]

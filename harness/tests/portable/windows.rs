@@ -15,15 +15,27 @@ fn crashes_are_named_in_words() {
             if (kind == 'p') *(volatile int*)nullptr = 1;
             if (kind == 'd') return kind / zero;
             if (kind == 't') __builtin_trap();
+            assert(kind != 'a');
             throw 1;
         }";
     let dir = TestDir::with_case("p", "");
-    dir.case("2", "d", "").case("3", "t", "").case("4", "e", "").write("a.cpp", source);
+    dir.case("2", "d", "")
+        .case("3", "t", "")
+        .case("4", "e", "")
+        .case("0", "a", "")
+        .write("a.cpp", source);
     let judged = dir.judge(&["test", "a.cpp"]);
-    let names = ["an access violation", "division by zero", "a trap", "an uncaught exception"];
-    for (case, name) in judged.is(1, &["RE"; 4]).cases().iter().zip(names) {
+    let names = [
+        "Assertion failed",
+        "an access violation",
+        "division by zero",
+        "a trap",
+        "an uncaught exception",
+    ];
+    for (case, name) in judged.is(1, &["RE"; 5]).cases().iter().zip(names) {
         assert!(case["message"].as_str().unwrap().contains(name), "{case}");
     }
+    judged.says("at a.cpp:9");
 }
 
 #[test]

@@ -8,6 +8,8 @@ use cpjudge_exec::Blob;
 const SEARCHED: u64 = 256 << 10;
 const CAUSE_LENGTH: usize = 400;
 const TRACEBACK: &str = "Traceback (most recent call last)";
+/// What follows a file's name: from most runtimes, from Python, and from `assert` on Windows.
+const BEFORE_LINE_NUMBER: &[&str] = &[":", "\", line ", ", line ", ", Line "];
 
 /// Where, from the line that holds a sign, its cause stands.
 #[derive(Clone, Copy)]
@@ -122,7 +124,7 @@ fn locate(report: &str, source: &SourceInfo, is_last: bool) -> Option<Location> 
     let mut lines = report.match_indices(&source.built_as).filter_map(|(at, name)| {
         let is_whole_name = !report[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
         let rest = &report[at + name.len()..];
-        let rest = rest.strip_prefix(':').or_else(|| rest.strip_prefix("\", line "))?;
+        let rest = BEFORE_LINE_NUMBER.iter().find_map(|words| rest.strip_prefix(words))?;
         let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
         digits.parse::<usize>().ok().filter(|_| is_whole_name)
     });
