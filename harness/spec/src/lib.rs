@@ -38,6 +38,7 @@ mod scope;
 mod sequence;
 mod shrink;
 mod spec;
+pub mod statement;
 mod step;
 pub mod syntax;
 #[cfg(test)]
