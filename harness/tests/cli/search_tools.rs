@@ -83,6 +83,9 @@ fn a_promise_that_nothing_checks_is_told_beside_a_failure() {
     let judged = stress(&dir, &[]);
     judged.is(1, &["RE"]).says("no validator or reference has checked the promise");
     assert_eq!(judged.json["hunt"]["unchecked_promises"], json!(["n is even"]));
+
+    dir.write("input.spec", format!("{PROMISING}\ns[n] in \"a\""));
+    dir.run(&["scale", "a.sh"]).exits(1).says("may break the promise \"n is even\"");
 }
 
 #[test]

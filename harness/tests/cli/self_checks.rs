@@ -84,6 +84,15 @@ fn the_debug_build_runs_on_inputs_that_are_too_much_for_the_reference() {
 }
 
 #[test]
+fn with_a_reference_a_fault_that_leaves_the_output_right_is_no_failure() {
+    let dir = TestDir::new();
+    with_debug_build(&dir, "true", "echo 'a.toy:1: runtime error: index -1' >&2; exit 1");
+    dir.script("brute.sh", "read n; [ $n -lt 400 ] || sleep 20; echo $n");
+    let judged = dir.judge(&["stress", "a.toy", "--runs", "60", "--time-limit", "100ms", "-j1"]);
+    judged.is(0, &["AC"]).says("stops at a.toy:1 even where the output is right");
+}
+
+#[test]
 fn state_left_from_an_earlier_case_fails_test_until_it_is_fixed() {
     let dir = dir_with("[ $x -le ${m:-0} ] || m=$x; echo \"Case #$k: ${m:-0}\"");
     let judged = dir.judge(&["stress", "a.sh"]);

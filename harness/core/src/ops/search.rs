@@ -102,7 +102,11 @@ pub fn scale(
     match &programs {
         Ok(programs) => {
             let evaluator = Evaluator::new(cancel, settings, programs);
+            let promises = spec.promises().to_vec();
             let scaling = search::scale(&evaluator, (&file, spec), seed, time, sink)?;
+            for promise in promises.iter().filter(|_| scaling.failing_series().is_some()) {
+                sink.warn(&format!("the inputs of `scale` may break the promise \"{promise}\""));
+            }
             sink.emit(Event::Scaled(&scaling));
         }
         Err(error) => sink.emit(Event::BuildFailed(error)),

@@ -215,6 +215,10 @@ impl<'a> Evaluator<'a> {
             (Some(checks), None) if is_unrejected && run.trial.answer.is_none() => {
                 checks.make_all(run, text, runners)
             }
+            (Some(checks), None) if verdict == Verdict::Accepted => {
+                checks.note_solved(text);
+                Ok(None)
+            }
             _ => Ok(None),
         }
     }

@@ -1,21 +1,25 @@
 //! Chooses the checks for an input that has no answer, and counts those that were made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
+use cpjudge_exec::Blob;
 use cpjudge_spec::Spec;
 
 use super::reference_speed::{InputSize, ReferenceSpeed};
-use crate::judge::Runners;
 use crate::judge::self_check::{Finding, Run, THOROUGH_REPEATS};
+use crate::judge::{Runners, Trial};
 use crate::model::{CaseResult, CheckTally, FailedCheck, InputPart, Programs, SelfCheck, Settings};
 
 /// An input is run in this many parts at most, as each costs a process.
 const MOST_PARTS: usize = 4;
 /// Taking a larger input apart would cost more time than many small ones.
 const LARGEST_SPLIT: usize = 256 << 10;
+/// So many solved inputs are kept, of at most this size, to see whether a fault does harm.
+const MOST_SOLVED: usize = 8;
+const LARGEST_SOLVED: usize = 16 << 10;
 /// The debug build gets the time limit, but at least this long.
 const SHORTEST_DEBUG_TIME: Duration = Duration::from_secs(1);
 const NO_DEBUG_BUILD: &str = "that needs a source in C, C++ or Rust";
@@ -25,7 +29,16 @@ pub struct SelfChecks {
     checks: Vec<SelfCheck>,
     spec: Option<Arc<Spec>>,
     tallies: Mutex<BTreeMap<SelfCheck, CheckTally>>,
-    debug_speed: Mutex<ReferenceSpeed>,
+    debug: Mutex<DebugRecord>,
+}
+
+#[derive(Default)]
+struct DebugRecord {
+    speed: ReferenceSpeed,
+    /// The latest inputs on which the output agreed with a reference's.
+    solved: VecDeque<Vec<u8>>,
+    /// Why the debug build is run no more.
+    harmless_fault: Option<String>,
 }
 
 /// A check that has failed, and how.
@@ -56,7 +69,7 @@ impl SelfChecks {
             let (check, obstacle) = (SelfCheck::Debug, Some(NO_DEBUG_BUILD.into()));
             tallies.insert(check, CheckTally { check, inputs: 0, obstacle });
         }
-        Self { checks, spec: spec.cloned(), tallies: tallies.into(), debug_speed: Mutex::default() }
+        Self { checks, spec: spec.cloned(), tallies: tallies.into(), debug: Mutex::default() }
     }
 
     pub fn makes(&self, check: SelfCheck) -> bool {
@@ -72,6 +85,14 @@ impl SelfChecks {
         locked(&self.tallies).values().cloned().collect()
     }
 
+    pub(super) fn note_solved(&self, input: &[u8]) {
+        if self.makes(SelfCheck::Debug) && input.len() <= LARGEST_SOLVED {
+            let solved = &mut locked(&self.debug).solved;
+            solved.push_front(input.into());
+            solved.truncate(MOST_SOLVED);
+        }
+    }
+
     /// `text` is the run's input.
     pub(super) fn make_all(
         &self,
@@ -80,8 +101,19 @@ impl SelfChecks {
         runners: &mut Runners,
     ) -> Result<Option<Fault>> {
         for &check in &self.checks {
-            if let Some(fault) = self.make(check, 1, run, text, runners)? {
-                return Ok(Some(fault));
+            let Some((failed, mut finding)) = self.make(check, 1, run, text, runners)? else {
+                continue;
+            };
+            if let (SelfCheck::Debug, Finding::Failed(result)) = (check, &finding)
+                && let Some(account) = self.as_harmless(result, run, runners)?
+            {
+                finding = Finding::Unknown(account);
+            }
+            if !runners.solution.is_cancelled() {
+                self.note(check, &finding);
+            }
+            if let Finding::Failed(result) = finding {
+                return Ok(Some((failed, *result)));
             }
         }
         Ok(None)
@@ -95,9 +127,13 @@ impl SelfChecks {
         text: &[u8],
         runners: &mut Runners,
     ) -> Result<Option<Fault>> {
-        self.make(check, THOROUGH_REPEATS, run, text, runners)
+        Ok(match self.make(check, THOROUGH_REPEATS, run, text, runners)? {
+            Some((failed, Finding::Failed(result))) => Some((failed, *result)),
+            _ => None,
+        })
     }
 
+    /// `None` if the check does not apply to this input.
     fn make(
         &self,
         check: SelfCheck,
@@ -105,7 +141,7 @@ impl SelfChecks {
         run: &Run,
         text: &[u8],
         runners: &mut Runners,
-    ) -> Result<Option<Fault>> {
+    ) -> Result<Option<(FailedCheck, Finding)>> {
         let mut failed = FailedCheck::from(check);
         let finding = match check {
             SelfCheck::Debug => self.check_debug_build(run, text, runners)?,
@@ -117,10 +153,34 @@ impl SelfChecks {
             }
             SelfCheck::Limits | SelfCheck::Checker => return Ok(None),
         };
-        if repeats == 1 && !runners.solution.is_cancelled() {
-            self.note(check, &finding);
+        Ok(Some((failed, finding)))
+    }
+
+    /// Many accepted programs read `a[-1]` and do not use it. Such a `fault` must not end a search
+    /// that has a reference, so it is looked for on inputs whose output was right.
+    fn as_harmless(
+        &self,
+        fault: &CaseResult,
+        run: &Run,
+        runners: &mut Runners,
+    ) -> Result<Option<String>> {
+        let Some(place) = fault.location.as_deref() else { return Ok(None) };
+        let solved = locked(&self.debug).solved.clone();
+        for text in solved {
+            let trial = Trial { input: &Blob::from_bytes(&text)?, ..run.trial };
+            let finding = Run { trial, ..*run }.check_debug_build(runners, SHORTEST_DEBUG_TIME)?;
+            if let Finding::Failed(other) = finding
+                && other.location.is_some_and(|other| other.line == place.line)
+            {
+                let account = format!(
+                    "the debug build stops at {}:{} even where the output is right; see --debug",
+                    place.file.display(),
+                    place.line
+                );
+                return Ok(Some(locked(&self.debug).harmless_fault.insert(account).clone()));
+            }
         }
-        Ok(if let Finding::Failed(result) = finding { Some((failed, *result)) } else { None })
+        Ok(None)
     }
 
     /// The checks of the C++ library can make a debug build quadratic, so it is not given inputs
@@ -128,12 +188,15 @@ impl SelfChecks {
     fn check_debug_build(&self, run: &Run, text: &[u8], runners: &mut Runners) -> Result<Finding> {
         let size = InputSize::of(text);
         let limit = run.trial.settings.resources.time.max(SHORTEST_DEBUG_TIME);
-        if locked(&self.debug_speed).allowance(size, true, limit).is_none() {
+        if let Some(account) = &locked(&self.debug).harmless_fault {
+            return Ok(Finding::Unknown(account.clone()));
+        }
+        if locked(&self.debug).speed.allowance(size, true, limit).is_none() {
             return Ok(Finding::TooSlow);
         }
         let finding = run.check_debug_build(runners, limit)?;
         if matches!(finding, Finding::TooSlow) {
-            locked(&self.debug_speed).note_time_out(size, limit);
+            locked(&self.debug).speed.note_time_out(size, limit);
         }
         Ok(finding)
     }
