@@ -177,7 +177,7 @@ impl<'a> Evaluator<'a> {
             match self.ask(&unanswered, text, time, runners)? {
                 Reply::Refused(_) => return Ok(Evaluation::Refused),
                 Reply::Answered(answer, _) => {
-                    (failure.answer, failure.is_answered) = (answer, true)
+                    (failure.answer, failure.is_answered) = (answer, true);
                 }
                 Reply::Silent | Reply::Broken(..) => {}
             }

@@ -59,12 +59,11 @@ pub fn with_found_judges(
     {
         let layer = Layer { checker: Some(file.into()), ..Layer::default() };
         let checked = with_judge(&plan, &layer, environment);
-        match fault_of_checker(file, &checked, known, builder, sink)? {
-            Some(fault) => sink.warn(&format!("{} is not used: {fault}", file.display())),
-            None => {
-                sink.note(&format!("the checker is {}", file.display()));
-                plan = checked;
-            }
+        if let Some(fault) = fault_of_checker(file, &checked, known, builder, sink)? {
+            sink.warn(&format!("{} is not used: {fault}", file.display()));
+        } else {
+            sink.note(&format!("the checker is {}", file.display()));
+            plan = checked;
         }
     }
     Ok(plan)
@@ -214,6 +213,8 @@ pub fn references(
         let hint = "\nif several answers are right, give --checker FILE";
         bail!("{}{}", faults.join("\n"), if programs.checkers.is_empty() { hint } else { "" });
     }
-    faults.iter().for_each(|fault| sink.warn(fault));
+    for fault in &faults {
+        sink.warn(fault);
+    }
     Ok(References::new(trusted))
 }
