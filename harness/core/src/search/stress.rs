@@ -54,7 +54,7 @@ struct State {
     /// Up to two of the reference's different answers.
     answers: HashSet<blake3::Hash>,
     has_evidence: bool,
-    /// Why a large input could not be made.
+    /// Why an input could not be made.
     refusal: Option<anyhow::Error>,
 }
 
@@ -103,7 +103,7 @@ pub fn run(
         sink.warn("the reference gave the same answer to every input; does it read its stdin?");
     }
     if let Some(refusal) = state.refusal {
-        sink.warn(&format!("some large inputs could not be made: {refusal:#}"));
+        sink.warn(&format!("some inputs could not be made: {refusal:#}"));
     }
     match (state.caught, state.error) {
         (None, Some(error)) => Err(error),
@@ -151,7 +151,10 @@ impl Stress<'_> {
         };
         let candidate = match self.strategy.next(run, is_wanted, &mut runners.solution) {
             Err(_) if self.evaluator.cancel.is_cancelled() => return Ok(()),
-            Err(error) if run.turn == Turn::Large => {
+            // A spec that gave the first inputs is sound, though a condition may be hard to meet.
+            Err(error)
+                if run.turn != Turn::Opening && matches!(self.source, InputSource::Spec(..)) =>
+            {
                 self.state().refusal.get_or_insert(error);
                 return Ok(());
             }
@@ -201,7 +204,7 @@ impl Stress<'_> {
                 }
             }
             Evaluation::Failed(failure) => {
-                self.keep(&mut state, run.index, (candidate.origin.clone(), *failure))
+                self.keep(&mut state, run.index, (candidate.origin.clone(), *failure));
             }
         }
         if state.search.runs < REMEMBERED {

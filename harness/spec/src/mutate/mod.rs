@@ -25,6 +25,7 @@ enum Edit {
     Constant,
     Literal,
     Number,
+    Transfer,
     Characters,
     Rearrange,
     Grow,
@@ -38,10 +39,11 @@ enum Edit {
 const EDITS: &[Edit] = {
     use Edit::{
         Bound, Characters, Constant, Cut, Grow, Literal, Magnify, Number, Perturb, Rearrange,
+        Transfer,
     };
     &[
         Constant, Constant, Constant, Literal, Literal, Number, Number, Number, Number, Characters,
-        Characters, Rearrange, Rearrange, Grow, Bound, Bound, Magnify, Perturb, Cut, Cut,
+        Characters, Rearrange, Rearrange, Grow, Bound, Bound, Magnify, Perturb, Cut, Cut, Transfer,
     ]
 };
 
@@ -78,6 +80,7 @@ impl Spec {
                 Edit::Constant => tokens.put_constant(random, constants).map(|()| tokens.text()),
                 Edit::Literal => tokens.put_literal(random, constants).map(|()| tokens.text()),
                 Edit::Number => tokens.change_number(random).map(|()| tokens.text()),
+                Edit::Transfer => tokens.transfer(random).map(|()| tokens.text()),
                 Edit::Characters => tokens.change_characters(random).map(|()| tokens.text()),
                 Edit::Rearrange => tokens.rearrange(random).map(|()| tokens.text()),
                 Edit::Grow => tokens.grow(random).map(|()| tokens.text()),

@@ -18,6 +18,12 @@ fn constants_of_the_source_get_into_an_input_with_its_counts_corrected() {
 }
 
 #[test]
+fn an_exact_sum_is_kept() {
+    let all = mutations("a, b in 1..1e9\nrequire a + b == 900000", "123456 776544", "");
+    assert!(all.iter().any(|text| text == "123455 776545\n"));
+}
+
+#[test]
 fn lengths_grow_and_shrink() {
     for (source, input) in [
         ("n in 1..9\na[n] in 5..9\nb[n] in 5..9", "2\n5 6\n7 8"),

@@ -69,6 +69,18 @@ impl Tokens {
         Some(())
     }
 
+    /// Moves an amount from one number of a line to another, which keeps their sum.
+    pub fn transfer(&mut self, random: &mut Random) -> Option<()> {
+        let (line, from) = self.place(random)?;
+        let tokens = &mut self.0[line];
+        let whole = number(&tokens[from])?;
+        let amount = random.pick(&[1, 1, 2, whole / 2, whole]);
+        for (at, change) in [(from, amount.checked_neg()?), (random.below(tokens.len()), amount)] {
+            tokens[at] = number(&tokens[at])?.checked_add(change)?.to_string().into();
+        }
+        Some(())
+    }
+
     pub fn change_characters(&mut self, random: &mut Random) -> Option<()> {
         let donor = self.any_token(random)?.clone();
         self.edit_string(random, |random, string| {
