@@ -49,6 +49,14 @@ fn a_long_array_may_have_tiny_values_and_a_short_one_huge() {
 }
 
 #[test]
+fn all_numbers_of_an_array_may_be_negative() {
+    let is_negative_and_varied =
+        |array: &[String]| array.iter().all(|it| it.starts_with('-')) && array[0] != array[29];
+    let all = inputs("a[30] in -1e9..1e9", 5);
+    assert!(all.iter().filter(|lines| is_negative_and_varied(&lines[0])).count() >= 10);
+}
+
+#[test]
 fn a_number_that_only_bounds_a_length_may_be_huge() {
     let all = inputs("n in 1..1e18, m in 1..min(n, 9)\na[m] in 1..n", 4);
     assert!(all.iter().any(|lines| lines[0][0].len() > 15));

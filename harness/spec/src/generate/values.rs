@@ -112,7 +112,13 @@ impl Generator<'_> {
 
     /// A number between two bounds, spread as those of its step are.
     pub fn value(&mut self, step_id: usize, (low, high): (i64, i64)) -> i64 {
-        let bounds = (low, self.value_cap.clamp(low, high));
+        // A mixture of signs hides what goes wrong where all numbers have the same.
+        let has_both_signs = low < 0 && high > 0 && self.shape.is_none() && !self.is_retrying;
+        let bounds = match self.word(step_id) >> 61 {
+            0 if has_both_signs => (low, -1),
+            1 if has_both_signs => (0, high),
+            _ => (low, self.value_cap.clamp(low, high)),
+        };
         let Style { related_one_in, outlier_one_in, .. } = self.style;
         let mut happens = |one_in| one_in > 0 && self.random.one_in(one_in);
         let (is_related, is_outlier) = (happens(related_one_in), happens(outlier_one_in));
