@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::edit::{Change, Target};
 use super::shrinker::{Progress, Shrinker};
-use super::sites;
+use super::{round, sites};
 
 /// Numbers up to here are easy to read, and may be indices. They stay while the others move.
 const SMALL: u64 = 20;
@@ -57,7 +57,9 @@ impl Shrinker<'_> {
     /// Keeps only the last digits of a number, or drops one digit.
     pub(super) fn drop_digits(&mut self) -> Progress {
         let sizes = self.numbers().into_iter().map(i64::unsigned_abs);
-        let large: BTreeSet<u64> = sizes.filter(|&size| size >= 100).collect();
+        // Bisecting has already tried what a round number could lose.
+        let is_round = |size: u64| round::of_rank(round::rank_at_most(size)) == size;
+        let large: BTreeSet<u64> = sizes.filter(|&size| !is_round(size)).collect();
         let mut has_gained = false;
         for &(mut size) in large.iter().rev().filter(|_| large.len() <= FEW_LARGE) {
             let units: Vec<u64> = (0..=size.ilog10()).map(|place| 10u64.pow(place)).collect();
