@@ -6,6 +6,7 @@ use crate::document::Value;
 use crate::error::Result;
 use crate::expr::{Expr, Variable};
 use crate::generate::allowance::Allowance;
+use crate::generate::generator::UNMET;
 use crate::lower::{Lowerer, Meaning};
 use crate::random::Random;
 use crate::repair::{self, Goal};
@@ -50,7 +51,7 @@ impl Require {
 
     fn check(&self, scope: &Scope) -> Result<Value, String> {
         match scope.eval(&self.condition)? {
-            0 => Err("a condition does not hold".into()),
+            0 => Err(UNMET.into()),
             _ => Ok(Value::Nothing),
         }
     }
@@ -72,10 +73,10 @@ impl Construct for Require {
             // A repair that could not finish may have left another goal undone.
             if self.goals.iter().any(|goal| scope.try_eval(&goal.condition) == Ok(0)) {
                 generator.work += ((scope.visits.get() - visits) / 4) as usize;
-                return Err("a condition does not hold".to_owned().into());
+                return Err(Failure::Unmet);
             }
         }
-        Ok(self.check(scope)?)
+        if scope.eval(&self.condition)? == 0 { Err(Failure::Unmet) } else { Ok(Value::Nothing) }
     }
 
     fn is_condition(&self) -> bool {

@@ -203,7 +203,10 @@ impl Construct for Repeat {
                     (generator.scope.sums, generator.items, generator.is_retrying) =
                         (sums, items, true);
                     // A sum that is nearly used up leaves room only for smaller cases.
-                    let is_full = self.is_cases && generator.shape.is_some() && !rows.is_empty();
+                    let is_full = self.is_cases
+                        && generator.shape.is_some()
+                        && !rows.is_empty()
+                        && !matches!(failure, Failure::Unmet);
                     let is_hopeless =
                         is_full || (matches!(failure, Failure::TooLarge) && !self.is_cases);
                     failures = if is_hopeless { ROW_ATTEMPTS } else { failures + 1 };

@@ -14,9 +14,13 @@ use crate::scope::Scope;
 /// Up to this size, numbers are small too.
 const PLAIN_SIZE: usize = 2;
 
+pub const UNMET: &str = "a condition does not hold";
+
 /// Why one attempt failed.
 pub enum Failure {
     TooLarge,
+    /// A `require` does not hold, which another try may change.
+    Unmet,
     Unsatisfied(String),
 }
 

@@ -15,7 +15,7 @@ use crate::error::{Place, SpecError};
 use crate::limits::LARGEST_INPUT;
 use crate::random::Random;
 use crate::spec::Spec;
-use generator::{Failure, Generator};
+use generator::{Failure, Generator, UNMET};
 use request::Request;
 
 const ATTEMPTS: usize = 300;
@@ -65,7 +65,11 @@ impl Spec {
                         LARGEST_INPUT >> 20
                     )
                 }
-                Err(Failure::Unsatisfied(cause)) => {
+                Err(unsatisfied) => {
+                    let cause = match &unsatisfied {
+                        Failure::Unsatisfied(cause) => cause,
+                        _ => UNMET,
+                    };
                     size = if work > 100_000 {
                         (size.min(most_size) * 2 / 3).max(1)
                     } else {

@@ -76,3 +76,9 @@ fn the_shape_values_has_the_least_lengths_and_the_greatest_primes() {
     let source = "n in 2..99, k in 1..40\na[n] in 1..1e12";
     assert_eq!(shaped(source, "values", 1_000_000), "2 40\n999983 999983\n");
 }
+
+#[test]
+fn a_case_that_breaks_a_condition_is_tried_again_and_does_not_end_the_cases() {
+    let source = "t in 1..1e5\ncases t:\n  a, b in 1..1e9\n  require gcd(a, b) == 1";
+    assert_eq!(shaped(source, "random", 500).lines().next(), Some("500"));
+}
