@@ -27,7 +27,7 @@ fn matches(pattern: &Path) -> Vec<PathBuf> {
         let glob = globset::escape(&text).replace("[*]", "*").replace("[?]", "?");
         let glob = GlobBuilder::new(&glob).case_insensitive(true).build();
         let Some(glob) = glob.ok().filter(|_| text.contains(WILDCARDS)) else {
-            found.iter_mut().for_each(|path| path.push(part));
+            found = found.iter().map(|folder| folder.join(part)).collect();
             continue;
         };
         let matcher = glob.compile_matcher();
