@@ -4,6 +4,8 @@
 //! `a[i][j]`, with whichever letters the statement uses as indices. `|x|` is always `abs(x)`,
 //! because only the samples can tell a string's length from a number's size.
 
+use std::fmt::{self, Display, Formatter};
+
 use crate::syntax::{Expr, Filter, GraphProperty, Order};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -117,4 +119,11 @@ pub enum Suggestion {
     },
     AnyLetterCase,
     SeveralAnswers,
+}
+
+impl Display for Variable {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(&self.name)?;
+        self.indices.iter().try_for_each(|index| write!(out, "[{index}]"))
+    }
 }

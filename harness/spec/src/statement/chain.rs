@@ -1,0 +1,234 @@
+//! Chains of comparisons, such as `1 <= l, r <= n`, and the facts in them.
+
+use super::facts::{Bound, Fact, Side, Variable};
+use super::formula::{argument_of, expression, is_constant};
+use super::tokens::{Kind, Names, Token};
+use crate::syntax::{Expr, Function, Operator, Order};
+
+/// Facts are drawn from all pairs of terms, so their number is limited.
+const MOST_TERMS: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Chain {
+    /// One more than `relations`. Each term of a group stands in the relations to its neighbours.
+    groups: Vec<Vec<Expr>>,
+    relations: Vec<Operator>,
+    /// From lists such as `a_1 < ... < a_n`.
+    orders: Vec<Fact>,
+}
+
+impl Chain {
+    /// The chain at the start of `tokens`, and how many of them it takes.
+    pub fn parse(tokens: &[Token], names: &Names) -> Option<(Self, usize)> {
+        let (first, mut at) = expression(tokens, names)?;
+        let mut group = vec![first];
+        if !is_constant(&group[0])
+            && let Some((more, end)) = more_terms(tokens, at, names)
+        {
+            group.extend(more);
+            at = end;
+        }
+        let mut chain = Self { groups: vec![group], relations: Vec::new(), orders: Vec::new() };
+        while let Some(relation) = tokens.get(at).and_then(|token| relation(&token.text))
+            && let Some((term, count)) = expression(&tokens[at + 1..], names)
+        {
+            at += 1 + count;
+            chain.relations.push(relation);
+            let mut group = vec![term];
+            if let Some((more, end)) = more_terms(tokens, at, names)
+                && chain.continues_with(&group[0], &more, &tokens[end])
+            {
+                group.extend(more);
+                at = end;
+            }
+            chain.groups.push(group);
+        }
+        chain.orders = tokens[..at].iter().filter_map(order_of_list).collect();
+        let terms: Vec<_> = chain.groups.iter().flatten().collect();
+        // `a, b, a < b` names two variables before its chain starts.
+        let repeats = |at: usize| !is_constant(terms[at]) && terms[..at].contains(&terms[at]);
+        let is_sound = terms.len() <= MOST_TERMS && !(0..terms.len()).any(repeats);
+        (is_sound && !(chain.relations.is_empty() && chain.orders.is_empty()))
+            .then_some((chain, at))
+    }
+
+    /// Tells `1 <= n, m <= 9` from `1 <= k <= n, m <= 9`, where a new chain starts at the comma.
+    fn continues_with(&self, term: &Expr, more: &[Expr], next: &Token) -> bool {
+        let indices = |expr| Variable::from_expr(expr).map(|it| it.indices).unwrap_or_default();
+        let are_alike = !indices(term).is_empty() && indices(term) == indices(&more[0]);
+        let direction = self.relations.last().copied().and_then(side);
+        let is_name = |expr| Variable::from_expr(expr).or_else(|| size_of(expr)).is_some();
+        is_name(term)
+            && more.iter().all(is_name)
+            && direction.is_some()
+            && direction == relation(&next.text).and_then(side)
+            && (self.relations.len() == 1 && !is_name(&self.groups[0][0]) || are_alike)
+            && !more
+                .iter()
+                .any(|it| it == term || self.groups.iter().flatten().any(|old| old == it))
+    }
+
+    pub fn is_equation(&self) -> bool {
+        self.relations.contains(&Operator::Equal)
+    }
+
+    /// Whether it only says which values an index takes, as `1 <= i < j <= n` does.
+    pub fn ranges_over(&self, is_index: impl Fn(&str) -> bool) -> bool {
+        let is_index = |term: &Expr| matches!(term, Expr::Name(name) if is_index(name));
+        match &self.groups[..] {
+            [left, right] => {
+                left.iter().all(is_index) || right.iter().all(is_index) && is_constant(&left[0])
+            }
+            [_, middle @ .., _] => middle.iter().flatten().all(is_index),
+            _ => false,
+        }
+    }
+
+    /// The variables that it bounds on both sides.
+    pub fn inner_variables(&self) -> Vec<Variable> {
+        let inner = self.groups.iter().take(self.relations.len()).skip(1);
+        inner.flatten().filter_map(Variable::from_expr).collect()
+    }
+
+    pub fn facts(&self) -> Vec<Fact> {
+        let mut facts = self.orders.clone();
+        for (from, lefts) in self.groups.iter().enumerate() {
+            for (to, rights) in self.groups.iter().enumerate().skip(from + 1) {
+                let Some(relation) = implied(&self.relations[from..to]) else { break };
+                for (left, right) in lefts.iter().flat_map(|l| rights.iter().map(move |r| (l, r))) {
+                    facts.extend(compared(left, relation, right, to == from + 1));
+                }
+            }
+        }
+        facts
+    }
+}
+
+/// The terms after commas from `at` on, if a relation follows them, and where that is.
+fn more_terms(tokens: &[Token], mut at: usize, names: &Names) -> Option<(Vec<Expr>, usize)> {
+    let mut terms = Vec::new();
+    while tokens.get(at)?.is(",") && terms.len() < MOST_TERMS {
+        let (term, count) =
+            expression(&tokens[at + 1..], names).filter(|it| !is_constant(&it.0))?;
+        terms.push(term);
+        at += 1 + count;
+    }
+    (!terms.is_empty() && tokens[at].is_relation()).then_some((terms, at))
+}
+
+fn relation(symbol: &str) -> Option<Operator> {
+    use Operator::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+    let mut relations = [Less, AtMost, Greater, AtLeast, Unequal].into_iter();
+    relations.find(|it| it.symbol() == symbol).or((symbol == "=").then_some(Equal))
+}
+
+/// On which side the right term bounds the left one.
+fn side(relation: Operator) -> Option<Side> {
+    match relation {
+        Operator::Less | Operator::AtMost => Some(Side::Upper),
+        Operator::Greater | Operator::AtLeast => Some(Side::Lower),
+        _ => None,
+    }
+}
+
+fn is_strict(relation: Operator) -> bool {
+    matches!(relation, Operator::Less | Operator::Greater)
+}
+
+/// The relation between the ends of a part of a chain.
+fn implied(relations: &[Operator]) -> Option<Operator> {
+    if let [only] = relations {
+        return Some(*only);
+    }
+    let mut orderings = relations.iter().copied().filter(|it| *it != Operator::Equal);
+    let strongest =
+        relations.iter().copied().find(|it| is_strict(*it)).or(orderings.clone().next())?;
+    orderings.all(|it| side(it).is_some() && side(it) == side(strongest)).then_some(strongest)
+}
+
+fn sorted(variable: Variable, relation: Operator) -> Option<Fact> {
+    let order = if side(relation)? == Side::Upper { Order::Ascending } else { Order::Descending };
+    Some(Fact::Sorted { variable: Some(variable), order, is_strict: is_strict(relation) })
+}
+
+fn order_of_list(token: &Token) -> Option<Fact> {
+    let Kind::List(variable, separator) = &token.kind else { return None };
+    sorted(variable.clone(), relation(separator)?)
+}
+
+fn compared(left: &Expr, relation: Operator, right: &Expr, is_written: bool) -> Vec<Fact> {
+    if let Some(fact) = between_elements(left, relation, right) {
+        return vec![fact];
+    }
+    let mut facts = Vec::new();
+    if let Some(side) = side(relation) {
+        let other_side = if side == Side::Upper { Side::Lower } else { Side::Upper };
+        for (term, side, limit) in [(left, side, right), (right, other_side, left)] {
+            let bound = Bound { side, limit: limit.clone(), is_strict: is_strict(relation) };
+            facts.extend(bounded(term, bound));
+        }
+    } else if relation == Operator::Equal && argument_of(Function::Abs, left).is_some() {
+        let bounds = Bound::exactly(right).into_iter();
+        facts.extend(bounds.filter_map(|bound| bounded(left, bound)));
+    }
+    // A bound of `n` by `a + b` may be of no use where `n` is read first.
+    let is_plain = |term| is_constant(term) || Variable::from_expr(term).is_some();
+    let is_computed = |term| !is_plain(term) && has_elements(term) && size_of(term).is_none();
+    let is_total = facts.iter().any(|fact| matches!(fact, Fact::Total { .. }));
+    let is_needed = facts.is_empty() || !is_total && (is_computed(left) || is_computed(right));
+    if is_written && is_needed && !(is_constant(left) && is_constant(right)) {
+        let rest = vec![(relation, right.clone().into())];
+        facts.push(Fact::Condition(Expr::Comparison(Box::new(left.clone().into()), rest)));
+    }
+    facts
+}
+
+fn has_elements(expr: &Expr) -> bool {
+    argument_of(Function::Sum, expr).is_some()
+        || matches!(expr, Expr::Element(..))
+        || expr.operands().iter().any(|it| has_elements(&it.node))
+}
+
+fn size_of(term: &Expr) -> Option<Variable> {
+    Variable::from_expr(argument_of(Function::Abs, term)?)
+}
+
+/// `a_i != a_j`, or `a_i < a_{i+1}`.
+fn between_elements(left: &Expr, relation: Operator, right: &Expr) -> Option<Fact> {
+    let (left, right) = (Variable::from_expr(left)?, Variable::from_expr(right)?);
+    let ([one], [other]) = (&left.indices[..], &right.indices[..]) else { return None };
+    match (&**one, &**other) {
+        _ if left.name != right.name => None,
+        ("i", "j") if relation == Operator::Unequal => Some(Fact::Distinct(vec![left])),
+        ("i", "i+1") => sorted(left, relation),
+        ("i-1", "i") => sorted(right, relation),
+        _ => None,
+    }
+}
+
+fn bounded(term: &Expr, bound: Bound) -> Option<Fact> {
+    if let Some(variable) = Variable::from_expr(term) {
+        return Some(Fact::Bound { variable, bound });
+    }
+    if let Some(variable) = size_of(term) {
+        return Some(Fact::Size { variable: Some(variable), bound });
+    }
+    let term = argument_of(Function::Sum, term).filter(|term| size_of(term).is_some())?;
+    (bound.side == Side::Upper)
+        .then(|| Fact::Total { term: term.clone(), limit: bound.inclusive() })
+}
+
+impl Bound {
+    pub(super) fn exactly(limit: &Expr) -> [Self; 2] {
+        [Side::Lower, Side::Upper].map(|side| Self { side, limit: limit.clone(), is_strict: false })
+    }
+
+    /// The last integer that it allows.
+    pub(super) fn inclusive(self) -> Expr {
+        match self.side {
+            _ if !self.is_strict => self.limit,
+            Side::Lower => Expr::binary(Operator::Add, self.limit, 1),
+            Side::Upper => Expr::binary(Operator::Subtract, self.limit, 1),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Reads constraints that are put in words. Each rule is a pattern over a sentence's outline, and
+//! a function that makes facts of a match or declines it.
+
+mod graphs;
+mod numbers;
+mod sequences;
+mod strings;
+
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::comparisons::is_conditional;
+use super::facts::{Bound, Fact, Variable};
+use super::sentence::{Item, Match, Meaning, Sentence, outline, outline_pattern};
+
+type Read = fn(&Phrase) -> Option<Vec<Fact>>;
+type Rule = (&'static str, Read);
+
+/// The first rule that reads a range or an alphabet keeps it.
+static RULES: LazyLock<Vec<(Regex, Read)>> = LazyLock::new(|| {
+    let rules = [numbers::TOTALS, strings::RULES, graphs::RULES, sequences::RULES, numbers::RULES];
+    rules.concat().into_iter().map(|(pattern, read)| (outline_pattern(pattern), read)).collect()
+});
+
+pub struct Finding {
+    pub fact: Fact,
+    pub is_guess: bool,
+}
+
+/// What "the numbers" or "the string" stands for.
+#[derive(Default)]
+pub struct Topic {
+    numbers: Vec<Variable>,
+    strings: Vec<Variable>,
+}
+
+/// A match of a rule.
+struct Phrase<'a> {
+    sentence: &'a Sentence,
+    found: &'a Match,
+    topic: &'a Topic,
+    is_guess: Cell<bool>,
+}
+
+pub fn read(sentence: &mut Sentence, topic: &mut Topic) -> Vec<Finding> {
+    strings::merge_alphabets(sentence);
+    numbers::merge_ranges(sentence);
+    topic.follow(sentence);
+    let mut findings = Vec::new();
+    for (pattern, read) in RULES.iter() {
+        for found in sentence.matches(pattern) {
+            let phrase = Phrase { sentence, found: &found, topic, is_guess: Cell::new(false) };
+            if phrase.is_taken() || phrase.is_denied() {
+                continue;
+            }
+            let Some(facts) = read(&phrase) else { continue };
+            let is_guess = phrase.is_guess.get() || is_conditional(&phrase.before());
+            findings.extend(facts.into_iter().map(|fact| Finding { fact, is_guess }));
+            for item in &mut sentence.items[found.whole] {
+                item.is_read |= !matches!(item.meaning, Meaning::Chain(_));
+            }
+        }
+    }
+    findings
+}
+
+impl Topic {
+    fn follow(&mut self, sentence: &Sentence) {
+        let named = |pattern| {
+            let found = sentence.matches(pattern).into_iter();
+            let mut named = found.filter(|it| sentence.group(it, "counted").is_empty());
+            named.next().map(|found| variables(sentence.group(&found, "names")))
+        };
+        let starts_line = pattern!("(lines?|follows?) ").is_match(&outline(&sentence.items));
+        let numbers = pattern!(
+            r"(integers?|numbers?|array|sequence|permutation) (: |, |— )?(?<names>{VARIABLES})
+            (?<counted>(\S+ )?(integers|numbers) )?"
+        );
+        let bounded = sentence.items.iter().find_map(|item| match &item.meaning {
+            Meaning::Chain(chain) => Some(chain.inner_variables()),
+            _ => None,
+        });
+        let subject = pattern!(
+            r"{ALL}(?<names>{VARIABLES})(\( I \) )?(is|are|consists?|contains?|has|have|will|each) "
+        );
+        let first = sentence.matches(subject).into_iter().next().filter(|found| {
+            regex!(r"(^|that|,|where|and) $")
+                .is_match(&outline(&sentence.items[..found.whole.start]))
+        });
+        let strings = pattern!(
+            r"(strings?|words?|characters|letters) (: |, |— )?(?<names>{VARIABLES})(?<counted>characters |letters )?"
+        );
+        let strings = named(strings).or(first.map(|it| variables(sentence.group(&it, "names"))));
+        for (known, new) in
+            [(&mut self.numbers, named(numbers).or(bounded)), (&mut self.strings, strings)]
+        {
+            if new.is_some() || starts_line {
+                *known = new.unwrap_or_default();
+            }
+        }
+    }
+}
+
+fn variables(items: &[Item]) -> Vec<Variable> {
+    items.iter().filter_map(Item::variable).cloned().collect()
+}
+
+/// Each of `variables`, or one `None` if there are none.
+fn each_or_unnamed(variables: Vec<Variable>) -> Vec<Option<Variable>> {
+    if variables.is_empty() { vec![None] } else { variables.into_iter().map(Some).collect() }
+}
+
+impl Phrase<'_> {
+    fn items(&self) -> &[Item] {
+        &self.sentence.items[self.found.whole.clone()]
+    }
+
+    fn group(&self, name: &str) -> &[Item] {
+        self.sentence.group(self.found, name)
+    }
+
+    fn before(&self) -> String {
+        outline(&self.sentence.items[..self.found.whole.start])
+    }
+
+    fn after(&self) -> String {
+        outline(&self.sentence.items[self.found.whole.end..])
+    }
+
+    /// Whether the match itself has this pattern in it.
+    fn says(&self, pattern: &Regex) -> bool {
+        pattern.is_match(&outline(self.items()))
+    }
+
+    fn sentence_says(&self, pattern: &Regex) -> bool {
+        pattern.is_match(&outline(&self.sentence.items))
+    }
+
+    fn is_taken(&self) -> bool {
+        let is_merged = |it: &&Item| matches!(it.meaning, Meaning::Range(_) | Meaning::Alphabet(_));
+        self.items().iter().all(|it| it.is_read)
+            || self.items().iter().rfind(is_merged).is_some_and(|it| it.is_read)
+    }
+
+    /// Whether the words before it negate it, make it a premise, or leave it open.
+    fn is_denied(&self) -> bool {
+        let denial = pattern!(
+            r"(not|isn't|aren't|necessarily|may|can|might|possibly|if|whether|no|non -|or)_
+            ((be|an?|the|all|pairwise|always|have|to|contains?|strictly|guaranteed|that|given|graph|is|are) )*$"
+        );
+        denial.is_match(&self.before())
+    }
+
+    /// The variables of the group `names`, unless they only end a longer subject such as "the sum
+    /// of a and b".
+    fn subject(&self) -> Option<Vec<Variable>> {
+        let is_part = pattern!(r"(of|in|between|from|to|than|by|with|among|V and|V ,) $");
+        (!is_part.is_match(&self.before())).then(|| variables(self.group("names")))
+    }
+
+    /// The group `amount`: a range in words, or one value.
+    fn bounds(&self) -> Option<Vec<Bound>> {
+        let amount = self.group("amount").first()?;
+        match &amount.meaning {
+            Meaning::Range(bounds) => Some(bounds.clone()),
+            _ => Some(Bound::exactly(&amount.expr()?).into()),
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Ranges in words, totals, parity, choices and decimals.
+
+use super::{Phrase, Rule, each_or_unnamed, variables};
+use crate::statement::facts::{Bound, Fact, Side, Variable};
+use crate::statement::formula::{argument_of, sum_of};
+use crate::statement::sentence::{Item, Match, Meaning, Sentence, outline};
+use crate::syntax::{Expr, Filter, Function, Operator};
+
+pub const TOTALS: &[Rule] = &[(
+    r"(the )?(total )?(sum (of )?|total (of |number of )?)(the |all )*(values? (of )?)?
+    (?<length>lengths? (of )?(the |all |these |given |input )*(strings? |words? )?)?
+    (?<terms>({VALUE}((, )?(and |, |as well as )(the )?(sum of )?(values? (of )?)?{VALUE})*)?)
+    (\( [^CR()]*\) )?(, )?
+    ((over|across|in|for|among|on|of|per|within) ((all|each|every|the|a|one|single|given|V|of) )*
+    (test cases?|test-cases|testcases?|tests?|cases|input( files?| data)?|files?|sets|queries|strings) )*
+    (, )?({BE})?(?<amount>R )",
+    total,
+)];
+
+pub const RULES: &[Rule] = &[
+    (r"(the )?absolute values? of {ALL}(?<names>{VARIABLES})({BE})?(?<amount>R )", |phrase| {
+        let (names, bounds) = (phrase.subject()?, phrase.bounds()?);
+        let size = |it: &Variable, bound| Fact::Size { variable: Some(it.clone()), bound };
+        Some(
+            names
+                .iter()
+                .flat_map(|it| bounds.iter().map(|bound| size(it, bound.clone())))
+                .collect(),
+        )
+    }),
+    (
+        r"{ALL}(?<names>{VARIABLES})(\( I \) )?(, |\( )?({BE})?(an? )?
+        ((positive|non-negative|even|odd|real|prime) )*(integers? |numbers? )?(, )?(?<amount>R )",
+        |phrase| bounded(phrase, &phrase.subject()?),
+    ),
+    (
+        r"((each|all|every|both) (of )?)(the |these |them |those )?(given )?(numbers? |integers? |values? |elements? )?
+        ({BE})?(an? )?(positive |non-negative )?(integers? )?(?<amount>R )",
+        |phrase| {
+            phrase.is_guess.set(true);
+            bounded(phrase, &phrase.topic.numbers)
+        },
+    ),
+    (
+        r"(?<kind>(positive|non-negative|nonnegative|natural|even|odd|prime) )(, )?
+        ((distinct|different|space-separated) )*(integers?|numbers?|integer numbers?) (: |, )?(?<names>{VARIABLES})",
+        |phrase| of_kind(phrase, variables(phrase.group("names"))),
+    ),
+    (
+        r"{ALL}(?<names>{VARIABLES})(\( I \) )?{BE}(an? )?
+        (?<kind>(positive|non-negative|nonnegative|even|odd|prime) )(integers? |numbers? )?",
+        |phrase| of_kind(phrase, phrase.subject()?),
+    ),
+    (
+        r"{ALL}(?<names>{VARIABLES}){BE}(divisible by|(a )?multiples? of) (?<factor>{VALUE})",
+        |phrase| {
+            let filter = Filter::MultipleOf(phrase.group("factor")[0].expr()?.into());
+            Some(filtered(phrase.subject()?, &filter))
+        },
+    ),
+    (
+        r"{ALL}(?<names>{VARIABLES})(\( I \) )?({BE}|equals |can be )(equal to )?(either |one of (the following )?(: )?)?
+        (?<values>([LNV#.*?+-] (, |or |, or |, and ))+[LNV#.*?+-] )",
+        one_of,
+    ),
+    (r"(?<names>{VARIABLES})in \{ (?<values>([LNV] , )+[LNV] )\} ", one_of),
+    (
+        r"((given )?with|has|have|having) (exactly )?(?<amount>[RN] )
+        (decimal (places?|digits?) |digits? after (the )?(decimal )?point )",
+        decimals,
+    ),
+];
+
+/// Makes one item of words such as "between 1 and 100, inclusive".
+pub fn merge_ranges(sentence: &mut Sentence) {
+    let interval = pattern!(
+        r"((in|within) the (range|interval) (of )?|ranging |ranges? |lies? )?
+        ((between|from) {VALUE}(and|to|through|up to) {VALUE}|\[ {VALUE}, {VALUE}\] )
+        (\( (both )?inclusive(ly)? \) |(, )?inclusive(ly)? )?"
+    );
+    sentence.merge(interval, |sentence, found| {
+        let after = outline(&sentence.items[found.whole.end..]);
+        let is_strict = outline(&sentence.items[..found.whole.start]).ends_with(" strictly ")
+            || regex!(r"^ (, |\( )?exclusive").is_match(&after);
+        let limits = sentence.items[found.whole.clone()].iter().filter_map(Item::expr);
+        let sides = [Side::Lower, Side::Upper].into_iter().zip(limits);
+        Some(Meaning::Range(sides.map(|(side, limit)| Bound { side, limit, is_strict }).collect()))
+    });
+    let limit = pattern!(
+        r"(?<not>(((does|do|will|should|must|can) )?(not|never)|doesn't|don't|won't|cannot|can't|no) (be )?)?
+        (strictly )?((?<above>exceeds? |exceeding |(more|greater|larger|longer|bigger|higher) than )
+        |(?<below>(less|smaller|fewer|shorter|lower) than )|(?<most>at most |up to |<= )|at least |>= )
+        (?<equal>or equal to )?(?<limit>{VALUE})"
+    );
+    sentence.merge(limit, one_limit);
+    sentence.merge(pattern!("R (, )?(and |but )(is |are )?R "), |sentence, found| {
+        let bounds = sentence.items[found.whole.clone()].iter().flat_map(|it| match &it.meaning {
+            Meaning::Range(bounds) => bounds.clone(),
+            _ => Vec::new(),
+        });
+        Some(Meaning::Range(bounds.collect()))
+    });
+}
+
+fn one_limit(sentence: &Sentence, found: &Match) -> Option<Meaning> {
+    let has = |name| !sentence.group(found, name).is_empty();
+    let is_upper = has("below") || has("most");
+    let is_strict = (has("above") || has("below")) && !has("equal");
+    let side = if is_upper == has("not") { Side::Lower } else { Side::Upper };
+    let limit = sentence.group(found, "limit")[0].expr()?;
+    Some(Meaning::Range(vec![Bound { side, limit, is_strict: is_strict != has("not") }]))
+}
+
+fn total(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let [bound @ Bound { side: Side::Upper, .. }] = &phrase.bounds()?[..] else { return None };
+    let limit = bound.clone().inclusive();
+    let is_length = !phrase.group("length").is_empty();
+    let mut terms: Vec<_> = phrase.group("terms").iter().filter_map(Item::expr).collect();
+    if terms.is_empty() && is_length {
+        terms.extend(phrase.topic.strings.iter().map(Variable::to_expr));
+    }
+    let is_over_cases =
+        phrase.sentence_says(pattern!("(tests?|testcases?|test-cases|cases|input|sets) "));
+    // "The sum of a and b" is one sum, unless it is taken over the cases.
+    if terms.is_empty() || terms.len() > 1 && !is_over_cases {
+        return None;
+    }
+    let facts = terms.into_iter().map(|term| match term {
+        _ if is_length && argument_of(Function::Abs, &term).is_none() => {
+            Fact::Total { term: Expr::call(Function::Abs, [term]), limit: limit.clone() }
+        }
+        Expr::Element(..) if !is_over_cases => {
+            let rest = vec![(Operator::AtMost, limit.clone().into())];
+            Fact::Condition(Expr::Comparison(Box::new(sum_of(term).into()), rest))
+        }
+        _ => Fact::Total { term, limit: limit.clone() },
+    });
+    Some(facts.collect())
+}
+
+fn bounded(phrase: &Phrase, names: &[Variable]) -> Option<Vec<Fact>> {
+    // In "n integers from 1 to m", n is not what is bounded.
+    let is_count = phrase.says(pattern!(r"V ((positive|non-negative|real) )*(integers|numbers) "));
+    let is_of_something =
+        regex!(r"^ (characters|letters|digits|times|lines|A) ").is_match(&phrase.after());
+    if names.is_empty() || is_count || is_of_something {
+        return None;
+    }
+    let bounds = phrase.bounds()?;
+    let pairs = names.iter().flat_map(|name| bounds.iter().map(move |bound| (name, bound)));
+    let mut facts: Vec<_> = pairs
+        .map(|(name, bound)| Fact::Bound { variable: name.clone(), bound: bound.clone() })
+        .collect();
+    for word in phrase.items() {
+        facts.extend(kind(&word.text, names.to_vec()).unwrap_or_default());
+    }
+    Some(facts)
+}
+
+fn of_kind(phrase: &Phrase, names: Vec<Variable>) -> Option<Vec<Fact>> {
+    kind(&phrase.group("kind").first()?.text, names)
+}
+
+fn kind(word: &str, names: Vec<Variable>) -> Option<Vec<Fact>> {
+    let least = match &*word.to_lowercase() {
+        "positive" | "natural" => 1,
+        "non-negative" | "nonnegative" => 0,
+        "even" => return Some(filtered(names, &Filter::Even)),
+        "odd" => return Some(filtered(names, &Filter::Odd)),
+        "prime" => return Some(filtered(names, &Filter::Prime)),
+        _ => return None,
+    };
+    let bound = Bound { side: Side::Lower, limit: least.into(), is_strict: false };
+    Some(names.into_iter().map(|variable| Fact::Bound { variable, bound: bound.clone() }).collect())
+}
+
+fn filtered(names: Vec<Variable>, filter: &Filter) -> Vec<Fact> {
+    names.into_iter().map(|variable| Fact::Filter { variable, filter: filter.clone() }).collect()
+}
+
+fn one_of(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let is_value =
+        |it: &&Item| !matches!((&it.meaning, &*it.text), (Meaning::Word, "," | "or" | "and"));
+    let items = || phrase.group("values").iter().filter(is_value);
+    // "x is 0 or n" is no choice between two words.
+    if items().any(|it| it.variable().is_some()) && items().any(|it| it.variable().is_none()) {
+        return None;
+    }
+    let values: Vec<_> = items().map(|it| it.text.clone()).collect();
+    let names = phrase.subject()?.into_iter();
+    Some(names.map(|variable| Fact::OneOf { variable, values: values.clone() }).collect())
+}
+
+fn decimals(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let most = phrase.bounds()?.into_iter().find(|bound| bound.side == Side::Upper)?;
+    let Expr::Number { digits, decimals: 0 } = most.inclusive() else { return None };
+    let count = digits.try_into().ok()?;
+    let names = each_or_unnamed(phrase.topic.strings.clone()).into_iter();
+    Some(names.map(|variable| Fact::Decimals { variable, count }).collect())
+}

@@ -1,0 +1,169 @@
+//! Distinct values, permutations and order.
+
+use super::{Phrase, Rule, each_or_unnamed, variables};
+use crate::statement::facts::{Fact, Variable};
+use crate::statement::sentence::{Item, Meaning};
+use crate::syntax::{Expr, Function, GraphProperty, Operator, Order};
+
+pub const RULES: &[Rule] = &[
+    (r"(?<left>\( {VARIABLES}\) )!= (?<right>\( {VARIABLES}\) )", unequal_tuples),
+    (
+        r"(all )?(the )?(V )?((pairs|points|tuples|coordinates) )?
+        (?<names>\( {VARIABLES}\) )((, )?(\( {VARIABLES}\) |\.\.\. ))*(\( I \) )?{BE}(pairwise )?(distinct|different|unique) ",
+        |phrase| {
+            Some(vec![Fact::Distinct(phrase.subject()?.into_iter().map(any_element).collect())])
+        },
+    ),
+    (
+        r"{ALL}(?<names>{VARIABLES})('s |' s )?(\( I \) )?{BE}(pairwise |mutually )?(distinct|different|unique)_
+        (integers |numbers |strings )?(from (each other|one another) )?",
+        |phrase| {
+            distinct(phrase, phrase.subject().filter(|_| !phrase.after().starts_with(" from"))?)
+        },
+    ),
+    (
+        r"(pairwise )?(distinct|different|unique) (, )?((positive|non-negative|space-separated|integer) )*
+        (integers|numbers|values|strings|elements) (: |, |— )?(?<names>{VARIABLES})?",
+        |phrase| {
+            let named = variables(phrase.group("names"));
+            let is_counted = pattern!(r"(number|count|amount) of $").is_match(&phrase.before());
+            distinct(phrase, (!is_counted).then_some(named)?)
+        },
+    ),
+    (
+        r"(all )?(of )?(the |these )?(given )?(?<noun>(numbers|integers|values|elements|strings|words|names|points|pairs|them|they) )
+        ((in|of) (the|this|each) (array|sequence|list|input|line|test case) )?{BE}(pairwise )?(distinct|different|unique)_
+        |no two (of the )?(given )?(points|numbers|strings|elements) (coincide|are (equal|the same|identical)) ",
+        |phrase| {
+            let is_text = phrase.says(pattern!("(strings|words|names) "));
+            let topic = if is_text { &phrase.topic.strings } else { &phrase.topic.numbers };
+            phrase.is_guess.set(topic.len() > 1 && !phrase.says(pattern!("(points|pairs) ")));
+            phrase.subject().map(|_| vec![Fact::Distinct(topic.clone())])
+        },
+    ),
+    (
+        r"(\( )?{ALL}(?<names>{VARIABLES})(\) )?({BE}|forms? )(a )?permutations?_
+        (of (the )?(integers |numbers )?(?<values>R |[({] (N , )+\.\.\. (, )?{VALUE}[)}] |(N , )+\.\.\. (, )?{VALUE}))?",
+        |phrase| permutation(phrase, phrase.subject()?),
+    ),
+    (
+        r"(a|the|given|initial) permutation (?<names>{VARIABLES})?(of (length|size) {VALUE})?
+        (of (the )?(integers |numbers )?(?<values>R ))?",
+        |phrase| {
+            // "The length of the permutation" stands beside another variable.
+            if pattern!(r"(length|size|number|elements) (of|in) (elements (of|in) )?$")
+                .is_match(&phrase.before())
+                && !phrase.before().ends_with(" the elements of ")
+            {
+                return Some(Vec::new());
+            }
+            let mut names = variables(phrase.group("names"));
+            if names.is_empty() {
+                names.extend(
+                    phrase.topic.numbers.iter().filter(|it| it.indices.len() == 1).cloned(),
+                );
+            }
+            permutation(phrase, names)
+        },
+    ),
+    (
+        r"({ALL}(?<names>{VARIABLES}))?({BE})?((given|sorted|listed) )*
+        (in (the )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing|non-increasing) order_
+        |{BE}(strictly )?(increasing|non-decreasing|decreasing|non-increasing) )",
+        sorted,
+    ),
+];
+
+/// `x_1` stands for all `x_i` in a list of pairs.
+fn any_element(variable: Variable) -> Variable {
+    let indices = variable.indices.iter().map(|_| "i".into()).collect();
+    Variable { indices, ..variable }
+}
+
+fn unequal_tuples(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let [left, mut right] = ["left", "right"].map(|side| variables(phrase.group(side)));
+    let are_all = |tuple: &[Variable], index: &str| tuple.iter().all(|it| it.indices == [index]);
+    if !are_all(&left, "i") || !are_all(&right, "j") {
+        let parts = left.iter().zip(&right).map(|(one, other)| unequal(one, other));
+        return Some(vec![Fact::Condition(parts.reduce(|a, b| Expr::binary(Operator::Or, a, b))?)]);
+    }
+    let has_same_names =
+        |right: &[Variable]| left.iter().map(|it| &it.name).eq(right.iter().map(|it| &it.name));
+    if has_same_names(&right) {
+        return Some(vec![Fact::Distinct(left)]);
+    }
+    right.reverse();
+    has_same_names(&right).then(|| vec![Fact::Graph(GraphProperty::Simple)])
+}
+
+fn unequal(one: &Variable, other: &Variable) -> Expr {
+    Expr::Comparison(
+        Box::new(one.to_expr().into()),
+        vec![(Operator::Unequal, other.to_expr().into())],
+    )
+}
+
+fn distinct(phrase: &Phrase, mut names: Vec<Variable>) -> Option<Vec<Fact>> {
+    if names.is_empty() {
+        names.clone_from(&phrase.topic.numbers);
+    }
+    if names.len() <= 1 {
+        return Some(vec![Fact::Distinct(names)]);
+    }
+    let is_list = |it: &Item| matches!(it.meaning, Meaning::Variable { is_list: true, .. });
+    let are_arrays = phrase.items().iter().any(is_list)
+        || phrase.says(pattern!("all ")) && names.iter().all(|it| it.indices == ["i"]);
+    let pairs = names
+        .iter()
+        .enumerate()
+        .flat_map(|(at, one)| names[at + 1..].iter().map(move |it| (one, it)));
+    let mut facts: Vec<_> = pairs
+        .map(|(one, other)| match are_arrays {
+            true => Expr::call(Function::Disjoint, [&*one.name, &*other.name]),
+            false => unequal(one, other),
+        })
+        .map(Fact::Condition)
+        .collect();
+    if are_arrays {
+        facts.extend(names.iter().map(|it| Fact::Distinct(vec![it.clone()])));
+    }
+    Some(facts).filter(|_| names.len() <= 8)
+}
+
+fn permutation(phrase: &Phrase, names: Vec<Variable>) -> Option<Vec<Fact>> {
+    if phrase.after().starts_with(" of ") {
+        return None;
+    }
+    let first = phrase.group("values").iter().find_map(|item| match &item.meaning {
+        Meaning::Range(bounds) => Some(bounds[0].limit.clone()),
+        _ => item.expr(),
+    });
+    let has_zero =
+        |it: &Item| matches!(it.meaning, Meaning::Chain(_)) && it.text.starts_with("0<=");
+    let is_from_zero = match first {
+        Some(Expr::Number { digits: start @ (0 | 1), .. }) => start == 0,
+        Some(_) => return None,
+        None => phrase.sentence.items.iter().any(has_zero),
+    };
+    let names = each_or_unnamed(names).into_iter();
+    Some(names.map(|variable| Fact::Permutation { variable, is_from_zero }).collect())
+}
+
+fn sorted(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let mut names = variables(phrase.group("names"));
+    if names.is_empty() {
+        names.clone_from(&phrase.topic.numbers);
+        // Rows are sorted by something that the words would have to name.
+        if names.len() > 1 || phrase.after().starts_with(" of ") {
+            return None;
+        }
+    } else {
+        phrase.subject()?;
+    }
+    let goes_up = phrase.says(pattern!("(ascending|increasing|non-decreasing) "));
+    let order = if goes_up { Order::Ascending } else { Order::Descending };
+    // "Increasing" may allow ties, but no input without them is wrong.
+    let is_strict = phrase.says(pattern!("(strictly|increasing|decreasing) "));
+    let names = each_or_unnamed(names).into_iter();
+    Some(names.map(|variable| Fact::Sorted { variable, order, is_strict }).collect())
+}

@@ -1,0 +1,159 @@
+//! Decides which sentences speak about the input, and collects what they say.
+
+use std::collections::HashSet;
+
+use super::facts::{Constraint, Fact, Reading};
+use super::phrases::{self, Finding, Topic};
+use super::sections::Sections;
+use super::sentence::Sentence;
+use super::tokens::Names;
+use super::{comparisons, suggestions, unread};
+
+/// What a sentence is taken to be, unless its own words say more.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Constraint,
+    Description,
+}
+
+struct Reader<'a> {
+    names: &'a Names,
+    was_flat: bool,
+    topic: Topic,
+    reading: Reading,
+}
+
+pub fn read(sections: Sections, was_flat: bool) -> Reading {
+    let names = &Names::of(&sections.input, &sections.formats);
+    let mut reader =
+        Reader { names, was_flat, topic: Topic::default(), reading: Reading::default() };
+    for text in &sections.constraints {
+        reader.read(text, Role::Constraint);
+    }
+    reader.topic = Topic::default();
+    for text in &sections.input {
+        reader.read(text, Role::Description);
+    }
+    let mut seen: HashSet<_> = sections.input.iter().chain(&sections.constraints).collect();
+    for text in sections.story.iter().chain(&sections.output).filter(|text| seen.insert(text)) {
+        reader.topic = Topic::default();
+        if unread::is_guarantee(text) {
+            reader.read(text, Role::Description);
+        } else if sections.constraints.is_empty() && !sections.output.contains(text) {
+            reader.read_story(text);
+        }
+    }
+    let suggestions = suggestions::find(sections.output.iter().chain(&sections.story));
+    let mut formats = sections.formats;
+    formats.extend(queries(sections.story.iter().chain(&sections.input)));
+    Reading { input: sections.input, formats, suggestions, ..reader.reading }
+}
+
+/// The kinds of query that start a sentence, as in `1 l r: add ...`, each as a block of its own.
+fn queries<'a>(sentences: impl Iterator<Item = &'a String>) -> Vec<Vec<String>> {
+    let query = regex!(
+        r#"^(?:Type \d: )?["`]*((?:\d|[A-Za-z]+|[-+?!])(?: [A-Za-z]{1,3}(?:_\w)?)*)(?:["`]+ ?[-—:(]| ?[—:(]| - )"#
+    );
+    let mut seen = HashSet::new();
+    let drawn = sentences.filter_map(|text| {
+        let line = query.captures(text)?.get(1)?.as_str();
+        let is_marked = text.contains(&format!("{line}`")) || text.contains(&format!("{line}\""));
+        (is_marked || regex!(r"^[\d+?!-] ").is_match(line)).then_some(line)
+    });
+    let blocks: Vec<_> =
+        drawn.filter(|it| seen.insert(*it)).map(|it| vec![it.to_owned()]).collect();
+    if blocks.len() > 1 { blocks } else { Vec::new() }
+}
+
+impl Reader<'_> {
+    fn read(&mut self, text: &str, role: Role) {
+        let Some(mut sentence) = Sentence::parse(text, self.names) else {
+            return self.add_unread(text);
+        };
+        let role = if unread::is_guarantee(text) { Role::Constraint } else { role };
+        let mut findings = comparisons::read(&mut sentence, role);
+        findings.extend(phrases::read(&mut sentence, &mut self.topic));
+        self.add(text, findings);
+        if unread::remains(&sentence, role) {
+            self.add_unread(text);
+        }
+    }
+
+    /// A story mostly speaks of other things than the input. It counts where it says what is
+    /// given, and where it bounds a variable that the input section does not.
+    fn read_story(&mut self, text: &str) {
+        let is_given = regex!(r"^(You(?: are|'re| will be) given|Given|You have|There is an?) ")
+            .is_match(text);
+        let says_distinct =
+            regex!(r"\b(are (all |pairwise )*(distinct|different|unique)|[Nn]o two)\b");
+        let says_distinct = says_distinct.is_match(text) && !unread::is_about_task(text);
+        if !is_given && !says_distinct && !text.contains('<') {
+            return;
+        }
+        let Some(mut sentence) = Sentence::parse(text, self.names) else { return };
+        let mut findings = comparisons::read(&mut sentence, Role::Description);
+        findings.retain(|it| self.is_new_bound(&it.fact));
+        if is_given {
+            let mut given = phrases::read(&mut sentence, &mut self.topic);
+            given.retain(|it| !matches!(it.fact, Fact::Bound { .. }) && self.is_new(&it.fact));
+            findings.extend(given);
+        }
+        self.add(text, findings);
+        let is_known =
+            self.facts().any(|it| matches!(it, Fact::Distinct(_) | Fact::Permutation { .. }));
+        if !is_known && (says_distinct || is_given && unread::names_structure(&sentence)) {
+            self.add_unread(text);
+        }
+    }
+
+    fn facts(&self) -> impl Iterator<Item = &Fact> {
+        self.reading.constraints.iter().map(|constraint| &constraint.fact)
+    }
+
+    fn is_new_bound(&self, fact: &Fact) -> bool {
+        let Fact::Bound { variable, bound } = fact else { return false };
+        let is_same = |known: &Fact| {
+            matches!(known, Fact::Bound { variable: other, bound: old }
+                if other.name == variable.name && old.side == bound.side)
+        };
+        self.names.mentions(&variable.name) && !self.facts().any(is_same)
+    }
+
+    /// Whether the input section has nothing of this kind to say.
+    fn is_new(&self, fact: &Fact) -> bool {
+        let is_same_kind = |known| std::mem::discriminant(known) == std::mem::discriminant(fact);
+        match fact {
+            Fact::Graph(_) => self.facts().all(|known| known != fact),
+            _ => !self.facts().any(is_same_kind),
+        }
+    }
+
+    fn add(&mut self, text: &str, findings: Vec<Finding>) {
+        let is_restored = self.was_flat && text.contains(['^', '/']);
+        self.reading.constraints.extend(findings.into_iter().map(|Finding { fact, is_guess }| {
+            Constraint {
+                is_guess: is_guess || is_restored && has_limit(&fact),
+                fact,
+                sentence: text.into(),
+            }
+        }));
+    }
+
+    fn add_unread(&mut self, text: &str) {
+        if self.reading.unread.iter().all(|known| known != text) {
+            self.reading.unread.push(text.into());
+        }
+    }
+}
+
+/// Whether a restored power or fraction can be part of it.
+fn has_limit(fact: &Fact) -> bool {
+    match fact {
+        Fact::Bound { bound, .. } | Fact::Size { bound, .. } => {
+            let limit = bound.limit.to_string();
+            limit.contains(['^', '/']) || regex!(r"\de\d|000$").is_match(&limit)
+        }
+        Fact::Total { .. } | Fact::Condition(_) => true,
+        _ => false,
+    }
+}

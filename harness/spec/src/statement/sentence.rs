@@ -1,0 +1,205 @@
+//! A sentence as a row of items, which patterns match and mark as read.
+//!
+//! Patterns are regular expressions over the sentence's outline. In that, each item is followed by
+//! a space, words are in lower case, and a capital stands for anything else: `V`ariable, `N`umber,
+//! other `E`xpression, `L`iteral, `C`hain of comparisons, chain about `I`ndices, `R`ange in words,
+//! or `A`lphabet. So "Each $a_i$ is `x` or `y`." has the outline `each V is L or L . `.
+
+use std::ops::Range;
+
+use regex_lite::{Captures, Regex};
+
+use super::chain::Chain;
+use super::facts::{Bound, Variable};
+use super::formula::{expression, is_constant};
+use super::tokens::{Kind, Names, Token, tokens};
+use crate::syntax::Expr;
+
+/// A longer sentence is not taken apart.
+const MOST_TOKENS: usize = 300;
+
+pub struct Sentence {
+    pub items: Vec<Item>,
+}
+
+pub struct Item {
+    pub meaning: Meaning,
+    pub text: String,
+    pub is_read: bool,
+}
+
+pub enum Meaning {
+    /// Or a symbol.
+    Word,
+    Literal,
+    Variable {
+        variable: Variable,
+        is_list: bool,
+    },
+    Expression(Expr),
+    Chain(Chain),
+    Indices,
+    Range(Vec<Bound>),
+    Alphabet(String),
+}
+
+/// Where a pattern matched, in items.
+pub struct Match {
+    pub whole: Range<usize>,
+    groups: Vec<(String, Range<usize>)>,
+}
+
+/// Compiles a pattern over outlines. Line breaks and indentation are ignored, and `_` stands for
+/// a space at the end of a line.
+pub fn outline_pattern(pattern: &str) -> Regex {
+    const SHORTHANDS: [(&str, &str); 4] = [
+        ("{VARIABLES}", r"(?:V (?:(?:, |and |, and |, \.\.\. , )V )*)"),
+        (
+            "{BE}",
+            "(?:(?:is|are|(?:will|must|should) be) (?:guaranteed to be |always |all |each |both |also )*)",
+        ),
+        (
+            "{ALL}",
+            "(?:(?:each|all|both|every) (?:of )?)?(?:the )?(?:given )?\
+            (?:(?:values?|elements?|numbers?|integers?) (?:of |in )?(?:the )?)?\
+            (?:arrays? |sequences? |strings? )?",
+        ),
+        ("{VALUE}", "(?:[NVE] )"),
+    ];
+    let pattern: String = pattern.lines().map(str::trim_start).collect();
+    let pattern = pattern.replace('_', " ");
+    let pattern = SHORTHANDS.iter().fold(pattern, |text, (name, part)| text.replace(name, part));
+    Regex::new(&format!(" (?:{pattern})")).expect("the patterns are constant")
+}
+
+impl Item {
+    fn symbol(&self) -> String {
+        match &self.meaning {
+            Meaning::Word => return self.text.to_lowercase(),
+            Meaning::Literal => "L",
+            Meaning::Variable { .. } => "V",
+            Meaning::Expression(expr) if is_constant(expr) => "N",
+            Meaning::Expression(_) => "E",
+            Meaning::Chain(_) => "C",
+            Meaning::Indices => "I",
+            Meaning::Range(_) => "R",
+            Meaning::Alphabet(_) => "A",
+        }
+        .into()
+    }
+
+    pub fn variable(&self) -> Option<&Variable> {
+        match &self.meaning {
+            Meaning::Variable { variable, .. } => Some(variable),
+            _ => None,
+        }
+    }
+
+    pub fn expr(&self) -> Option<Expr> {
+        match &self.meaning {
+            Meaning::Expression(expr) => Some(expr.clone()),
+            _ => self.variable().map(Variable::to_expr),
+        }
+    }
+}
+
+/// With a space before the first item too, so that a pattern can start at any.
+pub fn outline<'a>(items: impl IntoIterator<Item = &'a Item>) -> String {
+    items.into_iter().fold(" ".into(), |outline, item| outline + &item.symbol() + " ")
+}
+
+impl Sentence {
+    pub fn parse(text: &str, names: &Names) -> Option<Self> {
+        let tokens = tokens(text, names);
+        if tokens.len() > MOST_TOKENS {
+            return None;
+        }
+        let is_index = |name: &str| {
+            let marks = [format!("_{name}"), format!("{{{name}"), format!(",{name}}}")];
+            let is_subscript = marks.iter().any(|mark| text.contains(mark));
+            match name {
+                "i" | "j" => is_subscript || !text.contains("integers"),
+                _ => is_subscript && !names.mentions(name) && !text.contains(".."),
+            }
+        };
+        let mut items = Vec::new();
+        let mut at = 0;
+        while at < tokens.len() {
+            let (meaning, count) = match whole_chain(&tokens, at, names) {
+                Some((chain, count)) if chain.ranges_over(is_index) => (Meaning::Indices, count),
+                Some((chain, count)) => (Meaning::Chain(chain), count),
+                None => single(&tokens[at..], names),
+            };
+            let text = tokens[at..at + count].iter().map(|token| &*token.text).collect();
+            items.push(Item { meaning, text, is_read: false });
+            at += count;
+        }
+        Some(Self { items })
+    }
+
+    /// The matches that do not overlap, from the left.
+    pub fn matches(&self, pattern: &Regex) -> Vec<Match> {
+        let outline = outline(&self.items);
+        let item_at = |offset: usize| outline[1..offset.max(1)].matches(' ').count();
+        let span = |found: regex_lite::Match| item_at(found.start())..item_at(found.end());
+        let groups = |found: &Captures| {
+            let names = pattern.capture_names().flatten();
+            names.filter_map(|name| Some((name.to_owned(), span(found.name(name)?)))).collect()
+        };
+        let mut matches = Vec::new();
+        let mut start = 0;
+        while let Some(found) = pattern.captures_at(&outline, start)
+            && let Some(whole) = found.get(0).filter(|whole| whole.len() > 1)
+        {
+            let items = item_at(whole.start() + 1)..item_at(whole.end());
+            matches.push(Match { whole: items, groups: groups(&found) });
+            // The space that ends this match may start the next.
+            start = whole.end() - 1;
+        }
+        matches
+    }
+
+    /// Makes one item of each match to which `meaning` gives one.
+    pub fn merge(&mut self, pattern: &Regex, meaning: fn(&Self, &Match) -> Option<Meaning>) {
+        for found in self.matches(pattern).into_iter().rev() {
+            if let Some(meaning) = meaning(self, &found) {
+                let text = self.items[found.whole.clone()].iter().map(|it| &*it.text).collect();
+                self.items.splice(found.whole, [Item { meaning, text, is_read: false }]);
+            }
+        }
+    }
+
+    /// The items of a named group, or none if it took no part in the match.
+    pub fn group(&self, found: &Match, name: &str) -> &[Item] {
+        let group = found.groups.iter().find(|(other, _)| other == name);
+        group.map_or(&[], |(_, span)| &self.items[span.clone()])
+    }
+}
+
+/// A chain that is not just a part of a formula that could not be parsed.
+fn whole_chain(tokens: &[Token], at: usize, names: &Names) -> Option<(Chain, usize)> {
+    let (chain, count) = Chain::parse(&tokens[at..], names)?;
+    let is_math = |token: &Token| {
+        token.is_relation()
+            || token.kind == Kind::Symbol && regex!(r"^[\\*/^+!%_&⊕√]").is_match(&token.text)
+    };
+    let rest = &tokens[at + count..];
+    let goes_on = rest.first().is_some_and(|next| {
+        let is_operand = matches!(next.kind, Kind::Number | Kind::Variable(_))
+            || next.is("(") && !next.follows_space;
+        is_math(next) || is_operand && !rest.iter().take(4).any(Token::is_relation)
+    });
+    (!goes_on && !tokens[..at].last().is_some_and(is_math)).then_some((chain, count))
+}
+
+fn single(tokens: &[Token], names: &Names) -> (Meaning, usize) {
+    match (expression(tokens, names), &tokens[0].kind) {
+        (Some((Expr::Name(_) | Expr::Element(..), 1)), Kind::Variable(it) | Kind::List(it, _)) => {
+            let is_list = matches!(tokens[0].kind, Kind::List(..));
+            (Meaning::Variable { variable: it.clone(), is_list }, 1)
+        }
+        (Some((expr, count)), _) => (Meaning::Expression(expr), count),
+        (None, Kind::Literal) => (Meaning::Literal, 1),
+        (None, _) => (Meaning::Word, 1),
+    }
+}

@@ -1,0 +1,203 @@
+//! The words, numbers, variables and symbols of a sentence.
+
+use std::collections::HashSet;
+
+use super::facts::Variable;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Token {
+    pub kind: Kind,
+    /// A literal is held without its quotes.
+    pub text: String,
+    pub follows_space: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Word,
+    Number,
+    Literal,
+    Symbol,
+    Variable(Variable),
+    /// `a_1, ..., a_n` as `a_i`, with the symbol that stood between the elements.
+    List(Variable, String),
+}
+
+/// The names that a statement gives to its input.
+#[derive(Default)]
+pub struct Names {
+    /// Whatever the input section mentions outside a formula.
+    mentioned: HashSet<String>,
+    /// Those of the format blocks that could be taken for words.
+    drawn: HashSet<String>,
+}
+
+impl Names {
+    pub fn of(sentences: &[String], formats: &[Vec<String>]) -> Self {
+        let mut names = Self::default();
+        for sentence in sentences {
+            let tokens = split(sentence);
+            let alone = (0..tokens.len()).filter(|at| !is_in_formula(&tokens, *at));
+            names.mentioned.extend(alone.map(|at| tokens[at].name().to_owned()));
+        }
+        for token in formats.iter().flatten().flat_map(|line| split(line)) {
+            names.mentioned.insert(token.name().into());
+            if token.kind == Kind::Word && token.text.len() > 1 {
+                names.drawn.insert(token.text);
+            }
+        }
+        names
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.mentioned.contains(name)
+    }
+
+    /// Whether a name such as `nm` is really `n * m`.
+    pub fn is_product(&self, name: &str) -> bool {
+        (2..=3).contains(&name.len())
+            && !self.mentions(name)
+            && name.chars().all(|it| it.is_alphabetic() && self.mentions(&it.to_string()))
+    }
+}
+
+impl Token {
+    pub fn is(&self, symbol: &str) -> bool {
+        self.kind == Kind::Symbol && self.text == symbol
+    }
+
+    pub fn is_relation(&self) -> bool {
+        ["<", "<=", ">", ">=", "=", "!="].iter().any(|symbol| self.is(symbol))
+    }
+
+    fn name(&self) -> &str {
+        match &self.kind {
+            Kind::Variable(variable) => &variable.name,
+            _ => &self.text,
+        }
+    }
+}
+
+pub fn tokens(sentence: &str, names: &Names) -> Vec<Token> {
+    let mut tokens = split(sentence);
+    for at in 0..tokens.len() {
+        if tokens[at].kind == Kind::Word && is_name(&tokens, at, names) {
+            let name = tokens[at].text.clone();
+            tokens[at].kind = Kind::Variable(Variable { name, indices: Vec::new() });
+        }
+    }
+    let mut joined = Vec::new();
+    let mut rest = &tokens[..];
+    while let [first, ..] = rest {
+        let (token, count) = list(rest).unwrap_or_else(|| (first.clone(), 1));
+        joined.push(token);
+        rest = &rest[count..];
+    }
+    joined
+}
+
+fn split(sentence: &str) -> Vec<Token> {
+    let token = regex!(
+        r#"(?x)(?<literal>"[^"]+"|`[^`]+`|\B'(?:`[^`]+`|[^'\ ]+|\ )'\B)
+        | (?<name>[A-Za-z]+'?)(?<indices>_(?:\{[^{}]*\}|\d+|[A-Za-z])|(?:\[[^\[\]]+\])+)
+        | (?<word>\d+-?(?:st|nd|rd|th)\b|[A-Za-z]+(?:'[a-z]+|(?:-[A-Za-z][a-z]+)+|\d+\b|'\B)?)
+        | (?<number>\d+(?:\.\d+)?(?:e\d+)?)
+        | <=|>=|!=|\.\.+|--+|\\\w+|\S"#
+    );
+    let tokens = token.captures_iter(sentence).filter_map(|found| {
+        let whole = found.get(0)?;
+        let mut text = whole.as_str();
+        let kind = if found.name("literal").is_some() {
+            text = &text[1..text.len() - 1];
+            text = Some(text.trim_matches(['`', '\''])).filter(|it| !it.is_empty()).unwrap_or(text);
+            Kind::Literal
+        } else if let Some(name) = found.name("name") {
+            Kind::Variable(Variable {
+                name: name.as_str().into(),
+                indices: indices(&found["indices"]),
+            })
+        } else if found.name("word").is_some() {
+            Kind::Word
+        } else if found.name("number").is_some() {
+            Kind::Number
+        } else {
+            Kind::Symbol
+        };
+        let follows_space = sentence[..whole.start()].ends_with(' ');
+        Some(Token { kind, text: text.into(), follows_space })
+    });
+    tokens.collect()
+}
+
+fn indices(written: &str) -> Vec<String> {
+    let inside = written.trim_matches(['_', '{', '}', '[', ']']).replace(' ', "");
+    if regex!(r"^([ijk][\dA-Za-z]|\d[A-Za-z])$").is_match(&inside) {
+        return inside.chars().map(String::from).collect();
+    }
+    inside.replace("][", ",").split(',').map(Into::into).collect()
+}
+
+fn is_in_formula(tokens: &[Token], at: usize) -> bool {
+    let is_operator = |it: &Token| it.is_relation() || it.is("*") || it.is("^") || it.is("/");
+    let before = at.checked_sub(1).map(|before| &tokens[before]);
+    let after = tokens.get(at + 1);
+    let is_summed = before.is_some_and(|it| it.text == "of")
+        && after.is_some_and(|it| it.text == "over" || it.text == "across")
+        && tokens[at].text.len() <= 2;
+    is_summed || before.into_iter().chain(after).any(is_operator)
+}
+
+fn is_name(tokens: &[Token], at: usize, names: &Names) -> bool {
+    let word = &*tokens[at].text;
+    if regex!(r"^(min|max|gcd|abs|sum|and|or|is|are|be|if|in|to|of|the|that)$|-").is_match(word) {
+        return false;
+    }
+    if word == "a" || word == "A" {
+        let follows_name = regex!(
+            r"^(and|or|is|are|of|to|in|has|have|does|do|will|must|consists?|consisting|contains?|containing|over|with|from|such|denot\w+|represent\w+)$"
+        );
+        return tokens.get(at + 1).is_none_or(|next| match next.kind {
+            Kind::Word => follows_name.is_match(&next.text),
+            _ => next.kind == Kind::Symbol,
+        });
+    }
+    regex!(r"^[A-Za-z](\d*|')$").is_match(word)
+        || names.drawn.contains(word)
+        || is_in_formula(tokens, at)
+}
+
+/// A list with dots at the start of `tokens`, and how many tokens it takes.
+fn list(tokens: &[Token]) -> Option<(Token, usize)> {
+    let Kind::Variable(first) = &tokens[0].kind else { return None };
+    let (mut has_dots, mut separator, mut end) = (false, "", None);
+    for (at, token) in tokens.iter().enumerate().skip(1).take(16) {
+        match &token.kind {
+            Kind::Variable(last) if last.name == first.name && !last.indices.is_empty() => {
+                if has_dots {
+                    end = Some((last, at, separator));
+                    // Only `a_{n-1}` has a successor in the same list.
+                    if !token.text.contains('-') {
+                        break;
+                    }
+                }
+            }
+            Kind::Symbol if token.text.starts_with("..") => has_dots = true,
+            Kind::Symbol if token.is(",") || token.is("+") || token.is_relation() => {
+                if !separator.is_empty() && separator != token.text {
+                    break;
+                }
+                separator = &token.text;
+            }
+            _ => break,
+        }
+    }
+    let (last, at, separator) = end.filter(|_| !first.indices.is_empty())?;
+    let mut fresh =
+        ["i", "j", "k"].into_iter().filter(|it| !first.indices.iter().any(|own| own == it));
+    let indices = first.indices.iter().enumerate().map(|(place, index)| {
+        let is_fixed = last.indices.get(place) == Some(index);
+        if is_fixed { index.clone() } else { fresh.next().unwrap_or("i").into() }
+    });
+    let variable = Variable { name: first.name.clone(), indices: indices.collect() };
+    Some((Token { kind: Kind::List(variable, separator.into()), ..tokens[0].clone() }, at + 1))
+}

@@ -1,0 +1,88 @@
+//! Judges what no rule has read: whether it may still restrict the input.
+//!
+//! In a constraint or a guarantee, every word counts unless it is known to be harmless. In a
+//! description of the format, only words that are known to restrict do.
+
+use super::reader::Role;
+use super::sentence::{Sentence, outline};
+
+pub fn is_guarantee(text: &str) -> bool {
+    let guarantee = regex!(
+        r"(?i)\b(guarantee[ds]?|(may|can) (safely )?assume|additional constraints?|it is (ensured|assured))\b"
+    );
+    guarantee.is_match(text) && !regex!(r"(?i)\b(not|no|to|can|must) guarantee").is_match(text)
+}
+
+/// Whether a sentence of the story states a goal or a definition, and not a fact about the input.
+pub fn is_about_task(text: &str) -> bool {
+    let task = regex!(
+        r"(?i)\b(if|such|so that|called|consider(ed)?|wants?|must|should|find|count|how many|number of|example|way|ways)\b"
+    );
+    task.is_match(text)
+}
+
+pub fn names_structure(sentence: &Sentence) -> bool {
+    pattern!("(distinct|sorted|permutation) ").is_match(&rest(sentence))
+}
+
+pub fn remains(sentence: &Sentence, role: Role) -> bool {
+    let rest = without_harmless_phrases(&rest(sentence));
+    match role {
+        Role::Constraint => {
+            // A guarantee can follow a description in one sentence.
+            let (description, claim) = rest.split_once(" guaranteed that").unwrap_or(("", &rest));
+            restricts(description) || !claim.split_whitespace().all(is_filler)
+        }
+        Role::Description => restricts(&rest),
+    }
+}
+
+/// The outline, with `@` for each item that was read.
+fn rest(sentence: &Sentence) -> String {
+    let whole = outline(&sentence.items);
+    let symbols = whole.split_whitespace().zip(&sentence.items);
+    symbols.fold(" ".into(), |rest, (symbol, item)| {
+        rest + if item.is_read { "@" } else { symbol } + " "
+    })
+}
+
+fn without_harmless_phrases(rest: &str) -> String {
+    let harmless = pattern!(
+        r"(not necessarily|not guaranteed to be|(may|can|might)( not)? be|possibly) (pairwise )?[a-z-]+_
+        |(numbered|indexed|labell?ed|enumerated) ([a-z]+ ){0,4}R_
+        |(E ((,|and|, and) E )*)(is|are|denotes?|represents?) the lengths? of (the )?(strings? )?{VARIABLES}
+        |(if|for|when|where) (all |each |every |any )?(integers? )?({VARIABLES})?(such that |with )?(\( )?I_
+        |for (all|each|every|any) (valid )?{VARIABLES}(R )?
+        |(number|count|amount) of (distinct|different|unique|positive|even|odd|connected)_
+        |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
+    );
+    harmless.replace_all(rest, " ").into_owned()
+}
+
+fn is_filler(word: &str) -> bool {
+    let filler = regex!(
+        r"^(?x:[@VI,.;:()—-]|an?|the|all|each|every|both|and|also|is|are|be|will|of|in|that|it|it's|its|this
+        |these|there|then|here|where|such|given|inputs?|values?|numbers?|integers?|integral|strings?|satisf\w+
+        |holds?|guaranteed?|you|may|can|assume|additional(ly)?|constraints?|on|tests?|cases?|testcases?|file
+        |single|one|over|across|for|graph|edges|roads|vertices|elements?|arrays?|sequences?|respectively|note
+        |which|with|as|data|moreover|furthermore|following|conditions?|inclusive|total|characters?|other|per)$"
+    );
+    filler.is_match(word)
+}
+
+fn restricts(rest: &str) -> bool {
+    let anywhere = pattern!(
+        r"([CRA]|<=?|>=?|!=|\\\S+|distinct|unique|pairwise|permutation|sorted|increasing|decreasing|ascending
+        |descending|non-decreasing|non-increasing|chronological|divisible|coprime|palindrome|convex|acyclic
+        |exceeds?|exceeding|at most|at least|(more|less|greater|smaller) than|no two|never|always|exactly once
+        |leading zero(e?s)?|are (all )?different|(is|are) (even|odd|prime|connected|valid|correct)
+        |(non-zero|nonzero)|power of|there (is|are|will be) no|(not|doesn't|don't|won't) (contain|have|appear|occur|coincide|intersect|overlap)) "
+    );
+    // After a dash, the sentence says what the numbers mean.
+    let format = rest.split(" — ").next().unwrap_or_default().to_owned() + " ";
+    let in_format = pattern!(
+        r"(positive|non-negative|negative|different|even|odd|prime|only|either|lowercase|uppercase|must|cannot|can't) "
+    );
+    let format = pattern!("(the|one) only |only (line|one|an?) ").replace_all(&format, " ");
+    anywhere.is_match(rest) || in_format.is_match(&format)
+}
