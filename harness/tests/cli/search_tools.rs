@@ -159,3 +159,70 @@ fn the_majority_of_the_references_decides_and_a_tie_is_no_pass() {
     let judged = stress(dir.script("a.sh", "read m; echo $((m % 7))"), &all);
     assert_eq!(saved(&dir, judged.is(1, &["WA"])), ("7\n".into(), Some("7\n".into())));
 }
+
+#[test]
+fn a_fast_reference_does_not_decide_alone_against_a_slow_one() {
+    let dir = dir_with("n in 1..9", "read n; echo $((n))");
+    dir.script("fast.sh", "read n; [ $n != 7 ] || n=0; echo $n").write("x.in", "7\n");
+    let both = ["--reference", "fast.sh", "--reference", "brute.sh", "--time-limit", "100ms"];
+    let shrink = [&["shrink", "a.sh", "--input", "x.in"], &both[..]].concat();
+    dir.script("brute.sh", "read n; [ $n != 7 ] || sleep 1.5; echo $n");
+    dir.judge(&shrink).is(2, &["JE"]).says("the references disagree");
+
+    // After a tie, its word is not enough where the other never answers.
+    dir.script("brute.sh", "read n; [ $n -lt 7 ] || sleep 20; echo $n");
+    dir.script("fast.sh", "echo 0").script("gen.sh", "echo $(($1 * 6))");
+    let search = ["stress", "a.sh", "--generator", "gen.sh", "--runs", "2", "-j1"];
+    std::fs::remove_file(dir.path("input.spec")).unwrap();
+    let judged = dir.judge(&[&search, &both[..4], &["--time-limit", "20ms"]].concat());
+    assert_eq!(saved(&dir, judged.is(2, &["JE"])), ("6\n".into(), None));
+}
+
+#[test]
+fn a_failure_that_a_slow_reference_refuses_in_the_end_is_not_reported() {
+    let dir = dir_with("n in 1..2\npromise \"n is 1\"", "read n; [ $n = 1 ] && echo 1");
+    dir.script("brute.sh", "read n; [ $n = 1 ] && echo 1 && exit; sleep 1.8; exit 1");
+    let judged = dir.write("x.in", "2\n").judge(&[
+        "shrink",
+        "a.sh",
+        "--input",
+        "x.in",
+        "--time-limit",
+        "300ms",
+    ]);
+    judged.exits(2).says("shrinks to an input that the reference refuses");
+}
+
+#[test]
+fn a_reference_need_not_manage_tests_that_the_search_cannot_reach() {
+    let dir = dir_with("n in 1..5", "read n; echo $((n))");
+    dir.case("1", "3\n", "3\n").case("2", "70\n", "70\n").script("brute.sh", WRONG);
+    let warning = "brute.sh is used, as it may be meant for smaller inputs, but it gets WA";
+    stress(&dir, &[]).is(0, &["AC"]).says(warning);
+    stress(dir.write("input.spec", SPEC), &[]).exits(2).says("is not trusted");
+    dir.script("gen.sh", "echo $(($1 % 5 + 1))");
+    stress(&dir, &["--generator", "gen.sh"]).is(0, &["AC"]).says(warning);
+}
+
+#[test]
+fn a_validator_that_approves_no_test_is_left_out_unless_there_is_a_promise() {
+    let dir = dir_with(SPEC, WRONG);
+    dir.case("1", "2 \n\n", "2\n").script("validator.sh", "[ -f \"$1\" ]");
+    stress(&dir, &[]).is(1, &["WA"]).says("validator.sh is not used: it approves no test");
+    stress(dir.write("input.spec", PROMISING), &[]).is(2, &["UNCHECKED"]);
+
+    dir.write("input.spec", SPEC).script("validator.sh", "grep -qx '[1-6]'");
+    dir.judge(&["stress", "a.sh", "--runs", "12"]).is(0, &["AC"]).says("the validator is");
+}
+
+#[test]
+fn a_packages_own_validator_drops_inputs() {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "name: Echo\n").write("input.spec", SPEC);
+    dir.write("p/data/sample/1.in", "2\n").write("p/data/sample/1.ans", "2\n");
+    dir.script("p/input_validators/even.sh", &format!("{IS_EVEN}; exit 42"));
+    dir.script("a.sh", WRONG).script("brute.sh", ECHO);
+    let flags = ["--tests", "p", "--spec", "input.spec", "--reference", "brute.sh"];
+    let judged = stress(&dir, &flags);
+    assert_eq!(found(&dir, judged.is(1, &["WA"]).says("the validator is")) % 2, 0);
+}

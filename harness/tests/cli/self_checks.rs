@@ -75,6 +75,26 @@ fn a_debug_build_that_cannot_be_made_or_runs_out_of_room_blames_nobody() {
 }
 
 #[test]
+fn a_solution_with_no_debug_build_says_so_and_does_not_undo_the_saved_check() {
+    let dir = TestDir::new();
+    with_debug_build(&dir, "true", OVERFLOW);
+    dir.judge(&["stress", "a.toy"]).is(1, &["RE"]);
+    let warning = "was not checked for undefined behaviour and overflow on 1 saved case";
+    dir.judge(&["test", "--command", "cat"]).is(0, &["AC"]).says(warning);
+
+    // It crashes on the very same input.
+    dir.script("b.sh", "read n; [ $n -lt 500 ]").judge(&["stress", "b.sh"]).is(1, &["RE"]);
+    dir.judge(&["test", "a.toy"]).exits(1).says("overflow").never_says(warning);
+}
+
+#[test]
+fn with_no_reference_a_failed_test_is_told() {
+    let dir = dir_with("echo $x");
+    dir.case("1", "1\n3\n", "9\n");
+    dir.judge(&["stress", "a.sh", "--runs", "2"]).says("the solution gets WA on tests/1.in");
+}
+
+#[test]
 fn the_debug_build_runs_on_inputs_that_are_too_much_for_the_reference() {
     let dir = TestDir::new();
     with_debug_build(&dir, "true", OVERFLOW);

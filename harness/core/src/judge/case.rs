@@ -87,7 +87,10 @@ impl Worker {
             }
             let is_decisive = answer.is_none() && !blesses;
             if matches!(finding, Finding::Failed(_)) || is_decisive {
-                decide_by(finding, failed.check, result);
+                let is_made = failed.check != SelfCheck::Debug
+                    || programs.debug_build.is_some()
+                    || settings.resources.debug;
+                decide_by(finding, if is_made { failed.check } else { SelfCheck::Limits }, result);
                 return Ok(judged);
             }
         }

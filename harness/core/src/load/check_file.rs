@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::clean::read_text;
-use crate::model::{Case, FailedCheck, Saver, Size};
+use crate::model::{Case, FailedCheck, Saver, SelfCheck, Size};
 use cpjudge_exec::Blob;
 
 const LARGEST_FILE: Size = Size::mib(16);
@@ -32,13 +32,22 @@ pub fn exists(case: &Case) -> bool {
     Saver::has_found(&case.name) && beside(&case.input).exists()
 }
 
+/// The check that a case's file names, if it can be read.
+pub fn check_of(case: &Case) -> Option<SelfCheck> {
+    parse(case).ok()?.map(|file| file.failed.check)
+}
+
 /// `input` is the case's, cleaned.
 pub fn read(case: &Case, input: &Blob) -> Result<Option<FailedCheck>> {
+    let Some(file) = parse(case)? else { return Ok(None) };
+    Ok((file.input_hash == Saver::hash(&input.read(0..u64::MAX)?)).then_some(file.failed))
+}
+
+fn parse(case: &Case) -> Result<Option<CheckFile<FailedCheck>>> {
     if !exists(case) {
         return Ok(None);
     }
     let path = beside(&case.input);
-    let file: CheckFile<FailedCheck> = serde_json::from_str(&read_text(&path, LARGEST_FILE)?)
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok((file.input_hash == Saver::hash(&input.read(0..u64::MAX)?)).then_some(file.failed))
+    serde_json::from_str(&read_text(&path, LARGEST_FILE)?)
+        .with_context(|| format!("cannot read {}", path.display()))
 }

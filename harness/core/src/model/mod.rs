@@ -51,7 +51,7 @@ pub use search::{
     CheckTally, Counterexample, FailingCase, Origin, Outvoted, PromiseDoubt, Recipe, Search,
     Shrinking,
 };
-pub use self_check::{FailedCheck, InputPart, SelfCheck};
+pub use self_check::{FailedCheck, InputPart, NO_DEBUG_BUILD, SelfCheck};
 pub use setting_values::{CompareMode, Comparison, FileName, Margin, Protocol};
 pub use settings::{Checking, Settings, Streams};
 pub use setup_error::{SetupCause, SetupError};

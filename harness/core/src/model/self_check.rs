@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Why [`SelfCheck::Debug`] is not made.
+pub const NO_DEBUG_BUILD: &str = "that needs a source in C, C++ or Rust";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SelfCheck {

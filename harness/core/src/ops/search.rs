@@ -40,7 +40,7 @@ pub fn stress(
     cancel: &Cancel,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    options.with_setup(Saver::Stress, cancel, sink, |setup, builder, sink| {
+    options.with_setup(Saver::Stress, generator, cancel, sink, |setup, builder, sink| {
         let found = &setup.entry.problem.found_tools.generators;
         let generator = match (generator, setup.spec, found.first()) {
             (None, Some(_), Some(file)) => {
@@ -77,7 +77,7 @@ pub fn stress(
 
 pub fn shrink(options: &Options, file: &Path, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()> {
     let input = spec::read_input(file)?;
-    options.with_setup(Saver::Shrink, cancel, sink, |setup, _, sink| {
+    options.with_setup(Saver::Shrink, None, cancel, sink, |setup, _, sink| {
         if let Some(spec) = setup.spec {
             spec::parse_input(spec, &input)?
                 .map_err(|flaw| anyhow!("{}: {flaw}", file.display()))?;
@@ -119,13 +119,14 @@ impl Options {
     fn with_setup(
         &self,
         saver: Saver,
+        generator: Option<&Path>,
         cancel: &Cancel,
         sink: &mut dyn Sink,
         search: impl FnOnce(&Setup, &mut Builder, &mut dyn Sink) -> Result<()>,
     ) -> Result<()> {
         let plan = self.subject.plan(&self.environment, sink)?;
         let spec = plan.problem.spec.as_deref().map(spec::read).transpose()?;
-        let known = KnownCases::of(&plan.problem);
+        let known = KnownCases::of(&plan.problem, spec.as_deref().filter(|_| generator.is_none()));
         let mut builder = self.environment.start(cancel, sink)?;
         let mut plan =
             search_tools::with_found_judges(plan, &known, &self.environment, &mut builder, sink)?;
@@ -148,14 +149,23 @@ impl Options {
             sink.emit(Event::EntryJudged(&unbuilt));
             return Ok(());
         };
-        let promises = search_tools::promises(spec.as_ref(), validators, entry, &builder, sink)?;
+        let promises =
+            search_tools::promises(spec.as_ref(), validators, &known, entry, &builder, sink)?;
         let built = (entry, programs);
         let references =
             search_tools::references(&references, &known, built, &promises, &mut builder, sink)?;
         let settings = &entry.settings;
         let mut self_checks =
             SelfChecks::new(settings, programs, spec.as_ref(), references.is_some());
-        known.vet_state_check(&mut self_checks, settings, programs, &mut Runners::new(cancel))?;
+        let runners = &mut Runners::new(cancel);
+        known.vet_state_check(&mut self_checks, settings, programs, runners)?;
+        // The search uses no test's answer, so it would pass over this in silence.
+        if saver == Saver::Stress
+            && references.is_none()
+            && let Some(failed) = known.first_failure(settings, programs, runners)?
+        {
+            sink.warn(&format!("the solution {}", failed.account));
+        }
         // With no reference every input needs it, so it is built before the search's time starts.
         if let (Some(debug_build), None) = (&programs.debug_build, &references) {
             sink.emit(Event::Building(&format!("{} with checks", entry.solution_name())));

@@ -13,7 +13,8 @@ use crate::build::{self, Builder};
 use crate::judge::{self, Bless};
 use crate::load::{check_file, spec};
 use crate::model::{
-    Allowances, Case, Entry, Event, FailingCase, Outcome, Plan, Shard, Sink, Verdict,
+    Allowances, Case, Entry, Event, FailingCase, NO_DEBUG_BUILD, Outcome, Plan, SelfCheck, Shard,
+    Sink, Verdict,
 };
 use crate::search::{self, Evaluator, References};
 use crate::text::count;
@@ -73,6 +74,7 @@ pub fn run(
         if let Some(watch) = watch {
             watch.remember(outcomes);
         }
+        outcomes.iter().for_each(|outcome| warn_of_missing_debug_build(&outcome.entry, sink));
         bisect_failures(outcomes, builder, sink);
     })
 }
@@ -96,6 +98,22 @@ fn note_what_is_unchecked(Plan { problem, settings, solution, .. }: &Plan, sink:
     if let cases @ 1.. = problem.tests.cases.iter().filter(is_answerless).count() {
         let cases = count(cases, "saved case");
         sink.note(&format!("{cases} with no answer can only show the fault that was found before"));
+    }
+}
+
+/// Such a case passes, since another solution of the problem may have saved it.
+fn warn_of_missing_debug_build(entry: &Entry, sink: &mut dyn Sink) {
+    let lacks_build = !entry.settings.resources.debug
+        && entry.programs.as_ref().is_ok_and(|programs| programs.debug_build.is_none());
+    let needs_build =
+        |case: &&Case| lacks_build && check_file::check_of(case) == Some(SelfCheck::Debug);
+    if let cases @ 1.. = entry.problem.tests.cases.iter().filter(needs_build).count() {
+        sink.warn(&format!(
+            "{} was not checked for {} on {}: {NO_DEBUG_BUILD}",
+            entry.solution_name(),
+            SelfCheck::Debug.looks_for(),
+            count(cases, "saved case")
+        ));
     }
 }
 

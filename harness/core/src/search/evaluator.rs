@@ -171,9 +171,30 @@ impl<'a> Evaluator<'a> {
             needs_reference: self.promises.is_some_and(Promises::rest_on_reference),
             ..Failure::new(text, result, answer, output)
         };
+        // A fast reference may be the wrong one, so the slow ones get all their time to say so.
+        if let (Some(references), Some(answer)) = (self.references, &failure.answer)
+            && failure.is_about_output()
+            && references.may_reconsider(reference_time)
+        {
+            let longest = references.longest_time();
+            let is_upheld = match self.ask(&unanswered, text, longest, runners)? {
+                Reply::Answered(Some(again), _) => {
+                    unanswered.difference(runners, answer, &again)?.is_none()
+                }
+                _ => false,
+            };
+            if !is_upheld {
+                return self.try_evaluate(runners, text, longest);
+            }
+        }
         // A crash needs no answer, but is no fault on an input that the reference would refuse.
-        if reference_time == ReferenceTime::None && self.may_reference_refuse() {
-            let time = ReferenceTime::AtMost(settings.limits(0).cpu.max(REFUSAL_TIME));
+        let is_hurried = match reference_time {
+            ReferenceTime::Full => false,
+            ReferenceTime::AtMost(time) => time < self.refusal_time(),
+            ReferenceTime::None => true,
+        };
+        if !failure.is_answered && is_hurried && self.may_reference_refuse() {
+            let time = ReferenceTime::AtMost(self.refusal_time());
             match self.ask(&unanswered, text, time, runners)? {
                 Reply::Refused(_) => return Ok(Evaluation::Refused),
                 Reply::Answered(answer, _) => {
@@ -182,7 +203,28 @@ impl<'a> Evaluator<'a> {
                 Reply::Silent | Reply::Broken(..) => {}
             }
         }
+        if !failure.is_answered && self.promises.is_some_and(Promises::needs_answer) {
+            return Ok(Evaluation::Refused);
+        }
         Ok(Evaluation::Failed(Box::new(failure)))
+    }
+
+    fn refusal_time(&self) -> Duration {
+        self.settings.limits(0).cpu.max(REFUSAL_TIME)
+    }
+
+    /// A failure that breaks a promise shrinks until the reference is just too slow to refuse it, so
+    /// a little more time shows it up.
+    pub(super) fn is_refused_at_last(&self, shrunk: &Failure) -> Result<bool> {
+        if shrunk.is_answered || !shrunk.needs_reference {
+            return Ok(false);
+        }
+        let (settings, programs) = (&self.settings, self.programs);
+        let input = &Blob::from_bytes(&shrunk.input)?;
+        let trial = Trial { settings, programs, input, answer: None, may_check_alone: false };
+        let time = ReferenceTime::AtMost(self.refusal_time() * 3);
+        let reply = self.ask(&trial, &shrunk.input, time, &mut Runners::new(&self.cancel));
+        Ok(!self.cancel.is_cancelled() && matches!(reply?, Reply::Refused(_)))
     }
 
     fn may_reference_refuse(&self) -> bool {

@@ -24,7 +24,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use cpjudge_spec::Spec;
 
 use crate::model::{
@@ -42,10 +42,12 @@ pub use save::Destination;
 pub use scale::scale;
 pub use schedule::Budget;
 pub use self_checks::SelfChecks;
-pub use vetting::KnownCases;
+pub use vetting::{FailedTest, KnownCases};
 
 /// If fewer inputs than one in so many are kept, a search has shown too little to pass.
 const RAREST_KEPT: u64 = 20;
+const STARTING_OVER: &str = "a failure turned out to break a promise, so the search starts over, and \
+    drops the failures that the reference is too slow for; a validator.* could check those";
 
 /// All that a search needs, whichever command began it.
 pub struct Setup<'a> {
@@ -68,8 +70,16 @@ pub fn stress(
     let (search, caught) = stress::run(&setup.evaluator, source, &setup.clues, budget, jobs, sink)?;
     // A tie does not end the search, as the references may agree on an input that shows a bug.
     match (caught, setup.evaluator.references.and_then(References::take_tie)) {
-        (Some((origin, failure)), _) => conclude(setup, search, Some(origin), failure, sink)?,
-        (None, Some(tie)) => conclude(setup, search, None, tie, sink)?,
+        (Some((origin, failure)), _) => {
+            if let Some(shrunk) = Shrunk::of(setup, failure, sink)? {
+                conclude(setup, search, Some(origin), shrunk, sink);
+            } else {
+                sink.warn(STARTING_OVER);
+                setup.evaluator.promises.inspect(|promises| promises.insist_on_answer());
+                return stress(setup, source, budget, jobs, sink);
+            }
+        }
+        (None, Some(tie)) => conclude(setup, search, None, Shrunk::not_tried(tie), sink),
         (None, None) => report_pass(setup, search, sink),
     }
     Ok(())
@@ -79,7 +89,16 @@ pub fn stress(
 pub fn shrink(setup: &Setup, file: &Path, input: &[u8], sink: &mut dyn Sink) -> Result<()> {
     let search = Search { runs: 1, largest_input: Size(input.len() as u64), ..Search::default() };
     match reproduce::failure_on(setup, file, input)? {
-        Some(failure) => conclude(setup, search, None, failure, sink)?,
+        Some(failure) => {
+            let Some(shrunk) = Shrunk::of(setup, failure, sink)? else {
+                bail!(
+                    "{} shrinks to an input that the reference refuses, so it may break a promise \
+                     too; a validator.* could tell",
+                    file.display()
+                )
+            };
+            conclude(setup, search, None, shrunk, sink);
+        }
         None => report_pass(setup, search, sink),
     }
     Ok(())
@@ -120,21 +139,40 @@ fn report_pass(setup: &Setup, mut search: Search, sink: &mut dyn Sink) {
     sink.emit(Event::Searched(&search, &outcome));
 }
 
+struct Shrunk {
+    failure: Failure,
+    shrinking: Shrinking,
+    first_size: Size,
+}
+
+impl Shrunk {
+    fn not_tried(failure: Failure) -> Self {
+        let first_size = Size(failure.input.len() as u64);
+        Self { failure, shrinking: Shrinking::NotTried, first_size }
+    }
+
+    /// `None` if it turns out to break a promise.
+    fn of(setup: &Setup, first: Failure, sink: &mut dyn Sink) -> Result<Option<Self>> {
+        if first.result.verdict == Verdict::JudgeError {
+            return Ok(Some(Self::not_tried(first)));
+        }
+        let (first_size, evaluator) =
+            (Size(first.input.len() as u64), setup.evaluator.with_only(first.check()));
+        let (failure, shrinking) =
+            shrink::minimise(&evaluator, setup.spec, first, setup.shrink_time, sink)?;
+        let is_refused = evaluator.is_refused_at_last(&failure)?;
+        Ok((!is_refused).then_some(Self { failure, shrinking, first_size }))
+    }
+}
+
 fn conclude(
     setup: &Setup,
     mut search: Search,
     origin: Option<Origin>,
-    failure: Failure,
+    Shrunk { failure, shrinking, first_size }: Shrunk,
     sink: &mut dyn Sink,
-) -> Result<()> {
-    let first_size =
-        if origin.is_some() { Size(failure.input.len() as u64) } else { search.largest_input };
-    let (failure, shrinking) = if failure.result.verdict == Verdict::JudgeError {
-        (failure, Shrinking::NotTried)
-    } else {
-        let evaluator = setup.evaluator.with_only(failure.check());
-        shrink::minimise(&evaluator, setup.spec, failure, setup.shrink_time, sink)?
-    };
+) {
+    let first_size = if origin.is_some() { first_size } else { search.largest_input };
     let check = check_to_save(&setup.evaluator, &failure, shrinking);
     let saved =
         setup.destination.save(&failure, check.as_ref()).map_err(|error| format!("{error:#}"));
@@ -156,7 +194,6 @@ fn conclude(
     search.outvoted = setup.evaluator.references.map(References::outvoted).unwrap_or_default();
     let outcome = Outcome::new(entry, vec![failure.into_result()], Allowances::default());
     sink.emit(Event::Searched(&search, &outcome));
-    Ok(())
 }
 
 /// What `test` must check to see the failure, and to pass once it is fixed. `None` if an answer or

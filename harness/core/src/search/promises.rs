@@ -1,6 +1,7 @@
 //! What a statement promises of its inputs beyond the spec, and the programs that check it.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail};
 use cpjudge_exec::{Blob, Runner};
@@ -19,9 +20,24 @@ pub struct Promises {
     pub validators: Vec<(String, Validator, Program)>,
     /// Who first refused an input, and how.
     pub first_refusal: OnceLock<String>,
+    /// Whether a failure counts only on an input that a reference has answered.
+    needs_answer: AtomicBool,
 }
 
 impl Promises {
+    pub fn new(stated: Vec<String>) -> Self {
+        Self { stated, ..Self::default() }
+    }
+
+    pub(super) fn needs_answer(&self) -> bool {
+        self.needs_answer.load(Relaxed)
+    }
+
+    /// For a solution that is known to fail where a promise is broken.
+    pub(super) fn insist_on_answer(&self) {
+        self.needs_answer.store(true, Relaxed);
+    }
+
     /// Whether a reference that exits with an error has refused its input, and is not broken.
     pub fn may_reference_refuse(&self) -> bool {
         !self.stated.is_empty()

@@ -33,6 +33,7 @@ pub struct References {
 struct Record {
     speeds: Vec<ReferenceSpeed>,
     outvoted: Vec<Option<Outvoted>>,
+    has_tied: Vec<bool>,
     shortest_tie: Option<Failure>,
 }
 
@@ -58,6 +59,7 @@ impl References {
         let record = Record {
             speeds: members.iter().map(|_| ReferenceSpeed::default()).collect(),
             outvoted: vec![None; members.len()],
+            has_tied: vec![false; members.len()],
             shortest_tie: None,
         };
         (!members.is_empty()).then(|| Self { members, record: Mutex::new(record) })
@@ -76,6 +78,12 @@ impl References {
     /// All of their time, but running out of it is no fault.
     pub(super) fn longest_time(&self) -> ReferenceTime {
         ReferenceTime::AtMost(self.members[0].settings.limits(0).cpu)
+    }
+
+    /// Whether one that was too slow in this `time` might still contradict the others.
+    pub(super) fn may_reconsider(&self, time: ReferenceTime) -> bool {
+        self.members.len() > 1
+            && self.members[0].limit(time) < self.members[0].limit(ReferenceTime::Full)
     }
 
     pub(super) fn outvoted(&self) -> Vec<Outvoted> {
@@ -127,14 +135,20 @@ impl References {
         let Some(largest) = camps.next() else { return Ok(broken.unwrap_or(Reply::Silent)) };
         let others: Vec<Camp> = camps.collect();
         if others.first().is_some_and(|next| next.members.len() == largest.members.len()) {
+            for camp in others.iter().chain([&largest]) {
+                camp.members.iter().for_each(|&index| self.record().has_tied[index] = true);
+            }
             self.note_tie(text, [&largest, &others[0]], trial, runners)?;
             return Ok(Reply::Answered(None, slowest));
         }
         let odd = others.into_iter().flat_map(|camp| camp.members).chain(crashed);
         odd.for_each(|index| self.note_outvoted(index, text, trial.input));
-        // Where the others are too slow, one that has been wrong before does not decide alone.
+        // Where the others are too slow, one that has been contradicted does not decide alone.
         let is_trusted = match largest.members[..] {
-            [only] => self.record().outvoted[only].is_none(),
+            [only] => {
+                let record = self.record();
+                record.outvoted[only].is_none() && !record.has_tied[only]
+            }
             _ => true,
         };
         Ok(Reply::Answered(is_trusted.then_some(largest.answer), slowest))

@@ -1,6 +1,7 @@
 //! Saves a failing case where `cpjudge test` will find it.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,25 +23,29 @@ pub struct Destination {
 impl Destination {
     /// With the `check` that `test` is to make on it, if any. Returns the input's file.
     pub(super) fn save(&self, failure: &Failure, check: Option<&FailedCheck>) -> Result<PathBuf> {
-        let input = self.save_case(failure)?;
-        if let Some(check) = check {
-            let (file, text) =
-                (check_file::beside(&input), check_file::text(check, &failure.input)?);
+        let text = check.map(|check| check_file::text(check, &failure.input)).transpose()?;
+        let input = self.save_case(failure, text.as_deref())?;
+        if let Some(text) = text {
+            let file = check_file::beside(&input);
             let saved = WholeFile::holding(&file, text.as_bytes()).and_then(WholeFile::replace);
             saved.with_context(|| format!("cannot save {}", file.display()))?;
         }
         Ok(input)
     }
 
-    /// It is named for its content, so that a case is saved once.
-    fn save_case(&self, failure: &Failure) -> Result<PathBuf> {
+    /// It is named for its content, so that a case is saved once for each `check` that it fails.
+    fn save_case(&self, failure: &Failure, check: Option<&str>) -> Result<PathBuf> {
         // In one piece, because a failure is saved even after an interrupt.
         let answer = failure.answer.as_ref().map(|answer| answer.read(0..u64::MAX)).transpose()?;
         let case = NewCase { input: &failure.input, answer: answer.as_deref() };
         let name = self.name_for(&failure.input);
         let mut taken =
             store::numbered(&name).take_while(|name| !store::is_free(&self.save_location, name));
-        match taken.find_map(|name| case.find(&self.save_location, &name)) {
+        let has_room = |input: &PathBuf| {
+            let earlier = fs::read_to_string(check_file::beside(input)).ok();
+            earlier.zip(check).is_none_or(|(earlier, check)| earlier.lines().eq(check.lines()))
+        };
+        match taken.find_map(|name| case.find(&self.save_location, &name).filter(has_room)) {
             Some(input) => Ok(input),
             None => case.save(&self.save_location, store::numbered(&name)),
         }

@@ -11,7 +11,9 @@ use cpjudge_spec::Spec;
 use super::reference_speed::{InputSize, ReferenceSpeed};
 use crate::judge::self_check::{Finding, Run, THOROUGH_REPEATS};
 use crate::judge::{Runners, Trial};
-use crate::model::{CaseResult, CheckTally, FailedCheck, InputPart, Programs, SelfCheck, Settings};
+use crate::model::{
+    CaseResult, CheckTally, FailedCheck, InputPart, NO_DEBUG_BUILD, Programs, SelfCheck, Settings,
+};
 
 /// An input is run in this many parts at most, as each costs a process.
 const MOST_PARTS: usize = 4;
@@ -22,7 +24,6 @@ const MOST_SOLVED: usize = 8;
 const LARGEST_SOLVED: usize = 16 << 10;
 /// The debug build gets the time limit, but at least this long.
 const SHORTEST_DEBUG_TIME: Duration = Duration::from_secs(1);
-const NO_DEBUG_BUILD: &str = "that needs a source in C, C++ or Rust";
 
 pub struct SelfChecks {
     /// Those that are made, in order.

@@ -1,25 +1,27 @@
-//! Tries the references, the checker and the self-checks on the problem's own tests, before a search
-//! relies on them.
+//! Tries the programs and the self-checks on the problem's own tests, before a search relies on them.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use cpjudge_exec::Blob;
+use cpjudge_exec::{Blob, Runner};
+use cpjudge_spec::Spec;
 
 use super::references::Reference;
 use super::self_checks::SelfChecks;
 use crate::judge::self_check::Run;
-use crate::judge::{Runners, Trial};
+use crate::judge::{Runners, Trial, validator};
 use crate::load::clean::clean;
-use crate::model::{Case, CaseSettings, Problem, Programs, Saver, SelfCheck, Settings, Verdict};
+use crate::model::{
+    Case, CaseSettings, Problem, Program, Programs, Saver, SelfCheck, Settings, Validator, Verdict,
+};
 
 /// A problem may have many large tests, and the search must start soon.
 const MOST_CASES: usize = 10;
 const LARGEST_INPUT: u64 = 64 << 10;
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
 
-/// The smallest tests whose answers no reference has written, the smallest first.
+/// The smallest tests whose answers no reference has written, those in reach first.
 pub struct KnownCases(Vec<KnownCase>);
 
 struct KnownCase {
@@ -28,27 +30,41 @@ struct KnownCase {
     input: Blob,
     answer: Blob,
     case_settings: Arc<CaseSettings>,
+    /// Whether the search may make such an input. A brute force need not manage any other.
+    is_in_reach: bool,
+}
+
+pub struct FailedTest {
+    pub account: String,
+    pub is_in_reach: bool,
 }
 
 impl KnownCases {
-    /// A test that cannot be read is for `test` to complain of.
-    pub fn of(problem: &Problem) -> Self {
+    /// `spec` is given if it makes the inputs. Of a generator's, no more is known than that they
+    /// reach the smallest test. A test that cannot be read is for `test` to complain of.
+    pub fn of(problem: &Problem, spec: Option<&Spec>) -> Self {
         let sized = problem.tests.cases.iter().filter_map(|case| {
             let size = case.input.metadata().ok()?.len();
             (size <= LARGEST_INPUT && !Saver::has_found(&case.name)).then_some((size, case))
         });
         let mut sized: Vec<_> = sized.collect();
         sized.sort_by_key(|(size, _)| *size);
-        let open = |(_, case): (_, &Case)| {
+        let open = |(rank, (_, case)): (usize, (_, &Case))| {
             let open = |file| Some(Blob::open(file).and_then(clean).ok()?.0);
+            let input = open(&case.input)?;
+            let text = input.read(0..u64::MAX).ok()?;
             Some(KnownCase {
                 name: problem.shown(&case.input),
                 answer: open(case.answer.file()?)?,
-                input: open(&case.input)?,
+                input,
+                is_in_reach: spec.map_or(rank == 0, |spec| spec.validate(&text).is_ok()),
                 case_settings: Arc::clone(&case.case_settings),
             })
         };
-        Self(sized.into_iter().filter_map(open).take(MOST_CASES).collect())
+        let mut cases: Vec<_> =
+            sized.into_iter().enumerate().filter_map(open).take(MOST_CASES).collect();
+        cases.sort_by_key(|case| !case.is_in_reach);
+        Self(cases)
     }
 
     /// How a reference fails a test, as the checkers of `programs` see it. It may be too slow.
@@ -57,16 +73,27 @@ impl KnownCases {
         reference: &Reference,
         programs: &Programs,
         runners: &mut Runners,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<FailedTest>> {
         let programs =
             &Programs { solution: reference.programs.solution.clone(), ..programs.clone() };
+        self.first_failure(&reference.settings.with_time_limit(REFERENCE_TIME), programs, runners)
+    }
+
+    /// A wrong answer or a crash, before any test that is too much for the program.
+    pub fn first_failure(
+        &self,
+        settings: &Settings,
+        programs: &Programs,
+        runners: &mut Runners,
+    ) -> Result<Option<FailedTest>> {
         for case in &self.0 {
-            let settings = &case.settings(&reference.settings.with_time_limit(REFERENCE_TIME));
+            let settings = &case.settings(settings);
             let (result, _) = case.trial(settings, programs).run(runners)?;
             match result.verdict {
                 verdict @ (Verdict::WrongAnswer | Verdict::RuntimeError) => {
                     let message = result.message.unwrap_or_default();
-                    return Ok(Some(format!("it gets {verdict} on {}: {message}", case.name)));
+                    let account = format!("gets {verdict} on {}: {message}", case.name);
+                    return Ok(Some(FailedTest { account, is_in_reach: case.is_in_reach }));
                 }
                 Verdict::TimeLimit | Verdict::MemoryLimit => break,
                 _ => {}
@@ -90,6 +117,30 @@ impl KnownCases {
                 Err(error) => format!("{error:#}"),
             };
         Some(format!("it does not accept the answer to {} as right: {fault}", case.name))
+    }
+
+    /// How a validator objects to the first test, if it approves none.
+    pub fn fault_of_validator(
+        &self,
+        (validator, program): (&Validator, &Program),
+        settings: &Settings,
+        runner: &mut Runner,
+    ) -> Result<Option<String>> {
+        let mut first = None;
+        for case in &self.0 {
+            // A pasted sample may have space that a strict validator refuses.
+            let text = case.input.read(0..u64::MAX)?;
+            let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
+            let tidy: Vec<_> = lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).collect();
+            let input = &Blob::from_bytes(&tidy.concat())?;
+            let fault = match validator::ask(validator, program, settings, input, runner) {
+                Ok(None) => return Ok(None),
+                Ok(Some(objection)) => objection.message,
+                Err(error) => format!("{error:#}"),
+            };
+            first.get_or_insert(format!("it approves no test; on {}, {fault}", case.name));
+        }
+        Ok(first)
     }
 
     /// If a right output is not that of its cases joined, the cases share data, or the output has a

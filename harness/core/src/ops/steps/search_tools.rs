@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use cpjudge_exec::RealPath;
+use cpjudge_exec::{RealPath, Runner};
 use cpjudge_spec::Spec;
 
 use super::environment::Environment;
@@ -16,7 +16,7 @@ use crate::load::clean::{LARGEST_SOURCE, read_raw};
 use crate::model::{
     Entry, Layer, Plan, Problem, Programs, Role, SetupCause, Sink, Solution, SourceSet, Validator,
 };
-use crate::search::{KnownCases, Promises, References};
+use crate::search::{FailedTest, KnownCases, Promises, References};
 
 /// Testlib's exit code for a valid input, and that of ICPC packages.
 const APPROVALS: &[i32] = &[0, 42];
@@ -128,18 +128,33 @@ pub fn validators(plan: &Plan) -> Vec<(Validator, SourceSet)> {
 pub fn promises(
     spec: Option<&Arc<Spec>>,
     validators: Vec<(Validator, SourceSet)>,
+    known: &KnownCases,
     entry: &Entry,
     builder: &Builder,
     sink: &mut dyn Sink,
 ) -> Result<Promises> {
     let stated = spec.map(|spec| spec.promises().to_vec()).unwrap_or_default();
-    let mut promises = Promises { stated, ..Promises::default() };
+    let mut promises = Promises::new(stated);
+    let mut runner = Runner::new(builder.cancel());
     for (validator, sources) in validators {
         let name = sources.name();
         match builder.program(&sources, &entry.settings.checker_limits()) {
             Ok(program) => {
-                sink.note(&format!("the validator is {name}"));
-                promises.validators.push((name, validator, build::with_assertions(program)));
+                let program = build::with_assertions(program);
+                // People also call a checker so. Beside a promise, it is surely meant for inputs.
+                if promises.stated.is_empty()
+                    && let Some(fault) = known.fault_of_validator(
+                        (&validator, &program),
+                        &entry.settings,
+                        &mut runner,
+                    )?
+                {
+                    builder.cancel().ensure_uncancelled()?;
+                    sink.warn(&format!("{name} is not used: {}", fault.trim_end()));
+                } else {
+                    sink.note(&format!("the validator is {name}"));
+                    promises.validators.push((name, validator, program));
+                }
             }
             Err(error) if error.cause == SetupCause::MissingToolchain && sources.is_packaged() => {
                 sink.warn(&format!("{name} is not used: {error}"));
@@ -202,9 +217,17 @@ pub fn references(
         if promises.may_reference_refuse() {
             reference.programs.solution = build::with_assertions(reference.programs.solution);
         }
+        let name = &reference.name;
         match known.fault_of_reference(&reference, programs, &mut runners)? {
-            Some(fault) => {
-                faults.push(format!("the reference {} is not trusted: {fault}", reference.name));
+            Some(FailedTest { account, is_in_reach: true }) => {
+                faults.push(format!("the reference {name} is not trusted: it {account}"));
+            }
+            Some(FailedTest { account, .. }) => {
+                sink.warn(&format!(
+                    "the reference {name} is used, as it may be meant for smaller inputs, but it \
+                     {account}"
+                ));
+                trusted.push(reference);
             }
             None => trusted.push(reference),
         }
