@@ -4,6 +4,7 @@ use crate::construct;
 use crate::document::Document;
 use crate::error::Result;
 use crate::lower::{Lowerer, Summary};
+use crate::notes::{self, Note};
 use crate::step::Block;
 use crate::syntax::Tree;
 
@@ -11,13 +12,14 @@ use crate::syntax::Tree;
 pub struct Spec {
     pub(crate) root: Block,
     pub(crate) summary: Summary,
+    notes: Vec<Note>,
 }
 
 impl Spec {
     pub fn parse(source: &str) -> Result<Self> {
-        let mut lowerer = Lowerer::default();
-        let root = construct::lower_block(&Tree::parse(source)?.lines, &mut lowerer)?;
-        Ok(Self { root, summary: lowerer.summary })
+        let (tree, mut lowerer) = (Tree::parse(source)?, Lowerer::default());
+        let root = construct::lower_block(&tree.lines, &mut lowerer)?;
+        Ok(Self { root, summary: lowerer.summary, notes: notes::collect(&tree) })
     }
 
     /// The size from which on [`Request::size`](crate::Request) changes nothing; 0 if the only
@@ -34,6 +36,11 @@ impl Spec {
     /// What each `promise` says, as it was written. A valid input may still break them.
     pub fn promises(&self) -> &[String] {
         &self.summary.promises
+    }
+
+    /// Its `# unread:` and `# guess:` comments.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
     }
 
     /// The text of an input, with single spaces.

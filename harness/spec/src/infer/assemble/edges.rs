@@ -1,0 +1,215 @@
+//! Finds the rows that are the edges of a tree or a graph, and places what is said of their ends.
+
+use super::Draft;
+use super::model::{Field, Model};
+use super::rule::{Demand, Options, Origin, Rule, demands, only};
+use super::translate::{Spot, Translator};
+use crate::infer::formula;
+use crate::infer::layout::Count;
+use crate::statement::{Bound, Fact, Side};
+use crate::syntax::GraphProperty::{self, Acyclic, Connected, Directed, Loops, Ordered, Simple};
+use crate::syntax::{Expr, Operator};
+
+/// With fewer, samples form a tree or a graph by chance.
+const FEWEST_EDGES_TO_GUESS: usize = 3;
+
+/// The rows that a `tree` or a `graph` describes.
+pub struct Edges<'m> {
+    pub ends: [&'m Field<'m>; 2],
+    pub vertices: &'m Expr,
+    pub is_tree: bool,
+    pub is_from_zero: bool,
+}
+
+pub fn all<'m>(model: &'m Model, rules: &'m [Rule]) -> impl Iterator<Item = Edges<'m>> {
+    rules.iter().filter_map(|rule| {
+        let Demand::Edges { vertices, is_tree, is_from_zero } = &rule.demand else { return None };
+        let first = model.field(rule.field)?;
+        let ends = [first, model.fields.get(first.order + 1)?];
+        Some(Edges { ends, vertices, is_tree: *is_tree, is_from_zero: *is_from_zero })
+    })
+}
+
+pub fn with_end<'m>(model: &'m Model, rules: &'m [Rule], field: &Field) -> Option<Edges<'m>> {
+    all(model, rules).find(|edges| edges.ends.iter().any(|end| end.id == field.id))
+}
+
+/// Makes trees and a graph of the rows that the statement or the samples show to be such.
+pub fn find(draft: &mut Draft) {
+    let model = draft.model;
+    let stated = |is_it: fn(&Fact) -> bool| {
+        let constraint =
+            model.reading.constraints.iter().position(|constraint| is_it(&constraint.fact))?;
+        Some(Origin::Statement { constraint, is_guess: false })
+    };
+    let tree = stated(|fact| matches!(fact, Fact::Tree | Fact::Graph(Connected)));
+    let graph = stated(|fact| matches!(fact, Fact::Graph(_) | Fact::NoLoops));
+    for first in &model.fields {
+        let Some(count) = edge_count(model, first) else { continue };
+        let is_telling = first.tokens().count() >= FEWEST_EDGES_TO_GUESS;
+        let options = |vertices: &Expr, is_tree, extra: &[GraphProperty]| -> Options {
+            let option = |is_from_zero| {
+                let edges = Demand::Edges { vertices: vertices.clone(), is_tree, is_from_zero };
+                let properties = extra.iter().map(|&property| Demand::Property(property));
+                [edges].into_iter().chain(properties).map(|demand| (first.id, demand)).collect()
+            };
+            vec![option(false), option(true)]
+        };
+        if formula::split_offset(&count).1 == -1
+            && let Some(origin) = tree.or(is_telling.then_some(Origin::Samples))
+        {
+            draft.try_any(options(&formula::plus(&count, 1), true, &[]), origin);
+        }
+        // Later rows of vertices are queries.
+        if all(model, &draft.rules).next().is_some() {
+            continue;
+        }
+        let limits = [first, &model.fields[first.order + 1]].map(|end| stated_limits(model, end));
+        let is_unbounded = limits.iter().all(Vec::is_empty) && !is_bounded(model, first);
+        let is_vertex_count = |name: &Expr| {
+            limits.iter().all(|limits| limits.contains(name)) || is_unbounded && *name != count
+        };
+        let candidates = model.integers_above(first).map(|field| Expr::Name(field.name.clone()));
+        for vertices in candidates.filter(is_vertex_count) {
+            let is_found = match graph {
+                Some(origin) => draft.try_any(
+                    [options(&vertices, false, &[]), options(&vertices, false, &[Loops])].concat(),
+                    origin,
+                ),
+                None if is_unbounded && is_telling && reaches(model, first, &vertices) => {
+                    let kinds: [&[_]; 3] = [&[Simple, Connected], &[Simple], &[]];
+                    draft.try_any(
+                        kinds.map(|kind| options(&vertices, false, kind)).concat(),
+                        Origin::Samples,
+                    )
+                }
+                None => false,
+            };
+            if is_found {
+                break;
+            }
+        }
+    }
+}
+
+/// The count of rows, if the field starts rows that could be edges.
+fn edge_count(model: &Model, first: &Field) -> Option<Expr> {
+    let line: Vec<_> = model.line(first).collect();
+    let is_whole_row =
+        model.is_column(first) && model.layout.blocks[first.block()].nodes.len() == 1;
+    let is_edge =
+        line.len() >= 2 && line[0].id == first.id && line.iter().all(|field| field.is_integer());
+    match model.layout.rows(&first.path)? {
+        Count::Exactly(size) if is_whole_row && is_edge => Some(model.expr(size)),
+        _ => None,
+    }
+}
+
+fn is_bounded(model: &Model, field: &Field) -> bool {
+    let mut facts = model.reading.constraints.iter().map(|constraint| &constraint.fact);
+    facts.any(|fact| matches!(fact, Fact::Bound { variable, .. } | Fact::Size { variable: Some(variable), .. } if field.answers_to(variable)))
+}
+
+/// The variables that the statement gives as the field's upper bound, give or take a constant.
+fn stated_limits(model: &Model, field: &Field) -> Vec<Expr> {
+    let limits = model.reading.constraints.iter().filter_map(|constraint| match &constraint.fact {
+        Fact::Bound { variable, bound }
+            if bound.side == Side::Upper && field.answers_to(variable) =>
+        {
+            formula::split_offset(&Translator::new(model, field, Spot::Range).expr(&bound.limit)?)
+                .0
+                .cloned()
+        }
+        _ => None,
+    });
+    limits.collect()
+}
+
+/// Whether the ends use most of the vertices, as those of a graph do.
+fn reaches(model: &Model, first: &Field, vertices: &Expr) -> bool {
+    let most = |field: &Field| field.tokens().filter_map(|token| token.integer).max().unwrap_or(0);
+    let count =
+        model.integers_above(first).find(|field| Expr::Name(field.name.clone()) == *vertices);
+    count.is_some_and(|count| {
+        most(first).max(most(&model.fields[first.order + 1])) >= most(count) - 1
+    })
+}
+
+/// How a bound is met, if the field is the end of an edge. A graph has no names for its ends.
+pub fn bound(
+    model: &Model,
+    rules: &[Rule],
+    field: &Field,
+    bound: &Bound,
+    limit: Option<&Expr>,
+) -> Option<Options> {
+    let edges = with_end(model, rules, field)?;
+    let is_first = field.id == edges.ends[0].id;
+    let other = edges.ends[usize::from(is_first)];
+    let is_other = |name: &&str| other.label.is_some_and(|label| label.base == *name);
+    if formula::names(&bound.limit).iter().any(is_other)
+        && formula::split_offset(&bound.limit).1 == 0
+    {
+        let is_upwards = is_first == (bound.side == Side::Upper);
+        return Some(if is_upwards {
+            only(edges.ends[0].id, Demand::Property(Ordered))
+        } else {
+            Vec::new()
+        });
+    }
+    let first_vertex = i128::from(!edges.is_from_zero);
+    let is_met = limit.is_some_and(|limit| match (bound.side, formula::split_offset(limit)) {
+        (Side::Lower, (None, least)) => least <= first_vertex,
+        (Side::Upper, (None, _)) => true,
+        (Side::Upper, (base, offset)) => {
+            let (own_base, own_offset) = formula::split_offset(edges.vertices);
+            base == own_base && offset >= own_offset + first_vertex - 1
+        }
+        (Side::Lower, _) => false,
+    });
+    Some(if is_met { vec![Vec::new()] } else { Vec::new() })
+}
+
+/// How a condition is met, if it names an end of an edge.
+pub fn condition(
+    model: &Model,
+    rules: &[Rule],
+    field: &Field,
+    condition: &Expr,
+) -> Option<Options> {
+    let names = formula::names(condition);
+    let edges = all(model, rules).find(|edges| {
+        edges.ends.iter().any(|end| end.path == field.path && names.contains(&end.name.as_str()))
+    })?;
+    let [u, v] = edges.ends.map(|end| Expr::Name(end.name.clone()));
+    let differ = [
+        formula::compare(u.clone(), Operator::Unequal, v.clone()),
+        formula::compare(v, Operator::Unequal, u),
+    ];
+    Some(if differ.contains(condition) && !has(rules, &edges, Loops) {
+        vec![Vec::new()]
+    } else {
+        Vec::new()
+    })
+}
+
+fn has(rules: &[Rule], edges: &Edges, property: GraphProperty) -> bool {
+    demands(rules, edges.ends[0].id).any(|demand| *demand == Demand::Property(property))
+}
+
+/// How one graph gets a property; `None` stands for having no loops.
+pub fn property(rules: &[Rule], edges: &Edges, property: Option<GraphProperty>) -> Options {
+    let with = |properties: &[GraphProperty]| {
+        properties.iter().map(|&property| (edges.ends[0].id, Demand::Property(property))).collect()
+    };
+    match property {
+        None if has(rules, edges, Loops) => Vec::new(),
+        Some(Ordered) => vec![with(&[Ordered])],
+        None => vec![Vec::new()],
+        _ if edges.is_tree => vec![Vec::new()],
+        // A graph without loops is one of those that may have them.
+        Some(Loops) => vec![with(&[Loops]), Vec::new()],
+        Some(property @ (Simple | Acyclic)) => vec![with(&[property]), with(&[Directed, property])],
+        Some(property) => vec![with(&[property])],
+    }
+}

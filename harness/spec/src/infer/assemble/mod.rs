@@ -1,0 +1,134 @@
+//! Lays the statement's constraints on a format, and guesses what they leave open.
+
+mod bounds;
+mod edges;
+mod fields;
+mod guess;
+mod model;
+mod place;
+mod rule;
+mod translate;
+mod write;
+
+use super::format::Format;
+use super::sample::Sample;
+use crate::statement::{Constraint, Reading};
+use crate::{Request, Spec};
+use model::Model;
+use rule::{Options, Origin, Rule};
+
+/// What the trials may spend, counted in bytes of samples and specs.
+const MOST_WORK: usize = 20 << 20;
+/// The work to parse a byte of a spec, compared with that to validate a byte of a sample.
+const WORK_PER_SPEC_BYTE: usize = 8;
+/// How many constraints may be given up, one by one, so that the spec generates.
+const MOST_RETREATS: usize = 4;
+
+struct Draft<'a> {
+    model: &'a Model<'a>,
+    samples: &'a [Sample<'a>],
+    rules: Vec<Rule>,
+    work: usize,
+}
+
+/// `None` if not even the bare format is a spec that accepts the samples and generates inputs.
+pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<String> {
+    let model = Model::new(format, reading, samples);
+    let mut draft = Draft { model: &model, samples, rules: Vec::new(), work: 0 };
+    draft.accepted_spec()?;
+    edges::find(&mut draft);
+    let mut constraints: Vec<_> = reading.constraints.iter().enumerate().collect();
+    constraints.sort_by_key(|(_, constraint)| place::rank(&constraint.fact));
+    let mut unread: Vec<_> = constraints
+        .into_iter()
+        .filter(|&(index, constraint)| !draft.lay(index, constraint))
+        .map(|(index, _)| index)
+        .collect();
+    for field in &model.fields {
+        for options in guess::relations(&model, field, &draft.rules) {
+            draft.try_any(options, Origin::Samples);
+        }
+    }
+    unread.extend(draft.make_generate()?);
+    unread.sort_unstable();
+
+    let placed = unread.into_iter().map(|index| &reading.constraints[index].sentence);
+    let mut tree = write::tree(&model, &draft.rules);
+    for sentence in placed.chain(&reading.unread) {
+        let comment = format!("unread: {}", crate::text::escape(sentence));
+        if !tree.closing_comments.contains(&comment) {
+            tree.closing_comments.push(comment);
+        }
+    }
+    let text = tree.to_string();
+    Spec::parse(&text).is_ok().then_some(text)
+}
+
+impl Draft<'_> {
+    /// Whether the constraint found its places, and the samples agree with it in each.
+    fn lay(&mut self, index: usize, constraint: &Constraint) -> bool {
+        let Some(places) = place::places(self.model, &self.rules, constraint) else { return false };
+        let origin = Origin::Statement { constraint: index, is_guess: constraint.is_guess };
+        let laid: Vec<_> =
+            places.into_iter().map(|options| self.try_any(options, origin)).collect();
+        laid.iter().all(|&is_laid| is_laid)
+    }
+
+    /// Keeps the first option with which the spec accepts the samples.
+    fn try_any(&mut self, options: Options, origin: Origin) -> bool {
+        let kept = self.rules.len();
+        options.into_iter().any(|option| {
+            self.rules.extend(option.into_iter().map(|(field, demand)| Rule {
+                field,
+                demand,
+                origin,
+            }));
+            let is_accepted = self.rules.len() == kept || self.accepted_spec().is_some();
+            if !is_accepted {
+                self.rules.truncate(kept);
+            }
+            is_accepted
+        })
+    }
+
+    fn accepted_spec(&mut self) -> Option<Spec> {
+        if self.work > MOST_WORK {
+            return None;
+        }
+        let text = write::tree(self.model, &self.rules).to_string();
+        self.work += text.len() * WORK_PER_SPEC_BYTE;
+        let spec = Spec::parse(&text).ok()?;
+        let accepts = |sample: &Sample| {
+            self.work += sample.text.len();
+            spec.validate(sample.text).is_ok()
+        };
+        self.samples.iter().all(accepts).then_some(spec)
+    }
+
+    fn generates(&mut self) -> bool {
+        self.work = 0;
+        let request = |seed, size| Request { most_items: 200_000, ..Request::new(seed, size) };
+        self.accepted_spec().is_some_and(|spec| {
+            [request(1, 3), request(2, 8)].iter().all(|request| spec.generate(request).is_ok())
+        })
+    }
+
+    /// Gives up conditions until the spec generates, and tells which constraints those were.
+    fn make_generate(&mut self) -> Option<Vec<usize>> {
+        if self.generates() {
+            return Some(Vec::new());
+        }
+        let all = self.rules.clone();
+        let is_hard = |rule: &&Rule| rule.demand.is_condition();
+        let mut suspects: Vec<_> =
+            all.iter().filter(is_hard).map(|rule| rule.origin).rev().collect();
+        suspects.dedup();
+        let singly = suspects.iter().take(MOST_RETREATS).map(|&origin| vec![origin]);
+        let everything = all.iter().map(|rule| rule.origin).collect();
+        singly.chain([suspects.clone(), everything]).find_map(|given_up| {
+            self.rules =
+                all.iter().filter(|rule| !given_up.contains(&rule.origin)).cloned().collect();
+            self.generates().then(|| given_up.iter().filter_map(Origin::constraint).collect())
+        })
+    }
+}

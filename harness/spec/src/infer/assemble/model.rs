@@ -1,0 +1,285 @@
+//! What is known of each field before any constraint: its name, its type and its samples.
+
+use crate::infer::fit::{self, Scope, Sighting};
+use crate::infer::format::Format;
+use crate::infer::layout::{BlockId, Count, FieldId, Label, Layout, Node, Path, Shape, Size};
+use crate::infer::sample::{Sample, Token};
+use crate::statement::{Fact, Reading, Variable};
+use crate::syntax::{Expr, MOST_DECIMALS};
+
+/// Names that mean something else in a spec.
+const RESERVED: &[&str] = &[
+    "i", "j", "in", "and", "or", "not", "with", "cases", "repeat", "either", "grid", "tree",
+    "graph", "blank", "require", "sum", "inline",
+];
+
+pub struct Model<'a> {
+    pub format: &'a Format,
+    pub layout: &'a Layout,
+    pub reading: &'a Reading,
+    /// In the order of the spec, without tags.
+    pub fields: Vec<Field<'a>>,
+    /// For each block, the most times that a sample repeats it.
+    pub most_rows: Vec<i64>,
+}
+
+pub struct Field<'a> {
+    pub id: FieldId,
+    /// Its index in [`Model::fields`].
+    pub order: usize,
+    pub name: String,
+    pub label: Option<&'a Label>,
+    pub shape: &'a Shape,
+    pub path: Path,
+    pub kind: Kind,
+    pub evidence: Evidence<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Integer,
+    Real { decimals: u32, is_guess: bool },
+    Text,
+}
+
+/// What the samples show of a field.
+#[derive(Clone, Default)]
+pub struct Evidence<'a> {
+    /// Its tokens, each time that it is read.
+    pub sightings: Vec<Vec<Token<'a>>>,
+    /// The earlier integers that always equal its number of characters.
+    pub lengths: Vec<FieldId>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(format: &'a Format, reading: &'a Reading, samples: &[Sample<'a>]) -> Self {
+        let layout = &format.layout;
+        let mut evidence = vec![Evidence::default(); layout.fields.len()];
+        let mut most_rows = vec![0; layout.blocks.len()];
+        for sample in samples {
+            // The search has seen that it fits.
+            let _ = fit::read(layout, sample, |sighting| match sighting {
+                Sighting::Field(field, tokens, scope) => evidence[field].add(tokens, scope),
+                Sighting::Rows(block, rows) => most_rows[block] = rows.max(most_rows[block]),
+            });
+        }
+        let mut model = Self { format, layout, reading, fields: Vec::new(), most_rows };
+        for (order, (id, path)) in layout.paths().into_iter().enumerate() {
+            let (label, shape) = (layout.fields[id].label.as_ref(), &layout.fields[id].shape);
+            let evidence = std::mem::take(&mut evidence[id]);
+            let mut field = Field {
+                id,
+                order,
+                name: String::new(),
+                label,
+                shape,
+                path,
+                kind: Kind::Integer,
+                evidence,
+            };
+            field.kind = model.kind(&field);
+            field.name = model.free_name(&field);
+            model.fields.push(field);
+        }
+        model
+    }
+
+    /// `None` for a tag.
+    pub fn field(&self, id: FieldId) -> Option<&Field<'a>> {
+        self.fields.iter().find(|field| field.id == id)
+    }
+
+    pub fn expr(&self, size: &Size) -> Expr {
+        size.to_expr(&|id| self.field(id).map(|field| field.name.clone()).unwrap_or_default())
+    }
+
+    /// The single integers that a bound of the field can name.
+    pub fn integers_above<'m>(
+        &'m self,
+        field: &'m Field,
+    ) -> impl DoubleEndedIterator<Item = &'m Field<'a>> {
+        self.fields[..field.order]
+            .iter()
+            .filter(|other| other.is_integer() && other.is_open_at(field))
+    }
+
+    /// The fields on the same line.
+    pub fn line<'m>(&'m self, field: &'m Field) -> impl Iterator<Item = &'m Field<'a>> {
+        self.fields.iter().filter(|other| other.path == field.path)
+    }
+
+    /// Whether the field stands directly in a repeated block.
+    pub fn is_in_rows(&self, field: &Field) -> bool {
+        matches!(field.path[..], [.., outer, _] if matches!(self.layout.node(outer), Node::Repeat(..)))
+    }
+
+    /// Whether it is a single value in a repetition that is not that of the test cases.
+    pub fn is_column(&self, field: &Field) -> bool {
+        !field.is_array() && self.is_in_rows(field) && Some(field.block()) != self.cases()
+    }
+
+    /// The block of a test case, if the input is a series of independent ones.
+    pub fn cases(&self) -> Option<BlockId> {
+        let body = match &self.layout.blocks[0].nodes[..] {
+            [Node::Repeat(Count::Until(_), body)] => return Some(*body),
+            [Node::Line(count), Node::Repeat(_, body)] if count.len() == 1 => *body,
+            _ => return None,
+        };
+        let Reading { input, formats, .. } = self.reading;
+        let speaks_of_cases = |text: &String| {
+            let text = text.to_lowercase();
+            ["test", "cases", "case_", "data set", "dataset", "independent"]
+                .iter()
+                .any(|word| text.contains(word))
+        };
+        let is_cases = if input.is_empty() && formats.is_empty() {
+            self.layout.blocks[body].nodes.len() > 1
+        } else {
+            input.iter().chain(formats.iter().flatten()).any(speaks_of_cases)
+        };
+        is_cases.then_some(body)
+    }
+
+    fn kind(&self, field: &Field) -> Kind {
+        let (mut is_bounded, mut has_alphabet, mut decimals, mut any_decimals) =
+            (false, false, None, None);
+        let mut has_loose_alphabet = false;
+        for constraint in &self.reading.constraints {
+            match &constraint.fact {
+                Fact::Bound { variable, .. } => is_bounded |= field.answers_to(variable),
+                Fact::Alphabet { variable: Some(variable), .. } => {
+                    has_alphabet |= field.answers_to(variable)
+                }
+                Fact::Alphabet { variable: None, .. } => has_loose_alphabet = true,
+                Fact::Decimals { variable: Some(variable), count }
+                    if field.answers_to(variable) =>
+                {
+                    decimals = Some(*count)
+                }
+                Fact::Decimals { variable: None, count } => any_decimals = Some(*count),
+                _ => {}
+            }
+        }
+        let shown = field.tokens().try_fold(0, |most, token| Some(token.decimals()?.max(most)));
+        let Some(shown) = shown.filter(|_| matches!(field.shape, Shape::Token | Shape::Array(_)))
+        else {
+            return Kind::Text;
+        };
+        if self.layout.is_size(field.id) {
+            return Kind::Integer;
+        }
+        let is_called_string =
+            field.label.is_some_and(|label| self.format.strings.contains(&label.text()));
+        let long = field.tokens().filter(|token| token.text.len() > 2).count();
+        let has_length = !field.evidence.lengths.is_empty() && !field.is_array() && long > 0;
+        let is_wide = field.tokens().any(|token| token.integer.is_none()) && shown == 0;
+        let is_string = has_alphabet
+            || is_called_string
+            || has_length
+            || is_wide
+            || has_loose_alphabet && long > 0 && !field.is_array();
+        match decimals.or(any_decimals.filter(|_| shown > 0)) {
+            _ if is_string && !is_bounded || shown > MOST_DECIMALS => Kind::Text,
+            Some(stated) if (shown.max(1)..=MOST_DECIMALS).contains(&stated) => {
+                Kind::Real { decimals: stated, is_guess: false }
+            }
+            _ if shown > 0 => Kind::Real { decimals: shown, is_guess: true },
+            _ => Kind::Integer,
+        }
+    }
+
+    /// The statement's name if it has one. Only different kinds of query share a name.
+    fn free_name(&self, field: &Field) -> String {
+        let in_branch = |field: &Field| self.layout.tag(field.block()).is_some();
+        let is_free = |name: &String| {
+            let clashes = |other: &Field| {
+                other.name == *name && !(in_branch(other) && other.path != field.path)
+            };
+            !RESERVED.contains(&name.as_str()) && !self.fields.iter().any(clashes)
+        };
+        let stems = match field.label {
+            Some(label) => vec![
+                label.text().chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect(),
+            ],
+            None => {
+                let is_case_count =
+                    field.order == 0 && self.cases().is_some() && self.layout.is_size(field.id);
+                let letters = match field.kind {
+                    _ if is_case_count => "t",
+                    Kind::Text => "swc",
+                    _ if self.layout.is_size(field.id) => "nmkq",
+                    _ if field.is_array() => "abcd",
+                    _ => "xyzwuvpr",
+                };
+                let is_stated = |name: &String| {
+                    self.layout
+                        .fields
+                        .iter()
+                        .flat_map(|field| &field.label)
+                        .any(|label| label.base == *name)
+                };
+                let letters = letters.chars().map(String::from).filter(|name| !is_stated(name));
+                letters.chain(["value".into()]).collect::<Vec<String>>()
+            }
+        };
+        let numbered = (2..).map(|number| format!("{}{number}", stems[0]));
+        stems.iter().cloned().chain(numbered).find(is_free).unwrap_or_default()
+    }
+}
+
+impl<'a> Field<'a> {
+    pub fn tokens(&self) -> impl Iterator<Item = &Token<'a>> {
+        self.evidence.sightings.iter().flatten()
+    }
+
+    pub fn block(&self) -> BlockId {
+        self.path[self.path.len() - 1].0
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.shape, Shape::Array(_))
+    }
+
+    /// A single one.
+    pub fn is_integer(&self) -> bool {
+        self.kind == Kind::Integer && !self.is_array()
+    }
+
+    /// Whether its block is still being read at the other field.
+    pub fn is_open_at(&self, other: &Field) -> bool {
+        other.path.iter().any(|&(block, _)| block == self.block())
+    }
+
+    pub fn first_index(&self) -> i64 {
+        self.label.map_or(1, |label| label.first_index)
+    }
+
+    /// `a_i` stands for `a`, and for each of `a_1` and `a_2`; `a_2` does not stand for `a_1`.
+    pub fn answers_to(&self, variable: &Variable) -> bool {
+        let Some(label) = self.label else { return false };
+        if label.text() == variable.name {
+            return variable.indices.iter().all(|index| is_running(index));
+        }
+        let fixed: Vec<_> = variable.indices.iter().filter(|index| !is_running(index)).collect();
+        label.base == variable.name
+            && (fixed.iter().all(|index| label.suffix.contains(index))
+                && (fixed.len() < 2 || fixed.iter().copied().eq(&label.suffix)))
+    }
+}
+
+/// Whether an index stands for every position.
+pub fn is_running(index: &str) -> bool {
+    ["i", "j", "k", "ij"].contains(&index)
+}
+
+impl<'a> Evidence<'a> {
+    fn add(&mut self, tokens: &[Token<'a>], scope: &Scope) {
+        if self.sightings.is_empty() {
+            self.lengths = (0..scope.values.len()).collect();
+        }
+        let is_length =
+            |value: Option<i64>| tokens.iter().all(|token| value == Some(token.text.len() as i64));
+        self.lengths.retain(|&field| is_length(scope.values[field]));
+        self.sightings.push(tokens.to_vec());
+    }
+}

@@ -1,0 +1,103 @@
+//! A constraint in its place: what is demanded of one field, in the spec's own names.
+
+use crate::infer::layout::FieldId;
+use crate::statement::Side;
+use crate::syntax::{Expr, Filter, GraphProperty, Order};
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub field: FieldId,
+    pub demand: Demand,
+    pub origin: Origin,
+}
+
+/// Ways to meet one constraint in one place, the best first. An empty one says that it holds already.
+pub type Options = Vec<Vec<(FieldId, Demand)>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Statement { constraint: usize, is_guess: bool },
+    Samples,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Demand {
+    /// On a number, on each element of an array, or on the length of a string. It is not strict.
+    Bound(Side, Expr),
+    OneOf(Vec<String>),
+    Alphabet(String),
+    Once(char),
+    Filter(Filter),
+    Distinct,
+    /// Of the rows that the field is in, in these fields.
+    DistinctRows(Vec<String>),
+    Permutation {
+        is_from_zero: bool,
+    },
+    Sorted(Order),
+    /// Below the field's line, or below the repetition that it is in.
+    Require {
+        condition: Expr,
+        is_below_rows: bool,
+    },
+    Total {
+        term: Expr,
+        limit: Expr,
+    },
+    /// The field and the next are the ends of an edge.
+    Edges {
+        vertices: Expr,
+        is_tree: bool,
+        is_from_zero: bool,
+    },
+    Property(GraphProperty),
+}
+
+impl Origin {
+    pub fn constraint(&self) -> Option<usize> {
+        match self {
+            Self::Statement { constraint, .. } => Some(*constraint),
+            Self::Samples => None,
+        }
+    }
+
+    pub fn is_guess(self) -> bool {
+        !matches!(self, Self::Statement { is_guess: false, .. })
+    }
+}
+
+impl Demand {
+    /// Whether the generator may fail to meet it.
+    pub fn is_condition(&self) -> bool {
+        !matches!(self, Self::Bound(..) | Self::OneOf(_) | Self::Alphabet(_) | Self::Edges { .. })
+    }
+
+    /// For a `# guess:` comment.
+    pub fn describe(&self, name: &str) -> String {
+        match self {
+            Self::Bound(Side::Lower, _) => format!("the lower bound of {name}"),
+            Self::Bound(Side::Upper, _) => format!("the upper bound of {name}"),
+            Self::OneOf(_) | Self::Filter(_) => format!("the values of {name}"),
+            Self::Alphabet(_) | Self::Once(_) => format!("the characters of {name}"),
+            Self::Distinct => format!("{name} is distinct"),
+            Self::DistinctRows(_) => "the rows are distinct".into(),
+            Self::Permutation { .. } => format!("{name} is a permutation"),
+            Self::Sorted(_) => format!("{name} is in order"),
+            Self::Require { .. } => "this condition".into(),
+            Self::Total { .. } => "this total".into(),
+            Self::Edges { is_tree: true, .. } => "the edges form a tree".into(),
+            Self::Edges { .. } => "the rows are the edges of a graph".into(),
+            Self::Property(property) => format!("the graph is {}", property.word()),
+        }
+    }
+}
+
+/// The demands on one field.
+pub fn demands(rules: &[Rule], field: FieldId) -> impl Iterator<Item = &Demand> {
+    rules.iter().filter(move |rule| rule.field == field).map(|rule| &rule.demand)
+}
+
+/// One option of one demand.
+pub fn only(field: FieldId, demand: Demand) -> Options {
+    vec![vec![(field, demand)]]
+}

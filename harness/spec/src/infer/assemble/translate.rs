@@ -1,0 +1,169 @@
+//! Rewrites an expression of the statement in the spec's names, for one place in the spec.
+
+use super::model::{Field, Kind, Model, is_running};
+use crate::infer::formula;
+use crate::syntax::{Call, Expr, Function, Spanned};
+
+/// Where an expression is to stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spot {
+    /// In the field's range, where `i` is its position.
+    Range,
+    BelowLine,
+    /// Below the repetition that the field is in, where the field is a column.
+    BelowRows,
+}
+
+pub struct Translator<'m> {
+    model: &'m Model<'m>,
+    anchor: &'m Field<'m>,
+    spot: Spot,
+    /// The statement's running indices so far, which become `i` and `j`.
+    letters: Vec<String>,
+    pub names_anchor: bool,
+}
+
+impl<'m> Translator<'m> {
+    pub fn new(model: &'m Model, anchor: &'m Field, spot: Spot) -> Self {
+        Self { model, anchor, spot, letters: Vec::new(), names_anchor: false }
+    }
+
+    /// `None` if it names something that has not been read there.
+    pub fn expr(&mut self, expr: &Expr) -> Option<Expr> {
+        let mut inner = |inner: &Spanned<Expr>| self.expr(&inner.node).map(Spanned::from);
+        Some(match expr {
+            Expr::Number { .. } | Expr::Quoted(_) => expr.clone(),
+            Expr::Negated(operand) => Expr::Negated(Box::new(inner(operand)?)),
+            Expr::Not(operand) => Expr::Not(Box::new(inner(operand)?)),
+            Expr::Group(operand) => Expr::Group(Box::new(inner(operand)?)),
+            Expr::Binary(operator, sides) => {
+                Expr::Binary(*operator, Box::new([inner(&sides[0])?, inner(&sides[1])?]))
+            }
+            Expr::Comparison(first, rest) => {
+                let first = Box::new(inner(first)?);
+                let rest = rest.iter().map(|(operator, next)| Some((*operator, inner(next)?)));
+                Expr::Comparison(first, rest.collect::<Option<_>>()?)
+            }
+            Expr::Name(name) => self.variable(name, &[])?,
+            Expr::Element(name, indices) => self.variable(&name.node, indices)?,
+            Expr::Length(name) => Expr::Length(self.find(&name.node, &[])?.0.name.clone().into()),
+            Expr::Call(call) => self.call(call)?,
+        })
+    }
+
+    fn call(&mut self, call: &Call) -> Option<Expr> {
+        let subject = match call.arguments.first().map(|argument| &argument.node) {
+            Some(Expr::Name(name)) => self.find(name, &[]),
+            Some(Expr::Element(name, indices)) => self.find(&name.node, indices),
+            _ => None,
+        };
+        if let Some((string, _)) = subject.filter(|(field, _)| field.kind == Kind::Text)
+            && call.function == Function::Abs
+        {
+            return Some(Expr::Length(string.name.clone().into()));
+        }
+        let mut arguments = Vec::new();
+        for argument in &call.arguments {
+            let argument = self.expr(&argument.node)?;
+            let is_total = call.function != Function::Abs;
+            arguments.push(if is_total { without_indices(&argument) } else { argument }.into());
+        }
+        let exception = call.exception.clone();
+        Some(Expr::Call(Box::new(Call { function: call.function, arguments, exception })))
+    }
+
+    /// The latest field of that name, and the indices that are not part of its name.
+    fn find(
+        &mut self,
+        name: &str,
+        indices: &[Spanned<Expr>],
+    ) -> Option<(&'m Field<'m>, Vec<Expr>)> {
+        let end = self.anchor.order + usize::from(self.spot != Spot::Range);
+        let is_reachable = |field: &&Field| {
+            let outer = field.path.iter().rev().nth(1).map(|&(block, _)| block);
+            let is_outer_open = self.anchor.path.iter().any(|&(block, _)| Some(block) == outer);
+            field.is_open_at(self.anchor) || is_outer_open && self.model.is_in_rows(field)
+        };
+        let found =
+            self.model.fields[..end].iter().rev().filter(is_reachable).find_map(|field| {
+                let label = field.label?;
+                let mut rest: Vec<_> = indices.iter().map(|index| index.node.clone()).collect();
+                if label.text() != name {
+                    (label.base == name).then_some(())?;
+                    for part in &label.suffix {
+                        rest.remove(rest.iter().position(|index| index.to_string() == *part)?);
+                    }
+                }
+                Some((field, rest))
+            })?;
+        self.names_anchor |= found.0.id == self.anchor.id;
+        Some(found)
+    }
+
+    fn variable(&mut self, name: &str, indices: &[Spanned<Expr>]) -> Option<Expr> {
+        let Some((field, mut indices)) = self.find(name, indices) else {
+            let is_position = indices.is_empty() && ["i", "j"].contains(&name);
+            let position = if self.spot == Spot::Range { "i" } else { self.letter(name)? };
+            return is_position
+                .then(|| formula::plus(&position.into(), (self.anchor.first_index() - 1).into()));
+        };
+        let is_closed = !field.is_open_at(self.anchor)
+            || self.spot == Spot::BelowRows && field.block() == self.anchor.block();
+        // In its own row, `a_i` is just `a`.
+        let own = usize::from(
+            field.is_array() || field.kind == Kind::Text && !self.model.is_column(field),
+        );
+        if !is_closed && indices.len() > own {
+            let is_any_row = matches!(&indices[0], Expr::Name(letter) if is_running(letter));
+            let is_second_row =
+                matches!(&indices[0], Expr::Name(letter) if self.letter(letter) != Some("i"));
+            if !is_any_row || is_second_row && self.spot != Spot::Range {
+                return None;
+            }
+            indices.remove(0);
+        }
+        if indices.is_empty() {
+            return Some(Expr::Name(field.name.clone()));
+        }
+        let indices = indices.iter().map(|index| self.index(index, field).map(Spanned::from));
+        Some(Expr::Element(field.name.clone().into(), indices.collect::<Option<_>>()?))
+    }
+
+    fn index(&mut self, index: &Expr, field: &Field) -> Option<Expr> {
+        match formula::split_offset(index) {
+            (Some(Expr::Name(letter)), offset)
+                if is_running(letter) && self.find(letter, &[]).is_none() =>
+            {
+                Some(formula::plus(&self.letter(letter)?.into(), offset))
+            }
+            _ => Some(formula::plus(&self.expr(index)?, (1 - field.first_index()).into())),
+        }
+    }
+
+    fn letter(&mut self, letter: &str) -> Option<&'static str> {
+        if !self.letters.iter().any(|known| known == letter) {
+            self.letters.push(letter.into());
+        }
+        ["i", "j"].get(self.letters.iter().position(|known| known == letter)?).copied()
+    }
+}
+
+/// In a total, `a[i] * b[i]` is written `a * b`.
+pub fn without_indices(expr: &Expr) -> Expr {
+    match expr {
+        Expr::Element(name, indices)
+            if indices
+                .iter()
+                .all(|index| matches!(&index.node, Expr::Name(letter) if is_running(letter))) =>
+        {
+            Expr::Name(name.node.clone())
+        }
+        Expr::Group(inner) => Expr::Group(Box::new(without_indices(&inner.node).into())),
+        Expr::Binary(operator, sides) => Expr::binary(
+            *operator,
+            without_indices(&sides[0].node),
+            without_indices(&sides[1].node),
+        ),
+        _ => expr.clone(),
+    }
+}

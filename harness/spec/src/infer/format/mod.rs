@@ -1,0 +1,162 @@
+//! Finds the format: the cheapest layout that fits the samples.
+//!
+//! The search starts from the statement's drawing of the input, and from nothing. It reads the
+//! samples by a layout until they reach a gap, and tries each way to fill that. A layout costs
+//! more the more parts it has, and the worse it agrees with the statement's names.
+
+mod drawing;
+mod mentions;
+mod naming;
+mod proposals;
+mod symbol;
+
+use std::collections::BTreeMap;
+
+use super::fit::{self, Gap, Sighting, Stop};
+use super::layout::{Layout, Shape};
+use super::sample::Sample;
+use crate::statement::Reading;
+use mentions::Mentions;
+use naming::Seen;
+
+type Cost = u32;
+
+/// What the search may spend, counted in tokens read.
+const MOST_WORK: usize = 6_000_000;
+/// The work for one layout, besides its tokens.
+const WORK_PER_LAYOUT: usize = 600;
+const MOST_FIELDS: usize = 48;
+const MOST_FORMATS: usize = 3;
+/// A rival that costs at most this much more puts a format in doubt.
+const MARGIN: Cost = 1;
+/// For a layout that ignores the statement's drawing.
+const UNDRAWN: Cost = 30;
+/// For a field that holds both numbers and words.
+const MIXED: Cost = 8;
+
+pub struct Format {
+    pub layout: Layout,
+    pub is_in_doubt: bool,
+    /// The statement draws it, or names its fields and agrees with its counts.
+    pub is_stated: bool,
+    /// The labels of the fields that the statement calls strings.
+    pub strings: Vec<String>,
+}
+
+struct Candidate {
+    layout: Layout,
+    /// Of its parts alone.
+    cost: Cost,
+    state: State,
+}
+
+enum State {
+    Untried,
+    /// With the index of the sample that reached the gap.
+    Unfinished(usize, Gap),
+    Finished {
+        is_stated: bool,
+    },
+}
+
+/// The cheapest first, and among equals the oldest.
+#[derive(Default)]
+struct Queue {
+    candidates: BTreeMap<(Cost, usize), Candidate>,
+    added: usize,
+}
+
+/// The best formats, the best first.
+pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
+    let mentions = Mentions::new(reading);
+    let mut queue = Queue::default();
+    let drawn = drawing::layouts(&reading.formats);
+    let start = if drawn.is_empty() { 0 } else { UNDRAWN };
+    for (layout, cost) in drawn.into_iter().zip(0..).map(|(layout, rank)| (layout, rank.min(1) * 2))
+    {
+        queue.add(cost, Candidate { layout, cost, state: State::Untried });
+    }
+    queue.add(start, Candidate { layout: Layout::new(), cost: start, state: State::Untried });
+
+    let (mut found, mut work): (Vec<(Cost, Format)>, _) = (Vec::new(), 0);
+    while let Some(((total, _), candidate)) = queue.candidates.pop_first() {
+        let is_beaten = found.first().is_some_and(|(best, _)| total > best + MARGIN);
+        if is_beaten || found.len() == MOST_FORMATS {
+            break;
+        }
+        match candidate.state {
+            State::Finished { is_stated } => {
+                let (layout, strings) = (candidate.layout, mentions.strings());
+                let is_in_doubt = work > MOST_WORK && !is_stated;
+                found.push((total, Format { layout, is_in_doubt, is_stated, strings }));
+            }
+            _ if work > MOST_WORK => {}
+            State::Untried => {
+                work += WORK_PER_LAYOUT;
+                if let Some((total, tried)) = try_out(candidate, samples, &mentions, &mut work) {
+                    queue.add(total, tried);
+                }
+            }
+            State::Unfinished(sample, gap) => {
+                for (step, layout) in proposals::fill(&candidate.layout, &gap, &samples[sample]) {
+                    work += WORK_PER_LAYOUT / 10;
+                    let cost = candidate.cost + step;
+                    queue.add(total + step, Candidate { layout, cost, state: State::Untried });
+                }
+            }
+        }
+    }
+    let has_rival = found.len() > 1;
+    let formats = found.into_iter().map(|(_, format)| format);
+    formats
+        .map(|format| Format { is_in_doubt: format.is_in_doubt || has_rival, ..format })
+        .collect()
+}
+
+impl Queue {
+    fn add(&mut self, total: Cost, candidate: Candidate) {
+        self.added += 1;
+        if candidate.layout.fields.len() <= MOST_FIELDS {
+            self.candidates.insert((total, self.added), candidate);
+        }
+    }
+}
+
+/// Reads the samples by a candidate, and gives it back with its whole cost unless one misfits.
+fn try_out(
+    Candidate { mut layout, cost, .. }: Candidate,
+    samples: &[Sample],
+    mentions: &Mentions,
+    work: &mut usize,
+) -> Option<(Cost, Candidate)> {
+    let mut seen = vec![Seen::default(); layout.fields.len()];
+    let mut gap: Option<(usize, Gap)> = None;
+    for (index, sample) in samples.iter().enumerate() {
+        let outcome = fit::read(&layout, sample, |sighting| {
+            if let Sighting::Field(field, tokens, _) = sighting {
+                *work += 1 + tokens.len();
+                tokens.iter().for_each(|token| seen[field].add(token));
+            }
+        });
+        match outcome {
+            Ok(()) => {}
+            Err(Stop::Mismatch) => return None,
+            // The larger sample has fewer counts that are 0, or equal by chance.
+            Err(Stop::Gap(reached)) => gap = Some((index, reached)),
+        }
+    }
+    if gap.is_none() && layout.blocks.iter().any(|block| block.nodes.is_empty()) {
+        return None;
+    }
+    let fields = layout.fields.iter().zip(&seen);
+    let mixed = fields.filter(|(field, seen)| seen.is_mixed() && field.shape != Shape::RestOfLine);
+    let total = cost + MIXED * mixed.count() as Cost;
+    let naming = naming::name(&layout, &seen, mentions, gap.is_none());
+    let state = if let Some((sample, gap)) = gap {
+        State::Unfinished(sample, gap)
+    } else {
+        layout.fields.iter_mut().zip(naming.labels).for_each(|(field, label)| field.label = label);
+        State::Finished { is_stated: naming.agrees }
+    };
+    Some((total + naming.cost, Candidate { layout, cost, state }))
+}

@@ -1,0 +1,216 @@
+//! Aligns the fields of a layout with the variables that the statement names, keeping their order.
+
+use super::Cost;
+use super::mentions::{Form, Mention, Mentions, Role};
+use crate::infer::formula;
+use crate::infer::layout::{Count, FieldId, Label, Layout, Node, Path, Shape, Size};
+use crate::infer::sample::Token;
+use crate::syntax::Expr;
+
+/// For a length or a count that is not the stated one.
+const OTHER_COUNT: Cost = 7;
+
+/// A summary of the tokens of one field.
+#[derive(Clone, Default)]
+pub struct Seen {
+    range: Option<(i64, i64)>,
+    has_words: bool,
+    /// A string of digits looks like a number, but seldom like a short one.
+    has_short_numbers: bool,
+}
+
+pub struct Naming {
+    /// For each field.
+    pub labels: Vec<Option<Label>>,
+    pub cost: Cost,
+    /// The statement names the numbers, and nothing in it speaks against the layout.
+    pub agrees: bool,
+}
+
+struct Slot<'a> {
+    id: FieldId,
+    shape: &'a Shape,
+    seen: &'a Seen,
+    rows: Option<&'a Count>,
+    is_in_branch: bool,
+}
+
+impl Seen {
+    pub fn add(&mut self, token: &Token) {
+        let Some(value) = token.integer else {
+            self.has_words |= token.is_word();
+            return;
+        };
+        let (low, high) = self.range.unwrap_or((value, value));
+        self.range = Some((low.min(value), high.max(value)));
+        self.has_short_numbers |= token.text.len() < 3;
+    }
+
+    pub fn is_mixed(&self) -> bool {
+        self.has_words && self.has_short_numbers
+    }
+}
+
+/// Unless the layout `is_finished`, the last mentions may be left for fields that are yet to come.
+pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bool) -> Naming {
+    let mut labels: Vec<_> = layout.fields.iter().map(|field| field.label.clone()).collect();
+    let is_drawn = labels.iter().any(Option::is_some);
+    let is_taken =
+        |mention: &&Mention| labels.iter().flatten().any(|label| label.base == mention.label.base);
+    let free: Vec<_> = mentions.all.iter().filter(|mention| !is_taken(mention)).collect();
+    let paths = layout.paths();
+    name_kinds(layout, mentions, &mut labels);
+    let in_kind = |mention: &Mention| {
+        labels.iter().flatten().any(|label| label.text() == mention.label.text())
+    };
+    let skips: Vec<_> =
+        free.iter().map(|m| if in_kind(m) || is_drawn { 0 } else { skip_cost(m) }).collect();
+
+    let unnamed = paths.iter().filter(|(id, _)| labels[*id].is_none());
+    let slots: Vec<_> =
+        unnamed.map(|(id, path)| Slot::new(layout, *id, path, &seen[*id])).collect();
+    let (mut cost, pairs) = align(&slots, &free, &skips, is_finished);
+    for &(slot, mention) in &pairs {
+        labels[slots[slot].id] = Some(free[mention].label.clone());
+    }
+    let disputes =
+        pairs.iter().map(|&(slot, mention)| slots[slot].disputes(free[mention], &labels));
+    let disputes: Cost = disputes.sum();
+    cost += disputes * OTHER_COUNT;
+    let is_named = |slot: &Slot| labels[slot.id].is_some() || slot.seen.has_words;
+    let is_stated = is_drawn || !mentions.all.is_empty();
+    Naming { agrees: is_stated && disputes == 0 && slots.iter().all(is_named), labels, cost }
+}
+
+/// Names each branch that has the tag and the length of a stated kind of query.
+fn name_kinds(layout: &Layout, mentions: &Mentions, labels: &mut [Option<Label>]) {
+    for (id, block) in layout.blocks.iter().enumerate() {
+        if let (Some(tag), [Node::Line(fields)]) = (layout.tag(id), &block.nodes[..])
+            && let Some((_, stated)) = mentions
+                .kinds
+                .iter()
+                .find(|(own, stated)| own == tag && stated.len() + 1 == fields.len())
+        {
+            for (&field, label) in fields[1..].iter().zip(stated) {
+                labels[field].get_or_insert_with(|| label.clone());
+            }
+        }
+    }
+}
+
+/// The cheapest alignment: its cost, and the indices of each slot and mention that it pairs.
+fn align(
+    slots: &[Slot],
+    mentions: &[&Mention],
+    skips: &[Cost],
+    is_finished: bool,
+) -> (Cost, Vec<(usize, usize)>) {
+    if mentions.is_empty() {
+        return (0, Vec::new());
+    }
+    // The cost of aligning the slots from `s` on with the mentions from `m` on.
+    let mut costs = vec![vec![0; mentions.len() + 1]; slots.len() + 1];
+    let options = |costs: &[Vec<Cost>], s: usize, m: usize| {
+        let (slot, mention) = (slots.get(s), mentions.get(m));
+        let skip = |_| if slot.is_some() || is_finished { skips[m] } else { 0 };
+        [
+            slot.zip(mention)
+                .map(|(slot, mention)| (slot.pair_cost(mention) + costs[s + 1][m + 1], 1, 1)),
+            mention.map(|mention| (skip(mention) + costs[s][m + 1], 0, 1)),
+            slot.map(|slot| (slot.unnamed_cost() + costs[s + 1][m], 1, 0)),
+        ]
+        .into_iter()
+        .flatten()
+        .min_by_key(|option| option.0)
+    };
+    for s in (0..=slots.len()).rev() {
+        for m in (0..=mentions.len()).rev() {
+            costs[s][m] = options(&costs, s, m).map_or(0, |best| best.0);
+        }
+    }
+    let (mut pairs, mut s, mut m) = (Vec::new(), 0, 0);
+    while let Some((_, slot_step, mention_step)) = options(&costs, s, m) {
+        if slot_step == mention_step {
+            pairs.push((s, m));
+        }
+        (s, m) = (s + slot_step, m + mention_step);
+    }
+    (costs[0][0], pairs)
+}
+
+fn skip_cost(mention: &Mention) -> Cost {
+    match (mention.role, mention.range.is_some()) {
+        (Role::Introduced, true) => 8,
+        (Role::Aside, true) => 4,
+        (Role::Introduced, false) => 3,
+        (Role::Aside, false) | (Role::Repeated, _) => 0,
+    }
+}
+
+impl<'a> Slot<'a> {
+    fn new(layout: &'a Layout, id: FieldId, path: &Path, seen: &'a Seen) -> Self {
+        let is_in_branch = path.iter().any(|&step| matches!(layout.node(step), Node::Either(_)));
+        Self { id, shape: &layout.fields[id].shape, seen, rows: layout.rows(path), is_in_branch }
+    }
+
+    fn unnamed_cost(&self) -> Cost {
+        if self.seen.has_words { 3 } else { 5 }
+    }
+
+    fn pair_cost(&self, mention: &Mention) -> Cost {
+        let is_array = matches!(self.shape, Shape::Array(_));
+        let role = match mention.role {
+            Role::Introduced => 0,
+            Role::Aside => 1,
+            Role::Repeated if self.is_in_branch => 1,
+            Role::Repeated if self.rows.is_some() && mention.rows.is_some() => 2,
+            Role::Repeated => 6,
+        };
+        let form = match mention.form {
+            _ if mention.is_text || self.seen.has_words && mention.range.is_none() => {
+                4 * Cost::from(is_array)
+            }
+            Form::Plain if is_array => 4 - 2 * Cost::from(mention.length.is_some()),
+            Form::List if !is_array => 8 - 4 * Cost::from(self.rows.is_some()),
+            Form::Indexed if !is_array && self.rows.is_none() => 6,
+            _ => 0,
+        };
+        let is_outside = mention.range.is_some_and(|(low, high)| {
+            let is_outside = |(least, most): (i64, i64)| low > least.into() || high < most.into();
+            self.seen.has_words || self.seen.range.is_some_and(is_outside)
+        });
+        role + form + 10 * Cost::from(is_outside)
+    }
+
+    /// How many of the mention's counts differ from the slot's.
+    fn disputes(&self, mention: &Mention, labels: &[Option<Label>]) -> Cost {
+        let rows = match self.rows {
+            Some(Count::Exactly(size)) => Some(size),
+            _ => None,
+        };
+        let differs = |stated: &Option<Expr>, size: Option<&Size>| {
+            stated
+                .as_ref()
+                .is_some_and(|stated| size.is_none_or(|size| !is_same(stated, size, labels)))
+        };
+        let length = match self.shape {
+            Shape::Array(size) => differs(&mention.length, Some(size)),
+            _ if mention.is_text || self.seen.has_words || mention.form != Form::List => false,
+            _ => differs(&mention.length, rows),
+        };
+        Cost::from(length) + Cost::from(differs(&mention.rows, rows))
+    }
+}
+
+/// Compares two counts by their values when each field holds a number of its own.
+fn is_same(stated: &Expr, size: &Size, labels: &[Option<Label>]) -> bool {
+    let values: Vec<_> = (0..labels.len() as i64).map(|id| Some(11 + 3 * id)).collect();
+    let value = |name: &str| {
+        let find = |name: &str| {
+            labels.iter().position(|label| label.as_ref().is_some_and(|l| l.text() == name))
+        };
+        values[find(name).or_else(|| find(name.split('_').next()?))?].map(i128::from)
+    };
+    let Some(stated) = formula::value(stated, &value) else { return true };
+    size.value(&values, Some(5)).map(i128::from) == Some(stated)
+}

@@ -1,0 +1,195 @@
+//! The ways to fill a gap in a layout, each with its cost. Common formats cost least.
+
+use super::Cost;
+use crate::infer::fit::{Gap, Scope};
+use crate::infer::layout::{Count, FieldId, Layout, Node, ROOT, Room, Shape, Size};
+use crate::infer::sample::{Sample, Token};
+use crate::syntax::Operator::{Add, Multiply, Power, Subtract};
+
+const MOST_SINGLE_FIELDS: usize = 10;
+const MOST_BRANCHES: usize = 8;
+const DEEPEST: usize = 3;
+/// How many of the latest integers a size may depend on.
+const MOST_SIZE_FIELDS: usize = 8;
+
+pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample) -> Vec<(Cost, Layout)> {
+    let (block, rest) = (&layout.blocks[gap.block], &sample.lines[gap.line..]);
+    if gap.is_branch {
+        return branches(layout, gap, &rest[0]);
+    }
+    let mut proposals = Vec::new();
+    let mut propose = |cost, change: &dyn Fn(&mut Layout) -> Node| {
+        let mut layout = layout.clone();
+        let node = change(&mut layout);
+        layout.add_node(gap.block, node);
+        proposals.push((cost, layout));
+    };
+    let line = rest.first().map_or(&[][..], Vec::as_slice);
+    for (cost, shapes) in lines(layout.fields.len(), &gap.scope, line) {
+        propose(cost, &|layout| add_line(layout, &shapes));
+    }
+    let is_body = gap.block != ROOT;
+    if is_body && block.nodes.is_empty() && line.first().is_some_and(is_tag) {
+        propose(3, &|layout| {
+            layout.blocks[gap.block].room = Room::Full;
+            Node::Either(Vec::new())
+        });
+    }
+    if block.room == Room::Any && gap.scope.positions.len() < DEEPEST {
+        for (cost, count, room) in repetitions(gap, rest) {
+            propose(cost, &|layout| Node::Repeat(count.clone(), layout.add_block(room)));
+        }
+    }
+    if is_body && !block.nodes.is_empty() && !is_proposed_as_one_line(layout, gap) {
+        let mut layout = layout.clone();
+        layout.blocks[gap.block].room = Room::Full;
+        proposals.push((0, layout));
+    }
+    proposals
+}
+
+/// A block of one line has a twin with [`Room::OneLine`], unless the statement drew it.
+fn is_proposed_as_one_line(layout: &Layout, gap: &Gap) -> bool {
+    let is_drawn = layout.fields.iter().any(|field| field.label.is_some());
+    !is_drawn && matches!(layout.blocks[gap.block].nodes[..], [Node::Line(_)])
+}
+
+fn add_line(layout: &mut Layout, shapes: &[Shape]) -> Node {
+    Node::Line(shapes.iter().map(|shape| layout.add_field(shape.clone(), None)).collect())
+}
+
+fn is_tag(token: &Token) -> bool {
+    let is_short = token.text.len() <= 16 && !token.text.contains(['"', '\'']);
+    token.integer.map_or(token.is_word() && is_short, |value| (0..10).contains(&value))
+}
+
+fn branches(layout: &Layout, gap: &Gap, line: &[Token]) -> Vec<(Cost, Layout)> {
+    let mut lines = lines(layout.fields.len() + 1, &gap.scope, &line[1..]);
+    if line.len() == 1 {
+        lines = vec![(2, Vec::new())];
+    }
+    let with_branch = |(cost, mut shapes): (Cost, Vec<Shape>)| {
+        let mut layout = layout.clone();
+        shapes.insert(0, Shape::Tag(line[0].text.into()));
+        let (branch, node) = (layout.add_block(Room::OneLine), add_line(&mut layout, &shapes));
+        layout.add_node(branch, node);
+        let Node::Either(mut branches) = layout.blocks[gap.block].nodes.pop()? else { return None };
+        branches.push(branch);
+        branches.sort_by_key(|&branch| layout.tag(branch));
+        let is_allowed = branches.len() <= MOST_BRANCHES && is_tag(&line[0]);
+        layout.add_node(gap.block, Node::Either(branches));
+        is_allowed.then_some((cost, layout))
+    };
+    lines.into_iter().filter_map(with_branch).collect()
+}
+
+/// The ways to read a line whose first field will get the id `first`.
+fn lines(first: FieldId, scope: &Scope, line: &[Token]) -> Vec<(Cost, Vec<Shape>)> {
+    let mut lines = Vec::new();
+    let count = line.len() as Cost;
+    if (1..=MOST_SINGLE_FIELDS).contains(&line.len()) {
+        lines.push((2 + count + count.saturating_sub(4), vec![Shape::Token; line.len()]));
+    }
+    if line.len() > 2 {
+        lines.push((11, vec![Shape::Array(Size::Fixed(line.len() as i64))]));
+    }
+    if line.iter().any(Token::is_word) {
+        lines.push((14, vec![Shape::RestOfLine]));
+    }
+    for (cost, size, value) in sizes(scope) {
+        if value == line.len() {
+            lines.push((3 + cost + Cost::from(value < 2), vec![Shape::Array(size)]));
+        } else if value == 0 && cost <= 1 {
+            lines.push((8 + cost, vec![Shape::Array(size)]));
+        } else if value + 1 == line.len() && cost == 0 {
+            lines.push((10, vec![Shape::Token, Shape::Array(size.clone())]));
+            lines.push((11, vec![Shape::Array(size), Shape::Token]));
+        }
+    }
+    // A line may give the length of its own array.
+    for singles in 1..=line.len().min(4) {
+        for (index, token) in line[..singles].iter().enumerate() {
+            let (length, own) = ((line.len() - singles) as i64, Size::Field(first + index));
+            let (cost, size) = match token.integer {
+                Some(value) if value == length => (5, own),
+                Some(value) if value > 0 && value.checked_mul(2) == Some(length) => {
+                    (9, Size::binary(Multiply, Size::Fixed(2), own))
+                }
+                _ => continue,
+            };
+            let mut shapes = vec![Shape::Token; singles];
+            shapes.push(Shape::Array(size));
+            lines.push((cost + singles as Cost, shapes));
+        }
+    }
+    lines
+}
+
+fn repetitions(gap: &Gap, rest: &[Vec<Token>]) -> Vec<(Cost, Count, Room)> {
+    let mut repetitions = Vec::new();
+    for (cost, size, value) in sizes(&gap.scope) {
+        let count = Count::Exactly(size);
+        if cost == 0 && value > 0 && value * 2 <= rest.len() {
+            repetitions.push((3, count.clone(), Room::Any));
+        }
+        match value {
+            0 if cost <= 1 => repetitions.push((4 + cost, count, Room::OneLine)),
+            1.. if value <= rest.len() => repetitions.push((2 + cost, count, Room::OneLine)),
+            _ => {}
+        }
+    }
+    let alike = rest.iter().take_while(|line| line.len() == rest[0].len()).count();
+    if alike > 2 {
+        repetitions.push((8, Count::Exactly(Size::Fixed(alike as i64)), Room::OneLine));
+    }
+    if gap.block == ROOT && rest.len() > 1 {
+        let last = &rest[rest.len() - 1];
+        let is_mark = |token: &Token| matches!(token.integer, Some(0 | -1));
+        let is_end_word = last.len() == 1
+            && (last[0].text.len() == 1 && last[0].is_word()
+                || last[0].text.eq_ignore_ascii_case("end"));
+        let mut ends = vec![(12, None)];
+        if last.iter().all(is_mark) || is_end_word {
+            let words: Vec<_> = last.iter().map(|token| token.text).collect();
+            ends.push((5, Some(words.join(" "))));
+        }
+        for (cost, end) in ends {
+            repetitions.push((cost, Count::Until(end.clone()), Room::OneLine));
+            repetitions.push((cost, Count::Until(end), Room::Any));
+        }
+    }
+    repetitions
+}
+
+/// The usual lengths and counts, with their costs and their values here.
+fn sizes(scope: &Scope) -> Vec<(Cost, Size, usize)> {
+    let known =
+        (0..scope.values.len()).filter(|&field| scope.values[field].is_some_and(|v| v >= 0));
+    let mut fields: Vec<_> = known.rev().take(MOST_SIZE_FIELDS).map(Size::Field).collect();
+    fields.reverse();
+    let (one, two) = (|| Size::Fixed(1), || Size::Fixed(2));
+    let mut sizes = vec![(5, Size::Position), (6, Size::binary(Subtract, Size::Position, one()))];
+    for (index, field) in fields.iter().enumerate() {
+        let n = || field.clone();
+        let (double, power) = (Size::binary(Multiply, two(), n()), Size::binary(Power, two(), n()));
+        sizes.extend([
+            (0, n()),
+            (1, Size::binary(Subtract, n(), one())),
+            (4, Size::binary(Add, n(), one())),
+            (4, double.clone()),
+            (5, power.clone()),
+            (6, Size::binary(Subtract, n(), two())),
+            (6, Size::binary(Subtract, double, one())),
+            (7, Size::binary(Subtract, power, one())),
+            (7, Size::binary(Multiply, Size::Fixed(3), n())),
+            (7, Size::binary(Multiply, n(), n())),
+            (5, Size::binary(Subtract, n(), Size::Position)),
+        ]);
+        for other in &fields[..index] {
+            sizes.push((6, Size::binary(Multiply, other.clone(), n())));
+            sizes.push((6, Size::binary(Add, other.clone(), n())));
+        }
+    }
+    let with_value = |(cost, size)| scope.size(&size).map(|value| (cost, size, value));
+    sizes.into_iter().filter_map(with_value).collect()
+}

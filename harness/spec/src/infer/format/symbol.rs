@@ -1,0 +1,90 @@
+//! A variable as a statement writes it, such as `n`, `u_{N-1}` or `A_{i,j}`.
+
+use crate::infer::formula;
+use crate::infer::layout::Label;
+use crate::syntax::Expr;
+
+pub const DOTS: &str = "...";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    pub base: String,
+    pub indices: Vec<String>,
+}
+
+impl Symbol {
+    /// The symbol at the start of a text, and what follows it.
+    pub fn take(text: &str) -> Option<(Self, &str)> {
+        if !text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return None;
+        }
+        let (base, rest) = split_while(text, |c| c.is_ascii_alphanumeric() || c == '\'');
+        let (subscript, rest) = match rest.strip_prefix('_') {
+            None => ("", rest),
+            Some(rest) if rest.starts_with('{') => split_braces(rest)?,
+            Some(rest) if rest.starts_with(|c: char| c.is_ascii_digit()) => {
+                let (digits, letters) = split_while(rest, |c| c.is_ascii_digit());
+                // `a_2n` is one subscript, but `a_1a_2` is two symbols.
+                if letters.contains('_') {
+                    (digits, letters)
+                } else {
+                    split_while(rest, char::is_alphanumeric)
+                }
+            }
+            Some(rest) => split_while(rest, char::is_alphanumeric),
+        };
+        let indices = subscript.split(',').map(str::trim).filter(|index| !index.is_empty());
+        Some((Self { base: base.into(), indices: indices.map(Into::into).collect() }, rest))
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::take(text).filter(|(_, rest)| rest.is_empty()).map(|(symbol, _)| symbol)
+    }
+
+    /// With two indices that were written as one, as in `a_{11}` and `a_{HW}`, parted.
+    pub fn with_two_indices(&self) -> Self {
+        match &self.indices[..] {
+            [both] if both.len() == 2 && both.chars().all(|c| c.is_ascii_alphanumeric()) => {
+                Self { base: self.base.clone(), indices: both.chars().map(Into::into).collect() }
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// For the list from this symbol to `last`: which index runs, its first value, and the length.
+    pub fn span(&self, last: &Self) -> Option<(usize, i64, Expr)> {
+        let is_doubled =
+            matches!(&self.indices[..], [both] if ["11", "00"].contains(&both.as_str()));
+        let is_row = self.indices.len() == 1 && self.indices[0].len() == 2;
+        let (first, last) = if is_doubled || is_row {
+            (self.with_two_indices(), last.with_two_indices())
+        } else {
+            (self.clone(), last.clone())
+        };
+        let position = first.indices.iter().zip(&last.indices).position(|(a, b)| a != b)?;
+        let start: i64 = first.indices[position].parse().ok().filter(|start| *start < 10)?;
+        let length = formula::plus(&formula::parse(&last.indices[position])?, (1 - start).into());
+        Some((position, start, length))
+    }
+
+    /// The label whose suffix is the indices that pass a test.
+    pub fn label(&self, is_fixed: impl Fn(usize, &str) -> bool) -> Label {
+        let indices = self.indices.iter().enumerate();
+        let suffix = indices.filter(|(position, index)| is_fixed(*position, index));
+        Label::new(&self.base, suffix.map(|(_, index)| index.clone()).collect())
+    }
+}
+
+fn split_while(text: &str, is_part: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|c| !is_part(c)).unwrap_or(text.len()))
+}
+
+/// What the opening brace encloses, and what follows its partner.
+fn split_braces(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    let end = text.find(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth == 0
+    })?;
+    Some((&text[1..end], &text[end + 1..]))
+}
