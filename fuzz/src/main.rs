@@ -14,6 +14,7 @@ static TARGET: LazyLock<fn(&[u8])> =
         "output" => targets::output::run,
         "source" => targets::source::run,
         "spec" => targets::spec::spec,
+        "statement" => targets::statement::run,
         "text" => targets::text::run,
         other => panic!("FUZZ_TARGET is `{other}`, which is no target"),
     });

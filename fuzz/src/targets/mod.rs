@@ -3,6 +3,7 @@
 pub mod output;
 pub mod source;
 pub mod spec;
+pub mod statement;
 pub mod text;
 
 use cpjudge_exec::Blob;

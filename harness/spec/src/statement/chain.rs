@@ -84,6 +84,15 @@ impl Chain {
         }
     }
 
+    /// The variable and the number of `x = 1`.
+    pub fn assignment(&self) -> Option<(Variable, String)> {
+        let ([Operator::Equal], [left, right]) = (&self.relations[..], &self.groups[..]) else {
+            return None;
+        };
+        let variable = Variable::from_expr(&left[0]).filter(|_| left.len() == 1)?;
+        is_constant(&right[0]).then(|| (variable, right[0].to_string()))
+    }
+
     /// The variables that it bounds on both sides.
     pub fn inner_variables(&self) -> Vec<Variable> {
         let inner = self.groups.iter().take(self.relations.len()).skip(1);
@@ -177,8 +186,7 @@ fn compared(left: &Expr, relation: Operator, right: &Expr, is_written: bool) -> 
     let is_total = facts.iter().any(|fact| matches!(fact, Fact::Total { .. }));
     let is_needed = facts.is_empty() || !is_total && (is_computed(left) || is_computed(right));
     if is_written && is_needed && !(is_constant(left) && is_constant(right)) {
-        let rest = vec![(relation, right.clone().into())];
-        facts.push(Fact::Condition(Expr::Comparison(Box::new(left.clone().into()), rest)));
+        facts.push(Fact::condition(left.clone(), relation, right.clone()));
     }
     facts
 }
@@ -208,14 +216,25 @@ fn between_elements(left: &Expr, relation: Operator, right: &Expr) -> Option<Fac
 
 fn bounded(term: &Expr, bound: Bound) -> Option<Fact> {
     if let Some(variable) = Variable::from_expr(term) {
-        return Some(Fact::Bound { variable, bound });
+        let is_position = variable.name == "i";
+        return (!is_position).then_some(Fact::Bound { variable, bound });
     }
     if let Some(variable) = size_of(term) {
         return Some(Fact::Size { variable: Some(variable), bound });
     }
-    let term = argument_of(Function::Sum, term).filter(|term| size_of(term).is_some())?;
+    let term = match argument_of(Function::Sum, term)? {
+        Expr::Group(name) => &name.node,
+        Expr::Name(_) => return None,
+        term => Some(term).filter(|it| size_of(it).is_some() || !has_elements(it))?,
+    };
     (bound.side == Side::Upper)
         .then(|| Fact::Total { term: term.clone(), limit: bound.inclusive() })
+}
+
+impl Fact {
+    pub(super) fn condition(left: Expr, relation: Operator, right: Expr) -> Self {
+        Self::Condition(Expr::Comparison(Box::new(left.into()), vec![(relation, right.into())]))
+    }
 }
 
 impl Bound {

@@ -1,13 +1,17 @@
 //! Reads the chains of a sentence, as far as the words round them say that they always hold.
 
+use super::facts::Fact;
 use super::phrases::Finding;
 use super::reader::Role;
-use super::sentence::{Meaning, Sentence, outline};
+use super::sentence::{Item, Meaning, Sentence, outline};
 
 pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let mut findings = choices(sentence);
     for at in 0..sentence.items.len() {
-        let Meaning::Chain(chain) = &sentence.items[at].meaning else { continue };
+        let Item { meaning: Meaning::Chain(chain), is_read: false, .. } = &sentence.items[at]
+        else {
+            continue;
+        };
         let (before, after) = (outline(&sentence.items[..at]), outline(&sentence.items[at + 1..]));
         let is_premise = pattern!(r"(if|when|unless|whether) (\S+ ){0,2}((C|I) (and|or) )*$")
             .is_match(&before)
@@ -23,14 +27,47 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
             continue;
         }
         let is_one_of_many = before.ends_with(" or ")
+            || chain.is_equation() && after.starts_with(" , N ")
             || regex!(r"^ (, )?or |for (some|at least|exactly)").is_match(&after)
             || pattern!(r"(there|exists?|no|some|number of|at least one) .*(such that|with|where|satisfying|for which) (C and )?$").is_match(&before);
-        if is_one_of_many {
+        // In "the sum of n <= 9", the chain lacks the start of its first term.
+        let is_partial =
+            pattern!("(sum|product|lengths?|number|size|values?) of (all )?$").is_match(&before);
+        if is_one_of_many || is_partial {
             continue;
         }
         let is_guess = is_conditional(&before) || regex!(r"^ (, )?(if|when) [^I]").is_match(&after);
         findings.extend(chain.facts().into_iter().map(|fact| Finding { fact, is_guess }));
         sentence.items[at].is_read = true;
+    }
+    findings
+}
+
+/// `x = 0 or x = 1`, and `x = -1, 1`.
+fn choices(sentence: &mut Sentence) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for found in sentence.matches(pattern!(r"C ((, |or |, or )[CN] )+(\) |\. |$)")) {
+        let items = &mut sentence.items[found.whole];
+        let (mut variables, mut values) = (Vec::new(), Vec::new());
+        for item in &*items {
+            match &item.meaning {
+                Meaning::Chain(chain) => {
+                    let (variable, value) = chain.assignment().unzip();
+                    variables.push(variable);
+                    values.extend(value);
+                }
+                Meaning::Expression(value) => values.push(value.to_string()),
+                _ => {}
+            }
+        }
+        variables.dedup();
+        if let [Some(variable)] = &variables[..] {
+            let fact = Fact::OneOf { variable: variable.clone(), values };
+            findings.push(Finding { fact, is_guess: false });
+            for item in items {
+                item.is_read = true;
+            }
+        }
     }
     findings
 }

@@ -166,21 +166,25 @@ impl Parser<'_> {
         }
     }
 
+    /// The sum of `n` over the cases gets parentheses, which tell it from the sum of an array.
     fn summation(&mut self) -> Option<Expr> {
         if self.eat("^").is_some() {
             self.nested(Self::operand)?;
         }
-        self.nested(Self::product).map(sum_of)
+        self.nested(Self::product).map(|term| match term {
+            Expr::Name(_) => sum_of(Expr::Group(Box::new(term.into()))),
+            _ => sum_of(term),
+        })
     }
 
     fn call(&mut self, operator: Operator) -> Option<Expr> {
-        self.eat("(")?;
+        let closing = self.eat("(").map(|()| ")").or_else(|| self.eat("{").map(|()| "}"))?;
         let mut result = self.nested(Self::sum)?;
         self.eat(",")?;
         loop {
             result = Expr::binary(operator, result, self.nested(Self::sum)?);
             if self.eat(",").is_none() {
-                return self.eat(")").map(|()| result);
+                return self.eat(closing).map(|()| result);
             }
         }
     }

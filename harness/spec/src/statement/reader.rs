@@ -31,13 +31,18 @@ pub fn read(sections: Sections, was_flat: bool) -> Reading {
         reader.read(text, Role::Constraint);
     }
     reader.topic = Topic::default();
+    let mut role = Role::Description;
     for text in &sections.input {
-        reader.read(text, Role::Description);
+        reader.read(text, role);
+        // A list of guarantees follows.
+        if text.ends_with(':') && unread::is_guarantee(text) {
+            role = Role::Constraint;
+        }
     }
     let mut seen: HashSet<_> = sections.input.iter().chain(&sections.constraints).collect();
     for text in sections.story.iter().chain(&sections.output).filter(|text| seen.insert(text)) {
         reader.topic = Topic::default();
-        if unread::is_guarantee(text) {
+        if unread::is_guarantee(text) && !unread::is_consequence(text) {
             reader.read(text, Role::Description);
         } else if sections.constraints.is_empty() && !sections.output.contains(text) {
             reader.read_story(text);
@@ -67,6 +72,9 @@ fn queries<'a>(sentences: impl Iterator<Item = &'a String>) -> Vec<Vec<String>> 
 
 impl Reader<'_> {
     fn read(&mut self, text: &str, role: Role) {
+        if regex!(r"^(It is|It's) not guaranteed|\b(in|[Ff]or|In) hacks\b").is_match(text) {
+            return;
+        }
         let Some(mut sentence) = Sentence::parse(text, self.names) else {
             return self.add_unread(text);
         };
@@ -82,8 +90,9 @@ impl Reader<'_> {
     /// A story mostly speaks of other things than the input. It counts where it says what is
     /// given, and where it bounds a variable that the input section does not.
     fn read_story(&mut self, text: &str) {
-        let is_given = regex!(r"^(You(?: are|'re| will be) given|Given|You have|There is an?) ")
-            .is_match(text);
+        let is_given =
+            regex!(r"^(You(?: are|'re| will be) given|Given|You have an?|There is an?) ")
+                .is_match(text);
         let says_distinct =
             regex!(r"\b(are (all |pairwise )*(distinct|different|unique)|[Nn]o two)\b");
         let says_distinct = says_distinct.is_match(text) && !unread::is_about_task(text);
@@ -92,10 +101,10 @@ impl Reader<'_> {
         }
         let Some(mut sentence) = Sentence::parse(text, self.names) else { return };
         let mut findings = comparisons::read(&mut sentence, Role::Description);
-        findings.retain(|it| self.is_new_bound(&it.fact));
+        findings.retain(|it| !it.is_guess && self.is_new_bound(&it.fact));
         if is_given {
             let mut given = phrases::read(&mut sentence, &mut self.topic);
-            given.retain(|it| !matches!(it.fact, Fact::Bound { .. }) && self.is_new(&it.fact));
+            given.retain(|it| !it.is_guess && self.is_new(&it.fact));
             findings.extend(given);
         }
         self.add(text, findings);
@@ -123,6 +132,7 @@ impl Reader<'_> {
     fn is_new(&self, fact: &Fact) -> bool {
         let is_same_kind = |known| std::mem::discriminant(known) == std::mem::discriminant(fact);
         match fact {
+            Fact::Bound { .. } | Fact::Size { variable: None, .. } => false,
             Fact::Graph(_) => self.facts().all(|known| known != fact),
             _ => !self.facts().any(is_same_kind),
         }

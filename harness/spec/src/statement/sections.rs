@@ -54,7 +54,10 @@ impl Sections {
                 if !is_in_block {
                     self.formats.push(Vec::new());
                 }
-                self.formats.last_mut().into_iter().for_each(|block| block.push(drawn(line)));
+                let (block, line) = (self.formats.last_mut(), drawn(line));
+                if let Some(block) = block.filter(|it| line != "..." || it.last() != Some(&line)) {
+                    block.push(line);
+                }
                 is_in_block = true;
             } else {
                 prose.push(line);
@@ -100,10 +103,11 @@ fn heading(line: &str) -> Option<(Section, &str)> {
     let heading = regex!(
         r"(?ix)^\#*\ ?(?:the\ )?(?:
           ((?:samples?|examples?)(?:\ (?:input|output|tests?))?s?(?:\ \#?\d+)?(?:\ copy)?|```\ ?input\d+)
-        | (input(?:\ (?:format|specification|description|data))?)
-        | (output(?:\ (?:format|specification|description|data))?)
+        | (inputs?(?:\ (?:format|specification|description|data))?|input\ limit.*\ 100\ points[^:]*)
+        | (print|outputs?(?:\ (?:format|specification|description|data))?)
         | (constraints?|limits|restrictions)
-        | (scoring|subtasks?(?:\ \d+)?|partial\ (?:scores?|points)|grading|hacks?|hack\ format)
+        | (scoring|subtasks?(?:\ \d+)?|partial\ (?:scores?|points)|grading|hacks?|hack\ format
+          |subscores?|interaction|input\ limit.*\ points[^:]*)
         | (problem\ statement|statement|description|notes?)
         )(?:\ \([^)]*\))?(?:$|:\ ?(.*))"
     );

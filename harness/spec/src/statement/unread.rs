@@ -13,6 +13,14 @@ pub fn is_guarantee(text: &str) -> bool {
     guarantee.is_match(text) && !regex!(r"(?i)\b(not|no|to|can|must) guarantee").is_match(text)
 }
 
+/// Whether a guarantee only follows from the constraints.
+pub fn is_consequence(text: &str) -> bool {
+    let consequence = regex!(
+        r"(?i)under (the|these) constraints|constraints (of th\w+ problem )?guarantee|can be (proved|proven|shown)"
+    );
+    consequence.is_match(text)
+}
+
 /// Whether a sentence of the story states a goal or a definition, and not a fact about the input.
 pub fn is_about_task(text: &str) -> bool {
     let task = regex!(
@@ -48,13 +56,14 @@ fn rest(sentence: &Sentence) -> String {
 
 fn without_harmless_phrases(rest: &str) -> String {
     let harmless = pattern!(
-        r"(not necessarily|not guaranteed to be|(may|can|might)( not)? be|possibly) (pairwise )?[a-z-]+_
+        r"(not necessarily|not (guaranteed|required) to be|(may|can|might)( not)? be|possibly) (pairwise )?[a-z-]+_
         |(numbered|indexed|labell?ed|enumerated) ([a-z]+ ){0,4}R_
         |(E ((,|and|, and) E )*)(is|are|denotes?|represents?) the lengths? of (the )?(strings? )?{VARIABLES}
         |(if|for|when|where) (all |each |every |any )?(integers? )?({VARIABLES})?(such that |with )?(\( )?I_
         |for (all|each|every|any) (valid )?{VARIABLES}(R )?
         |(number|count|amount) of (distinct|different|unique|positive|even|odd|connected)_
-        |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
+        |(may contain|possibly with) leading zero(e?s)? |leading zero(e?s)? are allowed |rooted at [a-z]* ?N_
+        |(of|in) (type|kind) N |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
     );
     harmless.replace_all(rest, " ").into_owned()
 }
@@ -65,6 +74,7 @@ fn is_filler(word: &str) -> bool {
         |these|there|then|here|where|such|given|inputs?|values?|numbers?|integers?|integral|strings?|satisf\w+
         |holds?|guaranteed?|you|may|can|assume|additional(ly)?|constraints?|on|tests?|cases?|testcases?|file
         |single|one|over|across|for|graph|edges|roads|vertices|elements?|arrays?|sequences?|respectively|note
+        |contains?|has|have|among|except|quer(y|ies)|events?|types?|kinds?|first|second|third
         |which|with|as|data|moreover|furthermore|following|conditions?|inclusive|total|characters?|other|per)$"
     );
     filler.is_match(word)
@@ -72,17 +82,24 @@ fn is_filler(word: &str) -> bool {
 
 fn restricts(rest: &str) -> bool {
     let anywhere = pattern!(
-        r"([CRA]|<=?|>=?|!=|\\\S+|distinct|unique|pairwise|permutation|sorted|increasing|decreasing|ascending
-        |descending|non-decreasing|non-increasing|chronological|divisible|coprime|palindrome|convex|acyclic
-        |exceeds?|exceeding|at most|at least|(more|less|greater|smaller) than|no two|never|always|exactly once
-        |leading zero(e?s)?|are (all )?different|(is|are) (even|odd|prime|connected|valid|correct)
-        |(non-zero|nonzero)|power of|there (is|are|will be) no|(not|doesn't|don't|won't) (contain|have|appear|occur|coincide|intersect|overlap)) "
+        r"(C|<=?|>=?|!=|\\\S+|distinct|unique|pairwise|sorted|increasing|decreasing|ascending|descending
+        |non-decreasing|non-increasing|chronological|(counter-?)?clockwise|coprime|palindrome|convex
+        |acyclic|no (two|three)|exactly once|leading zero(e?s)?|are (all )?different|non-?zero
+        |(is|are) (even|odd|prime|valid|correct|symmetric)|there (is|are|will be) no
+        |(not|doesn't|don't|won't) (contain|have|appear|occur|coincide|intersect|overlap|repeat|exceed)) "
+    );
+    let in_format = pattern!(
+        r"([RA]|permutation|divisible|exceeds?|exceeding|at most|at least|never|always|power of|negative
+        |(more|less|greater|smaller) than|different|even|odd|prime|only|either|lowercase|uppercase
+        |must|cannot|can't|same length|not empty|between N|[LN] or [LN]|L (,|and) L|equal to zero
+        |forms? an?|format L) "
     );
     // After a dash, the sentence says what the numbers mean.
     let format = rest.split(" — ").next().unwrap_or_default().to_owned() + " ";
-    let in_format = pattern!(
-        r"(positive|non-negative|negative|different|even|odd|prime|only|either|lowercase|uppercase|must|cannot|can't) "
-    );
-    let format = pattern!("(the|one) only |only (line|one|an?) ").replace_all(&format, " ");
-    anywhere.is_match(rest) || in_format.is_match(&format)
+    let format = pattern!("(the|one|and) only |only (line|one|an?) ").replace_all(&format, " ");
+    let is_unbounded = !rest.contains(" @ ") && pattern!("(positive|non-negative) ").is_match(rest);
+    let is_claim = regex!(r"^ (no|none|neither) ").is_match(rest)
+        || rest.starts_with(" all ")
+            && !pattern!("(integers?|separated|given|numbered|@) ").is_match(rest);
+    anywhere.is_match(rest) || in_format.is_match(&format) || is_unbounded || is_claim
 }

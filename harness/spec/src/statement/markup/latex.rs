@@ -10,10 +10,12 @@ pub fn to_plain(text: &str) -> String {
     let text = regex!(r"\B\*(\w[\w ]*)\*\B").replace_all(&text, "$1");
     let text = regex!(r"``([^`'\n]+)''").replace_all(&text, "\"$1\"");
     let text = Converter { rest: &text, depth: 0 }.until_closed();
-    let grouped =
-        regex!(r"([^\w.^{]|^)([1-9]\d?\d?(?:(?: +|,)\d00|(?: +|,)\d\d\d(?: +|,)\d\d\d)+)\b");
+    let grouped = regex!(
+        r"([^\w.^{]|^)([1-9]\d?\d?(?:(?: +|,)\d00|(?:(?: +|,)\d\d\d){2,})+)\b|(<=? *)([1-9]\d?\d? \d\d\d\))"
+    );
     let text = grouped.replace_all(&text, |found: &Captures| {
-        format!("{}{}", &found[1], found[2].replace([' ', ','], ""))
+        let first = if found.get(1).is_some() { 1 } else { 3 };
+        format!("{}{}", &found[first], found[first + 1].replace([' ', ','], ""))
     });
     text.into_owned()
 }
@@ -108,6 +110,13 @@ impl<'a> Converter<'a> {
             _ => ("(", ")"),
         };
         out.extend([opening, &script, closing]);
+        // In `\sum^NA_i`, the power is one letter.
+        if mark == '^'
+            && script.chars().all(char::is_alphabetic)
+            && self.rest.starts_with(char::is_alphabetic)
+        {
+            out.push(' ');
+        }
     }
 
     fn command(&mut self, out: &mut String) {

@@ -8,7 +8,7 @@ use crate::syntax::GraphProperty::{Acyclic, Connected, Directed, Loops, Simple};
 pub const RULES: &[Rule] = &[
     (
         r"(is|are|be|forms?|represents?|describes?|makes?|constitutes?|given|defines?|specif(y|ies)) (an? )?
-        ((valid|correct|rooted|weighted|undirected|unrooted|connected) )*trees?_
+        ((valid|correct|rooted|weighted|undirected|unrooted|connected|the) )*trees? (structure )?
         |(edges?|vertices|nodes) (of|in) (the|a|this) tree |tree (edges?|vertices) ",
         |phrase| (!phrase.after().starts_with(" of A")).then(|| vec![Fact::Tree]),
     ),
@@ -38,19 +38,17 @@ pub const RULES: &[Rule] = &[
     (
         r"(at most|no more than|not more than) one (direct |bidirectional |two-way )?[a-z]+ (directly )?(between|connects|connecting|joins)_
         (each|every|any|a) (pair of|two) [a-z]+_
-        |between (each|every|any) (pair of|two) [a-z]+ (, )?(there )?(is|exists|can be|will be) (at most|no more than) one (edge|road)_
-        |(each|every|any) (pair of|two) [a-z]+ {BE}(connected|joined) (by|with) (at most|no more than) one (edge|road)_
-        |no two (edges|roads) (connect|join) the same (pair of|two) [a-z]+ ",
+        |between (each |every |any )?(pair of|two) [a-z]+ (, )?(there )?(is|exists|can be|will be) (at most|not? more than) one [a-z]+_
+        |(each|every|any) (pair of|two) [a-z]+ {BE}(connected|joined) (by|with) (at most|no more than) one [a-z]+_
+        |no two (different )?[a-z]+ (connect|join) (the )?same (pair of|two) [a-z]+ ",
         |phrase| (!phrase.says(pattern!("(path|way|route) "))).then(|| vec![Fact::Graph(Simple)]),
     ),
-    (r"no (edge|road) (connects|joins) an? [a-z]+ (to|with) itself ", |_| {
-        Some(vec![Fact::NoLoops])
-    }),
+    (r"no [a-z]+ (connects|joins) (an? )?[a-z]+ (to|with) itself ", |_| Some(vec![Fact::NoLoops])),
     (
         r"((one|you) can|it is possible to|there (is|exists) a (path|way|route)( to)?) ((get|travel|go|reach|move|walk) )?
         (from (any|each|every) [a-z]+ to (any|each|every) other ([a-z]+ )?|between (any|each|every) (two|pair of) [a-z]+_
         |(any|each|every) [a-z]+ from (any|each|every) other ([a-z]+ )?)
-        ((by|using|along|via|through|moving|traversing|the|these|given|some|roads|edges) )*",
+        ((by|using|along|via|through|moving|traversing|the|these|given|some|roads|edges|[a-z]+s) )*",
         |phrase| {
             // With directions, this says more than `connected` does.
             let is_directed = phrase.sentence_says(pattern!("(directed|one-way) "));

@@ -34,11 +34,12 @@ pub const RULES: &[Rule] = &[
         |phrase| bounded(phrase, &phrase.subject()?),
     ),
     (
-        r"((each|all|every|both) (of )?)(the |these |them |those )?(given )?(numbers? |integers? |values? |elements? )?
-        ({BE})?(an? )?(positive |non-negative )?(integers? )?(?<amount>R )",
+        r"((each|all|every|both) (of )?(the |these |them |those )?(numbers? |integers? |values? |elements? )?({BE})?
+        |the (numbers|elements) (of the (array|sequence) )?{BE})(an? )?(positive |non-negative )?(integers? )?(?<amount>R )",
         |phrase| {
-            phrase.is_guess.set(true);
-            bounded(phrase, &phrase.topic.numbers)
+            phrase.is_guess.set(phrase.topic.numbers.len() > 1);
+            let is_whole = regex!(r"^ (\.|,|\)|$)").is_match(&phrase.after());
+            bounded(phrase, &phrase.topic.numbers).filter(|_| is_whole)
         },
     ),
     (
@@ -63,6 +64,19 @@ pub const RULES: &[Rule] = &[
         (?<values>([LNV#.*?+-] (, |or |, or |, and ))+[LNV#.*?+-] )",
         one_of,
     ),
+    (r"(?<term>E ){BE}(?<kind>even |odd )", |phrase| {
+        phrase.subject()?;
+        let remainder = Expr::binary(Operator::Remainder, phrase.group("term")[0].expr()?, 2);
+        let wanted = Expr::from(i64::from(phrase.group("kind")[0].text == "odd"));
+        Some(vec![Fact::condition(remainder, Operator::Equal, wanted)])
+    }),
+    (r"(?<names>V )= (?<values>L (or V = L )+)", |phrase| {
+        let variable = phrase.subject()?.pop()?;
+        let items = phrase.group("values");
+        let values = items.iter().step_by(4).map(|it| it.text.clone()).collect();
+        let is_same = variables(items).iter().all(|it| *it == variable);
+        is_same.then(|| vec![Fact::OneOf { variable, values }])
+    }),
     (r"(?<names>{VARIABLES})in \{ (?<values>([LNV] , )+[LNV] )\} ", one_of),
     (
         r"((given )?with|has|have|having) (exactly )?(?<amount>[RN] )
@@ -89,7 +103,7 @@ pub fn merge_ranges(sentence: &mut Sentence) {
     let limit = pattern!(
         r"(?<not>(((does|do|will|should|must|can) )?(not|never)|doesn't|don't|won't|cannot|can't|no) (be )?)?
         (strictly )?((?<above>exceeds? |exceeding |(more|greater|larger|longer|bigger|higher) than )
-        |(?<below>(less|smaller|fewer|shorter|lower) than )|(?<most>at most |up to |<= )|at least |>= )
+        |(?<below>(less|smaller|fewer|shorter|lower) than )|(?<most>at most |up to )|at least )
         (?<equal>or equal to )?(?<limit>{VALUE})"
     );
     sentence.merge(limit, one_limit);
@@ -122,7 +136,8 @@ fn total(phrase: &Phrase) -> Option<Vec<Fact>> {
     let is_over_cases =
         phrase.sentence_says(pattern!("(tests?|testcases?|test-cases|cases|input|sets) "));
     // "The sum of a and b" is one sum, unless it is taken over the cases.
-    if terms.is_empty() || terms.len() > 1 && !is_over_cases {
+    let are_apart = is_over_cases || phrase.says(pattern!("sum .*sum "));
+    if terms.is_empty() || terms.len() > 1 && !are_apart {
         return None;
     }
     let facts = terms.into_iter().map(|term| match term {
@@ -130,8 +145,7 @@ fn total(phrase: &Phrase) -> Option<Vec<Fact>> {
             Fact::Total { term: Expr::call(Function::Abs, [term]), limit: limit.clone() }
         }
         Expr::Element(..) if !is_over_cases => {
-            let rest = vec![(Operator::AtMost, limit.clone().into())];
-            Fact::Condition(Expr::Comparison(Box::new(sum_of(term).into()), rest))
+            Fact::condition(sum_of(term), Operator::AtMost, limit.clone())
         }
         _ => Fact::Total { term, limit: limit.clone() },
     });

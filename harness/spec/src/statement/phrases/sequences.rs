@@ -6,7 +6,7 @@ use crate::statement::sentence::{Item, Meaning};
 use crate::syntax::{Expr, Function, GraphProperty, Operator, Order};
 
 pub const RULES: &[Rule] = &[
-    (r"(?<left>\( {VARIABLES}\) )!= (?<right>\( {VARIABLES}\) )", unequal_tuples),
+    (r"(?<left>\( {VARIABLES}\) )!= (?<right>\( {VALUE}(, {VALUE})*\) )", unequal_tuples),
     (
         r"(all )?(the )?(V )?((pairs|points|tuples|coordinates) )?
         (?<names>\( {VARIABLES}\) )((, )?(\( {VARIABLES}\) |\.\.\. ))*(\( I \) )?{BE}(pairwise )?(distinct|different|unique) ",
@@ -42,7 +42,7 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(\( )?{ALL}(?<names>{VARIABLES})(\) )?({BE}|forms? )(a )?permutations?_
+        r"(\( )?{ALL}(?<names>{VARIABLES})(\) )?(which |that )?({BE}|forms? )(a )?permutations?_
         (of (the )?(integers |numbers )?(?<values>R |[({] (N , )+\.\.\. (, )?{VALUE}[)}] |(N , )+\.\.\. (, )?{VALUE}))?",
         |phrase| permutation(phrase, phrase.subject()?),
     ),
@@ -63,7 +63,9 @@ pub const RULES: &[Rule] = &[
                     phrase.topic.numbers.iter().filter(|it| it.indices.len() == 1).cloned(),
                 );
             }
-            permutation(phrase, names)
+            let is_given = phrase.sentence_says(pattern!("(given|integers|numbers|contains?) "))
+                && !pattern!("(exists?|find) ").is_match(&phrase.before());
+            permutation(phrase, names).filter(|_| is_given)
         },
     ),
     (
@@ -83,8 +85,12 @@ fn any_element(variable: Variable) -> Variable {
 fn unequal_tuples(phrase: &Phrase) -> Option<Vec<Fact>> {
     let [left, mut right] = ["left", "right"].map(|side| variables(phrase.group(side)));
     let are_all = |tuple: &[Variable], index: &str| tuple.iter().all(|it| it.indices == [index]);
-    if !are_all(&left, "i") || !are_all(&right, "j") {
-        let parts = left.iter().zip(&right).map(|(one, other)| unequal(one, other));
+    if !are_all(&left, "i") || !are_all(&right, "j") || right.len() != left.len() {
+        let values: Vec<_> = phrase.group("right").iter().filter_map(Item::expr).collect();
+        if values.len() != left.len() || phrase.items().iter().any(is_list) {
+            return None;
+        }
+        let parts = left.iter().zip(values).map(|(one, other)| unequal(one, other));
         return Some(vec![Fact::Condition(parts.reduce(|a, b| Expr::binary(Operator::Or, a, b))?)]);
     }
     let has_same_names =
@@ -96,11 +102,12 @@ fn unequal_tuples(phrase: &Phrase) -> Option<Vec<Fact>> {
     has_same_names(&right).then(|| vec![Fact::Graph(GraphProperty::Simple)])
 }
 
-fn unequal(one: &Variable, other: &Variable) -> Expr {
-    Expr::Comparison(
-        Box::new(one.to_expr().into()),
-        vec![(Operator::Unequal, other.to_expr().into())],
-    )
+fn is_list(item: &Item) -> bool {
+    matches!(item.meaning, Meaning::Variable { is_list: true, .. })
+}
+
+fn unequal(one: &Variable, other: Expr) -> Expr {
+    Expr::Comparison(Box::new(one.to_expr().into()), vec![(Operator::Unequal, other.into())])
 }
 
 fn distinct(phrase: &Phrase, mut names: Vec<Variable>) -> Option<Vec<Fact>> {
@@ -110,7 +117,6 @@ fn distinct(phrase: &Phrase, mut names: Vec<Variable>) -> Option<Vec<Fact>> {
     if names.len() <= 1 {
         return Some(vec![Fact::Distinct(names)]);
     }
-    let is_list = |it: &Item| matches!(it.meaning, Meaning::Variable { is_list: true, .. });
     let are_arrays = phrase.items().iter().any(is_list)
         || phrase.says(pattern!("all ")) && names.iter().all(|it| it.indices == ["i"]);
     let pairs = names
@@ -120,7 +126,7 @@ fn distinct(phrase: &Phrase, mut names: Vec<Variable>) -> Option<Vec<Fact>> {
     let mut facts: Vec<_> = pairs
         .map(|(one, other)| match are_arrays {
             true => Expr::call(Function::Disjoint, [&*one.name, &*other.name]),
-            false => unequal(one, other),
+            false => unequal(one, other.to_expr()),
         })
         .map(Fact::Condition)
         .collect();

@@ -16,6 +16,7 @@ pub const RULES: &[Rule] = &[
         length,
     ),
     (r"length - (?<amount>[NVE] )", length),
+    (r"(?<amount>[RN] )characters long ", length),
     (
         r"(of|contains?|containing|has|have|with) (exactly )?(?<amount>[RNVE] )(characters|letters|symbols|A) ",
         counted,
@@ -29,13 +30,22 @@ pub const RULES: &[Rule] = &[
         alphabet,
     ),
     (
-        r"(each|every|all) (of )?(the )?(characters?|letters?|cells?|symbols?) ((of|in) (the )?(string |grid )?(?<names>{VARIABLES})?)?{BE}(an? )?A ",
+        r"(each|every|all) (of )?(the )?(characters?|letters?|cells?|symbols?)_
+        ((of|in) (the )?(string |grid |line )?(?<names>{VARIABLES})?)?({BE}|can be )(either )?(an? )?A ",
         alphabet,
     ),
     (r"{ALL}(?<names>{VARIABLES})(\( I \) )?{BE}(an? )?A ", |phrase| {
         phrase.subject().and_then(|_| alphabet(phrase))
     }),
-    (r"binary (strings?|grid|matrix) ", |phrase| Some(with_alphabet(phrase, "01"))),
+    (
+        r"(no|(not|doesn't|don't) contain any) (other )?characters (other than|except|besides) A ",
+        alphabet,
+    ),
+    (
+        r"(there is exactly one|there uniquely exists) (pair )?\( V , V \) such that V = (?<mark>L )",
+        |phrase| Some(vec![Fact::Once(phrase.group("mark")[0].text.parse().ok()?)]),
+    ),
+    (r"binary (strings?|grid) ", |phrase| Some(with_alphabet(phrase, "01"))),
     (
         r"(there (is|are) |contains? |has )exactly one (character |letter |cell )?(?<marks>L (and (exactly )?one (character )?L )*)
         |(each of )?(the )?(characters? |letters? )?(?<listed>L ((,|and|, and) L )*)(each )?(occurs?|appears?) exactly once ",
@@ -55,14 +65,26 @@ pub fn merge_alphabets(sentence: &mut Sentence) {
         ((of|from) (the )?(english|latin) alphabet )?(\( (from )?([LV] (-|to|through) [LV]|E) \) )?
         |(decimal )?digits (\( (N|L - L) \) )?|zero(e)?s and ones "
     );
+    let span = pattern!(
+        r"(((lowercase|uppercase|capital|small|english|latin) )*letters?|digits?) (from|between)_
+        (?<first>[LNV] )(to|through|and) (?<last>[LNV] )((, )?inclusive |\( inclusive \) )?"
+    );
+    sentence.merge(span, |sentence, found| {
+        let [first, last] =
+            ["first", "last"].map(|end| sentence.group(found, end)[0].text.parse::<char>());
+        let span = format!("{}-{}", first.ok()?, last.ok()?);
+        let is_span = regex!(r"^(\d-\d|[a-z]-[a-z]|[A-Z]-[A-Z])$").is_match(&span);
+        is_span.then_some(Meaning::Alphabet(span))
+    });
     sentence.merge(class, named_class);
     let listed = pattern!(
-        r"(?<lead>(consists?|consisting|composed) (only )?of (only )?|(contains?|containing) only |(characters?|letters?|cells?) ((of|in) (the string )?V )?{BE}(either )?)
+        r"(?<lead>characters (other than|except|besides) |(consists?|consisting|composed) (only )?of (only )?|(contains?|containing) only |
+        (characters?|letters?|cells?) ((of|in) (the )?(string |grid |line )?(V )?)?({BE}|can be )(either )?)
         (the )?((characters?|letters?|symbols?) (: )?)?
         (?<list>([ALNV#.*?+-] (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(the )?(characters? |letters? )?)+([ALNV#.*?+-]|spaces) )"
     );
     let counted = pattern!(
-        r"(characters|letters|symbols) (, |: |\( )?((each (of which |one |of them )?(is )?)?(either )?)
+        r"(characters|letters|symbols|A) (, |: |\( )?((each (of which |one |of them )?(is )?)?(either )?)
         (?<list>(L (\( [^CR()]*\) )?(, |and |or |, and |, or ))+L )"
     );
     for pattern in [listed, counted] {
@@ -84,7 +106,7 @@ fn named_class(sentence: &Sentence, found: &Match) -> Option<Meaning> {
     let remark: String = sentence.items[found.whole.clone()].iter().map(|it| &*it.text).collect();
     let is_narrowed = remark.contains('(') && !regex!(r"(?i)a\S*z\)|0-9\)").is_match(&remark);
     let before = outline(&sentence.items[..found.whole.start]);
-    let is_count = pattern!("first ([NV] )?$").is_match(&before);
+    let is_count = pattern!("(first ([NV] )?|(number|sum|amount) of (the )?)$").is_match(&before);
     let is_decimals = outline(&sentence.items[found.whole.end..]).starts_with(" after ");
     let characters = match (
         regex!("lower|small").is_match(&words),
@@ -132,10 +154,10 @@ fn sizes(phrase: &Phrase, bounds: &[Bound]) -> Vec<Fact> {
 }
 
 fn length(phrase: &Phrase) -> Option<Vec<Fact>> {
-    let is_string = phrase.sentence_says(pattern!("(strings?|words?|lines?|names?|characters|A) "))
+    let is_string = phrase.sentence_says(pattern!("(strings?|words?|names?|characters|A) "))
         && !pattern!(r"(arrays?|sequences?|permutations?|segments?|roads?|paths?) (V )?$")
             .is_match(&phrase.before());
-    let is_named = !phrase.group("names").is_empty();
+    let is_named = !phrase.group("names").is_empty() || phrase.says(pattern!("(its|lines?) "));
     // "The length of the string s" names it, and says nothing of its length.
     if !phrase.says(pattern!("(is|are|be|equals?|R) ")) && phrase.says(pattern!("the lengths? of "))
     {
