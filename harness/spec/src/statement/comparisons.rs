@@ -46,7 +46,7 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
 /// `x = 0 or x = 1`, and `x = -1, 1`.
 fn choices(sentence: &mut Sentence) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for found in sentence.matches(pattern!(r"C ((, |or |, or )[CN] )+(\) |\. |$)")) {
+    for found in sentence.matches(pattern!(r"C ((, |or |, or )[CN] )+(\) |\. |\( I |$)")) {
         let items = &mut sentence.items[found.whole];
         let (mut variables, mut values) = (Vec::new(), Vec::new());
         for item in &*items {
@@ -61,8 +61,11 @@ fn choices(sentence: &mut Sentence) -> Vec<Finding> {
             }
         }
         variables.dedup();
-        if let [Some(variable)] = &variables[..] {
-            let fact = Fact::OneOf { variable: variable.clone(), values };
+        let fact = match &variables[..] {
+            [Some(variable)] => Some(Fact::OneOf { variable: variable.clone(), values }),
+            _ => distinct_rows(items),
+        };
+        if let Some(fact) = fact {
             findings.push(Finding { fact, is_guess: false });
             for item in items {
                 item.is_read = true;
@@ -70,6 +73,22 @@ fn choices(sentence: &mut Sentence) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// `x_i != x_j or y_i != y_j`.
+fn distinct_rows(items: &[Item]) -> Option<Fact> {
+    let mut columns = Vec::new();
+    for item in items {
+        match &item.meaning {
+            Meaning::Chain(chain) => match &chain.facts()[..] {
+                [Fact::Distinct(column)] => columns.extend_from_slice(column),
+                _ => return None,
+            },
+            _ if item.text == "," || item.expr().is_some() => return None,
+            _ => {}
+        }
+    }
+    Some(Fact::Distinct(columns))
 }
 
 /// Whether what follows this outline holds only in some cases.

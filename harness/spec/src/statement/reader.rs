@@ -72,7 +72,7 @@ fn queries<'a>(sentences: impl Iterator<Item = &'a String>) -> Vec<Vec<String>> 
 
 impl Reader<'_> {
     fn read(&mut self, text: &str, role: Role) {
-        if regex!(r"^(It is|It's) not guaranteed|\b(in|[Ff]or|In) hacks\b").is_match(text) {
+        if regex!(r"^(It is|It's) not guaranteed|\b(in|[Ff]or|In) hacks\b|%I64d").is_match(text) {
             return;
         }
         let Some(mut sentence) = Sentence::parse(text, self.names) else {
@@ -139,7 +139,8 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, text: &str, findings: Vec<Finding>) {
-        let is_restored = self.was_flat && text.contains(['^', '/']);
+        // `2n` may have been `2^n`.
+        let is_restored = self.was_flat && regex!(r"[\^/]|\b2[a-zA-Z]\b").is_match(text);
         self.reading.constraints.extend(findings.into_iter().map(|Finding { fact, is_guess }| {
             Constraint {
                 is_guess: is_guess || is_restored && has_limit(&fact),
@@ -161,7 +162,7 @@ fn has_limit(fact: &Fact) -> bool {
     match fact {
         Fact::Bound { bound, .. } | Fact::Size { bound, .. } => {
             let limit = bound.limit.to_string();
-            limit.contains(['^', '/']) || regex!(r"\de\d|000$").is_match(&limit)
+            limit.contains(['^', '/', '*']) || regex!(r"\de\d|000$").is_match(&limit)
         }
         Fact::Total { .. } | Fact::Condition(_) => true,
         _ => false,

@@ -1,9 +1,10 @@
 //! A sentence as a row of items, which patterns match and mark as read.
 //!
 //! Patterns are regular expressions over the sentence's outline. In that, each item is followed by
-//! a space, words are in lower case, and a capital stands for anything else: `V`ariable, `N`umber,
-//! other `E`xpression, `L`iteral, `C`hain of comparisons, chain about `I`ndices, `R`ange in words,
-//! or `A`lphabet. So "Each $a_i$ is `x` or `y`." has the outline `each V is L or L . `.
+//! a space, words are in lower case, and a capital stands for anything else: V for a variable, N a
+//! number, E another expression, L a literal, C a chain of comparisons, I a chain about indices,
+//! R a range in words, and A an alphabet. So `Each a_i is "x" or "y".` has the outline
+//! `each V is L or L . `.
 
 use std::ops::Range;
 

@@ -8,7 +8,7 @@ use super::sentence::{Sentence, outline};
 
 pub fn is_guarantee(text: &str) -> bool {
     let guarantee = regex!(
-        r"(?i)\b(guarantee[ds]?|(may|can) (safely )?assume|additional constraints?|it is (ensured|assured))\b"
+        r"(?i)\b(guarantee[ds]?|you (may|can) (safely )?assume|additional constraints?|it is (ensured|assured))\b"
     );
     guarantee.is_match(text) && !regex!(r"(?i)\b(not|no|to|can|must) guarantee").is_match(text)
 }
@@ -63,7 +63,7 @@ fn without_harmless_phrases(rest: &str) -> String {
         |for (all|each|every|any) (valid )?{VARIABLES}(R )?
         |(number|count|amount) of (distinct|different|unique|positive|even|odd|connected)_
         |(may contain|possibly with) leading zero(e?s)? |leading zero(e?s)? are allowed |rooted at [a-z]* ?N_
-        |(of|in) (type|kind) N |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
+        |(type|kind) N |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
     );
     harmless.replace_all(rest, " ").into_owned()
 }
@@ -74,7 +74,7 @@ fn is_filler(word: &str) -> bool {
         |these|there|then|here|where|such|given|inputs?|values?|numbers?|integers?|integral|strings?|satisf\w+
         |holds?|guaranteed?|you|may|can|assume|additional(ly)?|constraints?|on|tests?|cases?|testcases?|file
         |single|one|over|across|for|graph|edges|roads|vertices|elements?|arrays?|sequences?|respectively|note
-        |contains?|has|have|among|except|quer(y|ies)|events?|types?|kinds?|first|second|third
+        |contains?|has|have|among|except|quer(y|ies)|events?|types?|kinds?|operations?|first|second|third
         |which|with|as|data|moreover|furthermore|following|conditions?|inclusive|total|characters?|other|per)$"
     );
     filler.is_match(word)
@@ -100,6 +100,6 @@ fn restricts(rest: &str) -> bool {
     let is_unbounded = !rest.contains(" @ ") && pattern!("(positive|non-negative) ").is_match(rest);
     let is_claim = regex!(r"^ (no|none|neither) ").is_match(rest)
         || rest.starts_with(" all ")
-            && !pattern!("(integers?|separated|given|numbered|@) ").is_match(rest);
+            && !pattern!("(integers?|separated|given|numbered|bidirectional|@) ").is_match(rest);
     anywhere.is_match(rest) || in_format.is_match(&format) || is_unbounded || is_claim
 }

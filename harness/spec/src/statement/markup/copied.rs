@@ -12,7 +12,17 @@ use regex_lite::Captures;
 const LONGEST_FORMULA: usize = 150;
 
 pub fn without_doubles(text: &str) -> String {
-    if text.contains("\n≤\n") || text.contains("\n\u{200b}\n") {
+    let mut pairs = text.lines().zip(text.lines().skip(1));
+    let repeats_name = |(line, next): (&str, &str)| {
+        line.len() == 1
+            && line != " "
+            && next.split(' ').next() == Some(line)
+            && !line.starts_with(char::is_numeric)
+    };
+    if text.contains("\n≤\n")
+        || text.contains("\n\u{200b}\n")
+        || !text.contains('$') && pairs.any(repeats_name)
+    {
         // KaTeX draws `≠` as a stroke over `=`. The last subscript may have lost its closing space.
         without_listed_symbols(&(regex!("\n?\u{e020}\n=").replace_all(text, "≠") + " "))
     } else if is_flat(text) {
@@ -101,7 +111,12 @@ fn without_listed_symbols(text: &str) -> String {
 fn symbol_ends(text: &str, start: usize) -> Vec<usize> {
     let is_symbol = |line: &&str| {
         let symbol = line.trim_end_matches('\n');
-        (1..=24).contains(&symbol.len()) && (!symbol.contains(' ') || symbol.trim().is_empty())
+        // The heading `Input` is often followed by `Input is given`.
+        let is_heading =
+            symbol.starts_with(char::is_uppercase) && symbol.ends_with(char::is_lowercase);
+        !is_heading
+            && (1..=24).contains(&symbol.len())
+            && (!symbol.contains(' ') || symbol.trim().is_empty())
     };
     let lines = text[start..].split_inclusive('\n').take(LONGEST_FORMULA).take_while(is_symbol);
     let ends = lines.scan(start, |end, line| {
@@ -112,8 +127,11 @@ fn symbol_ends(text: &str, start: usize) -> Vec<usize> {
 }
 
 fn drawn_as_latex(drawn: &str) -> String {
+    // A subscript of a subscript.
+    let drawn =
+        regex!("(\\w) \n(\\w+)\n\u{200b}\n (\n\u{200b}\n )").replace_all(drawn, "${1}_$2$3");
     let stacked = regex!("(\\w|∑)? \n(.+)\n(?:(.+)\n)??(\u{200b}\n)? ");
-    let latex = stacked.replace_all(drawn, |found: &Captures| {
+    let latex = stacked.replace_all(&drawn, |found: &Captures| {
         let [base, lower, upper, mark] = [1, 2, 3, 4].map(|it| found.get(it).map(|it| it.as_str()));
         let (text, lower) = (base.unwrap_or_default(), lower.unwrap_or_default());
         match (base, upper, mark) {
@@ -156,7 +174,7 @@ pub fn with_scripts(text: &str) -> String {
     let power_of_ten =
         regex!(r"((?:[≤≦⩽<⋅·×−]|exceeds?|most|than|and|to) *)10([3-9]|1[0-8]|−\d\d?)\b");
     let text = power_of_ten.replace_all(&text, "${1}10^{$2}");
-    let text = regex!(r"(≤ *|, *|\( *)−? *10([3-9]|1[0-8]) *≤")
+    let text = regex!(r"[-−] *10([3-9]|1[0-8]) *[≤<]")
         .replace_all(&text, |found: &Captures| found[0].replacen("10", "10^", 1));
     let text = regex!(r"(< *)2(1[5-8]|20|3[0-2]|6[0-4])\b").replace_all(&text, "${1}2^{$2}");
     let text = regex!(r"\b2(20|3[0-2]|6[0-4])( *− *1)\b").replace_all(&text, "2^{$1}$2");

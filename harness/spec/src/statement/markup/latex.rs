@@ -181,6 +181,8 @@ fn command(name: &str) -> Option<&str> {
         "rfloor" => ")",
         "in" => " in ",
         "ell" => "l",
+        "Rightarrow" | "implies" => ", then ",
+        "to" | "rightarrow" => " to ",
         "sum" | "Sigma" => " sum",
         "min" | "max" | "gcd" => name,
         "quad" | "qquad" | "space" | "enspace" | "thinspace" => " ",

@@ -90,7 +90,8 @@ impl Topic {
                 .is_match(&outline(&sentence.items[..found.whole.start]))
         });
         let strings = pattern!(
-            r"(strings?|words?|characters|letters) (: |, |— )?(?<names>{VARIABLES})(?<counted>characters |letters )?"
+            r"(strings?|words?|characters|letters) (: |, |— )?(?<names>{VARIABLES})
+        (?<counted>characters |letters )?"
         );
         let strings = named(strings).or(first.map(|it| variables(sentence.group(&it, "names"))));
         for (known, new) in
@@ -148,7 +149,8 @@ impl Phrase<'_> {
     fn is_denied(&self) -> bool {
         let denial = pattern!(
             r"(not|isn't|aren't|necessarily|may|can|might|possibly|if|whether|no|non -|or)_
-            ((be|an?|the|all|pairwise|always|have|to|contains?|strictly|guaranteed|that|given|graph|is|are) )*$"
+            ((be|an?|the|all|pairwise|always|have|to|contains?|strictly|guaranteed|that|given|graph
+        |is|are) )*$"
         );
         denial.is_match(&self.before())
     }

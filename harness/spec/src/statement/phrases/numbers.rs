@@ -8,12 +8,12 @@ use crate::syntax::{Expr, Filter, Function, Operator};
 
 pub const TOTALS: &[Rule] = &[(
     r"(the )?(total )?(sum (of )?|total (of |number of )?)(the |all )*(values? (of )?)?
-    (?<length>lengths? (of )?(the |all |these |given |input )*(strings? |words? )?)?
+    (?<length>(string )?lengths? (of )?(the |all |these |given |input )*(strings? |words? )?)?
     (?<terms>({VALUE}((, )?(and |, |as well as )(the )?(sum of )?(values? (of )?)?{VALUE})*)?)
-    (\( [^CR()]*\) )?(, )?
+    (values )?(\( [^CR()]*\) )?(, )?
     ((over|across|in|for|among|on|of|per|within) ((all|each|every|the|a|one|single|given|V|of) )*
-    (test cases?|test-cases|testcases?|tests?|cases|input( files?| data)?|files?|sets|queries|strings) )*
-    (, )?({BE})?(?<amount>R )",
+    (test cases?|test-cases|testcases?|tests?|cases|input( files?| data| sets)?|files?|sets|queries|strings) )*
+    (, )?(also )?({BE})?(?<amount>R )",
     total,
 )];
 
@@ -30,12 +30,15 @@ pub const RULES: &[Rule] = &[
     }),
     (
         r"{ALL}(?<names>{VARIABLES})(\( I \) )?(, |\( )?({BE})?(an? )?
-        ((positive|non-negative|even|odd|real|prime) )*(integers? |numbers? )?(, )?(?<amount>R )",
+        ((positive|non-negative|even|odd|real|prime|different|distinct) )*(integers? |numbers? )?
+        (, )?(?<amount>R )",
         |phrase| bounded(phrase, &phrase.subject()?),
     ),
     (
-        r"((each|all|every|both) (of )?(the |these |them |those )?(numbers? |integers? |values? |elements? )?({BE})?
-        |the (numbers|elements) (of the (array|sequence) )?{BE})(an? )?(positive |non-negative )?(integers? )?(?<amount>R )",
+        r"((each|all|every|both) (of )?(the |these |them |those )?
+        (numbers? |integers? |values? |elements? )?({BE})?
+        |the (numbers|elements) (of the (array|sequence) )?{BE})(an? )?(positive |non-negative )?
+        (integers? )?(?<amount>R )",
         |phrase| {
             phrase.is_guess.set(phrase.topic.numbers.len() > 1);
             let is_whole = regex!(r"^ (\.|,|\)|$)").is_match(&phrase.after());
@@ -44,7 +47,8 @@ pub const RULES: &[Rule] = &[
     ),
     (
         r"(?<kind>(positive|non-negative|nonnegative|natural|even|odd|prime) )(, )?
-        ((distinct|different|space-separated) )*(integers?|numbers?|integer numbers?) (: |, )?(?<names>{VARIABLES})",
+        ((distinct|different|space-separated) )*(integers?|numbers?|integer numbers?) (: |, )?
+        (?<names>{VARIABLES})",
         |phrase| of_kind(phrase, variables(phrase.group("names"))),
     ),
     (
@@ -60,7 +64,8 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"{ALL}(?<names>{VARIABLES})(\( I \) )?({BE}|equals |can be )(equal to )?(either |one of (the following )?(: )?)?
+        r"{ALL}(?<names>{VARIABLES})(\( I \) )?({BE}|equals |can be )(equal to )?
+        (either |one of (the following )?(: )?)?
         (?<values>([LNV#.*?+-] (, |or |, or |, and ))+[LNV#.*?+-] )",
         one_of,
     ),
@@ -93,15 +98,23 @@ pub fn merge_ranges(sentence: &mut Sentence) {
         (\( (both )?inclusive(ly)? \) |(, )?inclusive(ly)? )?"
     );
     sentence.merge(interval, |sentence, found| {
+        let before = outline(&sentence.items[..found.whole.start]);
         let after = outline(&sentence.items[found.whole.end..]);
-        let is_strict = outline(&sentence.items[..found.whole.start]).ends_with(" strictly ")
-            || regex!(r"^ (, |\( )?exclusive").is_match(&after);
+        // "An edge between u and v" gives no range.
+        if variables(&sentence.items[found.whole.clone()]).len() == 2
+            && !pattern!("(is|are|be|integers?|numbers?|length|strictly) $").is_match(&before)
+        {
+            return None;
+        }
+        let is_strict =
+            before.ends_with(" strictly ") || regex!(r"^ (, |\( )?exclusive").is_match(&after);
         let limits = sentence.items[found.whole.clone()].iter().filter_map(Item::expr);
         let sides = [Side::Lower, Side::Upper].into_iter().zip(limits);
         Some(Meaning::Range(sides.map(|(side, limit)| Bound { side, limit, is_strict }).collect()))
     });
     let limit = pattern!(
-        r"(?<not>(((does|do|will|should|must|can) )?(not|never)|doesn't|don't|won't|cannot|can't|no) (be )?)?
+        r"(?<not>(((does|do|will|should|must|can) )?
+        (not|never)|doesn't|don't|won't|cannot|can't|no) (be )?)?
         (strictly )?((?<above>exceeds? |exceeding |(more|greater|larger|longer|bigger|higher) than )
         |(?<below>(less|smaller|fewer|shorter|lower) than )|(?<most>at most |up to )|at least )
         (?<equal>or equal to )?(?<limit>{VALUE})"
@@ -154,7 +167,9 @@ fn total(phrase: &Phrase) -> Option<Vec<Fact>> {
 
 fn bounded(phrase: &Phrase, names: &[Variable]) -> Option<Vec<Fact>> {
     // In "n integers from 1 to m", n is not what is bounded.
-    let is_count = phrase.says(pattern!(r"V ((positive|non-negative|real) )*(integers|numbers) "));
+    let is_count = phrase.says(pattern!(
+        r"V ((positive|non-negative|even|odd|real|prime|different|distinct) )*(integers|numbers) "
+    ));
     let is_of_something =
         regex!(r"^ (characters|letters|digits|times|lines|A) ").is_match(&phrase.after());
     if names.is_empty() || is_count || is_of_something {

@@ -9,21 +9,24 @@ pub const RULES: &[Rule] = &[
     (r"(?<left>\( {VARIABLES}\) )!= (?<right>\( {VALUE}(, {VALUE})*\) )", unequal_tuples),
     (
         r"(all )?(the )?(V )?((pairs|points|tuples|coordinates) )?
-        (?<names>\( {VARIABLES}\) )((, )?(\( {VARIABLES}\) |\.\.\. ))*(\( I \) )?{BE}(pairwise )?(distinct|different|unique) ",
+        (?<names>\( {VARIABLES}\) )((, )?(\( {VARIABLES}\) |\.\.\. ))*(\( I \) )?{BE}(pairwise )?
+        (distinct|different|unique) ",
         |phrase| {
             Some(vec![Fact::Distinct(phrase.subject()?.into_iter().map(any_element).collect())])
         },
     ),
     (
-        r"{ALL}(?<names>{VARIABLES})('s |' s )?(\( I \) )?{BE}(pairwise |mutually )?(distinct|different|unique)_
+        r"{ALL}(?<names>{VARIABLES})('s |' s )?(\( I \) )?{BE}(pairwise |mutually )?
+        (distinct|different|unique)_
         (integers |numbers |strings )?(from (each other|one another) )?",
         |phrase| {
             distinct(phrase, phrase.subject().filter(|_| !phrase.after().starts_with(" from"))?)
         },
     ),
     (
-        r"(pairwise )?(distinct|different|unique) (, )?((positive|non-negative|space-separated|integer) )*
-        (integers|numbers|values|strings|elements) (: |, |— )?(?<names>{VARIABLES})?",
+        r"(pairwise )?(distinct|different|unique) (, )?
+        ((positive|non-negative|space-separated|integer) )*
+        (integers|numbers|values|strings|words|elements) (: |, |— )?(?<names>{VARIABLES})?",
         |phrase| {
             let named = variables(phrase.group("names"));
             let is_counted = pattern!(r"(number|count|amount) of $").is_match(&phrase.before());
@@ -31,19 +34,26 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(all )?(of )?(the |these )?(given )?(?<noun>(numbers|integers|values|elements|strings|words|names|points|pairs|them|they) )
-        ((in|of) (the|this|each) (array|sequence|list|input|line|test case) )?{BE}(pairwise )?(distinct|different|unique)_
-        |no two (of the )?(given )?(points|numbers|strings|elements) (coincide|are (equal|the same|identical)) ",
+        r"(all )?(of )?(the |these )?(given )?
+        ((numbers|integers|values|elements|strings|words|names|points|pairs|them|they) )
+        ((in|of) (the|this|each) (array|sequence|list|input|line|test case) )?{BE}(pairwise )?
+        (distinct|different|unique)_
+        |no two (of the )?(given )?(points|numbers|strings|elements) (coincide|are (equal|the same
+        |identical))_
+        |no two [a-z]+ (are |may be |can be )?(located )?at the same (point|position) ",
         |phrase| {
             let is_text = phrase.says(pattern!("(strings|words|names) "));
             let topic = if is_text { &phrase.topic.strings } else { &phrase.topic.numbers };
-            phrase.is_guess.set(topic.len() > 1 && !phrase.says(pattern!("(points|pairs) ")));
+            phrase.is_guess.set(
+                topic.len() > 2 || topic.len() > 1 && !phrase.says(pattern!("(points?|pairs) ")),
+            );
             phrase.subject().map(|_| vec![Fact::Distinct(topic.clone())])
         },
     ),
     (
         r"(\( )?{ALL}(?<names>{VARIABLES})(\) )?(which |that )?({BE}|forms? )(a )?permutations?_
-        (of (the )?(integers |numbers )?(?<values>R |[({] (N , )+\.\.\. (, )?{VALUE}[)}] |(N , )+\.\.\. (, )?{VALUE}))?",
+        (of (the )?(integers |numbers )?(?<values>R |[({] (N , )+\.\.\._
+        (, )?{VALUE}[)}] |(N , )+\.\.\. (, )?{VALUE}))?",
         |phrase| permutation(phrase, phrase.subject()?),
     ),
     (
@@ -70,7 +80,8 @@ pub const RULES: &[Rule] = &[
     ),
     (
         r"({ALL}(?<names>{VARIABLES}))?({BE})?((given|sorted|listed) )*
-        (in (the )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing|non-increasing) order_
+        (in (the )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
+        |non-increasing) order_
         |{BE}(strictly )?(increasing|non-decreasing|decreasing|non-increasing) )",
         sorted,
     ),
@@ -124,9 +135,12 @@ fn distinct(phrase: &Phrase, mut names: Vec<Variable>) -> Option<Vec<Fact>> {
         .enumerate()
         .flat_map(|(at, one)| names[at + 1..].iter().map(move |it| (one, it)));
     let mut facts: Vec<_> = pairs
-        .map(|(one, other)| match are_arrays {
-            true => Expr::call(Function::Disjoint, [&*one.name, &*other.name]),
-            false => unequal(one, other.to_expr()),
+        .map(|(one, other)| {
+            if are_arrays {
+                Expr::call(Function::Disjoint, [&*one.name, &*other.name])
+            } else {
+                unequal(one, other.to_expr())
+            }
         })
         .map(Fact::Condition)
         .collect();

@@ -7,31 +7,37 @@ use crate::statement::sentence::{Item, Match, Meaning, Sentence, outline};
 pub const RULES: &[Rule] = &[
     (
         r"(the )?lengths? of (each |every |all |both )?(of )?(the |these |this )?(given |input )?
-        ((strings?|words?|lines?|names?) |(strings? |words? )?(?<names>{VARIABLES}))({BE})?(equals? (to )?)?(exactly )?(?<amount>[RNVE] )",
+        ((strings?|words?|lines?|names?) |(strings? |words? )?(?<names>{VARIABLES}))({BE})?
+        (equals? (to )?)?(exactly )?(?<amount>[RNVE] )",
         length,
     ),
     (r"(its|their|whose|the) lengths? ({BE})?(exactly )?(?<amount>[RN] )", length),
     (
-        r"(of|with|has|have|having) (a |the )?(same |equal )?lengths? (of )?(exactly )?(?<amount>[RNVE] )",
+        r"(of|with|has|have|having) (a |the )?(same |equal )?lengths? (of )?(exactly )?
+        (?<amount>[RNVE] )",
         length,
     ),
     (r"length - (?<amount>[NVE] )", length),
     (r"(?<amount>[RN] )characters long ", length),
     (
-        r"(of|contains?|containing|has|have|with) (exactly )?(?<amount>[RNVE] )(characters|letters|symbols|A) ",
+        r"(of|contains?|containing|has|have|with) (exactly )?(?<amount>[RNVE] )
+        (characters|letters|symbols|A) ",
         counted,
     ),
     (r"(non-empty|nonempty) (binary )?(strings?|words?|lines?) ", |phrase| {
         Some(sizes(phrase, &[Bound { side: Side::Lower, limit: 1.into(), is_strict: false }]))
     }),
     (
-        r"(consists?|consisting|composed|made up|comprised) (only |solely |entirely )?of (only )?([RNVE] )?(the )?A (only )?
-        |(contains?|containing|strings? of|sequence of|words? of|with) (only |exactly )?([RNVE] )?(the )?A (only )?",
+        r"(consists?|consisting|composed|made up|comprised) (only |solely |entirely )?of (only )?
+        ([RNVE] )?(the )?A (only )?
+        |(contains?|containing|strings? of|sequence of|words? of|with) (only |exactly )?([RNVE] )?
+        (the )?A (only )?",
         alphabet,
     ),
     (
         r"(each|every|all) (of )?(the )?(characters?|letters?|cells?|symbols?)_
-        ((of|in) (the )?(string |grid |line )?(?<names>{VARIABLES})?)?({BE}|can be )(either )?(an? )?A ",
+        ((of|in) (the |both )?(strings? |grid |line )?(?<names>{VARIABLES})?)?({BE}|can be )
+        (either )?(an? )?A ",
         alphabet,
     ),
     (r"{ALL}(?<names>{VARIABLES})(\( I \) )?{BE}(an? )?A ", |phrase| {
@@ -47,8 +53,10 @@ pub const RULES: &[Rule] = &[
     ),
     (r"binary (strings?|grid) ", |phrase| Some(with_alphabet(phrase, "01"))),
     (
-        r"(there (is|are) |contains? |has )exactly one (character |letter |cell )?(?<marks>L (and (exactly )?one (character )?L )*)
-        |(each of )?(the )?(characters? |letters? )?(?<listed>L ((,|and|, and) L )*)(each )?(occurs?|appears?) exactly once ",
+        r"(there (is|are) |contains? |has )exactly one (character |letter |cell )?
+        (?<marks>L (and (exactly )?one (character )?L )*)
+        |(each of )?(the )?(characters? |letters? )?(?<listed>L ((,|and|, and) L )*)(each )?
+        (occurs?|appears?) exactly once ",
         |phrase| {
             let items = phrase.group("marks").iter().chain(phrase.group("listed"));
             let literals = items.filter(|it| matches!(it.meaning, Meaning::Literal));
@@ -60,7 +68,8 @@ pub const RULES: &[Rule] = &[
 /// Makes one item of words such as "lowercase English letters and digits".
 pub fn merge_alphabets(sentence: &mut Sentence) {
     let class = pattern!(
-        r"((lowercase|lower-case|lower case|small|uppercase|upper-case|upper case|capital|large|big|english|latin)_
+        r"((lowercase|lower-case|lower case|small|uppercase|upper-case|upper case|capital|large|big
+        |english|latin)_
         (and |or |and / or )?)+(alphabet )?(letters?|characters?|alphabets?)_
         ((of|from) (the )?(english|latin) alphabet )?(\( (from )?([LV] (-|to|through) [LV]|E) \) )?
         |(decimal )?digits (\( (N|L - L) \) )?|zero(e)?s and ones "
@@ -78,13 +87,17 @@ pub fn merge_alphabets(sentence: &mut Sentence) {
     });
     sentence.merge(class, named_class);
     let listed = pattern!(
-        r"(?<lead>characters (other than|except|besides) |(consists?|consisting|composed) (only )?of (only )?|(contains?|containing) only |
-        (characters?|letters?|cells?) ((of|in) (the )?(string |grid |line )?(V )?)?({BE}|can be )(either )?)
+        r"(?<lead>characters (other than|except|besides) |(consists?|consisting|composed)_
+        (only )?of (only )?|(contains?|containing) only |
+        (characters?|letters?|cells?) ((of|in) (the |both )?(strings? |grid |line )?(V )?)?
+        ({BE}|can be )(either )?)
         (the )?((characters?|letters?|symbols?) (: )?)?
-        (?<list>([ALNV#.*?+-] (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(the )?(characters? |letters? )?)+([ALNV#.*?+-]|spaces) )"
+        (?<list>([ALNV#.*?+-] (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(the )?
+        (characters? |letters? )?)+([ALNV#.*?+-]|spaces) )"
     );
     let counted = pattern!(
-        r"(characters|letters|symbols|A) (, |: |\( )?((each (of which |one |of them )?(is )?)?(either )?)
+        r"(characters|letters|symbols|A) (, |: |\( )?((each (of which |one |of them )?(is )?)?
+        (either )?)
         (?<list>(L (\( [^CR()]*\) )?(, |and |or |, and |, or ))+L )"
     );
     for pattern in [listed, counted] {

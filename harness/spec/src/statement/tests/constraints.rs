@@ -30,6 +30,7 @@ fn chains() {
         $\sum n \le 99$ => total n <= 99
         $a_i \ne a_j$ if $i \ne j$ => distinct(a[i])
         $(x_i, y_i) \ne (x_j, y_j)$ => distinct(x[i], y[i])
+        If $i \ne j$, then $x_i \ne x_j$ or $y_i \ne y_j$. => distinct(x[i], y[i])
         $c = 0$ or $c = 1$ => c is 0|1
         If $t = 2$, then $x \le 5$. => x <= 5?; unread",
     );
@@ -86,6 +87,7 @@ fn descriptions_of_the_format() {
         Then $t$ test cases follow, each on one line. =>
         The next line has $n$ integers, not necessarily distinct. =>
         The line has $n$ ($n \le 9$) — the number of different digits. => n <= 9
+        It means that there is an edge between $u$ and $v$. =>
         If $c_i = 1$, the lamp is on. =>
         The line has $n$ distinct integers $a_1, \ldots, a_n$. => distinct(a[i])
         Each line has integers $x_i$ and $y_i$. All points are distinct. => distinct(x[i], y[i])

@@ -39,12 +39,14 @@ fn a_power_that_lost_its_layout_is_a_guess() {
     ] {
         assert_eq!(summary(source), format!("{BOUNDS}?"), "{source}");
     }
+    assert_eq!(summary("Input\nIt has x ( - 108 ≤ x ≤ 2n)."), "x >= -1e8?; x <= 2*n?");
     assert_eq!(summary("Input\nIt has n (1≤n≤100)."), "n >= 1; n <= 100");
 }
 
 #[test]
 fn text_copied_from_katex_keeps_its_lines_and_fractions() {
     let copied = "Constraints\nm\n≤\nn\n2\nm≤ \n2\nn\n\u{200b}\n \nu\n≠\nv\nu\n\u{e020}\n=v\nInput\n\
+        Input is given so:\n\
         N\nN \nM\nM\nA\n1\nA \n1\n\u{200b}\n  \n…\n… \nA\nN\nA \nN\n\u{200b}\n";
     assert_eq!(summary(copied), "m <= n/2; require u != v");
     assert_eq!(read(copied).unwrap().formats, [["N M", "A_1 ... A_N"]]);
