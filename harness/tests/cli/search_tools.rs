@@ -180,17 +180,12 @@ fn a_fast_reference_does_not_decide_alone_against_a_slow_one() {
 
 #[test]
 fn a_failure_that_a_slow_reference_refuses_in_the_end_is_not_reported() {
-    let dir = dir_with("n in 1..2\npromise \"n is 1\"", "read n; [ $n = 1 ] && echo 1");
+    let dir = dir_with("n in 1 | 10\npromise \"n is 1\"", "read n; [ $n = 1 ] && echo 1");
     dir.script("brute.sh", "read n; [ $n = 1 ] && echo 1 && exit; sleep 1.8; exit 1");
-    let judged = dir.write("x.in", "2\n").judge(&[
-        "shrink",
-        "a.sh",
-        "--input",
-        "x.in",
-        "--time-limit",
-        "300ms",
-    ]);
-    judged.exits(2).says("shrinks to an input that the reference refuses");
+    dir.judge(&["stress", "a.sh", "--runs", "2", "-j1", "--time-limit", "300ms"])
+        .is(0, &["AC"])
+        .says("the search starts over")
+        .says("dropped 1 input");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use super::builder::Builder;
 use super::recipe::Options;
@@ -20,7 +21,7 @@ struct Deferred {
     cancel: Cancel,
     limits: Limits,
     /// The builder keeps the program's files from being evicted.
-    built: OnceLock<(Builder, Result<Program, SetupError>)>,
+    built: OnceLock<(Builder, Result<Program, SetupError>, Duration)>,
 }
 
 /// `None` if it would check no more than the program that `builder` has built from `sources`.
@@ -48,13 +49,18 @@ pub fn deferred(
 impl DebugBuild for Deferred {
     fn program(&self) -> Result<&Program, &SetupError> {
         let build = || {
+            let started = Instant::now();
             let mut builder = Builder::new(self.options.clone(), self.sandbox.clone(), 1);
             builder.start_over(&self.cancel);
             let built = builder.build([self.sources.clone()], &mut Silent).map_err(Into::into);
             let program = built.and_then(|()| builder.program(&self.sources, &self.limits));
-            (builder, program)
+            (builder, program, started.elapsed())
         };
         self.built.get_or_init(build).1.as_ref()
+    }
+
+    fn build_time(&self) -> Duration {
+        self.built.get().map(|built| built.2).unwrap_or_default()
     }
 }
 

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +60,9 @@ pub struct Programs {
 pub trait DebugBuild: Debug + Send + Sync {
     /// The first call compiles it.
     fn program(&self) -> Result<&Program, &SetupError>;
+
+    /// Zero until it is built.
+    fn build_time(&self) -> Duration;
 }
 
 /// What has been found out about the checker by trying it.

@@ -35,6 +35,7 @@ pub struct Schedule {
     next: AtomicU64,
     large_runs: AtomicU64,
     large_micros: AtomicU64,
+    building_micros: AtomicU64,
 }
 
 pub struct Run {
@@ -55,7 +56,7 @@ pub enum Turn {
 
 impl Schedule {
     pub fn new(budget: Budget, jobs: usize, largest_size: u64) -> Self {
-        let (next, large_runs, large_micros) = Default::default();
+        let (next, large_runs, large_micros, building_micros) = Default::default();
         Self {
             budget,
             jobs: jobs as u32,
@@ -64,13 +65,13 @@ impl Schedule {
             next,
             large_runs,
             large_micros,
+            building_micros,
         }
     }
 
     pub fn next(&self) -> Option<Run> {
         let index = self.next.fetch_add(1, Relaxed);
-        let is_late =
-            self.budget.time.is_some_and(|time| index > 0 && self.started.elapsed() > time);
+        let is_late = self.budget.time.is_some_and(|time| index > 0 && self.elapsed() > time);
         if is_late || self.budget.runs.is_some_and(|runs| index >= runs) {
             return None;
         }
@@ -92,6 +93,16 @@ impl Schedule {
         Some(Run { index, request, turn })
     }
 
+    /// The time that the debug build took to compile is not the search's. Any worker may report it.
+    pub fn discount(&self, building: Duration) {
+        self.building_micros.fetch_max(building.as_micros() as u64, Relaxed);
+    }
+
+    fn elapsed(&self) -> Duration {
+        let building = Duration::from_micros(self.building_micros.load(Relaxed));
+        self.started.elapsed().saturating_sub(building)
+    }
+
     pub fn charge(&self, run: &Run, time: Duration) {
         if run.turn == Turn::Large {
             self.large_micros.fetch_add(time.as_micros() as u64, Relaxed);
@@ -106,7 +117,7 @@ impl Schedule {
             let steps = (runs / 8).min(RAMP);
             return Some((index.checked_sub(runs - steps)?, steps));
         }
-        let (time, elapsed) = (self.budget.time?, self.started.elapsed());
+        let (time, elapsed) = (self.budget.time?, self.elapsed());
         let head_start = time / if index < FIRST_SMALL_RUNS { 2 } else { 20 };
         let shared = elapsed.checked_sub(head_start)? * self.jobs;
         // However slow the programs are, the largest size gets a turn.
@@ -129,4 +140,16 @@ fn small_inputs_come_first_and_the_largest_before_the_end() {
         Schedule { started, ..Schedule::new(budget, 2, 200_000) }.next().unwrap().request.size
     };
     assert_eq!([1, 7].map(first_size_after), [1, 200_000]);
+}
+
+#[test]
+fn compiling_is_discounted_once() {
+    let budget = Budget { first_seed: 1, runs: None, time: Some(Duration::from_secs(10)) };
+    let goes_on = |building| {
+        let started = Instant::now().checked_sub(Duration::from_secs(20)).unwrap();
+        let schedule = Schedule { started, next: 1.into(), ..Schedule::new(budget, 2, 0) };
+        (0..2).for_each(|_| schedule.discount(Duration::from_secs(building)));
+        schedule.next().is_some()
+    };
+    assert_eq!([9, 19].map(goes_on), [false, true]);
 }

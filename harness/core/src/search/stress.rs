@@ -118,12 +118,16 @@ impl Stress<'_> {
 
     fn work(&self) {
         let mut runners = Runners::new(&self.evaluator.cancel);
+        let debug_build = self.evaluator.programs.debug_build.as_ref();
+        let build_time = || debug_build.map(|build| build.build_time()).unwrap_or_default();
         while let Some(run) = self.goes_on().then(|| self.schedule.next()).flatten() {
-            let started = Instant::now();
+            let (started, built_before) = (Instant::now(), build_time());
             if let Err(error) = self.take(&run, &mut runners) {
                 self.state().error.get_or_insert(error);
             }
-            self.schedule.charge(&run, started.elapsed());
+            let building = build_time().saturating_sub(built_before);
+            self.schedule.discount(building);
+            self.schedule.charge(&run, started.elapsed().saturating_sub(building));
         }
     }
 
