@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::document::Value;
 use crate::expr::{Expr, Variable};
+use crate::limits::MOST_VISITS;
 use crate::scope::{Fault, Scope};
 use crate::sequence::{Cell, Element, Sequence};
 use crate::syntax::{Operator, Order};
@@ -172,8 +173,13 @@ impl Fold {
     ) -> Result<impl Iterator<Item = [i128; 2]> + 'a, Fault> {
         let last = self.last(scope, 0, 1)?;
         scope.visit(last.clamp(0, u32::MAX.into()) as usize)?;
-        Ok((1..=last)
-            .flat_map(move |i| (1..=self.last(scope, 1, i).unwrap_or(0)).map(move |j| [i, j])))
+        let width = move |i| self.last(scope, 1, i).unwrap_or(0);
+        // Too many pairs are refused before any is looked at, as the generator will try again.
+        if width(1) > 1 && (1..=last).map(width).fold(0, i128::saturating_add) > MOST_VISITS.into()
+        {
+            return Err(Fault::TooSlow);
+        }
+        Ok((1..=last).flat_map(move |i| (1..=width(i)).map(move |j| [i, j])))
     }
 
     /// How far a running index goes while the first is `i`; to 1 if the term does not use it.

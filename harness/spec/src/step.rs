@@ -7,6 +7,7 @@ use crate::error::{Place, Violation};
 use crate::expr::Expr;
 use crate::generate::allowance::Allowance;
 pub use crate::generate::generator::{Failure, Generator};
+use crate::generate::split::Split;
 use crate::lower::{Meaning, Purpose};
 use crate::sequence::Elements;
 pub use crate::shrink::edit::Target;
@@ -85,6 +86,8 @@ pub struct Step {
     pub ends_line: bool,
     pub purpose: Purpose,
     pub allowances: Vec<Allowance>,
+    /// For a repetition.
+    pub split: Option<Split>,
     pub construct: Box<dyn Construct>,
 }
 
@@ -108,6 +111,11 @@ impl Step {
         generator.work += 1;
         let mut value = self.construct.generate(self, generator)?;
         if let Value::Number(number) = &mut value {
+            if let Some(share) = generator.rows.share.filter(|share| share.step == self.id)
+                && let Meaning::Number(range) = self.construct.meaning()
+            {
+                *number = share.take(&range, *number, generator).unwrap_or(*number);
+            }
             for allowance in &self.allowances {
                 *number = allowance.limit(self, *number, generator).unwrap_or(*number);
             }

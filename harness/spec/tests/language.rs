@@ -286,12 +286,35 @@ fn a_sum_leaves_room_for_every_case_and_row() {
 }
 
 #[test]
+fn lengths_that_must_add_up_are_made_and_shrunk_so() {
+    let source = "n in 1..2e5, m in n..2e5;repeat n: k in 1..2e5, a[k] in 1..9;require sum(k) == m";
+    for shape in SHAPES.iter().map(Some) {
+        let text = generated(source, &Request { shape, ..Request::new(1, LARGE) });
+        assert_eq!(first_number(&text), LARGE);
+    }
+    let is_rich = |seed: &u64| {
+        let text = generated(source, &Request::new(*seed, 20));
+        first_number(&text) > 5 && text.lines().skip(1).any(|row| first_number(row) > 2)
+    };
+    assert!((0..20).filter(is_rich).count() >= 3);
+    let text = "3 9\n3 1 2 3\n4 4 7 5 6\n2 8 9\n";
+    assert_eq!(shrunk(source, text, |text| text.contains(" 7")), "1 1\n1 7\n");
+}
+
+#[test]
 fn deep_nesting_takes_no_exponential_time() {
     let nested =
         |opening: &str, core: &str, closing: &str| opening.repeat(30) + core + &closing.repeat(30);
     assert!(spec(&format!("n in 1..{}", nested("min(", "5", ")"))).validate(b"5").is_ok());
     let indices = spec(&format!("a[1] in 1..1;require {} == 1", nested("a[", "10^50", "]")));
     assert!(indices.validate(b"1").is_err());
+}
+
+#[test]
+fn a_condition_on_too_many_pairs_is_refused_without_trying_them() {
+    let pairs = spec("a[15000] in 1..9;require a[i] + a[j] != 0");
+    let error = pairs.generate(&Request::new(1, 5)).err().unwrap();
+    assert!(error.message.contains("steps to check"), "{error}");
 }
 
 #[test]

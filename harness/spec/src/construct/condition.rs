@@ -7,7 +7,8 @@ use crate::error::Result;
 use crate::expr::{Expr, Variable};
 use crate::generate::allowance::Allowance;
 use crate::generate::generator::UNMET;
-use crate::lower::{Lowerer, Meaning};
+use crate::generate::split::Split;
+use crate::lower::{Lowerer, Meaning, Purpose};
 use crate::random::Random;
 use crate::repair::{self, Goal};
 use crate::scope::Scope;
@@ -20,13 +21,14 @@ pub struct Require {
     condition: Expr,
     /// Its own, and the others that a change of its subjects could undo.
     goals: Vec<Goal>,
+    splits: Vec<Split>,
 }
 
 impl Require {
     pub fn lower(
         condition: &Spanned<syntax::Expr>,
-        above: &[Step],
-        lowerer: &Lowerer,
+        above: &mut [Step],
+        lowerer: &mut Lowerer,
     ) -> Result<Self> {
         let (condition, depth) = (lowerer.names.condition(condition)?, lowerer.depth());
         let own = repair::goals(&condition, depth);
@@ -37,7 +39,14 @@ impl Require {
         let mut goals: Vec<Goal> =
             earlier.chain(implied).filter(|goal| goal.subjects.iter().any(is_subject)).collect();
         goals.extend(own);
-        Ok(Self { condition, goals })
+        let mut splits = Vec::new();
+        for (slot, split) in condition.conjuncts().iter().filter_map(|part| Split::of(part, depth))
+        {
+            lowerer.give_purpose(&split.total, Purpose::Size);
+            above[slot].split = Some(split.clone());
+            splits.push(split);
+        }
+        Ok(Self { condition, goals, splits })
     }
 
     /// What an array is left to need whose elements are drawn one by one, each from its own range.
@@ -46,7 +55,11 @@ impl Require {
         let goals = repair::implied_goals(array);
         let conditions = goals.iter().map(|goal| goal.condition.clone());
         let condition = conditions.reduce(|a, b| Expr::binary(Operator::And, a, b))?;
-        (range.uses_position() || range.gaps.is_some()).then_some(Self { condition, goals })
+        (range.uses_position() || range.gaps.is_some()).then_some(Self {
+            condition,
+            goals,
+            splits: Vec::new(),
+        })
     }
 
     fn check(&self, scope: &Scope) -> Result<Value, String> {
@@ -88,6 +101,7 @@ impl Construct for Require {
     }
 
     fn rebuild(&self, _: &Step, _: &Value, rebuilder: &mut Rebuilder) -> Option<Value> {
+        self.splits.iter().for_each(|split| split.correct_total(&mut rebuilder.scope));
         if self.needs_repair(&rebuilder.scope) {
             repair::meet(&self.goals, &mut rebuilder.scope, &mut Random::new(0), true);
             rebuilder.is_repaired = true;

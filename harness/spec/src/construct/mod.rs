@@ -37,7 +37,7 @@ pub fn lower_block(lines: &[Line], lowerer: &mut Lowerer) -> Result<Block> {
             }
             Statement::Blank => Box::new(blank::Blank),
             Statement::Require(condition) => {
-                Box::new(condition::Require::lower(condition, &steps, lowerer)?)
+                Box::new(condition::Require::lower(condition, &mut steps, lowerer)?)
             }
             Statement::Promise(text) => {
                 lowerer.summary.promises.push(text.clone());
@@ -127,6 +127,7 @@ fn step(
         ends_line: false,
         purpose: Purpose::Value,
         allowances: Vec::new(),
+        split: None,
         construct,
     };
     for elements in step.construct.sequences(&step) {

@@ -7,6 +7,7 @@ use crate::document::{Frame, Value};
 use crate::error::Result;
 use crate::expr::{Expr, Extent, Range};
 use crate::generate::allowance::Rows;
+use crate::generate::split::Share;
 use crate::lower::{Cases, Lowerer, Purpose};
 use crate::scope::Scope;
 use crate::sequence::{self, Elements};
@@ -158,6 +159,9 @@ impl Construct for Repeat {
         let mut seen = SeenRows::default();
         let (mut failures, outer_rows) = (0, generator.rows);
         let (mut result, mut untaken) = (Ok(()), self.branches_to_take());
+        let split = step.split.as_ref();
+        let mut unshared =
+            split.and_then(|split| Some((split, generator.scope.try_eval(&split.total).ok()?)));
         while rows.len() < wanted && failures < ROW_ATTEMPTS {
             generator.scope.position = rows.len() as i128 + 1;
             if self.is_cases && !rows.is_empty() {
@@ -165,7 +169,12 @@ impl Construct for Repeat {
             }
             let later =
                 outer_rows.later.saturating_mul(wanted).saturating_add(wanted - rows.len() - 1);
-            generator.rows = Rows { later, are_cases: self.is_cases };
+            let share = unshared.map(|(split, left)| Share {
+                step: self.body.0[split.slot].id,
+                left,
+                later_rows: (wanted - rows.len() - 1) as i128,
+            });
+            generator.rows = Rows { later, are_cases: self.is_cases, share };
             let (sums, items) = (generator.scope.sums.clone(), generator.items);
             let made = self.body.generate(generator).and_then(|row| {
                 if untaken.iter().filter(|&&branch| !takes(&row, branch)).count()
@@ -179,6 +188,8 @@ impl Construct for Repeat {
             match made {
                 Ok(row) => {
                     untaken.retain(|&branch| !takes(&row, branch));
+                    unshared = unshared
+                        .map(|(split, left)| (split, left.saturating_sub(split.part_of(&row))));
                     rows.push(row);
                     (failures, generator.size, generator.is_retrying, result) =
                         (0, outer.1, outer.2, Ok(()));

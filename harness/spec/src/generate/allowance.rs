@@ -1,6 +1,7 @@
 //! Keeps a number low enough that a `sum` over it leaves room for the rows that are still to come.
 
 use super::generator::Generator;
+use super::split::Share;
 use crate::document::Value;
 use crate::expr::{Expr, Range};
 use crate::lower::Purpose;
@@ -23,6 +24,7 @@ pub struct Rows {
     /// How many more are planned after this one, in all the blocks around it too.
     pub later: usize,
     pub are_cases: bool,
+    pub share: Option<Share>,
 }
 
 impl Allowance {

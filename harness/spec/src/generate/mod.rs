@@ -6,13 +6,14 @@ pub mod notable;
 pub mod request;
 mod sequences;
 pub mod shape;
+pub mod split;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use crate::document::Document;
 use crate::error::{Place, SpecError};
-use crate::limits::LARGEST_INPUT;
+use crate::limits::{LARGEST_INPUT, MOST_VISITS};
 use crate::random::Random;
 use crate::spec::Spec;
 use generator::{Failure, Generator, UNMET};
@@ -33,7 +34,7 @@ impl Spec {
     pub fn generate(&self, request: &Request) -> Result<Generated, SpecError> {
         let mut random = Random::new(request.seed);
         let (mut size, mut most_size) = (request.length_cap(), self.largest_size().max(1));
-        let mut work = 0;
+        let (mut work, mut visits) = (0, 0u64);
         let mut failure = Place::START.error("");
         for attempt in 1..=ATTEMPTS {
             let mut generator =
@@ -43,6 +44,7 @@ impl Spec {
             let Generator { items, mut place, largest_value, .. } = generator;
             let largest_value = largest_value as u64;
             work += generator.work;
+            visits = visits.saturating_add(generator.scope.visits.get());
             let checked = made.and_then(|document| {
                 let text = Some(self.write(&document)).filter(|text| text.len() <= LARGEST_INPUT);
                 let text = text.ok_or(Failure::TooLarge)?;
@@ -78,7 +80,9 @@ impl Spec {
                     format!("found no input that satisfies this: {cause}")
                 }
             });
-            if work > request.most_items + (request.most_items / 2).max(1_000_000) {
+            if work > request.most_items + (request.most_items / 2).max(1_000_000)
+                || visits > MOST_VISITS
+            {
                 break;
             }
         }

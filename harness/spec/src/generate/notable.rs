@@ -125,7 +125,9 @@ pub fn is_prime(number: u64) -> bool {
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(number)) as u64;
     let twos = (number - 1).trailing_zeros();
     let odd = (number - 1) >> twos;
-    SMALL_PRIMES.iter().all(|&base| {
+    // This is the least composite that passes for the first four bases.
+    let bases = if number < 3_215_031_751 { &SMALL_PRIMES[..4] } else { &SMALL_PRIMES[..] };
+    bases.iter().all(|&base| {
         let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
             times(times(power, power), if odd >> bit & 1 == 1 { base } else { 1 })
         });
