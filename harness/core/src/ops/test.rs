@@ -74,7 +74,9 @@ pub fn run(
         if let Some(watch) = watch {
             watch.remember(outcomes);
         }
-        outcomes.iter().for_each(|outcome| warn_of_missing_debug_build(&outcome.entry, sink));
+        for outcome in &*outcomes {
+            warn_of_missing_debug_build(&outcome.entry, sink);
+        }
         bisect_failures(outcomes, builder, sink);
     })
 }
