@@ -87,7 +87,15 @@ pub fn plus(expr: &Expr, step: i128) -> Expr {
     let (base, offset) = match split_offset(expr) {
         _ if step == 0 => return expr.clone(),
         (None, value) if value.unsigned_abs() < 10_000 => return number(value + step, 0),
-        (None, _) => (expr, step),
+        (None, _) => match expr {
+            Expr::Binary(operator @ (Operator::Add | Operator::Subtract), sides)
+                if let Some(offset) =
+                    constant(&sides[1].node).and_then(|last| apply(*operator, step, last)) =>
+            {
+                (&sides[0].node, offset)
+            }
+            _ => (expr, step),
+        },
         (Some(base), offset) => (base, offset.saturating_add(step)),
     };
     match offset {

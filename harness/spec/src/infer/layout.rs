@@ -70,6 +70,8 @@ pub struct Label {
     pub base: String,
     /// The subscripts that do not run: `1` in `x_1` and in `x_{i,1}`.
     pub suffix: Vec<String>,
+    /// It is written with a running index, as `n_i` is and `n` is not.
+    pub is_indexed: bool,
     /// The index of the first element or row: 2 in `p_2 ... p_n`.
     pub first_index: i64,
     /// The index of the sentence that introduces it, in the input section.
@@ -128,11 +130,11 @@ impl Layout {
         })
     }
 
-    /// Every field but the tags, in the order of the spec.
+    /// Every field, in the order of the spec.
     pub fn paths(&self) -> Vec<(FieldId, Path)> {
         let mut paths = Vec::new();
         self.collect_paths(ROOT, &mut Vec::new(), &mut paths);
-        paths.retain(|(field, _)| !matches!(self.fields[*field].shape, Shape::Tag(_)));
+
         paths
     }
 
@@ -167,9 +169,15 @@ impl Layout {
     }
 }
 
+impl Field {
+    pub fn is_tag(&self) -> bool {
+        matches!(self.shape, Shape::Tag(_))
+    }
+}
+
 impl Label {
     pub fn new(base: &str, suffix: Vec<String>) -> Self {
-        Self { base: base.into(), suffix, first_index: 1, sentence: None }
+        Self { base: base.into(), suffix, is_indexed: false, first_index: 1, sentence: None }
     }
 
     /// As in `x_1`.
@@ -219,7 +227,7 @@ impl Size {
         }
     }
 
-    fn uses(&self, field: FieldId) -> bool {
+    pub fn uses(&self, field: FieldId) -> bool {
         match self {
             Self::Binary(_, sides) => sides.iter().any(|side| side.uses(field)),
             _ => *self == Self::Field(field),

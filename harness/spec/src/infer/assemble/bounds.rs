@@ -1,15 +1,16 @@
-//! Places bounds and conditions, and picks the bounds that a range must show.
+//! Places bounds, conditions and totals.
 
 use super::edges;
+use super::limits::limits;
 use super::model::{Field, Kind, Model};
-use super::rule::{Demand, Options, Rule, demands, only};
+use super::rule::{Demand, Options, Rule, only};
 use super::translate::{Spot, Translator, without_indices};
 use crate::infer::formula;
+use crate::infer::layout::FieldId;
 use crate::statement::{Bound, Side};
-use crate::syntax::{Expr, Function, Operator, Spanned};
+use crate::syntax::{Expr, Function, Operator};
 
-/// How many bounds of other fields a proof may go through.
-const LONGEST_PROOF: usize = 3;
+const WIDEST_ELEMENT: i128 = i64::MAX as i128;
 
 /// A bound on a number, or on the length of a string. `subject` is that in the statement's words.
 pub fn bound(
@@ -20,14 +21,24 @@ pub fn bound(
     bound: &Bound,
 ) -> Vec<Options> {
     let limit = Translator::new(model, field, Spot::Range).expr(&bound.limit);
+    if field.kind == Kind::Integer && limit.as_ref().is_some_and(has_decimals) {
+        return vec![Vec::new()];
+    }
     if let Some(options) = edges::bound(model, rules, field, bound, limit.as_ref()) {
         return vec![options];
     }
     let places = condition(model, rules, &comparison(subject, bound));
     match limit {
         Some(limit) => {
-            let in_range =
-                only(field.id, Demand::Bound(bound.side, inclusive(field, &limit, bound)));
+            let mut limit = inclusive(field, &limit, bound);
+            // An array holds integers of 64 bits.
+            if field.is_array()
+                && let Some(value) =
+                    formula::constant(&limit).filter(|value| value.unsigned_abs() >= 1 << 63)
+            {
+                limit = formula::number(value.signum() * WIDEST_ELEMENT, 0);
+            }
+            let in_range = only(field.id, Demand::Bound(bound.side, limit));
             let own = places
                 .into_iter()
                 .flatten()
@@ -37,6 +48,11 @@ pub fn bound(
         None if places.is_empty() => vec![Vec::new()],
         None => places,
     }
+}
+
+fn has_decimals(expr: &Expr) -> bool {
+    matches!(expr, Expr::Number { decimals: 1.., .. })
+        || expr.operands().iter().any(|operand| has_decimals(&operand.node))
 }
 
 pub fn comparison(subject: &Expr, bound: &Bound) -> Expr {
@@ -107,39 +123,104 @@ pub fn condition(model: &Model, rules: &[Rule], condition: &Expr) -> Vec<Options
     places
 }
 
-/// `n * m <= 1e6` as bounds on `m` and `n`, which the generator meets without retrying.
-fn solved(model: &Model, field: &Field, condition: &Expr) -> Option<Vec<(usize, Demand)>> {
+/// A condition as bounds, which the generator meets without retrying: `n * m <= 1e6` bounds `m`
+/// by `1e6 / n`, and `n` by 1e6.
+fn solved(model: &Model, field: &Field, condition: &Expr) -> Option<Vec<(FieldId, Demand)>> {
     let Expr::Comparison(left, rest) = condition else { return None };
     let [(operator, right)] = &rest[..] else { return None };
+    if let Some(bound) = as_bound(field, &left.node, *operator, &right.node) {
+        return Some(vec![(
+            field.id,
+            Demand::Bound(bound.side, inclusive(field, &bound.limit, &bound)),
+        )]);
+    }
     let (term, limit) = match operator {
-        Operator::AtMost => (&left.node, &right.node),
+        Operator::AtMost | Operator::Equal => (&left.node, &right.node),
         Operator::AtLeast => (&right.node, &left.node),
         _ => return None,
     };
-    let Expr::Binary(operator, sides) = term else { return None };
-    let own = Expr::Name(field.name.clone());
-    let other = &sides[1 - sides.iter().position(|side| side.node == own)?].node;
-    let inverse = match operator {
-        Operator::Add => Operator::Subtract,
-        Operator::Multiply if !field.tokens().any(|token| token.integer < Some(1)) => {
-            Operator::Divide
-        }
+    let (own, is_exact) = (Expr::Name(field.name.clone()), *operator == Operator::Equal);
+    let bound = |side| (field.id, Demand::Bound(side, limit.clone()));
+    if formula::names(limit).contains(&field.name.as_str()) || field.kind != Kind::Integer {
+        return None;
+    }
+    if *term == Expr::call(Function::Sum, [own.clone()]) {
+        let demand = if model.is_in_rows(field)
+            && field.is_integer()
+            && field.path.len() == 2
+            && !is_exact
+        {
+            Demand::Total { term: own, limit: limit.clone() }
+        } else {
+            Demand::Require { condition: condition.clone(), is_below_rows: field.is_integer() }
+        };
+        return is_at_least(field, 0).then(|| vec![(field.id, demand), bound(Side::Upper)]);
+    }
+    if is_exact {
+        return (*term == own && field.is_integer())
+            .then(|| vec![bound(Side::Lower), bound(Side::Upper)]);
+    }
+    upper_bounds(model, field, term, limit).filter(|_| field.is_integer())
+}
+
+/// The comparison as a bound, if one side is the field, or each of its elements.
+fn as_bound(field: &Field, left: &Expr, operator: Operator, right: &Expr) -> Option<Bound> {
+    let is_own = |side: &Expr| {
+        without_indices(side) == Expr::Name(field.name.clone())
+            && matches!(side, Expr::Element(..)) == field.is_array()
+    };
+    let (is_below, is_strict) = match operator {
+        Operator::Less => (true, true),
+        Operator::AtMost => (true, false),
+        Operator::Greater => (false, true),
+        Operator::AtLeast => (false, false),
         _ => return None,
     };
-    let is_alone =
-        [other, limit].iter().all(|expr| !formula::names(expr).contains(&field.name.as_str()));
-    let mut option = vec![(
+    let limit = if is_own(left) { right } else { is_own(right).then_some(left)? };
+    let side = if is_below == is_own(left) { Side::Upper } else { Side::Lower };
+    let is_plain = without_indices(limit) == *limit
+        && !formula::names(limit).iter().any(|name| [field.name.as_str(), "i", "j"].contains(name));
+    (is_plain && field.kind == Kind::Integer && !has_decimals(limit)).then(|| Bound {
+        side,
+        limit: limit.clone(),
+        is_strict,
+    })
+}
+
+/// For `term <= limit`, where the field is the last that the term names.
+fn upper_bounds(
+    model: &Model,
+    field: &Field,
+    term: &Expr,
+    limit: &Expr,
+) -> Option<Vec<(FieldId, Demand)>> {
+    let own = Expr::Name(field.name.clone());
+    let Expr::Binary(operator, sides) = term else {
+        return (*term == own).then(|| vec![(field.id, Demand::Bound(Side::Upper, limit.clone()))]);
+    };
+    let other = &sides[1 - sides.iter().position(|side| side.node == own)?].node;
+    let (names, is_positive) = (formula::names(other), is_at_least(field, 1));
+    let (inverse, room) = match operator {
+        _ if names.contains(&field.name.as_str()) => return None,
+        Operator::Add => (Operator::Subtract, formula::plus(limit, -i128::from(is_positive))),
+        Operator::Multiply if is_positive => (Operator::Divide, limit.clone()),
+        _ => return None,
+    };
+    let mut bounds = vec![(
         field.id,
         Demand::Bound(Side::Upper, Expr::binary(inverse, limit.clone(), other.clone())),
     )];
-    let partner =
-        model.integers_above(field).find(|above| Expr::Name(above.name.clone()) == *other);
+    let partner = model.integers_above(field).rfind(|above| names.contains(&above.name.as_str()));
     if let Some(partner) =
-        partner.filter(|_| formula::constant(limit).is_some() && inverse == Operator::Divide)
+        partner.filter(|_| formula::constant(limit).is_some() && is_at_least(field, 0))
     {
-        option.push((partner.id, Demand::Bound(Side::Upper, limit.clone())));
+        bounds.extend(upper_bounds(model, partner, other, &room).into_iter().flatten());
     }
-    (is_alone && field.is_integer()).then_some(option)
+    Some(bounds)
+}
+
+fn is_at_least(field: &Field, least: i64) -> bool {
+    field.tokens().all(|token| token.integer >= Some(least))
 }
 
 /// The places of a bound on a total over the whole input.
@@ -165,68 +246,21 @@ pub fn total(model: &Model, rules: &[Rule], term: &Expr, limit: &Expr) -> Vec<Op
         }
         Some(vec![option])
     };
-    model.fields.iter().filter_map(place).collect()
-}
-
-pub fn limits<'r>(rules: &'r [Rule], field: &Field, side: Side) -> Vec<&'r Expr> {
-    let limits = demands(rules, field.id).filter_map(|demand| match demand {
-        Demand::Bound(own, limit) if *own == side => Some(limit),
-        _ => None,
-    });
-    limits.collect()
-}
-
-/// One side of a field's range, without the bounds that others imply.
-pub fn tightest(model: &Model, rules: &[Rule], field: &Field, side: Side) -> Option<Expr> {
-    let prover = Prover { model, rules, field };
-    let implies = |tight: &Expr, loose: &Expr| match side {
-        Side::Lower => prover.is_at_most(loose, tight, 0, LONGEST_PROOF),
-        Side::Upper => prover.is_at_most(tight, loose, 0, LONGEST_PROOF),
+    let places: Vec<_> = model.fields.iter().filter_map(place).collect();
+    // "The total length of the strings" names none.
+    let is_length = matches!(term, Expr::Call(call) if call.function == Function::Abs);
+    if !places.is_empty() || !is_length {
+        return places;
+    }
+    let strings =
+        model.fields.iter().filter(|field| field.kind == Kind::Text && field.path.len() > 1);
+    let lengths = |field: &Field| {
+        let term = Expr::Length(field.name.clone().into());
+        let total = Demand::Total { term, limit: limit.clone() };
+        vec![vec![(field.id, total), (field.id, Demand::Bound(Side::Upper, limit.clone()))]]
     };
-    let mut kept: Vec<&Expr> = Vec::new();
-    for limit in limits(rules, field, side) {
-        if !kept.iter().any(|other| implies(other, limit)) {
-            kept.retain(|other| !implies(limit, other));
-            kept.push(limit);
-        }
-    }
-    let operator = if side == Side::Lower { Operator::Max } else { Operator::Min };
-    kept.into_iter().cloned().reduce(|all, limit| Expr::binary(operator, all, limit))
-}
-
-struct Prover<'a> {
-    model: &'a Model<'a>,
-    rules: &'a [Rule],
-    field: &'a Field<'a>,
-}
-
-impl Prover<'_> {
-    /// Whether `left <= right + slack` follows from the bounds of the fields above.
-    fn is_at_most(&self, left: &Expr, right: &Expr, slack: i128, steps: usize) -> bool {
-        let ((left, left_offset), (right, right_offset)) =
-            (formula::split_offset(left), formula::split_offset(right));
-        let slack = slack.saturating_add(right_offset).saturating_sub(left_offset);
-        if left == right {
-            return slack >= 0;
-        }
-        let zero = Expr::from(0);
-        let (left, right) = (left.unwrap_or(&zero), right.unwrap_or(&zero));
-        steps > 0
-            && (self
-                .limits(left, Side::Upper)
-                .any(|most| self.is_at_most(most, right, slack, steps - 1))
-                || self
-                    .limits(right, Side::Lower)
-                    .any(|least| self.is_at_most(left, least, slack, steps - 1)))
-    }
-
-    fn limits(&self, expr: &Expr, side: Side) -> impl Iterator<Item = &Expr> {
-        let name = match expr {
-            Expr::Name(name) | Expr::Element(Spanned { node: name, .. }, _) => Some(name),
-            _ => None,
-        };
-        let above =
-            self.model.fields[..self.field.order].iter().rfind(|above| Some(&above.name) == name);
-        above.map(|above| limits(self.rules, above, side)).unwrap_or_default().into_iter().take(4)
+    match strings.collect::<Vec<_>>()[..] {
+        [string] => vec![lengths(string)],
+        _ => Vec::new(),
     }
 }

@@ -1,8 +1,9 @@
 //! Writes one field by its rules, and by the samples where it has none.
 
+use super::guess;
+use super::limits::{limits, tightest};
 use super::model::{Field, Kind, Model};
 use super::rule::{Demand, Rule, demands};
-use super::{bounds, guess};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::lower::characters;
@@ -79,14 +80,16 @@ impl<'a> FieldWriter<'a> {
             Demand::Filter(filter) => Some(filter.clone()),
             _ => None,
         });
-        let ranges = match self.choices(field) {
-            Some(values) => values
-                .iter()
-                .filter_map(|value| value.parse().ok())
-                .map(|value: i64| single(value.into()))
-                .collect(),
-            None => vec![self.range(field)],
-        };
+        let choices = self.choices(field).unwrap_or_default();
+        let values = choices.iter().filter_map(|value| value.parse::<i64>().ok());
+        let mut ranges: Vec<_> = values.map(|value| single(value.into())).collect();
+        let extras = demands(self.rules, field.id).filter_map(|demand| match demand {
+            Demand::Besides(value) => Some(single((*value).into())),
+            _ => None,
+        });
+        if ranges.is_empty() {
+            ranges = extras.chain([self.range(field)]).collect();
+        }
         Values { ranges, filter }
     }
 
@@ -102,7 +105,7 @@ impl<'a> FieldWriter<'a> {
     fn range(&mut self, field: &Field) -> Range {
         let mut guessed = Vec::new();
         let [low, high] = [Side::Lower, Side::Upper].map(|side| {
-            let stated = bounds::tightest(self.model, self.rules, field, side);
+            let stated = tightest(self.model, self.rules, field, side);
             let is_guess = |rule: &Rule| {
                 rule.field == field.id
                     && rule.origin.is_guess()
@@ -111,8 +114,15 @@ impl<'a> FieldWriter<'a> {
             // No string is empty, so 1 is a lower bound that needs no saying.
             let is_plain = field.kind == Kind::Text
                 && side == Side::Lower
-                && !bounds::limits(self.rules, field, Side::Upper).is_empty();
-            if stated.is_none() && !is_plain || self.rules.iter().any(is_guess) {
+                && !limits(self.rules, field, Side::Upper).is_empty();
+            let certain = || {
+                let rules: Vec<_> =
+                    self.rules.iter().filter(|rule| !is_guess(rule)).cloned().collect();
+                tightest(self.model, &rules, field, side)
+            };
+            if stated.is_none() && !is_plain
+                || self.rules.iter().any(is_guess) && certain() != stated
+            {
                 guessed.push(side);
             }
             let limit = stated.unwrap_or_else(|| {
@@ -159,7 +169,7 @@ impl<'a> FieldWriter<'a> {
             field.tokens().all(|token| token.text.len() == 1) && *field.shape != Shape::RestOfLine;
         let length = match field.shape {
             Shape::Joined(size) => single(self.model.expr(size)),
-            _ if is_character && bounds::limits(self.rules, field, Side::Upper).is_empty() => {
+            _ if is_character && limits(self.rules, field, Side::Upper).is_empty() => {
                 single(1.into())
             }
             _ => self.range(field),

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::edges;
+use super::limits::limits;
 use super::model::{Field, Kind, Model};
 use super::rule::{Demand, Options, Rule, demands, only};
-use super::{bounds, edges};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::infer::sample::Token;
@@ -18,8 +19,8 @@ const FEWEST_OF_CLASS: usize = 6;
 const MOST_WORDS: usize = 5;
 
 /// Relations to other fields and among elements. Each is kept if the samples agree with it.
-pub fn relations(model: &Model, field: &Field, rules: &[Rule]) -> Vec<Options> {
-    let is_open = |side| bounds::limits(rules, field, side).is_empty();
+pub fn relations(model: &Model, field: &Field, rules: &[Rule], side: Side) -> Vec<Options> {
+    let is_open = |side| limits(rules, field, side).is_empty();
     let is_settled = demands(rules, field.id)
         .any(|demand| matches!(demand, Demand::OneOf(_) | Demand::Permutation { .. }));
     let name = |other: &Field| Expr::Name(other.name.clone());
@@ -34,7 +35,7 @@ pub fn relations(model: &Model, field: &Field, rules: &[Rule]) -> Vec<Options> {
                 .into()
         };
         let is_long = field.tokens().any(|token| token.text.len() > 1);
-        if is_open(Side::Upper) && is_long && *field.shape == Shape::Token {
+        if side == Side::Upper && is_open(side) && is_long && *field.shape == Shape::Token {
             // Of two that fit, the later is the width of a grid.
             let lengths = field.evidence.lengths.iter().rev().filter_map(|&id| model.field(id));
             let strings = model.fields[..field.order]
@@ -50,51 +51,37 @@ pub fn relations(model: &Model, field: &Field, rules: &[Rule]) -> Vec<Options> {
     if field.kind != Kind::Integer || field.tokens().count() < FEWEST_VALUES {
         return relations;
     }
-    if is_open(Side::Upper) && !model.layout.is_size(field.id) {
-        let longest = field.evidence.sightings.iter().map(Vec::len).max().unwrap_or(0);
-        if field.is_array() && longest >= FEWEST_VALUES {
-            relations.push(
+    let longest = field.evidence.sightings.iter().map(Vec::len).max().unwrap_or(0);
+    let most = |field: &Field| field.tokens().filter_map(|token| token.integer).max().unwrap_or(0);
+    let bound = |side, limit| vec![(field.id, Demand::Bound(side, limit))];
+    if side == Side::Upper && is_open(side) && !model.layout.is_size(field.id) {
+        let mut options = Options::new();
+        if let Shape::Array(size) = field.shape
+            && longest >= FEWEST_VALUES
+        {
+            options.extend(
                 [false, true]
-                    .map(|is_from_zero| vec![(field.id, Demand::Permutation { is_from_zero })])
-                    .into(),
+                    .map(|is_from_zero| vec![(field.id, Demand::Permutation { is_from_zero })]),
             );
+            let is_parents = formula::split_offset(&model.expr(size)).1 == -1;
+            options.extend(is_parents.then(|| bound(side, "i".into())));
         }
-        // A count of test cases bounds nothing in them.
+        // A count of test cases bounds nothing in them, and a bound is one that the values approach.
         let is_case_count = |other: &Field| other.order == 0 && model.cases().is_some();
-        let sizes = model
-            .integers_above(field)
-            .filter(|other| model.layout.is_size(other.id) && !is_case_count(other));
-        let position = (field.is_array() && longest >= FEWEST_VALUES).then(|| Expr::from("i"));
-        let limits = position.into_iter().chain(sizes.map(name));
-        relations.push(
-            limits.map(|limit| vec![(field.id, Demand::Bound(Side::Upper, limit))]).collect(),
-        );
+        let is_near = |other: &Field| most(field) > 3 && most(field) >= most(other) / 2;
+        let sizes = model.integers_above(field).filter(|other| {
+            model.layout.is_size(other.id) && !is_case_count(other) && is_near(other)
+        });
+        options.extend(sizes.map(|size| bound(side, name(size))));
+        relations.push(options);
     }
-    if is_open(Side::Lower) {
-        if let Some(left) = model
-            .integers_above(field)
-            .next_back()
-            .filter(|left| left.path == field.path && field.is_integer())
-        {
-            relations.push(
-                [1, 0]
-                    .map(|step| {
-                        vec![(
-                            field.id,
-                            Demand::Bound(Side::Lower, formula::plus(&name(left), step)),
-                        )]
-                    })
-                    .into(),
-            );
+    if side == Side::Lower && is_open(side) {
+        let left = model.integers_above(field).next_back();
+        if let Some(left) = left.filter(|left| left.path == field.path && field.is_integer()) {
+            relations.push([1, 0].map(|step| bound(side, formula::plus(&name(left), step))).into());
         }
-        if field
-            .evidence
-            .sightings
-            .iter()
-            .map(|tokens| tokens.len().saturating_sub(1))
-            .sum::<usize>()
-            >= 2 * FEWEST_VALUES
-        {
+        let pairs = field.evidence.sightings.iter().map(|tokens| tokens.len().saturating_sub(1));
+        if pairs.sum::<usize>() >= 2 * FEWEST_VALUES {
             relations.push(only(field.id, Demand::Sorted(Order::Ascending)));
         }
     }

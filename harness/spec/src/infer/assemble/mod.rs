@@ -4,15 +4,20 @@ mod bounds;
 mod edges;
 mod fields;
 mod guess;
+mod limits;
 mod model;
 mod place;
 mod rule;
+mod sequences;
 mod translate;
 mod write;
 
+use std::collections::BTreeSet;
+
 use super::format::Format;
 use super::sample::Sample;
-use crate::statement::{Constraint, Reading};
+use crate::statement::{Constraint, Reading, Side};
+use crate::text::escape;
 use crate::{Request, Spec};
 use model::Model;
 use rule::{Options, Origin, Rule};
@@ -21,6 +26,8 @@ use rule::{Options, Origin, Rule};
 const MOST_WORK: usize = 20 << 20;
 /// The work to parse a byte of a spec, compared with that to validate a byte of a sample.
 const WORK_PER_SPEC_BYTE: usize = 8;
+/// Any later ones stay unread.
+const MOST_CONSTRAINTS: usize = 300;
 /// How many constraints may be given up, one by one, so that the spec generates.
 const MOST_RETREATS: usize = 4;
 
@@ -44,8 +51,10 @@ pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<St
         .filter(|&(index, constraint)| !draft.lay(index, constraint))
         .map(|(index, _)| index)
         .collect();
-    for field in &model.fields {
-        for options in guess::relations(&model, field, &draft.rules) {
+    for (field, side) in
+        model.fields.iter().flat_map(|field| [(field, Side::Upper), (field, Side::Lower)])
+    {
+        for options in guess::relations(&model, field, &draft.rules, side) {
             draft.try_any(options, Origin::Samples);
         }
     }
@@ -54,12 +63,9 @@ pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<St
 
     let placed = unread.into_iter().map(|index| &reading.constraints[index].sentence);
     let mut tree = write::tree(&model, &draft.rules);
-    for sentence in placed.chain(&reading.unread) {
-        let comment = format!("unread: {}", crate::text::escape(sentence));
-        if !tree.closing_comments.contains(&comment) {
-            tree.closing_comments.push(comment);
-        }
-    }
+    let mut listed = BTreeSet::new();
+    let sentences = placed.chain(&reading.unread).filter(|sentence| listed.insert(*sentence));
+    tree.closing_comments.extend(sentences.map(|sentence| format!("unread: {}", escape(sentence))));
     let text = tree.to_string();
     Spec::parse(&text).is_ok().then_some(text)
 }
@@ -67,6 +73,9 @@ pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<St
 impl Draft<'_> {
     /// Whether the constraint found its places, and the samples agree with it in each.
     fn lay(&mut self, index: usize, constraint: &Constraint) -> bool {
+        if index >= MOST_CONSTRAINTS {
+            return false;
+        }
         let Some(places) = place::places(self.model, &self.rules, constraint) else { return false };
         let origin = Origin::Statement { constraint: index, is_guess: constraint.is_guess };
         let laid: Vec<_> =

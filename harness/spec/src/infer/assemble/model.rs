@@ -4,7 +4,7 @@ use crate::infer::fit::{self, Scope, Sighting};
 use crate::infer::format::Format;
 use crate::infer::layout::{BlockId, Count, FieldId, Label, Layout, Node, Path, Shape, Size};
 use crate::infer::sample::{Sample, Token};
-use crate::statement::{Fact, Reading, Variable};
+use crate::statement::{Fact, Reading, Side, Variable};
 use crate::syntax::{Expr, MOST_DECIMALS};
 
 /// Names that mean something else in a spec.
@@ -64,7 +64,8 @@ impl<'a> Model<'a> {
             });
         }
         let mut model = Self { format, layout, reading, fields: Vec::new(), most_rows };
-        for (order, (id, path)) in layout.paths().into_iter().enumerate() {
+        let paths = layout.paths().into_iter().filter(|(id, _)| !layout.fields[*id].is_tag());
+        for (order, (id, path)) in paths.enumerate() {
             let (label, shape) = (layout.fields[id].label.as_ref(), &layout.fields[id].shape);
             let evidence = std::mem::take(&mut evidence[id]);
             let mut field = Field {
@@ -127,30 +128,41 @@ impl<'a> Model<'a> {
         };
         let Reading { input, formats, .. } = self.reading;
         let speaks_of_cases = |text: &String| {
-            let text = text.to_lowercase();
-            ["test", "cases", "case_", "data set", "dataset", "independent"]
-                .iter()
-                .any(|word| text.contains(word))
+            let is_about_cases = |word: &str| {
+                ["test", "cases", "case_", "dataset", "sets", "independent"]
+                    .iter()
+                    .any(|start| word.starts_with(start))
+            };
+            text.to_lowercase().split(' ').any(is_about_cases)
         };
+        let is_called_t = self.layout.fields[0]
+            .label
+            .as_ref()
+            .is_some_and(|label| label.base.eq_ignore_ascii_case("t"));
         let is_cases = if input.is_empty() && formats.is_empty() {
             self.layout.blocks[body].nodes.len() > 1
         } else {
-            input.iter().chain(formats.iter().flatten()).any(speaks_of_cases)
+            is_called_t || input.iter().chain(formats.iter().flatten()).any(speaks_of_cases)
         };
         is_cases.then_some(body)
     }
 
     fn kind(&self, field: &Field) -> Kind {
-        let (mut is_bounded, mut has_alphabet, mut decimals, mut any_decimals) =
+        let (mut is_bounded, mut is_spelled, mut decimals, mut any_decimals) =
             (false, false, None, None);
         let mut has_loose_alphabet = false;
         for constraint in &self.reading.constraints {
             match &constraint.fact {
                 Fact::Bound { variable, .. } => is_bounded |= field.answers_to(variable),
                 Fact::Alphabet { variable: Some(variable), .. } => {
-                    has_alphabet |= field.answers_to(variable)
+                    is_spelled |= field.answers_to(variable)
                 }
                 Fact::Alphabet { variable: None, .. } => has_loose_alphabet = true,
+                Fact::Size { variable: Some(variable), bound }
+                    if bound.side == Side::Lower && !field.is_array() =>
+                {
+                    is_spelled |= field.answers_to(variable)
+                }
                 Fact::Decimals { variable: Some(variable), count }
                     if field.answers_to(variable) =>
                 {
@@ -173,7 +185,7 @@ impl<'a> Model<'a> {
         let long = field.tokens().filter(|token| token.text.len() > 2).count();
         let has_length = !field.evidence.lengths.is_empty() && !field.is_array() && long > 0;
         let is_wide = field.tokens().any(|token| token.integer.is_none()) && shown == 0;
-        let is_string = has_alphabet
+        let is_string = is_spelled
             || is_called_string
             || has_length
             || is_wide
@@ -197,7 +209,7 @@ impl<'a> Model<'a> {
             };
             !RESERVED.contains(&name.as_str()) && !self.fields.iter().any(clashes)
         };
-        let stems = match field.label {
+        let stems = match field.label.filter(|label| !label.base.is_empty()) {
             Some(label) => vec![
                 label.text().chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect(),
             ],
@@ -258,7 +270,10 @@ impl<'a> Field<'a> {
     pub fn answers_to(&self, variable: &Variable) -> bool {
         let Some(label) = self.label else { return false };
         if label.text() == variable.name {
-            return variable.indices.iter().all(|index| is_running(index));
+            // `a_p` is any element, but `a_n` may be the last.
+            let is_any =
+                |index: &str| label.is_indexed && ["p", "q", "t", "v", "x"].contains(&index);
+            return variable.indices.iter().all(|index| is_running(index) || is_any(index));
         }
         let fixed: Vec<_> = variable.indices.iter().filter(|index| !is_running(index)).collect();
         label.base == variable.name

@@ -1,17 +1,19 @@
 //! Finds where each constraint of the statement belongs.
 
+use super::limits::limits;
 use super::model::{Field, Kind, Model, is_running};
 use super::rule::{Demand, Options, Rule, demands, only};
 use super::translate::{Spot, Translator};
 use super::{bounds, edges};
 use crate::infer::formula;
 use crate::infer::layout::{Label, Shape};
+use crate::infer::sample::Token;
 use crate::statement::{Bound, Constraint, Fact, Side, Variable};
-use crate::syntax::{Expr, Filter, Function, GraphProperty, Operator, Order};
+use crate::syntax::{Expr, Filter, Function, GraphProperty, Operator};
 
-struct Placer<'a> {
-    model: &'a Model<'a>,
-    rules: &'a [Rule],
+pub struct Placer<'a> {
+    pub model: &'a Model<'a>,
+    pub rules: &'a [Rule],
     /// The index of the constraint's sentence in the input section.
     sentence: Option<usize>,
 }
@@ -19,9 +21,9 @@ struct Placer<'a> {
 /// Facts are laid in this order, because the later ones depend on the earlier.
 pub fn rank(fact: &Fact) -> u8 {
     match fact {
-        Fact::Graph(GraphProperty::Directed) => 0,
+        Fact::Graph(GraphProperty::Directed) | Fact::OneOf { .. } => 0,
         Fact::Alphabet { variable: None, .. } | Fact::Size { variable: None, .. } => 2,
-        Fact::Bound { .. } | Fact::Size { .. } | Fact::Alphabet { .. } | Fact::OneOf { .. } => 1,
+        Fact::Bound { .. } | Fact::Size { .. } | Fact::Alphabet { .. } => 1,
         Fact::Graph(GraphProperty::Loops) => 4,
         _ => 3,
     }
@@ -36,6 +38,12 @@ pub fn places(model: &Model, rules: &[Rule], constraint: &Constraint) -> Option<
         Fact::Size { variable, bound } => placer.size(variable.as_ref(), bound),
         Fact::Condition(condition) => bounds::condition(model, rules, condition),
         Fact::Total { term, limit } => bounds::total(model, rules, term, limit),
+        Fact::OneOf { variable, .. } if placer.is_tag(variable) => vec![vec![Vec::new()]],
+        Fact::OneOf { variable, values }
+            if let Some(value) = extra_value(model, constraint, variable, values) =>
+        {
+            placer.each(variable, |field| placer.on_value(field, Demand::Besides(value)))
+        }
         Fact::OneOf { variable, values } => placer.one_of(variable, values),
         Fact::Alphabet { variable, characters } => placer.alphabet(variable.as_ref(), characters),
         Fact::Once(character) => {
@@ -78,21 +86,24 @@ pub fn places(model: &Model, rules: &[Rule], constraint: &Constraint) -> Option<
     (!places.is_empty()).then_some(places)
 }
 
-fn expr(variable: &Variable) -> Expr {
-    let indices = variable
-        .indices
-        .iter()
-        .map(|index| formula::parse(index).unwrap_or_else(|| index.as_str().into()).into());
-    if variable.indices.is_empty() {
-        Expr::Name(variable.name.clone())
-    } else {
-        Expr::Element(variable.name.clone().into(), indices.collect())
-    }
+/// In `a = -1 or 1 <= a <= n`, one sentence gives both a value and bounds that leave it out.
+fn extra_value(
+    model: &Model,
+    constraint: &Constraint,
+    variable: &Variable,
+    values: &[String],
+) -> Option<i64> {
+    let is_bound = |other: &Constraint| {
+        other.sentence == constraint.sentence
+            && matches!(&other.fact, Fact::Bound { variable: own, .. } if own == variable)
+    };
+    let [value] = values else { return None };
+    value.parse().ok().filter(|_| model.reading.constraints.iter().any(is_bound))
 }
 
 impl<'a> Placer<'a> {
     /// Of several fields with one name, a sentence that introduces some speaks of those alone.
-    fn fields(&self, variable: &Variable) -> Vec<&'a Field<'a>> {
+    pub fn fields(&self, variable: &Variable) -> Vec<&'a Field<'a>> {
         let mut fields: Vec<_> =
             self.model.fields.iter().filter(|field| field.answers_to(variable)).collect();
         let is_here = |field: &Field| {
@@ -105,16 +116,33 @@ impl<'a> Placer<'a> {
             .map(|field| field.label.map(Label::text))
             .collect();
         fields.retain(|field| is_here(field) || !here.contains(&field.label.map(Label::text)));
+        let is_alike = |field: &&Field| {
+            field.label.is_some_and(|label| label.is_indexed != variable.indices.is_empty())
+        };
+        let is_outer = |field: &Field| field.path.len() == 1 && !field.is_array();
+        // Where there are both `n` and `n_i`, each means its own.
+        if fields.iter().any(is_alike)
+            && fields.iter().any(|field| is_outer(field))
+            && fields.iter().all(|field| field.label.is_some_and(|label| label.suffix.is_empty()))
+        {
+            fields.retain(is_alike);
+        }
         fields
     }
 
-    fn each(&self, variable: &Variable, options: impl Fn(&Field) -> Options) -> Vec<Options> {
+    /// The kinds of query that the samples show are within any bounds on their tag.
+    fn is_tag(&self, variable: &Variable) -> bool {
+        let tags = self.model.layout.fields.iter().filter(|field| field.is_tag());
+        tags.flat_map(|tag| &tag.label).any(|label| label.base == variable.name)
+    }
+
+    pub fn each(&self, variable: &Variable, options: impl Fn(&Field) -> Options) -> Vec<Options> {
         self.fields(variable).into_iter().map(options).collect()
     }
 
     /// The fields that a sentence with no variable may speak of, the likeliest first: those that
     /// it introduces, then those before it, the latest first.
-    fn nearest(&self, is_fit: impl Fn(&Field) -> bool) -> Vec<&'a Field<'a>> {
+    pub fn nearest(&self, is_fit: impl Fn(&Field) -> bool) -> Vec<&'a Field<'a>> {
         let mut fields: Vec<_> = self.model.fields.iter().filter(|field| is_fit(field)).collect();
         fields.sort_by_key(|field| {
             let own = field.label.and_then(|label| label.sentence);
@@ -127,12 +155,12 @@ impl<'a> Placer<'a> {
     }
 
     fn bound(&self, variable: &Variable, bound: &Bound) -> Vec<Options> {
-        let (fields, subject) = (self.fields(variable), expr(variable));
+        let (fields, subject) = (self.fields(variable), variable.to_expr());
         let is_index = |name: &str| {
             is_running(name) && self.model.fields.iter().all(|field| field.name != name)
         };
         if fields.is_empty() {
-            if is_index(&variable.name) {
+            if is_index(&variable.name) || self.is_tag(variable) {
                 return vec![vec![Vec::new()]];
             }
             // It may be one element, as in `a_1 >= 1`.
@@ -141,6 +169,12 @@ impl<'a> Placer<'a> {
         let place = |field: &Field| {
             if self.is_mirrored(field, &bound.limit) {
                 vec![vec![Vec::new()]]
+            } else if field.kind == Kind::Text
+                && variable.indices.is_empty()
+                && field.tokens().all(Token::is_word)
+            {
+                // "A sequence of n letters" has its length for a name.
+                self.size(Some(variable), bound)
             } else if field.kind == Kind::Text {
                 vec![self.digits(field, bound)]
             } else {
@@ -152,19 +186,23 @@ impl<'a> Placer<'a> {
 
     /// Whether the limit is a variable that is read later, and has the same bound the other way round.
     fn is_mirrored(&self, field: &Field, limit: &Expr) -> bool {
-        let is_here = Translator::new(self.model, field, Spot::Range).expr(limit).is_some();
-        !is_here
-            && self.model.reading.constraints.iter().any(|constraint| match &constraint.fact {
-                Fact::Bound { variable, bound } if expr(variable) == *limit => {
-                    let names_field =
-                        |name: &&str| field.label.is_some_and(|label| label.base == *name);
-                    self.model.fields[field.order + 1..]
-                        .iter()
-                        .any(|later| later.answers_to(variable))
-                        && formula::names(&bound.limit).iter().any(names_field)
+        let names_field = |name: &&str| field.label.is_some_and(|label| label.base == *name);
+        let is_mirror = |constraint: &Constraint| {
+            let (variable, bound, subject) = match &constraint.fact {
+                Fact::Bound { variable, bound } => (variable, bound, variable.to_expr()),
+                Fact::Size { variable: Some(variable), bound } => {
+                    (variable, bound, Expr::call(Function::Abs, [variable.to_expr()]))
                 }
-                _ => false,
-            })
+                _ => return false,
+            };
+            subject == *limit
+                && self.model.fields[field.order + 1..]
+                    .iter()
+                    .any(|later| later.answers_to(variable))
+                && formula::names(&bound.limit).iter().any(names_field)
+        };
+        Translator::new(self.model, field, Spot::Range).expr(limit).is_none()
+            && self.model.reading.constraints.iter().any(is_mirror)
     }
 
     /// `0 <= s_i <= 9` on a string bounds its characters.
@@ -195,12 +233,22 @@ impl<'a> Placer<'a> {
         };
         let Some(variable) = variable else {
             let is_open = |field: &Field| {
-                field.kind == Kind::Text && bounds::limits(self.rules, field, bound.side).is_empty()
+                field.kind == Kind::Text && limits(self.rules, field, bound.side).is_empty()
             };
-            return vec![self.nearest(is_open).into_iter().flat_map(length).collect()];
+            let open = self.nearest(is_open);
+            // A sentence that introduces several strings speaks of them all.
+            let is_here = |field: &&Field| {
+                self.sentence.is_some()
+                    && field.label.is_some_and(|label| label.sentence == self.sentence)
+            };
+            if open.iter().copied().filter(is_here).count() > 1 {
+                return open.into_iter().filter(is_here).map(length).collect();
+            }
+            return vec![open.into_iter().flat_map(length).collect()];
         };
-        let subject = Expr::call(Function::Abs, [expr(variable)]);
+        let subject = Expr::call(Function::Abs, [variable.to_expr()]);
         let place = |field: &Field| match (field.kind, bound.side) {
+            _ if self.is_mirrored(field, &bound.limit) => vec![vec![Vec::new()]],
             (Kind::Text, _) if !length(field).is_empty() => vec![length(field)],
             (Kind::Integer, _)
                 if matches!(field.shape, Shape::Array(size) if self.model.expr(size) == bound.limit)
@@ -213,7 +261,7 @@ impl<'a> Placer<'a> {
                 let lower = Bound { side: Side::Lower, limit, is_strict: bound.is_strict };
                 [&lower, bound]
                     .map(|bound| {
-                        bounds::bound(self.model, self.rules, field, &expr(variable), bound)
+                        bounds::bound(self.model, self.rules, field, &variable.to_expr(), bound)
                     })
                     .concat()
             }
@@ -240,7 +288,7 @@ impl<'a> Placer<'a> {
             return bounds::condition(
                 self.model,
                 self.rules,
-                &formula::compare(expr(variable), Operator::Equal, value),
+                &formula::compare(variable.to_expr(), Operator::Equal, value),
             );
         }
         self.each(variable, |field| {
@@ -264,7 +312,7 @@ impl<'a> Placer<'a> {
     }
 
     /// The ends of an edge take no demands of their own.
-    fn on_value(&self, field: &Field, demand: Demand) -> Options {
+    pub fn on_value(&self, field: &Field, demand: Demand) -> Options {
         if edges::with_end(self.model, self.rules, field).is_some() {
             Vec::new()
         } else {
@@ -306,178 +354,5 @@ impl<'a> Placer<'a> {
                     .all(|token| token.text.bytes().all(|byte| allowed.contains(&byte)))
         };
         self.model.fields.iter().filter(fits).map(alphabet).collect()
-    }
-
-    /// For a fact about the elements of an array or a column.
-    fn on_sequences(
-        &self,
-        variable: Option<&Variable>,
-        options: impl Fn(&Field) -> Options,
-    ) -> Vec<Options> {
-        if let Some(places) = variable
-            .map(|variable| self.each(variable, &options))
-            .filter(|places| !places.is_empty())
-        {
-            return places;
-        }
-        let is_sequence = |field: &Field| field.is_array() || self.model.is_column(field);
-        vec![self.nearest(is_sequence).into_iter().flat_map(options).collect()]
-    }
-
-    fn on_column(&self, field: &Field, condition: Expr) -> Options {
-        if self.model.is_column(field) {
-            self.on_value(field, Demand::Require { condition, is_below_rows: true })
-        } else {
-            Vec::new()
-        }
-    }
-
-    fn permutation(&self, field: &Field, is_from_zero: bool) -> Options {
-        if field.is_array() && field.kind == Kind::Integer {
-            return [is_from_zero, !is_from_zero]
-                .map(|is_from_zero| vec![(field.id, Demand::Permutation { is_from_zero })])
-                .into();
-        }
-        self.on_column(field, Expr::call(Function::Permutation, [field.name.as_str()]))
-    }
-
-    fn sorted(&self, field: &Field, order: Order, is_strict: bool) -> Options {
-        if field.is_array() && field.kind != Kind::Text {
-            let demands =
-                [Demand::Sorted(order)].into_iter().chain(is_strict.then_some(Demand::Distinct));
-            return vec![demands.map(|demand| (field.id, demand)).collect()];
-        }
-        let element = |offset| {
-            Expr::Element(
-                field.name.clone().into(),
-                vec![formula::plus(&"i".into(), offset).into()],
-            )
-        };
-        let (low, high) = if order == Order::Ascending { (0, 1) } else { (1, 0) };
-        let operator = if is_strict { Operator::Less } else { Operator::AtMost };
-        self.on_column(field, formula::compare(element(low), operator, element(high)))
-    }
-
-    fn distinct(&self, variables: &[Variable]) -> Vec<Options> {
-        if variables.is_empty() {
-            let whole = |field: &Field| {
-                if field.is_array() {
-                    self.distinct_tuples(&[field])
-                } else {
-                    self.distinct_tuples(&self.model.line(field).collect::<Vec<_>>())
-                }
-            };
-            return self.on_sequences(None, whole);
-        }
-        let named: Vec<_> = variables.iter().map(|variable| self.fields(variable)).collect();
-        if named.iter().any(Vec::is_empty) {
-            return Vec::new();
-        }
-        let fields = named.concat();
-        let is_sequence = |field: &&Field| field.is_array() || self.model.is_column(field);
-        let are_plain =
-            variables.len() > 1 && variables.iter().all(|variable| variable.indices.is_empty());
-        if fields.iter().any(is_sequence)
-            && !(are_plain && fields.iter().all(|field| !field.is_array()))
-        {
-            return vec![self.distinct_tuples(&fields)];
-        }
-        let mut pairs = Vec::new();
-        for (index, later) in fields.iter().enumerate() {
-            for earlier in &fields[..index] {
-                let last = if later.order > earlier.order { later } else { earlier };
-                let condition = formula::compare(
-                    earlier.name.as_str().into(),
-                    Operator::Unequal,
-                    later.name.as_str().into(),
-                );
-                let on_edge = edges::condition(self.model, self.rules, last, &condition);
-                pairs.push(on_edge.unwrap_or_else(|| {
-                    only(last.id, Demand::Require { condition, is_below_rows: false })
-                }));
-            }
-        }
-        if fields.len() == 1 && fields[0].kind == Kind::Text {
-            let condition = Expr::call(Function::Distinct, [fields[0].name.as_str()]);
-            pairs.push(only(fields[0].id, Demand::Require { condition, is_below_rows: false }));
-        }
-        pairs
-    }
-
-    fn distinct_tuples(&self, fields: &[&Field]) -> Options {
-        let Some(last) = fields.iter().max_by_key(|field| field.order) else { return Vec::new() };
-        let names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();
-        if let Some(edges) =
-            fields.iter().find_map(|field| edges::with_end(self.model, self.rules, field))
-        {
-            let has_both = edges.ends.iter().all(|end| names.contains(&end.name));
-            return if has_both {
-                edges::property(self.rules, &edges, Some(GraphProperty::Simple))
-            } else {
-                Vec::new()
-            };
-        }
-        let condition = Expr::call(Function::Distinct, names.iter().map(String::as_str));
-        let are_columns =
-            fields.iter().all(|field| self.model.is_column(field) && field.block() == last.block());
-        let has_keys = self.rules.iter().any(|rule| {
-            matches!(&rule.demand, Demand::DistinctRows(keys) if *keys != names)
-                && self.model.field(rule.field).is_some_and(|field| field.block() == last.block())
-        });
-        let demand = match fields {
-            // The rows of a matrix are not meant one by one.
-            [array]
-                if array.is_array()
-                    && self.model.is_in_rows(array)
-                    && Some(array.block()) != self.model.cases() =>
-            {
-                return [true, false]
-                    .map(|is_below_rows| {
-                        vec![(
-                            last.id,
-                            Demand::Require { condition: condition.clone(), is_below_rows },
-                        )]
-                    })
-                    .into();
-            }
-            [array] if array.is_array() => Demand::Distinct,
-            _ if are_columns
-                && !has_keys
-                && edges::all(self.model, self.rules)
-                    .all(|edges| edges.ends[0].path != last.path) =>
-            {
-                Demand::DistinctRows(names)
-            }
-            _ => Demand::Require { condition, is_below_rows: are_columns },
-        };
-        only(last.id, demand)
-    }
-
-    /// A tree is given by its edges, or by a parent that comes before each vertex.
-    fn tree(&self) -> Vec<Options> {
-        let has_position = |field: &Field| {
-            bounds::limits(self.rules, field, Side::Upper)
-                .iter()
-                .any(|limit| formula::names(limit) == ["i"])
-        };
-        if edges::all(self.model, self.rules).any(|edges| edges.is_tree)
-            || self.model.fields.iter().any(has_position)
-        {
-            return vec![vec![Vec::new()]];
-        }
-        Vec::new()
-    }
-
-    fn graph(&self, property: Option<GraphProperty>) -> Vec<Options> {
-        let places: Vec<_> = edges::all(self.model, self.rules)
-            .map(|edges| edges::property(self.rules, &edges, property))
-            .collect();
-        // Neither of these forbids anything.
-        let is_freedom = matches!(property, Some(GraphProperty::Directed | GraphProperty::Loops));
-        match places[..] {
-            [] if is_freedom => vec![vec![Vec::new()]],
-            [] => self.tree(),
-            _ => places,
-        }
     }
 }

@@ -25,6 +25,8 @@ pub enum Demand {
     /// On a number, on each element of an array, or on the length of a string. It is not strict.
     Bound(Side, Expr),
     OneOf(Vec<String>),
+    /// A value that is allowed outside the bounds, such as -1.
+    Besides(i64),
     Alphabet(String),
     Once(char),
     Filter(Filter),
@@ -69,7 +71,14 @@ impl Origin {
 impl Demand {
     /// Whether the generator may fail to meet it.
     pub fn is_condition(&self) -> bool {
-        !matches!(self, Self::Bound(..) | Self::OneOf(_) | Self::Alphabet(_) | Self::Edges { .. })
+        !matches!(
+            self,
+            Self::Bound(..)
+                | Self::OneOf(_)
+                | Self::Besides(_)
+                | Self::Alphabet(_)
+                | Self::Edges { .. }
+        )
     }
 
     /// For a `# guess:` comment.
@@ -77,7 +86,7 @@ impl Demand {
         match self {
             Self::Bound(Side::Lower, _) => format!("the lower bound of {name}"),
             Self::Bound(Side::Upper, _) => format!("the upper bound of {name}"),
-            Self::OneOf(_) | Self::Filter(_) => format!("the values of {name}"),
+            Self::OneOf(_) | Self::Besides(_) | Self::Filter(_) => format!("the values of {name}"),
             Self::Alphabet(_) | Self::Once(_) => format!("the characters of {name}"),
             Self::Distinct => format!("{name} is distinct"),
             Self::DistinctRows(_) => "the rows are distinct".into(),

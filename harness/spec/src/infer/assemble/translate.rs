@@ -2,7 +2,7 @@
 
 use super::model::{Field, Kind, Model, is_running};
 use crate::infer::formula;
-use crate::syntax::{Call, Expr, Function, Spanned};
+use crate::syntax::{Call, Expr, Function, Operator, Spanned};
 
 /// Where an expression is to stand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,24 +84,35 @@ impl<'m> Translator<'m> {
             let is_outer_open = self.anchor.path.iter().any(|&(block, _)| Some(block) == outer);
             field.is_open_at(self.anchor) || is_outer_open && self.model.is_in_rows(field)
         };
-        let found =
-            self.model.fields[..end].iter().rev().filter(is_reachable).find_map(|field| {
-                let label = field.label?;
-                let mut rest: Vec<_> = indices.iter().map(|index| index.node.clone()).collect();
-                if label.text() != name {
-                    (label.base == name).then_some(())?;
-                    for part in &label.suffix {
-                        rest.remove(rest.iter().position(|index| index.to_string() == *part)?);
-                    }
+        let mut fields: Vec<_> =
+            self.model.fields[..end].iter().rev().filter(is_reachable).collect();
+        // Where there are both `n` and `n_i`, each means its own.
+        fields.sort_by_key(|field| {
+            field.label.is_some_and(|label| label.is_indexed == indices.is_empty())
+        });
+        let found = fields.into_iter().find_map(|field| {
+            let label = field.label?;
+            let mut rest: Vec<_> = indices.iter().map(|index| index.node.clone()).collect();
+            if label.text() != name {
+                (label.base == name).then_some(())?;
+                for part in &label.suffix {
+                    rest.remove(rest.iter().position(|index| index.to_string() == *part)?);
                 }
-                Some((field, rest))
-            })?;
+            }
+            Some((field, rest))
+        })?;
         self.names_anchor |= found.0.id == self.anchor.id;
         Some(found)
     }
 
     fn variable(&mut self, name: &str, indices: &[Spanned<Expr>]) -> Option<Expr> {
         let Some((field, mut indices)) = self.find(name, indices) else {
+            if let ([left, right], []) = (name.as_bytes(), indices) {
+                let [left, right] =
+                    [left, right].map(|letter| Expr::Name(char::from(*letter).into()));
+                // `nm` is a product.
+                return self.expr(&Expr::binary(Operator::Multiply, left, right));
+            }
             let is_position = indices.is_empty() && ["i", "j"].contains(&name);
             let position = if self.spot == Spot::Range { "i" } else { self.letter(name)? };
             return is_position

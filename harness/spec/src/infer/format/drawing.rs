@@ -2,6 +2,7 @@
 
 use super::symbol::{DOTS, Symbol};
 use crate::infer::layout::{BlockId, Count, Label, Layout, Node, ROOT, Room, Shape, Size};
+use crate::statement::Reading;
 use crate::syntax::Expr;
 
 const MOST_LINES: usize = 60;
@@ -29,10 +30,21 @@ struct Builder<'a> {
     later: &'a [Vec<String>],
 }
 
+/// Whether the first block draws the whole input. Where prose goes through the lines, the blocks
+/// are only kinds of query.
+pub fn is_present(reading: &Reading) -> bool {
+    let says = |words| {
+        reading.input.iter().take(2).any(|sentence| sentence.to_lowercase().contains(words))
+    };
+    says("standard input") && says("format") || !says("line")
+}
+
 /// The layout as it is drawn, then those in which arrays are strings: a drawing often has spaces
 /// that the input has not.
-pub fn layouts(formats: &[Vec<String>]) -> Vec<Layout> {
-    let Some((first, later)) = formats.split_first() else { return Vec::new() };
+pub fn layouts(reading: &Reading) -> Vec<Layout> {
+    let Some((first, later)) = reading.formats.split_first().filter(|_| is_present(reading)) else {
+        return Vec::new();
+    };
     let mut builder = Builder { layout: Layout::new(), later };
     if builder.block(ROOT, first).is_none() {
         return Vec::new();
@@ -140,8 +152,11 @@ impl Builder<'_> {
             Part::Literal(text) => (Shape::Tag(text.clone()), None),
             Part::Single(symbol) => {
                 let is_only_index = running.is_some() && symbol.indices.len() == 1;
+                let is_in_query =
+                    matches!(self.layout.blocks.last(), Some(block) if block.room == Room::OneLine);
                 let label = symbol.label(|position, index| {
-                    !is_only_index && index != "i" && running.is_none_or(|row| row.0 != position)
+                    let is_running = index == "i" || is_in_query && index.parse::<u8>().is_err();
+                    !is_only_index && !is_running && running.is_none_or(|row| row.0 != position)
                 });
                 (Shape::Token, Some(Label { first_index: running.map_or(1, |row| row.1), ..label }))
             }

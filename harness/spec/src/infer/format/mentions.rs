@@ -1,14 +1,14 @@
 //! The variables that the input section names, in order, with what it says of their counts.
 
-use super::drawing::is_placeholder;
+use super::drawing::{self, is_placeholder};
 use super::symbol::{DOTS, Symbol};
+use super::words;
 use crate::infer::formula;
 use crate::infer::layout::Label;
 use crate::statement::{Fact, Reading, Side};
 use crate::syntax::Expr;
 
 const MOST_MENTIONS: usize = 80;
-const MOST_WORDS: usize = 150;
 
 const ROW_NOUNS: &[&str] =
     &["lines", "line", "rows", "strings", "blocks", "queries", "cases", "pairs", "edges"];
@@ -58,8 +58,21 @@ pub struct Mentions {
     pub all: Vec<Mention>,
     /// Kinds of query, such as `2 l r`: the tag, and the labels after it.
     pub kinds: Vec<(String, Vec<Label>)>,
+    /// Each count that is said of lines, as in "the next m lines".
+    pub row_counts: Vec<Expr>,
 }
 
+/// What a sentence has said so far of the variables that come next in it.
+#[derive(Default)]
+struct Lead {
+    introduces: bool,
+    is_text: bool,
+    length: Option<Expr>,
+    /// It lasts into the next sentences, until a variable takes it.
+    rows: Option<Expr>,
+}
+
+/// A variable, or with an empty name, an array or a string that the statement does not name.
 pub struct Mention {
     pub label: Label,
     pub form: Form,
@@ -95,12 +108,14 @@ pub enum Role {
 impl Mentions {
     pub fn new(reading: &Reading) -> Self {
         let mut mentions = Self::default();
-        mentions.read_drawings(&reading.formats);
-        let mut rows = None;
-        for (index, sentence) in reading.input.iter().enumerate() {
-            if mentions.all.len() < MOST_MENTIONS {
-                mentions.read_sentence(reading, index, sentence, &mut rows);
+        for line in reading.formats.iter().flatten().take(MOST_MENTIONS) {
+            if !mentions.read_kind(line, None) && drawing::is_present(reading) {
+                mentions.read_drawn_line(line);
             }
+        }
+        let mut rows = None;
+        for index in 0..reading.input.len().min(MOST_MENTIONS) {
+            rows = mentions.read_sentence(reading, index, rows);
         }
         mentions.all.truncate(MOST_MENTIONS);
         for mention in &mut mentions.all {
@@ -118,107 +133,156 @@ impl Mentions {
         self.all.iter().any(|mention| mention.label.base == base)
     }
 
-    fn read_drawings(&mut self, formats: &[Vec<String>]) {
-        for line in formats.iter().flatten().take(MOST_MENTIONS) {
-            if self.read_kind(line) {
-                continue;
-            }
-            for (symbol, _) in line.split(' ').filter_map(Symbol::take) {
-                if !self.knows(&symbol.base) && !is_placeholder(&symbol.base) {
-                    let form = if symbol.indices.is_empty() { Form::Plain } else { Form::Indexed };
-                    self.all.push(Mention::new(symbol.label(|_, _| false), form, Role::Introduced));
-                }
+    fn read_drawn_line(&mut self, line: &str) {
+        for (symbol, _) in line.split(' ').filter_map(Symbol::take) {
+            if !self.knows(&symbol.base) && !is_placeholder(&symbol.base) {
+                let form = if symbol.indices.is_empty() { Form::Plain } else { Form::Indexed };
+                self.all.push(Mention::new(symbol.label(|_, _| false), form, Role::Introduced));
             }
         }
     }
 
     /// Whether the text is a kind of query.
-    fn read_kind(&mut self, text: &str) -> bool {
+    fn read_kind(&mut self, text: &str, sentence: Option<usize>) -> bool {
         let Some((tag, rest)) = text.split_once(' ') else { return false };
         let is_tag =
             Symbol::parse(tag).is_none_or(|word| word.base.len() > 1 && word.indices.is_empty());
         let symbols: Option<Vec<_>> = rest.split_whitespace().map(Symbol::parse).collect();
         let Some(symbols) = symbols.filter(|_| is_tag) else { return false };
-        let labels = symbols.iter().map(|symbol| symbol.label(|_, index| !is_running(index)));
-        self.kinds.push((tag.trim_matches('`').into(), labels.collect()));
+        let label =
+            |symbol: &Symbol| Label { sentence, ..symbol.label(|_, index| is_fixed(index)) };
+        self.kinds.push((tag.trim_matches('`').into(), symbols.iter().map(label).collect()));
         true
     }
 
-    /// `rows` is a count of rows that no variable has taken yet.
+    /// The kinds that are quoted, and those that are a digit and variables, as in `2 l r`.
+    fn read_kinds(&mut self, reading: &Reading, index: usize, words: &[&str]) {
+        for quoted in reading.input[index].split(['`', '"']).skip(1).step_by(2) {
+            self.read_kind(quoted, Some(index));
+        }
+        for (at, word) in words.iter().enumerate() {
+            let is_variable = |&next: &usize| words::variable(reading, words, next).is_some();
+            let end = at + 1 + (at + 1..words.len()).take_while(is_variable).count();
+            let is_count = words
+                .get(end)
+                .is_some_and(|noun| ROW_NOUNS.contains(noun) || ELEMENT_NOUNS.contains(noun));
+            if matches!(word.as_bytes(), [b'0'..=b'9']) && !is_count {
+                self.read_kind(&words[at..end].join(" "), Some(index));
+            }
+        }
+    }
+
+    /// Takes and gives back a count of rows that no variable has taken yet.
     fn read_sentence(
         &mut self,
         reading: &Reading,
         index: usize,
-        sentence: &str,
-        rows: &mut Option<Expr>,
-    ) {
-        for quoted in sentence.split(['`', '"']).skip(1).step_by(2) {
-            self.read_kind(quoted);
-        }
-        let (words, start) = (words(sentence), self.all.len());
-        let mut introduces = VERBS.iter().any(|verb| sentence.to_lowercase().contains(verb));
-        let (mut depth, mut length, mut is_text, mut at) = (0, None, false, 0);
+        rows: Option<Expr>,
+    ) -> Option<Expr> {
+        let (words, start) = (words::split(&reading.input[index]), self.all.len());
+        self.read_kinds(reading, index, &words);
+        let has_verb = |verbs: &[&str]| {
+            words.iter().any(|word| verbs.iter().any(|verb| word.to_lowercase().starts_with(verb)))
+        };
+        let mut lead = Lead { introduces: has_verb(VERBS), rows, ..Lead::default() };
+        let (mut depth, mut at) = (0, 0);
         while let Some(&word) = words.get(at) {
             if depth == 0
                 && let Some((count, noun)) = self.count(&words[at..])
             {
                 at += noun;
-                if ROW_NOUNS.contains(&words[at]) {
-                    let is_about_cases = words[at] == "cases";
-                    *rows = Some(count).filter(|_| !is_about_cases);
-                } else if formula::constant(&count).is_none() {
-                    length = Some(count);
+                if ELEMENT_NOUNS.contains(&words[at]) {
+                    lead.length = Some(count).filter(|count| formula::constant(count).is_none());
+                } else if words[at] != "cases" && !formula::names(&count).is_empty() {
+                    self.row_counts.extend((words[at] == "lines").then(|| count.clone()));
+                    lead.rows = Some(count);
                 }
                 continue;
             }
+            if let Some(symbol) = words::variable(reading, &words, at) {
+                let mut mention;
+                (mention, at) = self::mention(&symbol, &words, at);
+                mention.label.sentence = Some(index);
+                mention.role =
+                    if lead.introduces && depth == 0 { Role::Introduced } else { Role::Aside };
+                self.add(mention, &lead, start);
+                continue;
+            }
+            let has_mentions = self.all.len() > start;
             match word {
                 "(" => depth += 1,
                 ")" => depth = 0.max(depth - 1),
-                "line" | "lines" | "contains" if depth == 0 && self.all.len() == start => {
-                    introduces = true
+                _ if TEXT_NOUNS.contains(&word) => lead.is_text = true,
+                _ if ELEMENT_NOUNS.contains(&word) => {
+                    lead.is_text = false;
+                    lead.introduces |= !has_mentions && word.ends_with('s');
                 }
-                _ if TEXT_NOUNS.contains(&word) => is_text = true,
-                _ if ELEMENT_NOUNS.contains(&word) || ["length", "number"].contains(&word) => {
-                    is_text = false
-                }
-                _ if depth == 0 && EXPLANATIONS.contains(&word) && self.all.len() > start => {
-                    introduces = false
+                "length" | "number" => lead.is_text = false,
+                _ if depth == 0 && EXPLANATIONS.contains(&word) && has_mentions => {
+                    lead.introduces = false
                 }
                 _ => {}
             }
-            let Some(symbol) = variable(reading, &words, at) else {
-                at += 1;
-                continue;
-            };
-            let (mut mention, end) = mention(&symbol, &words, at);
-            at = end;
-            mention.label.sentence = Some(index);
-            let is_introduced = introduces && depth == 0;
-            let is_known = |other: &Mention| other.covers(&mention);
-            if self.all[start..].iter().any(is_known) {
-                continue;
-            }
-            match self.all.iter().position(is_known) {
-                // Only now is it introduced: the earlier sentence spoke of it in passing.
-                Some(earlier) if is_introduced && self.all[earlier].role == Role::Aside => {
-                    self.all[earlier].role = Role::Repeated
+            at += 1;
+        }
+        let is_named = self.all[start..].iter().any(|mention| mention.role != Role::Repeated);
+        let has_text = words.iter().any(|word| TEXT_NOUNS.contains(word));
+        if !is_named && (has_text || lead.length.is_some()) && has_verb(&["line"]) {
+            let label = Label { sentence: Some(index), ..Label::new("", Vec::new()) };
+            let form = if lead.length.is_some() { Form::List } else { Form::Plain };
+            let unnamed = Mention::new(label, form, Role::Introduced);
+            self.all.push(Mention {
+                is_text: lead.length.is_none(),
+                length: lead.length,
+                rows: lead.rows,
+                ..unnamed
+            });
+            return None;
+        }
+        lead.rows.filter(|_| !is_named)
+    }
+
+    /// `start` is the index of the sentence's first mention.
+    fn add(&mut self, mut mention: Mention, lead: &Lead, start: usize) {
+        let is_introduced = mention.role == Role::Introduced;
+        mention.is_text = lead.is_text && is_introduced;
+        mention.length = mention.length.or_else(|| lead.length.clone());
+        mention.rows.clone_from(&lead.rows);
+        match self.all.iter().rposition(|other| other.covers(&mention)) {
+            // "The array a: a_1, ..., a_n"
+            Some(earlier) if earlier >= start => {
+                if mention.form == Form::List && self.all[earlier].form == Form::Plain {
+                    self.all[earlier] = Mention { is_text: self.all[earlier].is_text, ..mention };
                 }
-                Some(_) if is_introduced => mention.role = Role::Repeated,
-                Some(_) => continue,
-                None if is_introduced => {}
-                None => mention.role = Role::Aside,
+                return;
             }
-            mention.is_text = is_text && is_introduced && mention.role != Role::Repeated;
-            mention.length = mention.length.or_else(|| length.clone());
-            mention.rows.clone_from(rows);
-            self.all.push(mention);
+            // Only now is it introduced: the earlier sentence spoke of it in passing.
+            Some(earlier) if is_introduced && self.all[earlier].role == Role::Aside => {
+                self.all[earlier].role = Role::Repeated;
+            }
+            // `x_i` after a lone `x` is another variable.
+            Some(earlier)
+                if is_introduced
+                    && self.all[earlier].is_lone_number()
+                    && mention.form != Form::Plain => {}
+            Some(_) if is_introduced => (mention.role, mention.is_text) = (Role::Repeated, false),
+            Some(_) => return,
+            // "The next line contains n integers. The i-th is a_i."
+            None if mention.form != Form::Plain
+                && mention.length.is_none()
+                && mention.rows.is_none()
+                && self.all.len() == start
+                && let Some(unnamed) = self
+                    .all
+                    .last_mut()
+                    .filter(|last| last.label.base.is_empty() && !last.is_text) =>
+            {
+                unnamed.label = Label { sentence: unnamed.label.sentence, ..mention.label };
+                return;
+            }
+            None => {}
         }
-        if self.all[start..].iter().any(|mention| mention.role != Role::Repeated)
-            || is_text
-            || length.is_some()
-        {
-            *rows = None;
-        }
+        self.all.push(mention);
     }
 
     /// A count at the start of the words, as in `n - 1 following lines`, and where its noun is.
@@ -242,7 +306,12 @@ impl Mentions {
 
 impl Mention {
     fn new(label: Label, form: Form, role: Role) -> Self {
+        let label = Label { is_indexed: form != Form::Plain, ..label };
         Self { label, form, role, is_text: false, length: None, rows: None, range: None }
+    }
+
+    fn is_lone_number(&self) -> bool {
+        self.form == Form::Plain && !self.is_text && self.length.is_none()
     }
 
     /// `a_i` speaks of `a_1` again, and `a_1` of the list `a`; but `x_2` is not `x_1`.
@@ -254,59 +323,17 @@ impl Mention {
     }
 }
 
-fn is_running(index: &str) -> bool {
-    index.contains(['i', 'j']) && index.len() <= 3 || index == "k"
-}
-
-/// Punctuation makes words of its own, except in a subscript.
-fn words(sentence: &str) -> Vec<&str> {
-    let (mut words, mut rest) = (Vec::new(), sentence.trim_start());
-    while let Some(first) = rest.chars().next().filter(|_| words.len() < MOST_WORDS) {
-        let length = if let Some((symbol, after)) = Symbol::take(rest) {
-            // `i-th` and `non-empty` are one word, but `n-1` is three.
-            let tail = after.strip_prefix('-').and_then(Symbol::take);
-            let tail = tail.filter(|(tail, _)| tail.base.len() > 1 || symbol.base.len() > 3);
-            rest.len() - tail.map_or(after, |(_, after)| after).len()
-        } else if first == '`' {
-            // A kind of query names variables; any other literal does not.
-            rest[1..].find('`').filter(|&end| !rest[..end].contains(' ')).map_or(1, |end| end + 2)
-        } else if rest.starts_with(DOTS) {
-            DOTS.len()
-        } else if first.is_ascii_digit() {
-            rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len())
-        } else {
-            first.len_utf8()
-        };
-        words.push(&rest[..length]);
-        rest = rest[length..].trim_start();
-    }
-    words
-}
-
-/// The word at `at`, if it is a variable and no word of English.
-fn variable(reading: &Reading, words: &[&str], at: usize) -> Option<Symbol> {
-    let symbol = Symbol::parse(words[at])?;
-    let next = words.get(at + 1).copied().unwrap_or(".");
-    let is_variable = match symbol.base.as_str() {
-        _ if !symbol.indices.is_empty() => true,
-        "i" | "j" | "I" => false,
-        "a" | "A" => {
-            let is_named = at > 0 && ["string", "array", "integer", "number"].contains(&words[at - 1]);
-            is_named || next.len() == 1 || ["and", "<=", "—", "–"].contains(&next)
-        }
-        base if base.trim_end_matches(|c: char| c.is_ascii_digit() || c == '\'').len() == 1 => true,
-        base => reading.constraints.iter().any(|constraint| {
-            matches!(&constraint.fact, Fact::Bound { variable, .. } if variable.name == base)
-        }),
-    };
-    is_variable.then_some(symbol)
+/// Whether a subscript is part of a name, as in `x_1`, and no running index, as in `x_i`.
+fn is_fixed(index: &str) -> bool {
+    !(index.contains(['i', 'j']) && index.len() <= 3 || index == "k")
 }
 
 /// The mention that starts with the symbol at `at`, and the index of the word after it.
 fn mention(symbol: &Symbol, words: &[&str], at: usize) -> (Mention, usize) {
     let sibling = |word: &str| Symbol::parse(word).filter(|other| other.base == symbol.base);
-    let run =
-        words[at..].iter().take_while(|word| [",", DOTS].contains(word) || sibling(word).is_some());
+    let run = words[at..]
+        .iter()
+        .take_while(|word| [",", "<", ">", "=", DOTS].contains(word) || sibling(word).is_some());
     let run = &words[at..at + run.count()];
     if run.contains(&DOTS) {
         let mut mention = Mention::new(symbol.label(|_, _| false), Form::List, Role::Introduced);
@@ -316,9 +343,9 @@ fn mention(symbol: &Symbol, words: &[&str], at: usize) -> (Mention, usize) {
         }
         return (mention, at + run.len());
     }
-    let is_indexed = symbol.indices.iter().any(|index| is_running(index));
+    let is_indexed = !symbol.indices.iter().all(|index| is_fixed(index));
     let form = if is_indexed { Form::Indexed } else { Form::Plain };
-    (Mention::new(symbol.label(|_, index| !is_running(index)), form, Role::Introduced), at + 1)
+    (Mention::new(symbol.label(|_, index| is_fixed(index)), form, Role::Introduced), at + 1)
 }
 
 fn range(reading: &Reading, label: &Label) -> Option<(i128, i128)> {
@@ -326,10 +353,7 @@ fn range(reading: &Reading, label: &Label) -> Option<(i128, i128)> {
     for constraint in &reading.constraints {
         if let Fact::Bound { variable, bound } = &constraint.fact
             && variable.name == label.base
-            && variable
-                .indices
-                .iter()
-                .all(|index| is_running(index) || label.suffix.contains(index))
+            && variable.indices.iter().all(|index| !is_fixed(index) || label.suffix.contains(index))
         {
             let (low, high) = range.get_or_insert((i128::MIN, i128::MAX));
             match (bound.side, formula::constant(&bound.limit)) {

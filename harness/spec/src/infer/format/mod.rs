@@ -9,11 +9,12 @@ mod mentions;
 mod naming;
 mod proposals;
 mod symbol;
+mod words;
 
 use std::collections::BTreeMap;
 
 use super::fit::{self, Gap, Sighting, Stop};
-use super::layout::{Layout, Shape};
+use super::layout::{Layout, Room, Shape};
 use super::sample::Sample;
 use crate::statement::Reading;
 use mentions::Mentions;
@@ -25,9 +26,11 @@ type Cost = u32;
 const MOST_WORK: usize = 6_000_000;
 /// The work for one layout, besides its tokens.
 const WORK_PER_LAYOUT: usize = 600;
+/// How many layouts are followed further from one place in the samples.
+const BEAM: usize = 12;
 const MOST_FIELDS: usize = 48;
 const MOST_FORMATS: usize = 3;
-/// A rival that costs at most this much more puts a format in doubt.
+/// A rival that costs at most this much more puts a format in doubt, unless it is stated.
 const MARGIN: Cost = 1;
 /// For a layout that ignores the statement's drawing.
 const UNDRAWN: Cost = 30;
@@ -70,7 +73,7 @@ struct Queue {
 pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
     let mentions = Mentions::new(reading);
     let mut queue = Queue::default();
-    let drawn = drawing::layouts(&reading.formats);
+    let drawn = drawing::layouts(reading);
     let start = if drawn.is_empty() { 0 } else { UNDRAWN };
     for (layout, cost) in drawn.into_iter().zip(0..).map(|(layout, rank)| (layout, rank.min(1) * 2))
     {
@@ -79,8 +82,11 @@ pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
     queue.add(start, Candidate { layout: Layout::new(), cost: start, state: State::Untried });
 
     let (mut found, mut work): (Vec<(Cost, Format)>, _) = (Vec::new(), 0);
+    let mut visits = BTreeMap::new();
     while let Some(((total, _), candidate)) = queue.candidates.pop_first() {
-        let is_beaten = found.first().is_some_and(|(best, _)| total > best + MARGIN);
+        let is_beaten = found
+            .first()
+            .is_some_and(|(best, format)| total > best + if format.is_stated { 0 } else { MARGIN });
         if is_beaten || found.len() == MOST_FORMATS {
             break;
         }
@@ -98,6 +104,20 @@ pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
                 }
             }
             State::Unfinished(sample, gap) => {
+                let open_blocks =
+                    candidate.layout.blocks.iter().map(|block| block.room == Room::Any);
+                let place = (
+                    sample,
+                    gap.line,
+                    gap.scope.positions.clone(),
+                    open_blocks.filter(|&is| is).count(),
+                );
+                let visits: &mut usize = visits.entry(place).or_default();
+                *visits += 1;
+                if *visits > BEAM {
+                    continue;
+                }
+
                 for (step, layout) in proposals::fill(&candidate.layout, &gap, &samples[sample]) {
                     work += WORK_PER_LAYOUT / 10;
                     let cost = candidate.cost + step;

@@ -10,6 +10,11 @@ use crate::syntax::Expr;
 /// For a length or a count that is not the stated one.
 const OTHER_COUNT: Cost = 7;
 
+/// "The next 2t lines" may be t rows.
+const MOST_LINES_PER_ROW: i128 = 4;
+/// A number that may be as large is no length or count.
+const HUGE: i128 = 100_000_000;
+
 /// A summary of the tokens of one field.
 #[derive(Clone, Default)]
 pub struct Seen {
@@ -55,8 +60,10 @@ impl Seen {
 pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bool) -> Naming {
     let mut labels: Vec<_> = layout.fields.iter().map(|field| field.label.clone()).collect();
     let is_drawn = labels.iter().any(Option::is_some);
-    let is_taken =
-        |mention: &&Mention| labels.iter().flatten().any(|label| label.base == mention.label.base);
+    let is_taken = |mention: &&Mention| {
+        labels.iter().flatten().any(|label| label.base == mention.label.base)
+            || is_drawn && mention.label.base.is_empty()
+    };
     let free: Vec<_> = mentions.all.iter().filter(|mention| !is_taken(mention)).collect();
     let paths = layout.paths();
     name_kinds(layout, mentions, &mut labels);
@@ -66,7 +73,11 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     let skips: Vec<_> =
         free.iter().map(|m| if in_kind(m) || is_drawn { 0 } else { skip_cost(m) }).collect();
 
-    let unnamed = paths.iter().filter(|(id, _)| labels[*id].is_none());
+    // The tags of all kinds are one variable, so the first stands for them.
+    let first_tag = paths.iter().map(|(id, _)| *id).find(|&id| layout.fields[id].is_tag());
+    let unnamed = paths.iter().filter(|(id, _)| {
+        labels[*id].is_none() && (!layout.fields[*id].is_tag() || Some(*id) == first_tag)
+    });
     let slots: Vec<_> =
         unnamed.map(|(id, path)| Slot::new(layout, *id, path, &seen[*id])).collect();
     let (mut cost, pairs) = align(&slots, &free, &skips, is_finished);
@@ -75,11 +86,32 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     }
     let disputes =
         pairs.iter().map(|&(slot, mention)| slots[slot].disputes(free[mention], &labels));
-    let disputes: Cost = disputes.sum();
+    let mut disputes: Cost = disputes.sum();
+    if is_finished && !is_drawn {
+        disputes += missing_parts(layout, mentions, &labels);
+    }
+    let huge = pairs.iter().filter(|&&(slot, mention)| {
+        free[mention].range.is_some_and(|(_, high)| (HUGE..i128::MAX).contains(&high))
+            && layout.is_size(slots[slot].id)
+    });
+    cost += OTHER_COUNT * huge.count() as Cost;
     cost += disputes * OTHER_COUNT;
-    let is_named = |slot: &Slot| labels[slot.id].is_some() || slot.seen.has_words;
+    let is_named = |slot: &Slot| {
+        labels[slot.id].is_some() || slot.seen.has_words || matches!(slot.shape, Shape::Tag(_))
+    };
     let is_stated = is_drawn || !mentions.all.is_empty();
     Naming { agrees: is_stated && disputes == 0 && slots.iter().all(is_named), labels, cost }
+}
+
+/// How many of the stated counts of lines and kinds of query the layout lacks.
+fn missing_parts(layout: &Layout, mentions: &Mentions, labels: &[Option<Label>]) -> Cost {
+    let nodes = || layout.blocks.iter().flat_map(|block| &block.nodes);
+    let is_missing = |stated: &&Expr| {
+        !nodes().any(|node| matches!(node, Node::Repeat(Count::Exactly(size), _) if is_same(stated, size, labels, MOST_LINES_PER_ROW)))
+    };
+    let has_kinds = mentions.kinds.iter().any(|(tag, _)| *tag != mentions.kinds[0].0);
+    let lacks_kinds = has_kinds && !nodes().any(|node| matches!(node, Node::Either(_)));
+    mentions.row_counts.iter().filter(is_missing).count() as Cost + Cost::from(lacks_kinds)
 }
 
 /// Names each branch that has the tag and the length of a stated kind of query.
@@ -140,6 +172,7 @@ fn align(
 
 fn skip_cost(mention: &Mention) -> Cost {
     match (mention.role, mention.range.is_some()) {
+        (Role::Introduced, _) if mention.label.base.is_empty() => 2,
         (Role::Introduced, true) => 8,
         (Role::Aside, true) => 4,
         (Role::Introduced, false) => 3,
@@ -154,11 +187,24 @@ impl<'a> Slot<'a> {
     }
 
     fn unnamed_cost(&self) -> Cost {
-        if self.seen.has_words { 3 } else { 5 }
+        match self.shape {
+            Shape::Tag(_) => 0,
+            _ if self.seen.has_words => 3,
+            _ => 5,
+        }
     }
 
     fn pair_cost(&self, mention: &Mention) -> Cost {
         let is_array = matches!(self.shape, Shape::Array(_));
+        // A type of query has a small range, or none.
+        if matches!(self.shape, Shape::Tag(_)) {
+            return if mention.range.is_none_or(|(_, high)| high < 10) && mention.form != Form::List
+            {
+                1
+            } else {
+                20
+            };
+        }
         let role = match mention.role {
             Role::Introduced => 0,
             Role::Aside => 1,
@@ -188,29 +234,37 @@ impl<'a> Slot<'a> {
             Some(Count::Exactly(size)) => Some(size),
             _ => None,
         };
-        let differs = |stated: &Option<Expr>, size: Option<&Size>| {
-            stated
-                .as_ref()
-                .is_some_and(|stated| size.is_none_or(|size| !is_same(stated, size, labels)))
+        let differs = |stated: &Option<Expr>, size: Option<&Size>, most_parts| {
+            stated.as_ref().is_some_and(|stated| {
+                size.is_none_or(|size| !is_same(stated, size, labels, most_parts))
+            })
         };
         let length = match self.shape {
-            Shape::Array(size) => differs(&mention.length, Some(size)),
+            Shape::Array(size) => differs(&mention.length, Some(size), 1),
             _ if mention.is_text || self.seen.has_words || mention.form != Form::List => false,
-            _ => differs(&mention.length, rows),
+            _ => differs(&mention.length, rows, 1),
         };
-        Cost::from(length) + Cost::from(differs(&mention.rows, rows))
+        Cost::from(length) + Cost::from(differs(&mention.rows, rows, MOST_LINES_PER_ROW))
     }
 }
 
 /// Compares two counts by their values when each field holds a number of its own.
-fn is_same(stated: &Expr, size: &Size, labels: &[Option<Label>]) -> bool {
-    let values: Vec<_> = (0..labels.len() as i64).map(|id| Some(11 + 3 * id)).collect();
+/// The stated one may be up to `most_parts` times as large.
+fn is_same(stated: &Expr, size: &Size, labels: &[Option<Label>], most_parts: i128) -> bool {
+    let values: Vec<_> = (0..labels.len() as i64).map(|id| Some(23 + 3 * id)).collect();
     let value = |name: &str| {
         let find = |name: &str| {
             labels.iter().position(|label| label.as_ref().is_some_and(|l| l.text() == name))
         };
-        values[find(name).or_else(|| find(name.split('_').next()?))?].map(i128::from)
+        let base = name.split('_').next()?;
+        let is_element = |label: &Option<Label>| {
+            base != name
+                && label.as_ref().is_some_and(|label| label.base == base && label.is_indexed)
+        };
+        values[find(name).or_else(|| labels.iter().position(is_element)).or_else(|| find(base))?]
+            .map(i128::from)
     };
     let Some(stated) = formula::value(stated, &value) else { return true };
-    size.value(&values, Some(5)).map(i128::from) == Some(stated)
+    size.value(&values, Some(5))
+        .is_some_and(|size| (1..=most_parts).any(|parts| parts * i128::from(size) == stated))
 }

@@ -21,6 +21,7 @@ pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample) -> Vec<(Cost, Layout)> 
     let mut propose = |cost, change: &dyn Fn(&mut Layout) -> Node| {
         let mut layout = layout.clone();
         let node = change(&mut layout);
+        let cost = cost + if reuses_count(&layout, gap, &node) { 4 } else { 0 };
         layout.add_node(gap.block, node);
         proposals.push((cost, layout));
     };
@@ -46,6 +47,26 @@ pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample) -> Vec<(Cost, Layout)> 
         proposals.push((0, layout));
     }
     proposals
+}
+
+/// Whether a size in a block of several lines depends on the count of those blocks. It seldom does.
+fn reuses_count(layout: &Layout, gap: &Gap, node: &Node) -> bool {
+    let mut nodes = layout.blocks.iter().flat_map(|block| &block.nodes);
+    let Some(count) = nodes.find_map(|outer| match outer {
+        Node::Repeat(Count::Exactly(Size::Field(count)), body) if *body == gap.block => {
+            Some(*count)
+        }
+        _ => None,
+    }) else {
+        return false;
+    };
+    let is_long = |&field: &FieldId| matches!(&layout.fields[field].shape, Shape::Array(size) if size.uses(count));
+    layout.blocks[gap.block].room == Room::Any
+        && match node {
+            Node::Line(fields) => fields.iter().any(is_long),
+            Node::Repeat(Count::Exactly(size), _) => size.uses(count),
+            _ => false,
+        }
 }
 
 /// A block of one line has a twin with [`Room::OneLine`], unless the statement drew it.
@@ -94,7 +115,10 @@ fn lines(first: FieldId, scope: &Scope, line: &[Token]) -> Vec<(Cost, Vec<Shape>
         lines.push((11, vec![Shape::Array(Size::Fixed(line.len() as i64))]));
     }
     if line.iter().any(Token::is_word) {
-        lines.push((14, vec![Shape::RestOfLine]));
+        lines.push((
+            12 + 6 * Cost::from(line.iter().any(|token| token.integer.is_some())),
+            vec![Shape::RestOfLine],
+        ));
     }
     for (cost, size, value) in sizes(scope) {
         if value == line.len() {
@@ -188,6 +212,7 @@ fn sizes(scope: &Scope) -> Vec<(Cost, Size, usize)> {
         for other in &fields[..index] {
             sizes.push((6, Size::binary(Multiply, other.clone(), n())));
             sizes.push((6, Size::binary(Add, other.clone(), n())));
+            sizes.push((8, Size::binary(Add, Size::binary(Subtract, n(), other.clone()), one())));
         }
     }
     let with_value = |(cost, size)| scope.size(&size).map(|value| (cost, size, value));

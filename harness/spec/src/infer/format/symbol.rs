@@ -71,7 +71,8 @@ impl Symbol {
     pub fn label(&self, is_fixed: impl Fn(usize, &str) -> bool) -> Label {
         let indices = self.indices.iter().enumerate();
         let suffix = indices.filter(|(position, index)| is_fixed(*position, index));
-        Label::new(&self.base, suffix.map(|(_, index)| index.clone()).collect())
+        let label = Label::new(&self.base, suffix.map(|(_, index)| index.clone()).collect());
+        Label { is_indexed: label.suffix.len() < self.indices.len(), ..label }
     }
 }
 
