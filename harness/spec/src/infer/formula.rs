@@ -13,6 +13,7 @@ pub fn parse(text: &str) -> Option<Expr> {
             '{' => source.push('('),
             '}' => source.push(')'),
             '#' | '\n' => return None,
+            '(' if ends_with_factor(&source) => source.push_str("*("),
             _ if previous.is_ascii_digit() && character.is_ascii_alphabetic() => {
                 source.extend(['*', character]);
             }
@@ -26,6 +27,12 @@ pub fn parse(text: &str) -> Option<Expr> {
         },
         _ => None,
     }
+}
+
+/// Whether a parenthesis here would multiply, as in `N(N-1)`, and not call a function.
+fn ends_with_factor(source: &str) -> bool {
+    let word = source.chars().rev().take_while(char::is_ascii_alphanumeric).count();
+    word == 1 || source.ends_with(')')
 }
 
 pub fn apply(operator: Operator, left: i128, right: i128) -> Option<i128> {

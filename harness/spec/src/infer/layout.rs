@@ -195,6 +195,10 @@ impl Size {
         match expr {
             Expr::Name(name) => field(name).map(Self::Field),
             Expr::Group(inner) => Self::from_expr(&inner.node, field),
+            // `a_{1k_1}` lacks a comma, and its length looks like a product.
+            Expr::Binary(Operator::Multiply, sides) if sides[0].node == 1.into() => {
+                Self::from_expr(&sides[1].node, field)
+            }
             Expr::Binary(operator, sides) => {
                 let [left, right] = sides.each_ref().map(|side| Self::from_expr(&side.node, field));
                 Some(Self::binary(*operator, left?, right?))

@@ -16,7 +16,8 @@ pub struct Token<'a> {
 impl<'a> Sample<'a> {
     /// `None` if it is not text.
     pub fn new(text: &'a [u8]) -> Option<Self> {
-        let lines = str::from_utf8(text).ok()?.trim_start_matches('\u{feff}').lines();
+        let text = str::from_utf8(text).ok()?.trim_start_matches('\u{feff}');
+        let (text, lines) = (text.as_bytes(), text.lines());
         let lines = lines.map(|line| line.split_ascii_whitespace().map(Token::new).collect());
         Some(Self { text, lines: lines.filter(|line: &Vec<_>| !line.is_empty()).collect() })
     }

@@ -92,6 +92,21 @@ pub fn find(draft: &mut Draft) {
     }
 }
 
+/// Where nothing bounds their ends, edges keep the order that the samples show.
+pub fn guess_order(draft: &mut Draft) {
+    let is_open = |first: &&Field| {
+        !is_bounded(draft.model, first) && first.tokens().count() >= FEWEST_EDGES_TO_GUESS
+    };
+    let open: Vec<_> = all(draft.model, &draft.rules)
+        .map(|edges| edges.ends[0])
+        .filter(is_open)
+        .map(|first| first.id)
+        .collect();
+    for first in open {
+        draft.try_any(only(first, Demand::Property(Ordered)), Origin::Samples);
+    }
+}
+
 /// The count of rows, if the field starts rows that could be edges.
 fn edge_count(model: &Model, first: &Field) -> Option<Expr> {
     let line: Vec<_> = model.line(first).collect();
@@ -127,7 +142,7 @@ fn stated_limits(model: &Model, field: &Field) -> Vec<Expr> {
 
 /// Whether the ends use most of the vertices, as those of a graph do.
 fn reaches(model: &Model, first: &Field, vertices: &Expr) -> bool {
-    let most = |field: &Field| field.tokens().filter_map(|token| token.integer).max().unwrap_or(0);
+    let most = |field: &Field| field.integers().max().unwrap_or(0);
     let count =
         model.integers_above(first).find(|field| Expr::Name(field.name.clone()) == *vertices);
     count.is_some_and(|count| {

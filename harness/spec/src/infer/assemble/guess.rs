@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::edges;
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
-use super::rule::{Demand, Options, Rule, demands, only};
+use super::rule::{Demand, Options, Rule, demands};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::infer::sample::Token;
@@ -20,72 +20,111 @@ const MOST_WORDS: usize = 5;
 
 /// Relations to other fields and among elements. Each is kept if the samples agree with it.
 pub fn relations(model: &Model, field: &Field, rules: &[Rule], side: Side) -> Vec<Options> {
-    let is_open = |side| limits(rules, field, side).is_empty();
     let is_settled = demands(rules, field.id)
         .any(|demand| matches!(demand, Demand::OneOf(_) | Demand::Permutation { .. }));
-    let name = |other: &Field| Expr::Name(other.name.clone());
-    let mut relations = Vec::new();
-    if is_settled || edges::with_end(model, rules, field).is_some() {
-        return relations;
+    if is_settled
+        || edges::with_end(model, rules, field).is_some()
+        || !limits(rules, field, side).is_empty()
+    {
+        return Vec::new();
     }
-    if field.kind == Kind::Text {
-        let exactly = |length: Expr| {
-            [Side::Lower, Side::Upper]
-                .map(|side| (field.id, Demand::Bound(side, length.clone())))
-                .into()
-        };
-        let is_long = field.tokens().any(|token| token.text.len() > 1);
-        if side == Side::Upper && is_open(side) && is_long && *field.shape == Shape::Token {
-            // Of two that fit, the later is the width of a grid.
-            let lengths = field.evidence.lengths.iter().rev().filter_map(|&id| model.field(id));
-            let strings = model.fields[..field.order]
-                .iter()
-                .filter(|other| other.kind == Kind::Text && other.is_open_at(field));
-            let like_strings = strings
-                .filter(|_| field.tokens().count() > 1)
-                .map(|other| Expr::Length(other.name.clone().into()));
-            relations.push(lengths.map(name).chain(like_strings).map(exactly).collect());
+    // A value that stands outside all rows is seen only once in each sample.
+    let is_lone = field.path.len() == 1 && !field.is_array();
+    let is_telling = field.tokens().count() >= if is_lone { 2 } else { FEWEST_VALUES };
+    match (field.kind, side) {
+        (Kind::Text, Side::Upper) => vec![length(model, field)],
+        (Kind::Integer, Side::Upper) if is_telling && !model.layout.is_size(field.id) => {
+            vec![upper_bound(model, field)]
         }
-        return relations;
-    }
-    if field.kind != Kind::Integer || field.tokens().count() < FEWEST_VALUES {
-        return relations;
-    }
-    let longest = field.evidence.sightings.iter().map(Vec::len).max().unwrap_or(0);
-    let most = |field: &Field| field.tokens().filter_map(|token| token.integer).max().unwrap_or(0);
-    let bound = |side, limit| vec![(field.id, Demand::Bound(side, limit))];
-    if side == Side::Upper && is_open(side) && !model.layout.is_size(field.id) {
-        let mut options = Options::new();
-        if let Shape::Array(size) = field.shape
-            && longest >= FEWEST_VALUES
-        {
-            options.extend(
-                [false, true]
-                    .map(|is_from_zero| vec![(field.id, Demand::Permutation { is_from_zero })]),
-            );
-            let is_parents = formula::split_offset(&model.expr(size)).1 == -1;
-            options.extend(is_parents.then(|| bound(side, "i".into())));
+        (Kind::Integer, Side::Lower) if is_telling => {
+            vec![after_neighbour(model, field), order(field)]
         }
-        // A count of test cases bounds nothing in them, and a bound is one that the values approach.
-        let is_case_count = |other: &Field| other.order == 0 && model.cases().is_some();
-        let is_near = |other: &Field| most(field) > 3 && most(field) >= most(other) / 2;
-        let sizes = model.integers_above(field).filter(|other| {
-            model.layout.is_size(other.id) && !is_case_count(other) && is_near(other)
-        });
-        options.extend(sizes.map(|size| bound(side, name(size))));
-        relations.push(options);
+        _ => Vec::new(),
     }
-    if side == Side::Lower && is_open(side) {
-        let left = model.integers_above(field).next_back();
-        if let Some(left) = left.filter(|left| left.path == field.path && field.is_integer()) {
-            relations.push([1, 0].map(|step| bound(side, formula::plus(&name(left), step))).into());
-        }
-        let pairs = field.evidence.sightings.iter().map(|tokens| tokens.len().saturating_sub(1));
-        if pairs.sum::<usize>() >= 2 * FEWEST_VALUES {
-            relations.push(only(field.id, Demand::Sorted(Order::Ascending)));
-        }
+}
+
+fn name(field: &Field) -> Expr {
+    Expr::Name(field.name.clone())
+}
+
+/// A string is as long as a number above it, or as a string above it.
+fn length(model: &Model, field: &Field) -> Options {
+    if *field.shape != Shape::Token || field.tokens().all(|token| token.text.len() == 1) {
+        return Vec::new();
     }
-    relations
+    // Of two that fit, the later is the width of a grid.
+    let numbers = field.evidence.lengths.iter().rev().filter_map(|&id| model.field(id)).map(name);
+    let is_model = |other: &&Field| {
+        other.kind == Kind::Text && other.is_open_at(field) && field.tokens().count() > 1
+    };
+    let strings = model.fields[..field.order]
+        .iter()
+        .filter(is_model)
+        .map(|other| Expr::Length(other.name.clone().into()));
+    let exactly = |length: Expr| {
+        [Side::Lower, Side::Upper]
+            .map(|side| (field.id, Demand::Bound(side, length.clone())))
+            .into()
+    };
+    numbers.chain(strings).map(exactly).collect()
+}
+
+fn upper_bound(model: &Model, field: &Field) -> Options {
+    let most = |field: &Field| field.integers().max().unwrap_or(0);
+    let bound = |limit| vec![(field.id, Demand::Bound(Side::Upper, limit))];
+    let mut options = Options::new();
+    if let Shape::Array(size) = field.shape
+        && field.evidence.sightings.iter().any(|tokens| tokens.len() >= FEWEST_VALUES)
+    {
+        options.extend(
+            [false, true]
+                .map(|is_from_zero| vec![(field.id, Demand::Permutation { is_from_zero })]),
+        );
+        let is_parents = formula::split_offset(&model.expr(size)).1 == -1;
+        options.extend(is_parents.then(|| bound("i".into())));
+    }
+    // A count of test cases bounds nothing in them, and neither does a column the next.
+    let is_case_count = |other: &Field| other.order == 0 && model.cases().is_some();
+    let mut above: Vec<_> = model
+        .integers_above(field)
+        .filter(|other| !is_case_count(other) && !model.is_column(other))
+        .collect();
+    above.sort_by_key(|other| most(other));
+    let is_from_zero = field.integers().min() == Some(0);
+    for other in above {
+        // Values that come near a size may grow with it. Others stay as small as they were seen.
+        let is_near =
+            model.layout.is_size(other.id) && most(field) > 3 && most(field) >= most(other) / 2;
+        let seen = if is_near { Vec::new() } else { bound(most(field).into()) };
+        let steps = is_from_zero.then_some(-1).into_iter().chain([0]).filter(|_| most(field) > 1);
+        options.extend(
+            steps.map(|step| [bound(formula::plus(&name(other), step)), seen.clone()].concat()),
+        );
+    }
+    options
+}
+
+/// The second of a pair such as `l r` is no less than the first.
+fn after_neighbour(model: &Model, field: &Field) -> Options {
+    let left = model
+        .integers_above(field)
+        .next_back()
+        .filter(|left| left.path == field.path && field.is_integer());
+    let Some(left) = left else { return Vec::new() };
+    let mut floor = Vec::new();
+    if field.path.len() == 1 {
+        floor.push((field.id, Demand::Bound(Side::Lower, limit(model, field, Side::Lower))));
+    }
+    let after =
+        |step| vec![(field.id, Demand::Bound(Side::Lower, formula::plus(&name(left), step)))];
+    [1, 0].map(|step| [after(step), floor.clone()].concat()).into()
+}
+
+fn order(field: &Field) -> Options {
+    let pairs = field.evidence.sightings.iter().map(|tokens| tokens.len().saturating_sub(1));
+    let sorted = (field.id, Demand::Sorted(Order::Ascending));
+    let options = [vec![sorted.clone(), (field.id, Demand::Distinct)], vec![sorted]];
+    if pairs.sum::<usize>() >= FEWEST_VALUES + 2 { options.into() } else { Vec::new() }
 }
 
 /// The least or greatest value in the samples, or for a string, length.

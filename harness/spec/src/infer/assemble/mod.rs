@@ -58,6 +58,7 @@ pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<St
             draft.try_any(options, Origin::Samples);
         }
     }
+    edges::guess_order(&mut draft);
     unread.extend(draft.make_generate()?);
     unread.sort_unstable();
 

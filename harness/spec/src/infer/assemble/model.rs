@@ -63,6 +63,10 @@ impl<'a> Model<'a> {
                 Sighting::Rows(block, rows) => most_rows[block] = rows.max(most_rows[block]),
             });
         }
+        let strings = evidence
+            .iter()
+            .filter(|seen| seen.sightings.iter().flatten().any(|token| token.text.len() > 2));
+        let widths: Vec<_> = strings.flat_map(|seen| seen.lengths.clone()).collect();
         let mut model = Self { format, layout, reading, fields: Vec::new(), most_rows };
         let paths = layout.paths().into_iter().filter(|(id, _)| !layout.fields[*id].is_tag());
         for (order, (id, path)) in paths.enumerate() {
@@ -79,7 +83,7 @@ impl<'a> Model<'a> {
                 evidence,
             };
             field.kind = model.kind(&field);
-            field.name = model.free_name(&field);
+            field.name = model.free_name(&field, layout.is_size(id) || widths.contains(&id));
             model.fields.push(field);
         }
         model
@@ -182,14 +186,18 @@ impl<'a> Model<'a> {
         }
         let is_called_string =
             field.label.is_some_and(|label| self.format.strings.contains(&label.text()));
-        let long = field.tokens().filter(|token| token.text.len() > 2).count();
-        let has_length = !field.evidence.lengths.is_empty() && !field.is_array() && long > 0;
-        let is_wide = field.tokens().any(|token| token.integer.is_none()) && shown == 0;
-        let is_string = is_spelled
-            || is_called_string
-            || has_length
-            || is_wide
-            || has_loose_alphabet && long > 0 && !field.is_array();
+        let long: Vec<_> = field
+            .tokens()
+            .map(|token| token.text)
+            .filter(|text| text.len() > 2 && !is_round(text))
+            .collect();
+        let has_length = !field.evidence.lengths.is_empty() || has_loose_alphabet;
+        let is_binary = long.iter().any(|text| text.len() > 4)
+            && field.tokens().all(|token| token.text.bytes().all(|byte| b"01".contains(&byte)));
+        let looks_spelled = (has_length && !long.is_empty() || is_binary) && !field.is_array();
+        let is_wide_array =
+            field.is_array() && shown == 0 && field.tokens().any(|token| token.integer.is_none());
+        let is_string = is_spelled || is_called_string || looks_spelled || is_wide_array;
         match decimals.or(any_decimals.filter(|_| shown > 0)) {
             _ if is_string && !is_bounded || shown > MOST_DECIMALS => Kind::Text,
             Some(stated) if (shown.max(1)..=MOST_DECIMALS).contains(&stated) => {
@@ -201,7 +209,7 @@ impl<'a> Model<'a> {
     }
 
     /// The statement's name if it has one. Only different kinds of query share a name.
-    fn free_name(&self, field: &Field) -> String {
+    fn free_name(&self, field: &Field, is_size: bool) -> String {
         let in_branch = |field: &Field| self.layout.tag(field.block()).is_some();
         let is_free = |name: &String| {
             let clashes = |other: &Field| {
@@ -214,12 +222,11 @@ impl<'a> Model<'a> {
                 label.text().chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect(),
             ],
             None => {
-                let is_case_count =
-                    field.order == 0 && self.cases().is_some() && self.layout.is_size(field.id);
+                let is_case_count = field.order == 0 && self.cases().is_some() && is_size;
                 let letters = match field.kind {
                     _ if is_case_count => "t",
                     Kind::Text => "swc",
-                    _ if self.layout.is_size(field.id) => "nmkq",
+                    _ if is_size => "nmkq",
                     _ if field.is_array() => "abcd",
                     _ => "xyzwuvpr",
                 };
@@ -242,6 +249,10 @@ impl<'a> Model<'a> {
 impl<'a> Field<'a> {
     pub fn tokens(&self) -> impl Iterator<Item = &Token<'a>> {
         self.evidence.sightings.iter().flatten()
+    }
+
+    pub fn integers(&self) -> impl Iterator<Item = i64> {
+        self.tokens().filter_map(|token| token.integer)
     }
 
     pub fn block(&self) -> BlockId {
@@ -280,6 +291,11 @@ impl<'a> Field<'a> {
             && (fixed.iter().all(|index| label.suffix.contains(index))
                 && (fixed.len() < 2 || fixed.iter().copied().eq(&label.suffix)))
     }
+}
+
+/// As bounds are, and so the numbers in samples.
+fn is_round(number: &str) -> bool {
+    number.trim_end_matches('0') == "1"
 }
 
 /// Whether an index stands for every position.

@@ -167,7 +167,10 @@ impl<'a> Placer<'a> {
             return bounds::condition(self.model, self.rules, &bounds::comparison(&subject, bound));
         }
         let place = |field: &Field| {
-            if self.is_mirrored(field, &bound.limit) {
+            // `n/2 <= k <= n` also bounds n by n/2, which follows from the bounds of k.
+            let is_circular =
+                variable.indices.is_empty() && formula::names(&bound.limit) == [&variable.name];
+            if is_circular || self.is_mirrored(field, &bound.limit) {
                 vec![vec![Vec::new()]]
             } else if field.kind == Kind::Text
                 && variable.indices.is_empty()

@@ -99,7 +99,12 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     let is_named = |slot: &Slot| {
         labels[slot.id].is_some() || slot.seen.has_words || matches!(slot.shape, Shape::Tag(_))
     };
-    let is_stated = is_drawn || !mentions.all.is_empty();
+    // The search finds a constant count wherever it lacks the true one.
+    let is_constant = |slot: &Slot| {
+        matches!(slot.shape, Shape::Array(Size::Fixed(_)))
+            || matches!(slot.rows, Some(Count::Exactly(Size::Fixed(_))))
+    };
+    let is_stated = (is_drawn || !mentions.all.is_empty()) && !slots.iter().any(is_constant);
     Naming { agrees: is_stated && disputes == 0 && slots.iter().all(is_named), labels, cost }
 }
 
