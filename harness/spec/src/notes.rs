@@ -71,7 +71,7 @@ fn flatten(lines: &[Line]) -> Vec<&Line> {
         match &line.statement.node {
             Statement::Repeat(repeat) => all.extend(flatten(&repeat.body)),
             Statement::Either(branches) => {
-                all.extend(branches.iter().flat_map(|branch| flatten(&branch.body)))
+                all.extend(branches.iter().flat_map(|branch| flatten(&branch.body)));
             }
             _ => {}
         }

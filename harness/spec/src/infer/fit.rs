@@ -86,7 +86,9 @@ impl<'a, F: FnMut(Sighting<'_, 'a>)> Reader<'_, 'a, F> {
         }
         for node in &block.nodes {
             if let Node::Line(fields) = node {
-                fields.iter().for_each(|&field| self.scope.values[field] = None);
+                for &field in fields {
+                    self.scope.values[field] = None;
+                }
             }
         }
         Ok(())

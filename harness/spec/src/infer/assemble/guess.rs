@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::edges;
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
-use super::rule::{Demand, Options, Rule, demands};
+use super::rule::{Demand, Options, Origin, Rule, demands};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::infer::sample::Token;
@@ -30,7 +30,13 @@ pub fn relations(model: &Model, field: &Field, rules: &[Rule], side: Side) -> Ve
     }
     // A value that stands outside all rows is seen only once in each sample.
     let is_lone = field.path.len() == 1 && !field.is_array();
-    let is_telling = field.tokens().count() >= if is_lone { 2 } else { FEWEST_VALUES };
+    // Tying it to a value with a stated range could put most of that range out of reach.
+    let is_stated = |other: &Field| {
+        rules.iter().any(|rule| rule.field == other.id && rule.origin != Origin::Samples)
+    };
+    let fewest =
+        if is_lone && !model.integers_above(field).any(is_stated) { 2 } else { FEWEST_VALUES };
+    let is_telling = field.tokens().count() >= fewest;
     match (field.kind, side) {
         (Kind::Text, Side::Upper) => vec![length(model, field)],
         (Kind::Integer, Side::Upper) if is_telling && !model.layout.is_size(field.id) => {

@@ -24,10 +24,10 @@ use rule::{Options, Origin, Rule};
 
 /// What the trials may spend, counted in bytes of samples and specs.
 const MOST_WORK: usize = 20 << 20;
-/// The work to parse a byte of a spec, compared with that to validate a byte of a sample.
-const WORK_PER_SPEC_BYTE: usize = 8;
+/// The work to parse a byte of a spec, or to compare two rules, where a byte of a sample is 1.
+const WORK_PER_STEP: usize = 8;
 /// Any later ones stay unread.
-const MOST_CONSTRAINTS: usize = 300;
+const MOST_CONSTRAINTS: usize = 200;
 /// How many constraints may be given up, one by one, so that the spec generates.
 const MOST_RETREATS: usize = 4;
 
@@ -106,7 +106,7 @@ impl Draft<'_> {
             return None;
         }
         let text = write::tree(self.model, &self.rules).to_string();
-        self.work += text.len() * WORK_PER_SPEC_BYTE;
+        self.work += (text.len() + self.rules.len().pow(2)) * WORK_PER_STEP;
         let spec = Spec::parse(&text).ok()?;
         let accepts = |sample: &Sample| {
             self.work += sample.text.len();

@@ -159,18 +159,18 @@ impl<'a> Model<'a> {
             match &constraint.fact {
                 Fact::Bound { variable, .. } => is_bounded |= field.answers_to(variable),
                 Fact::Alphabet { variable: Some(variable), .. } => {
-                    is_spelled |= field.answers_to(variable)
+                    is_spelled |= field.answers_to(variable);
                 }
                 Fact::Alphabet { variable: None, .. } => has_loose_alphabet = true,
                 Fact::Size { variable: Some(variable), bound }
                     if bound.side == Side::Lower && !field.is_array() =>
                 {
-                    is_spelled |= field.answers_to(variable)
+                    is_spelled |= field.answers_to(variable);
                 }
                 Fact::Decimals { variable: Some(variable), count }
                     if field.answers_to(variable) =>
                 {
-                    decimals = Some(*count)
+                    decimals = Some(*count);
                 }
                 Fact::Decimals { variable: None, count } => any_decimals = Some(*count),
                 _ => {}
@@ -208,6 +208,20 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// Those for a field that the statement does not name.
+    fn usual_names(&self, field: &Field, is_size: bool) -> Vec<String> {
+        let letters = match field.kind {
+            Kind::Text => "swc",
+            _ if is_size && field.order == 0 && self.cases().is_some() => "t",
+            _ if is_size => "nmkq",
+            _ if field.is_array() => "abcd",
+            _ => "xyzwuvpr",
+        };
+        let labels = || self.layout.fields.iter().flat_map(|field| &field.label);
+        let is_unused = |name: &String| labels().all(|label| label.base != *name);
+        letters.chars().map(String::from).filter(is_unused).chain(["value".into()]).collect()
+    }
+
     /// The statement's name if it has one. Only different kinds of query share a name.
     fn free_name(&self, field: &Field, is_size: bool) -> String {
         let in_branch = |field: &Field| self.layout.tag(field.block()).is_some();
@@ -217,30 +231,12 @@ impl<'a> Model<'a> {
             };
             !RESERVED.contains(&name.as_str()) && !self.fields.iter().any(clashes)
         };
-        let stems = match field.label.filter(|label| !label.base.is_empty()) {
-            Some(label) => vec![
-                label.text().chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect(),
-            ],
-            None => {
-                let is_case_count = field.order == 0 && self.cases().is_some() && is_size;
-                let letters = match field.kind {
-                    _ if is_case_count => "t",
-                    Kind::Text => "swc",
-                    _ if is_size => "nmkq",
-                    _ if field.is_array() => "abcd",
-                    _ => "xyzwuvpr",
-                };
-                let is_stated = |name: &String| {
-                    self.layout
-                        .fields
-                        .iter()
-                        .flat_map(|field| &field.label)
-                        .any(|label| label.base == *name)
-                };
-                let letters = letters.chars().map(String::from).filter(|name| !is_stated(name));
-                letters.chain(["value".into()]).collect::<Vec<String>>()
-            }
-        };
+        let is_kept = |c: &char| c.is_ascii_alphanumeric() || *c == '_';
+        let stated = field.label.filter(|label| !label.base.is_empty());
+        let stems = stated.map_or_else(
+            || self.usual_names(field, is_size),
+            |label| vec![label.text().chars().filter(is_kept).collect()],
+        );
         let numbered = (2..).map(|number| format!("{}{number}", stems[0]));
         stems.iter().cloned().chain(numbered).find(is_free).unwrap_or_default()
     }

@@ -60,6 +60,8 @@ pub struct Mentions {
     pub kinds: Vec<(String, Vec<Label>)>,
     /// Each count that is said of lines, as in "the next m lines".
     pub row_counts: Vec<Expr>,
+    /// Something is said to go on until the input ends.
+    pub has_eof: bool,
 }
 
 /// What a sentence has said so far of the variables that come next in it.
@@ -107,7 +109,13 @@ pub enum Role {
 
 impl Mentions {
     pub fn new(reading: &Reading) -> Self {
-        let mut mentions = Self::default();
+        let speaks_of_eof = |sentence: &String| {
+            ["end of file", "end-of-file", "until the end of", "EOF"]
+                .iter()
+                .any(|words| sentence.contains(words))
+        };
+        let mut mentions =
+            Self { has_eof: reading.input.iter().any(speaks_of_eof), ..Self::default() };
         for line in reading.formats.iter().flatten().take(MOST_MENTIONS) {
             if !mentions.read_kind(line, None) && drawing::is_present(reading) {
                 mentions.read_drawn_line(line);
@@ -219,7 +227,7 @@ impl Mentions {
                 }
                 "length" | "number" => lead.is_text = false,
                 _ if depth == 0 && EXPLANATIONS.contains(&word) && has_mentions => {
-                    lead.introduces = false
+                    lead.introduces = false;
                 }
                 _ => {}
             }

@@ -24,7 +24,7 @@ type Cost = u32;
 
 /// What the search may spend, counted in tokens read.
 const MOST_WORK: usize = 6_000_000;
-/// The work for one layout, besides its tokens.
+/// The work for one layout, besides its tokens and its names.
 const WORK_PER_LAYOUT: usize = 600;
 /// How many layouts are followed further from one place in the samples.
 const BEAM: usize = 12;
@@ -98,7 +98,7 @@ pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
             }
             _ if work > MOST_WORK => {}
             State::Untried => {
-                work += WORK_PER_LAYOUT;
+                work += WORK_PER_LAYOUT + 4 * candidate.layout.fields.len() * mentions.all.len();
                 if let Some((total, tried)) = try_out(candidate, samples, &mentions, &mut work) {
                     queue.add(total, tried);
                 }
@@ -155,7 +155,9 @@ fn try_out(
         let outcome = fit::read(&layout, sample, |sighting| {
             if let Sighting::Field(field, tokens, _) = sighting {
                 *work += 1 + tokens.len();
-                tokens.iter().for_each(|token| seen[field].add(token));
+                for token in tokens {
+                    seen[field].add(token);
+                }
             }
         });
         match outcome {

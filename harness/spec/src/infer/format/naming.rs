@@ -108,7 +108,7 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     Naming { agrees: is_stated && disputes == 0 && slots.iter().all(is_named), labels, cost }
 }
 
-/// How many of the stated counts of lines and kinds of query the layout lacks.
+/// How many of the stated counts of lines, kinds of query and ends of file the layout lacks.
 fn missing_parts(layout: &Layout, mentions: &Mentions, labels: &[Option<Label>]) -> Cost {
     let nodes = || layout.blocks.iter().flat_map(|block| &block.nodes);
     let is_missing = |stated: &&Expr| {
@@ -116,7 +116,11 @@ fn missing_parts(layout: &Layout, mentions: &Mentions, labels: &[Option<Label>])
     };
     let has_kinds = mentions.kinds.iter().any(|(tag, _)| *tag != mentions.kinds[0].0);
     let lacks_kinds = has_kinds && !nodes().any(|node| matches!(node, Node::Either(_)));
-    mentions.row_counts.iter().filter(is_missing).count() as Cost + Cost::from(lacks_kinds)
+    let lacks_eof =
+        mentions.has_eof && !nodes().any(|node| matches!(node, Node::Repeat(Count::Until(_), _)));
+    mentions.row_counts.iter().filter(is_missing).count() as Cost
+        + Cost::from(lacks_kinds)
+        + Cost::from(lacks_eof)
 }
 
 /// Names each branch that has the tag and the length of a stated kind of query.
