@@ -76,6 +76,14 @@ pub fn find(draft: &mut Draft) {
                     [options(&vertices, false, &[]), options(&vertices, false, &[Loops])].concat(),
                     origin,
                 ),
+                None if has_spanning_count(model, &count, &vertices) => {
+                    let kinds: [&[_]; 3] =
+                        [&[Simple, Connected], &[Connected], &[Connected, Loops]];
+                    draft.try_any(
+                        kinds.map(|kind| options(&vertices, false, kind)).concat(),
+                        Origin::Samples,
+                    )
+                }
                 None if is_unbounded && is_telling && reaches(model, first, &vertices) => {
                     let kinds: [&[_]; 3] = [&[Simple, Connected], &[Simple], &[]];
                     draft.try_any(
@@ -138,6 +146,13 @@ fn stated_limits(model: &Model, field: &Field) -> Vec<Expr> {
         _ => None,
     });
     limits.collect()
+}
+
+/// `n - 1 <= m` betrays a connected graph, even if only the story says so.
+fn has_spanning_count(model: &Model, count: &Expr, vertices: &Expr) -> bool {
+    model.reading.constraints.iter().any(|constraint| {
+  matches!(&constraint.fact, Fact::Bound { variable, bound } if variable.to_expr() == *count && bound.side == Side::Lower && formula::split_offset(&bound.limit) == (Some(vertices), -1))
+ })
 }
 
 /// Whether the ends use most of the vertices, as those of a graph do.

@@ -90,10 +90,10 @@ fn upper_bound(model: &Model, field: &Field) -> Options {
         options.extend(is_parents.then(|| bound("i".into())));
     }
     // A count of test cases bounds nothing in them, and neither does a column the next.
-    let is_case_count = |other: &Field| other.order == 0 && model.cases().is_some();
+
     let mut above: Vec<_> = model
         .integers_above(field)
-        .filter(|other| !is_case_count(other) && !model.is_column(other))
+        .filter(|other| !model.is_case_count(other) && !model.is_column(other))
         .collect();
     above.sort_by_key(|other| most(other));
     let is_from_zero = field.integers().min() == Some(0);
@@ -173,8 +173,7 @@ pub fn limit(model: &Model, field: &Field, side: Side) -> Expr {
     // Sizes and parameters often have a lower bound above 1; elements and counts of cases seldom do.
     let is_element =
         field.is_array() || model.is_column(field) || model.layout.tag(field.block()).is_some();
-    let starts_at_one =
-        field.kind == Kind::Integer && (is_element || field.order == 0 && model.cases().is_some());
+    let starts_at_one = field.kind == Kind::Integer && (is_element || model.is_case_count(field));
     match side {
         Side::Lower if starts_at_one => formula::number(least.min(1), 0),
         Side::Lower => formula::number(least, decimals),

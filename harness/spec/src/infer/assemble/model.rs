@@ -151,6 +151,10 @@ impl<'a> Model<'a> {
         is_cases.then_some(body)
     }
 
+    pub fn is_case_count(&self, field: &Field) -> bool {
+        field.path.len() == 1 && self.cases().is_some()
+    }
+
     fn kind(&self, field: &Field) -> Kind {
         let (mut is_bounded, mut is_spelled, mut decimals, mut any_decimals) =
             (false, false, None, None);
@@ -212,7 +216,7 @@ impl<'a> Model<'a> {
     fn usual_names(&self, field: &Field, is_size: bool) -> Vec<String> {
         let letters = match field.kind {
             Kind::Text => "swc",
-            _ if is_size && field.order == 0 && self.cases().is_some() => "t",
+            _ if self.is_case_count(field) => "t",
             _ if is_size => "nmkq",
             _ if field.is_array() => "abcd",
             _ => "xyzwuvpr",

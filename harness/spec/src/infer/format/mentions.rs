@@ -62,6 +62,8 @@ pub struct Mentions {
     pub row_counts: Vec<Expr>,
     /// Something is said to go on until the input ends.
     pub has_eof: bool,
+    /// The input is said to be a series of test cases.
+    pub has_cases: bool,
 }
 
 /// What a sentence has said so far of the variables that come next in it.
@@ -109,13 +111,17 @@ pub enum Role {
 
 impl Mentions {
     pub fn new(reading: &Reading) -> Self {
-        let speaks_of_eof = |sentence: &String| {
-            ["end of file", "end-of-file", "until the end of", "EOF"]
+        let says = |phrases: &[&str]| {
+            reading
+                .input
                 .iter()
-                .any(|words| sentence.contains(words))
+                .any(|sentence| phrases.iter().any(|phrase| sentence.contains(phrase)))
         };
-        let mut mentions =
-            Self { has_eof: reading.input.iter().any(speaks_of_eof), ..Self::default() };
+        let mut mentions = Self {
+            has_eof: says(&["end of file", "end-of-file", "until the end of", "EOF"]),
+            has_cases: says(&["test cases", "testcases", "number of tests"]),
+            ..Self::default()
+        };
         for line in reading.formats.iter().flatten().take(MOST_MENTIONS) {
             if !mentions.read_kind(line, None) && drawing::is_present(reading) {
                 mentions.read_drawn_line(line);

@@ -14,7 +14,7 @@ mod words;
 use std::collections::BTreeMap;
 
 use super::fit::{self, Gap, Sighting, Stop};
-use super::layout::{Layout, Room, Shape};
+use super::layout::{Block, Layout, Room, Shape};
 use super::sample::Sample;
 use crate::statement::Reading;
 use mentions::Mentions;
@@ -104,14 +104,12 @@ pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
                 }
             }
             State::Unfinished(sample, gap) => {
-                let open_blocks =
-                    candidate.layout.blocks.iter().map(|block| block.room == Room::Any);
-                let place = (
-                    sample,
-                    gap.line,
-                    gap.scope.positions.clone(),
-                    open_blocks.filter(|&is| is).count(),
-                );
+                let is_open = |block: &&Block| block.room == Room::Any;
+                let open = candidate.layout.blocks.iter().filter(is_open);
+                // Blocks that began on different lines do not compete.
+                let mut starts: Vec<_> = open.map(|block| block.nodes.len()).collect();
+                starts.pop();
+                let place = (sample, gap.line, gap.scope.positions.clone(), starts);
                 let visits: &mut usize = visits.entry(place).or_default();
                 *visits += 1;
                 if *visits > BEAM {

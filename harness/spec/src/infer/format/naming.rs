@@ -3,7 +3,7 @@
 use super::Cost;
 use super::mentions::{Form, Mention, Mentions, Role};
 use crate::infer::formula;
-use crate::infer::layout::{Count, FieldId, Label, Layout, Node, Path, Shape, Size};
+use crate::infer::layout::{BlockId, Count, FieldId, Label, Layout, Node, Path, ROOT, Shape, Size};
 use crate::infer::sample::Token;
 use crate::syntax::Expr;
 
@@ -38,6 +38,8 @@ struct Slot<'a> {
     seen: &'a Seen,
     rows: Option<&'a Count>,
     is_in_branch: bool,
+    block: BlockId,
+    line: usize,
 }
 
 impl Seen {
@@ -87,6 +89,8 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     let disputes =
         pairs.iter().map(|&(slot, mention)| slots[slot].disputes(free[mention], &labels));
     let mut disputes: Cost = disputes.sum();
+    disputes += merged_rows(&slots, &free, &pairs)
+        + Cost::from(mentions.has_cases && rules_out_cases(layout));
     if is_finished && !is_drawn {
         disputes += missing_parts(layout, mentions, &labels);
     }
@@ -106,6 +110,27 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     };
     let is_stated = (is_drawn || !mentions.all.is_empty()) && !slots.iter().any(is_constant);
     Naming { agrees: is_stated && disputes == 0 && slots.iter().all(is_named), labels, cost }
+}
+
+/// How often two sentences that each give a count of lines are taken for one repetition.
+fn merged_rows(slots: &[Slot], mentions: &[&Mention], pairs: &[(usize, usize)]) -> Cost {
+    let counted: Vec<_> = pairs
+        .iter()
+        .filter(|&&(_, mention)| {
+            mentions[mention].rows.is_some() && mentions[mention].role == Role::Introduced
+        })
+        .collect();
+    let is_merged = |pair: &&[&(usize, usize)]| {
+        let [(first, first_mention), (second, second_mention)] = [*pair[0], *pair[1]];
+        slots[first].block == slots[second].block
+            && slots[first].line != slots[second].line
+            && mentions[first_mention].label.sentence != mentions[second_mention].label.sentence
+    };
+    counted.windows(2).filter(is_merged).count() as Cost
+}
+
+fn rules_out_cases(layout: &Layout) -> bool {
+    !matches!(layout.blocks[ROOT].nodes[..], [] | [_] | [Node::Line(_), Node::Repeat(..)])
 }
 
 /// How many of the stated counts of lines, kinds of query and ends of file the layout lacks.
@@ -191,8 +216,17 @@ fn skip_cost(mention: &Mention) -> Cost {
 
 impl<'a> Slot<'a> {
     fn new(layout: &'a Layout, id: FieldId, path: &Path, seen: &'a Seen) -> Self {
+        let (block, line) = path[path.len() - 1];
         let is_in_branch = path.iter().any(|&step| matches!(layout.node(step), Node::Either(_)));
-        Self { id, shape: &layout.fields[id].shape, seen, rows: layout.rows(path), is_in_branch }
+        Self {
+            id,
+            shape: &layout.fields[id].shape,
+            seen,
+            rows: layout.rows(path),
+            is_in_branch,
+            block,
+            line,
+        }
     }
 
     fn unnamed_cost(&self) -> Cost {
@@ -228,6 +262,7 @@ impl<'a> Slot<'a> {
             Form::Plain if is_array => 4 - 2 * Cost::from(mention.length.is_some()),
             Form::List if !is_array => 8 - 4 * Cost::from(self.rows.is_some()),
             Form::Indexed if !is_array && self.rows.is_none() => 6,
+            Form::Indexed if !is_array && mention.length.is_some() && mention.rows.is_none() => 2,
             _ => 0,
         };
         let is_outside = mention.range.is_some_and(|(low, high)| {

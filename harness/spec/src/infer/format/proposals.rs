@@ -206,6 +206,7 @@ fn sizes(scope: &Scope) -> Vec<(Cost, Size, usize)> {
             (6, Size::binary(Subtract, double, one())),
             (7, Size::binary(Subtract, power, one())),
             (7, Size::binary(Multiply, Size::Fixed(3), n())),
+            (8, Size::binary(Multiply, Size::Fixed(4), n())),
             (7, Size::binary(Multiply, n(), n())),
             (5, Size::binary(Subtract, n(), Size::Position)),
         ]);
