@@ -109,7 +109,7 @@ pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
                 // Blocks that began on different lines do not compete.
                 let mut starts: Vec<_> = open.map(|block| block.nodes.len()).collect();
                 starts.pop();
-                let place = (sample, gap.line, gap.scope.positions.clone(), starts);
+                let place = (sample, gap.line, gap.is_branch, gap.scope.positions.clone(), starts);
                 let visits: &mut usize = visits.entry(place).or_default();
                 *visits += 1;
                 if *visits > BEAM {

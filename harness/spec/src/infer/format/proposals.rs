@@ -38,6 +38,8 @@ pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample) -> Vec<(Cost, Layout)> 
     }
     if block.room == Room::Any && gap.scope.positions.len() < DEEPEST {
         for (cost, count, room) in repetitions(gap, rest) {
+            // A block seldom starts with rows: their count comes first.
+            let cost = cost + if is_body && block.nodes.is_empty() { 5 } else { 0 };
             propose(cost, &|layout| Node::Repeat(count.clone(), layout.add_block(room)));
         }
     }
