@@ -24,7 +24,8 @@ fn the_page_shows_every_spec_as_it_is() {
         let name = folder.file_name().unwrap().to_str().unwrap().to_owned();
         (name, fs::read_to_string(folder.join("input.spec")).unwrap())
     };
-    let mut shown: Vec<_> = page.split("\n### ").skip(1).map(section).collect();
+    let (_, examples) = page.split_once("\n## Examples").unwrap();
+    let mut shown: Vec<_> = examples.split("\n### ").skip(1).map(section).collect();
     let mut files: Vec<_> = entries(&root().join("examples")).map(example).collect();
     shown.sort();
     files.sort();

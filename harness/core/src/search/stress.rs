@@ -223,7 +223,8 @@ impl Stress<'_> {
     /// one that cannot keep up with a generator, whose sizes are its user's choice.
     fn reference_time(&self, run: &Run, size: InputSize) -> ReferenceTime {
         let speed = &self.state().speed;
-        if (run.turn == Turn::Opening && !speed.has_answered())
+        if !self.evaluator.has_reference()
+            || (run.turn == Turn::Opening && !speed.has_answered())
             || size.is_trivial()
             || matches!(self.source, InputSource::Generator(..))
         {

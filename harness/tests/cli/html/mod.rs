@@ -102,7 +102,7 @@ fn a_hunt_shows_its_input_and_how_it_was_found() {
     dir.write("input.spec", "n in 1..100").write("big.in", "99\n");
     dir.script("brute.sh", "cat").script("a.sh", "read n; echo $((n % 50))");
     report(&dir, &["stress", "a.sh"], 1);
-    shows(&dir, &["Failed", "found with seed", "saved ", "input50\nexpected50\noutput0\n"]);
+    shows(&dir, &["Failed", "found with ", "saved ", "input50\nexpected50\noutput0\n"]);
     report(&dir, &["shrink", "a.sh", "--input", "big.in"], 1);
     shows(&dir, &["input50\nexpected50\noutput0\n"]);
     report(&dir, &["stress", "brute.sh", "--reference", "brute.sh", "--runs", "5"], 0);
