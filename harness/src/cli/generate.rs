@@ -7,8 +7,8 @@ use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 use cpjudge_spec::{Request, Shape};
 
+use super::spec::Statement;
 use crate::report::{Destination, Terminal};
-use cpjudge_core::load::spec;
 use cpjudge_core::ops::generate;
 
 const EXAMPLES: &str = "Examples:
@@ -22,9 +22,11 @@ pub struct Args {
     /// A problem of the workspace, or a problem's folder
     #[arg(conflicts_with = "spec")]
     problem: Option<PathBuf>,
-    /// The description of the input [default: the problem's, or ./input.spec]
+    /// The description of the input [default: the problem's, ./input.spec, or an inferred one]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
+    #[command(flatten)]
+    statement: Statement,
     /// The random seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -42,7 +44,7 @@ pub struct Args {
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let shape = args.shape.as_deref().and_then(Shape::named);
     let request = Request { shape, cases: args.cases, ..Request::new(args.seed, args.size) };
-    let file = args.spec.as_deref().unwrap_or(spec::FILE_NAME.as_ref());
-    let input = generate::run(args.problem.as_deref(), file, request, terminal)?;
+    let (file, statement) = (args.spec.as_deref(), args.statement.file.as_deref());
+    let input = generate::run(args.problem.as_deref(), file, statement, request, terminal)?;
     Destination::print(&input).map(|()| 0)
 }

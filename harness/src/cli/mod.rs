@@ -15,6 +15,7 @@ mod run;
 mod scale;
 mod searching;
 mod shrink;
+mod spec;
 mod stress;
 mod test;
 mod verify;
@@ -45,6 +46,7 @@ enum Command {
     Listen(listen::Args),
     New(new::Args),
     Add(add::Args),
+    Spec(spec::Args),
     Stress(Box<stress::Args>),
     Shrink(Box<shrink::Args>),
     Scale(Box<scale::Args>),
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Listen(args) => listen::run(&args, &mut terminal),
         Command::New(args) => new::run(&args, &mut terminal),
         Command::Add(args) => add::run(&args, &mut terminal),
+        Command::Spec(args) => spec::run(&args, &mut terminal),
         Command::Stress(args) => stress::run(*args, given, &mut terminal),
         Command::Shrink(args) => shrink::run(*args, given, &mut terminal),
         Command::Scale(args) => scale::run(*args, &mut terminal),

@@ -6,6 +6,7 @@ use cpjudge_core::model::Time;
 use cpjudge_core::ops::{self, search};
 
 use super::options::{Building, Jobs, Judging};
+use super::spec::Statement;
 
 #[derive(clap::Args)]
 pub struct Subject {
@@ -21,9 +22,11 @@ pub struct Subject {
     /// The problem's folder of tests, in place of PROBLEM
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
-    /// The description of the input [default: input.spec in the problem's or the solution's folder]
+    /// The description of the input [default: input.spec in the problem's or the solution's folder, or an inferred one]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
+    #[command(flatten)]
+    statement: Statement,
 }
 
 /// Those of a search that ends in a saved case.
@@ -50,8 +53,8 @@ pub struct Searching {
 
 impl Subject {
     pub fn options(self) -> ops::Subject {
-        let Self { name, solution, command, tests, spec } = self;
-        ops::Subject { name, solution, command, tests, spec }
+        let Self { name, solution, command, tests, spec, statement } = self;
+        ops::Subject { name, solution, command, tests, spec, statement: statement.file }
     }
 }
 

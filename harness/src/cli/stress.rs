@@ -17,6 +17,7 @@ use crate::report::{Rerun, Terminal};
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const EXAMPLES: &str = "Examples:
   cpjudge stress a.cpp                          with input.spec and brute.* beside it
+  cpjudge stress a.cpp --statement -            paste the statement in place of a spec
   cpjudge stress maze --solution a.cpp          on a problem of the workspace
   cpjudge stress a.cpp --reference slow.py --generator gen.py";
 
@@ -25,7 +26,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A program that prints an input, given a seed as its argument [default: gen.*, if there is no spec]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "statement")]
     generator: Option<PathBuf>,
     /// The first seed; each run takes the next
     #[arg(long, value_name = "N", default_value_t = 1)]

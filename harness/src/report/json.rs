@@ -153,6 +153,8 @@ struct Search {
     failed_check: Option<SelfCheck>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unchecked_promises: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spec_doubts: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -286,6 +288,7 @@ fn search(search: &model::Search) -> Search {
         unchecked_promises: found
             .and_then(|found| Some(found.promise_doubt.as_ref()?.promises.clone()))
             .unwrap_or_default(),
+        spec_doubts: found.map(|found| found.spec_doubts.clone()).unwrap_or_default(),
         seed: found.and_then(|found| found.origin.as_ref()).map(|origin| origin.seed),
         saved: found
             .and_then(|found| found.saved.as_ref().ok())

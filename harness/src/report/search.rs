@@ -116,6 +116,12 @@ fn failure(found: &Counterexample, outcome: &Outcome, runs: &str) -> Vec<String>
             paint(DOUBTFUL.bold(), row)
         }));
     }
+    if !found.spec_doubts.is_empty() {
+        let advice = "the spec is in doubt; check that the statement allows this input, and if so, \
+                      move it among your tests:";
+        rows.push(paint(DOUBTFUL.bold(), advice));
+        rows.extend(found.spec_doubts.iter().map(|doubt| format!("  {}", escape(doubt))));
+    }
     rows
 }
 

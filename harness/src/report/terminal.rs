@@ -47,6 +47,7 @@ impl Sink for Terminal {
         match event {
             Event::Warning(message) => self.remark(&paint(DOUBTFUL.bold(), "warning:"), message),
             Event::Note(message) => self.remark(&paint(STRONG, "note:"), message),
+            Event::AwaitingPaste(what) => self.prompt(&super::practice::prompt(what)),
             Event::Building(what) => {
                 self.show_progress("{spinner} {wide_msg}", 0, format!("building {}", escape(what)));
             }

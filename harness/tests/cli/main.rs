@@ -26,6 +26,7 @@ mod github;
 mod help;
 mod html;
 mod icpc;
+mod inference;
 mod interaction;
 mod interrupts;
 mod landlock;

@@ -118,13 +118,17 @@ fn shrink_needs_a_valid_input_and_shrinks_nothing_without_a_spec() {
         |input: &str| dir.write("x.in", input).judge(&["shrink", "a.sh", "--input", "x.in"]);
     shrink("1\n2\n5\n").exits(2).says("x.in: line 3");
     std::fs::remove_file(dir.path("input.spec")).unwrap();
-    let judged = shrink(&large_input(99));
+    // As `x.in` it would be a test, from which a spec could be inferred.
+    std::fs::remove_file(dir.path("x.in")).unwrap();
+    let shrink =
+        |input: String| dir.write("big", input).judge(&["shrink", "a.sh", "--input", "big"]);
+    let judged = shrink(large_input(99));
     assert_eq!(
         saved(&dir, judged.is(1, &["WA"]).says("cannot be shrunk safely")).0,
         large_input(99)
     );
     std::fs::remove_file(dir.path("brute.sh")).unwrap();
-    shrink(&large_input(99)).exits(2).says("--reference");
+    shrink(large_input(99)).exits(2).says("--reference");
 }
 
 #[test]

@@ -24,6 +24,7 @@ mod problem_files;
 pub mod shard_report;
 mod solution;
 pub mod spec;
+pub mod statement;
 pub mod template;
 pub mod toml_file;
 mod watch_set;

@@ -36,7 +36,7 @@ pub fn read(mut source: File) -> Result<Vec<u8>> {
     if is_typed && text.split(|&byte| byte == b'\n').any(|line| line.len() >= LONGEST_TYPED_LINE) {
         bail!(
             "a terminal cuts a line at {LONGEST_TYPED_LINE} bytes; put the text in a file, and give \
-             --input FILE or --answer FILE"
+             that file instead"
         );
     }
     Ok(text)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::folders::{entries, within};
-use super::{manifest, owner, spec};
+use super::{manifest, owner, spec, statement};
 use crate::model::{FoundTools, Problem, Sink};
 use cpjudge_exec::is_native_program;
 
@@ -36,10 +36,11 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
     Ok(())
 }
 
-/// Takes the spec and the programs that lie in `folder`, each if none is known.
+/// Takes the spec, the statement and the programs that lie in `folder`, each if none is known.
 pub fn find(folder: &Path, problem: &mut Problem) {
     let spec = within(folder, spec::FILE_NAME);
     problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
+    problem.statement = problem.statement.take().or_else(|| statement::in_folder(folder));
     let programs = programs_in(folder, &STARTS);
     let FoundTools { generators, checkers, interactors, validators } = &mut problem.found_tools;
     let lists = [&mut problem.solutions.references, generators, checkers, interactors, validators];

@@ -17,6 +17,8 @@ pub enum Event<'a> {
     Note(&'a str),
     /// How far a long loop has come.
     Status(&'a str),
+    /// The user is to paste this at the terminal.
+    AwaitingPaste(&'a str),
     /// What confines the programs.
     Confined(&'a Enforcement),
     /// Only a part of the work is wanted, and that part may be empty.

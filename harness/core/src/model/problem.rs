@@ -23,6 +23,7 @@ pub struct Problem {
     pub manifest: Option<PathBuf>,
     /// The description of its input.
     pub spec: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
     pub tests: Tests,
     pub solutions: Solutions,
     pub package: Package,

@@ -63,6 +63,8 @@ pub struct Counterexample {
     /// Whether it was saved with the check for `test` to make.
     pub has_check_file: bool,
     pub promise_doubt: Option<PromiseDoubt>,
+    /// The spec's unread sentences and guesses, by which the input may be illegal.
+    pub spec_doubts: Vec<String>,
 }
 
 /// Where an input came from.

@@ -5,21 +5,26 @@ use std::path::Path;
 use anyhow::Result;
 use cpjudge_spec::Request;
 
-use super::steps::{subject, targets};
-use crate::load::spec;
-use crate::model::Sink;
+use super::steps::inference::Inference;
+use super::steps::targets;
+use crate::load::{self, spec};
+use crate::model::{Layer, Problem, Sink};
 
-/// With the spec of `problem`, or else the one in `file`.
+/// With the spec of `problem`, or else the one in `file`, or else that of the current folder.
 pub fn run(
     problem: Option<&Path>,
-    file: &Path,
+    file: Option<&Path>,
+    statement: Option<&Path>,
     request: Request,
     sink: &mut dyn Sink,
 ) -> Result<Vec<u8>> {
-    let problem = match problem {
-        Some(name) => Some(targets::named_problems(name, None, sink)?.remove(0)?),
-        None => None,
+    let here = Some(Path::new(spec::FILE_NAME)).filter(|file| file.symlink_metadata().is_ok());
+    let problem = match (problem, file.or(here)) {
+        (Some(name), _) => targets::named_problems(name, None, sink)?.remove(0)?,
+        (None, Some(file)) => Problem { spec: Some(file.into()), ..Problem::default() },
+        (None, None) => load::around(None, sink)?,
     };
-    let file = problem.as_ref().map_or(Ok(file), subject::require_spec)?;
-    spec::generate(file, &spec::read(file)?, request)
+    let inference = Inference { statement, input: None, flags: &Layer::default() };
+    let found = inference.written_or_inferred(&problem, sink)?;
+    spec::generate(&found.name, &found.spec, request)
 }

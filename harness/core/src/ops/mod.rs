@@ -7,6 +7,7 @@ pub mod generate;
 pub mod merge;
 pub mod run;
 pub mod search;
+pub mod spec;
 mod steps;
 pub mod test;
 pub mod verify;

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use cpjudge_exec::Cancel;
+use cpjudge_spec::{NoteKind, Spec};
 
-use super::steps::search_tools;
-use super::steps::subject::{self, require_spec};
+use super::steps::inference::{Inference, ProblemSpec};
+use super::steps::{search_tools, subject};
 use super::{Environment, Subject};
 use crate::build::{self, Builder};
 use crate::judge::Runners;
@@ -23,6 +24,16 @@ use crate::search::{
 
 const NO_REFERENCE: &str =
     "there is no reference, so most wrong answers cannot be seen; give --reference FILE";
+
+/// Where a case goes that a wrong spec may have made. `test` looks in no hidden folder.
+const UNCONFIRMED: &str = ".unconfirmed";
+
+/// What a search starts from.
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    Stress { generator: Option<&'a Path> },
+    Shrink { input: &'a [u8] },
+}
 
 /// Those of a search that ends in a saved case.
 pub struct Options {
@@ -40,7 +51,7 @@ pub fn stress(
     cancel: &Cancel,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    options.with_setup(Saver::Stress, generator, cancel, sink, |setup, builder, sink| {
+    options.with_setup(Start::Stress { generator }, cancel, sink, |setup, name, builder, sink| {
         let found = &setup.entry.problem.found_tools.generators;
         let generator = match (generator, setup.spec, found.first()) {
             (None, Some(_), Some(file)) => {
@@ -59,9 +70,9 @@ pub fn stress(
                 subject::tool(file, "generator", &InputSource::generator_limits(), builder, sink)?;
             InputSource::Generator(file, program, setup.spec)
         } else {
-            let file = require_spec(&setup.entry.problem);
-            let file = file.map_err(|error| anyhow!("{error} or --generator FILE"))?;
-            InputSource::Spec(file, setup.spec.context("the spec was not read")?)
+            let (name, spec) =
+                name.zip(setup.spec).context("give --spec FILE or --generator FILE")?;
+            InputSource::Spec(name, spec)
         };
         if let Some(references) = setup.evaluator.references {
             sink.note(&match &references.names()[..] {
@@ -77,7 +88,7 @@ pub fn stress(
 
 pub fn shrink(options: &Options, file: &Path, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()> {
     let input = spec::read_input(file)?;
-    options.with_setup(Saver::Shrink, None, cancel, sink, |setup, _, sink| {
+    options.with_setup(Start::Shrink { input: &input }, cancel, sink, |setup, _, _, sink| {
         if let Some(spec) = setup.spec {
             spec::parse_input(spec, &input)?
                 .map_err(|flaw| anyhow!("{}: {flaw}", file.display()))?;
@@ -94,18 +105,21 @@ pub fn scale(
     sink: &mut dyn Sink,
 ) -> Result<()> {
     let plan = subject.plan(environment, sink)?;
-    let file = require_spec(&plan.problem)?.to_owned();
-    let spec = spec::read(&file)?;
+    let ProblemSpec { name: file, spec } =
+        subject.inference(environment).written_or_inferred(&plan.problem, sink)?;
     let mut builder = environment.start(cancel, sink)?;
     let Entry { settings, programs, .. } =
         build::entries(&mut builder, vec![plan], sink)?.remove(0);
     match &programs {
         Ok(programs) => {
             let evaluator = Evaluator::new(cancel, settings, programs);
-            let promises = spec.promises().to_vec();
+            let (promises, doubts) = (spec.promises().to_vec(), doubts(&spec));
             let scaling = search::scale(&evaluator, (&file, spec), seed, time, sink)?;
             for promise in promises.iter().filter(|_| scaling.failing_series().is_some()) {
                 sink.warn(&format!("the inputs of `scale` may break the promise \"{promise}\""));
+            }
+            for doubt in doubts.iter().filter(|_| scaling.failing_series().is_some()) {
+                sink.warn(&format!("the statement may forbid the inputs of `scale`; {doubt}"));
             }
             sink.emit(Event::Scaled(&scaling));
         }
@@ -114,18 +128,59 @@ pub fn scale(
     Ok(())
 }
 
+/// Its `# unread:` and `# guess:` comments.
+fn doubts(spec: &Spec) -> Vec<String> {
+    let worded = spec.notes().iter().map(|note| match note.kind {
+        NoteKind::Unread => format!("unread: {}", note.text),
+        NoteKind::Guess if note.fields.is_empty() => format!("guess: {}", note.text),
+        NoteKind::Guess => format!("guess for {}: {}", note.fields.join(", "), note.text),
+    });
+    worded.collect()
+}
+
 impl Options {
-    /// Builds everything, and hands it to `search`.
+    /// A generator's inputs need not fit an inferred spec, and `shrink` can do without one.
+    fn spec(&self, start: Start, plan: &Plan, sink: &mut dyn Sink) -> Result<Option<ProblemSpec>> {
+        let (problem, inference) = (&*plan.problem, self.subject.inference(&self.environment));
+        let is_asked_for = inference.statement.is_some();
+        let found = &problem.found_tools;
+        match start {
+            _ if problem.spec.is_some() => inference.written(problem, sink),
+            Start::Stress { generator: Some(_) } => Ok(None),
+            _ if !is_asked_for && !found.interactors.is_empty() => Ok(None),
+            Start::Stress { .. } if !is_asked_for && !found.generators.is_empty() => Ok(None),
+            Start::Stress { .. } => inference.written_or_inferred(problem, sink).map(Some),
+            Start::Shrink { input } => {
+                let inference = Inference { input: Some(input), ..inference };
+                let inferred = match inference.written_or_inferred(problem, sink) {
+                    Err(_) if !is_asked_for => return Ok(None),
+                    inferred => inferred?,
+                };
+                let flaw = spec::parse_input(&inferred.spec, input)?.err();
+                if let Some(flaw) = &flaw {
+                    sink.warn(&format!(
+                        "the inferred spec is not used, as it refuses the input: {flaw}"
+                    ));
+                }
+                Ok(flaw.is_none().then_some(inferred))
+            }
+        }
+    }
+
+    /// Builds everything, and hands it to `search` with the spec's name.
     fn with_setup(
         &self,
-        saver: Saver,
-        generator: Option<&Path>,
+        start: Start,
         cancel: &Cancel,
         sink: &mut dyn Sink,
-        search: impl FnOnce(&Setup, &mut Builder, &mut dyn Sink) -> Result<()>,
+        search: impl FnOnce(&Setup, Option<&Path>, &mut Builder, &mut dyn Sink) -> Result<()>,
     ) -> Result<()> {
         let plan = self.subject.plan(&self.environment, sink)?;
-        let spec = plan.problem.spec.as_deref().map(spec::read).transpose()?;
+        let (saver, generator) = match start {
+            Start::Stress { generator } => (Saver::Stress, generator),
+            Start::Shrink { .. } => (Saver::Shrink, None),
+        };
+        let (name, spec) = self.spec(start, &plan, sink)?.map(|it| (it.name, it.spec)).unzip();
         let known = KnownCases::of(&plan.problem, spec.as_deref().filter(|_| generator.is_none()));
         let mut builder = self.environment.start(cancel, sink)?;
         let mut plan =
@@ -133,7 +188,7 @@ impl Options {
         let references = search_tools::reference_files(&self.references, &plan, sink)?;
         let validators = search_tools::validators(&plan);
         let flags = plan.problem.declared_flags(&self.environment.flags);
-        let destination = Destination { save_location: self.save_location(&plan)?, saver, flags };
+        let mut save_location = self.save_location(&plan)?;
         let sources = plan.solution.file().into_iter().chain(references.iter().map(|it| &**it));
         let clues = Clues::new(&plan.problem, sources);
         // The report counts the inputs that were made, and not the problem's cases.
@@ -151,6 +206,12 @@ impl Options {
         };
         let promises =
             search_tools::promises(spec.as_ref(), validators, &known, entry, &builder, sink)?;
+        // A validator settles what the spec leaves open.
+        let doubted = spec.as_deref().filter(|_| promises.validators.is_empty());
+        let spec_doubts = doubted.map(doubts).unwrap_or_default();
+        if !spec_doubts.is_empty() && self.save.is_none() {
+            save_location.folder = load::within(&save_location.folder, UNCONFIRMED);
+        }
         let built = (entry, programs);
         let references =
             search_tools::references(&references, &known, built, &promises, &mut builder, sink)?;
@@ -182,10 +243,11 @@ impl Options {
             evaluator,
             spec: spec.as_ref(),
             clues,
-            destination,
+            spec_doubts,
+            destination: Destination { save_location, saver, flags },
             shrink_time: self.shrink_time,
         };
-        search(&setup, &mut builder, sink)
+        search(&setup, name.as_deref(), &mut builder, sink)
     }
 
     fn save_location(&self, plan: &Plan) -> Result<SaveLocation> {

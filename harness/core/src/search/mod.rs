@@ -54,6 +54,8 @@ pub struct Setup<'a> {
     pub entry: &'a Entry,
     pub evaluator: Evaluator<'a>,
     pub spec: Option<&'a Arc<Spec>>,
+    /// Where the spec may allow more than the statement does.
+    pub spec_doubts: Vec<String>,
     pub clues: Clues,
     pub destination: Destination,
     pub shrink_time: Duration,
@@ -188,6 +190,7 @@ fn conclude(
         has_answer: failure.answer.is_some(),
         failed_check: failure.check(),
         has_check_file: check.is_some(),
+        spec_doubts: setup.spec_doubts.clone(),
         promise_doubt: (setup.evaluator.promises)
             .and_then(|promises| promises.doubt(failure.is_answered)),
     });

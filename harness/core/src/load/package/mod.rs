@@ -49,6 +49,7 @@ pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<(
     problem.declared.raw_input = Some(true);
     let real_root = root.real_path().with_context(|| problem.shown(root))?;
     problem.package.root = Some(real_root.clone());
+    problem.statement = super::statement::in_package(root, &real_root);
     let mut loading = Loading { root, real_root, problem, sink };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
     ensure!(!problem.tests.cases.is_empty(), "{}: the package has no cases", problem.shown(root));

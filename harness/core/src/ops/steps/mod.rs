@@ -3,6 +3,7 @@
 pub mod case_filter;
 pub mod changed;
 pub mod environment;
+pub mod inference;
 pub mod judging;
 pub mod prepare;
 pub mod search_tools;

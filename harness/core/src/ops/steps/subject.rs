@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::environment::Environment;
+use super::inference::Inference;
 use super::targets;
 use crate::build::Builder;
-use crate::load::{self, spec};
+use crate::load;
 use crate::model::{
     Limits, Plan, Problem, Program, Programs, Role, Settings, Sink, Solution, SourceSet,
 };
 use crate::search::Reference;
 
+#[derive(Default)]
 pub struct Subject {
     /// A problem of the workspace, a problem's folder, or a solution.
     pub name: Option<PathBuf>,
@@ -20,11 +22,25 @@ pub struct Subject {
     pub command: Option<String>,
     pub tests: Option<PathBuf>,
     pub spec: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
 }
 
 impl Subject {
     /// The problem needs no cases here.
     pub fn plan(&self, environment: &Environment, sink: &mut dyn Sink) -> Result<Plan> {
+        let (problem, solution) = self.load(sink)?;
+        ensure!(
+            solution != Solution::Solver || problem.solutions.solver.is_some(),
+            "say what to run, with --solution FILE"
+        );
+        Ok(Plan::new(Ok(problem), &environment.flags, environment.building.debug).with(solution))
+    }
+
+    pub(in crate::ops) fn inference<'a>(&'a self, environment: &'a Environment) -> Inference<'a> {
+        Inference { statement: self.statement.as_deref(), input: None, flags: &environment.flags }
+    }
+
+    pub(in crate::ops) fn load(&self, sink: &mut dyn Sink) -> Result<(Problem, Solution)> {
         let is_solution = |name: &&PathBuf| name.is_file() && !load::is_archive(name);
         let named_file = self.name.as_ref().filter(is_solution).filter(|_| self.solution.is_none());
         let file = self.solution.as_ref().or(named_file).map(PathBuf::as_path);
@@ -41,20 +57,9 @@ impl Subject {
         if let Some(tests) = self.tests.as_ref().filter(|&tests| Some(tests) != name) {
             problem = targets::with_tests(problem, load::place(tests, None, sink)?.remove(0))?;
         }
-        ensure!(
-            solution != Solution::Solver || problem.solutions.solver.is_some(),
-            "say what to run, with --solution FILE"
-        );
         problem.spec = self.spec.clone().or(problem.spec);
-        Ok(Plan::new(Ok(problem), &environment.flags, environment.building.debug).with(solution))
+        Ok((problem, solution))
     }
-}
-
-pub fn require_spec(problem: &Problem) -> Result<&Path> {
-    problem.spec.as_deref().with_context(|| {
-        let (id, name) = (&problem.id, spec::FILE_NAME);
-        format!("{id} has no {name}; describe its input in one, or give --spec FILE")
-    })
 }
 
 /// In an interactive problem, its answer is the result file that `interactor` writes.

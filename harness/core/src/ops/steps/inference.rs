@@ -1,0 +1,137 @@
+//! The spec of a problem: the one that its user wrote, or else one from its statement and tests.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use cpjudge_spec::Spec;
+use cpjudge_spec::infer::{self, MOST_SAMPLE_BYTES};
+use cpjudge_spec::statement::{Reading, Suggestion};
+
+use crate::load::{spec, statement};
+use crate::model::{Layer, Problem, Saver, Sink};
+use crate::text;
+
+/// What stands for an inferred spec's file in messages.
+const INFERRED: &str = "the inferred spec";
+
+pub struct Inferred {
+    pub text: String,
+    /// Such as `statement.md and 2 tests`.
+    pub sources: String,
+}
+
+pub struct ProblemSpec {
+    pub name: PathBuf,
+    pub spec: Arc<Spec>,
+}
+
+/// What a spec is inferred from, besides the problem.
+#[derive(Clone, Copy)]
+pub struct Inference<'a> {
+    /// In place of the problem's own.
+    pub statement: Option<&'a Path>,
+    /// An input that is known to be valid, and is not among the tests.
+    pub input: Option<&'a [u8]>,
+    /// The settings in force, which need not be suggested.
+    pub flags: &'a Layer,
+}
+
+impl Inference<'_> {
+    pub fn written_or_inferred(
+        &self,
+        problem: &Problem,
+        sink: &mut dyn Sink,
+    ) -> Result<ProblemSpec> {
+        if let Some(written) = self.written(problem, sink)? {
+            return Ok(written);
+        }
+        let Inferred { text, sources } = self.infer(problem, sink).with_context(|| {
+            format!(
+                "{} has no {}; describe its input in one, or give --spec FILE. None can be inferred",
+                problem.id,
+                spec::FILE_NAME
+            )
+        })?;
+        let indented: Vec<_> = text.lines().map(|line| format!("  {line}")).collect();
+        sink.note(&format!(
+            "there is no {}, so this one is inferred from {sources}:\n{}\n\
+             to keep it and correct it, run `cpjudge spec --save` on the same problem and statement",
+            spec::FILE_NAME,
+            indented.join("\n"),
+        ));
+        let name = PathBuf::from(INFERRED);
+        let spec = Spec::parse(&text).map_err(|error| spec::with_file_name(&name, &error))?;
+        Ok(ProblemSpec { name, spec: Arc::new(spec) })
+    }
+
+    pub fn written(&self, problem: &Problem, sink: &mut dyn Sink) -> Result<Option<ProblemSpec>> {
+        let Some(file) = &problem.spec else { return Ok(None) };
+        if self.statement.is_some() {
+            sink.warn(&format!("the statement is not read, as there is {}", problem.shown(file)));
+        }
+        Ok(Some(ProblemSpec { name: file.clone(), spec: spec::read(file)? }))
+    }
+
+    pub fn infer(&self, problem: &Problem, sink: &mut dyn Sink) -> Result<Inferred> {
+        let settings = self.flags.over(&problem.declared);
+        ensure!(
+            settings.interactor.is_none(),
+            "the tests of an interactive problem need not look like its statement's input"
+        );
+        let tests = samples(problem)?;
+        let file = self.statement.or(problem.statement.as_deref());
+        let reading = file.map(|file| statement::read(file, sink)).transpose()?;
+        let reading = reading.unwrap_or_default();
+        let room = MOST_SAMPLE_BYTES.saturating_sub(tests.iter().map(Vec::len).sum());
+        let input = self.input.filter(|input| input.len() <= room);
+        let samples: Vec<_> = tests.iter().map(Vec::as_slice).chain(input).collect();
+        let text = infer::infer(&reading, &samples)?.text;
+
+        suggest(&reading, &settings, sink);
+        let tests = text::count(tests.len(), "test");
+        let sources = match file {
+            Some(file) if statement::is_stdin(file) => format!("the statement and {tests}"),
+            Some(file) => format!("{} and {tests}", problem.shown(file)),
+            None => format!("{tests} alone, with no --statement FILE"),
+        };
+        Ok(Inferred { text, sources })
+    }
+}
+
+/// The smallest inputs that fit the limit. One that a search has found may not be valid.
+fn samples(problem: &Problem) -> Result<Vec<Vec<u8>>> {
+    let given = problem.tests.cases.iter().filter(|case| !Saver::has_found(&case.name));
+    let mut sized = Vec::new();
+    for file in given.map(|case| &case.input) {
+        sized.push((file.metadata().with_context(|| problem.shown(file))?.len(), file));
+    }
+    ensure!(!sized.is_empty(), "there is no sample; save one as 1.in, or run `cpjudge add`");
+    sized.sort();
+    let mut total = 0;
+    sized.retain(|(size, _)| {
+        total += size;
+        total <= MOST_SAMPLE_BYTES as u64
+    });
+    ensure!(!sized.is_empty(), infer::Refusal::TooLarge);
+    sized.into_iter().map(|(_, file)| spec::read_input(file)).collect()
+}
+
+fn suggest(reading: &Reading, settings: &Layer, sink: &mut dyn Sink) {
+    for suggestion in reading.suggestions.iter().filter(|_| settings.checker.is_none()) {
+        match suggestion {
+            Suggestion::Tolerance { decimals } if settings.tolerance.is_none() => {
+                sink.note(&format!(
+                    "the statement allows an error in the answer; give --tolerance 1e-{decimals}"
+                ));
+            }
+            Suggestion::AnyLetterCase if settings.ignore_case.is_none() => {
+                sink.note("the statement allows any letter case; give --ignore-case");
+            }
+            Suggestion::SeveralAnswers => {
+                sink.note("the statement allows several answers; give --checker FILE");
+            }
+            _ => {}
+        }
+    }
+}

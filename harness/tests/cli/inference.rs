@@ -1,0 +1,103 @@
+//! `spec`, and the searches of a problem that has no spec.
+
+use crate::support::{CPJUDGE, TestDir};
+
+const STATEMENT: &str = "Print the larger number.\n\n## Input\n\n\
+    The only line contains two integers $a$ and $b$ ($1 \\le a \\le 70$, $1 \\le b \\le 90$).\n";
+const PROMISE: &str = "It is guaranteed that the goat likes $a$.\n";
+
+/// `a.sh` prints the first number.
+fn larger(statement: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("tests/1.in", "5 3\n").write("tests/1.out", "5\n").write("statement.md", statement);
+    dir.script("a.sh", "read a b; echo $a").script("brute.sh", "read a b; echo $((a > b ? a : b))");
+    dir
+}
+
+#[test]
+fn spec_prints_the_spec_alone_wherever_the_statement_is() {
+    let dir = larger(STATEMENT);
+    let expected = "a in 1..70, b in 1..90\n";
+    for args in [&["spec"][..], &["spec", "a.sh"], &["spec", "."], &["spec", "tests"]] {
+        assert_eq!(dir.run(args).exits(0).says("statement.md and 1 test").stdout, expected);
+    }
+    std::fs::remove_file(dir.path("statement.md")).unwrap();
+    dir.run(&["spec"]).exits(0).says("# guess:").says("1 test alone");
+    let saved = format!("\u{feff}{}", STATEMENT.replace('\n', "\r\n"));
+    let pasted = dir.feed(dir.command(CPJUDGE).args(["spec", "--statement", "-"]), &saved);
+    assert_eq!(pasted.exits(0).stdout, expected);
+    assert_eq!(dir.write("p.txt", saved).run(&["spec", "--statement", "p.txt"]).stdout, expected);
+    assert!(!dir.path("input.spec").exists());
+}
+
+#[test]
+fn save_replaces_nothing_and_a_written_spec_wins() {
+    let dir = larger(STATEMENT);
+    let printed = dir.run(&["spec", "a.sh", "--save"]).exits(0).stdout.clone();
+    assert_eq!(dir.read("input.spec"), printed);
+    dir.write("input.spec", "a in 7..7, b in 2..2\n");
+    dir.run(&["spec", "a.sh", "--save"]).exits(2).says("replaces nothing");
+    let made = dir.run(&["gen", "--statement", "statement.md"]);
+    assert_eq!(made.exits(0).says("the statement is not read").stdout, "7 2\n");
+}
+
+#[test]
+fn a_spec_is_not_saved_for_its_neighbours() {
+    let dir = TestDir::new();
+    dir.write("a1.in", "1\n").write("b1.in", "x y\n").write("a.py", "").write("b.py", "");
+    dir.run(&["spec", "a.py", "--save"]).exits(2).says("several problems share this folder");
+    assert!(!dir.path("input.spec").exists());
+}
+
+#[test]
+fn a_package_has_its_own_statement() {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "name: p\n").write("p/data/secret/1.in", "5\n");
+    dir.write("p/data/secret/1.ans", "2.5\n").write(
+        "p/problem_statement/problem.en.tex",
+        "\\section*{Input}\nThe only line has an integer $n$ ($2 \\le n \\le 40$).\n\
+         \\section*{Output}\nPrint half of it, with an error of at most $10^{-4}$.\n",
+    );
+    let judged = dir.run(&["spec", "p"]);
+    assert_eq!(judged.exits(0).says("--tolerance 1e-4").stdout, "n in 2..40\n");
+    dir.run(&["spec", "p", "--save"]).exits(2).says("package");
+}
+
+#[test]
+fn spec_says_why_it_has_none() {
+    TestDir::new().run(&["spec"]).exits(2).says("there is no sample");
+    let dir = larger(STATEMENT);
+    dir.write("big.md", "word ".repeat(1 << 20)).write("p.pdf", "%PDF-1.7");
+    for (file, cause) in [("big.md", "larger than"), ("p.pdf", "not text"), ("none.md", "No such")]
+    {
+        let judged = dir.run(&["spec", "--statement", file, "--save"]);
+        assert_eq!(judged.exits(2).says(file).says(cause).stdout, "");
+    }
+    assert!(!dir.path("input.spec").exists());
+}
+
+#[test]
+fn stress_and_gen_infer_a_spec_and_show_it() {
+    let dir = larger(STATEMENT);
+    let made = dir.run(&["gen"]);
+    assert_eq!(made.exits(0).says("a in 1..70").stdout.split(' ').count(), 2);
+    let judged = dir.judge(&["stress", "a.sh", "--runs", "100"]);
+    judged.is(1, &["WA"]).says("a in 1..70").says("spec --save").never_says("in doubt");
+    dir.judge(&["test", "a.sh"]).is(1, &["AC", "WA"]);
+}
+
+#[test]
+fn a_failure_under_a_doubtful_spec_is_kept_from_the_tests() {
+    let dir = larger(&format!("{STATEMENT}{PROMISE}"));
+    dir.write("big.txt", "33 77\n");
+    for args in
+        [&["stress", "a.sh", "--runs", "100"][..], &["shrink", "a.sh", "--input", "big.txt"]]
+    {
+        let judged = dir.judge(args);
+        judged.is(1, &["WA"]).says("in doubt").says(".unconfirmed");
+        assert!(judged.stdout.contains("unread: It is guaranteed that the goat likes a."));
+        dir.follow(&judged, "rerun", "").exits(1);
+        dir.judge(&["test", "a.sh"]).is(0, &["AC"]);
+        dir.judge(&["test", "--tests", ".", "--solution", "a.sh"]).is(0, &["AC"]);
+    }
+}
