@@ -149,10 +149,11 @@ fn implied(relations: &[Operator]) -> Option<Operator> {
     if let [only] = relations {
         return Some(*only);
     }
-    let mut orderings = relations.iter().copied().filter(|it| *it != Operator::Equal);
+    // `1 <= u != v <= n` means both bounds for both.
+    let mut orderings = relations.iter().copied().filter(|it| side(*it).is_some());
     let strongest =
         relations.iter().copied().find(|it| is_strict(*it)).or(orderings.clone().next())?;
-    orderings.all(|it| side(it).is_some() && side(it) == side(strongest)).then_some(strongest)
+    orderings.all(|it| side(it) == side(strongest)).then_some(strongest)
 }
 
 fn sorted(variable: Variable, relation: Operator) -> Option<Fact> {

@@ -1,6 +1,6 @@
 //! Reads the chains of a sentence, as far as the words round them say that they always hold.
 
-use super::facts::Fact;
+use super::facts::{Fact, Variable};
 use super::phrases::Finding;
 use super::reader::Role;
 use super::sentence::{Item, Meaning, Sentence, outline};
@@ -61,18 +61,35 @@ fn choices(sentence: &mut Sentence) -> Vec<Finding> {
             }
         }
         variables.dedup();
-        let fact = match &variables[..] {
-            [Some(variable)] => Some(Fact::OneOf { variable: variable.clone(), values }),
-            _ => distinct_rows(items),
+        let facts = match &variables[..] {
+            [Some(variable)] => Some(vec![Fact::OneOf { variable: variable.clone(), values }]),
+            [Some(variable), None] | [None, Some(variable)] => {
+                range_of(variable, items).map(|bounds| {
+                    [bounds, vec![Fact::OneOf { variable: variable.clone(), values }]].concat()
+                })
+            }
+            _ => distinct_rows(items).map(|fact| vec![fact]),
         };
-        if let Some(fact) = fact {
-            findings.push(Finding { fact, is_guess: false });
+        if let Some(facts) = facts {
+            findings.extend(facts.into_iter().map(|fact| Finding { fact, is_guess: false }));
             for item in items {
                 item.is_read = true;
             }
         }
     }
     findings
+}
+
+/// The bounds in `x = -1 or 1 <= x <= n`.
+fn range_of(variable: &Variable, items: &[Item]) -> Option<Vec<Fact>> {
+    let mut chains = items.iter().filter_map(|item| match &item.meaning {
+        Meaning::Chain(chain) if chain.assignment().is_none() => Some(chain),
+        _ => None,
+    });
+    let chain = chains.next().filter(|it| it.inner_variables() == [variable.clone()])?;
+    let is_choice = chains.next().is_none() && outline(items).starts_with(" C or C ");
+    let is_own = |fact: &Fact| matches!(fact, Fact::Bound { variable: it, .. } if it == variable);
+    is_choice.then(|| chain.facts().into_iter().filter(is_own).collect())
 }
 
 /// `x_i != x_j or y_i != y_j`.

@@ -51,7 +51,7 @@ pub enum Fact {
         term: Expr,
         limit: Expr,
     },
-    /// One of these numbers or words.
+    /// One of these numbers or words, or else within any bounds from the same sentence.
     OneOf {
         variable: Variable,
         values: Vec<String>,

@@ -17,7 +17,12 @@ pub fn to_plain(text: &str) -> String {
         let first = if found.get(1).is_some() { 1 } else { 3 };
         format!("{}{}", &found[first], found[first + 1].replace([' ', ','], ""))
     });
-    text.into_owned()
+    if regex!(r"\b(real|decimal|floating)").is_match(&text) {
+        return text.into_owned();
+    }
+    // Among integers, `100.000` has a thousands separator.
+    let dotted = regex!(r"\b[1-9]\d?\d?([.']000)+\b");
+    dotted.replace_all(&text, |found: &Captures| found[0].replace(['.', '\''], "")).into_owned()
 }
 
 struct Converter<'a> {

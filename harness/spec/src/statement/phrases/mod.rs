@@ -158,7 +158,9 @@ impl Phrase<'_> {
     /// The variables of the group `names`, unless they only end a longer subject such as "the sum
     /// of a and b".
     fn subject(&self) -> Option<Vec<Variable>> {
-        let is_part = pattern!(r"(of|in|between|from|to|than|by|with|among|V and|V ,) $");
+        let is_part = pattern!(
+            r"(of|in|between|from|to|than|by|with|among|V and|V ,|(number|amount|sum) of [a-z-]+) $"
+        );
         (!is_part.is_match(&self.before())).then(|| variables(self.group("names")))
     }
 

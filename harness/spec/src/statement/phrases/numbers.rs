@@ -65,7 +65,7 @@ pub const RULES: &[Rule] = &[
     ),
     (
         r"{ALL}(?<names>{VARIABLES})(\( I \) )?({BE}|equals |can be )(equal to )?
-        (either |one of (the following )?(: )?)?
+        (either |one of (the following )?(numbers |values )?(: )?)?
         (?<values>([LNV#.*?+-] (, |or |, or |, and ))+[LNV#.*?+-] )",
         one_of,
     ),

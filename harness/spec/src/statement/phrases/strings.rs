@@ -75,7 +75,7 @@ pub fn merge_alphabets(sentence: &mut Sentence) {
         |(decimal )?digits (\( (N|L - L) \) )?|zero(e)?s and ones "
     );
     let span = pattern!(
-        r"(((lowercase|uppercase|capital|small|english|latin) )*letters?|digits?) (from|between)_
+        r"(((lowercase|uppercase|capital|small|english|latin) )*(letters?|characters)|digits?) (from|between)_
         (?<first>[LNV] )(to|through|and) (?<last>[LNV] )((, )?inclusive |\( inclusive \) )?"
     );
     sentence.merge(span, |sentence, found| {

@@ -31,6 +31,8 @@ fn chains() {
         $a_i \ne a_j$ if $i \ne j$ => distinct(a[i])
         $(x_i, y_i) \ne (x_j, y_j)$ => distinct(x[i], y[i])
         If $i \ne j$, then $x_i \ne x_j$ or $y_i \ne y_j$. => distinct(x[i], y[i])
+        $a = -1$ or $1 \le a \le n$ => a >= 1; a <= n; a is -1
+        $0 \le u \ne v \le 100.000$ => u >= 0; v >= 0; require u != v; u <= 1e5; v <= 1e5
         $c = 0$ or $c = 1$ => c is 0|1
         If $t = 2$, then $x \le 5$. => x <= 5?; unread",
     );
@@ -50,6 +52,7 @@ fn phrases() {
         $s$ is a string of length $n$ consisting of `a`, `b` and `?`. => |s| >= n; |s| <= n; s in ab?
         $s$ consists of lowercase English letters and digits. => s in a-z0-9
         $s$ consists of digits from 1 to 9. => s in 1-9
+        $s$ consists of lowercase characters from `a` to `t`. => s in a-t
         $c_{i,j}$ is `.` or `#`. => c[i][j] is .|#
         All $x_i$ are distinct. => distinct(x[i])
         $x$ and $y$ are different. => require x != y
@@ -69,7 +72,8 @@ fn what_is_not_understood_is_unread() {
         No goat stands behind another. => unread
         $n \le \sqrt{m}$ => unread
         $n \le 2\sqrt{m}$ => unread
-        $a_i = -1$ or $1 \le a_i \le n$ => unread
+        $a = b$ or $1 \le a \le n$ => unread
+        The number of zero elements $a_i$ does not exceed 20. => unread
         There is an $i$ such that $a_i > 5$. => unread
         The sum of $a$ and $b$ is even. => unread
         $p$ is not a permutation. => unread
