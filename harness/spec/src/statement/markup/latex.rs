@@ -1,5 +1,7 @@
 //! Writes LaTeX, Markdown's emphasis and Unicode's symbols in one ASCII notation.
 
+use std::collections::HashSet;
+
 use regex_lite::Captures;
 
 /// Deeper braces are dropped as if they did not nest.
@@ -9,7 +11,7 @@ pub fn to_plain(text: &str) -> String {
     let text = regex!(r"(?m)^ *%.*|\*\*|!\[[^\]\n]*\]\([^)\n]*\)").replace_all(text, "");
     let text = regex!(r"\B\*(\w[\w ]*)\*\B").replace_all(&text, "$1");
     let text = regex!(r"``([^`'\n]+)''").replace_all(&text, "\"$1\"");
-    let text = Converter { rest: &text, depth: 0 }.until_closed();
+    let text = unquoted(&Converter { rest: &text, depth: 0 }.until_closed());
     let grouped = regex!(
         r"([^\w.^{]|^)([1-9]\d?\d?(?:(?: +|,)\d00|(?:(?: +|,)\d\d\d){2,})+)\b|(<=? *)([1-9]\d?\d? \d\d\d\))"
     );
@@ -23,6 +25,23 @@ pub fn to_plain(text: &str) -> String {
     // Among integers, `100.000` has a thousands separator.
     let dotted = regex!(r"\b[1-9]\d?\d?([.']000)+\b");
     dotted.replace_all(&text, |found: &Captures| found[0].replace(['.', '\''], "")).into_owned()
+}
+
+/// Markdown without formulas puts comparisons and the names in them in backticks, like literals.
+fn unquoted(text: &str) -> String {
+    let compared = regex!(r"(?:<=?|>=) ?(`[A-Za-z]\w*`)|(`[A-Za-z]\w*`) ?(?:<|>=)");
+    let names: HashSet<_> = (compared.captures_iter(text))
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
+        .collect();
+    let text = regex!(r"`([^`\n]+)`").replace_all(text, |found: &Captures| {
+        if names.contains(&found[0]) || regex!(r"[\w|] ?(<=|≤|≥|>=| < ) ?[\w|]").is_match(&found[1])
+        {
+            Converter { rest: &found[1], depth: 0 }.until_closed()
+        } else {
+            found[0].to_owned()
+        }
+    });
+    text.into_owned()
 }
 
 struct Converter<'a> {

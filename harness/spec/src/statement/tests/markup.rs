@@ -12,6 +12,8 @@ fn every_kind_of_source_gives_the_same_bounds() {
     for source in [
         "## Constraints\n- $1 \\leq a_i \\leq 10^5$",
         "**Constraints**\n* 1 ≤ a_i ≤ 10⁵",
+        "## Constraints\n- `1 ≤ a_i ≤ 10^5`",
+        "## Constraints\n- 1 ≤ `a_i` ≤ 10^5",
         "Constraints: 1 <= a[i] <= 100,000",
         "\\section*{Constraints}\n% n < 3\n\\begin{itemize}\\item \\(1 \\le a_{i} \\le 10^{5}\\)\\end{itemize}",
         "<h3>Constraints</h3><p>1 &le; <i>a</i><sub><i>i</i></sub>\n&le; 10<sup>5</sup><script>n<3</script>",
