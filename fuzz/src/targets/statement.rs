@@ -11,7 +11,7 @@ pub fn run(data: &[u8]) {
     assert_eq!(statement::read(&text).as_ref(), Ok(&reading));
     reading.unread.iter().for_each(|sentence| assert_printable(sentence));
     if let Ok(inferred) = infer::infer(&reading, &[sample]) {
-        assert_printable(&inferred.text);
-        Spec::parse(&inferred.text).unwrap();
+        assert_printable(&inferred);
+        Spec::parse(&inferred).unwrap();
     }
 }

@@ -25,6 +25,7 @@
 mod cases;
 mod construct;
 mod document;
+mod doubts;
 mod error;
 mod expr;
 mod generate;
@@ -52,12 +53,13 @@ mod wide;
 mod write;
 
 pub use document::Document;
+pub use doubts::Doubts;
 pub use error::{Place, SpecError, Violation};
 pub use generate::Generated;
 pub use generate::request::Request;
 pub use generate::shape::{SHAPES, Shape, VALUES};
 pub use limits::LARGEST_INPUT;
 pub use mutate::constants::Constants;
-pub use notes::{Note, NoteKind};
+pub use notes::Note;
 pub use shrink::shrinker::Reply;
 pub use spec::Spec;

@@ -1,92 +1,127 @@
 //! The `# unread:` and `# guess:` comments of a spec, which say where it may be wrong.
 
-use crate::syntax::{Line, Statement, Tree};
+use std::collections::HashMap;
+use std::fmt;
 
+use crate::syntax::{Expr, Line, Statement, Tree};
+
+/// One unread sentence, or one guess.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
-    pub kind: NoteKind,
-    /// What follows the colon, as it was written.
-    pub text: String,
-    /// The names of the fields that it speaks of. With none, it may concern any input.
-    pub fields: Vec<String>,
+    /// As it was written, from `unread:` or `guess:` on.
+    text: String,
+    /// The line that it stands beside. With none, it concerns every input.
+    pub(crate) beside: Option<Beside>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Beside {
+    pub line: usize,
+    source: String,
+    /// If only a bound of a field is guessed.
+    pub bound: Option<(Bound, FieldKey)>,
+}
+
+/// The line of a field, and its name.
+pub(crate) type FieldKey = (usize, String);
+
+/// What may be guessed of a number, or of the length of a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NoteKind {
-    /// A sentence of the statement that the spec does not enforce.
-    Unread,
-    /// A bound or a format that the statement does not give.
-    Guess,
+pub(crate) enum Bound {
+    Lower,
+    Upper,
+    Length,
+    /// On a `sum` line.
+    Total,
+}
+
+/// What stands between two guesses in one comment.
+pub(crate) const SEPARATOR: &str = "; ";
+
+impl Bound {
+    pub fn describe(self, name: &str) -> String {
+        let what = match self {
+            Self::Lower => "lower bound",
+            Self::Upper => "upper bound",
+            Self::Length => "length",
+            Self::Total => "total",
+        };
+        format!("the {what} of {name}")
+    }
 }
 
 /// In the order of the spec.
 pub fn collect(tree: &Tree) -> Vec<Note> {
-    let lines = flatten(&tree.lines);
-    let all: Vec<_> = lines.iter().flat_map(|line| names(line)).collect();
-    let mut notes = Vec::new();
-    for line in lines {
-        notes.extend(line.comments_above.iter().filter_map(|comment| note(comment, &all, &[])));
-        let own = names(line);
-        notes.extend(line.comment.iter().filter_map(|comment| note(comment, &own, &own)));
-    }
-    notes.extend(tree.closing_comments.iter().filter_map(|comment| note(comment, &all, &[])));
-    notes
+    let mut collector = Collector::default();
+    collector.block(&tree.lines);
+    collector.general(&tree.closing_comments);
+    collector.notes
 }
 
-/// Its fields are those of `names` that it mentions, or else `fallback`.
-fn note(comment: &str, names: &[&str], fallback: &[&str]) -> Option<Note> {
-    let (kind, text) = match comment.split_once(':')? {
-        ("unread", text) => (NoteKind::Unread, text.trim()),
-        ("guess", text) => (NoteKind::Guess, text.trim()),
-        _ => return None,
-    };
-    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    let is_mentioned = |name: &str| {
-        let mut rests = words
-            .iter()
-            .zip(words.iter().skip(1).chain([&""]))
-            .filter_map(|(word, next)| Some((word.strip_prefix(name)?, next)));
-        // Before a word, `a` is the article.
-        rests.any(|(rest, next)| {
-            rest.starts_with('_')
-                || rest.is_empty() && !(name.eq_ignore_ascii_case("a") && next.len() > 3)
-        })
-    };
-    let mut fields: Vec<String> = Vec::new();
-    for &name in names.iter().filter(|name| is_mentioned(name)) {
-        if !fields.iter().any(|known| known == name) {
-            fields.push(name.into());
-        }
-    }
-    if fields.is_empty() {
-        fields.extend(fallback.iter().map(|&name| name.into()));
-    }
-    Some(Note { kind, text: text.into(), fields })
+#[derive(Default)]
+struct Collector<'a> {
+    notes: Vec<Note>,
+    /// The latest line that has a field of each name.
+    lines: HashMap<&'a str, usize>,
 }
 
-fn flatten(lines: &[Line]) -> Vec<&Line> {
-    let mut all = Vec::new();
-    for line in lines {
-        all.push(line);
-        match &line.statement.node {
-            Statement::Repeat(repeat) => all.extend(flatten(&repeat.body)),
-            Statement::Either(branches) => {
-                all.extend(branches.iter().flat_map(|branch| flatten(&branch.body)));
+impl<'a> Collector<'a> {
+    fn block(&mut self, lines: &'a [Line]) {
+        for line in lines {
+            self.general(&line.comments_above);
+            self.beside(line);
+            match &line.statement.node {
+                Statement::Repeat(repeat) => self.block(&repeat.body),
+                Statement::Either(branches) => {
+                    branches.iter().for_each(|branch| self.block(&branch.body));
+                }
+                _ => {}
             }
-            _ => {}
         }
     }
-    all
+
+    fn general(&mut self, comments: &[String]) {
+        let is_note = |it: &&String| it.starts_with("unread:") || it.starts_with("guess:");
+        let note = |text: &String| Note { text: text.clone(), beside: None };
+        self.notes.extend(comments.iter().filter(is_note).map(note));
+    }
+
+    fn beside(&mut self, Line { statement, comment, .. }: &'a Line) {
+        let line = statement.span.start.line;
+        let names: Vec<&str> = match &statement.node {
+            Statement::Fields(fields) => {
+                let names = fields.iter().flat_map(|field| &field.node.names);
+                self.lines.extend(names.clone().map(|name| (name.as_str(), line)));
+                names.map(String::as_str).collect()
+            }
+            Statement::Sum { term, .. } => match &term.node {
+                Expr::Name(name) => vec![name],
+                Expr::Length(name) => vec![&name.node],
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        };
+        let Some(guesses) = comment.as_ref().and_then(|it| it.strip_prefix("guess:")) else {
+            return self.general(comment.as_slice());
+        };
+        for guess in guesses.trim().split(SEPARATOR) {
+            let bounds = [Bound::Lower, Bound::Upper, Bound::Length, Bound::Total];
+            let bound = names.iter().find_map(|&name| {
+                let bound = bounds.into_iter().find(|bound| bound.describe(name) == guess)?;
+                Some((bound, (*self.lines.get(name)?, name.into())))
+            });
+            let source = statement.span.text.lines().next().unwrap_or_default().into();
+            let beside = Some(Beside { line, source, bound });
+            self.notes.push(Note { text: format!("guess: {guess}"), beside });
+        }
+    }
 }
 
-fn names(line: &Line) -> Vec<&str> {
-    match &line.statement.node {
-        Statement::Fields(fields) => {
-            fields.iter().flat_map(|field| &field.node.names).map(String::as_str).collect()
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.beside {
+            Some(Beside { source, .. }) => write!(out, "{}, in `{source}`", self.text),
+            None => out.write_str(&self.text),
         }
-        Statement::Graph(graph) => {
-            graph.labels.iter().filter_map(|label| label.name.as_deref()).collect()
-        }
-        _ => Vec::new(),
     }
 }

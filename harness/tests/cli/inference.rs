@@ -101,3 +101,51 @@ fn a_failure_under_a_doubtful_spec_is_kept_from_the_tests() {
         dir.judge(&["test", "--tests", ".", "--solution", "a.sh"]).is(0, &["AC"]);
     }
 }
+
+#[test]
+fn a_failure_that_depends_on_no_guess_is_preferred_and_trusted() {
+    // The `105` of copied text is probably a power, so that bound is a guess.
+    let statement = "Input\nThe only line contains two integers a and b (1≤a≤105, 1≤b≤90).\n";
+    let dir = larger(statement);
+    dir.write("tests/2.in", "40 3\n").write("tests/2.out", "40\n");
+    dir.script("a.sh", "read a b; echo $((a > 40 || a + b == 77 ? 0 : a > b ? a : b))");
+    let judged = dir.judge(&["stress", "a.sh", "--runs", "3000", "--jobs", "1"]);
+    judged.is(1, &["WA"]).says("# guess: the upper bound of a").never_says("in doubt");
+    dir.judge(&["test", "a.sh"]).is(1, &["AC", "AC", "WA"]);
+
+    dir.script("b.sh", "read a b; echo $((a > 40 ? 0 : a > b ? a : b))");
+    let judged = dir.judge(&["stress", "b.sh", "--runs", "100"]);
+    judged.is(1, &["WA"]).says("guess: the upper bound of a, in `").says(".unconfirmed");
+}
+
+const ADDS: &str = "read t; while read a b; do echo $((a == 77 ? 0 : a + b)); done";
+
+#[test]
+fn test_names_the_failing_case_with_no_spec() {
+    let dir = TestDir::new();
+    dir.write("tests/1.in", "3\n10 20\n30 40\n50 60\n").write("tests/1.out", "30\n70\n110\n");
+    // Too large to infer from, and far outside the ranges of the sample.
+    let cases = || (1..=40_000).map(|case| (if case == 37 { 77 } else { 1000 + case }, -case));
+    let input: Vec<_> = cases().map(|(a, b)| format!("{a} {b}\n")).collect();
+    let answer: Vec<_> = cases().map(|(a, b)| format!("{}\n", a + b)).collect();
+    dir.write("tests/2.in", format!("40000\n{}", input.concat()));
+    dir.write("tests/2.out", answer.concat()).script("a.sh", ADDS);
+    let judged = dir.judge(&["test", "a.sh", "--time-limit", "20s"]);
+    judged.is(1, &["AC", "WA"]).says("case 37 of 40000").never_says("inferred");
+}
+
+#[test]
+fn test_names_no_case_if_the_rows_may_be_something_else() {
+    let input = "3\n10 20\n77 40\n50 60\n";
+    let reversed = format!("{{ {ADDS}; }} | tac");
+    for (input, answer, solution) in [
+        (input, "257\n", ADDS),
+        (input, "110\n117\n30\n", &reversed),
+        // The first line holds more than a count.
+        ("2 2\n10 20\n77 40\n", "30\n117\n", ADDS),
+    ] {
+        let dir = TestDir::new();
+        dir.write("tests/1.in", input).write("tests/1.out", answer).script("a.sh", solution);
+        dir.judge(&["test", "a.sh"]).is(1, &["WA"]).never_says(" of 3").never_says(" of 2");
+    }
+}

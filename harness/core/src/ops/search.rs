@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use cpjudge_exec::Cancel;
-use cpjudge_spec::{NoteKind, Spec};
 
 use super::steps::inference::{Inference, ProblemSpec};
 use super::steps::{search_tools, subject};
@@ -24,9 +23,6 @@ use crate::search::{
 
 const NO_REFERENCE: &str =
     "there is no reference, so most wrong answers cannot be seen; give --reference FILE";
-
-/// Where a case goes that a wrong spec may have made. `test` looks in no hidden folder.
-const UNCONFIRMED: &str = ".unconfirmed";
 
 /// What a search starts from.
 #[derive(Clone, Copy)]
@@ -113,7 +109,7 @@ pub fn scale(
     match &programs {
         Ok(programs) => {
             let evaluator = Evaluator::new(cancel, settings, programs);
-            let (promises, doubts) = (spec.promises().to_vec(), doubts(&spec));
+            let (promises, doubts) = (spec.promises().to_vec(), spec.notes().to_vec());
             let scaling = search::scale(&evaluator, (&file, spec), seed, time, sink)?;
             for promise in promises.iter().filter(|_| scaling.failing_series().is_some()) {
                 sink.warn(&format!("the inputs of `scale` may break the promise \"{promise}\""));
@@ -126,16 +122,6 @@ pub fn scale(
         Err(error) => sink.emit(Event::BuildFailed(error)),
     }
     Ok(())
-}
-
-/// Its `# unread:` and `# guess:` comments.
-fn doubts(spec: &Spec) -> Vec<String> {
-    let worded = spec.notes().iter().map(|note| match note.kind {
-        NoteKind::Unread => format!("unread: {}", note.text),
-        NoteKind::Guess if note.fields.is_empty() => format!("guess: {}", note.text),
-        NoteKind::Guess => format!("guess for {}: {}", note.fields.join(", "), note.text),
-    });
-    worded.collect()
 }
 
 impl Options {
@@ -188,7 +174,7 @@ impl Options {
         let references = search_tools::reference_files(&self.references, &plan, sink)?;
         let validators = search_tools::validators(&plan);
         let flags = plan.problem.declared_flags(&self.environment.flags);
-        let mut save_location = self.save_location(&plan)?;
+        let save_location = self.save_location(&plan)?;
         let sources = plan.solution.file().into_iter().chain(references.iter().map(|it| &**it));
         let clues = Clues::new(&plan.problem, sources);
         // The report counts the inputs that were made, and not the problem's cases.
@@ -207,11 +193,9 @@ impl Options {
         let promises =
             search_tools::promises(spec.as_ref(), validators, &known, entry, &builder, sink)?;
         // A validator settles what the spec leaves open.
-        let doubted = spec.as_deref().filter(|_| promises.validators.is_empty());
-        let spec_doubts = doubted.map(doubts).unwrap_or_default();
-        if !spec_doubts.is_empty() && self.save.is_none() {
-            save_location.folder = load::within(&save_location.folder, UNCONFIRMED);
-        }
+        let doubted =
+            spec.as_ref().filter(|spec| !spec.notes().is_empty() && promises.validators.is_empty());
+        let doubts = doubted.map(|spec| clues.doubts(spec));
         let built = (entry, programs);
         let references =
             search_tools::references(&references, &known, built, &promises, &mut builder, sink)?;
@@ -243,8 +227,13 @@ impl Options {
             evaluator,
             spec: spec.as_ref(),
             clues,
-            spec_doubts,
-            destination: Destination { save_location, saver, flags },
+            doubts,
+            destination: Destination {
+                save_location,
+                is_chosen: self.save.is_some(),
+                saver,
+                flags,
+            },
             shrink_time: self.shrink_time,
         };
         search(&setup, name.as_deref(), &mut builder, sink)

@@ -1,20 +1,22 @@
 //! `test`: judges solutions on their tests.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use cpjudge_exec::Cancel;
+use cpjudge_spec::Spec;
 
 use super::steps::judging::{self, Work};
-use super::steps::subject;
+use super::steps::{inference, subject};
 use super::watch::Watch;
 use super::{Environment, Targets};
 use crate::build::{self, Builder};
 use crate::judge::{self, Bless};
 use crate::load::{check_file, spec};
 use crate::model::{
-    Allowances, Case, Entry, Event, FailingCase, NO_DEBUG_BUILD, Outcome, Plan, SelfCheck, Shard,
-    Sink, Verdict,
+    Allowances, Case, Entry, Event, FailingCase, NO_DEBUG_BUILD, Outcome, Plan, Problem, SelfCheck,
+    Shard, Sink, Verdict,
 };
 use crate::search::{self, Evaluator, References};
 use crate::text::count;
@@ -137,8 +139,7 @@ fn bisect_failures(outcomes: &mut [Outcome], builder: &mut Builder, sink: &mut d
     }
 }
 
-/// It needs a spec that says where the input's cases are. Time and memory add up over the cases,
-/// so no single one is blamed for those.
+/// Time and memory add up over the cases, so no single one is blamed for those.
 fn bisect(
     outcome: &Outcome,
     case: usize,
@@ -146,26 +147,40 @@ fn bisect(
     sink: &mut dyn Sink,
 ) -> Result<Option<FailingCase>> {
     let Entry { problem, settings, programs, .. } = &outcome.entry;
-    let (Some(file), Ok(programs)) = (&problem.spec, programs) else { return Ok(None) };
-    let (spec, result) = (spec::read(file)?, &outcome.results[case]);
+    let Ok(programs) = programs else { return Ok(None) };
+    let written = problem.spec.as_deref().map(spec::read).transpose()?;
+    let (result, case) = (&outcome.results[case], &problem.tests.cases[case]);
     let is_of_one_case = matches!(
         result.verdict,
         Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError
     );
     let cancel = builder.cancel().clone();
-    if !is_of_one_case || spec.most_cases() <= Some(1) || cancel.is_cancelled() {
+    if !is_of_one_case || cancel.is_cancelled() {
         return Ok(None);
     }
+    let alone = Evaluator::new(&cancel, settings.clone(), programs);
+    let spec = written.or_else(|| inferred_cases(problem, case, &alone));
+    let Some(spec) = spec.filter(|spec| spec.most_cases() > Some(1)) else { return Ok(None) };
     let reference = if programs.interactor.is_none() { problem.reference()? } else { None };
     let reference = reference
         .map(|file| subject::reference(file, settings, None, builder, sink))
         .transpose()?;
     let references = References::new(reference.into_iter().collect());
-    let evaluator = Evaluator {
-        references: references.as_ref(),
-        ..Evaluator::new(&cancel, settings.clone(), programs)
-    };
-    search::first_failing_case(&evaluator, &spec, &problem.tests.cases[case], result)
+    let evaluator = Evaluator { references: references.as_ref(), ..alone };
+    search::first_failing_case(&evaluator, &spec, case, result)
+}
+
+/// The user has not asked for this, so in any doubt there is no spec, and no error.
+fn inferred_cases(problem: &Problem, case: &Case, evaluator: &Evaluator) -> Option<Arc<Spec>> {
+    let answer = spec::read_input(case.answer.file()?).ok()?;
+    let answer_lines =
+        answer.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count();
+    if answer_lines < 2 || evaluator.programs.interactor.is_some() {
+        return None;
+    }
+    let input = spec::read_input(&case.input).ok()?;
+    let spec = Arc::new(inference::cases_of(&input, problem)?);
+    search::has_output_for_each_case(evaluator, &spec, &input, answer_lines).ok()?.then_some(spec)
 }
 
 fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {

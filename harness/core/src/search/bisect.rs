@@ -64,6 +64,31 @@ pub fn first_failing_case(
     Ok(Some(FailingCase { number: failing, of: count, alone }))
 }
 
+/// Whether the rows that an inferred spec calls cases act like cases: each has an answer, and the
+/// output for the first of them does not depend on the others.
+pub fn has_output_for_each_case(
+    evaluator: &Evaluator,
+    spec: &Arc<Spec>,
+    input: &[u8],
+    answer_lines: usize,
+) -> Result<bool> {
+    let Ok(document) = spec::parse_input(spec, input)? else { return Ok(false) };
+    let count = spec.case_count(&document).filter(|count| (2..=answer_lines).contains(count));
+    let Some(count) = count else { return Ok(false) };
+    let runners = &mut Runners::new(&evaluator.cancel);
+    let (result, whole) = run_alone(evaluator, input, runners)?;
+    for first in [1, count - 1] {
+        let Some(part) = spec.with_cases(&document, 0..first) else { return Ok(false) };
+        // A crash may lose the output, so there is nothing to compare.
+        if result.verdict != Verdict::RuntimeError
+            && differs_from(&whole, evaluator, &part, runners)? != Some(false)
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 /// The fewest of `count` cases, from the first on, that fail. `None` as soon as `fails` cannot tell.
 fn bisect(
     count: usize,
@@ -85,17 +110,19 @@ fn differs_from(
     input: &[u8],
     runners: &mut Runners,
 ) -> Result<Option<bool>> {
-    let input = Blob::from_bytes(input)?;
-    let trial = Trial {
-        settings: &evaluator.settings,
-        programs: evaluator.programs,
-        input: &input,
-        answer: None,
-        may_check_alone: false,
-    };
-    let (result, output) = trial.run(runners)?;
+    let (result, output) = run_alone(evaluator, input, runners)?;
     if result.verdict != Verdict::Unchecked || output.size() == 0 {
         return Ok(None);
     }
     Ok(Some(!check::is_beginning_of(answer, &output, evaluator.settings.comparison())?))
+}
+
+fn run_alone(
+    evaluator: &Evaluator,
+    input: &[u8],
+    runners: &mut Runners,
+) -> Result<(CaseResult, Blob)> {
+    let (settings, programs, input) =
+        (&evaluator.settings, evaluator.programs, &Blob::from_bytes(input)?);
+    Trial { settings, programs, input, answer: None, may_check_alone: false }.run(runners)
 }

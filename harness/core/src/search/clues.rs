@@ -1,8 +1,9 @@
 //! What a search knows of a problem besides its spec: its tests, and the programs' sources.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use cpjudge_spec::{Constants, Spec};
+use cpjudge_spec::{Constants, Doubts, Spec};
 
 use crate::load::clean::{LARGEST_SOURCE, read_bytes, read_raw};
 use crate::model::{Problem, Size};
@@ -31,6 +32,10 @@ impl Clues {
             Some((name.clone(), spec.write(&spec.validate(&input).ok()?)))
         };
         self.tests.iter().filter_map(read).take(MOST_TESTS).collect()
+    }
+
+    pub fn doubts(&self, spec: &Arc<Spec>) -> Doubts {
+        Doubts::new(spec, self.tests(spec).iter().map(|(_, input)| &input[..]))
     }
 
     pub(super) fn constants(&self) -> Constants {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use cpjudge_spec::Doubts;
 
 use super::promises::Promises;
 use super::references::{References, Reply};
@@ -28,6 +29,8 @@ pub struct Evaluator<'a> {
     pub self_checks: Option<&'a SelfChecks>,
     /// The only one of those to make, and then on every input.
     pub sole_check: Option<SelfCheck>,
+    /// An input is refused if it depends on a bound that these only guess.
+    pub avoided_guesses: Option<&'a Doubts>,
 }
 
 /// What to do about a reference that is slow.
@@ -52,7 +55,7 @@ pub enum Evaluation {
     },
     /// JE if the fault is the reference's or the checker's.
     Failed(Box<Failure>),
-    /// The input breaks a promise, so it says nothing of the solution and must not be built on.
+    /// The input breaks a promise, or may, so it says nothing of the solution and must not be built on.
     Refused,
     Cancelled,
 }
@@ -84,9 +87,18 @@ pub struct Failure {
 impl<'a> Evaluator<'a> {
     /// One that only runs the solution.
     pub fn new(cancel: &Cancel, settings: Settings, programs: &'a Programs) -> Self {
-        let (references, promises, self_checks, sole_check) = Default::default();
+        let (references, promises, self_checks, sole_check, avoided_guesses) = Default::default();
         let cancel = cancel.clone();
-        Self { cancel, settings, programs, references, promises, self_checks, sole_check }
+        Self {
+            cancel,
+            settings,
+            programs,
+            references,
+            promises,
+            self_checks,
+            sole_check,
+            avoided_guesses,
+        }
     }
 
     pub fn has_reference(&self) -> bool {
@@ -129,6 +141,9 @@ impl<'a> Evaluator<'a> {
         text: &[u8],
         reference_time: ReferenceTime,
     ) -> Result<Evaluation> {
+        if self.avoided_guesses.is_some_and(|doubts| doubts.goes_beyond_samples(text)) {
+            return Ok(Evaluation::Refused);
+        }
         let input = &Blob::from_bytes(text).context("cannot hold the input")?;
         let Self { settings, programs, .. } = self;
         if let Some(promises) = self.promises

@@ -25,13 +25,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use cpjudge_spec::Spec;
+use cpjudge_spec::{Doubts, Spec};
 
 use crate::model::{
     Allowances, CaseResult, Counterexample, Entry, Event, FailedCheck, Origin, Outcome, Search,
-    SelfCheck, Shrinking, Sink, Size, Verdict,
+    SelfCheck, Shrinking, Silent, Sink, Size, Verdict,
 };
-pub use bisect::first_failing_case;
+pub use bisect::{first_failing_case, has_output_for_each_case};
 pub use clues::Clues;
 pub use evaluator::Evaluator;
 use evaluator::Failure;
@@ -46,6 +46,8 @@ pub use vetting::{FailedTest, KnownCases};
 
 /// If fewer inputs than one in so many are kept, a search has shown too little to pass.
 const RAREST_KEPT: u64 = 20;
+/// How long a search goes on for a failure that depends on no guessed bound.
+const GUESS_FREE_TIME: Duration = Duration::from_secs(2);
 const STARTING_OVER: &str = "a failure turned out to break a promise, so the search starts over, and \
     drops the failures that the reference is too slow for; a validator.* could check those";
 
@@ -55,7 +57,7 @@ pub struct Setup<'a> {
     pub evaluator: Evaluator<'a>,
     pub spec: Option<&'a Arc<Spec>>,
     /// Where the spec may allow more than the statement does.
-    pub spec_doubts: Vec<String>,
+    pub doubts: Option<Doubts>,
     pub clues: Clues,
     pub destination: Destination,
     pub shrink_time: Duration,
@@ -74,6 +76,8 @@ pub fn stress(
     match (caught, setup.evaluator.references.and_then(References::take_tie)) {
         (Some((origin, failure)), _) => {
             if let Some(shrunk) = Shrunk::of(setup, failure, sink)? {
+                let surer = without_guess(setup, &shrunk.failure, source, budget, jobs, sink);
+                let (origin, shrunk) = surer.unwrap_or((origin, shrunk));
                 conclude(setup, search, Some(origin), shrunk, sink);
             } else {
                 sink.warn(STARTING_OVER);
@@ -85,6 +89,26 @@ pub fn stress(
         (None, None) => report_pass(setup, search, sink),
     }
     Ok(())
+}
+
+/// Another failure, if `found` depends on a guessed bound and a brief search finds one that does
+/// not. An error ends that search, but must not lose `found`.
+fn without_guess(
+    setup: &Setup,
+    found: &Failure,
+    source: &InputSource,
+    budget: Budget,
+    jobs: usize,
+    sink: &mut dyn Sink,
+) -> Option<(Origin, Shrunk)> {
+    let doubts = setup.doubts.as_ref().filter(|doubts| doubts.goes_beyond_samples(&found.input))?;
+    sink.emit(Event::Status("looking for a failure that depends on no guess"));
+    let evaluator = Evaluator { avoided_guesses: Some(doubts), ..setup.evaluator.clone() };
+    let budget = Budget { time: budget.time.map(|time| time.min(GUESS_FREE_TIME)), ..budget };
+    let (_, caught) =
+        stress::run(&evaluator, source, &setup.clues, budget, jobs, &mut Silent).ok()?;
+    let (origin, failure) = caught.filter(|(_, it)| it.result.verdict != Verdict::JudgeError)?;
+    Some((origin, Shrunk::of(setup, failure, sink).ok()??))
 }
 
 /// Shrinks the input in `file`, if the solution fails on it.
@@ -158,8 +182,10 @@ impl Shrunk {
         if first.result.verdict == Verdict::JudgeError {
             return Ok(Some(Self::not_tried(first)));
         }
-        let (first_size, evaluator) =
-            (Size(first.input.len() as u64), setup.evaluator.with_only(first.check()));
+        let first_size = Size(first.input.len() as u64);
+        let avoided_guesses =
+            setup.doubts.as_ref().filter(|doubts| !doubts.goes_beyond_samples(&first.input));
+        let evaluator = Evaluator { avoided_guesses, ..setup.evaluator.with_only(first.check()) };
         let (failure, shrinking) =
             shrink::minimise(&evaluator, setup.spec, first, setup.shrink_time, sink)?;
         let is_refused = evaluator.is_refused_at_last(&failure)?;
@@ -176,12 +202,14 @@ fn conclude(
 ) {
     let first_size = if origin.is_some() { first_size } else { search.largest_input };
     let check = check_to_save(&setup.evaluator, &failure, shrinking);
-    let saved =
-        setup.destination.save(&failure, check.as_ref()).map_err(|error| format!("{error:#}"));
+    let notes = setup.doubts.iter().flat_map(|doubts| doubts.about(&failure.input));
+    let spec_doubts: Vec<_> = notes.map(ToString::to_string).collect();
+    let destination = setup.destination.for_case(!spec_doubts.is_empty());
+    let saved = destination.save(&failure, check.as_ref()).map_err(|error| format!("{error:#}"));
     let file = saved.as_deref().unwrap_or(Path::new(""));
     let name = file.file_stem().map(|name| name.to_string_lossy().into());
-    let name = name.unwrap_or_else(|| setup.destination.name_for(&failure.input));
-    let entry = setup.destination.entry_with(setup.entry, &name, file);
+    let name = name.unwrap_or_else(|| destination.name_for(&failure.input));
+    let entry = destination.entry_with(setup.entry, &name, file);
     search.counterexample = Some(Counterexample {
         origin,
         first_size,
@@ -190,7 +218,7 @@ fn conclude(
         has_answer: failure.answer.is_some(),
         failed_check: failure.check(),
         has_check_file: check.is_some(),
-        spec_doubts: setup.spec_doubts.clone(),
+        spec_doubts,
         promise_doubt: (setup.evaluator.promises)
             .and_then(|promises| promises.doubt(failure.is_answered)),
     });

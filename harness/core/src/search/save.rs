@@ -9,18 +9,34 @@ use anyhow::{Context, Result};
 use cpjudge_exec::WholeFile;
 
 use super::evaluator::Failure;
-use crate::load::check_file;
+use crate::load::{self, check_file};
 use crate::model::{Answer, Case, Entry, FailedCheck, Problem, SaveLocation, Saver};
 use crate::store::{self, NewCase};
 
+/// Where a case goes that a wrong spec may have made. `test` looks in no hidden folder.
+const UNCONFIRMED: &str = ".unconfirmed";
+
+#[derive(Clone)]
 pub struct Destination {
     pub save_location: SaveLocation,
+    /// Whether the user named the folder.
+    pub is_chosen: bool,
     pub saver: Saver,
     /// The problem's settings as flags, for a case that is saved away from them.
     pub flags: Vec<OsString>,
 }
 
 impl Destination {
+    /// A case that may be illegal is kept apart from the tests.
+    pub(super) fn for_case(&self, may_be_illegal: bool) -> Self {
+        let mut destination = self.clone();
+        if may_be_illegal && !self.is_chosen {
+            destination.save_location.folder =
+                load::within(&self.save_location.folder, UNCONFIRMED);
+        }
+        destination
+    }
+
     /// With the `check` that `test` is to make on it, if any. Returns the input's file.
     pub(super) fn save(&self, failure: &Failure, check: Option<&FailedCheck>) -> Result<PathBuf> {
         let text = check.map(|check| check_file::text(check, &failure.input)).transpose()?;

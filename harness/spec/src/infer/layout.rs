@@ -89,6 +89,12 @@ pub enum Size {
 }
 
 impl Layout {
+    /// Whether it is one line, and then a known number of single lines.
+    pub fn is_counted_lines(&self) -> bool {
+        matches!(self.blocks[ROOT].nodes[..], [Node::Line(_), Node::Repeat(Count::Exactly(_), body)]
+            if matches!(self.blocks[body].nodes[..], [Node::Line(_)]))
+    }
+
     pub fn new() -> Self {
         Self { blocks: vec![Block { nodes: Vec::new(), room: Room::Any }], fields: Vec::new() }
     }

@@ -9,7 +9,7 @@ use cpjudge_spec::infer::{self, MOST_SAMPLE_BYTES};
 use cpjudge_spec::statement::{Reading, Suggestion};
 
 use crate::load::{spec, statement};
-use crate::model::{Layer, Problem, Saver, Sink};
+use crate::model::{Layer, Problem, Saver, Silent, Sink};
 use crate::text;
 
 /// What stands for an inferred spec's file in messages.
@@ -86,7 +86,7 @@ impl Inference<'_> {
         let room = MOST_SAMPLE_BYTES.saturating_sub(tests.iter().map(Vec::len).sum());
         let input = self.input.filter(|input| input.len() <= room);
         let samples: Vec<_> = tests.iter().map(Vec::as_slice).chain(input).collect();
-        let text = infer::infer(&reading, &samples)?.text;
+        let text = infer::infer(&reading, &samples)?;
 
         suggest(&reading, &settings, sink);
         let tests = text::count(tests.len(), "test");
@@ -97,6 +97,16 @@ impl Inference<'_> {
         };
         Ok(Inferred { text, sources })
     }
+}
+
+/// A spec that only takes the input apart into its cases. What is amiss with the statement or the
+/// samples is for the commands that need them to tell.
+pub fn cases_of(input: &[u8], problem: &Problem) -> Option<Spec> {
+    let reading =
+        problem.statement.as_ref().and_then(|file| statement::read(file, &mut Silent).ok());
+    let tests = samples(problem).ok()?;
+    let samples: Vec<_> = tests.iter().map(Vec::as_slice).collect();
+    infer::cases_of(input, &reading.unwrap_or_default(), &samples)
 }
 
 /// The smallest inputs that fit the limit. One that a search has found may not be valid.

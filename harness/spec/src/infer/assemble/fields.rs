@@ -7,6 +7,7 @@ use super::rule::{Demand, Rule, demands};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::lower::characters;
+use crate::notes::{Bound, SEPARATOR};
 use crate::statement::Side;
 use crate::syntax::{Array, Cells, Count, Expr, FieldKind, Mark, Operator, Range, Values};
 
@@ -29,7 +30,7 @@ impl<'a> FieldWriter<'a> {
     }
 
     pub fn comment(self) -> Option<String> {
-        (!self.guesses.is_empty()).then(|| format!("guess: {}", self.guesses.join("; ")))
+        (!self.guesses.is_empty()).then(|| format!("guess: {}", self.guesses.join(SEPARATOR)))
     }
 
     /// Of an array of words, this is one word.
@@ -144,7 +145,7 @@ impl<'a> FieldWriter<'a> {
         let name = &field.name;
         match guessed[..] {
             [] => {}
-            _ if field.kind == Kind::Text => self.guess(format!("the length of {name}")),
+            _ if field.kind == Kind::Text => self.guess(Bound::Length.describe(name)),
             [side] => self.guess(Demand::Bound(side, 0.into()).describe(name)),
             _ => self.guess(format!("the range of {name}")),
         }

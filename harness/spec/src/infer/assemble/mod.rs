@@ -19,7 +19,7 @@ use super::sample::Sample;
 use crate::statement::{Constraint, Reading, Side};
 use crate::text::escape;
 use crate::{Request, Spec};
-use model::Model;
+use model::{Model, Purpose};
 use rule::{Options, Origin, Rule};
 
 /// What the trials may spend, counted in bytes of samples and specs.
@@ -40,7 +40,7 @@ struct Draft<'a> {
 
 /// `None` if not even the bare format is a spec that accepts the samples and generates inputs.
 pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<String> {
-    let model = Model::new(format, reading, samples);
+    let model = Model::new(format, reading, samples, Purpose::Generating);
     let mut draft = Draft { model: &model, samples, rules: Vec::new(), work: 0 };
     draft.accepted_spec()?;
     edges::find(&mut draft);
@@ -69,6 +69,12 @@ pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<St
     tree.closing_comments.extend(sentences.map(|sentence| format!("unread: {}", escape(sentence))));
     let text = tree.to_string();
     Spec::parse(&text).is_ok().then_some(text)
+}
+
+/// The format alone, with the ranges that the samples show, if it has cases.
+pub fn bare_cases(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<String> {
+    let model = Model::new(format, reading, samples, Purpose::Splitting);
+    model.cases().map(|_| write::tree(&model, &[]).to_string())
 }
 
 impl Draft<'_> {

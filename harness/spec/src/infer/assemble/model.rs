@@ -21,6 +21,15 @@ pub struct Model<'a> {
     pub fields: Vec<Field<'a>>,
     /// For each block, the most times that a sample repeats it.
     pub most_rows: Vec<i64>,
+    purpose: Purpose,
+}
+
+/// What the spec is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Generating,
+    /// The caller then checks that the rows are cases, by running the solution on some of them.
+    Splitting,
 }
 
 pub struct Field<'a> {
@@ -52,7 +61,12 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(format: &'a Format, reading: &'a Reading, samples: &[Sample<'a>]) -> Self {
+    pub fn new(
+        format: &'a Format,
+        reading: &'a Reading,
+        samples: &[Sample<'a>],
+        purpose: Purpose,
+    ) -> Self {
         let layout = &format.layout;
         let mut evidence = vec![Evidence::default(); layout.fields.len()];
         let mut most_rows = vec![0; layout.blocks.len()];
@@ -67,7 +81,7 @@ impl<'a> Model<'a> {
             .iter()
             .filter(|seen| seen.sightings.iter().flatten().any(|token| token.text.len() > 2));
         let widths: Vec<_> = strings.flat_map(|seen| seen.lengths.clone()).collect();
-        let mut model = Self { format, layout, reading, fields: Vec::new(), most_rows };
+        let mut model = Self { format, layout, reading, fields: Vec::new(), most_rows, purpose };
         let paths = layout.paths().into_iter().filter(|(id, _)| !layout.fields[*id].is_tag());
         for (order, (id, path)) in paths.enumerate() {
             let (label, shape) = (layout.fields[id].label.as_ref(), &layout.fields[id].shape);
@@ -144,7 +158,7 @@ impl<'a> Model<'a> {
             .as_ref()
             .is_some_and(|label| label.base.eq_ignore_ascii_case("t"));
         let is_cases = if input.is_empty() && formats.is_empty() {
-            self.layout.blocks[body].nodes.len() > 1
+            self.purpose == Purpose::Splitting || self.layout.blocks[body].nodes.len() > 1
         } else {
             is_called_t || input.iter().chain(formats.iter().flatten()).any(speaks_of_cases)
         };

@@ -1,6 +1,7 @@
 //! A constraint in its place: what is demanded of one field, in the spec's own names.
 
 use crate::infer::layout::FieldId;
+use crate::notes::Bound;
 use crate::statement::Side;
 use crate::syntax::{Expr, Filter, GraphProperty, Order};
 
@@ -84,8 +85,8 @@ impl Demand {
     /// For a `# guess:` comment.
     pub fn describe(&self, name: &str) -> String {
         match self {
-            Self::Bound(Side::Lower, _) => format!("the lower bound of {name}"),
-            Self::Bound(Side::Upper, _) => format!("the upper bound of {name}"),
+            Self::Bound(Side::Lower, _) => Bound::Lower.describe(name),
+            Self::Bound(Side::Upper, _) => Bound::Upper.describe(name),
             Self::OneOf(_) | Self::Besides(_) | Self::Filter(_) => format!("the values of {name}"),
             Self::Alphabet(_) | Self::Once(_) => format!("the characters of {name}"),
             Self::Distinct => format!("{name} is distinct"),
@@ -93,6 +94,9 @@ impl Demand {
             Self::Permutation { .. } => format!("{name} is a permutation"),
             Self::Sorted(_) => format!("{name} is in order"),
             Self::Require { .. } => "this condition".into(),
+            Self::Total { term: Expr::Name(_) | Expr::Length(_), .. } => {
+                Bound::Total.describe(name)
+            }
             Self::Total { .. } => "this total".into(),
             Self::Edges { is_tree: true, .. } => "the edges form a tree".into(),
             Self::Edges { .. } => "the rows are the edges of a graph".into(),

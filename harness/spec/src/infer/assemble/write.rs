@@ -60,13 +60,13 @@ impl Writer<'_> {
                 }
                 _ => continue,
             };
-            let place = self
-                .model
-                .field(rule.field)
-                .and_then(|field| field.path.iter().rev().nth(steps_out));
+            let Some(field) = self.model.field(rule.field) else { continue };
+            let place = field.path.iter().rev().nth(steps_out);
             if place == Some(&node) && lines.iter().all(|line| line.statement.node != statement) {
-                let comment =
-                    rule.origin.is_guess().then(|| format!("guess: {}", rule.demand.describe("")));
+                let comment = rule
+                    .origin
+                    .is_guess()
+                    .then(|| format!("guess: {}", rule.demand.describe(&field.name)));
                 lines.push(Line { comment, ..statement.into() });
             }
         }
