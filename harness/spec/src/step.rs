@@ -116,11 +116,16 @@ impl Step {
             {
                 *number = share.take(&range, *number, generator).unwrap_or(*number);
             }
-            for allowance in &self.allowances {
-                *number = allowance.limit(self, *number, generator).unwrap_or(*number);
-            }
+            *number = self.allowed(*number, self.purpose, generator);
         }
         Ok(value)
+    }
+
+    /// Its number, or its string's length, lowered to its share of each `sum` over it.
+    pub fn allowed(&self, number: i64, purpose: Purpose, generator: &mut Generator) -> i64 {
+        self.allowances.iter().fold(number, |number, allowance| {
+            allowance.limit(self.id, purpose, number, generator).unwrap_or(number)
+        })
     }
 }
 
@@ -179,10 +184,14 @@ impl Block {
         /// Sizes just below the one asked for are tried in turn, for conditions like `n % 2 == 0`.
         const NEAR: u64 = 4;
         let asked = generator.size;
+        let conditions = self.0.iter().filter(|step| step.construct.is_condition()).count();
+        let allowances: usize = self.0.iter().map(|step| step.allowances.len()).sum();
+        // Rows get their share of a `sum` without a search, which is too slow for very many.
+        let is_shared_out = generator.rows.later > 0 && !generator.rows.are_cases;
         if generator.shape.is_none()
             || generator.is_retrying
             || !self.0.iter().any(|step| step.purpose == Purpose::Size)
-            || !self.0.iter().any(|step| step.construct.is_condition())
+            || conditions == if is_shared_out { allowances } else { 0 }
         {
             return asked;
         }

@@ -136,7 +136,7 @@ impl Sum {
         lowerer.summary.sum_count += 1;
         let last = (0..above.len()).rfind(|&slot| term.mentions(Variable { depth, slot }));
         if let Some(step) = last.map(|slot| &mut above[slot])
-            && let Meaning::Number(range) = step.construct.meaning()
+            && let Meaning::Number(range) | Meaning::String(range) = step.construct.meaning()
         {
             step.allowances.push(Allowance {
                 index,

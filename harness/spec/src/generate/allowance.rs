@@ -5,9 +5,8 @@ use super::split::Share;
 use crate::document::Value;
 use crate::expr::{Expr, Range};
 use crate::lower::Purpose;
-use crate::step::Step;
 
-/// A `sum` whose term is known once this number is.
+/// A `sum` whose term is known once this number, or the length of this string, is.
 #[derive(Debug)]
 pub struct Allowance {
     /// In [`Scope::sums`](crate::scope::Scope::sums).
@@ -29,12 +28,18 @@ pub struct Rows {
 
 impl Allowance {
     /// The number itself, or a lower one if it takes more than its share.
-    pub fn limit(&self, step: &Step, number: i64, generator: &mut Generator) -> Option<i64> {
+    pub fn limit(
+        &self,
+        step: usize,
+        purpose: Purpose,
+        number: i64,
+        generator: &mut Generator,
+    ) -> Option<i64> {
         // Sizes decide how many cases there is room for, and not the other way round.
-        if step.purpose != Purpose::Value && generator.rows.are_cases {
+        if purpose != Purpose::Value && generator.rows.are_cases {
             return None;
         }
-        let is_even = generator.shape.is_some() || generator.word(step.id).is_multiple_of(2);
+        let is_even = generator.shape.is_some() || generator.word(step).is_multiple_of(2);
         let (later, scope) = (generator.rows.later as i128, &mut generator.scope);
         let left = scope.try_eval(&self.limit).ok()?.checked_sub(scope.sums[self.index])?;
         let (low, _) = scope.bounds(&self.range).ok()?;
@@ -57,8 +62,8 @@ impl Allowance {
             let middle = allowed.midpoint(too_large);
             *(if term(middle)? <= share { &mut allowed } else { &mut too_large }) = middle;
         }
-        let takes_all = step.purpose != Purpose::Value && generator.shape.is_some();
-        let number = if takes_all { allowed } else { generator.value(step.id, (low, allowed)) };
+        let takes_all = purpose != Purpose::Value && generator.shape.is_some();
+        let number = if takes_all { allowed } else { generator.value(step, (low, allowed)) };
         generator.scope.nearest(&self.range, number).ok()
     }
 }

@@ -82,3 +82,15 @@ fn a_case_that_breaks_a_condition_is_tried_again_and_does_not_end_the_cases() {
     let source = "t in 1..1e5\ncases t:\n  a, b in 1..1e9\n  require gcd(a, b) == 1";
     assert_eq!(shaped(source, "random", 500).lines().next(), Some("500"));
 }
+
+#[test]
+fn a_sum_is_shared_among_as_many_rows_as_were_asked_for() {
+    let strings = "n in 1..1e4\nrepeat n:\n  s[1..1e4] in \"a-z\"\n  sum len(s) <= 3e4\n";
+    let arrays = "n in 1..1e4\nrepeat n:\n  k in 1..1e4, a[k] in 1..9\n  sum k <= 3e4\n";
+    for source in [strings, arrays] {
+        let shape = Shape::named("random");
+        let request = Request { shape, most_items: 100_000, ..Request::new(1, 10_000) };
+        let made = Spec::parse(source).unwrap().generate(&request).unwrap();
+        assert!(made.text.starts_with(b"10000\n") && made.items > 30_000, "{source}");
+    }
+}

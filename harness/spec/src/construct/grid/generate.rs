@@ -5,13 +5,15 @@ use crate::document::Board;
 use crate::generate::generator::{Failure, Generator};
 use crate::generate::shape::{PATTERNS, Pattern};
 use crate::lower::Purpose;
+use crate::step::Step;
 
 /// A character with the fewest and the most times that it may occur.
 type Quota = (u8, usize, usize);
 
-pub fn board(generator: &mut Generator, grid: &Grid) -> Result<Board, Failure> {
+pub fn board(generator: &mut Generator, grid: &Grid, step: &Step) -> Result<Board, Failure> {
     let sides = grid.sides.iter().map(|side| generator.length(side, Purpose::Size));
     let mut sides = sides.collect::<Result<Vec<_>, _>>()?;
+    sides[0] = step.allowed(sides[0] as i64, Purpose::Size, generator) as usize;
     let no_match = || "the pattern has no match of this length".to_owned();
     if let Some(automaton) = &grid.pattern {
         let lengths = generator.scope.extent(&grid.sides[0])?;

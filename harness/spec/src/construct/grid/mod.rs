@@ -19,8 +19,8 @@ impl Construct for Grid {
         Ok(Value::Cells(Box::new(validate::board(reader, self, &step.name)?)))
     }
 
-    fn generate(&self, _: &Step, generator: &mut Generator) -> Result<Value, Failure> {
-        Ok(Value::Cells(Box::new(generate::board(generator, self)?)))
+    fn generate(&self, step: &Step, generator: &mut Generator) -> Result<Value, Failure> {
+        Ok(Value::Cells(Box::new(generate::board(generator, self, step)?)))
     }
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
