@@ -13,6 +13,8 @@ use crate::{large_inputs, user_folder};
 /// How long `stress` searches by default.
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 const TARGET_PERCENT: usize = 90;
+const INFERRED_TARGET_PERCENT: usize = 75;
+const INFERRED_ILLEGAL_PERCENT: usize = 5;
 const FEW_LINES: usize = 10;
 /// The bugs that no input of `FEW_LINES` can show, with the fewest lines that may.
 const LEAST_LINES: &[(&str, usize)] = &[
@@ -29,6 +31,8 @@ struct Trial {
     outcome: Outcome,
     time: Duration,
     is_met: bool,
+    /// Whether the report asks its reader to check the input.
+    is_in_doubt: bool,
 }
 
 pub fn stress(bench: &Bench) -> bool {
@@ -50,6 +54,16 @@ pub fn stress(bench: &Bench) -> bool {
     println!("  not counted: {illegal} on an illegal input, {blamed} the reference's fault,");
     println!("  and {shared} where the right solutions fail in the same way");
 
+    if user_folder::is_spec_withheld() {
+        let reports = count(|it| !matches!(it.outcome, Outcome::NothingSaved));
+        let trusted = count(|it| matches!(it.outcome, Outcome::Illegal) && !it.is_in_doubt);
+        println!(
+            "  {} of the reports are illegal, {trusted} with no doubt shown",
+            share(illegal, reports)
+        );
+        return found * 100 >= trials.len() * INFERRED_TARGET_PERCENT
+            && illegal * 100 <= reports * INFERRED_ILLEGAL_PERCENT;
+    }
     let is_sound = found > 0 && illegal == 0;
     let is_enough = |part: usize, whole: usize| part * 100 >= whole * TARGET_PERCENT;
     match (has_reference, catalog::given_folder()) {
@@ -109,5 +123,6 @@ fn grade(bench: &Bench, bug: &Solution, report: &Report, limit: Duration, origin
     };
     let (seconds, verdict) = (time.as_secs_f64(), report.verdict());
     println!("  {word:6} {:44} {seconds:5.2} s  {verdict:3} {outcome}  {origin}", bug.name);
-    Trial { outcome, time, is_met }
+    let is_in_doubt = report.json["hunt"]["spec_doubts"].get(0).is_some();
+    Trial { outcome, time, is_met, is_in_doubt }
 }

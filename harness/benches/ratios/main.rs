@@ -3,6 +3,7 @@
 //! `cargo bench -p cpjudge` runs them all, and `cargo bench -p cpjudge -- NAME` those whose name
 //! holds NAME. `--only=TEXT` keeps the solutions whose `PROBLEM/STEM` holds TEXT.
 //! `--problems=DIR` takes them from DIR, and `--no-reference` makes `find-bugs` do without one.
+//! With `--infer=statement` or `--infer=samples`, it does without the spec.
 //! The exit code is 1 if a target is missed.
 
 mod audit;

@@ -1,9 +1,9 @@
 //! A copy of a problem as the author of one solution has it, since `cpjudge` uses what it finds
 //! beside the solution.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use crate::catalog::{self, Solution};
 use crate::driver;
@@ -20,6 +20,8 @@ pub fn cpjudge(
     for path in catalog::entries(&problem.folder) {
         let is_withheld = match &*path.file_stem().unwrap().to_string_lossy() {
             "wrong" | "right" | "solution" | "legal" => true,
+            "input" | "validator" => is_spec_withheld(),
+            "statement" => is_inferred_from("samples"),
             // The repository's tests were written to catch its bugs, and would give them away.
             "tests" => catalog::given_folder().is_none(),
             stem => !has_reference && stem.starts_with("brute"),
@@ -37,6 +39,16 @@ pub fn cpjudge(
     let mut command = driver::cpjudge(bench, subcommand);
     command.current_dir(&folder).arg(copy_into(solution.file.as_ref().unwrap(), &folder));
     command
+}
+
+/// Whether `--infer=SOURCE` was given.
+fn is_inferred_from(source: &str) -> bool {
+    env::args().any(|arg| arg.strip_prefix("--infer=") == Some(source))
+}
+
+/// Whether `stress` must do without the spec, and the validator that checks its promises.
+pub fn is_spec_withheld() -> bool {
+    is_inferred_from("statement") || is_inferred_from("samples")
 }
 
 fn copy_into(path: &Path, folder: &Path) -> PathBuf {
