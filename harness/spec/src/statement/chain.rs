@@ -2,7 +2,7 @@
 
 use super::facts::{Bound, Fact, Side, Variable};
 use super::formula::{argument_of, expression, is_constant};
-use super::tokens::{Kind, Names, Token};
+use super::tokens::{Kind, Names, Token, tokens};
 use crate::syntax::{Expr, Function, Operator, Order};
 
 /// Facts are drawn from all pairs of terms, so their number is limited.
@@ -29,6 +29,7 @@ impl Chain {
             at = end;
         }
         let mut chain = Self { groups: vec![group], relations: Vec::new(), orders: Vec::new() };
+        let second = at + 1;
         while let Some(relation) = tokens.get(at).and_then(|token| relation(&token.text))
             && let Some((term, count)) = expression(&tokens[at + 1..], names)
         {
@@ -40,16 +41,46 @@ impl Chain {
             {
                 group.extend(more);
                 at = end;
+            } else if let [Operator::AtMost | Operator::Less] = chain.relations[..]
+                && is_constant(&chain.groups[0][0])
+                && let Some(more) = last_names(&tokens[at..])
+            {
+                at += 2 * more.len();
+                group.extend(more);
             }
             chain.groups.push(group);
         }
         chain.orders = tokens[..at].iter().filter_map(order_of_list).collect();
+        if let Some(list) = tokens[..at].get(second) {
+            chain.fix_first_element(list, names);
+        }
         let terms: Vec<_> = chain.groups.iter().flatten().collect();
         // `a, b, a < b` names two variables before its chain starts.
         let repeats = |at: usize| !is_constant(terms[at]) && terms[..at].contains(&terms[at]);
         let is_sound = terms.len() <= MOST_TERMS && !(0..terms.len()).any(repeats);
         (is_sound && !(chain.relations.is_empty() && chain.orders.is_empty()))
             .then_some((chain, at))
+    }
+
+    /// In `0 = a_1 < ... < a_n`, the first element is 0, and the others are at least that.
+    fn fix_first_element(&mut self, list: &Token, names: &Names) {
+        if let (Some(Operator::Equal), Kind::List(_, separator)) =
+            (self.relations.first(), &list.kind)
+            && let Some(side) = relation(separator).and_then(side)
+            && let Some((first, _)) = expression(&tokens(&list.text, names), names)
+        {
+            self.orders.push(Fact::condition(first, Operator::Equal, self.groups[0][0].clone()));
+            self.relations[0] =
+                if side == Side::Upper { Operator::AtMost } else { Operator::AtLeast };
+        }
+    }
+
+    /// The whole chain as one condition, if it has no lists.
+    pub fn condition(&self) -> Option<Expr> {
+        let mut terms = self.groups.iter().map(|group| group[0].clone().into());
+        let is_plain = self.orders.is_empty() && self.groups.iter().all(|it| it.len() == 1);
+        let first = Box::new(terms.next().filter(|_| is_plain)?);
+        Some(Expr::Comparison(first, self.relations.iter().copied().zip(terms).collect()))
     }
 
     /// Tells `1 <= n, m <= 9` from `1 <= k <= n, m <= 9`, where a new chain starts at the comma.
@@ -59,7 +90,7 @@ impl Chain {
         let direction = self.relations.last().copied().and_then(side);
         let is_name = |expr| Variable::from_expr(expr).or_else(|| size_of(expr)).is_some();
         is_name(term)
-            && more.iter().all(is_name)
+            && more.iter().all(|it| is_name(it) || more.len() > 1)
             && direction.is_some()
             && direction == relation(&next.text).and_then(side)
             && (self.relations.len() == 1 && !is_name(&self.groups[0][0]) || are_alike)
@@ -123,6 +154,18 @@ fn more_terms(tokens: &[Token], mut at: usize, names: &Names) -> Option<(Vec<Exp
         at += 1 + count;
     }
     (!terms.is_empty() && tokens[at].is_relation()).then_some((terms, at))
+}
+
+/// The `, m, k` that ends `1 <= n, m, k`, where nothing else follows.
+fn last_names(tokens: &[Token]) -> Option<Vec<Expr>> {
+    let name = |pair: &[Token]| match pair {
+        [comma, Token { kind: Kind::Variable(it), .. }] if comma.is(",") => Some(it.to_expr()),
+        _ => None,
+    };
+    let names: Vec<_> = tokens.chunks(2).map_while(name).take(MOST_TERMS).collect();
+    let is_end =
+        tokens.get(2 * names.len()).is_none_or(|it| it.is(".") || it.is(")") || it.is(";"));
+    (is_end && !names.is_empty()).then_some(names)
 }
 
 fn relation(symbol: &str) -> Option<Operator> {
@@ -205,13 +248,43 @@ fn size_of(term: &Expr) -> Option<Variable> {
 /// `a_i != a_j`, or `a_i < a_{i+1}`.
 fn between_elements(left: &Expr, relation: Operator, right: &Expr) -> Option<Fact> {
     let (left, right) = (Variable::from_expr(left)?, Variable::from_expr(right)?);
-    let ([one], [other]) = (&left.indices[..], &right.indices[..]) else { return None };
-    match (&**one, &**other) {
-        _ if left.name != right.name => None,
-        ("i", "j") if relation == Operator::Unequal => Some(Fact::Distinct(vec![left])),
-        ("i", "i+1") => sorted(left, relation),
-        ("i-1", "i") => sorted(right, relation),
-        _ => None,
+    let ((one, row), (other, other_row)) =
+        (left.indices.split_last()?, right.indices.split_last()?);
+    let is_primed = |(one, other): (&String, &String)| *other == format!("{one}'");
+    if left.name == right.name
+        && relation == Operator::Unequal
+        && left.indices.iter().zip(&right.indices).all(is_primed)
+    {
+        return Some(Fact::Distinct(vec![left]));
+    }
+    if left.name != right.name || row != other_row {
+        return None;
+    }
+    let is_running = |index: &str| ["i", "j", "k"].contains(&index);
+    let are_any_two = is_running(one) && is_running(other);
+    let is_before = |one: &str, other: &str| {
+        are_any_two && one < other
+            || is_running(one) && other == format!("{one}+1")
+            || is_running(other) && one == format!("{other}-1")
+    };
+    let any = if is_running(one) { left.clone() } else { right.clone() };
+    if relation == Operator::Unequal {
+        are_any_two.then(|| Fact::Distinct(vec![any]))
+    } else if is_before(one, other) {
+        sorted(any, relation)
+    } else {
+        sorted(any, mirrored(relation)).filter(|_| is_before(other, one))
+    }
+}
+
+/// The relation with its sides swapped.
+pub fn mirrored(relation: Operator) -> Operator {
+    match relation {
+        Operator::Less => Operator::Greater,
+        Operator::AtMost => Operator::AtLeast,
+        Operator::Greater => Operator::Less,
+        Operator::AtLeast => Operator::AtMost,
+        _ => relation,
     }
 }
 
@@ -241,6 +314,12 @@ impl Fact {
 impl Bound {
     pub(super) fn exactly(limit: &Expr) -> [Self; 2] {
         [Side::Lower, Side::Upper].map(|side| Self { side, limit: limit.clone(), is_strict: false })
+    }
+
+    /// The two bounds of a number whose size has this upper bound.
+    pub(super) fn either_sign(&self) -> [Self; 2] {
+        let limit = Expr::Negated(Box::new(self.limit.clone().into()));
+        [Self { side: Side::Lower, limit, is_strict: self.is_strict }, self.clone()]
     }
 
     /// The last integer that it allows.

@@ -1,12 +1,18 @@
 //! Reads the chains of a sentence, as far as the words round them say that they always hold.
 
+use super::chain::Chain;
 use super::facts::{Fact, Variable};
+use super::formula::is_constant;
 use super::phrases::Finding;
 use super::reader::Role;
 use super::sentence::{Item, Meaning, Sentence, outline};
+use crate::syntax::{Call, Expr, Function, Operator};
 
 pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
     let mut findings = choices(sentence);
+    findings.extend(definitions(sentence));
+    findings.extend(distinct_but_one(sentence));
+    let implication = implication(sentence).filter(|_| role == Role::Constraint);
     for at in 0..sentence.items.len() {
         let Item { meaning: Meaning::Chain(chain), is_read: false, .. } = &sentence.items[at]
         else {
@@ -27,6 +33,7 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
             continue;
         }
         let is_one_of_many = before.ends_with(" or ")
+            || after.starts_with(" holds for some ")
             || chain.is_equation() && after.starts_with(" , N ")
             || regex!(r"^ (, )?or |for (some|at least|exactly)").is_match(&after)
             || pattern!(r"(there|exists?|no|some|number of|at least one) .*(such that|with|where|satisfying|for which) (C and )?$").is_match(&before);
@@ -39,6 +46,107 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
         let is_guess = is_conditional(&before) || regex!(r"^ (, )?(if|when) [^I]").is_match(&after);
         findings.extend(chain.facts().into_iter().map(|fact| Finding { fact, is_guess }));
         sentence.items[at].is_read = true;
+    }
+    if let Some(condition) = implication {
+        // Its bounds are kept too, as guesses, because a condition alone gives no range.
+        findings.retain(|it| !matches!(it.fact, Fact::Condition(_)));
+        findings.push(Finding { fact: Fact::Condition(condition), is_guess: false });
+        for item in &mut sentence.items {
+            item.is_read = true;
+        }
+    }
+    findings
+}
+
+fn chains(items: &[Item]) -> impl Iterator<Item = &Chain> {
+    items.iter().filter_map(|item| match &item.meaning {
+        Meaning::Chain(chain) => Some(chain),
+        _ => None,
+    })
+}
+
+/// A whole sentence such as "If t = 1, then x <= n".
+fn implication(sentence: &Sentence) -> Option<Expr> {
+    let forms = [
+        pattern!(
+            r"(if|when) (?<premise>C )(, )?(then )?(?<claim>C ((and|,) C )*)(\( I \) )?(\. )?$"
+        ),
+        pattern!(
+            r"(?<claim>C ((and|,) C )*)(, )?(if|when|for (each|every|all) V (such that|with))_
+            (?<premise>C )([.,] )?$"
+        ),
+    ];
+    let mut matches = forms.into_iter().flat_map(|form| sentence.matches(form));
+    let found = matches.find(|it| it.whole.start == 0)?;
+    let claims = chains(sentence.group(&found, "claim")).map(Chain::condition);
+    let claim = claims.reduce(|all, it| Some(Expr::binary(Operator::And, all?, it?)))??;
+    let Expr::Comparison(left, mut rest) =
+        chains(sentence.group(&found, "premise")).next()?.condition()?
+    else {
+        return None;
+    };
+    let [(relation, value)] = &mut rest[..] else { return None };
+    *relation = match relation {
+        _ if !is_constant(&value.node) => return None,
+        Operator::Equal => Operator::Unequal,
+        Operator::Unequal => Operator::Equal,
+        _ => return None,
+    };
+    Some(Expr::binary(Operator::Or, Expr::Comparison(left, rest), claim))
+}
+
+/// `If a_i != -1 and a_j != -1, then a_i != a_j`, in either order.
+fn distinct_but_one(sentence: &mut Sentence) -> Option<Finding> {
+    let form = regex!(r"^ (if C (,|and) C (, )?(then )?C |C if C (,|and) C )([,.()I] |for )*$");
+    if !form.is_match(&outline(&sentence.items)) {
+        return None;
+    }
+    let (mut column, mut exceptions) = (None, Vec::new());
+    for fact in chains(&sentence.items).flat_map(Chain::facts) {
+        match fact {
+            Fact::Distinct(mut all) => column = all.pop(),
+            Fact::Condition(Expr::Comparison(left, rest)) if rest[0].0 == Operator::Unequal => {
+                exceptions.push((Variable::from_expr(&left.node)?.name, rest[0].1.clone()));
+            }
+            _ => return None,
+        }
+    }
+    exceptions.dedup();
+    let [(name, value)] = <[_; 1]>::try_from(exceptions)
+        .ok()
+        .filter(|it| column.is_some_and(|column| column.name == it[0].0))?;
+    for item in &mut sentence.items {
+        item.is_read = true;
+    }
+    let arguments = vec![Expr::Name(name).into()];
+    let call = Call { function: Function::Distinct, arguments, exception: Some(value) };
+    Some(Finding { fact: Fact::Condition(Expr::Call(Box::new(call))), is_guess: false })
+}
+
+/// "where n = 2^p", which other constraints may then use.
+fn definitions(sentence: &mut Sentence) -> Vec<Finding> {
+    let form = pattern!(r"where (C |V (\( [^()]*\) )?(is equal to|equals) E )([.,)] |$)");
+    let mut findings = Vec::new();
+    for found in sentence.matches(form) {
+        let items = &mut sentence.items[found.whole];
+        let equation = match chains(items).next() {
+            Some(chain) => {
+                chain.condition().filter(|_| chain.is_equation() && chain.assignment().is_none())
+            }
+            None => {
+                items[1].expr().zip(items.iter().rev().find_map(Item::expr)).map(|(name, value)| {
+                    Expr::Comparison(Box::new(name.into()), vec![(Operator::Equal, value.into())])
+                })
+            }
+        };
+        if let Some(equation) = equation.filter(
+            |it| matches!(it, Expr::Comparison(left, _) if matches!(left.node, Expr::Name(_))),
+        ) {
+            findings.push(Finding { fact: Fact::Condition(equation), is_guess: false });
+            for item in items {
+                item.is_read = true;
+            }
+        }
     }
     findings
 }

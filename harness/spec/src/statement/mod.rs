@@ -39,12 +39,15 @@ mod suggestions;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod unnamed;
 mod unread;
 
 use std::fmt;
 
+pub use chain::mirrored;
 pub use facts::{Bound, Constraint, Fact, Reading, Side, Suggestion, Variable};
 use sections::Sections;
+pub use unnamed::Unnamed;
 
 /// The most bytes that a statement may have. A saved page is mostly markup.
 pub const LARGEST_STATEMENT: usize = 4_000_000;

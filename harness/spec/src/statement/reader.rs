@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::facts::{Constraint, Fact, Reading};
+use super::facts::{Constraint, Fact, Reading, Variable};
 use super::phrases::{self, Finding, Topic};
 use super::sections::Sections;
 use super::sentence::Sentence;
 use super::tokens::Names;
+use super::unnamed::Unnamed;
 use super::{comparisons, suggestions, unread};
+use crate::syntax::GraphProperty;
 
 /// What a sentence is taken to be, unless its own words say more.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +44,10 @@ pub fn read(sections: Sections, was_flat: bool) -> Reading {
     let mut seen: HashSet<_> = sections.input.iter().chain(&sections.constraints).collect();
     for text in sections.story.iter().chain(&sections.output).filter(|text| seen.insert(text)) {
         reader.topic = Topic::default();
-        if unread::is_guarantee(text) && !unread::is_consequence(text) {
+        if unread::is_guarantee(text)
+            && !unread::is_consequence(text)
+            && !unread::is_rule_of_play(text)
+        {
             reader.read(text, Role::Description);
         } else if sections.constraints.is_empty() && !sections.output.contains(text) {
             reader.read_story(text);
@@ -93,10 +98,15 @@ impl Reader<'_> {
         let is_given =
             regex!(r"^(You(?: are|'re| will be) given|Given|You have an?|There is an?) ")
                 .is_match(text);
-        let says_distinct =
-            regex!(r"\b(are (all |pairwise )*(distinct|different|unique)|[Nn]o two)\b");
+        let says_distinct = regex!(
+            r"\b(are (all |pairwise )*(distinct|different|unique)|[Nn]o two|at (distinct|different) (points|positions))\b"
+        );
         let says_distinct = says_distinct.is_match(text) && !unread::is_about_task(text);
-        if !is_given && !says_distinct && !text.contains('<') {
+        let says_graph = regex!(
+            r"(?i)\b((at most|more than) one|any other|every other|itself|self-loops|multiple (edges|roads))\b"
+        );
+        let says_graph = says_graph.is_match(text) && !unread::is_about_task(text);
+        if !is_given && !says_distinct && !says_graph && !text.contains('<') {
             return;
         }
         let Some(mut sentence) = Sentence::parse(text, self.names) else { return };
@@ -106,11 +116,18 @@ impl Reader<'_> {
             let mut given = phrases::read(&mut sentence, &mut self.topic);
             given.retain(|it| !it.is_guess && self.is_new(&it.fact));
             findings.extend(given);
+        } else if says_distinct || says_graph {
+            // The story may mean something that is not the input, but a narrower spec does no harm.
+            let told = phrases::read(&mut sentence, &mut self.topic).into_iter().map(|it| it.fact);
+            let told = told.filter(|fact| is_structure(fact) && self.is_new(fact));
+            findings.extend(told.map(|fact| Finding { fact, is_guess: true }));
         }
         self.add(text, findings);
         let is_known =
             self.facts().any(|it| matches!(it, Fact::Distinct(_) | Fact::Permutation { .. }));
-        if !is_known && (says_distinct || is_given && unread::names_structure(&sentence)) {
+        if !is_known && (says_distinct || is_given && unread::names_structure(&sentence))
+            || is_given && unread::names_graph_class(&sentence)
+        {
             self.add_unread(text);
         }
     }
@@ -154,6 +171,18 @@ impl Reader<'_> {
         if self.reading.unread.iter().all(|known| known != text) {
             self.reading.unread.push(text.into());
         }
+    }
+}
+
+fn is_structure(fact: &Fact) -> bool {
+    match fact {
+        Fact::Graph(GraphProperty::Simple | GraphProperty::Connected) => true,
+        Fact::Distinct(subjects) => {
+            let is_clear =
+                |it: &Variable| Unnamed::called(&it.name).is_none_or(|it| it == Unnamed::Points);
+            !subjects.is_empty() && subjects.iter().all(is_clear)
+        }
+        _ => false,
     }
 }
 

@@ -53,7 +53,21 @@ pub struct Match {
 /// Compiles a pattern over outlines. Line breaks and indentation are ignored, and `_` stands for
 /// a space at the end of a line.
 pub fn outline_pattern(pattern: &str) -> Regex {
-    const SHORTHANDS: [(&str, &str); 4] = [
+    const SHORTHANDS: &[(&str, &str)] = &[
+        (
+            "{KINDS}",
+            "(?:(?:positive|non-negative|nonnegative|natural|distinct|different|space-separated\
+            |space separated|real|integer|prime|even|odd) (?:, )?)*",
+        ),
+        ("{NOUNS}", "(?:(?:[a-z'-]+|[VE]) ){1,6}?"),
+        ("{LISTED}", "(?:in (?:the|this) (?:input|list|array|sequence|test case)(?: data)? )?"),
+        ("{PLACE}", "(?:(?:in|among) (?:(?:the|this|these|given) )*(?:[a-z]+ )?(?:V )?)?"),
+        ("{COUNT}", "(?:R |(?:at least|at most|exactly) (?:one|two|three|four|five|N|V) )"),
+        (
+            "{TIMES}",
+            "(?:R times |(?:(?:exactly|at most|at least|not? more than) )?\
+            (?:once|twice|(?:two|three|four|five|N|V) times) )",
+        ),
         ("{VARIABLES}", r"(?:V (?:(?:, |and |, and |, \.\.\. , )V )*)"),
         (
             "{BE}",
@@ -135,7 +149,25 @@ impl Sentence {
             items.push(Item { meaning, text, is_read: false });
             at += count;
         }
-        Some(Self { items })
+        let mut sentence = Self { items };
+        let listed = pattern!(r"C (, N )*(, )?\.\.\. (, )?{VALUE}");
+        sentence.merge(listed, |sentence, found| {
+            let Meaning::Chain(chain) = &sentence.items[found.whole.start].meaning else {
+                return None;
+            };
+            let is_quantified = pattern!(r"(for|each|all|any|every|\() $")
+                .is_match(&outline(&sentence.items[..found.whole.start]));
+            let (variable, _) = chain.assignment()?;
+            (is_quantified && variable.indices.is_empty()).then_some(Meaning::Indices)
+        });
+        sentence.merge(pattern!(r"\( V , V \) != \( V , V \) "), |sentence, found| {
+            let mut names = sentence.items[found.whole.clone()].iter().filter_map(Item::variable);
+            names
+                .all(|it| regex!("^[ijkl]'?$").is_match(&it.to_string()))
+                .then_some(Meaning::Indices)
+        });
+        sentence.merge(pattern!("I ((,|;|and) I )+"), |_, _| Some(Meaning::Indices));
+        Some(sentence)
     }
 
     /// The matches that do not overlap, from the left.

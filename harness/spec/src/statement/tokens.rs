@@ -23,6 +23,8 @@ pub enum Kind {
     List(Variable, String),
 }
 
+const MOST_VARIABLES: usize = 200;
+
 /// The names that a statement gives to its input.
 #[derive(Default)]
 pub struct Names {
@@ -30,6 +32,8 @@ pub struct Names {
     mentioned: HashSet<String>,
     /// Those of the format blocks that could be taken for words.
     drawn: HashSet<String>,
+    /// The variables that the input section introduces, with their indices.
+    introduced: Vec<Variable>,
 }
 
 impl Names {
@@ -38,7 +42,15 @@ impl Names {
         for sentence in sentences {
             let tokens = split(sentence);
             let alone = (0..tokens.len()).filter(|at| !is_in_formula(&tokens, *at));
-            names.mentioned.extend(alone.map(|at| tokens[at].name().to_owned()));
+            for token in alone.map(|at| &tokens[at]) {
+                names.mentioned.insert(token.name().into());
+                if let Kind::Variable(variable) = &token.kind
+                    && !names.introduced.contains(variable)
+                    && names.introduced.len() < MOST_VARIABLES
+                {
+                    names.introduced.push(variable.clone());
+                }
+            }
         }
         for token in formats.iter().flatten().flat_map(|line| split(line)) {
             names.mentioned.insert(token.name().into());
@@ -51,6 +63,15 @@ impl Names {
 
     pub fn mentions(&self, name: &str) -> bool {
         self.mentioned.contains(name)
+    }
+
+    /// Where a row's value is only ever called `p_{j+1}` or `h_{d_j}`, that means `p_j` or `h_j`.
+    fn running_index(&self, variable: &Variable) -> Option<String> {
+        let [index] = &variable.indices[..] else { return None };
+        let letter = regex!(r"^([ijk])\+1$|^[A-Za-z]_\{?([ijk])\}?$").captures(index)?;
+        let mut forms = self.introduced.iter().filter(|it| it.name == variable.name).peekable();
+        let is_only_form = forms.peek().is_some() && forms.all(|it| it == variable);
+        Some(letter.get(1).or(letter.get(2)).filter(|_| is_only_form)?.as_str().into())
     }
 
     /// Whether a name such as `nm` is really `n * m`.
@@ -84,6 +105,10 @@ pub fn tokens(sentence: &str, names: &Names) -> Vec<Token> {
         if tokens[at].kind == Kind::Word && is_name(&tokens, at, names) {
             let name = tokens[at].text.clone();
             tokens[at].kind = Kind::Variable(Variable { name, indices: Vec::new() });
+        } else if let Kind::Variable(variable) = &mut tokens[at].kind
+            && let Some(index) = names.running_index(variable)
+        {
+            variable.indices = vec![index];
         }
     }
     let mut joined = Vec::new();
@@ -99,7 +124,7 @@ pub fn tokens(sentence: &str, names: &Names) -> Vec<Token> {
 fn split(sentence: &str) -> Vec<Token> {
     let token = regex!(
         r#"(?x)(?<literal>"[^"]+"|`[^`]+`|\B'(?:`[^`]+`|[^'\ ]+|\ )'\B)
-        | (?<name>[A-Za-z]+'?)(?<indices>_(?:\{[^{}]*\}|\d+|[A-Za-z])|(?:\[[^\[\]]+\])+)
+        | (?<name>[A-Za-z]+'?)(?<indices>_(?:\{[^{}]*\}|\d+|[A-Za-z])|(?:\[[^\[\]]+\])+)(?:['-]s\b)?
         | (?<word>\d+-?(?:st|nd|rd|th)\b|[A-Za-z]+(?:'[a-z]+|(?:-[A-Za-z][a-z]+)+|\d+\b|'\B)?)
         | (?<number>\d+(?:\.\d+)?(?:e\d+)?)
         | <=|>=|!=|\.\.+|--+|\\\w+|\S"#
@@ -131,6 +156,9 @@ fn split(sentence: &str) -> Vec<Token> {
 
 fn indices(written: &str) -> Vec<String> {
     let inside = written.trim_matches(['_', '{', '}', '[', ']']).replace(' ', "");
+    if regex!(r"^[01]\.\.+\w+$").is_match(&inside) {
+        return vec!["i".into()];
+    }
     if regex!(r"^([ijk][\dA-Za-z]|\d[A-Za-z])$").is_match(&inside) {
         return inside.chars().map(String::from).collect();
     }

@@ -10,7 +10,8 @@ pub fn is_guarantee(text: &str) -> bool {
     let guarantee = regex!(
         r"(?i)\b(guarantee[ds]?|you (may|can) (safely )?assume|additional constraints?|it is (ensured|assured))\b"
     );
-    guarantee.is_match(text) && !regex!(r"(?i)\b(not|no|to|can|must) guarantee").is_match(text)
+    guarantee.is_match(text)
+        && !regex!(r"(?i)\b(not|no|to|can|can be|must|which) guarantee").is_match(text)
 }
 
 /// Whether a guarantee only follows from the constraints.
@@ -19,6 +20,20 @@ pub fn is_consequence(text: &str) -> bool {
         r"(?i)under (the|these) constraints|constraints (of th\w+ problem )?guarantee|can be (proved|proven|shown)"
     );
     consequence.is_match(text)
+}
+
+/// Whether a guarantee in the story is about how things behave, or about what to print.
+pub fn is_rule_of_play(text: &str) -> bool {
+    let is_about_input = regex!(
+        r"(?i)guarantee|\b(input|given|always|exists?|distinct|different|unique|no|never|not|connected|at (least|most)|all|each|possible|valid|correct)\b"
+    );
+    regex!(r"^(Print|Output|Find) ").is_match(text) || !is_about_input.is_match(text)
+}
+
+/// A class of graphs that a spec cannot describe.
+pub fn names_graph_class(sentence: &Sentence) -> bool {
+    pattern!("(cactus|cacti|bipartite|planar|tournament|strongly|biconnected|binary tree|convex) ")
+        .is_match(&rest(sentence))
 }
 
 /// Whether a sentence of the story states a goal or a definition, and not a fact about the input.
@@ -34,7 +49,10 @@ pub fn names_structure(sentence: &Sentence) -> bool {
 }
 
 pub fn remains(sentence: &Sentence, role: Role) -> bool {
-    let rest = without_harmless_phrases(&rest(sentence));
+    let rest = without_harmless_phrases(&without_restatement(&rest(sentence)));
+    if is_permission(&rest) {
+        return false;
+    }
     match role {
         Role::Constraint => {
             // A guarantee can follow a description in one sentence.
@@ -42,6 +60,33 @@ pub fn remains(sentence: &Sentence, role: Role) -> bool {
             restricts(description) || !claim.split_whitespace().all(is_filler)
         }
         Role::Description => restricts(&rest),
+    }
+}
+
+/// "Points may coincide" forbids nothing.
+fn is_permission(rest: &str) -> bool {
+    let allows = regex!(
+        r"^ (note that )?(it is (possible|allowed) that|it's (possible|allowed) that|there is no (additional )?(constraint|limit)|(([a-z]+) ){1,6}(may|can|might) (also |partially )?(be (equal|the same|connected)|coincide|overlap|intersect|repeat)) "
+    );
+    allows.is_match(rest)
+        && !pattern!("(but|only|guaranteed|most|[CR]|(not?|never) more) ").is_match(rest)
+}
+
+/// Of two wordings that "i.e." joins, one is enough.
+fn without_restatement(rest: &str) -> String {
+    let joint = pattern!(
+        r"((\( |, )?(V \. V \.|that is ,|in other words)|, that is|, (more )?formally) (, )?"
+    );
+    let Some(found) = joint.find(rest) else { return rest.into() };
+    let (plain, formal) = (&rest[..=found.start()], &rest[found.end() - 1..]);
+    // Either may be one of several claims.
+    let is_whole = |part: &str| part.contains('@') && part.split_whitespace().all(is_filler);
+    match (plain, formal) {
+        _ if is_whole(plain) && plain.ends_with("@ ") && !formal.contains(" and ") => plain.into(),
+        _ if is_whole(formal) && !plain.contains(" and ") && !plain.contains(" C ") => {
+            formal.into()
+        }
+        _ => rest.into(),
     }
 }
 
@@ -75,7 +120,8 @@ fn is_filler(word: &str) -> bool {
         |holds?|guaranteed?|you|may|can|assume|additional(ly)?|constraints?|on|tests?|cases?|testcases?|file
         |single|one|over|across|for|graph|edges|roads|vertices|elements?|arrays?|sequences?|respectively|note
         |contains?|has|have|among|except|quer(y|ies)|events?|types?|kinds?|operations?|first|second|third
-        |which|with|as|data|moreover|furthermore|following|conditions?|inclusive|total|characters?|other|per)$"
+        |which|with|as|data|moreover|furthermore|following|conditions?|inclusive|total|characters?|other|per
+        |initially|true|any|indices|lines?|rows?|sizes?|besides|always|words?)$"
     );
     filler.is_match(word)
 }
@@ -84,7 +130,7 @@ fn restricts(rest: &str) -> bool {
     let anywhere = pattern!(
         r"(C|<=?|>=?|!=|\\\S+|distinct|unique|pairwise|sorted|increasing|decreasing|ascending|descending
         |non-decreasing|non-increasing|chronological|(counter-?)?clockwise|coprime|palindrome|convex
-        |acyclic|no (two|three)|exactly once|leading zero(e?s)?|are (all )?different|non-?zero
+        |acyclic|cactus|bipartite|planar|(at most|more than) once|no (two|three)|exactly once|leading zero(e?s)?|are (all )?different|non-?zero
         |(is|are) (even|odd|prime|valid|correct|symmetric)|there (is|are|will be) no
         |(not|doesn't|don't|won't) (contain|have|appear|occur|coincide|intersect|overlap|repeat|exceed)) "
     );

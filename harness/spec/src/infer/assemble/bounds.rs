@@ -1,14 +1,14 @@
 //! Places bounds, conditions and totals.
 
-use super::edges;
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
 use super::rule::{Demand, Options, Rule, only};
-use super::translate::{Spot, Translator, without_indices};
+use super::translate::{Spot, Translator, definition, equation, without_indices};
+use super::{edges, unnamed};
 use crate::infer::formula;
 use crate::infer::layout::FieldId;
-use crate::statement::{Bound, Side};
-use crate::syntax::{Expr, Function, Operator};
+use crate::statement::{Bound, Side, Unnamed, mirrored};
+use crate::syntax::{Expr, Filter, Function, Operator, Spanned};
 
 const WIDEST_ELEMENT: i128 = i64::MAX as i128;
 
@@ -23,6 +23,13 @@ pub fn bound(
     let limit = Translator::new(model, field, Spot::Range).expr(&bound.limit);
     if field.kind == Kind::Integer && limit.as_ref().is_some_and(has_decimals) {
         return vec![Vec::new()];
+    }
+    // No count is negative, whatever holds of all numbers.
+    if bound.side == Side::Lower
+        && model.layout.is_size(field.id)
+        && limit.as_ref().and_then(formula::constant).is_some_and(|least| least < 0)
+    {
+        return vec![vec![Vec::new()]];
     }
     if let Some(options) = edges::bound(model, rules, field, bound, limit.as_ref()) {
         return vec![options];
@@ -95,6 +102,12 @@ pub fn inclusive(field: &Field, limit: &Expr, bound: &Bound) -> Expr {
 
 /// The places of a condition: each field that is the last that it names.
 pub fn condition(model: &Model, rules: &[Rule], condition: &Expr) -> Vec<Options> {
+    if let Some(options) = unnamed::required_kind(model, condition) {
+        return vec![options];
+    }
+    if equation(condition).is_some_and(|(name, value)| definition(model, name) == Some(value)) {
+        return vec![vec![Vec::new()]];
+    }
     let mut places = Vec::new();
     for field in &model.fields {
         let mut options = Options::new();
@@ -110,6 +123,11 @@ pub fn condition(model: &Model, rules: &[Rule], condition: &Expr) -> Vec<Options
                 options.extend(met);
                 break;
             }
+            if is_required_already(rules, &condition) {
+                options.push(Vec::new());
+            }
+            options.extend(powers_of_two(rules, field, &condition));
+            options.extend(multiples(field, &condition));
             options.extend(solved(model, field, &condition));
             options.push(vec![(
                 field.id,
@@ -121,6 +139,50 @@ pub fn condition(model: &Model, rules: &[Rule], condition: &Expr) -> Vec<Options
         }
     }
     places
+}
+
+/// A chain such as `k <= sum(a)` gives a fact about each of its sides.
+fn is_required_already(rules: &[Rule], condition: &Expr) -> bool {
+    let Expr::Comparison(left, rest) = condition else { return false };
+    let [(operator, right)] = &rest[..] else { return false };
+    let reversed = formula::compare(right.node.clone(), mirrored(*operator), left.node.clone());
+    rules.iter().any(
+        |rule| matches!(&rule.demand, Demand::Require { condition, .. } if *condition == reversed),
+    )
+}
+
+/// The two sides of `a % b == 0`.
+fn division(condition: &Expr) -> Option<[&Expr; 2]> {
+    let Expr::Comparison(left, rest) = condition else { return None };
+    let Expr::Binary(Operator::Remainder, sides) = &left.node else { return None };
+    (*rest == [(Operator::Equal, Expr::from(0).into())]).then(|| [&sides[0].node, &sides[1].node])
+}
+
+/// Retrying would never hit one of these.
+fn powers_of_two(
+    rules: &[Rule],
+    field: &Field,
+    condition: &Expr,
+) -> Option<Vec<(FieldId, Demand)>> {
+    let [_, divisor] =
+        division(condition).filter(|it| formula::constant(it[0]) == Some(1 << 62))?;
+    let (base, offset) = formula::split_offset(divisor);
+    let own = base.is_some_and(|it| without_indices(it) == Expr::Name(field.name.clone()));
+    let [lows, highs] = [Side::Lower, Side::Upper].map(|side| {
+        limits(rules, field, side).into_iter().map(formula::constant).collect::<Option<Vec<_>>>()
+    });
+    let range = lows?.into_iter().max().unwrap_or(1)..=highs?.into_iter().min()?;
+    let values = (0..=62)
+        .map(|exponent| (1_i128 << exponent).saturating_sub(offset))
+        .filter(|it| range.contains(it));
+    own.then(|| vec![(field.id, Demand::OneOf(values.map(|it| it.to_string()).collect()))])
+}
+
+fn multiples(field: &Field, condition: &Expr) -> Option<Vec<(FieldId, Demand)>> {
+    let [multiple, factor] = division(condition)?;
+    let is_plain = without_indices(multiple) == Expr::Name(field.name.clone())
+        && matches!(factor, Expr::Name(name) if *name != field.name);
+    is_plain.then(|| vec![(field.id, Demand::Filter(Filter::MultipleOf(factor.clone().into())))])
 }
 
 /// A condition as bounds, which the generator meets without retrying: `n * m <= 1e6` bounds `m`
@@ -139,6 +201,18 @@ fn solved(model: &Model, field: &Field, condition: &Expr) -> Option<Vec<(FieldId
         Operator::AtLeast => (&right.node, &left.node),
         _ => return None,
     };
+    if let Expr::Binary(Operator::Multiply, factors) = limit
+        && *term == 1.into()
+        && *operator != Operator::Equal
+    {
+        let named = |it: &Spanned<Expr>| {
+            model.fields.iter().find(|field| it.node == Expr::Name(field.name.clone()))
+        };
+        return factors
+            .iter()
+            .map(|it| Some((named(it)?.id, Demand::Bound(Side::Lower, 1.into()))))
+            .collect();
+    }
     let (own, is_exact) = (Expr::Name(field.name.clone()), *operator == Operator::Equal);
     let bound = |side| (field.id, Demand::Bound(side, limit.clone()));
     if formula::names(limit).contains(&field.name.as_str()) || field.kind != Kind::Integer {
@@ -198,12 +272,20 @@ fn upper_bounds(
     let Expr::Binary(operator, sides) = term else {
         return (*term == own).then(|| vec![(field.id, Demand::Bound(Side::Upper, limit.clone()))]);
     };
+    // `2 * k - 1 <= n` is `k <= (n + 1) / 2`.
+    if let (Some(base), offset) = formula::split_offset(term)
+        && offset != 0
+    {
+        return upper_bounds(model, field, base, &formula::plus(limit, offset.checked_neg()?));
+    }
     let other = &sides[1 - sides.iter().position(|side| side.node == own)?].node;
     let (names, is_positive) = (formula::names(other), is_at_least(field, 1));
     let (inverse, room) = match operator {
         _ if names.contains(&field.name.as_str()) => return None,
         Operator::Add => (Operator::Subtract, formula::plus(limit, -i128::from(is_positive))),
-        Operator::Multiply if is_positive => (Operator::Divide, limit.clone()),
+        Operator::Multiply if is_positive || formula::constant(other) > Some(0) => {
+            (Operator::Divide, limit.clone())
+        }
         _ => return None,
     };
     let mut bounds = vec![(
@@ -225,9 +307,15 @@ fn is_at_least(field: &Field, least: i64) -> bool {
 
 /// The places of a bound on a total over the whole input.
 pub fn total(model: &Model, rules: &[Rule], term: &Expr, limit: &Expr) -> Vec<Options> {
+    let is_of_sizes = *term == Unnamed::Sizes.variable().to_expr();
     let place = |field: &Field| {
         let mut translator = Translator::new(model, field, Spot::BelowLine);
-        let mut term = translator.expr(term).filter(|_| translator.names_anchor)?;
+        let mut term = if is_of_sizes {
+            let is_size = model.layout.is_size(field.id) && Some(field.block()) == model.cases();
+            is_size.then(|| Expr::Name(field.name.clone()))?
+        } else {
+            translator.expr(term).filter(|_| translator.names_anchor)?
+        };
         let limit = translator.expr(limit)?;
         if field.is_array() {
             term = Expr::call(Function::Sum, [without_indices(&term)]);

@@ -1,17 +1,21 @@
 //! Finds the rows that are the edges of a tree or a graph, and places what is said of their ends.
 
-use super::Draft;
+use super::limits::limits;
 use super::model::{Field, Model};
 use super::rule::{Demand, Options, Origin, Rule, demands, only};
 use super::translate::{Spot, Translator};
+use super::{Draft, bounds};
 use crate::infer::formula;
 use crate::infer::layout::Count;
-use crate::statement::{Bound, Fact, Side};
+use crate::statement::{Bound, Fact, Side, Unnamed};
 use crate::syntax::GraphProperty::{self, Acyclic, Connected, Directed, Loops, Ordered, Simple};
 use crate::syntax::{Expr, Operator};
 
 /// With fewer, samples form a tree or a graph by chance.
 const FEWEST_EDGES_TO_GUESS: usize = 3;
+
+/// With more, problems bound the edges by about as much as the vertices.
+const MOST_VERTICES_OF_DENSE: i128 = 1000;
 
 /// The rows that a `tree` or a `graph` describes.
 pub struct Edges<'m> {
@@ -69,6 +73,15 @@ pub fn find(draft: &mut Draft) {
         let is_vertex_count = |name: &Expr| {
             limits.iter().all(|limits| limits.contains(name)) || is_unbounded && *name != count
         };
+        // "They form no cycles" speaks of what came before it, such as an array of parents.
+        let is_earlier = |origin: &Origin| {
+            let constraint = origin.constraint().map(|it| &model.reading.constraints[it]);
+            let cycles = constraint.filter(|it| it.fact == Fact::Graph(Acyclic));
+            let at = cycles
+                .and_then(|it| model.reading.input.iter().position(|text| *text == it.sentence));
+            at.is_some() && at < first.label.and_then(|label| label.sentence)
+        };
+        let graph = graph.filter(|it| !is_earlier(it)).or_else(|| distinct_pairs(model, first));
         let candidates = model.integers_above(first).map(|field| Expr::Name(field.name.clone()));
         for vertices in candidates.filter(is_vertex_count) {
             let is_found = match graph {
@@ -100,8 +113,72 @@ pub fn find(draft: &mut Draft) {
     }
 }
 
+/// Pairs of different things, of which none is listed twice, are the edges of a simple graph.
+fn distinct_pairs(model: &Model, first: &Field) -> Option<Origin> {
+    let facts = || model.reading.constraints.iter().map(|constraint| &constraint.fact);
+    let constraint =
+        facts().position(|it| *it == Fact::Distinct(vec![Unnamed::Pairs.variable()]))?;
+    let ends = [first, &model.fields[first.order + 1]];
+    let is_end = |name: &str| ends.iter().filter_map(|it| it.label).any(|label| label.base == name);
+    let names_both =
+        |it: &Expr| matches!(formula::names(it)[..], [u, v] if u != v && is_end(u) && is_end(v));
+    let differ = facts().any(|fact| match fact {
+        Fact::Condition(it @ Expr::Comparison(_, rest)) => {
+            rest[0].0 == Operator::Unequal && names_both(it)
+        }
+        Fact::Bound { variable, bound } => {
+            bound.is_strict && names_both(&bounds::comparison(&variable.to_expr(), bound))
+        }
+        _ => false,
+    });
+    let are_edges = ["road", "edge"]
+        .iter()
+        .any(|it| model.reading.constraints[constraint].sentence.contains(it));
+    (differ || are_edges).then_some(Origin::Statement { constraint, is_guess: false })
+}
+
+/// What the statement leaves open about trees and graphs.
+pub fn guess(draft: &mut Draft) {
+    guess_order(draft);
+    guess_count(draft);
+}
+
+/// Where nothing bounds the number of edges, as when the bound is a picture, it is any that fits.
+fn guess_count(draft: &mut Draft) {
+    let (model, rules) = (draft.model, draft.rules.clone());
+    for edges in all(model, &rules).filter(|edges| !edges.is_tree) {
+        let (first, n) = (edges.ends[0], edges.vertices);
+        let named = |name: Option<&Expr>| {
+            model.integers_above(first).find(|it| Some(&Expr::Name(it.name.clone())) == name)
+        };
+        let (Some(count), Some(vertices)) =
+            (named(edge_count(model, first).as_ref()), named(Some(n)))
+        else {
+            continue;
+        };
+        let most = limits(&rules, vertices, Side::Upper).into_iter().find_map(formula::constant);
+        let Some(most) = most.filter(|_| {
+            limits(&rules, count, Side::Upper).is_empty() && count.order > vertices.order
+        }) else {
+            continue;
+        };
+        let pairs = Expr::binary(Operator::Multiply, n.clone(), formula::plus(n, -1));
+        let mut limit = Expr::binary(Operator::Divide, pairs, 2);
+        if most > MOST_VERTICES_OF_DENSE {
+            limit = Expr::binary(Operator::Min, limit, formula::number(most, 0));
+        }
+        let mut option = vec![(count.id, Demand::Bound(Side::Upper, limit))];
+        if limits(&rules, count, Side::Lower).is_empty() {
+            let least =
+                if has(&rules, &edges, Connected) { formula::plus(n, -1) } else { 1.into() };
+            option.push((count.id, Demand::Bound(Side::Lower, least)));
+        }
+        draft.try_any(vec![option], Origin::Samples);
+    }
+}
+
 /// Where nothing bounds their ends, edges keep the order that the samples show.
-pub fn guess_order(draft: &mut Draft) {
+fn guess_order(draft: &mut Draft) {
     let is_open = |first: &&Field| {
         !is_bounded(draft.model, first) && first.tokens().count() >= FEWEST_EDGES_TO_GUESS
     };

@@ -10,6 +10,7 @@ mod place;
 mod rule;
 mod sequences;
 mod translate;
+mod unnamed;
 mod write;
 
 use std::collections::BTreeSet;
@@ -58,7 +59,7 @@ pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<St
             draft.try_any(options, Origin::Samples);
         }
     }
-    edges::guess_order(&mut draft);
+    edges::guess(&mut draft);
     unread.extend(draft.make_generate()?);
     unread.sort_unstable();
 

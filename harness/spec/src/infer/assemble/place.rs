@@ -8,14 +8,14 @@ use super::{bounds, edges};
 use crate::infer::formula;
 use crate::infer::layout::{Label, Shape};
 use crate::infer::sample::Token;
-use crate::statement::{Bound, Constraint, Fact, Side, Variable};
+use crate::statement::{Bound, Constraint, Fact, Side, Unnamed, Variable};
 use crate::syntax::{Expr, Filter, Function, GraphProperty, Operator};
 
 pub struct Placer<'a> {
     pub model: &'a Model<'a>,
     pub rules: &'a [Rule],
     /// The index of the constraint's sentence in the input section.
-    sentence: Option<usize>,
+    pub sentence: Option<usize>,
 }
 
 /// Facts are laid in this order, because the later ones depend on the earlier.
@@ -104,6 +104,9 @@ fn extra_value(
 impl<'a> Placer<'a> {
     /// Of several fields with one name, a sentence that introduces some speaks of those alone.
     pub fn fields(&self, variable: &Variable) -> Vec<&'a Field<'a>> {
+        if let Some(subject) = Unnamed::called(&variable.name) {
+            return self.unnamed(subject);
+        }
         let mut fields: Vec<_> =
             self.model.fields.iter().filter(|field| field.answers_to(variable)).collect();
         let is_here = |field: &Field| {

@@ -54,6 +54,8 @@ pub enum Demand {
         is_from_zero: bool,
     },
     Property(GraphProperty),
+    /// On a tag: some row is of its kind.
+    Occurs,
 }
 
 impl Origin {
@@ -93,7 +95,7 @@ impl Demand {
             Self::DistinctRows(_) => "the rows are distinct".into(),
             Self::Permutation { .. } => format!("{name} is a permutation"),
             Self::Sorted(_) => format!("{name} is in order"),
-            Self::Require { .. } => "this condition".into(),
+            Self::Require { .. } | Self::Occurs => "this condition".into(),
             Self::Total { term: Expr::Name(_) | Expr::Length(_), .. } => {
                 Bound::Total.describe(name)
             }

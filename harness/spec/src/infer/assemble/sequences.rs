@@ -4,11 +4,11 @@ use super::edges;
 use super::limits::limits;
 use super::model::{Field, Kind};
 use super::place::Placer;
-use super::rule::{Demand, Options, only};
+use super::rule::{Demand, Options, demands, only};
 use crate::infer::formula;
 use crate::infer::layout::{Count, Shape};
-use crate::statement::{Side, Variable};
-use crate::syntax::{Expr, Function, GraphProperty, Operator, Order};
+use crate::statement::{Side, Unnamed, Variable};
+use crate::syntax::{Call, Expr, Function, GraphProperty, Operator, Order};
 
 impl Placer<'_> {
     /// For a fact about the elements of an array or a column.
@@ -37,11 +37,32 @@ impl Placer<'_> {
 
     pub fn permutation(&self, field: &Field, is_from_zero: bool) -> Options {
         if field.is_array() && field.kind == Kind::Integer {
-            return [is_from_zero, !is_from_zero]
+            let mut options: Options = [is_from_zero, !is_from_zero]
                 .map(|is_from_zero| vec![(field.id, Demand::Permutation { is_from_zero })])
                 .into();
+            // A table may hold each number once, and not each of its rows.
+            if self.model.is_in_rows(field) && Some(field.block()) != self.model.cases() {
+                let condition = Expr::call(Function::Distinct, [field.name.as_str()]);
+                let is_bounded = !limits(self.rules, field, Side::Upper).is_empty();
+                options.extend(
+                    is_bounded.then(|| {
+                        vec![(field.id, Demand::Require { condition, is_below_rows: true })]
+                    }),
+                );
+            }
+            return options;
         }
-        self.on_column(field, Expr::call(Function::Permutation, [field.name.as_str()]))
+        let mut options =
+            self.on_column(field, Expr::call(Function::Permutation, [field.name.as_str()]));
+        if let Some(Count::Exactly(size)) = self.model.layout.rows(&field.path) {
+            let range = [(Side::Lower, 1.into()), (Side::Upper, self.model.expr(size))];
+            for option in &mut options {
+                option.extend(
+                    range.clone().map(|(side, limit)| (field.id, Demand::Bound(side, limit))),
+                );
+            }
+        }
+        options
     }
 
     pub fn sorted(&self, field: &Field, order: Order, is_strict: bool) -> Options {
@@ -62,6 +83,11 @@ impl Placer<'_> {
     }
 
     pub fn distinct(&self, variables: &[Variable]) -> Vec<Options> {
+        if let [only] = variables
+            && let Some(subject) = Unnamed::called(&only.name)
+        {
+            return self.distinct_things(subject).into_iter().collect();
+        }
         if variables.is_empty() {
             let whole = |field: &Field| {
                 if field.is_array() {
@@ -107,7 +133,7 @@ impl Placer<'_> {
         pairs
     }
 
-    fn distinct_tuples(&self, fields: &[&Field]) -> Options {
+    pub fn distinct_tuples(&self, fields: &[&Field]) -> Options {
         let Some(last) = fields.iter().max_by_key(|field| field.order) else { return Vec::new() };
         let names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();
         if let Some(edges) =
@@ -143,7 +169,21 @@ impl Placer<'_> {
                     })
                     .into();
             }
-            [array] if array.is_array() => Demand::Distinct,
+            [array] if array.is_array() => {
+                let but_one = demands(self.rules, array.id).filter_map(|demand| {
+                    let Demand::Besides(value) = demand else { return None };
+                    let (arguments, exception) =
+                        (vec![Expr::from(&*array.name).into()], Some(Expr::from(*value).into()));
+                    let condition = Expr::Call(Box::new(Call {
+                        function: Function::Distinct,
+                        arguments,
+                        exception,
+                    }));
+                    Some(Demand::Require { condition, is_below_rows: false })
+                });
+                // A value such as -1 stands for a gap, and may repeat.
+                return but_one.chain([Demand::Distinct]).map(|it| vec![(array.id, it)]).collect();
+            }
             _ if are_columns
                 && !has_keys
                 && edges::all(self.model, self.rules)
@@ -168,7 +208,12 @@ impl Placer<'_> {
         {
             return vec![vec![Vec::new()]];
         }
-        let parents = self.model.fields.iter().filter(|field| {
+        // The story's tree is not in the input.
+        if self.model.fields.iter().all(|field| field.is_integer() && !self.model.is_column(field))
+        {
+            return vec![vec![Vec::new()]];
+        }
+        let parents = self.model.fields.iter().filter_map(|field| {
             let count = match (field.shape, self.model.layout.rows(&field.path)) {
                 (Shape::Array(size), _) => size,
                 (_, Some(Count::Exactly(size)))
@@ -176,13 +221,18 @@ impl Placer<'_> {
                 {
                     size
                 }
-                _ => return false,
+                _ => return None,
             };
-            field.kind == Kind::Integer && formula::split_offset(&self.model.expr(count)).1 == -1
+            let limit = match formula::split_offset(&self.model.expr(count)).1 {
+                -1 => "i".into(),
+                // A root has 0 or -1 for its parent.
+                0 if field.integers().next()? < 1 => formula::plus(&"i".into(), -1),
+                _ => return None,
+            };
+            (field.kind == Kind::Integer)
+                .then(|| vec![(field.id, Demand::Bound(Side::Upper, limit))])
         });
-        vec![
-            parents.map(|field| vec![(field.id, Demand::Bound(Side::Upper, "i".into()))]).collect(),
-        ]
+        vec![parents.collect()]
     }
 
     pub fn graph(&self, property: Option<GraphProperty>) -> Vec<Options> {

@@ -2,6 +2,7 @@
 
 use super::model::{Field, Kind, Model, is_running};
 use crate::infer::formula;
+use crate::statement::Fact;
 use crate::syntax::{Call, Expr, Function, Operator, Spanned};
 
 /// Where an expression is to stand.
@@ -107,6 +108,9 @@ impl<'m> Translator<'m> {
 
     fn variable(&mut self, name: &str, indices: &[Spanned<Expr>]) -> Option<Expr> {
         let Some((field, mut indices)) = self.find(name, indices) else {
+            if let Some(value) = definition(self.model, name) {
+                return self.expr(value);
+            }
             if let ([left, right], []) = (name.as_bytes(), indices) {
                 let [left, right] =
                     [left, right].map(|letter| Expr::Name(char::from(*letter).into()));
@@ -159,6 +163,35 @@ impl<'m> Translator<'m> {
     }
 }
 
+/// What a name stands for that is not in the input, as after "where n = 2^p".
+pub fn definition<'m>(model: &'m Model, name: &str) -> Option<&'m Expr> {
+    let is_field = |name: &str| {
+        model.fields.iter().filter_map(|field| field.label).any(|label| label.base == name)
+    };
+    if is_field(name) {
+        return None;
+    }
+    // A value of fields alone cannot lead back to the name.
+    let equations =
+        model.reading.constraints.iter().filter_map(|constraint| match &constraint.fact {
+            Fact::Condition(condition) => equation(condition),
+            _ => None,
+        });
+    equations
+        .filter(|(own, value)| *own == name && formula::names(value).into_iter().all(is_field))
+        .map(|(_, value)| value)
+        .next()
+}
+
+/// The two sides of `n == 2^p`.
+pub fn equation(condition: &Expr) -> Option<(&str, &Expr)> {
+    let Expr::Comparison(left, rest) = condition else { return None };
+    match (&left.node, &rest[..]) {
+        (Expr::Name(name), [(Operator::Equal, value)]) => Some((name, &value.node)),
+        _ => None,
+    }
+}
+
 /// In a total, `a[i] * b[i]` is written `a * b`.
 pub fn without_indices(expr: &Expr) -> Expr {
     match expr {
@@ -174,6 +207,12 @@ pub fn without_indices(expr: &Expr) -> Expr {
             *operator,
             without_indices(&sides[0].node),
             without_indices(&sides[1].node),
+        ),
+        Expr::Comparison(first, rest) => Expr::Comparison(
+            Box::new(without_indices(&first.node).into()),
+            rest.iter()
+                .map(|(operator, it)| (*operator, without_indices(&it.node).into()))
+                .collect(),
         ),
         _ => expr.clone(),
     }

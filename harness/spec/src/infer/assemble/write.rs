@@ -38,7 +38,10 @@ impl Writer<'_> {
                 Node::Repeat(count, body) => self.repetition(count, *body),
                 Node::Either(branches) if branches.len() == 1 => self.block(branches[0]).remove(0),
                 Node::Either(branches) => {
-                    let branch = |&branch| Branch { is_required: false, body: self.block(branch) };
+                    let branch = |&branch| Branch {
+                        is_required: super::unnamed::is_required(self.model, self.rules, branch),
+                        body: self.block(branch),
+                    };
                     Statement::Either(branches.iter().map(branch).collect()).into()
                 }
             });

@@ -7,7 +7,8 @@ use crate::syntax::GraphProperty::{Acyclic, Connected, Directed, Loops, Simple};
 
 pub const RULES: &[Rule] = &[
     (
-        r"(is|are|be|forms?|represents?|describes?|makes?|constitutes?|given|defines?|specif(y
+        r"((the|these|this) (given )?(set of )?([VE] )?[a-z]+ (and ([VE] )?[a-z]+ )?)?
+        (is|are|be|forms?|represents?|describes?|makes?|constitutes?|given|defines?|specif(y
         |ies)) (an? )?
         ((valid|correct|rooted|weighted|undirected|unrooted|connected|the) )*trees? (structure )?
         |(edges?|vertices|nodes) (of|in) (the|a|this) tree |tree (edges?|vertices) ",
@@ -20,17 +21,18 @@ pub const RULES: &[Rule] = &[
         adjectives,
     ),
     (
-        r"(no|neither|without|(not|doesn't|don't|won't) (contain|have|be)) (any )?
+        r"(no|neither|without|(not|doesn't|don't|won't) (contain|have|be|form)) (any )?
         ((self-loops?|self loops?|loops?|self-edges|cycles|(multiple|multi -|parallel|double
         |duplicate|repeated) (edges?|roads?)|multi-edges?|multiedges)_
-        (, )?(and |or |nor )?(no )?)+",
+        (\( [a-z ]+\) )?(, )?(and |or |nor )?(no )?)+",
         |phrase| {
             let kinds = [
                 (pattern!(r"(self-)?loops? |self-edges "), Fact::NoLoops),
                 (pattern!(r"(edges?|roads?|multi-edges?|multiedges) "), Fact::Graph(Simple)),
                 (pattern!("cycles "), Fact::Graph(Acyclic)),
             ];
-            Some(kinds.into_iter().filter(|it| phrase.says(it.0)).map(|it| it.1).collect())
+            let said = regex!(r"\([^)]*\)").replace_all(&outline(phrase.items()), "").into_owned();
+            Some(kinds.into_iter().filter(|it| it.0.is_match(&said)).map(|it| it.1).collect())
         },
     ),
     (
@@ -39,23 +41,33 @@ pub const RULES: &[Rule] = &[
         |_| Some(vec![Fact::Graph(Loops)]),
     ),
     (
-        r"(at most|no more than|not more than) one (direct |bidirectional |two-way )?[a-z]+_
+        r"(at most|not? more than) one (direct |bidirectional |two-way )?[a-z]+_
         (directly )?(between|connects|connecting|joins)_
-        (each|every|any|a) (pair of|two) [a-z]+_
-        |between (each |every |any )?(pair of|two) [a-z]+ (, )?(there )?
+        ((each|every|any|a|the same) (pair of|two)|the) [a-z]+ (in each direction )?
+        |(between|for) (each |every |any )?(unordered )?(pair of|two) (different |distinct )?[a-z]+_
+        (\( V , V \) |V (,|and) V )?(, )?(there )?
         (is|exists|can be|will be) (at most|not? more than) one [a-z]+_
-        |(each|every|any) (pair of|two) [a-z]+ {BE}
-        (connected|joined) (by|with) (at most|no more than) one [a-z]+_
+        ((between|connecting) (them|V and V|this pair of [a-z]+) )?
+        |(each|every|any) (pair of|two) [a-z]+ ({BE}|can be )(directly )?
+        (connected|joined|linked) (by|with) (at most|not? more than) one [a-z]+_
+        |(each|every|any) pair of [a-z]+ (can )?[a-z]+ (at most|not? more than) one [a-z]+_
+        |no (two|pair of) [a-z]+ {BE}(directly )?(connected|joined) (by|with) more than one [a-z]+_
+        |for (each|every|any) (pair|edge) \( V , V \) (, )?there (are|is) no other (pairs?|edges?)_
+        \( V , V \) (and|or) \( V , V \)_
         |no two (different )?[a-z]+ (connect|join) (the )?same (pair of|two) [a-z]+ ",
         |phrase| (!phrase.says(pattern!("(path|way|route) "))).then(|| vec![Fact::Graph(Simple)]),
     ),
-    (r"no [a-z]+ (connects?|joins?) (an? )?[a-z]+ (to|with) itself ", |_| {
-        Some(vec![Fact::NoLoops])
-    }),
+    (
+        r"no [a-z]+ (that |which )?(connects?|connecting|joins?|(goes |leads |leading |going )?from)_
+        (an? |the |any )?[a-z]+ (to|with) itself_
+        |no [a-z]+ is connected (to|with) itself_
+        |(each|every) (road|edge) connects two (different|distinct) [a-z]+ ",
+        |_| Some(vec![Fact::NoLoops]),
+    ),
     (
         r"((one|you) can|it is possible to|there (is|exists) a (path|way|route)
         ( to)?) ((get|travel|go|reach|move|walk) )?
-        (from (any|each|every) [a-z]+ to (any|each|every) other ([a-z]+ )?|between (any|each|every)_
+        (from (any|each|every) [a-z]+ to (any|each|every) (other|another) ([a-z]+ )?|between (any|each|every)_
         (two|pair of) [a-z]+_
         |(any|each|every) [a-z]+ from (any|each|every) other ([a-z]+ )?)
         ((by|using|along|via|through|moving|traversing|the|these|given|some|roads|edges|[a-z]+s) )*",
@@ -63,6 +75,15 @@ pub const RULES: &[Rule] = &[
             // With directions, this says more than `connected` does.
             let is_directed = phrase.sentence_says(pattern!("(directed|one-way) "));
             (!is_directed).then(|| vec![Fact::Graph(Connected)])
+        },
+    ),
+    (
+        r"(each|every|any) [a-z]+ (is reachable|can be reached) from (any|each|every) other ([a-z]+ )?
+        |for (any|every|each) (two|pair of) [a-z]+ (V and V )?, (it is possible to|one can|you can)_
+        (get|travel|go) from ([a-z]+ )?V to ([a-z]+ )?V ((by|using|via|traversing|some|[a-z]+s) )*",
+        |phrase| {
+            let is_other = phrase.sentence_says(pattern!("(directed|one-way|cells?|squares?) "));
+            (!is_other).then(|| vec![Fact::Graph(Connected)])
         },
     ),
 ];

@@ -1,10 +1,14 @@
 //! Reads constraints that are put in words. Each rule is a pattern over a sentence's outline, and
 //! a function that makes facts of a match or declines it.
 
+mod counts;
+mod distinct;
+mod divisors;
 mod graphs;
 mod numbers;
 mod sequences;
 mod strings;
+mod values;
 
 use std::cell::Cell;
 use std::sync::LazyLock;
@@ -20,7 +24,17 @@ type Rule = (&'static str, Read);
 
 /// The first rule that reads a range or an alphabet keeps it.
 static RULES: LazyLock<Vec<(Regex, Read)>> = LazyLock::new(|| {
-    let rules = [numbers::TOTALS, strings::RULES, graphs::RULES, sequences::RULES, numbers::RULES];
+    let rules = [
+        numbers::TOTALS,
+        strings::RULES,
+        graphs::RULES,
+        counts::RULES,
+        sequences::RULES,
+        distinct::RULES,
+        numbers::RULES,
+        divisors::RULES,
+        values::RULES,
+    ];
     rules.concat().into_iter().map(|(pattern, read)| (outline_pattern(pattern), read)).collect()
 });
 
@@ -42,6 +56,8 @@ struct Phrase<'a> {
     found: &'a Match,
     topic: &'a Topic,
     is_guess: Cell<bool>,
+    /// The rule has read the chains in the match too.
+    takes_chains: Cell<bool>,
 }
 
 pub fn read(sentence: &mut Sentence, topic: &mut Topic) -> Vec<Finding> {
@@ -51,15 +67,17 @@ pub fn read(sentence: &mut Sentence, topic: &mut Topic) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (pattern, read) in RULES.iter() {
         for found in sentence.matches(pattern) {
-            let phrase = Phrase { sentence, found: &found, topic, is_guess: Cell::new(false) };
+            let (is_guess, takes_chains) = Default::default();
+            let phrase = Phrase { sentence, found: &found, topic, is_guess, takes_chains };
             if phrase.is_taken() || phrase.is_denied() {
                 continue;
             }
             let Some(facts) = read(&phrase) else { continue };
             let is_guess = phrase.is_guess.get() || is_conditional(&phrase.before());
             findings.extend(facts.into_iter().map(|fact| Finding { fact, is_guess }));
+            let takes_chains = phrase.takes_chains.get();
             for item in &mut sentence.items[found.whole] {
-                item.is_read |= !matches!(item.meaning, Meaning::Chain(_));
+                item.is_read |= takes_chains || !matches!(item.meaning, Meaning::Chain(_));
             }
         }
     }
@@ -133,6 +151,23 @@ impl Phrase<'_> {
     /// Whether the match itself has this pattern in it.
     fn says(&self, pattern: &Regex) -> bool {
         pattern.is_match(&outline(self.items()))
+    }
+
+    fn group_says(&self, name: &str, pattern: &Regex) -> bool {
+        pattern.is_match(&outline(self.group(name)))
+    }
+
+    /// Whether no words before the match can narrow its subject.
+    fn starts_clause(&self) -> bool {
+        let start =
+            regex!(r"(^|guaranteed( that)?|(assume|note|and|also|,) that|and|also|[,;:(—]) $");
+        let before = self.before();
+        start.is_match(&before) && !pattern!("(for (each|every|all|any)|there) ").is_match(&before)
+    }
+
+    /// Whether no words after the match can narrow what it says.
+    fn ends_clause(&self) -> bool {
+        regex!(r"^ ($|[.,;()—] |and )").is_match(&self.after())
     }
 
     fn sentence_says(&self, pattern: &Regex) -> bool {

@@ -2,20 +2,37 @@
 
 use super::{Phrase, Rule, each_or_unnamed, variables};
 use crate::statement::facts::{Bound, Fact, Side, Variable};
-use crate::statement::formula::{argument_of, sum_of};
+use crate::statement::formula::{argument_of, is_constant, sum_of};
 use crate::statement::sentence::{Item, Match, Meaning, Sentence, outline};
+use crate::statement::unnamed::Unnamed;
 use crate::syntax::{Expr, Filter, Function, Operator};
 
-pub const TOTALS: &[Rule] = &[(
-    r"(the )?(total )?(sum (of )?|total (of |number of )?)(the |all )*(values? (of )?)?
+pub const TOTALS: &[Rule] = &[
+    (
+        r"(the )?(total )?(sums? (of )?|total (of |number of )?)(the |all )*(values? (of )?)?
     (?<length>(string )?lengths? (of )?(the |all |these |given |input )*(strings? |words? )?)?
     (?<terms>({VALUE}((, )?(and |, |as well as )(the )?(sum of )?(values? (of )?)?{VALUE})*)?)
     (values )?(\( [^CR()]*\) )?(, )?
-    ((over|across|in|for|among|on|of|per|within) ((all|each|every|the|a|one|single|given|V|of) )*
-    (test cases?|test-cases|testcases?|tests?|cases|input( files?| data| sets)?|files?|sets|queries|strings) )*
-    (, )?(also )?({BE})?(?<amount>R )",
-    total,
-)];
+    ((over|across|in|for|among|on|of|per|within|from) ((all|each|every|the|a|one|single|given|V|of) )*
+    ((test|test-cases|testcases?|tests|cases?|inputs?|files?|data|datasets|sets?|queries|strings
+    |scenarios|games|requests) )+)*
+    (\) )?(, )?(also )?({BE}|is guaranteed (to )?)?(?<amount>R )",
+        total,
+    ),
+    (
+        r"(the )?(total|sum of the|overall) (number|amount|count)s? of ([a-z-]+ ){1,3}?
+    (over|across|in|for|among) (all|one|a single) (the )?(test ?cases|tests?|cases|input) ({BE})?
+    (?<amount>R )",
+        |phrase| {
+            let [bound @ Bound { side: Side::Upper, .. }] = &phrase.bounds()?[..] else {
+                return None;
+            };
+            phrase.is_guess.set(true);
+            let term = Unnamed::Sizes.variable().to_expr();
+            Some(vec![Fact::Total { term, limit: bound.clone().inclusive() }])
+        },
+    ),
+];
 
 pub const RULES: &[Rule] = &[
     (r"(the )?absolute values? of {ALL}(?<names>{VARIABLES})({BE})?(?<amount>R )", |phrase| {
@@ -31,7 +48,7 @@ pub const RULES: &[Rule] = &[
     (
         r"{ALL}(?<names>{VARIABLES})(\( I \) )?(, |\( )?({BE})?(an? )?
         ((positive|non-negative|even|odd|real|prime|different|distinct) )*(integers? |numbers? )?
-        (, )?(?<amount>R )",
+        (, )?(?<amount>R )((, )?or (is )?(equal to )?(?<extra>N ))?",
         |phrase| bounded(phrase, &phrase.subject()?),
     ),
     (
@@ -42,7 +59,9 @@ pub const RULES: &[Rule] = &[
         |phrase| {
             phrase.is_guess.set(phrase.topic.numbers.len() > 1);
             let is_whole = regex!(r"^ (\.|,|\)|$)").is_match(&phrase.after());
-            bounded(phrase, &phrase.topic.numbers).filter(|_| is_whole)
+            // "All numbers" may reach further back than the last line.
+            let is_general = phrase.says(pattern!("all (the )?(numbers|integers|values) "));
+            bounded(phrase, &phrase.topic.numbers).filter(|_| is_whole && !is_general)
         },
     ),
     (
@@ -59,7 +78,8 @@ pub const RULES: &[Rule] = &[
     (
         r"{ALL}(?<names>{VARIABLES}){BE}(divisible by|(a )?multiples? of) (?<factor>{VALUE})",
         |phrase| {
-            let filter = Filter::MultipleOf(phrase.group("factor")[0].expr()?.into());
+            let factor = phrase.group("factor")[0].expr().filter(is_constant)?;
+            let filter = Filter::MultipleOf(factor.into());
             Some(filtered(phrase.subject()?, &filter))
         },
     ),
@@ -93,7 +113,7 @@ pub const RULES: &[Rule] = &[
 /// Makes one item of words such as "between 1 and 100, inclusive".
 pub fn merge_ranges(sentence: &mut Sentence) {
     let interval = pattern!(
-        r"((in|within) the (range|interval) (of )?|ranging |ranges? |lies? )?
+        r"((in|within|from) (the )?(range|interval|segment) (of )?|ranging |ranges? |(lies?|varies|vary) (in (the )?(range |interval )?)?)?
         ((between|from) {VALUE}(and|to|through|up to) {VALUE}|\[ {VALUE}, {VALUE}\] )
         (\( (both )?inclusive(ly)? \) |(, )?inclusive(ly)? )?"
     );
@@ -115,24 +135,51 @@ pub fn merge_ranges(sentence: &mut Sentence) {
     let limit = pattern!(
         r"(?<not>(((does|do|will|should|must|can) )?
         (not|never)|doesn't|don't|won't|cannot|can't|no) (be )?)?
-        (strictly )?((?<above>exceeds? |exceeding |(more|greater|larger|longer|bigger|higher) than )
-        |(?<below>(less|smaller|fewer|shorter|lower) than )|(?<most>at most |up to )|at least )
-        (?<equal>or equal to )?(?<limit>{VALUE})"
+        (strictly )?(?<or>equal (to )?or )?((?<above>exceeds? |exceeding |(more|greater|larger|longer|bigger|higher) than )
+        |(?<below>(less|smaller|fewer|shorter|lower) tha[nt] )|(?<most>at most |up to )|at least )
+        (?<equal>or equal (to )?)?(?<limit>{VALUE})"
     );
     sentence.merge(limit, one_limit);
-    sentence.merge(pattern!("R (, )?(and |but )(is |are )?R "), |sentence, found| {
-        let bounds = sentence.items[found.whole.clone()].iter().flat_map(|it| match &it.meaning {
-            Meaning::Range(bounds) => bounds.clone(),
-            _ => Vec::new(),
-        });
-        Some(Meaning::Range(bounds.collect()))
+    sentence.merge(pattern!("<=? N "), |sentence, found| {
+        let is_predicate = pattern!(r"((is|are|be|cases)|sum of V \)) $")
+            .is_match(&outline(&sentence.items[..found.whole.start]));
+        let [relation, limit] = &sentence.items[found.whole.clone()] else { return None };
+        let bound =
+            Bound { side: Side::Upper, limit: limit.expr()?, is_strict: relation.text == "<" };
+        (is_predicate
+            && !regex!("^ [<>=*^]").is_match(&outline(&sentence.items[found.whole.end..])))
+        .then(|| Meaning::Range(vec![bound]))
     });
+    let size = pattern!(
+        r"R (in|by) (the |their |its )?(absolute values?|modulus|magnitude)_
+        |(with|whose|of|by|in) (an? |the )?absolute values? ({BE})?R "
+    );
+    sentence.merge(
+        size,
+        |sentence, found| match &ranges(&sentence.items[found.whole.clone()])[..] {
+            [bound @ Bound { side: Side::Upper, .. }] => {
+                Some(Meaning::Range(bound.either_sign().into()))
+            }
+            _ => None,
+        },
+    );
+    sentence.merge(pattern!("R (, )?(and |but )(is |are )?R "), |sentence, found| {
+        Some(Meaning::Range(ranges(&sentence.items[found.whole.clone()])))
+    });
+}
+
+fn ranges(items: &[Item]) -> Vec<Bound> {
+    let bounds = items.iter().flat_map(|it| match &it.meaning {
+        Meaning::Range(bounds) => bounds.clone(),
+        _ => Vec::new(),
+    });
+    bounds.collect()
 }
 
 fn one_limit(sentence: &Sentence, found: &Match) -> Option<Meaning> {
     let has = |name| !sentence.group(found, name).is_empty();
     let is_upper = has("below") || has("most");
-    let is_strict = (has("above") || has("below")) && !has("equal");
+    let is_strict = (has("above") || has("below")) && !has("equal") && !has("or");
     let side = if is_upper == has("not") { Side::Lower } else { Side::Upper };
     let limit = sentence.group(found, "limit")[0].expr()?;
     Some(Meaning::Range(vec![Bound { side, limit, is_strict: is_strict != has("not") }]))
@@ -149,7 +196,7 @@ fn total(phrase: &Phrase) -> Option<Vec<Fact>> {
     let is_over_cases =
         phrase.sentence_says(pattern!("(tests?|testcases?|test-cases|cases|input|sets) "));
     // "The sum of a and b" is one sum, unless it is taken over the cases.
-    let are_apart = is_over_cases || phrase.says(pattern!("sum .*sum "));
+    let are_apart = is_over_cases || phrase.says(pattern!("(sum .*sum|sums) "));
     if terms.is_empty() || terms.len() > 1 && !are_apart {
         return None;
     }
@@ -175,15 +222,25 @@ fn bounded(phrase: &Phrase, names: &[Variable]) -> Option<Vec<Fact>> {
     if names.is_empty() || is_count || is_of_something {
         return None;
     }
-    let bounds = phrase.bounds()?;
-    let pairs = names.iter().flat_map(|name| bounds.iter().map(move |bound| (name, bound)));
-    let mut facts: Vec<_> = pairs
-        .map(|(name, bound)| Fact::Bound { variable: name.clone(), bound: bound.clone() })
-        .collect();
-    for word in phrase.items() {
-        facts.extend(kind(&word.text, names.to_vec()).unwrap_or_default());
+    let mut facts = [within(names, &phrase.bounds()?), kinds(phrase, names)].concat();
+    if let Some(extra) = phrase.group("extra").first() {
+        let besides =
+            |it: &Variable| Fact::OneOf { variable: it.clone(), values: vec![extra.text.clone()] };
+        facts.extend(names.iter().map(besides));
     }
     Some(facts)
+}
+
+pub fn within(names: &[Variable], bounds: &[Bound]) -> Vec<Fact> {
+    let pairs = names.iter().flat_map(|name| bounds.iter().map(move |bound| (name, bound)));
+    pairs
+        .map(|(name, bound)| Fact::Bound { variable: name.clone(), bound: bound.clone() })
+        .collect()
+}
+
+/// What the adjectives of a match say. Another rule has read "distinct", if any could.
+pub fn kinds(phrase: &Phrase, names: &[Variable]) -> Vec<Fact> {
+    phrase.items().iter().filter_map(|word| kind(&word.text, names.to_vec())).flatten().collect()
 }
 
 fn of_kind(phrase: &Phrase, names: Vec<Variable>) -> Option<Vec<Fact>> {

@@ -6,9 +6,29 @@ use crate::statement::sentence::{Item, Meaning};
 use crate::syntax::{Expr, Function, GraphProperty, Operator, Order};
 
 pub const RULES: &[Rule] = &[
+    (
+        r"\( (?<names>V )\) != \( (N , )+\.\.\. (, )?{VALUE}\)_
+        |(?<permutation>V )is not (the |an )?(identity( permutation)?|sorted( in (ascending|increasing) order)?) ",
+        |phrase| {
+            let [variable] =
+                &[phrase.subject()?, variables(phrase.group("permutation"))].concat()[..]
+            else {
+                return None;
+            };
+            let starts_low = phrase
+                .items()
+                .iter()
+                .filter_map(Item::expr)
+                .nth(1)
+                .is_none_or(|it| [0.into(), 1.into()].contains(&it));
+            let sorted = Expr::call(Function::Sorted, [&*variable.name]);
+            (starts_low && phrase.ends_clause())
+                .then(|| vec![Fact::Condition(Expr::Not(Box::new(sorted.into())))])
+        },
+    ),
     (r"(?<left>\( {VARIABLES}\) )!= (?<right>\( {VALUE}(, {VALUE})*\) )", unequal_tuples),
     (
-        r"(all )?(the )?(V )?((pairs|points|tuples|coordinates) )?
+        r"(all )?(the )?(given )?([VE] )?(ordered )?((pairs|points|tuples|triples|coordinates|cells|squares|positions) )?
         (?<names>\( {VARIABLES}\) )((, )?(\( {VARIABLES}\) |\.\.\. ))*(\( I \) )?{BE}(pairwise )?
         (distinct|different|unique) ",
         |phrase| {
@@ -26,7 +46,7 @@ pub const RULES: &[Rule] = &[
     (
         r"(pairwise )?(distinct|different|unique) (, )?
         ((positive|non-negative|space-separated|integer) )*
-        (integers|numbers|values|strings|words|elements) (: |, |— )?(?<names>{VARIABLES})?",
+        (integers|numbers|values|strings|words|elements|digits|indices) (: |, |— )?(?<names>{VARIABLES})?",
         |phrase| {
             let named = variables(phrase.group("names"));
             let is_counted = pattern!(r"(number|count|amount) of $").is_match(&phrase.before());
@@ -35,24 +55,22 @@ pub const RULES: &[Rule] = &[
     ),
     (
         r"(all )?(of )?(the |these )?(given )?
-        ((numbers|integers|values|elements|strings|words|names|points|pairs|them|they) )
+        ((numbers|integers|values|elements|strings|words|names|them|they) )
         ((in|of) (the|this|each) (array|sequence|list|input|line|test case) )?{BE}(pairwise )?
         (distinct|different|unique)_
-        |no two (of the )?(given )?(points|numbers|strings|elements) (coincide|are (equal|the same
-        |identical))_
-        |no two [a-z]+ (are |may be |can be )?(located )?at the same (point|position) ",
+        |no two (of the )?(given )?(numbers|strings|elements) (coincide|are (equal|the same
+        |identical)) ",
         |phrase| {
             let is_text = phrase.says(pattern!("(strings|words|names) "));
             let topic = if is_text { &phrase.topic.strings } else { &phrase.topic.numbers };
-            phrase.is_guess.set(
-                topic.len() > 2 || topic.len() > 1 && !phrase.says(pattern!("(points?|pairs) ")),
-            );
+            phrase.is_guess.set(topic.len() > 1);
             phrase.subject().map(|_| vec![Fact::Distinct(topic.clone())])
         },
     ),
     (
         r"(\( )?{ALL}(?<names>{VARIABLES})(\) )?(which |that )?({BE}|forms? )(a )?permutations?_
-        (of (the )?(integers |numbers )?(?<values>R |[({] (N , )+\.\.\._
+        (of (length |size )[VE] |of V (elements|integers|numbers)_
+        |of (the )?(integers |numbers )?(?<values>R |[({] (N , )+\.\.\._
         (, )?{VALUE}[)}] |(N , )+\.\.\. (, )?{VALUE}))?",
         |phrase| permutation(phrase, phrase.subject()?),
     ),
@@ -79,11 +97,29 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"({ALL}(?<names>{VARIABLES}))?({BE})?((given|sorted|listed) )*
-        (in (the )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
+        r"({ALL}(?<names>{VARIABLES}))?({BE})?((pairwise )?(distinct|different) and (are )?)?
+        ((given|sorted|listed|follow) )*
+        (in (the |a )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
         |non-increasing) order_
         |{BE}(strictly )?(increasing|non-decreasing|decreasing|non-increasing) )",
         sorted,
+    ),
+    (
+        r"in (the )?(order of )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
+        |non-increasing) (order (of|by) )?V_
+        |sorted by V (in (ascending|increasing|non-decreasing) order )?",
+        |phrase| {
+            let names = variables(phrase.items());
+            phrase.ends_clause().then(|| order(phrase, names))
+        },
+    ),
+    (
+        r"(strictly )?(increasing|non-decreasing|decreasing|non-increasing) (integer )?
+        (sequence|array) (of (V )?integers )?(?<names>V )",
+        |phrase| {
+            let is_given = pattern!("(contains|given) an? $").is_match(&phrase.before());
+            is_given.then(|| order(phrase, variables(phrase.group("names"))))
+        },
     ),
 ];
 
@@ -174,16 +210,20 @@ fn sorted(phrase: &Phrase) -> Option<Vec<Fact>> {
     if names.is_empty() {
         names.clone_from(&phrase.topic.numbers);
         // Rows are sorted by something that the words would have to name.
-        if names.len() > 1 || phrase.after().starts_with(" of ") {
+        if names.len() > 1 {
             return None;
         }
     } else {
         phrase.subject()?;
     }
-    let goes_up = phrase.says(pattern!("(ascending|increasing|non-decreasing) "));
-    let order = if goes_up { Order::Ascending } else { Order::Descending };
+    (!regex!("^ (of|by) ").is_match(&phrase.after())).then(|| order(phrase, names))
+}
+
+fn order(phrase: &Phrase, names: Vec<Variable>) -> Vec<Fact> {
+    let goes_down = phrase.says(pattern!("(descending|decreasing|non-increasing) "));
+    let order = if goes_down { Order::Descending } else { Order::Ascending };
     // "Increasing" may allow ties, but no input without them is wrong.
     let is_strict = phrase.says(pattern!("(strictly|increasing|decreasing) "));
     let names = each_or_unnamed(names).into_iter();
-    Some(names.map(|variable| Fact::Sorted { variable, order, is_strict }).collect())
+    names.map(|variable| Fact::Sorted { variable, order, is_strict }).collect()
 }

@@ -34,7 +34,7 @@ fn chains() {
         $a = -1$ or $1 \le a \le n$ => a >= 1; a <= n; a is -1
         $0 \le u \ne v \le 100.000$ => u >= 0; v >= 0; require u != v; u <= 1e5; v <= 1e5
         $c = 0$ or $c = 1$ => c is 0|1
-        If $t = 2$, then $x \le 5$. => x <= 5?; unread",
+        If $t = 2$, then $x \le 5$. => x <= 5?; require t != 2 or x <= 5",
     );
 }
 
@@ -74,7 +74,7 @@ fn what_is_not_understood_is_unread() {
         $n \le 2\sqrt{m}$ => unread
         $a = b$ or $1 \le a \le n$ => unread
         The number of zero elements $a_i$ does not exceed 20. => unread
-        There is an $i$ such that $a_i > 5$. => unread
+        There is an $i$ such that $a_i > 5$ or $b_i > 5$. => unread
         The sum of $a$ and $b$ is even. => unread
         $p$ is not a permutation. => unread
         The graph is not connected. => unread
@@ -94,10 +94,10 @@ fn descriptions_of_the_format() {
         It means that there is an edge between $u$ and $v$. =>
         If $c_i = 1$, the lamp is on. =>
         The line has $n$ distinct integers $a_1, \ldots, a_n$. => distinct(a[i])
-        Each line has integers $x_i$ and $y_i$. All points are distinct. => distinct(x[i], y[i])
+        Each line has integers $x_i$ and $y_i$. All points are distinct. => distinct(#points)
         The line has two integers $n$ and $m$ ($nm \le 50$). => require n*m <= 50
         The line has a word of capital letters `A` and `B`. => ? in AB
-        The line has $n$ integers from 1 to 9. => unread
+        The line has $n$ integers from 1 to 9. => #these >= 1; #these <= 9
         The line has $n$ ($n \le 9$), and it is guaranteed that a path exists. => n <= 9; unread
         No three points lie on a line. => unread",
     );

@@ -1,0 +1,67 @@
+//! Things that must differ, where a sentence calls them by a noun: points, roads, prices.
+
+use super::{Phrase, Rule};
+use crate::statement::facts::Fact;
+use crate::statement::unnamed::Unnamed;
+
+pub const RULES: &[Rule] = &[
+    (
+        r"(all|the|these) {NOUNS}(\( V , V \) )?{BE}(pairwise )?(distinct|different|unique)_
+        (from (each other|one another) )?",
+        things,
+    ),
+    (
+        r"(all|the|these) {NOUNS}({BE})?((located|situated|placed|lie|stand) )?
+        (?<attribute>(at|in|on|have|has) )(pairwise )?(distinct|different|unique) [a-z]+ ",
+        things,
+    ),
+    (
+        r"no (two|pair of) {NOUNS}((can|may|will) )?(coincide |(is|are|be) (equal|the same|identical)_
+        |(appears?|occurs?|is listed|is given) (twice|more than once)_
+        |((is|are|be) )?((located|situated|placed|lie|stand|live) )?
+        (?<attribute>(at|in|on|occupy|share|have) )(exactly )?(the same|equal|identical) [a-z]+_
+        ){LISTED}",
+        things,
+    ),
+    (
+        r"(there {BE})?no (two )?(completely )?(equal|identical|same|coinciding|duplicate|repeated)_
+        [a-z]+ {LISTED}",
+        things,
+    ),
+    (
+        r"(each|every|any) {NOUNS}(\( V , V \) )?((can|may|will) )?
+        (appears?|occurs?|(is|be) [a-z]+) {LISTED}(at most|not? more than|only) once {LISTED}
+        |no {NOUNS}(appears|occurs|is [a-z]+) (twice|more than once) {LISTED}",
+        things,
+    ),
+];
+
+fn things(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let is_qualified = phrase.says(pattern!(
+        r"(adjacent|consecutive|neighbou?ring|letters?|characters?|symbols?|digits?|strings?|if|when
+        |that|which|with|and|or|not|same [a-z]+ (are|is)|answers?|sums?|ways|endpoints|ends) "
+    ));
+    if is_qualified || !phrase.starts_clause() || !phrase.ends_clause() {
+        return None;
+    }
+    let has_attribute = !phrase.group("attribute").is_empty();
+    let is_located = phrase.says(pattern!(
+        "(points?|positions?|locations?|places?|cells?|coordinates?|coincide|coinciding) "
+    ));
+    let subject = if is_located {
+        Unnamed::Points
+    } else if has_attribute {
+        Unnamed::Attribute
+    } else if phrase.says(pattern!("(pairs?|roads?|edges?) ")) {
+        Unnamed::Pairs
+    } else if phrase.says(pattern!("(all|the|two) (tests|test cases|testcases) ")) {
+        Unnamed::Cases
+    } else if phrase.says(pattern!("[a-z]+s (of|on) ")) && !phrase.says(pattern!("all of ")) {
+        Unnamed::Attribute
+    } else {
+        Unnamed::Items
+    };
+    // Nothing ties the noun to the rows that are taken for it.
+    phrase.is_guess.set(matches!(subject, Unnamed::Attribute | Unnamed::Items));
+    Some(vec![Fact::Distinct(vec![subject.variable()])])
+}
