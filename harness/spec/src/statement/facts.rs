@@ -63,6 +63,10 @@ pub enum Fact {
     },
     /// The character occurs exactly once in the string or grid.
     Once(char),
+    Spelling {
+        variable: Option<Variable>,
+        spelling: Spelling,
+    },
     Filter {
         variable: Variable,
         filter: Filter,
@@ -87,6 +91,41 @@ pub enum Fact {
     /// `Simple` is "no repeated edges", and `Loops` is "loops are allowed".
     Graph(GraphProperty),
     NoLoops,
+}
+
+/// What a string or a grid holds, besides its alphabet and its length.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Spelling {
+    Count {
+        character: char,
+        bounds: Vec<Bound>,
+    },
+    /// Of the character's count.
+    Parity {
+        character: char,
+        is_odd: bool,
+    },
+    EqualCounts(char, char),
+    /// `characters` is written as in a spec.
+    At {
+        position: Position,
+        characters: String,
+        is_allowed: bool,
+    },
+    NoLeadingZero,
+    /// The most equal characters in a row.
+    LongestRun(u32),
+    NoRepeats,
+    Balanced,
+    Palindrome,
+    EqualLengths,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// One for a string and two for a grid, each a number or a name such as `C_h`.
+    Indices(Vec<String>),
+    Last,
 }
 
 /// `a_{i,j}` has the name `a` and the indices `i` and `j`; `x_1` has the index `1`.

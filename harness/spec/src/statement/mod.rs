@@ -45,7 +45,7 @@ mod unread;
 use std::fmt;
 
 pub use chain::mirrored;
-pub use facts::{Bound, Constraint, Fact, Reading, Side, Suggestion, Variable};
+pub use facts::{Bound, Constraint, Fact, Position, Reading, Side, Spelling, Suggestion, Variable};
 use sections::Sections;
 pub use unnamed::Unnamed;
 

@@ -102,8 +102,25 @@ impl<'a> FieldWriter<'a> {
         choices.last().cloned()
     }
 
+    /// The length of an earlier string, if this one is said to be as long and has no other bounds.
+    fn equal_length(&self, field: &Field) -> Option<Expr> {
+        let stated: Vec<_> =
+            self.rules.iter().filter(|it| !it.origin.is_guess()).cloned().collect();
+        self.model.fields[..field.order].iter().find_map(|other| {
+            let length = Expr::Length(other.name.clone().into());
+            let is_equal = [Side::Lower, Side::Upper].into_iter().all(|side| {
+                let [own, others] = [field, other].map(|field| limits(&stated, field, side));
+                own.contains(&&length) && own.iter().all(|it| **it == length || others.contains(it))
+            });
+            is_equal.then_some(length)
+        })
+    }
+
     /// Of a number's value, or of a string's length.
     fn range(&mut self, field: &Field) -> Range {
+        if let Some(length) = self.equal_length(field) {
+            return single(length);
+        }
         let mut guessed = Vec::new();
         let [low, high] = [Side::Lower, Side::Upper].map(|side| {
             let stated = tightest(self.model, self.rules, field, side);
@@ -159,9 +176,17 @@ impl<'a> FieldWriter<'a> {
         if let Some(words) = self.choices(field) {
             return FieldKind::Word(words);
         }
+        let pattern = demands(self.rules, field.id).find_map(|demand| match demand {
+            Demand::Pattern { pattern, is_bounded } => Some((pattern, *is_bounded)),
+            _ => None,
+        });
+        if let Some((pattern, is_bounded)) = pattern {
+            let length = (!is_bounded).then(|| self.range(field));
+            return FieldKind::Pattern { length, pattern: pattern.clone().into() };
+        }
         let is_free =
             demands(self.rules, field.id).next().is_none() && *field.shape == Shape::Token;
-        if let Some(words) = guess::words(field).filter(|_| is_free) {
+        if let Some(words) = guess::words(self.model, field).filter(|_| is_free) {
             self.guess(format!("the values of {}", field.name));
             return FieldKind::Word(words);
         }
@@ -194,8 +219,11 @@ impl<'a> FieldWriter<'a> {
             .into_iter()
             .reduce(|all, set| all.into_iter().filter(|byte| set.contains(byte)).collect());
         let mut allowed = stated.unwrap_or_else(|| {
-            self.guess(format!("the characters of {}", field.name));
-            guess::alphabet(field)
+            let quoted = guess::quoted(self.model, field);
+            if quoted.as_ref().is_none_or(|quoted| *quoted != guess::seen(field)) {
+                self.guess(format!("the characters of {}", field.name));
+            }
+            quoted.unwrap_or_else(|| guess::alphabet(field))
         });
         allowed.retain(|byte| !marks.contains(byte));
         allowed.extend((*field.shape == Shape::RestOfLine).then_some(b' '));

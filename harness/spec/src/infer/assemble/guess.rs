@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::edges;
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
-use super::rule::{Demand, Options, Origin, Rule, demands};
+use super::rule::{Demand, Options, Rule, demands};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::infer::sample::Token;
@@ -20,8 +20,14 @@ const MOST_WORDS: usize = 5;
 
 /// Relations to other fields and among elements. Each is kept if the samples agree with it.
 pub fn relations(model: &Model, field: &Field, rules: &[Rule], side: Side) -> Vec<Options> {
-    let is_settled = demands(rules, field.id)
-        .any(|demand| matches!(demand, Demand::OneOf(_) | Demand::Permutation { .. }));
+    let is_settled = demands(rules, field.id).any(|demand| {
+        matches!(
+            demand,
+            Demand::OneOf(_)
+                | Demand::Permutation { .. }
+                | Demand::Pattern { is_bounded: true, .. }
+        )
+    });
     if is_settled
         || edges::with_end(model, rules, field).is_some()
         || !limits(rules, field, side).is_empty()
@@ -32,15 +38,21 @@ pub fn relations(model: &Model, field: &Field, rules: &[Rule], side: Side) -> Ve
     let is_lone = field.path.len() == 1 && !field.is_array();
     // Tying it to a value with a stated range could put most of that range out of reach.
     let is_stated = |other: &Field| {
-        rules.iter().any(|rule| rule.field == other.id && rule.origin != Origin::Samples)
+        rules.iter().any(|rule| rule.field == other.id && rule.origin.constraint().is_some())
     };
     let fewest =
         if is_lone && !model.integers_above(field).any(is_stated) { 2 } else { FEWEST_VALUES };
     let is_telling = field.tokens().count() >= fewest;
     match (field.kind, side) {
-        (Kind::Text, Side::Upper) => vec![length(model, field)],
+        (Kind::Text, Side::Upper) => {
+            vec![[length(model, field), like_sibling(model, rules, field)].concat()]
+        }
         (Kind::Integer, Side::Upper) if is_telling && !model.layout.is_size(field.id) => {
-            vec![upper_bound(model, field)]
+            vec![upper_bound(model, field, is_stated)]
+        }
+        // One size is often a part of another, such as the number of chosen items.
+        (Kind::Integer, Side::Upper) if is_telling && model.reading.constraints.is_empty() => {
+            vec![upper_bound(model, field, |_| false)]
         }
         (Kind::Integer, Side::Lower) if is_telling => {
             vec![after_neighbour(model, field), order(field)]
@@ -67,15 +79,44 @@ fn length(model: &Model, field: &Field) -> Options {
         .iter()
         .filter(is_model)
         .map(|other| Expr::Length(other.name.clone().into()));
+    // The second may be the first with a character more or less.
+    let near = strings.clone().filter(|_| field.tokens().count() > 2);
+    let near = near.flat_map(|length| [1, -1].map(|step| formula::plus(&length, step)));
     let exactly = |length: Expr| {
         [Side::Lower, Side::Upper]
             .map(|side| (field.id, Demand::Bound(side, length.clone())))
             .into()
     };
-    numbers.chain(strings).map(exactly).collect()
+    numbers.chain(strings).chain(near).map(exactly).collect()
 }
 
-fn upper_bound(model: &Model, field: &Field) -> Options {
+/// A string with no stated length may share the sentence that gave one to the string above it.
+fn like_sibling(model: &Model, rules: &[Rule], field: &Field) -> Options {
+    let is_string = |field: &Field| {
+        field.kind == Kind::Text
+            && *field.shape == Shape::Token
+            && field.tokens().any(|token| token.text.len() > 1)
+    };
+    let above = model.fields[..field.order].iter().rfind(|other| is_string(other));
+    let is_alike = |above: &&Field| {
+        is_string(field)
+            && above.block() == field.block()
+            && words(model, field).is_none()
+            && alphabet(above) == alphabet(field)
+    };
+    let limits = above.filter(is_alike).map(|above| limits(rules, above, Side::Upper));
+    let constant = limits.into_iter().flatten().filter(|limit| formula::constant(limit).is_some());
+    constant.map(|limit| vec![(field.id, Demand::Bound(Side::Upper, limit.clone()))]).collect()
+}
+
+/// Whether it is a count, or the length of an array or a string.
+pub fn is_size(model: &Model, field: &Field) -> bool {
+    let mut strings = model.fields.iter().filter(|other| other.kind == Kind::Text);
+    model.layout.is_size(field.id)
+        || strings.any(|string| string.evidence.lengths.contains(&field.id))
+}
+
+fn upper_bound(model: &Model, field: &Field, is_stated: impl Fn(&Field) -> bool) -> Options {
     let most = |field: &Field| field.integers().max().unwrap_or(0);
     let bound = |limit| vec![(field.id, Demand::Bound(Side::Upper, limit))];
     let mut options = Options::new();
@@ -90,7 +131,6 @@ fn upper_bound(model: &Model, field: &Field) -> Options {
         options.extend(is_parents.then(|| bound("i".into())));
     }
     // A count of test cases bounds nothing in them, and neither does a column the next.
-
     let mut above: Vec<_> = model
         .integers_above(field)
         .filter(|other| !model.is_case_count(other) && !model.is_column(other))
@@ -99,10 +139,12 @@ fn upper_bound(model: &Model, field: &Field) -> Options {
     let is_from_zero = field.integers().min() == Some(0);
     for other in above {
         // Values that come near a size may grow with it. Others stay as small as they were seen.
-        let is_near =
-            model.layout.is_size(other.id) && most(field) > 3 && most(field) >= most(other) / 2;
+        let is_near = model.layout.is_size(other.id)
+            && most(field) > 3
+            && most(field) >= if is_stated(other) { most(other) / 2 } else { most(other) - 1 };
         let seen = if is_near { Vec::new() } else { bound(most(field).into()) };
-        let steps = is_from_zero.then_some(-1).into_iter().chain([0]).filter(|_| most(field) > 1);
+        let may_be_less = is_from_zero || !is_stated(other) && !field.is_array();
+        let steps = may_be_less.then_some(-1).into_iter().chain([0]).filter(|_| most(field) > 1);
         options.extend(
             steps.map(|step| [bound(formula::plus(&name(other), step)), seen.clone()].concat()),
         );
@@ -173,7 +215,11 @@ pub fn limit(model: &Model, field: &Field, side: Side) -> Expr {
     // Sizes and parameters often have a lower bound above 1; elements and counts of cases seldom do.
     let is_element =
         field.is_array() || model.is_column(field) || model.layout.tag(field.block()).is_some();
-    let starts_at_one = field.kind == Kind::Integer && (is_element || model.is_case_count(field));
+    // Rows that are all the input has are test cases, and those show their least value.
+    let is_case = field.path.len() == 2 && !field.is_array() && model.layout.is_counted_lines();
+    let shows_least = is_case && (2..=3).contains(&least) && model.fields[1].path.len() == 2;
+    let starts_at_one =
+        field.kind == Kind::Integer && (is_element && !shows_least || model.is_case_count(field));
     match side {
         Side::Lower if starts_at_one => formula::number(least.min(1), 0),
         Side::Lower => formula::number(least, decimals),
@@ -181,11 +227,18 @@ pub fn limit(model: &Model, field: &Field, side: Side) -> Expr {
     }
 }
 
-/// The few words that a field takes again and again, if it does.
-pub fn words(field: &Field) -> Option<Vec<String>> {
+/// The few words that a field takes again and again, or that the statement quotes for it.
+pub fn words(model: &Model, field: &Field) -> Option<Vec<String>> {
     let words: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
     let is_word =
         |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let quoted = model.reading.input.iter().find_map(|sentence| {
+        let quoted: BTreeSet<_> = sentence.split(['"', '`']).filter(is_word).collect();
+        (quoted.len() > 1 && quoted.is_superset(&words)).then_some(quoted)
+    });
+    if let Some(quoted) = quoted {
+        return Some(quoted.into_iter().map(Into::into).collect());
+    }
     let are_repeated = field.tokens().count() >= (2 * words.len()).max(FEWEST_VALUES);
     ((2..=MOST_WORDS).contains(&words.len())
         && are_repeated
@@ -194,11 +247,45 @@ pub fn words(field: &Field) -> Option<Vec<String>> {
     .then(|| words.into_iter().map(Into::into).collect())
 }
 
+/// The characters in the samples, in order.
+pub fn seen(field: &Field) -> Vec<u8> {
+    let seen: BTreeSet<u8> = field.tokens().flat_map(|token| token.text.bytes()).collect();
+    seen.into_iter().collect()
+}
+
+pub fn quotes(sentence: &str, byte: u8) -> bool {
+    let character = char::from(byte);
+    ['`', '"', '\''].iter().any(|quote| sentence.contains(&format!("{quote}{character}{quote}")))
+}
+
+/// The characters that the input section quotes where it describes the field, if the samples show
+/// no others. A legend such as "`#` is a wall" names the alphabet in this way.
+pub fn quoted(model: &Model, field: &Field) -> Option<Vec<u8>> {
+    let sentence = |field: &Field| field.label.and_then(|label| label.sentence);
+    let (input, start) = (&model.reading.input, sentence(field).unwrap_or(0));
+    let later = model.fields[field.order + 1..].iter().filter(|it| it.kind == Kind::Text);
+    let end = later.filter_map(sentence).find(|&end| end > start).unwrap_or(input.len());
+    let text = input.get(start..end)?.join(" ");
+    let marks = text.as_bytes().windows(3).filter(|it| it[0] == it[2] && b"`\"'".contains(&it[0]));
+    let quoted: BTreeSet<_> = marks.map(|it| it[1]).filter(u8::is_ascii_graphic).collect();
+    let is_alone = model.line(field).count() == 1;
+    let seen = seen(field);
+    let is_legend = seen.iter().all(|byte| quoted.contains(byte))
+        && quoted.len() > 1
+        && (is_alone || quoted.len() == seen.len());
+    is_legend.then(|| quoted.into_iter().collect())
+}
+
 pub fn alphabet(field: &Field) -> Vec<u8> {
-    let mut seen: BTreeSet<u8> = field.tokens().flat_map(|token| token.text.bytes()).collect();
+    widened(seen(field))
+}
+
+/// With the rest of each class that they stand for. A zero is often forbidden, so it must be seen.
+pub fn widened(seen: Vec<u8>) -> Vec<u8> {
+    let mut seen: BTreeSet<u8> = seen.into_iter().collect();
     for class in [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'] {
         if seen.range(class.clone()).count() >= FEWEST_OF_CLASS || seen.is_empty() {
-            seen.extend(class);
+            seen.extend(class.filter(|&byte| byte != b'0'));
         }
     }
     seen.into_iter().collect()

@@ -1,14 +1,22 @@
 //! Lays the statement's constraints on a format, and guesses what they leave open.
 
 mod bounds;
+mod ceilings;
+mod digits;
 mod edges;
 mod fields;
 mod guess;
+mod hints;
+mod invariants;
 mod limits;
 mod model;
+mod pattern;
 mod place;
 mod rule;
 mod sequences;
+mod spelling;
+#[cfg(test)]
+mod tests;
 mod translate;
 mod unnamed;
 mod write;
@@ -21,6 +29,7 @@ use crate::statement::{Constraint, Reading, Side};
 use crate::text::escape;
 use crate::{Request, Spec};
 use model::{Model, Purpose};
+use place::Placer;
 use rule::{Options, Origin, Rule};
 
 /// What the trials may spend, counted in bytes of samples and specs.
@@ -29,6 +38,8 @@ const MOST_WORK: usize = 20 << 20;
 const WORK_PER_STEP: usize = 8;
 /// Any later ones stay unread.
 const MOST_CONSTRAINTS: usize = 200;
+/// Any later ones suggest no guesses.
+const MOST_HINTS: usize = 20;
 /// How many constraints may be given up, one by one, so that the spec generates.
 const MOST_RETREATS: usize = 4;
 
@@ -52,24 +63,22 @@ pub fn spec(format: &Format, reading: &Reading, samples: &[Sample]) -> Option<St
         .filter(|&(index, constraint)| !draft.lay(index, constraint))
         .map(|(index, _)| index)
         .collect();
-    for (field, side) in
-        model.fields.iter().flat_map(|field| [(field, Side::Upper), (field, Side::Lower)])
-    {
-        for options in guess::relations(&model, field, &draft.rules, side) {
-            draft.try_any(options, Origin::Samples);
-        }
-    }
-    edges::guess(&mut draft);
+    draft.guess(&sentences(reading, &unread));
     unread.extend(draft.make_generate()?);
-    unread.sort_unstable();
 
-    let placed = unread.into_iter().map(|index| &reading.constraints[index].sentence);
     let mut tree = write::tree(&model, &draft.rules);
-    let mut listed = BTreeSet::new();
-    let sentences = placed.chain(&reading.unread).filter(|sentence| listed.insert(*sentence));
+    let sentences = sentences(reading, &unread).into_iter();
     tree.closing_comments.extend(sentences.map(|sentence| format!("unread: {}", escape(sentence))));
     let text = tree.to_string();
     Spec::parse(&text).is_ok().then_some(text)
+}
+
+/// The sentences of these constraints, and then those that gave none, each once.
+fn sentences<'a>(reading: &'a Reading, constraints: &[usize]) -> Vec<&'a str> {
+    let constraints: BTreeSet<_> = constraints.iter().collect();
+    let placed = constraints.into_iter().map(|&index| &reading.constraints[index].sentence);
+    let mut listed = BTreeSet::new();
+    placed.chain(&reading.unread).map(String::as_str).filter(|it| listed.insert(*it)).collect()
 }
 
 /// The format alone, with the ranges that the samples show, if it has cases.
@@ -89,6 +98,43 @@ impl Draft<'_> {
         let laid: Vec<_> =
             places.into_iter().map(|options| self.try_any(options, origin)).collect();
         laid.iter().all(|&is_laid| is_laid)
+    }
+
+    /// Adds what the samples and the unread sentences suggest.
+    fn guess(&mut self, unread: &[&str]) {
+        let (model, hinting) = (self.model, &unread[..unread.len().min(MOST_HINTS)]);
+        for sentence in hinting {
+            self.try_invariant(ceilings::places(&Placer::new(model, &self.rules, sentence)));
+        }
+        for field in &model.fields {
+            self.try_any(pattern::options(&self.rules, field, !unread.is_empty()), Origin::Samples);
+            for side in [Side::Upper, Side::Lower] {
+                for options in guess::relations(model, field, &self.rules, side) {
+                    self.try_any(options, Origin::Samples);
+                }
+            }
+        }
+        edges::guess(self);
+        for sentence in hinting {
+            for hint in 0..hints::COUNT {
+                self.try_invariant(hints::places(&Placer::new(model, &self.rules, sentence), hint));
+            }
+        }
+        for field in &model.fields {
+            self.try_invariant(invariants::places(model, &self.rules, field));
+        }
+    }
+
+    fn try_invariant(&mut self, places: Vec<Options>) {
+        for mut options in places {
+            let is_known = |(field, demand): &(_, _)| {
+                rule::demands(&self.rules, *field).any(|known| known == demand)
+            };
+            if let Some(known) = options.iter().position(|option| option.iter().all(is_known)) {
+                options.truncate(known);
+            }
+            self.try_any(options, Origin::Invariant(self.rules.len()));
+        }
     }
 
     /// Keeps the first option with which the spec accepts the samples.
@@ -142,10 +188,18 @@ impl Draft<'_> {
         suspects.dedup();
         let singly = suspects.iter().take(MOST_RETREATS).map(|&origin| vec![origin]);
         let everything = all.iter().map(|rule| rule.origin).collect();
-        singly.chain([suspects.clone(), everything]).find_map(|given_up| {
-            self.rules =
-                all.iter().filter(|rule| !given_up.contains(&rule.origin)).cloned().collect();
-            self.generates().then(|| given_up.iter().filter_map(Origin::constraint).collect())
-        })
+        let is_invariant = |origin: &Origin| matches!(origin, Origin::Invariant(_));
+        let invariants: Vec<_> = suspects.iter().copied().filter(is_invariant).collect();
+        let stated = suspects.iter().filter(|origin| !is_invariant(origin)).take(MOST_RETREATS);
+        let both = stated.map(|&origin| [&invariants[..], &[origin]].concat());
+        let guesses =
+            (!invariants.is_empty()).then(|| [invariants.clone()].into_iter().chain(both));
+        singly.chain(guesses.into_iter().flatten()).chain([suspects.clone(), everything]).find_map(
+            |given_up| {
+                self.rules =
+                    all.iter().filter(|rule| !given_up.contains(&rule.origin)).cloned().collect();
+                self.generates().then(|| given_up.iter().filter_map(Origin::constraint).collect())
+            },
+        )
     }
 }

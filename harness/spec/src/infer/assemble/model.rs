@@ -169,6 +169,20 @@ impl<'a> Model<'a> {
         field.path.len() == 1 && self.cases().is_some()
     }
 
+    /// Whether the statement bounds its value, and has it written in binary.
+    pub fn is_binary_number(&self, field: &Field) -> bool {
+        let facts = || self.reading.constraints.iter().map(|constraint| &constraint.fact);
+        let is_whole = |it: &Variable| it.indices.is_empty() && field.answers_to(it);
+        *field.shape == Shape::Token
+            && facts()
+                .any(|fact| matches!(fact, Fact::Bound { variable, .. } if is_whole(variable)))
+            && facts().any(|fact| {
+                matches!(fact, Fact::Alphabet { variable: Some(variable), characters }
+                    if characters == "01" && is_whole(variable))
+            })
+            && field.tokens().all(|token| token.text.bytes().all(|byte| b"01".contains(&byte)))
+    }
+
     fn kind(&self, field: &Field) -> Kind {
         let (mut is_bounded, mut is_spelled, mut decimals, mut any_decimals) =
             (false, false, None, None);
@@ -217,6 +231,7 @@ impl<'a> Model<'a> {
             field.is_array() && shown == 0 && field.tokens().any(|token| token.integer.is_none());
         let is_string = is_spelled || is_called_string || looks_spelled || is_wide_array;
         match decimals.or(any_decimals.filter(|_| shown > 0)) {
+            _ if self.is_binary_number(field) => Kind::Text,
             _ if is_string && !is_bounded || shown > MOST_DECIMALS => Kind::Text,
             Some(stated) if (shown.max(1)..=MOST_DECIMALS).contains(&stated) => {
                 Kind::Real { decimals: stated, is_guess: false }

@@ -4,7 +4,7 @@ use super::limits::limits;
 use super::model::{Field, Kind, Model, is_running};
 use super::rule::{Demand, Options, Rule, demands, only};
 use super::translate::{Spot, Translator};
-use super::{bounds, edges};
+use super::{bounds, digits, edges};
 use crate::infer::formula;
 use crate::infer::layout::{Label, Shape};
 use crate::infer::sample::Token;
@@ -16,6 +16,7 @@ pub struct Placer<'a> {
     pub rules: &'a [Rule],
     /// The index of the constraint's sentence in the input section.
     pub sentence: Option<usize>,
+    pub text: &'a str,
 }
 
 /// Facts are laid in this order, because the later ones depend on the earlier.
@@ -31,8 +32,7 @@ pub fn rank(fact: &Fact) -> u8 {
 
 /// The options for each place where the constraint must hold, or `None` if it has no place.
 pub fn places(model: &Model, rules: &[Rule], constraint: &Constraint) -> Option<Vec<Options>> {
-    let sentence = model.reading.input.iter().position(|sentence| *sentence == constraint.sentence);
-    let placer = Placer { model, rules, sentence };
+    let placer = Placer::new(model, rules, &constraint.sentence);
     let places = match &constraint.fact {
         Fact::Bound { variable, bound } => placer.bound(variable, bound),
         Fact::Size { variable, bound } => placer.size(variable.as_ref(), bound),
@@ -58,6 +58,7 @@ pub fn places(model: &Model, rules: &[Rule], constraint: &Constraint) -> Option<
                     .collect(),
             ]
         }
+        Fact::Spelling { variable, spelling } => placer.spelling(variable.as_ref(), spelling),
         Fact::Filter { variable, filter } => {
             placer.each(variable, |field| placer.filter(field, filter))
         }
@@ -102,6 +103,30 @@ fn extra_value(
 }
 
 impl<'a> Placer<'a> {
+    pub fn new(model: &'a Model<'a>, rules: &'a [Rule], text: &'a str) -> Self {
+        let sentence = model.reading.input.iter().position(|sentence| sentence == text);
+        Self { model, rules, sentence, text }
+    }
+
+    /// Whether the field's name is in the sentence. `a` counts only with a subscript.
+    pub fn names(&self, field: &Field) -> bool {
+        let Some(label) = field.label else { return false };
+        let mut words = self.text.split(|it: char| !it.is_alphanumeric() && !"_-'".contains(it));
+        words.any(|word| match word.split_once('_') {
+            Some((base, _)) => base == label.base,
+            None => word == label.base && !word.eq_ignore_ascii_case("a") && !word.is_empty(),
+        })
+    }
+
+    /// Whether the sentence has one of these words or phrases, or its plural.
+    pub fn says(&self, phrases: &[&str]) -> bool {
+        let words = self.text.split(|it: char| !it.is_alphanumeric() && !"-'".contains(it));
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        let text = format!(" {} ", words.join(" ").to_lowercase());
+        let has = |phrase| ["", "s"].iter().any(|end| text.contains(&format!(" {phrase}{end} ")));
+        phrases.iter().any(has)
+    }
+
     /// Of several fields with one name, a sentence that introduces some speaks of those alone.
     pub fn fields(&self, variable: &Variable) -> Vec<&'a Field<'a>> {
         if let Some(subject) = Unnamed::called(&variable.name) {
@@ -181,6 +206,8 @@ impl<'a> Placer<'a> {
             {
                 // "A sequence of n letters" has its length for a name.
                 self.size(Some(variable), bound)
+            } else if self.model.is_binary_number(field) {
+                vec![digits::bits(field, bound)]
             } else if field.kind == Kind::Text {
                 vec![self.digits(field, bound)]
             } else {
@@ -242,6 +269,13 @@ impl<'a> Placer<'a> {
                 field.kind == Kind::Text && limits(self.rules, field, bound.side).is_empty()
             };
             let open = self.nearest(is_open);
+            if open.is_empty() && self.says(&["digit"]) {
+                let is_open = |field: &Field| {
+                    field.is_integer() && limits(self.rules, field, Side::Upper).is_empty()
+                };
+                let numbers = self.nearest(is_open).into_iter();
+                return vec![numbers.flat_map(|field| digits::count(field, bound)).collect()];
+            }
             // A sentence that introduces several strings speaks of them all.
             let is_here = |field: &&Field| {
                 self.sentence.is_some()
@@ -250,11 +284,15 @@ impl<'a> Placer<'a> {
             if open.iter().copied().filter(is_here).count() > 1 {
                 return open.into_iter().filter(is_here).map(length).collect();
             }
+            if open.len() > 1 && self.says(&["each string", "both", "all strings", "each line"]) {
+                return open.into_iter().map(length).collect();
+            }
             return vec![open.into_iter().flat_map(length).collect()];
         };
         let subject = Expr::call(Function::Abs, [variable.to_expr()]);
         let place = |field: &Field| match (field.kind, bound.side) {
             _ if self.is_mirrored(field, &bound.limit) => vec![vec![Vec::new()]],
+            (Kind::Integer, _) if self.says(&["digit"]) => vec![digits::count(field, bound)],
             (Kind::Text, _) if !length(field).is_empty() => vec![length(field)],
             (Kind::Integer, _)
                 if matches!(field.shape, Shape::Array(size) if self.model.expr(size) == bound.limit)
@@ -347,12 +385,19 @@ impl<'a> Placer<'a> {
         if !named.is_empty() {
             return named
                 .into_iter()
-                .map(|field| if field.kind == Kind::Text { alphabet(field) } else { Vec::new() })
+                .map(|field| match field.kind {
+                    Kind::Text => alphabet(field),
+                    Kind::Integer if characters == "0-9" && !field.is_array() => vec![Vec::new()],
+                    _ => Vec::new(),
+                })
                 .collect();
         }
         let Ok(allowed) = crate::lower::characters(&characters.replace(' ', "").into()) else {
             return Vec::new();
         };
+        if characters == "0-9" && self.model.fields.iter().all(Field::is_integer) {
+            return vec![vec![Vec::new()]];
+        }
         let fits = |field: &&Field| {
             field.kind == Kind::Text
                 && field

@@ -17,8 +17,13 @@ pub type Options = Vec<Vec<(FieldId, Demand)>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    Statement { constraint: usize, is_guess: bool },
+    Statement {
+        constraint: usize,
+        is_guess: bool,
+    },
     Samples,
+    /// A guessed condition. The number tells it from others, so that it can be given up alone.
+    Invariant(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +35,11 @@ pub enum Demand {
     Besides(i64),
     Alphabet(String),
     Once(char),
+    /// `is_bounded` says that it gives the length too.
+    Pattern {
+        pattern: String,
+        is_bounded: bool,
+    },
     Filter(Filter),
     Distinct,
     /// Of the rows that the field is in, in these fields.
@@ -62,7 +72,7 @@ impl Origin {
     pub fn constraint(&self) -> Option<usize> {
         match self {
             Self::Statement { constraint, .. } => Some(*constraint),
-            Self::Samples => None,
+            Self::Samples | Self::Invariant(_) => None,
         }
     }
 
@@ -80,6 +90,7 @@ impl Demand {
                 | Self::OneOf(_)
                 | Self::Besides(_)
                 | Self::Alphabet(_)
+                | Self::Pattern { .. }
                 | Self::Edges { .. }
         )
     }
@@ -91,6 +102,7 @@ impl Demand {
             Self::Bound(Side::Upper, _) => Bound::Upper.describe(name),
             Self::OneOf(_) | Self::Besides(_) | Self::Filter(_) => format!("the values of {name}"),
             Self::Alphabet(_) | Self::Once(_) => format!("the characters of {name}"),
+            Self::Pattern { .. } => format!("the pattern of {name}"),
             Self::Distinct => format!("{name} is distinct"),
             Self::DistinctRows(_) => "the rows are distinct".into(),
             Self::Permutation { .. } => format!("{name} is a permutation"),

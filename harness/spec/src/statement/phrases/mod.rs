@@ -7,6 +7,7 @@ mod divisors;
 mod graphs;
 mod numbers;
 mod sequences;
+mod spelling;
 mod strings;
 mod values;
 
@@ -27,6 +28,7 @@ static RULES: LazyLock<Vec<(Regex, Read)>> = LazyLock::new(|| {
     let rules = [
         numbers::TOTALS,
         strings::RULES,
+        spelling::RULES,
         graphs::RULES,
         counts::RULES,
         sequences::RULES,

@@ -11,13 +11,31 @@ pub const RULES: &[Rule] = &[
         (equals? (to )?)?(exactly )?(?<amount>[RNVE] )",
         length,
     ),
-    (r"(its|their|whose|the) lengths? ({BE})?(exactly )?(?<amount>[RN] )", length),
+    (r"(its|their|whose|the) lengths? ({BE}|(can )?ranges? )?(exactly )?(?<amount>[RN] )", length),
+    (
+        r"(?<names>{VARIABLES})(each |both )?(has|have) (a )?lengths? (of )?(?<amount>R )",
+        |phrase| phrase.subject().and_then(|_| length(phrase)),
+    ),
+    (
+        r"(the )?number of (characters|letters|symbols) in (the |each )?
+        ((strings? |words? )?(?<names>{VARIABLES})|([a-z]+ )?(string|word|line|message|text) )({BE})?
+        (?<amount>R )",
+        |phrase| Some(sizes(phrase, &phrase.bounds()?)),
+    ),
     (
         r"(of|with|has|have|having) (a |the )?(same |equal )?lengths? (of )?(exactly )?
         (?<amount>[RNVE] )",
         length,
     ),
     (r"length - (?<amount>[NVE] )", length),
+    (
+        r"(positive )?(?<count>[a-z]-digit |[NV] - digit )(positive )?(integers?|numbers?) (?<names>V )?",
+        digit_count,
+    ),
+    (
+        r"(can|may) (contain|have|start with) leading zero(e?s)? |leading zero(e?s)? are allowed ",
+        |_| Some(Vec::new()),
+    ),
     (r"(?<amount>[RN] )characters long ", length),
     (
         r"(of|contains?|containing|has|have|with) (exactly )?(?<amount>[RNVE] )
@@ -28,23 +46,34 @@ pub const RULES: &[Rule] = &[
         Some(sizes(phrase, &[Bound { side: Side::Lower, limit: 1.into(), is_strict: false }]))
     }),
     (
-        r"(consists?|consisting|composed|made up|comprised) (only |solely |entirely )?of (only )?
-        ([RNVE] )?(the )?A (only )?
-        |(contains?|containing|strings? of|sequence of|words? of|with) (only |exactly )?([RNVE] )?
-        (the )?A (only )?",
+        r"(will |can )?(only )?((consists?|consisting|composed|made up|comprised)_
+        (only |solely |entirely )?(of )?(only )?
+        |(contains?|containing|(strings?|words?) (?<names>{VARIABLES})?(\( C \) )?of|sequence of|with)_
+        (only |exactly )?)([RNVE] )?(the )?A (only )?",
         alphabet,
     ),
     (
         r"(each|every|all) (of )?(the )?(characters?|letters?|cells?|symbols?)_
         ((of|in) (the |both )?(strings? |grid |line )?(?<names>{VARIABLES})?)?({BE}|can be )
-        (either )?(an? )?A ",
+        (either |one of )?(an? )?A ",
         alphabet,
     ),
-    (r"{ALL}(?<names>{VARIABLES})(\( I \) )?{BE}(an? )?A ", |phrase| {
-        phrase.subject().and_then(|_| alphabet(phrase))
-    }),
+    (r"an? A (?<names>V )", alphabet),
     (
-        r"(no|(not|doesn't|don't) contain any) (other )?characters (other than|except|besides) A ",
+        r"{ALL}(?<names>{VARIABLES})(\( I \) )?{BE}(one of )?(an? |the )?A (, and so (is|are) (?<more>V ))?",
+        |phrase| {
+            let more = variables(phrase.group("more")).into_iter().map(Some);
+            let mut facts = phrase.subject().and_then(|_| alphabet(phrase))?;
+            let Fact::Alphabet { characters, .. } = facts.first()?.clone() else { return None };
+            facts.extend(
+                more.map(|variable| Fact::Alphabet { variable, characters: characters.clone() }),
+            );
+            Some(facts)
+        },
+    ),
+    (
+        r"(no|((does |do )?not|doesn't|don't) contain( any)?) (other )?characters (other than|than|except|besides) A_
+        ((occurs?|appears?) in (?<names>{VARIABLES}))?",
         alphabet,
     ),
     (
@@ -52,6 +81,14 @@ pub const RULES: &[Rule] = &[
         |phrase| Some(vec![Fact::Once(phrase.group("mark")[0].text.parse().ok()?)]),
     ),
     (r"binary (strings?|grid) ", |phrase| Some(with_alphabet(phrase, "01"))),
+    (
+        r"binary (number|integer) V_
+        |V (, |is )?(written|given) in (the |its )?binary( notation| representation| form)? ",
+        |phrase| {
+            let variable = variables(phrase.items()).pop();
+            Some(vec![Fact::Alphabet { variable, characters: "01".into() }])
+        },
+    ),
     (
         r"(there (is|are) |contains? |has )exactly one (character |letter |cell )?
         (?<marks>L (and (exactly )?one (character )?L )*)
@@ -85,33 +122,68 @@ pub fn merge_alphabets(sentence: &mut Sentence) {
         let is_span = regex!(r"^(\d-\d|[a-z]-[a-z]|[A-Z]-[A-Z])$").is_match(&span);
         is_span.then_some(Meaning::Alphabet(span))
     });
+    let first = pattern!(
+        r"first (?<count>N )((lowercase|uppercase|capital|small|english|latin) )*letters_
+        (of the (english |latin )?alphabet )?"
+    );
+    sentence.merge(first, |sentence, found| {
+        let count = sentence.group(found, "count")[0].text.parse().ok();
+        let last = char::from(b'a' - 1 + count.filter(|count: &u8| (2..=26).contains(count))?);
+        let words = outline(&sentence.items[found.whole.clone()]);
+        let (span, is_upper) = (format!("a-{last}"), regex!("upper|capital").is_match(&words));
+        let has_case = is_upper || regex!("lower|small").is_match(&words);
+        has_case.then(|| Meaning::Alphabet(if is_upper { span.to_uppercase() } else { span }))
+    });
     sentence.merge(class, named_class);
+    sentence.merge(pattern!("question marks "), |_, found| {
+        (found.whole.start > 0).then(|| Meaning::Alphabet("?".into()))
+    });
     let listed = pattern!(
-        r"(?<lead>characters (other than|except|besides) |(consists?|consisting|composed)_
-        (only )?of (only )?|(contains?|containing) only |
+        r"(?<lead>characters (other than|than|except|besides) |(consists?|consisting|composed)_
+        (only )?(of )?(only )?|(contains?|containing) only |only contains? |
         (characters?|letters?|cells?) ((of|in) (the |both )?(strings? |grid |line )?(V )?)?
-        ({BE}|can be )(either )?)
-        (the )?((characters?|letters?|symbols?) (: )?)?
-        (?<list>([ALNV#.*?+-] (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(the )?
+        ({BE}|can be )(either |one of )?)
+        (the |an? )?((characters?|letters?|symbols?) (: )?)?
+        (?<list>([ALNV#.*?+-] (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(the |an? )?
         (characters? |letters? )?)+([ALNV#.*?+-]|spaces) )"
     );
+    let run = pattern!(
+        r"(?<lead>(character|letter) (of|in) (the )?(string )?(V )?is one of_
+        |(consists?|consisting) (only )?of (only )?)(the )?((characters|letters) (in |from |of )?)?
+        (?<run>L )(?<end>\. |$)"
+    );
+    for found in sentence.matches(run).into_iter().rev() {
+        let start = found.whole.start + sentence.group(&found, "lead").len();
+        let end = found.whole.end - sentence.group(&found, "end").len();
+        let text = &sentence.group(&found, "run")[0].text;
+        // With a dash or a repeated character, it may be a range or a word.
+        let is_set = text.len() > 1
+            && text.char_indices().all(|(at, it)| it != '-' && text.find(it) == Some(at));
+        if is_set {
+            sentence.items.splice(start..end, [alphabet_item(text.clone())]);
+        }
+    }
     let counted = pattern!(
-        r"(characters|letters|symbols|A) (, |: |\( )?((each (of which |one |of them )?(is )?)?
-        (either )?)
-        (?<list>(L (\( [^CR()]*\) )?(, |and |or |, and |, or ))+L )"
+        r"(characters|letters|symbols|A) (, |: |\( )?(((each|the [a-z]-th) (of which |one |of them |character )?
+        (is |equals )?)?(either )?(an? )?)
+        (?<list>(L (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(an? )?)+L )"
     );
     for pattern in [listed, counted] {
         for found in sentence.matches(pattern).into_iter().rev() {
             let Some(characters) = characters(sentence.group(&found, "list")) else { continue };
+            // "The first and last characters are `R` and `L`" gives one for each.
+            let lead = outline(&sentence.items[..found.whole.start]);
+            if pattern!(r"(first|second|third|last|\d+-?[a-z][a-z]) $").is_match(&lead) {
+                continue;
+            }
             let start = found.whole.start + sentence.group(&found, "lead").len();
-            let item = Item {
-                meaning: Meaning::Alphabet(characters),
-                text: String::new(),
-                is_read: false,
-            };
-            sentence.items.splice(start..found.whole.end, [item]);
+            sentence.items.splice(start..found.whole.end, [alphabet_item(characters)]);
         }
     }
+}
+
+fn alphabet_item(characters: String) -> Item {
+    Item { meaning: Meaning::Alphabet(characters), text: String::new(), is_read: false }
 }
 
 fn named_class(sentence: &Sentence, found: &Match) -> Option<Meaning> {
@@ -144,7 +216,7 @@ fn characters(list: &[Item]) -> Option<String> {
             _ if is_in_remark => {}
             (Meaning::Alphabet(class), _) => set += class,
             (Meaning::Word, "spaces") => set.push(' '),
-            (Meaning::Word, word) if word.len() > 1 || word == "," || word == "/" => {}
+            (Meaning::Word, word) if word.len() > 1 || [",", "/", "a"].contains(&word) => {}
             // Between two letters, it would make a range.
             (_, "-") => set.insert(0, '-'),
             (_, text) => set.push(text.parse().ok()?),
@@ -153,12 +225,24 @@ fn characters(list: &[Item]) -> Option<String> {
     Some(set)
 }
 
-fn strings(phrase: &Phrase) -> Vec<Option<Variable>> {
-    let named = variables(phrase.group("names"));
-    each_or_unnamed(if named.is_empty() { phrase.topic.strings.clone() } else { named })
+/// The strings that a phrase speaks of.
+pub fn strings(phrase: &Phrase) -> Vec<Option<Variable>> {
+    let mut named = variables(phrase.group("names"));
+    if named.is_empty() {
+        // In "a string of n letters", n is not the string, whatever the last sentence was about.
+        let inside = variables(phrase.items());
+        named.extend(phrase.topic.strings.iter().filter(|it| !inside.contains(it)).cloned());
+        // The topic is only the first of "the string s and then the string t".
+        let is_plural =
+            pattern!("(both|all) (of )?(the |these )?(given )?(strings|words) |each string ");
+        if named.len() == 1 && named[0].indices.is_empty() && phrase.sentence_says(is_plural) {
+            named.clear();
+        }
+    }
+    each_or_unnamed(named)
 }
 
-fn sizes(phrase: &Phrase, bounds: &[Bound]) -> Vec<Fact> {
+pub fn sizes(phrase: &Phrase, bounds: &[Bound]) -> Vec<Fact> {
     let size = |it: &Option<Variable>, bound: &Bound| Fact::Size {
         variable: it.clone(),
         bound: bound.clone(),
@@ -179,6 +263,16 @@ fn length(phrase: &Phrase) -> Option<Vec<Fact>> {
     (is_string || is_named).then_some(sizes(phrase, &phrase.bounds()?))
 }
 
+/// "An n-digit number".
+fn digit_count(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let count = &phrase.group("count")[0];
+    let count = count.expr().or_else(|| Some(count.text.get(..1)?.into()))?;
+    let variable = variables(phrase.group("names")).pop();
+    let size = |bound| Fact::Size { variable: variable.clone(), bound };
+    let digits = Fact::Alphabet { variable: variable.clone(), characters: "0-9".into() };
+    Some(Bound::exactly(&count).into_iter().map(size).chain([digits]).collect())
+}
+
 /// "Of n lowercase letters" gives both a length and an alphabet.
 fn counted(phrase: &Phrase) -> Option<Vec<Fact>> {
     let mut facts = sizes(phrase, &phrase.bounds()?);
@@ -187,13 +281,16 @@ fn counted(phrase: &Phrase) -> Option<Vec<Fact>> {
 }
 
 fn alphabet(phrase: &Phrase) -> Option<Vec<Fact>> {
+    if regex!("^ (, )?(and |or )?(the )?(signs|symbols|punctuation) ").is_match(&phrase.after()) {
+        return None;
+    }
     phrase.items().iter().find_map(|item| match &item.meaning {
         Meaning::Alphabet(characters) => Some(with_alphabet(phrase, characters)),
         _ => None,
     })
 }
 
-fn with_alphabet(phrase: &Phrase, characters: &str) -> Vec<Fact> {
+pub fn with_alphabet(phrase: &Phrase, characters: &str) -> Vec<Fact> {
     let strings = strings(phrase).into_iter();
     strings.map(|variable| Fact::Alphabet { variable, characters: characters.into() }).collect()
 }

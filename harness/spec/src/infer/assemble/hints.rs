@@ -1,0 +1,296 @@
+//! Guesses what an unread sentence demands, from its key words.
+//!
+//! Each guess is kept only if all samples agree with it, and the sentence stays unread.
+
+use super::invariants::{self, has_room};
+use super::limits::limits;
+use super::model::{Field, Kind};
+use super::place::Placer;
+use super::rule::{Demand, Options, demands, only};
+use super::spelling::{among, cell, count, is_grid, require};
+use super::{edges, guess};
+use crate::infer::formula::{self, compare};
+use crate::statement::{Side, Spelling};
+use crate::syntax::{Expr, Filter, Function, GraphProperty, Operator, Order};
+
+type Hint = fn(&Placer) -> Vec<Options>;
+
+/// A stronger demand comes before one that it implies.
+const HINTS: &[(&[&str], Hint)] = &[
+    (&["permutation", "permuting", "exactly once", "occurs once"], permutation),
+    (&["sorted", "increasing", "ascending", "non-decreasing", "chronological"], |placer| {
+        sorted(placer, Order::Ascending)
+    }),
+    (&["sorted", "decreasing", "descending", "non-increasing"], |placer| {
+        sorted(placer, Order::Descending)
+    }),
+    (SAYS_DISTINCT, distinct),
+    (&["prime"], prime),
+    (
+        &[
+            "are non-zero",
+            "is non-zero",
+            "non-zero integer",
+            "non-zero number",
+            "nonzero",
+            "not zero",
+            "them is 0",
+            "them is zero",
+            "not equal to zero",
+        ],
+        non_zero,
+    ),
+    (&["at least one", "at least two"], present),
+    (&["cell", "square", "position", "corner"], free_cells),
+    (&["bracket", "parentheses", "parenthesis", "balanced"], |placer| {
+        placer.spelling(None, &Spelling::Balanced)
+    }),
+];
+const SAYS_DISTINCT: &[&str] = &[
+    "distinct",
+    "different",
+    "unique",
+    "coincide",
+    "no two",
+    "no pair",
+    "the same point",
+    "duplicate",
+    "at most once",
+    "more than once",
+    "exactly once",
+    "appears twice",
+    "repeated",
+];
+/// Such a sentence grants a freedom, or speaks of the answer.
+const SAYS_NO_DEMAND: &[&str] =
+    &["not necessarily", "print", "output", "outputted", "note that", "not prime", "called"];
+/// Things that take two numbers to name.
+const PAIRS: &[&str] = &[
+    "point", "pair", "position", "cell", "place", "edge", "road", "coincide", "segment", "location",
+];
+const TEXTS: &[&str] = &["string", "word", "name", "title", "time", "card", "date"];
+const EMPTY: &[&str] = &["empty", "free", "white", "passable", "unoccupied", "road"];
+/// With more different values, "at least one" is hardly about one of them.
+const MOST_KINDS: usize = 4;
+
+pub const COUNT: usize = HINTS.len();
+
+/// The options for each place that the hint with this number suggests.
+pub fn places(placer: &Placer, hint: usize) -> Vec<Options> {
+    let (words, places) = HINTS[hint];
+    if placer.says(words) && !placer.says(SAYS_NO_DEMAND) { places(placer) } else { Vec::new() }
+}
+
+/// Each field that the sentence names, or else the likeliest one that the samples allow.
+fn on_subjects(
+    placer: &Placer,
+    is_fit: impl Fn(&Field) -> bool,
+    options: impl Fn(&Field) -> Options,
+) -> Vec<Options> {
+    let (named, others): (Vec<_>, Vec<_>) =
+        placer.nearest(is_fit).into_iter().partition(|field| placer.names(field));
+    if named.is_empty() {
+        return vec![others.into_iter().flat_map(options).collect()];
+    }
+    named.into_iter().map(options).collect()
+}
+
+/// An array or a column, of which some sample shows more than one element.
+fn is_sequence(placer: &Placer, field: &Field) -> bool {
+    if field.is_array() {
+        field.evidence.sightings.iter().any(|tokens| tokens.len() > 1)
+    } else {
+        placer.model.is_column(field) && placer.model.most_rows[field.block()] > 1
+    }
+}
+
+fn permutation(placer: &Placer) -> Vec<Options> {
+    let is_fit = |field: &Field| field.is_array() && is_sequence(placer, field);
+    on_subjects(placer, is_fit, |field| {
+        let is_known =
+            demands(placer.rules, field.id).any(|it| matches!(it, Demand::Permutation { .. }));
+        // Two sentences that say the same are about two arrays.
+        if is_known { Vec::new() } else { placer.permutation(field, false) }
+    })
+}
+
+fn sorted(placer: &Placer, order: Order) -> Vec<Options> {
+    let is_fit = |field: &Field| {
+        is_sequence(placer, field) && field.integers().min() < field.integers().max()
+    };
+    on_subjects(placer, is_fit, |field| {
+        let may_be_strict = !placer.says(&["non-decreasing", "non-increasing"])
+            && has_room(placer.model, placer.rules, &[field]);
+        let strict = if may_be_strict { placer.sorted(field, order, true) } else { Vec::new() };
+        [strict, placer.sorted(field, order, false)].concat()
+    })
+}
+
+fn distinct(placer: &Placer) -> Vec<Options> {
+    let Placer { model, rules, .. } = *placer;
+    let is_freedom = placer.says(&["can", "may", "might"]) && !placer.says(&["no", "assume"]);
+    if is_freedom || placer.text.contains("!=") && !placer.says(&["all"]) {
+        return Vec::new();
+    }
+    // The sentence may only repeat one that was read.
+    let is_known = |field: &Field| {
+        model.line(field).flat_map(|field| demands(rules, field.id)).any(|demand| {
+            matches!(
+                demand,
+                Demand::Distinct | Demand::DistinctRows(_) | Demand::Permutation { .. }
+            )
+        })
+    };
+    let options = |field: &Field| {
+        if is_known(field) {
+            return vec![Vec::new()];
+        }
+        if let Some(edges) = edges::with_end(model, rules, field) {
+            return edges::property(rules, &edges, Some(GraphProperty::Simple));
+        }
+        if field.is_array() {
+            return distinct_elements(placer, field);
+        }
+        let line: Vec<_> = model.line(field).filter(|field| !field.is_array()).collect();
+        let named: Vec<_> = line.iter().copied().filter(|field| placer.names(field)).collect();
+        // The fewer the keys, the more certain it is that they cover what the sentence means.
+        let first = if placer.says(PAIRS) || line.len() % 2 == 0 { 2 } else { 1 };
+        let keys = [&named[..], &line[..first.min(line.len())], &line[..2.min(line.len())], &line];
+        keys.into_iter().flat_map(|keys| invariants::distinct_rows(model, rules, keys)).collect()
+    };
+    let has_pairs = placer.says(PAIRS) && model.fields.iter().any(|field| model.is_column(field));
+    let is_fit = |field: &Field| {
+        let is_map = field.kind == Kind::Text && !placer.says(TEXTS) && !placer.names(field);
+        is_sequence(placer, field) && !(has_pairs && field.is_array()) && !is_map
+    };
+    let mut places = on_subjects(placer, is_fit, options);
+    if placer.says(&["all the test", "all test", "test cases are", "tests are"]) {
+        let cases = model.fields.iter().filter(|field| Some(field.block()) == model.cases());
+        let cases: Vec<_> = cases.collect();
+        places = vec![invariants::distinct_rows(model, rules, &cases)];
+    }
+    places
+}
+
+fn distinct_elements(placer: &Placer, array: &Field) -> Options {
+    let Placer { model, rules, .. } = *placer;
+    let mut options = Options::new();
+    let is_twin = |other: &&Field| other.is_array() && other.block() == array.block();
+    let twins: Vec<_> = model.fields.iter().filter(is_twin).collect();
+    let both = |function, first: &Field, second: &Field| {
+        let condition = Expr::call(function, [first.name.as_str(), second.name.as_str()]);
+        (second.id, Demand::Require { condition, is_below_rows: false })
+    };
+    if let [first, second] = twins[..] {
+        if first.shape == second.shape && placer.says(PAIRS) {
+            options.push(vec![both(Function::Distinct, first, second)]);
+        }
+        // Two lists of different lengths may share out one set of values.
+        let range = |field| limits(rules, field, Side::Upper);
+        if first.shape != second.shape && range(first) == range(second) && placer.says(&["all"]) {
+            let each = [first, second].map(|field| (field.id, Demand::Distinct));
+            options.push([&each[..], &[both(Function::Disjoint, first, second)]].concat());
+        }
+    }
+    if has_room(model, rules, &[array]) {
+        options.extend(only(array.id, Demand::Distinct));
+    }
+    options
+}
+
+fn prime(placer: &Placer) -> Vec<Options> {
+    let is_fit = |field: &&Field| {
+        field.kind == Kind::Integer
+            && placer.names(field)
+            && !guess::is_size(placer.model, field)
+            && !demands(placer.rules, field.id).any(|it| matches!(it, Demand::Filter(_)))
+    };
+    let fields = placer.model.fields.iter().filter(is_fit);
+    fields.map(|field| placer.on_value(field, Demand::Filter(Filter::Prime))).collect()
+}
+
+fn non_zero(placer: &Placer) -> Vec<Options> {
+    let is_signed = |field: &Field| {
+        let lower = limits(placer.rules, field, Side::Lower);
+        let is_negative = |limit: &&Expr| formula::constant(limit).is_some_and(|limit| limit < 0);
+        field.kind == Kind::Integer && lower.iter().any(is_negative)
+    };
+    on_subjects(placer, is_signed, invariants::non_zero)
+}
+
+/// "At least one cell is black" is about a character or a value that every sample has.
+fn present(placer: &Placer) -> Vec<Options> {
+    if placer.says(&["solution", "answer", "way", "path", "query", "queries", "line"]) {
+        return Vec::new();
+    }
+    let least = Expr::from(if placer.says(&["at least two"]) { 2 } else { 1 });
+    let mut places = Vec::new();
+    for field in &placer.model.fields {
+        let (values, is_whole): (Vec<Expr>, _) = if field.kind == Kind::Text {
+            let quoted = |byte| Expr::Quoted(char::from(byte).into());
+            (wanted(placer, field).into_iter().map(quoted).collect(), is_grid(placer.model, field))
+        } else if is_sequence(placer, field)
+            && field.integers().all(|value| (0..=1).contains(&value))
+        {
+            let value = i64::from(!placer.says(EMPTY) && !placer.says(&["zero", "equal to 0"]));
+            (vec![value.into()], is_grid(placer.model, field))
+        } else {
+            continue;
+        };
+        places.extend(values.into_iter().map(|value| {
+            let condition =
+                |name: &str| compare(count(name, value.clone()), Operator::AtLeast, least.clone());
+            let is_each = field.is_array() && placer.says(&["each", "every"]);
+            require(field, is_whole && !is_each, &condition)
+        }));
+    }
+    places
+}
+
+/// The characters of a field that the sentence may mean.
+fn wanted(placer: &Placer, field: &Field) -> Vec<u8> {
+    let mut seen = guess::seen(field);
+    let is_quoted = |byte: &u8| guess::quotes(placer.text, *byte);
+    if seen.iter().any(is_quoted) {
+        seen.retain(is_quoted);
+    } else if seen.len() > MOST_KINDS || field.tokens().all(|token| token.text.len() == 1) {
+        seen.clear();
+    } else if let Some(&empty) = b".0".iter().find(|empty| seen.contains(empty)) {
+        seen.retain(|&byte| (byte == empty) == placer.says(EMPTY));
+    }
+    seen
+}
+
+/// "The start and the goal are empty" is about corners, or about cells that the input names.
+fn free_cells(placer: &Placer) -> Vec<Options> {
+    let model = placer.model;
+    let is_map = |field: &&Field| field.kind == Kind::Text && is_grid(model, field);
+    let Some(grid) = model.fields.iter().find(is_map) else { return Vec::new() };
+    let mut marks = guess::seen(grid);
+    marks.retain(|&byte| guess::quotes(placer.text, byte));
+    let mark = match marks[..] {
+        [mark] => mark,
+        _ if placer.says(EMPTY) || placer.says(&["wall", "blocked", "obstacle"]) => b'.',
+        _ => return Vec::new(),
+    };
+    let holds = |element: Expr| among(&element, &[mark], true);
+    let mut places = Vec::new();
+    if placer.says(&["1 1", "top-left", "top left", "upper left", "upper-left"]) {
+        places.push(cell(grid, grid, &[1.into(), 1.into()], &holds));
+    }
+    let is_coordinate = |field: &Field| field.is_integer() && !model.is_case_count(field);
+    for pair in model.fields.windows(2).filter(|pair| pair.iter().all(is_coordinate)) {
+        let is_size = model.layout.is_size(pair[0].id);
+        let is_meant = if is_size {
+            placer.says(&["bottom-right", "bottom right", "lower right", "lower-right"])
+                || pair.iter().all(|field| placer.names(field))
+        } else {
+            !placer.says(&["at least"])
+        };
+        if is_meant && pair[0].path == pair[1].path {
+            let last = if pair[1].order > grid.order { &pair[1] } else { grid };
+            places.push(cell(grid, last, &[0, 1].map(|at| pair[at].name.as_str().into()), &holds));
+        }
+    }
+    places
+}
