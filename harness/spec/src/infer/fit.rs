@@ -23,6 +23,8 @@ pub struct Gap {
 pub struct Scope {
     /// The value of each integer that a bound could name here.
     pub values: Vec<Option<i64>>,
+    /// The latest elements of each array.
+    elements: Vec<Vec<Option<i64>>>,
     /// The number of the row in each open repetition.
     pub positions: Vec<i64>,
 }
@@ -30,6 +32,8 @@ pub struct Scope {
 /// What a sample shows.
 pub enum Sighting<'s, 'a> {
     Field(FieldId, &'s [Token<'a>], &'s Scope),
+    /// A row of a block starts at the line with this index.
+    Row(BlockId, usize),
     /// How often a block was repeated.
     Rows(BlockId, i64),
 }
@@ -47,7 +51,12 @@ pub fn read<'a>(
     sample: &Sample<'a>,
     observe: impl FnMut(Sighting<'_, 'a>),
 ) -> Result<(), Stop> {
-    let scope = Scope { values: vec![None; layout.fields.len()], positions: Vec::new() };
+    let count = layout.fields.len();
+    let scope = Scope {
+        values: vec![None; count],
+        elements: vec![Vec::new(); count],
+        positions: Vec::new(),
+    };
     let mut reader = Reader { layout, lines: &sample.lines, next: 0, scope, observe };
     reader.block(ROOT)?;
     if reader.is_at_end() { Ok(()) } else { Err(Stop::Mismatch) }
@@ -55,7 +64,13 @@ pub fn read<'a>(
 
 impl Scope {
     pub fn size(&self, size: &Size) -> Option<usize> {
-        size.value(&self.values, self.positions.last().copied())?.try_into().ok()
+        let position = self.positions.last().copied();
+        let variable = |variable: &Size| match *variable {
+            Size::Field(field) => *self.values.get(field)?,
+            Size::Element(field) => *self.elements.get(field)?.get(position? as usize - 1)?,
+            _ => position,
+        };
+        size.value(&variable)?.try_into().ok()
     }
 }
 
@@ -88,6 +103,7 @@ impl<'a, F: FnMut(Sighting<'_, 'a>)> Reader<'_, 'a, F> {
             if let Node::Line(fields) = node {
                 for &field in fields {
                     self.scope.values[field] = None;
+                    self.scope.elements[field].clear();
                 }
             }
         }
@@ -107,6 +123,7 @@ impl<'a, F: FnMut(Sighting<'_, 'a>)> Reader<'_, 'a, F> {
         } {
             let start = self.next;
             row += 1;
+            (self.observe)(Sighting::Row(body, start));
             self.scope.positions.push(row as i64);
             self.block(body)?;
             self.scope.positions.pop();
@@ -145,6 +162,8 @@ impl<'a, F: FnMut(Sighting<'_, 'a>)> Reader<'_, 'a, F> {
             (self.observe)(Sighting::Field(field, tokens, &self.scope));
             if *shape == Shape::Token {
                 self.scope.values[field] = tokens[0].integer;
+            } else {
+                self.scope.elements[field].splice(.., tokens.iter().map(|token| token.integer));
             }
         }
         // An empty array leaves a blank line, which the sample does not keep.

@@ -22,6 +22,7 @@ pub struct Layout {
 pub struct Block {
     pub nodes: Vec<Node>,
     pub room: Room,
+    pub starts_with_blank: bool,
 }
 
 /// What the search may still add to a block.
@@ -70,6 +71,8 @@ pub struct Label {
     pub base: String,
     /// The subscripts that do not run: `1` in `x_1` and in `x_{i,1}`.
     pub suffix: Vec<String>,
+    /// All the subscripts of a single value as they are written, such as `d_i` in `h_{d_i}`.
+    pub subscripts: Vec<String>,
     /// It is written with a running index, as `n_i` is and `n` is not.
     pub is_indexed: bool,
     /// The index of the first element or row: 2 in `p_2 ... p_n`.
@@ -83,6 +86,8 @@ pub struct Label {
 pub enum Size {
     Fixed(i64),
     Field(FieldId),
+    /// The element of an array that has the number of the row: `k_i`.
+    Element(FieldId),
     /// The number of the row.
     Position,
     Binary(Operator, Box<[Size; 2]>),
@@ -96,11 +101,13 @@ impl Layout {
     }
 
     pub fn new() -> Self {
-        Self { blocks: vec![Block { nodes: Vec::new(), room: Room::Any }], fields: Vec::new() }
+        let mut layout = Self { blocks: Vec::new(), fields: Vec::new() };
+        layout.add_block(Room::Any);
+        layout
     }
 
     pub fn add_block(&mut self, room: Room) -> BlockId {
-        self.blocks.push(Block { nodes: Vec::new(), room });
+        self.blocks.push(Block { nodes: Vec::new(), room, starts_with_blank: false });
         self.blocks.len() - 1
     }
 
@@ -136,6 +143,14 @@ impl Layout {
         })
     }
 
+    /// How often a block is repeated, if that is known beforehand.
+    pub fn count_of(&self, block: BlockId) -> Option<&Size> {
+        self.blocks.iter().flat_map(|outer| &outer.nodes).find_map(|node| match node {
+            Node::Repeat(Count::Exactly(size), body) if *body == block => Some(size),
+            _ => None,
+        })
+    }
+
     /// Every field, in the order of the spec.
     pub fn paths(&self) -> Vec<(FieldId, Path)> {
         let mut paths = Vec::new();
@@ -162,6 +177,11 @@ impl Layout {
 
     /// Whether a length or a count depends on the field.
     pub fn is_size(&self, field: FieldId) -> bool {
+        self.sizes().any(|size| size.uses(field))
+    }
+
+    /// Every length and count.
+    pub fn sizes(&self) -> impl Iterator<Item = &Size> {
         let lengths = self.fields.iter().filter_map(|other| match &other.shape {
             Shape::Array(size) | Shape::Joined(size) => Some(size),
             _ => None,
@@ -171,7 +191,7 @@ impl Layout {
             Node::Repeat(Count::Exactly(size), _) => Some(size),
             _ => None,
         });
-        lengths.chain(counts).any(|size| size.uses(field))
+        lengths.chain(counts)
     }
 }
 
@@ -183,7 +203,17 @@ impl Field {
 
 impl Label {
     pub fn new(base: &str, suffix: Vec<String>) -> Self {
-        Self { base: base.into(), suffix, is_indexed: false, first_index: 1, sentence: None }
+        let (base, subscripts) = (base.into(), Vec::new());
+        Self { base, suffix, subscripts, is_indexed: false, first_index: 1, sentence: None }
+    }
+
+    /// Whether a variable is spelled as this was, or with its subscripts run in, as `vmax` is.
+    pub fn is_written_as(&self, name: &str, indices: &[String]) -> bool {
+        !self.subscripts.is_empty()
+            && name.strip_prefix(&self.base).is_some_and(|rest| match indices {
+                [] => rest == self.subscripts.concat(),
+                _ => rest.is_empty() && indices == self.subscripts,
+            })
     }
 
     /// As in `x_1`.
@@ -217,6 +247,9 @@ impl Size {
         match self {
             Self::Fixed(value) => (*value).into(),
             Self::Field(field) => Expr::Name(name(*field)),
+            Self::Element(field) => {
+                Expr::Element(name(*field).into(), vec![Expr::from("i").into()])
+            }
             Self::Position => "i".into(),
             Self::Binary(operator, sides) => {
                 Expr::binary(*operator, sides[0].to_expr(name), sides[1].to_expr(name))
@@ -224,14 +257,13 @@ impl Size {
         }
     }
 
-    /// `values` holds the latest value of each field.
-    pub fn value(&self, values: &[Option<i64>], position: Option<i64>) -> Option<i64> {
+    /// `variable` gives the value of a field, an element or the position.
+    pub fn value(&self, variable: &impl Fn(&Self) -> Option<i64>) -> Option<i64> {
         match self {
             Self::Fixed(value) => Some(*value),
-            Self::Field(field) => *values.get(*field)?,
-            Self::Position => position,
+            Self::Field(_) | Self::Element(_) | Self::Position => variable(self),
             Self::Binary(operator, sides) => {
-                let [left, right] = sides.each_ref().map(|side| side.value(values, position));
+                let [left, right] = sides.each_ref().map(|side| side.value(variable));
                 formula::apply(*operator, left?.into(), right?.into())?.try_into().ok()
             }
         }
@@ -240,7 +272,8 @@ impl Size {
     pub fn uses(&self, field: FieldId) -> bool {
         match self {
             Self::Binary(_, sides) => sides.iter().any(|side| side.uses(field)),
-            _ => *self == Self::Field(field),
+            Self::Field(own) | Self::Element(own) => *own == field,
+            Self::Fixed(_) | Self::Position => false,
         }
     }
 }

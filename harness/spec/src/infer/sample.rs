@@ -4,6 +4,8 @@ pub struct Sample<'a> {
     pub text: &'a [u8],
     /// Without the blank ones, which a spec ignores.
     pub lines: Vec<Vec<Token<'a>>>,
+    /// The indices of the lines that follow a blank one.
+    pub after_blanks: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -17,9 +19,16 @@ impl<'a> Sample<'a> {
     /// `None` if it is not text.
     pub fn new(text: &'a [u8]) -> Option<Self> {
         let text = str::from_utf8(text).ok()?.trim_start_matches('\u{feff}');
-        let (text, lines) = (text.as_bytes(), text.lines());
-        let lines = lines.map(|line| line.split_ascii_whitespace().map(Token::new).collect());
-        Some(Self { text, lines: lines.filter(|line: &Vec<_>| !line.is_empty()).collect() })
+        let (mut lines, mut after_blanks) = (Vec::new(), Vec::new());
+        for line in text.lines() {
+            let tokens: Vec<_> = line.split_ascii_whitespace().map(Token::new).collect();
+            if !tokens.is_empty() {
+                lines.push(tokens);
+            } else if after_blanks.last() != Some(&lines.len()) {
+                after_blanks.push(lines.len());
+            }
+        }
+        Some(Self { text: text.as_bytes(), lines, after_blanks })
     }
 }
 

@@ -74,6 +74,7 @@ impl<'a> Model<'a> {
             // The search has seen that it fits.
             let _ = fit::read(layout, sample, |sighting| match sighting {
                 Sighting::Field(field, tokens, scope) => evidence[field].add(tokens, scope),
+                Sighting::Row(..) => {}
                 Sighting::Rows(block, rows) => most_rows[block] = rows.max(most_rows[block]),
             });
         }
@@ -309,6 +310,9 @@ impl<'a> Field<'a> {
     /// `a_i` stands for `a`, and for each of `a_1` and `a_2`; `a_2` does not stand for `a_1`.
     pub fn answers_to(&self, variable: &Variable) -> bool {
         let Some(label) = self.label else { return false };
+        if label.is_written_as(&variable.name, &variable.indices) {
+            return true;
+        }
         if label.text() == variable.name {
             // `a_p` is any element, but `a_n` may be the last.
             let is_any =

@@ -31,7 +31,8 @@ pub fn tree(model: &Model, rules: &[Rule]) -> Tree {
 
 impl Writer<'_> {
     fn block(&self, block: BlockId) -> Vec<Line> {
-        let mut lines = Vec::new();
+        let is_spaced = self.model.layout.blocks[block].starts_with_blank;
+        let mut lines = Vec::from_iter(is_spaced.then(|| Statement::Blank.into()));
         for (index, node) in self.model.layout.blocks[block].nodes.iter().enumerate() {
             lines.push(match node {
                 Node::Line(fields) => self.line(fields),

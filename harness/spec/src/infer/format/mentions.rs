@@ -1,40 +1,18 @@
 //! The variables that the input section names, in order, with what it says of their counts.
 
+use super::counts::{self, ELEMENT_NOUNS, TEXT_NOUNS};
 use super::drawing::{self, is_placeholder};
-use super::symbol::{DOTS, Symbol};
+use super::kinds::{self, Kind};
+use super::symbol::{DOTS, Symbol, is_fixed};
 use super::words;
 use crate::infer::formula;
 use crate::infer::layout::Label;
-use crate::statement::{Fact, Reading, Side};
+use crate::statement::Reading;
 use crate::syntax::Expr;
 
 const MOST_MENTIONS: usize = 80;
+const MOST_SINGLES: i128 = 10;
 
-const ROW_NOUNS: &[&str] =
-    &["lines", "line", "rows", "strings", "blocks", "queries", "cases", "pairs", "edges"];
-const ELEMENT_NOUNS: &[&str] = &["integers", "integer", "numbers", "elements", "values"];
-const TEXT_NOUNS: &[&str] =
-    &["string", "strings", "word", "words", "character", "characters", "letter", "letters"];
-/// They may stand between a count and its noun.
-const ADJECTIVES: &[&str] = &[
-    "space",
-    "separated",
-    "space-separated",
-    "distinct",
-    "different",
-    "positive",
-    "non-negative",
-    "nonnegative",
-    "pairwise",
-    "real",
-    "next",
-    "following",
-    "subsequent",
-    "more",
-    "test",
-    "unique",
-    "integer",
-];
 /// What follows these explains the variables before it.
 const EXPLANATIONS: &[&str] = &[
     "—",
@@ -53,13 +31,16 @@ const EXPLANATIONS: &[&str] = &[
 const VERBS: &[&str] =
     &["contain", "consist", "follow", "given", "has", "have", "line", "hold", "there"];
 
+const PLACES: &[&str] = &["line", "row", "follow", "next", "then", "contain", "consist"];
+
 #[derive(Default)]
 pub struct Mentions {
     pub all: Vec<Mention>,
-    /// Kinds of query, such as `2 l r`: the tag, and the labels after it.
-    pub kinds: Vec<(String, Vec<Label>)>,
+    pub kinds: Vec<Kind>,
     /// Each count that is said of lines, as in "the next m lines".
     pub row_counts: Vec<Expr>,
+    /// The same for constants, as in "the next two lines".
+    pub line_counts: Vec<i64>,
     /// Something is said to go on until the input ends.
     pub has_eof: bool,
     /// The input is said to be a series of test cases.
@@ -71,6 +52,10 @@ pub struct Mentions {
 struct Lead {
     introduces: bool,
     is_text: bool,
+    /// The sentence has spoken of one line.
+    is_on_line: bool,
+    /// As in "three integers".
+    singles: usize,
     length: Option<Expr>,
     /// It lasts into the next sentences, until a variable takes it.
     rows: Option<Expr>,
@@ -82,6 +67,8 @@ pub struct Mention {
     pub form: Form,
     pub role: Role,
     pub is_text: bool,
+    /// It is one of a few that are counted, as in `two integers x_i and y_i`.
+    pub is_single: bool,
     /// How many elements it has, and in how many rows it is given.
     pub length: Option<Expr>,
     pub rows: Option<Expr>,
@@ -107,6 +94,8 @@ pub enum Role {
     Aside,
     /// It has been introduced before.
     Repeated,
+    /// It has no name, and may be what another sentence names.
+    Vague,
 }
 
 impl Mentions {
@@ -119,21 +108,28 @@ impl Mentions {
         };
         let mut mentions = Self {
             has_eof: says(&["end of file", "end-of-file", "until the end of", "EOF"]),
-            has_cases: says(&["test cases", "testcases", "number of tests"]),
+            has_cases: says(&["test cases", "testcases"]),
             ..Self::default()
         };
         for line in reading.formats.iter().flatten().take(MOST_MENTIONS) {
-            if !mentions.read_kind(line, None) && drawing::is_present(reading) {
+            if let Some(kind) = Kind::drawn(line, None) {
+                mentions.kinds.push(kind);
+            } else if drawing::is_present(reading) {
                 mentions.read_drawn_line(line);
             }
         }
         let mut rows = None;
         for index in 0..reading.input.len().min(MOST_MENTIONS) {
-            rows = mentions.read_sentence(reading, index, rows);
+            if !reading.input[index].starts_with("Print ") {
+                rows = mentions.read_sentence(reading, index, rows);
+            }
         }
+        // Among other variables, it is the story's.
+        let is_first_alone = !matches!(&mentions.all[..], [first, second, ..] if first.label.sentence == second.label.sentence);
+        mentions.has_cases |= is_first_alone && says(&["number of tests"]);
         mentions.all.truncate(MOST_MENTIONS);
         for mention in &mut mentions.all {
-            mention.range = range(reading, &mention.label);
+            mention.range = words::range(reading, &mention.label);
         }
         mentions
     }
@@ -156,36 +152,6 @@ impl Mentions {
         }
     }
 
-    /// Whether the text is a kind of query.
-    fn read_kind(&mut self, text: &str, sentence: Option<usize>) -> bool {
-        let Some((tag, rest)) = text.split_once(' ') else { return false };
-        let is_tag =
-            Symbol::parse(tag).is_none_or(|word| word.base.len() > 1 && word.indices.is_empty());
-        let symbols: Option<Vec<_>> = rest.split_whitespace().map(Symbol::parse).collect();
-        let Some(symbols) = symbols.filter(|_| is_tag) else { return false };
-        let label =
-            |symbol: &Symbol| Label { sentence, ..symbol.label(|_, index| is_fixed(index)) };
-        self.kinds.push((tag.trim_matches('`').into(), symbols.iter().map(label).collect()));
-        true
-    }
-
-    /// The kinds that are quoted, and those that are a digit and variables, as in `2 l r`.
-    fn read_kinds(&mut self, reading: &Reading, index: usize, words: &[&str]) {
-        for quoted in reading.input[index].split(['`', '"']).skip(1).step_by(2) {
-            self.read_kind(quoted, Some(index));
-        }
-        for (at, word) in words.iter().enumerate() {
-            let is_variable = |&next: &usize| words::variable(reading, words, next).is_some();
-            let end = at + 1 + (at + 1..words.len()).take_while(is_variable).count();
-            let is_count = words
-                .get(end)
-                .is_some_and(|noun| ROW_NOUNS.contains(noun) || ELEMENT_NOUNS.contains(noun));
-            if matches!(word.as_bytes(), [b'0'..=b'9']) && !is_count {
-                self.read_kind(&words[at..end].join(" "), Some(index));
-            }
-        }
-    }
-
     /// Takes and gives back a count of rows that no variable has taken yet.
     fn read_sentence(
         &mut self,
@@ -194,22 +160,24 @@ impl Mentions {
         rows: Option<Expr>,
     ) -> Option<Expr> {
         let (words, start) = (words::split(&reading.input[index]), self.all.len());
-        self.read_kinds(reading, index, &words);
+        self.kinds.extend(kinds::read(reading, index, &words));
         let has_verb = |verbs: &[&str]| {
             words.iter().any(|word| verbs.iter().any(|verb| word.to_lowercase().starts_with(verb)))
         };
         let mut lead = Lead { introduces: has_verb(VERBS), rows, ..Lead::default() };
         let (mut depth, mut at) = (0, 0);
+        if let Some((count, end)) = counts::line_range(&words) {
+            self.add_rows(count, true, &mut lead);
+            at = end;
+        }
         while let Some(&word) = words.get(at) {
             if depth == 0
-                && let Some((count, noun)) = self.count(&words[at..])
+                && let Some((count, noun)) = counts::count(&words[at..], |base| self.knows(base))
             {
                 at += noun;
-                if ELEMENT_NOUNS.contains(&words[at]) {
-                    lead.length = Some(count).filter(|count| formula::constant(count).is_none());
-                } else if words[at] != "cases" && !formula::names(&count).is_empty() {
-                    self.row_counts.extend((words[at] == "lines").then(|| count.clone()));
-                    lead.rows = Some(count);
+                // "Some of the n strings may be equal" places no rows.
+                if ELEMENT_NOUNS.contains(&words[at]) || has_verb(PLACES) {
+                    self.add_count(count, words[at], &mut lead);
                 }
                 continue;
             }
@@ -219,6 +187,11 @@ impl Mentions {
                 mention.label.sentence = Some(index);
                 mention.role =
                     if lead.introduces && depth == 0 { Role::Introduced } else { Role::Aside };
+                if mention.role == Role::Introduced && lead.singles > 0 {
+                    lead.singles = if mention.form == Form::List { 0 } else { lead.singles - 1 };
+                    mention.is_single =
+                        mention.form != Form::List && counts::is_in_series(&words, at);
+                }
                 self.add(mention, &lead, start);
                 continue;
             }
@@ -231,6 +204,7 @@ impl Mentions {
                     lead.is_text = false;
                     lead.introduces |= !has_mentions && word.ends_with('s');
                 }
+                "line" | "row" => lead.is_on_line = true,
                 "length" | "number" => lead.is_text = false,
                 _ if depth == 0 && EXPLANATIONS.contains(&word) && has_mentions => {
                     lead.introduces = false;
@@ -241,19 +215,59 @@ impl Mentions {
         }
         let is_named = self.all[start..].iter().any(|mention| mention.role != Role::Repeated);
         let has_text = words.iter().any(|word| TEXT_NOUNS.contains(word));
+        let label = Label { sentence: Some(index), ..Label::new("", Vec::new()) };
         if !is_named && (has_text || lead.length.is_some()) && has_verb(&["line"]) {
-            let label = Label { sentence: Some(index), ..Label::new("", Vec::new()) };
             let form = if lead.length.is_some() { Form::List } else { Form::Plain };
             let unnamed = Mention::new(label, form, Role::Introduced);
             self.all.push(Mention {
-                is_text: lead.length.is_none(),
+                is_text: lead.length.is_none() || lead.is_text,
                 length: lead.length,
                 rows: lead.rows,
                 ..unnamed
             });
             return None;
         }
+        let is_short =
+            lead.singles > 0 && self.all[start..].iter().all(|mention| mention.form == Form::Plain);
+        if (!is_named || is_short)
+            && has_verb(&["line"])
+            && has_verb(&["contain", "has", "hold", "give"])
+        {
+            let form = if lead.singles > 0 { Form::Plain } else { Form::Indexed };
+            let vague = || Mention {
+                is_single: lead.singles > 0,
+                ..Mention::new(label.clone(), form, Role::Vague)
+            };
+            self.all.extend(std::iter::repeat_with(vague).take(lead.singles.max(1)));
+        }
         lead.rows.filter(|_| !is_named)
+    }
+
+    fn add_count(&mut self, count: Expr, noun: &str, lead: &mut Lead) {
+        let is_characters = ["characters", "letters", "digits"].contains(&noun);
+        let is_words =
+            ["strings", "words"].contains(&noun) && lead.is_on_line && lead.rows.is_none();
+        let constant = formula::constant(&count);
+        if ELEMENT_NOUNS.contains(&noun) {
+            lead.singles =
+                constant.filter(|count| (1..=MOST_SINGLES).contains(count)).unwrap_or(0) as usize;
+            lead.length = Some(count).filter(|_| constant.is_none());
+        } else if is_characters || is_words {
+            lead.length = Some(count).filter(|_| constant.is_none());
+        } else if noun != "cases" && noun != "words" {
+            self.add_rows(count, noun == "lines", lead);
+        }
+    }
+
+    fn add_rows(&mut self, count: Expr, is_of_lines: bool, lead: &mut Lead) {
+        match formula::constant(&count) {
+            Some(count @ 2..1000) if is_of_lines => self.line_counts.push(count as i64),
+            Some(_) => {}
+            None => {
+                self.row_counts.extend(is_of_lines.then(|| count.clone()));
+                lead.rows = Some(count);
+            }
+        }
     }
 
     /// `start` is the index of the sentence's first mention.
@@ -286,10 +300,9 @@ impl Mentions {
                 && mention.length.is_none()
                 && mention.rows.is_none()
                 && self.all.len() == start
-                && let Some(unnamed) = self
-                    .all
-                    .last_mut()
-                    .filter(|last| last.label.base.is_empty() && !last.is_text) =>
+                && let Some(unnamed) = self.all.last_mut().filter(|last| {
+                    last.label.base.is_empty() && !last.is_text && last.role != Role::Vague
+                }) =>
             {
                 unnamed.label = Label { sentence: unnamed.label.sentence, ..mention.label };
                 return;
@@ -298,30 +311,21 @@ impl Mentions {
         }
         self.all.push(mention);
     }
-
-    /// A count at the start of the words, as in `n - 1 following lines`, and where its noun is.
-    fn count(&self, words: &[&str]) -> Option<(Expr, usize)> {
-        (1..words.len().min(8)).rev().find_map(|end| {
-            let noun = (end..words.len()).find(|&at| {
-                !ADJECTIVES.contains(&words[at])
-                    || words[at] == "integer" && words.get(at + 1) != Some(&"numbers")
-            })?;
-            if !ROW_NOUNS.contains(&words[noun]) && !ELEMENT_NOUNS.contains(&words[noun]) {
-                return None;
-            }
-            let count =
-                formula::parse(&words[..end].join(" ")).filter(|_| words[..end] != ["a"])?;
-            let is_known =
-                |name: &&str| name.split('_').next().is_some_and(|base| self.knows(base));
-            formula::names(&count).iter().all(is_known).then_some((count, noun))
-        })
-    }
 }
 
 impl Mention {
     fn new(label: Label, form: Form, role: Role) -> Self {
         let label = Label { is_indexed: form != Form::Plain, ..label };
-        Self { label, form, role, is_text: false, length: None, rows: None, range: None }
+        Self {
+            label,
+            form,
+            role,
+            is_text: false,
+            is_single: false,
+            length: None,
+            rows: None,
+            range: None,
+        }
     }
 
     fn is_lone_number(&self) -> bool {
@@ -337,11 +341,6 @@ impl Mention {
     }
 }
 
-/// Whether a subscript is part of a name, as in `x_1`, and no running index, as in `x_i`.
-fn is_fixed(index: &str) -> bool {
-    !(index.contains(['i', 'j']) && index.len() <= 3 || index == "k")
-}
-
 /// The mention that starts with the symbol at `at`, and the index of the word after it.
 fn mention(symbol: &Symbol, words: &[&str], at: usize) -> (Mention, usize) {
     let sibling = |word: &str| Symbol::parse(word).filter(|other| other.base == symbol.base);
@@ -352,30 +351,16 @@ fn mention(symbol: &Symbol, words: &[&str], at: usize) -> (Mention, usize) {
     if run.contains(&DOTS) {
         let mut mention = Mention::new(symbol.label(|_, _| false), Form::List, Role::Introduced);
         let last = run.iter().rev().find_map(|word| sibling(word));
-        if let Some((_, first_index, length)) = last.and_then(|last| symbol.span(&last)) {
+        if let Some((position, first_index, length)) = last.and_then(|last| symbol.span(&last)) {
+            let is_name = |other, index: &str| {
+                symbol.indices.len() > 1 && other != position && index.parse::<u8>().is_ok()
+            };
+            mention.label.suffix = symbol.label(is_name).suffix;
             (mention.label.first_index, mention.length) = (first_index, Some(length));
         }
         return (mention, at + run.len());
     }
     let is_indexed = !symbol.indices.iter().all(|index| is_fixed(index));
     let form = if is_indexed { Form::Indexed } else { Form::Plain };
-    (Mention::new(symbol.label(|_, index| is_fixed(index)), form, Role::Introduced), at + 1)
-}
-
-fn range(reading: &Reading, label: &Label) -> Option<(i128, i128)> {
-    let mut range = None;
-    for constraint in &reading.constraints {
-        if let Fact::Bound { variable, bound } = &constraint.fact
-            && variable.name == label.base
-            && variable.indices.iter().all(|index| !is_fixed(index) || label.suffix.contains(index))
-        {
-            let (low, high) = range.get_or_insert((i128::MIN, i128::MAX));
-            match (bound.side, formula::constant(&bound.limit)) {
-                (Side::Lower, Some(limit)) => *low = limit.max(*low),
-                (Side::Upper, Some(limit)) => *high = limit.min(*high),
-                (_, None) => {}
-            }
-        }
-    }
-    range
+    (Mention::new(symbol.single_label(), form, Role::Introduced), at + 1)
 }

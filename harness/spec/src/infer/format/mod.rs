@@ -4,38 +4,42 @@
 //! samples by a layout until they reach a gap, and tries each way to fill that. A layout costs
 //! more the more parts it has, and the worse it agrees with the statement's names.
 
+mod counts;
 mod drawing;
+mod finish;
+mod kinds;
 mod mentions;
 mod naming;
 mod proposals;
+mod seen;
+mod sizes;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::collections::BTreeMap;
 
 use super::fit::{self, Gap, Sighting, Stop};
-use super::layout::{Block, Layout, Room, Shape};
+use super::layout::{Block, Layout, Room, Size};
 use super::sample::Sample;
 use crate::statement::Reading;
 use mentions::Mentions;
-use naming::Seen;
+use seen::Seen;
 
 type Cost = u32;
 
-/// What the search may spend, counted in tokens read.
-const MOST_WORK: usize = 6_000_000;
+/// A long format can use up a broad search, and is then found by a narrow one.
+const EFFORTS: [Effort; 2] =
+    [Effort { beam: 12, most_work: 6_000_000 }, Effort { beam: 3, most_work: 3_000_000 }];
 /// The work for one layout, besides its tokens and its names.
 const WORK_PER_LAYOUT: usize = 600;
-/// How many layouts are followed further from one place in the samples.
-const BEAM: usize = 12;
 const MOST_FIELDS: usize = 48;
 const MOST_FORMATS: usize = 3;
 /// A rival that costs at most this much more puts a format in doubt, unless it is stated.
 const MARGIN: Cost = 1;
 /// For a layout that ignores the statement's drawing.
 const UNDRAWN: Cost = 30;
-/// For a field that holds both numbers and words.
-const MIXED: Cost = 8;
 
 pub struct Format {
     pub layout: Layout,
@@ -44,6 +48,13 @@ pub struct Format {
     pub is_stated: bool,
     /// The labels of the fields that the statement calls strings.
     pub strings: Vec<String>,
+}
+
+struct Effort {
+    /// How many layouts are followed further from one place in the samples.
+    beam: usize,
+    /// Counted in tokens read.
+    most_work: usize,
 }
 
 struct Candidate {
@@ -55,8 +66,8 @@ struct Candidate {
 
 enum State {
     Untried,
-    /// With the index of the sample that reached the gap.
-    Unfinished(usize, Gap),
+    /// With the index of the sample that reached the gap, and the sizes that the statement gives.
+    Unfinished(usize, Gap, Vec<Size>),
     Finished {
         is_stated: bool,
     },
@@ -72,6 +83,16 @@ struct Queue {
 /// The best formats, the best first.
 pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
     let mentions = Mentions::new(reading);
+    let mut searches = EFFORTS.iter().map(|effort| search(reading, &mentions, samples, effort));
+    searches.find(|formats| !formats.is_empty()).unwrap_or_default()
+}
+
+fn search(
+    reading: &Reading,
+    mentions: &Mentions,
+    samples: &[Sample],
+    effort: &Effort,
+) -> Vec<Format> {
     let mut queue = Queue::default();
     let drawn = drawing::layouts(reading);
     let start = if drawn.is_empty() { 0 } else { UNDRAWN };
@@ -92,18 +113,19 @@ pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
         }
         match candidate.state {
             State::Finished { is_stated } => {
-                let (layout, strings) = (candidate.layout, mentions.strings());
-                let is_in_doubt = work > MOST_WORK && !is_stated;
+                let layout = finish::finish(candidate.layout, mentions, samples);
+                let strings = mentions.strings();
+                let is_in_doubt = work > effort.most_work && !is_stated;
                 found.push((total, Format { layout, is_in_doubt, is_stated, strings }));
             }
-            _ if work > MOST_WORK => {}
+            _ if work > effort.most_work => {}
             State::Untried => {
                 work += WORK_PER_LAYOUT + 4 * candidate.layout.fields.len() * mentions.all.len();
-                if let Some((total, tried)) = try_out(candidate, samples, &mentions, &mut work) {
+                if let Some((total, tried)) = try_out(candidate, samples, mentions, &mut work) {
                     queue.add(total, tried);
                 }
             }
-            State::Unfinished(sample, gap) => {
+            State::Unfinished(sample, gap, stated) => {
                 let is_open = |block: &&Block| block.room == Room::Any;
                 let open = candidate.layout.blocks.iter().filter(is_open);
                 // Blocks that began on different lines do not compete.
@@ -112,11 +134,13 @@ pub fn find(reading: &Reading, samples: &[Sample]) -> Vec<Format> {
                 let place = (sample, gap.line, gap.is_branch, gap.scope.positions.clone(), starts);
                 let visits: &mut usize = visits.entry(place).or_default();
                 *visits += 1;
-                if *visits > BEAM {
+                if *visits > effort.beam {
                     continue;
                 }
 
-                for (step, layout) in proposals::fill(&candidate.layout, &gap, &samples[sample]) {
+                for (step, layout) in
+                    proposals::fill(&candidate.layout, &gap, &samples[sample], &stated)
+                {
                     work += WORK_PER_LAYOUT / 10;
                     let cost = candidate.cost + step;
                     queue.add(total + step, Candidate { layout, cost, state: State::Untried });
@@ -153,9 +177,7 @@ fn try_out(
         let outcome = fit::read(&layout, sample, |sighting| {
             if let Sighting::Field(field, tokens, _) = sighting {
                 *work += 1 + tokens.len();
-                for token in tokens {
-                    seen[field].add(token);
-                }
+                seen[field].add(tokens);
             }
         });
         match outcome {
@@ -168,12 +190,10 @@ fn try_out(
     if gap.is_none() && layout.blocks.iter().any(|block| block.nodes.is_empty()) {
         return None;
     }
-    let fields = layout.fields.iter().zip(&seen);
-    let mixed = fields.filter(|(field, seen)| seen.is_mixed() && field.shape != Shape::RestOfLine);
-    let total = cost + MIXED * mixed.count() as Cost;
+    let total = cost + seen::cost(&layout, &seen)?;
     let naming = naming::name(&layout, &seen, mentions, gap.is_none());
     let state = if let Some((sample, gap)) = gap {
-        State::Unfinished(sample, gap)
+        State::Unfinished(sample, gap, sizes::stated(&layout, &naming.labels, mentions))
     } else {
         layout.fields.iter_mut().zip(naming.labels).for_each(|(field, label)| field.label = label);
         State::Finished { is_stated: naming.agrees }

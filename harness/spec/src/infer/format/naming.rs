@@ -2,9 +2,9 @@
 
 use super::Cost;
 use super::mentions::{Form, Mention, Mentions, Role};
-use crate::infer::formula;
+use super::seen::Seen;
+use super::{kinds, sizes};
 use crate::infer::layout::{BlockId, Count, FieldId, Label, Layout, Node, Path, ROOT, Shape, Size};
-use crate::infer::sample::Token;
 use crate::syntax::Expr;
 
 /// For a length or a count that is not the stated one.
@@ -14,15 +14,6 @@ const OTHER_COUNT: Cost = 7;
 const MOST_LINES_PER_ROW: i128 = 4;
 /// A number that may be as large is no length or count.
 const HUGE: i128 = 100_000_000;
-
-/// A summary of the tokens of one field.
-#[derive(Clone, Default)]
-pub struct Seen {
-    range: Option<(i64, i64)>,
-    has_words: bool,
-    /// A string of digits looks like a number, but seldom like a short one.
-    has_short_numbers: bool,
-}
 
 pub struct Naming {
     /// For each field.
@@ -42,22 +33,6 @@ struct Slot<'a> {
     line: usize,
 }
 
-impl Seen {
-    pub fn add(&mut self, token: &Token) {
-        let Some(value) = token.integer else {
-            self.has_words |= token.is_word();
-            return;
-        };
-        let (low, high) = self.range.unwrap_or((value, value));
-        self.range = Some((low.min(value), high.max(value)));
-        self.has_short_numbers |= token.text.len() < 3;
-    }
-
-    pub fn is_mixed(&self) -> bool {
-        self.has_words && self.has_short_numbers
-    }
-}
-
 /// Unless the layout `is_finished`, the last mentions may be left for fields that are yet to come.
 pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bool) -> Naming {
     let mut labels: Vec<_> = layout.fields.iter().map(|field| field.label.clone()).collect();
@@ -68,7 +43,7 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     };
     let free: Vec<_> = mentions.all.iter().filter(|mention| !is_taken(mention)).collect();
     let paths = layout.paths();
-    name_kinds(layout, mentions, &mut labels);
+    kinds::name(layout, &mentions.kinds, &mut labels);
     let in_kind = |mention: &Mention| {
         labels.iter().flatten().any(|label| label.text() == mention.label.text())
     };
@@ -86,8 +61,10 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     for &(slot, mention) in &pairs {
         labels[slots[slot].id] = Some(free[mention].label.clone());
     }
-    let disputes =
-        pairs.iter().map(|&(slot, mention)| slots[slot].disputes(free[mention], &labels));
+    let disputes = pairs
+        .iter()
+        .filter(|&&(_, mention)| free[mention].role != Role::Vague)
+        .map(|&(slot, mention)| slots[slot].disputes(free[mention], &labels));
     let mut disputes: Cost = disputes.sum();
     disputes += merged_rows(&slots, &free, &pairs)
         + Cost::from(mentions.has_cases && rules_out_cases(layout));
@@ -106,7 +83,8 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     // The search finds a constant count wherever it lacks the true one.
     let is_constant = |slot: &Slot| {
         matches!(slot.shape, Shape::Array(Size::Fixed(_)))
-            || matches!(slot.rows, Some(Count::Exactly(Size::Fixed(_))))
+            || matches!(slot.rows, Some(Count::Exactly(Size::Fixed(count))) if !mentions.line_counts.contains(count))
+            || slot.rows == Some(&Count::Until(None)) && !mentions.has_eof && !mentions.has_cases
     };
     let is_stated = (is_drawn || !mentions.all.is_empty()) && !slots.iter().any(is_constant);
     Naming { agrees: is_stated && disputes == 0 && slots.iter().all(is_named), labels, cost }
@@ -130,7 +108,13 @@ fn merged_rows(slots: &[Slot], mentions: &[&Mention], pairs: &[(usize, usize)]) 
 }
 
 fn rules_out_cases(layout: &Layout) -> bool {
-    !matches!(layout.blocks[ROOT].nodes[..], [] | [_] | [Node::Line(_), Node::Repeat(..)])
+    match &layout.blocks[ROOT].nodes[..] {
+        // Nothing in a case depends on how many cases there are.
+        [Node::Line(fields), Node::Repeat(..)] => {
+            matches!(fields[..], [count] if layout.sizes().filter(|size| size.uses(count)).count() > 1)
+        }
+        nodes => nodes.len() > 1,
+    }
 }
 
 /// How many of the stated counts of lines, kinds of query and ends of file the layout lacks.
@@ -139,29 +123,13 @@ fn missing_parts(layout: &Layout, mentions: &Mentions, labels: &[Option<Label>])
     let is_missing = |stated: &&Expr| {
         !nodes().any(|node| matches!(node, Node::Repeat(Count::Exactly(size), _) if is_same(stated, size, labels, MOST_LINES_PER_ROW)))
     };
-    let has_kinds = mentions.kinds.iter().any(|(tag, _)| *tag != mentions.kinds[0].0);
-    let lacks_kinds = has_kinds && !nodes().any(|node| matches!(node, Node::Either(_)));
+    let lacks_kinds =
+        kinds::differ(&mentions.kinds) && !nodes().any(|node| matches!(node, Node::Either(_)));
     let lacks_eof =
         mentions.has_eof && !nodes().any(|node| matches!(node, Node::Repeat(Count::Until(_), _)));
     mentions.row_counts.iter().filter(is_missing).count() as Cost
         + Cost::from(lacks_kinds)
         + Cost::from(lacks_eof)
-}
-
-/// Names each branch that has the tag and the length of a stated kind of query.
-fn name_kinds(layout: &Layout, mentions: &Mentions, labels: &mut [Option<Label>]) {
-    for (id, block) in layout.blocks.iter().enumerate() {
-        if let (Some(tag), [Node::Line(fields)]) = (layout.tag(id), &block.nodes[..])
-            && let Some((_, stated)) = mentions
-                .kinds
-                .iter()
-                .find(|(own, stated)| own == tag && stated.len() + 1 == fields.len())
-        {
-            for (&field, label) in fields[1..].iter().zip(stated) {
-                labels[field].get_or_insert_with(|| label.clone());
-            }
-        }
-    }
 }
 
 /// The cheapest alignment: its cost, and the indices of each slot and mention that it pairs.
@@ -210,7 +178,7 @@ fn skip_cost(mention: &Mention) -> Cost {
         (Role::Introduced, true) => 8,
         (Role::Aside, true) => 4,
         (Role::Introduced, false) => 3,
-        (Role::Aside, false) | (Role::Repeated, _) => 0,
+        (Role::Aside, false) | (Role::Repeated | Role::Vague, _) => 0,
     }
 }
 
@@ -241,7 +209,9 @@ impl<'a> Slot<'a> {
         let is_array = matches!(self.shape, Shape::Array(_));
         // A type of query has a small range, or none.
         if matches!(self.shape, Shape::Tag(_)) {
-            return if mention.range.is_none_or(|(_, high)| high < 10) && mention.form != Form::List
+            return if mention.range.is_none_or(|(_, high)| high < 10)
+                && mention.form != Form::List
+                && mention.role != Role::Vague
             {
                 1
             } else {
@@ -251,11 +221,15 @@ impl<'a> Slot<'a> {
         let role = match mention.role {
             Role::Introduced => 0,
             Role::Aside => 1,
+            Role::Vague => 2,
             Role::Repeated if self.is_in_branch => 1,
             Role::Repeated if self.rows.is_some() && mention.rows.is_some() => 2,
             Role::Repeated => 6,
         };
         let form = match mention.form {
+            _ if is_array && mention.is_single => 8,
+            _ if is_array && mention.is_text && mention.length.is_some() => 0,
+            _ if is_array && self.seen.has_words && mention.form == Form::List => 0,
             _ if mention.is_text || self.seen.has_words && mention.range.is_none() => {
                 4 * Cost::from(is_array)
             }
@@ -265,7 +239,9 @@ impl<'a> Slot<'a> {
             Form::Indexed if !is_array && mention.length.is_some() && mention.rows.is_none() => 2,
             _ => 0,
         };
-        let is_outside = mention.range.is_some_and(|(low, high)| {
+        // The bounds of "n digits" hold for each of them.
+        let is_spelled = mention.is_text && mention.length.is_some() && !is_array;
+        let is_outside = mention.range.filter(|_| !is_spelled).is_some_and(|(low, high)| {
             let is_outside = |(least, most): (i64, i64)| low > least.into() || high < most.into();
             self.seen.has_words || self.seen.range.is_some_and(is_outside)
         });
@@ -292,23 +268,7 @@ impl<'a> Slot<'a> {
     }
 }
 
-/// Compares two counts by their values when each field holds a number of its own.
-/// The stated one may be up to `most_parts` times as large.
+/// A count that names no field speaks against nothing.
 fn is_same(stated: &Expr, size: &Size, labels: &[Option<Label>], most_parts: i128) -> bool {
-    let values: Vec<_> = (0..labels.len() as i64).map(|id| Some(23 + 3 * id)).collect();
-    let value = |name: &str| {
-        let find = |name: &str| {
-            labels.iter().position(|label| label.as_ref().is_some_and(|l| l.text() == name))
-        };
-        let base = name.split('_').next()?;
-        let is_element = |label: &Option<Label>| {
-            base != name
-                && label.as_ref().is_some_and(|label| label.base == base && label.is_indexed)
-        };
-        values[find(name).or_else(|| labels.iter().position(is_element)).or_else(|| find(base))?]
-            .map(i128::from)
-    };
-    let Some(stated) = formula::value(stated, &value) else { return true };
-    size.value(&values, Some(5))
-        .is_some_and(|size| (1..=most_parts).any(|parts| parts * i128::from(size) == stated))
+    sizes::is_same(stated, size, labels, most_parts).unwrap_or(true)
 }

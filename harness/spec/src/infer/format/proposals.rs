@@ -1,21 +1,22 @@
 //! The ways to fill a gap in a layout, each with its cost. Common formats cost least.
 
 use super::Cost;
-use crate::infer::fit::{Gap, Scope};
+use super::sizes::{self, Choice};
+use crate::infer::fit::Gap;
 use crate::infer::layout::{Count, FieldId, Layout, Node, ROOT, Room, Shape, Size};
 use crate::infer::sample::{Sample, Token};
-use crate::syntax::Operator::{Add, Multiply, Power, Subtract};
+use crate::syntax::Operator::{Multiply, Subtract};
 
 const MOST_SINGLE_FIELDS: usize = 10;
 const MOST_BRANCHES: usize = 8;
 const DEEPEST: usize = 3;
-/// How many of the latest integers a size may depend on.
-const MOST_SIZE_FIELDS: usize = 8;
 
-pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample) -> Vec<(Cost, Layout)> {
+/// `stated` holds the lengths and counts that the statement gives.
+pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample, stated: &[Size]) -> Vec<(Cost, Layout)> {
     let (block, rest) = (&layout.blocks[gap.block], &sample.lines[gap.line..]);
+    let sizes = sizes::choices(layout, gap, stated);
     if gap.is_branch {
-        return branches(layout, gap, &rest[0]);
+        return branches(layout, gap, &sizes, &rest[0]);
     }
     let mut proposals = Vec::new();
     let mut propose = |cost, change: &dyn Fn(&mut Layout) -> Node| {
@@ -26,7 +27,7 @@ pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample) -> Vec<(Cost, Layout)> 
         proposals.push((cost, layout));
     };
     let line = rest.first().map_or(&[][..], Vec::as_slice);
-    for (cost, shapes) in lines(layout.fields.len(), &gap.scope, line) {
+    for (cost, shapes) in lines(layout.fields.len(), &sizes, line) {
         propose(cost, &|layout| add_line(layout, &shapes));
     }
     let is_body = gap.block != ROOT;
@@ -37,7 +38,7 @@ pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample) -> Vec<(Cost, Layout)> 
         });
     }
     if block.room == Room::Any && gap.scope.positions.len() < DEEPEST {
-        for (cost, count, room) in repetitions(gap, rest) {
+        for (cost, count, room) in repetitions(gap, &sizes, rest) {
             // A block seldom starts with rows: their count comes first.
             let cost = cost + if is_body && block.nodes.is_empty() { 5 } else { 0 };
             propose(cost, &|layout| Node::Repeat(count.clone(), layout.add_block(room)));
@@ -53,15 +54,7 @@ pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample) -> Vec<(Cost, Layout)> 
 
 /// Whether a size in a block of several lines depends on the count of those blocks. It seldom does.
 fn reuses_count(layout: &Layout, gap: &Gap, node: &Node) -> bool {
-    let mut nodes = layout.blocks.iter().flat_map(|block| &block.nodes);
-    let Some(count) = nodes.find_map(|outer| match outer {
-        Node::Repeat(Count::Exactly(Size::Field(count)), body) if *body == gap.block => {
-            Some(*count)
-        }
-        _ => None,
-    }) else {
-        return false;
-    };
+    let Some(&Size::Field(count)) = layout.count_of(gap.block) else { return false };
     let is_long = |&field: &FieldId| matches!(&layout.fields[field].shape, Shape::Array(size) if size.uses(count));
     layout.blocks[gap.block].room == Room::Any
         && match node {
@@ -86,8 +79,8 @@ fn is_tag(token: &Token) -> bool {
     token.integer.map_or(token.is_word() && is_short, |value| (0..10).contains(&value))
 }
 
-fn branches(layout: &Layout, gap: &Gap, line: &[Token]) -> Vec<(Cost, Layout)> {
-    let mut lines = lines(layout.fields.len() + 1, &gap.scope, &line[1..]);
+fn branches(layout: &Layout, gap: &Gap, sizes: &[Choice], line: &[Token]) -> Vec<(Cost, Layout)> {
+    let mut lines = lines(layout.fields.len() + 1, sizes, &line[1..]);
     if line.len() == 1 {
         lines = vec![(2, Vec::new())];
     }
@@ -107,7 +100,7 @@ fn branches(layout: &Layout, gap: &Gap, line: &[Token]) -> Vec<(Cost, Layout)> {
 }
 
 /// The ways to read a line whose first field will get the id `first`.
-fn lines(first: FieldId, scope: &Scope, line: &[Token]) -> Vec<(Cost, Vec<Shape>)> {
+fn lines(first: FieldId, sizes: &[Choice], line: &[Token]) -> Vec<(Cost, Vec<Shape>)> {
     let mut lines = Vec::new();
     let count = line.len() as Cost;
     if (1..=MOST_SINGLE_FIELDS).contains(&line.len()) {
@@ -122,7 +115,10 @@ fn lines(first: FieldId, scope: &Scope, line: &[Token]) -> Vec<(Cost, Vec<Shape>
             vec![Shape::RestOfLine],
         ));
     }
-    for (cost, size, value) in sizes(scope) {
+    for (cost, size, value) in sizes.iter().cloned() {
+        if matches!(size, Size::Fixed(_)) {
+            continue;
+        }
         if value == line.len() {
             lines.push((3 + cost + Cost::from(value < 2), vec![Shape::Array(size)]));
         } else if value == 0 && cost <= 1 {
@@ -136,26 +132,46 @@ fn lines(first: FieldId, scope: &Scope, line: &[Token]) -> Vec<(Cost, Vec<Shape>
     for singles in 1..=line.len().min(4) {
         for (index, token) in line[..singles].iter().enumerate() {
             let (length, own) = ((line.len() - singles) as i64, Size::Field(first + index));
-            let (cost, size) = match token.integer {
-                Some(value) if value == length => (5, own),
-                Some(value) if value > 0 && value.checked_mul(2) == Some(length) => {
-                    (9, Size::binary(Multiply, Size::Fixed(2), own))
+            let double = |size| Size::binary(Multiply, Size::Fixed(2), size);
+            let (cost, size, ends_with_word) = match token.integer.filter(|&value| value <= length)
+            {
+                Some(value) if value == length => (5, own, false),
+                Some(..=0) | None => continue,
+                Some(value) if value + 1 == length && line[line.len() - 1].is_word() => {
+                    (7, own, true)
+                }
+                Some(value) if 2 * value == length => (9, double(own), false),
+                Some(value) if 2 * (value - 1) == length => {
+                    (10, double(Size::binary(Subtract, own, Size::Fixed(1))), false)
                 }
                 _ => continue,
             };
             let mut shapes = vec![Shape::Token; singles];
             shapes.push(Shape::Array(size));
+            shapes.extend(ends_with_word.then_some(Shape::Token));
             lines.push((cost + singles as Cost, shapes));
         }
     }
     lines
 }
 
-fn repetitions(gap: &Gap, rest: &[Vec<Token>]) -> Vec<(Cost, Count, Room)> {
+fn repetitions(gap: &Gap, sizes: &[Choice], rest: &[Vec<Token>]) -> Vec<(Cost, Count, Room)> {
     let mut repetitions = Vec::new();
-    for (cost, size, value) in sizes(&gap.scope) {
+    let is_numeric =
+        rest.first().is_some_and(|line| line.iter().all(|token| token.integer.is_some()));
+    // Among equals the first wins. After `n m`, a matrix has n rows, but there are m edges.
+    let (matrix, list): (Vec<_>, Vec<_>) =
+        sizes.iter().cloned().partition(|(_, _, value)| !is_numeric || *value == rest[0].len());
+    for (cost, size, value) in matrix.into_iter().chain(list.into_iter().rev()) {
+        let is_plain = matches!(size, Size::Field(_));
+        // 2n rows are more often two lists of n.
+        let cost = if cost > sizes::STATED && !matches!(size, Size::Fixed(_) | Size::Element(_)) {
+            cost + 3
+        } else {
+            cost
+        };
         let count = Count::Exactly(size);
-        if cost == 0 && value > 0 && value * 2 <= rest.len() {
+        if is_plain && value > 0 && value * 2 <= rest.len() {
             repetitions.push((3, count.clone(), Room::Any));
         }
         match value {
@@ -165,8 +181,12 @@ fn repetitions(gap: &Gap, rest: &[Vec<Token>]) -> Vec<(Cost, Count, Room)> {
         }
     }
     let alike = rest.iter().take_while(|line| line.len() == rest[0].len()).count();
-    if alike > 2 {
-        repetitions.push((8, Count::Exactly(Size::Fixed(alike as i64)), Room::OneLine));
+    if alike > 2 && !sizes.iter().any(|(_, size, _)| *size == Size::Fixed(alike as i64)) {
+        repetitions.push((
+            if is_numeric { 13 } else { 10 },
+            Count::Exactly(Size::Fixed(alike as i64)),
+            Room::OneLine,
+        ));
     }
     if gap.block == ROOT && rest.len() > 1 {
         let last = &rest[rest.len() - 1];
@@ -174,7 +194,7 @@ fn repetitions(gap: &Gap, rest: &[Vec<Token>]) -> Vec<(Cost, Count, Room)> {
         let is_end_word = last.len() == 1
             && (last[0].text.len() == 1 && last[0].is_word()
                 || last[0].text.eq_ignore_ascii_case("end"));
-        let mut ends = vec![(12, None)];
+        let mut ends = vec![(15, None)];
         if last.iter().all(is_mark) || is_end_word {
             let words: Vec<_> = last.iter().map(|token| token.text).collect();
             ends.push((5, Some(words.join(" "))));
@@ -185,39 +205,4 @@ fn repetitions(gap: &Gap, rest: &[Vec<Token>]) -> Vec<(Cost, Count, Room)> {
         }
     }
     repetitions
-}
-
-/// The usual lengths and counts, with their costs and their values here.
-fn sizes(scope: &Scope) -> Vec<(Cost, Size, usize)> {
-    let known =
-        (0..scope.values.len()).filter(|&field| scope.values[field].is_some_and(|v| v >= 0));
-    let mut fields: Vec<_> = known.rev().take(MOST_SIZE_FIELDS).map(Size::Field).collect();
-    fields.reverse();
-    let (one, two) = (|| Size::Fixed(1), || Size::Fixed(2));
-    let mut sizes = vec![(5, Size::Position), (6, Size::binary(Subtract, Size::Position, one()))];
-    for (index, field) in fields.iter().enumerate() {
-        let n = || field.clone();
-        let (double, power) = (Size::binary(Multiply, two(), n()), Size::binary(Power, two(), n()));
-        sizes.extend([
-            (0, n()),
-            (1, Size::binary(Subtract, n(), one())),
-            (4, Size::binary(Add, n(), one())),
-            (4, double.clone()),
-            (5, power.clone()),
-            (6, Size::binary(Subtract, n(), two())),
-            (6, Size::binary(Subtract, double, one())),
-            (7, Size::binary(Subtract, power, one())),
-            (7, Size::binary(Multiply, Size::Fixed(3), n())),
-            (8, Size::binary(Multiply, Size::Fixed(4), n())),
-            (7, Size::binary(Multiply, n(), n())),
-            (5, Size::binary(Subtract, n(), Size::Position)),
-        ]);
-        for other in &fields[..index] {
-            sizes.push((6, Size::binary(Multiply, other.clone(), n())));
-            sizes.push((6, Size::binary(Add, other.clone(), n())));
-            sizes.push((8, Size::binary(Add, Size::binary(Subtract, n(), other.clone()), one())));
-        }
-    }
-    let with_value = |(cost, size)| scope.size(&size).map(|value| (cost, size, value));
-    sizes.into_iter().filter_map(with_value).collect()
 }

@@ -74,6 +74,20 @@ impl Symbol {
         let label = Label::new(&self.base, suffix.map(|(_, index)| index.clone()).collect());
         Label { is_indexed: label.suffix.len() < self.indices.len(), ..label }
     }
+
+    /// The label of a single value in prose, where only its letters tell that an index runs.
+    pub fn single_label(&self) -> Label {
+        // `x_{1i}` lacks a comma.
+        let is_mixed = matches!(&self.indices[..], [both]
+            if matches!(both.as_bytes(), [b'1'..=b'9', b'i'] | [b'i', b'1'..=b'9']));
+        let parted = if is_mixed { self.with_two_indices() } else { self.clone() };
+        Label { subscripts: self.indices.clone(), ..parted.label(|_, index| is_fixed(index)) }
+    }
+}
+
+/// Whether a subscript is part of a name, as in `x_1`, and no running index, as in `x_i`.
+pub fn is_fixed(index: &str) -> bool {
+    !(index.contains(['i', 'j']) && index.len() <= 3 && index != "min" || index == "k")
 }
 
 fn split_while(text: &str, is_part: impl Fn(char) -> bool) -> (&str, &str) {

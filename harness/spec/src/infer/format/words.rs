@@ -1,7 +1,9 @@
 //! Splits a sentence of the input section into words, and tells its variables from English.
 
-use super::symbol::{DOTS, Symbol};
-use crate::statement::{Fact, Reading};
+use super::symbol::{DOTS, Symbol, is_fixed};
+use crate::infer::formula;
+use crate::infer::layout::Label;
+use crate::statement::{Fact, Reading, Side};
 
 const MOST_WORDS: usize = 150;
 
@@ -16,7 +18,7 @@ pub fn split(sentence: &str) -> Vec<&str> {
             rest.len() - tail.map_or(after, |(_, after)| after).len()
         } else if first == '`' {
             // A kind of query names variables; any other literal does not.
-            rest[1..].find('`').filter(|&end| !rest[..end].contains(' ')).map_or(1, |end| end + 2)
+            rest[1..].find('`').filter(|&end| !rest[1..=end].contains(' ')).map_or(1, |end| end + 2)
         } else if rest.starts_with(DOTS) {
             DOTS.len()
         } else if first.is_ascii_digit() {
@@ -36,6 +38,8 @@ pub fn variable(reading: &Reading, words: &[&str], at: usize) -> Option<Symbol> 
     let next = words.get(at + 1).copied().unwrap_or(".");
     let is_variable = match symbol.base.as_str() {
         _ if !symbol.indices.is_empty() => true,
+        name if name.len() <= 2 && name != "or" && is_listed(words, at) => true,
+        _ if has_own_bounds(words, at) => true,
         "i" | "j" | "I" => false,
         "a" | "A" => {
             let is_named = at > 0 && ["string", "array", "integer", "number"].contains(&words[at - 1]);
@@ -43,8 +47,47 @@ pub fn variable(reading: &Reading, words: &[&str], at: usize) -> Option<Symbol> 
         }
         base if base.trim_end_matches(|c: char| c.is_ascii_digit() || c == '\'').len() == 1 => true,
         base => reading.constraints.iter().any(|constraint| {
-            matches!(&constraint.fact, Fact::Bound { variable, .. } if variable.name == base)
+            matches!(&constraint.fact, Fact::Bound { variable, .. } | Fact::OneOf { variable, .. } if variable.name == base)
         }),
     };
     is_variable.then_some(symbol)
+}
+
+/// Whether the word stands before, after or among variables as one of them: `op, k` or `i and x`.
+fn is_listed(words: &[&str], at: usize) -> bool {
+    let is_joint = |word: &&str| [",", "and"].contains(word);
+    let mut before = words[..at].iter().rev();
+    let is_short = |word: &&&str| word.len() <= 2 || word.contains('_') || is_joint(word);
+    let follows_noun = before
+        .find(|word| !is_short(word) || **word == "(")
+        .is_some_and(|word| ["integers", "numbers"].contains(word));
+    let is_apart =
+        at > 0 && (is_joint(&words[at - 1]) || words[at - 1].len() > 3 || words[at - 1] == ":");
+    follows_noun && is_apart && words.get(at + 1).is_some_and(|next| is_joint(next) || *next == "(")
+}
+
+/// Whether its bounds follow it, as in `j (1 <= j <= 9)`.
+fn has_own_bounds(words: &[&str], at: usize) -> bool {
+    let is_given = at > 0 && ["integer", "number", "and", ","].contains(&words[at - 1]);
+    let mut inside = words.iter().skip(at + 2).take_while(|word| **word != ")");
+    is_given && words.get(at + 1) == Some(&"(") && inside.any(|word| *word == words[at])
+}
+
+/// The constant bounds of a variable, if it has any bound.
+pub fn range(reading: &Reading, label: &Label) -> Option<(i128, i128)> {
+    let mut range = None;
+    for constraint in &reading.constraints {
+        if let Fact::Bound { variable, bound } = &constraint.fact
+            && variable.name == label.base
+            && variable.indices.iter().all(|index| !is_fixed(index) || label.suffix.contains(index))
+        {
+            let (low, high) = range.get_or_insert((i128::MIN, i128::MAX));
+            match (bound.side, formula::constant(&bound.limit)) {
+                (Side::Lower, Some(limit)) => *low = limit.max(*low),
+                (Side::Upper, Some(limit)) => *high = limit.min(*high),
+                (_, None) => {}
+            }
+        }
+    }
+    range
 }
