@@ -116,6 +116,8 @@ pub enum Spelling {
     /// The most equal characters in a row.
     LongestRun(u32),
     NoRepeats,
+    /// Not all characters are equal.
+    Mixed,
     Balanced,
     Palindrome,
     EqualLengths,

@@ -16,6 +16,7 @@ use crate::syntax::{Expr, Operator, Order};
 const FEWEST_VALUES: usize = 4;
 /// With as many different characters of a class such as `a-z`, the samples stand for all of it.
 const FEWEST_OF_CLASS: usize = 6;
+const MOST_BOUNDS: usize = 3;
 const MOST_WORDS: usize = 5;
 
 /// Relations to other fields and among elements. Each is kept if the samples agree with it.
@@ -48,14 +49,14 @@ pub fn relations(model: &Model, field: &Field, rules: &[Rule], side: Side) -> Ve
             vec![[length(model, field), like_sibling(model, rules, field)].concat()]
         }
         (Kind::Integer, Side::Upper) if is_telling && !model.layout.is_size(field.id) => {
-            vec![upper_bound(model, field, is_stated)]
+            upper_bounds(model, field, is_stated)
         }
         // One size is often a part of another, such as the number of chosen items.
         (Kind::Integer, Side::Upper) if is_telling && model.reading.constraints.is_empty() => {
-            vec![upper_bound(model, field, |_| false)]
+            upper_bounds(model, field, |_| false)
         }
         (Kind::Integer, Side::Lower) if is_telling => {
-            vec![after_neighbour(model, field), order(field)]
+            vec![after_neighbour(model, field), order(field), absent(field)]
         }
         _ => Vec::new(),
     }
@@ -116,7 +117,7 @@ pub fn is_size(model: &Model, field: &Field) -> bool {
         || strings.any(|string| string.evidence.lengths.contains(&field.id))
 }
 
-fn upper_bound(model: &Model, field: &Field, is_stated: impl Fn(&Field) -> bool) -> Options {
+fn upper_bounds(model: &Model, field: &Field, is_stated: impl Fn(&Field) -> bool) -> Vec<Options> {
     let most = |field: &Field| field.integers().max().unwrap_or(0);
     let bound = |limit| vec![(field.id, Demand::Bound(Side::Upper, limit))];
     let mut options = Options::new();
@@ -137,7 +138,15 @@ fn upper_bound(model: &Model, field: &Field, is_stated: impl Fn(&Field) -> bool)
         .collect();
     above.sort_by_key(|other| most(other));
     let is_from_zero = field.integers().min() == Some(0);
-    for other in above {
+    let mut places = Vec::new();
+    for (rank, other) in above.into_iter().enumerate() {
+        // With no statement to tell which value is the bound, the field keeps below the few least.
+        if (1..MOST_BOUNDS).contains(&rank)
+            && model.reading.constraints.is_empty()
+            && !field.is_array()
+        {
+            places.push(std::mem::take(&mut options));
+        }
         // Values that come near a size may grow with it. Others stay as small as they were seen.
         let is_near = model.layout.is_size(other.id)
             && most(field) > 3
@@ -149,7 +158,8 @@ fn upper_bound(model: &Model, field: &Field, is_stated: impl Fn(&Field) -> bool)
             steps.map(|step| [bound(formula::plus(&name(other), step)), seen.clone()].concat()),
         );
     }
-    options
+    places.push(options);
+    places
 }
 
 /// The second of a pair such as `l r` is no less than the first.
@@ -166,6 +176,14 @@ fn after_neighbour(model: &Model, field: &Field) -> Options {
     let after =
         |step| vec![(field.id, Demand::Bound(Side::Lower, formula::plus(&name(left), step)))];
     [1, 0].map(|step| [after(step), floor.clone()].concat()).into()
+}
+
+/// A -1 among positive values, with no 0, stands for "none".
+fn absent(field: &Field) -> Options {
+    let values: BTreeSet<_> = field.integers().collect();
+    let option = [Demand::Besides(-1), Demand::Bound(Side::Lower, 1.into())];
+    let is_apart = values.first() == Some(&-1) && values.len() > 2 && !values.contains(&0);
+    is_apart.then(|| option.map(|demand| (field.id, demand)).into()).into_iter().collect()
 }
 
 fn order(field: &Field) -> Options {
@@ -239,7 +257,16 @@ pub fn words(model: &Model, field: &Field) -> Option<Vec<String>> {
     if let Some(quoted) = quoted {
         return Some(quoted.into_iter().map(Into::into).collect());
     }
-    let are_repeated = field.tokens().count() >= (2 * words.len()).max(FEWEST_VALUES);
+    // Random letters do not look like `Blue`, so one repetition of such a word is enough.
+    let is_name = |word: &&str| {
+        word.bytes().enumerate().all(|(at, byte)| byte.is_ascii_uppercase() == (at == 0))
+    };
+    let fewest = if words.iter().all(is_name) {
+        words.len() + 1
+    } else {
+        (2 * words.len()).max(FEWEST_VALUES)
+    };
+    let are_repeated = field.tokens().count() >= fewest;
     ((2..=MOST_WORDS).contains(&words.len())
         && are_repeated
         && words.iter().all(is_word)

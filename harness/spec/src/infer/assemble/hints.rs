@@ -41,6 +41,7 @@ const HINTS: &[(&[&str], Hint)] = &[
         non_zero,
     ),
     (&["at least one", "at least two"], present),
+    (&["exactly one", "only one", "exactly once"], marks),
     (&["cell", "square", "position", "corner"], free_cells),
     (&["bracket", "parentheses", "parenthesis", "balanced"], |placer| {
         placer.spelling(None, &Spelling::Balanced)
@@ -220,7 +221,8 @@ fn non_zero(placer: &Placer) -> Vec<Options> {
 
 /// "At least one cell is black" is about a character or a value that every sample has.
 fn present(placer: &Placer) -> Vec<Options> {
-    if placer.says(&["solution", "answer", "way", "path", "query", "queries", "line"]) {
+    if placer.says(&["solution", "answer", "way", "path", "query", "queries", "line", "different"])
+    {
         return Vec::new();
     }
     let least = Expr::from(if placer.says(&["at least two"]) { 2 } else { 1 });
@@ -245,6 +247,18 @@ fn present(placer: &Placer) -> Vec<Options> {
         }));
     }
     places
+}
+
+/// "There is exactly one start" is about the characters that every sample has once.
+fn marks(placer: &Placer) -> Vec<Options> {
+    let texts = placer.model.fields.iter().filter(|field| field.kind == Kind::Text);
+    let once = |field: &Field| {
+        let mut seen = guess::seen(field);
+        let is_map = seen.len() <= 2 * MOST_KINDS && field.tokens().any(|it| it.text.len() > 1);
+        seen.retain(|byte| is_map && !b".#".contains(byte));
+        seen.into_iter().map(|byte| only(field.id, Demand::Once(byte.into()))).collect::<Vec<_>>()
+    };
+    texts.flat_map(once).collect()
 }
 
 /// The characters of a field that the sentence may mean.

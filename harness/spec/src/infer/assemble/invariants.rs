@@ -7,18 +7,22 @@ use std::collections::BTreeSet;
 
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
+use super::place::Placer;
 use super::rule::{Demand, Options, Rule, demands, only};
 use super::spelling::{among, element, is_grid, require};
 use super::{edges, guess};
 use crate::infer::formula::{self, compare};
 use crate::infer::layout::{Count, Shape};
 use crate::statement::Side;
-use crate::syntax::{Expr, Filter, Function, Operator};
+use crate::syntax::{Expr, Filter, Function, Operator, Order};
 
 /// With fewer different values, they share a parity or are all prime by chance.
 const FEWEST_ALIKE: usize = 3;
 /// How many bounds of other fields an estimate may go through.
 const DEEPEST_ESTIMATE: usize = 3;
+/// Fewer values are in order by chance.
+const FEWEST_RISING: usize = 5;
+const MOST_VALUES: usize = 8;
 /// In fewer cells, a character occurs once by chance.
 const FEWEST_CELLS: usize = 12;
 
@@ -31,10 +35,51 @@ pub fn places(model: &Model, rules: &[Rule], field: &Field) -> Vec<Options> {
         Kind::Text => text(model, rules, field, is_silent(field)),
         // A statement that is understood at all would have said these.
         Kind::Integer if model.reading.constraints.is_empty() && is_silent(field) => {
-            vec![filter(model, field), no_ties(model, rules, field), no_loops(model, rules, field)]
+            vec![
+                [few_values(rules, field), filter(model, field)].concat(),
+                [rising(model, rules, field), no_ties(model, rules, field)].concat(),
+                no_loops(model, rules, field),
+                below_twin(model, field),
+            ]
         }
         _ => Vec::new(),
     }
+}
+
+/// Values that come again and again, with gaps between them, are all that there are.
+fn few_values(rules: &[Rule], field: &Field) -> Options {
+    let values: BTreeSet<_> = field.integers().collect();
+    let is_few = (2..=MOST_VALUES).contains(&values.len())
+        && field.tokens().count() >= 5 * values.len()
+        && spread(field.integers()) >= 1.5 * values.len() as f64
+        && limits(rules, field, Side::Upper).is_empty();
+    let values = values.iter().map(i64::to_string).collect();
+    if is_few { only(field.id, Demand::OneOf(values)) } else { Vec::new() }
+}
+
+/// A column such as the times of events.
+fn rising(model: &Model, rules: &[Rule], field: &Field) -> Options {
+    let is_telling = model.is_column(field)
+        && model.most_rows[field.block()] >= FEWEST_RISING as i64
+        && model.line(field).next().is_some_and(|first| first.id == field.id)
+        && field.integers().collect::<BTreeSet<_>>().len() >= FEWEST_RISING;
+    let sorted =
+        |is_strict| Placer::new(model, rules, "").sorted(field, Order::Ascending, is_strict);
+    match (is_telling, has_room(model, rules, &[field])) {
+        (true, true) => [sorted(true), sorted(false)].concat(),
+        (true, false) => sorted(false),
+        (false, _) => Vec::new(),
+    }
+}
+
+/// Each element is at most the one above it, in an array as long.
+fn below_twin(model: &Model, field: &Field) -> Options {
+    let twin = model.fields[..field.order].last().filter(|twin| {
+        field.is_array() && twin.shape == field.shape && twin.block() == field.block()
+    });
+    let twin = twin.filter(|_| field.tokens().count() >= 2 * FEWEST_RISING);
+    let bound = |twin: &Field| Demand::Bound(Side::Upper, element(&twin.name, ["i".into()]));
+    twin.map_or_else(Vec::new, |twin| only(field.id, bound(twin)))
 }
 
 fn filter(model: &Model, field: &Field) -> Options {

@@ -15,6 +15,7 @@ mod place;
 mod rule;
 mod sequences;
 mod spelling;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod translate;

@@ -83,6 +83,10 @@ impl Placer<'_> {
                 any((1..=*longest).map(|step| compare(at(0), Operator::Unequal, at(step))))
             }),
             Spelling::NoRepeats => property(Function::Distinct),
+            Spelling::Mixed => require(field, false, &|name| {
+                let differs = compare(name.into(), Operator::Unequal, element(name, [1.into()]));
+                compare(Expr::call(Function::Count, [differs]), Operator::AtLeast, 1.into())
+            }),
             Spelling::Balanced => property(Function::Balanced),
             Spelling::Palindrome => property(Function::Palindrome),
             Spelling::NoLeadingZero | Spelling::EqualLengths => return None,

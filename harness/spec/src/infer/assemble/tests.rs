@@ -62,6 +62,11 @@ fn characters_are_counted() {
     check("$s$ has at least one `a` and one `y`", r#"count(s == "y") >= 1"#);
     check("the number of `a` in $s$ is at most $7$", r#"count(s == "a") <= 7"#);
     check("the letter `y` appears at most once", r#"count(s == "y") <= 1"#);
+    check("$s$ contains both `k` and `y`", r#"count(s == "y") >= 1"#);
+    check("$s$ does not contain `z`", r#"count(s == "z") <= 0"#);
+    check("at least one letter of $s$ is `a`", r#"count(s == "a") >= 1"#);
+    check("$s$ has at least two different letters", "count(s != s[1]) >= 1");
+    check("the length of $s$ is odd", "len(s) % 2 == 1");
     check("$s$ has an even number of `k`", r#"count(s == "k") % 2 == 0"#);
     reads(&word("$s$ has an equal number of `k` and `a`"), &["kayak"], r#"== count(s == "a")"#);
     reads(&map("there are at least two `~` cells"), MAPS, r#"count(grid == "~") >= 2"#);
@@ -112,6 +117,12 @@ fn lengths_and_alphabets_reach_every_string_meant() {
     let equal = "The first line contains a string $p$ ($1 \\le |p| \\le 9$) of lowercase letters. The \
         second line contains a string $q$ of lowercase letters. The lengths of $p$ and $q$ are equal.";
     reads(equal, &["ab\ncd"], "q[len(p)] in");
+    reads("The only line contains a string $s$ of five lowercase letters.", &["apple"], "s[5] in");
+    reads(
+        "The only line contains a string $s$ of $2$ to $7$ lowercase letters.",
+        &["fig"],
+        "s[2..7]",
+    );
     let set = "The only line contains a string $s$ ($1 \\le |s| \\le 9$). Each character of $s$ is one of `xyz!`.";
     reads(set, &["xx"], r#"in "!xyz""#);
     let legend = "The only line contains a string $s$ ($1 \\le |s| \\le 9$). A lamp that shines is \
@@ -142,6 +153,8 @@ fn key_words_of_an_unread_sentence_suggest_what_the_samples_show() {
     check("the wind is such that heights are non-zero on Sundays", "v[i] != 0");
     guesses(&map("the lake has at least one wet spot"), MAPS, r#"count(grid == "~") >= 1"#);
     guesses(&map("the duck starts on a free cell"), MAPS, r#"grid[x][y] == ".""#);
+    let maze = map("the duck has exactly one nest").replace("`.` and `~`", "`.`, `N` and `~`");
+    guesses(&maze, &["2 3\n1 2\n..~\nN~."], r#"with 1 "N""#);
     let text = inferred(&list("every kite flies at a different height"), &["3\n2 5 2"]);
     assert!(!text.contains("distinct"), "{text}");
 }
@@ -164,5 +177,10 @@ fn samples_alone_keep_their_strong_invariants() {
     guesses("", &["3\nabc", "5\nabcab", "7\naabbcca", "9\naaabbbccc"], "odd");
     guesses("", &["6\n1 4 2 8 7 5", "5\n7 3 6 4 8"], "distinct");
     guesses("", &["2 4\n.S..\n.##.", "3 3\n..#\n#..\n..S"], r#"with 1 "S""#);
+    guesses("", &["4\n-1 2 -1 3", "3\n2 -1 1"], "-1 | 1..");
+    guesses("", &["5\n10 50 10 50 50", "6\n50 10 10 10 50 10"], "10 | 50");
+    guesses("", &["5\n2 70\n13 9\n25 41\n46 9\n60 33"], "x[i] < x[i+1]");
+    guesses("", &["5\n90 8 70 6 50\n11 8 20 2 50", "6\n9 9 40 8 77 30\n1 9 33 7 12 30"], "..a[i]");
+    guesses("", &["Left", "Right", "Left\n"], r#""Left" | "Right""#);
     guesses("", &["()()", "(())()"], "balanced(");
 }

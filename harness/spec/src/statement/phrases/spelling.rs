@@ -8,7 +8,7 @@ use crate::statement::sentence::{Item, Meaning};
 
 pub const RULES: &[Rule] = &[
     (
-        r"(contains?|containing|has|have|there (is|are|exists?|will be)) (?<counts>((, |and |, and )?
+        r"((the )?(grid|map|field) )?(contains?|containing|has|have|there (is|are|exists?|will be)) (?<counts>((, |and |, and )?
         (R |(at least|at most|exactly) (one|two|three|N|V) |(one|two|three) )
         (characters? |letters? |symbols? |digits? |cells? |occurrences? of )?L_
         (characters? |letters? |symbols? |cells? )?)+)
@@ -16,7 +16,7 @@ pub const RULES: &[Rule] = &[
         |phrase| counts(phrase, phrase.group("counts")),
     ),
     (
-        r"there (is|exists) (?<amount>R |at least one )(pair |cell )?(\( V , V \) |V )(\( I \) )?
+        r"there (is|exists) (?<amount>R |(at least|exactly) one )(pair |cell )?(\( V , V \) |V )(\( I \) )?
         such that (?<cell>V )(=|is) (?<mark>L )",
         |phrase| {
             let spelling = count(&phrase.group("mark")[0], amount(phrase.group("amount"))?)?;
@@ -42,6 +42,29 @@ pub const RULES: &[Rule] = &[
             Some(counts.into_iter().flat_map(|count| spelled(phrase, count)).collect())
         },
     ),
+    (
+        r"(?<amount>R |(at least|at most|exactly) (one|two) )(of the )?(characters?|letters?) (of|in)_
+        (the string )?(?<names>V )(is|are) (?<mark>L )(\. |$)",
+        |phrase| {
+            Some(spelled(phrase, count(&phrase.group("mark")[0], amount(phrase.group("amount"))?)?))
+        },
+    ),
+    (
+        r"(?<names>{VARIABLES})(contains? |(?<not>(does not|do not|doesn't) contain ))(both )?
+        (the )?(characters? |letters? )?(?<marks>L ((,|and|, and) L )*)(at least once (each )?)?(\. |$)",
+        |phrase| {
+            let is_absent = !phrase.group("not").is_empty();
+            let bound = if is_absent { at(Side::Upper, 0) } else { at(Side::Lower, 1) };
+            let counts =
+                literals(phrase.group("marks")).map(|mark| count(mark, vec![bound.clone()]));
+            let counts: Vec<_> = counts.collect::<Option<_>>()?;
+            phrase.subject().filter(|_| is_asserted(phrase))?;
+            Some(counts.into_iter().flat_map(|count| spelled(phrase, count)).collect())
+        },
+    ),
+    (r"(contains?|has|have) at least two (different|distinct) (characters|letters) ", |phrase| {
+        is_asserted(phrase).then(|| spelled(phrase, Spelling::Mixed))
+    }),
     (r"an (even|odd) number of (characters |letters |occurrences of )?(?<mark>L )", |phrase| {
         let character = phrase.group("mark")[0].text.parse().ok()?;
         Some(spelled(phrase, Spelling::Parity { character, is_odd: phrase.says(pattern!("odd ")) }))
@@ -74,10 +97,10 @@ pub const RULES: &[Rule] = &[
     ),
     (
         r"(?<not>((does |do )?not|doesn't|don't|never) |no [a-z]+ )?(?<places>(starts?|begins?|ends?) )(with|from)_
-        (an? |the )?(character |letter |digit )?(?<sets>L )(\. |$)",
+        (an? |the )?(character |letter |digit )?(?<sets>L )(\. |$|and )",
         places,
     ),
-    (r"(?<names>{VARIABLES})(= |{BE})(?<mark>L )(\. |$)", cells),
+    (r"(?<names>{VARIABLES}(= V )*)(= |{BE})(?<mark>L )(\. |$)", cells),
     (
         r"(no two|no|((does |do )?not|doesn't) (contain|have) (any )?(two )?) ?(equal |identical )?
         (adjacent|neighbou?ring|consecutive) (equal |identical )?(characters|letters|symbols)_
@@ -221,7 +244,8 @@ fn places(phrase: &Phrase) -> Option<Vec<Fact>> {
     };
     let sets: Vec<_> = phrase.group("sets").iter().filter_map(set).collect::<Option<_>>()?;
     // "The first character is `+`, followed by" describes a line, as does "the line starts with".
-    let is_format = phrase.sentence_says(pattern!("(followed|lines?|query|queries|operation) "));
+    let is_format =
+        phrase.sentence_says(pattern!("(followed|then|lines?|query|queries|operation) "));
     if is_format || !phrase.group("more").is_empty() || !is_asserted(phrase) {
         return None;
     }
@@ -241,7 +265,11 @@ fn cells(phrase: &Phrase) -> Option<Vec<Fact>> {
         // The comma may be left out, as in `S_{11}`.
         let index = if indices.len() > 1 { regex!("[^,]+") } else { regex!(r"[A-Za-z](_\w)?|\d") };
         let indices: Vec<String> = index.find_iter(&written).map(|it| it.as_str().into()).collect();
-        let is_fixed = indices.len() == 2 && indices.iter().all(|it| it != "i" && it != "j");
+        let is_fixed = match &indices[..] {
+            [only] => only == "1" || only.eq_ignore_ascii_case("n"),
+            [_, _] => indices.iter().all(|it| it != "i" && it != "j"),
+            _ => false,
+        };
         let (position, characters) = (Position::Indices(indices), character.into());
         is_fixed.then(|| Fact::Spelling {
             variable: Some(Variable { name, indices: Vec::new() }),

@@ -3,6 +3,7 @@
 use super::{Phrase, Rule, each_or_unnamed, variables};
 use crate::statement::facts::{Bound, Fact, Side, Variable};
 use crate::statement::sentence::{Item, Match, Meaning, Sentence, outline};
+use crate::syntax::{Expr, Function, Operator};
 
 pub const RULES: &[Rule] = &[
     (
@@ -29,6 +30,33 @@ pub const RULES: &[Rule] = &[
     ),
     (r"length - (?<amount>[NVE] )", length),
     (
+        r"length (?<negated>N )strings? |(?<amount>[NV] )- (character|letter) (strings?|words?) ",
+        |phrase| {
+            // The hyphen of "length-4" was taken for a sign.
+            let bounds = match phrase.group("negated").first().and_then(Item::expr) {
+                Some(Expr::Negated(length)) => Bound::exactly(&length.node).into(),
+                _ => phrase.bounds()?,
+            };
+            Some(sizes(phrase, &bounds))
+        },
+    ),
+    (
+        r"(the )?length of (the )?(string )?(?<names>{VARIABLES}){BE}(even|odd)_
+        |(has|have|of) (an )?(even|odd) lengths? ",
+        |phrase| {
+            let remainder = i64::from(phrase.says(pattern!("odd ")));
+            let parity = |string: Option<Variable>| {
+                let length = Expr::call(Function::Abs, [string?.to_expr()]);
+                let parity = Expr::binary(Operator::Remainder, length, 2);
+                Some(Fact::condition(parity, Operator::Equal, remainder.into()))
+            };
+            // The size of an array is not its absolute value.
+            let is_array =
+                phrase.sentence_says(pattern!("(arrays?|sequences?|segments?|cycles?) "));
+            strings(phrase).into_iter().map(parity).collect::<Option<_>>().filter(|_| !is_array)
+        },
+    ),
+    (
         r"(positive )?(?<count>[a-z]-digit |[NV] - digit )(positive )?(integers?|numbers?) (?<names>V )?",
         digit_count,
     ),
@@ -38,7 +66,7 @@ pub const RULES: &[Rule] = &[
     ),
     (r"(?<amount>[RN] )characters long ", length),
     (
-        r"(of|contains?|containing|has|have|with) (exactly )?(?<amount>[RNVE] )
+        r"(((consists?|consisting) )?of|contains?|containing|has|have|with) (exactly )?(?<amount>[RNVE] )
         (characters|letters|symbols|A) ",
         counted,
     ),
@@ -46,7 +74,7 @@ pub const RULES: &[Rule] = &[
         Some(sizes(phrase, &[Bound { side: Side::Lower, limit: 1.into(), is_strict: false }]))
     }),
     (
-        r"(will |can )?(only )?((consists?|consisting|composed|made up|comprised)_
+        r"(will |can )?(only )?((consists?|consisting|composed|made up|made|comprised)_
         (only |solely |entirely )?(of )?(only )?
         |(contains?|containing|(strings?|words?) (?<names>{VARIABLES})?(\( C \) )?of|sequence of|with)_
         (only |exactly )?)([RNVE] )?(the )?A (only )?",
@@ -80,6 +108,10 @@ pub const RULES: &[Rule] = &[
         r"(there is exactly one|there uniquely exists) (pair )?\( V , V \) such that V = (?<mark>L )",
         |phrase| Some(vec![Fact::Once(phrase.group("mark")[0].text.parse().ok()?)]),
     ),
+    (r"(lowercase|uppercase) (english |latin )?(strings?|words?) ", |phrase| {
+        let is_lower = phrase.says(pattern!("lowercase "));
+        Some(with_alphabet(phrase, if is_lower { "a-z" } else { "A-Z" }))
+    }),
     (r"binary (strings?|grid) ", |phrase| Some(with_alphabet(phrase, "01"))),
     (
         r"binary (number|integer) V_
@@ -90,10 +122,10 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(there (is|are) |contains? |has )exactly one (character |letter |cell )?
-        (?<marks>L (and (exactly )?one (character )?L )*)
+        r"(there (is|are) |contains? |has )exactly one (character |letter |cell |square )?(with )?
+        (?<marks>L (and (exactly )?one (character |letter |cell |square )?(with )?L )*)
         |(each of )?(the )?(characters? |letters? )?(?<listed>L ((,|and|, and) L )*)(each )?
-        (occurs?|appears?) exactly once ",
+        (occurs?|appears?) exactly once (in the (grid|string|map|field) )?",
         |phrase| {
             let items = phrase.group("marks").iter().chain(phrase.group("listed"));
             let literals = items.filter(|it| matches!(it.meaning, Meaning::Literal));
@@ -139,14 +171,15 @@ pub fn merge_alphabets(sentence: &mut Sentence) {
         (found.whole.start > 0).then(|| Meaning::Alphabet("?".into()))
     });
     let listed = pattern!(
-        r"(?<lead>characters (other than|than|except|besides) |(consists?|consisting|composed)_
+        r"(?<lead>characters (other than|than|except|besides) |(consists?|consisting|composed|made)_
         (only )?(of )?(only )?|(contains?|containing) only |only contains? |
         (characters?|letters?|cells?) ((of|in) (the |both )?(strings? |grid |line )?(V )?)?
         ({BE}|can be )(either |one of )?)
-        (the |an? )?((characters?|letters?|symbols?) (: )?)?
+        (the |an? )?([a-zN]+ (kinds|types) of )?((characters?|letters?|symbols?) (: )?)?
         (?<list>([ALNV#.*?+-] (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(the |an? )?
         (characters? |letters? )?)+([ALNV#.*?+-]|spaces) )"
     );
+    merge_counts(sentence);
     let run = pattern!(
         r"(?<lead>(character|letter) (of|in) (the )?(string )?(V )?is one of_
         |(consists?|consisting) (only )?of (only )?)(the )?((characters|letters) (in |from |of )?)?
@@ -179,6 +212,31 @@ pub fn merge_alphabets(sentence: &mut Sentence) {
             let start = found.whole.start + sentence.group(&found, "lead").len();
             sentence.items.splice(start..found.whole.end, [alphabet_item(characters)]);
         }
+    }
+}
+
+/// Makes numbers and ranges of the counts in "four letters" and "1 to 9 characters".
+fn merge_counts(sentence: &mut Sentence) {
+    const NUMBERS: [&str; 9] =
+        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    let spelled = pattern!(
+        "(of|contains?) (exactly )?(?<count>[a-z]+ )(characters|letters|A) (?<rest>L |: )?"
+    );
+    for found in sentence.matches(spelled) {
+        let is_list = !sentence.group(&found, "rest").is_empty();
+        let count = &mut sentence.items[found.whole.end - 2];
+        if let Some((_, number)) = NUMBERS.iter().zip(2..).find(|it| *it.0 == count.text)
+            && !is_list
+        {
+            count.meaning = Meaning::Expression(Expr::from(number));
+        }
+    }
+    for found in sentence.matches(pattern!("of N to N (characters|letters|A) ")).into_iter().rev() {
+        let range = found.whole.start + 1..found.whole.end - 1;
+        let limits = sentence.items[range.clone()].iter().filter_map(Item::expr);
+        let bound = |(limit, side)| Bound { side, limit, is_strict: false };
+        let meaning = Meaning::Range(limits.zip([Side::Lower, Side::Upper]).map(bound).collect());
+        sentence.items.splice(range, [Item { meaning, text: String::new(), is_read: false }]);
     }
 }
 
