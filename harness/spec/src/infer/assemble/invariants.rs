@@ -114,7 +114,8 @@ fn no_ties(model: &Model, rules: &[Rule], field: &Field) -> Options {
     }
     let line: Vec<_> = model.line(field).collect();
     let is_second = line.get(1).is_some_and(|second| second.id == field.id);
-    if !is_second || !model.is_column(field) || model.most_rows[field.block()] < 3 {
+    let is_telling = model.most_rows[field.block()] > 2 && field.tokens().count() > FEWEST_ALIKE;
+    if !is_second || !model.is_column(field) || !is_telling {
         return Vec::new();
     }
     distinct_rows(model, rules, &line[..2])
@@ -154,6 +155,10 @@ fn text(model: &Model, rules: &[Rule], field: &Field, is_silent: bool) -> Vec<Op
     let tokens: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
     let cells: usize = field.tokens().map(|token| token.text.len()).sum();
     let mut places = Vec::new();
+    // "Digits" that are all 0 or 1 are flags.
+    if seen == b"01" && cells >= FEWEST_CELLS && has(|it| *it == Demand::Alphabet("0-9".into())) {
+        places.push(only(field.id, Demand::Alphabet("01".into())));
+    }
     // A start, a goal or a separator.
     let is_grid = is_grid && (!field.evidence.lengths.is_empty() || *field.shape != Shape::Token);
     let is_open = is_grid || tokens.len() > 2 && !has(|it| matches!(it, Demand::Alphabet(_)));

@@ -173,6 +173,12 @@ fn a_number_in_an_unread_sentence_is_a_likely_bound() {
 }
 
 #[test]
+fn digits_that_are_all_bits_stay_so() {
+    let input = "The only line contains a string $s$ ($1 \\le |s| \\le 30$) of digits.";
+    assert!(inferred(input, &["0110100", "1110010"]).contains(r#""01"  # guess"#));
+}
+
+#[test]
 fn samples_alone_keep_their_strong_invariants() {
     guesses("", &["3\nabc", "5\nabcab", "7\naabbcca", "9\naaabbbccc"], "odd");
     guesses("", &["6\n1 4 2 8 7 5", "5\n7 3 6 4 8"], "distinct");
