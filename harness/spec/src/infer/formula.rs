@@ -93,7 +93,9 @@ pub fn split_offset(expr: &Expr) -> (Option<&Expr>, i128) {
 pub fn plus(expr: &Expr, step: i128) -> Expr {
     let (base, offset) = match split_offset(expr) {
         _ if step == 0 => return expr.clone(),
-        (None, value) if value.unsigned_abs() < 10_000 => return number(value + step, 0),
+        (None, value) if value.unsigned_abs() < 10_000 => {
+            return number(value.saturating_add(step), 0);
+        }
         (None, _) => match expr {
             Expr::Binary(operator @ (Operator::Add | Operator::Subtract), sides)
                 if let Some(offset) =

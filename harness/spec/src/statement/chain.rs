@@ -75,6 +75,16 @@ impl Chain {
         }
     }
 
+    /// `n <= 9` as it reads after "the sum of".
+    pub fn as_total(&self) -> Option<Fact> {
+        match (&self.groups[..], &self.relations[..]) {
+            ([term, limit], [Operator::AtMost]) if term.len() == 1 && is_constant(&limit[0]) => {
+                Some(Fact::Total { term: term[0].clone(), limit: limit[0].clone() })
+            }
+            _ => None,
+        }
+    }
+
     /// The whole chain as one condition, if it has no lists.
     pub fn condition(&self) -> Option<Expr> {
         let mut terms = self.groups.iter().map(|group| group[0].clone().into());
@@ -322,9 +332,20 @@ impl Bound {
         [Self { side: Side::Lower, limit, is_strict: self.is_strict }, self.clone()]
     }
 
+    /// How a value compares with the last integer that it allows.
+    pub(super) fn relation(&self) -> Operator {
+        if self.side == Side::Lower { Operator::AtLeast } else { Operator::AtMost }
+    }
+
     /// The last integer that it allows.
     pub(super) fn inclusive(self) -> Expr {
         match self.side {
+            Side::Lower
+                if self.is_strict
+                    && let Expr::Number { digits: small @ ..100, decimals: 0 } = self.limit =>
+            {
+                Expr::Number { digits: small + 1, decimals: 0 }
+            }
             _ if !self.is_strict => self.limit,
             Side::Lower => Expr::binary(Operator::Add, self.limit, 1),
             Side::Upper => Expr::binary(Operator::Subtract, self.limit, 1),

@@ -40,6 +40,18 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
         // In "the sum of n <= 9", the chain lacks the start of its first term.
         let is_partial =
             pattern!("(sum|product|lengths?|number|size|values?) of (all )?$").is_match(&before);
+        if !is_one_of_many
+            && pattern!("sum of (all )?$").is_match(&before)
+            && let Some(total) = chain.as_total()
+        {
+            findings.push(Finding { fact: total, is_guess: false });
+            let start =
+                sentence.items[..at].iter().rposition(|it| it.text.eq_ignore_ascii_case("sum"));
+            for item in &mut sentence.items[start.unwrap_or(at)..=at] {
+                item.is_read = true;
+            }
+            continue;
+        }
         if is_one_of_many || is_partial {
             continue;
         }

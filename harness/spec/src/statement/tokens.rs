@@ -182,7 +182,7 @@ fn is_name(tokens: &[Token], at: usize, names: &Names) -> bool {
     }
     if word == "a" || word == "A" {
         let follows_name = regex!(
-            r"^(and|or|is|are|of|to|in|has|have|does|do|will|must|consists?|consisting|contains?|containing|over|with|from|such|denot\w+|represent\w+)$"
+            r"^(and|or|is|are|of|to|in|has|have|does|do|will|must|consists?|consisting|contains?|containing|forms|over|with|from|such|denot\w+|represent\w+)$"
         );
         return tokens.get(at + 1).is_none_or(|next| match next.kind {
             Kind::Word => follows_name.is_match(&next.text),

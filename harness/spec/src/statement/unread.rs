@@ -121,7 +121,7 @@ fn is_filler(word: &str) -> bool {
         |single|one|over|across|for|graph|edges|roads|vertices|elements?|arrays?|sequences?|respectively|note
         |contains?|has|have|among|except|quer(y|ies)|events?|types?|kinds?|operations?|first|second|third
         |which|with|as|data|moreover|furthermore|following|conditions?|inclusive|total|characters?|other|per
-        |initially|true|any|indices|lines?|rows?|sizes?|besides|always|words?)$"
+        |forms?|initially|true|any|indices|lines?|rows?|sizes?|besides|always|words?)$"
     );
     filler.is_match(word)
 }

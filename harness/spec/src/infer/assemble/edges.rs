@@ -131,7 +131,7 @@ fn distinct_pairs(model: &Model, first: &Field) -> Option<Origin> {
         }
         _ => false,
     });
-    let are_edges = ["road", "edge"]
+    let are_edges = ["road", "edge", "unordered"]
         .iter()
         .any(|it| model.reading.constraints[constraint].sentence.contains(it));
     (differ || are_edges).then_some(Origin::Statement { constraint, is_guess: false })

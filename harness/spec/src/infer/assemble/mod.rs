@@ -14,6 +14,7 @@ mod pattern;
 mod place;
 mod rule;
 mod sequences;
+mod solve;
 mod spelling;
 mod strings;
 #[cfg(test)]

@@ -21,12 +21,20 @@ pub struct Translator<'m> {
     spot: Spot,
     /// The statement's running indices so far, which become `i` and `j`.
     letters: Vec<String>,
+    is_in_definition: bool,
     pub names_anchor: bool,
 }
 
 impl<'m> Translator<'m> {
     pub fn new(model: &'m Model, anchor: &'m Field, spot: Spot) -> Self {
-        Self { model, anchor, spot, letters: Vec::new(), names_anchor: false }
+        Self {
+            model,
+            anchor,
+            spot,
+            letters: Vec::new(),
+            is_in_definition: false,
+            names_anchor: false,
+        }
     }
 
     /// `None` if it names something that has not been read there.
@@ -109,7 +117,13 @@ impl<'m> Translator<'m> {
     fn variable(&mut self, name: &str, indices: &[Spanned<Expr>]) -> Option<Expr> {
         let Some((field, mut indices)) = self.find(name, indices) else {
             if let Some(value) = definition(self.model, name) {
-                return self.expr(value);
+                // One level is enough, and `s = a_s` has no end.
+                if std::mem::replace(&mut self.is_in_definition, true) {
+                    return None;
+                }
+                let value = self.expr(value);
+                self.is_in_definition = false;
+                return value;
             }
             if let ([left, right], []) = (name.as_bytes(), indices) {
                 let [left, right] =
@@ -171,7 +185,6 @@ pub fn definition<'m>(model: &'m Model, name: &str) -> Option<&'m Expr> {
     if is_field(name) {
         return None;
     }
-    // A value of fields alone cannot lead back to the name.
     let equations =
         model.reading.constraints.iter().filter_map(|constraint| match &constraint.fact {
             Fact::Condition(condition) => equation(condition),

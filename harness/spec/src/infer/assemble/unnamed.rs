@@ -32,7 +32,7 @@ impl<'a> Placer<'a> {
         let (near, near_open) = (of_sentence(&numbers, latest), of_sentence(&open, latest));
         let choices = match subject {
             Unnamed::All => return numbers,
-            Unnamed::Others => vec![open.clone(), near],
+            Unnamed::Others => vec![open],
             Unnamed::These => vec![near_open, of_sentence(&open, None), near],
             _ => Vec::new(),
         };

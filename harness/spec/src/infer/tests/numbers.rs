@@ -97,6 +97,10 @@ fn counts_and_order() {
         ("Each value from 0 to 60 appears at most twice.", "occurrences(a) <= 2"),
         ("They are listed in increasing order of $a_i$.", "distinct sorted"),
         ("It is guaranteed that $a_{i+1} > a_i$.", "distinct sorted"),
+        ("It is guaranteed that the sum of all elements is even.", "sum(a) % 2 == 0"),
+        ("At least one $a_i$ is greater than 5.", "count(a >= 6) >= 1"),
+        ("Not all values are equal.", "min(a) < max(a)"),
+        ("No two neighbouring elements are equal.", "a[i] != a[i+1]"),
         ("The goats may coincide.", "a[n] in 0..60\n"),
     ] {
         reads(&array(claim), ARRAY, &[line]);
@@ -125,6 +129,8 @@ fn constraints_on_single_numbers() {
         ("$X$ and $Y$ are coprime.", "gcd(X, Y) == 1"),
         ("$X$ is not divisible by $Y$.", "X % Y != 0"),
         ("$X$ is a power of two.", "X in 1 | 2 | 4 | 8 | 16"),
+        ("$X - Y = 1$", "Y in max(1, X-1)..X-1"),
+        ("At least one of $X$ and $Y$ is odd.", "X % 2 == 1 or Y % 2 == 1"),
         (r"$3Y - 5 \le X$", "(X+5)/3"),
         (r"If $X = 1$, then $Y \ne 2$.", "X != 1 or Y != 2"),
     ] {
@@ -145,6 +151,8 @@ fn a_kind_of_query_that_must_occur() {
 #[test]
 fn totals_and_definitions() {
     for (claim, total) in [
+        ("Neither the sum of $k$ nor the sum of $r$ over all tests exceeds 90.", "sum r <= 90"),
+        ("The sum of $k$ over all tests is guaranteed not to exceed 90.", "sum k <= 90"),
         (r"The sums of $k$ and $r$ in all data sets are $\le 90$.", "sum r <= 90"),
         (
             r"The sum of $w$ over all test cases is at most 90, where $w = k \cdot r$.",
@@ -156,6 +164,11 @@ fn totals_and_definitions() {
         ));
         reads(&statement, "3\n1 2\n3 4\n5 6\n", &[total]);
     }
+}
+
+#[test]
+fn a_definition_may_name_itself() {
+    leaves_unread(&array(r"It is guaranteed that $n \le z$, where $z = a_z + 1$."), ARRAY);
 }
 
 #[test]

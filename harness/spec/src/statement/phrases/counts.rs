@@ -1,7 +1,7 @@
 //! How often a value or a kind of query occurs.
 
 use super::{Phrase, Rule, variables};
-use crate::statement::facts::{Fact, Side, Variable};
+use crate::statement::facts::{Fact, Variable};
 use crate::statement::sentence::{Item, Meaning};
 use crate::statement::unnamed::Unnamed;
 use crate::syntax::{Expr, Function, Operator};
@@ -34,8 +34,32 @@ pub const RULES: &[Rule] = &[
     (
         r"(?<count>{COUNT})(of )?(the )?((values?|elements?|numbers?|integers?) )?((of|in|among) )?
         (the )?(array |sequence )?(?<names>V )?(is|are|equals?) (equal to )?
-        (?<value>N |positive |negative |non-zero |not N )",
+        (?<value>[NR] |positive |negative |non-zero |not N )",
         has_value,
+    ),
+    (
+        r"(there (is|are)|the (given )?(array|sequence) (?<names>V )?(contains|has)) (?<count>{COUNT})
+        (?<value>N |positive |negative |non-zero |zero )((element|number|integer|value)s? )?{LISTED}",
+        has_value,
+    ),
+    (
+        r"not all (of )?(the )?((elements|numbers|values) (of )?)?(?<names>V )?are (equal|the same) ",
+        |phrase| {
+            let variable = phrase.sequence(variables(phrase.group("names")))?;
+            let [least, most] =
+                [Function::Min, Function::Max].map(|it| Expr::call(it, [&*variable.name]));
+            phrase.ends_clause().then(|| vec![Fact::condition(least, Operator::Less, most)])
+        },
+    ),
+    (
+        r"at least one of (the (numbers|integers) )?(?<names>{VARIABLES})is_
+        (?<value>[NR] |positive |negative |non-zero |not N |even |odd )",
+        |phrase| {
+            let names = variables(phrase.group("names"));
+            let each = names.iter().map(|it| is_such(phrase, it));
+            let any = each.reduce(|all, it| Some(Expr::binary(Operator::Or, all?, it?)))??;
+            (names.len() > 1 && phrase.ends_clause()).then(|| vec![Fact::Condition(any)])
+        },
     ),
     (
         r"there (is|are) (?<count>{COUNT})(?<value>N )(among|in) (these|the) [a-z]+ (?<names>V )?",
@@ -60,8 +84,7 @@ fn amount(phrase: &Phrase, group: &str) -> Option<(Operator, Expr)> {
     let items = phrase.group(group);
     if let Some(Meaning::Range(bounds)) = items.first().map(|it| &it.meaning) {
         let [bound] = &bounds[..] else { return None };
-        let relation = if bound.side == Side::Lower { Operator::AtLeast } else { Operator::AtMost };
-        return Some((relation, bound.clone().inclusive()));
+        return Some((bound.relation(), bound.clone().inclusive()));
     }
     let Some(count) = items.iter().find_map(number) else {
         return Some((Operator::AtLeast, 1.into()));
@@ -74,12 +97,6 @@ fn amount(phrase: &Phrase, group: &str) -> Option<(Operator, Expr)> {
     Some((relation, count))
 }
 
-/// The sequence that the match names, or that the sentences before it spoke of.
-fn sequence(phrase: &Phrase, named: Vec<Variable>) -> Option<Variable> {
-    let topic = phrase.topic.numbers.iter().filter(|it| !it.indices.is_empty()).cloned().collect();
-    <[_; 1]>::try_from(if named.is_empty() { topic } else { named }).ok().map(|[it]| it)
-}
-
 fn each_value(phrase: &Phrase) -> Option<Vec<Fact>> {
     if !phrase.starts_clause() || !phrase.ends_clause() {
         return None;
@@ -88,7 +105,7 @@ fn each_value(phrase: &Phrase) -> Option<Vec<Fact>> {
         ["values", "times"].iter().any(|group| variables(phrase.group(group)).contains(it))
     };
     let named = variables(phrase.items()).into_iter().filter(|it| !is_count(it)).collect();
-    let variable = sequence(phrase, named);
+    let variable = phrase.sequence(named);
     let first = match &phrase.group("values").first()?.meaning {
         Meaning::Range(bounds) => bounds[0].limit.clone(),
         _ => phrase.group("values")[0].expr()?,
@@ -135,12 +152,30 @@ fn holds_for_some(phrase: &Phrase) -> Option<Vec<Fact>> {
 
 fn has_value(phrase: &Phrase) -> Option<Vec<Fact>> {
     let named = variables(phrase.group("names"));
-    let is_of_numbers =
-        !named.is_empty() || phrase.says(pattern!("(value|element|number|integer)s? "));
+    let is_of_numbers = !named.is_empty()
+        || phrase.says(pattern!("(value|element|number|integer|array|sequence)s? "));
     if !is_of_numbers || !phrase.starts_clause() || !phrase.ends_clause() {
         return None;
     }
+    let condition = is_such(phrase, &phrase.sequence(named)?)?;
+    Some(counted(condition, amount(phrase, "count")?))
+}
+
+/// What the group `value` says of a variable.
+fn is_such(phrase: &Phrase, variable: &Variable) -> Option<Expr> {
     let words = phrase.group("value");
+    if matches!(words[0].meaning, Meaning::Range(_)) {
+        return amount(phrase, "value")
+            .map(|(relation, limit)| compared(variable, relation, limit));
+    }
+    if let "even" | "odd" = &*words[0].text {
+        let rest = Expr::binary(Operator::Remainder, variable.to_expr(), 2);
+        let wanted = Expr::from(i64::from(words[0].text == "odd"));
+        return Some(Expr::Comparison(
+            Box::new(rest.into()),
+            vec![(Operator::Equal, wanted.into())],
+        ));
+    }
     let relation = match &*words[0].text {
         "positive" => Operator::Greater,
         "negative" => Operator::Less,
@@ -148,6 +183,5 @@ fn has_value(phrase: &Phrase) -> Option<Vec<Fact>> {
         _ => Operator::Equal,
     };
     let value = words.iter().find_map(Item::expr).unwrap_or_else(|| 0.into());
-    let condition = compared(&sequence(phrase, named)?, relation, value);
-    Some(counted(condition, amount(phrase, "count")?))
+    Some(compared(variable, relation, value))
 }

@@ -1,12 +1,15 @@
 //! Things that must differ, where a sentence calls them by a noun: points, roads, prices.
 
+use super::sequences::unequal;
 use super::{Phrase, Rule};
 use crate::statement::facts::Fact;
+use crate::statement::sentence::Item;
 use crate::statement::unnamed::Unnamed;
+use crate::syntax::{Expr, Operator};
 
 pub const RULES: &[Rule] = &[
     (
-        r"(all|the|these) {NOUNS}(\( V , V \) )?{BE}(pairwise )?(distinct|different|unique)_
+        r"((all|the|these) {NOUNS}|points |pairs )(\( V , V \) )?{BE}(pairwise )?(distinct|different|unique)_
         (from (each other|one another) )?",
         things,
     ),
@@ -16,7 +19,7 @@ pub const RULES: &[Rule] = &[
         things,
     ),
     (
-        r"no (two|pair of) {NOUNS}((can|may|will) )?(coincide |(is|are|be) (equal|the same|identical)_
+        r"no (two|pair of) {NOUNS}((can|may|will) )?(coincide (with each other )?|(is|are|be) (equal|the same|identical)_
         |(appears?|occurs?|is listed|is given) (twice|more than once)_
         |((is|are|be) )?((located|situated|placed|lie|stand|live) )?
         (?<attribute>(at|in|on|occupy|share|have) )(exactly )?(the same|equal|identical) [a-z]+_
@@ -24,9 +27,18 @@ pub const RULES: &[Rule] = &[
         things,
     ),
     (
-        r"(there {BE})?no (two )?(completely )?(equal|identical|same|coinciding|duplicate|repeated)_
-        [a-z]+ {LISTED}",
+        r"(there {BE})?no ((two )?(completely )?(equal|identical|same|coinciding|duplicate|repeated)_
+        [a-z]+ |duplicates |two [a-z]+ (?<attribute>(with|at|in) )(the same|equal) [a-z]+ ){LISTED}",
         things,
+    ),
+    (
+        r"no [a-z]+ (coincides with|(is located|is|lies) (at|in)) (the origin|(the )?(point )?\( N , N \)) ",
+        |phrase| {
+            let [x, y] = &phrase.topic.numbers[..] else { return None };
+            let mut place = phrase.items().iter().filter_map(Item::expr);
+            let [x, y] = [x, y].map(|it| unequal(it, place.next().unwrap_or(0.into())));
+            phrase.ends_clause().then(|| vec![Fact::Condition(Expr::binary(Operator::Or, x, y))])
+        },
     ),
     (
         r"(each|every|any) {NOUNS}(\( V , V \) )?((can|may|will) )?
@@ -39,7 +51,7 @@ pub const RULES: &[Rule] = &[
 fn things(phrase: &Phrase) -> Option<Vec<Fact>> {
     let is_qualified = phrase.says(pattern!(
         r"(adjacent|consecutive|neighbou?ring|letters?|characters?|symbols?|digits?|strings?|if|when
-        |that|which|with|and|or|not|same [a-z]+ (are|is)|answers?|sums?|ways|endpoints|ends) "
+        |that|which|with [VN]|and|or|not|same [a-z]+ (are|is)|answers?|sums?|ways|endpoints|ends) "
     ));
     if is_qualified || !phrase.starts_clause() || !phrase.ends_clause() {
         return None;

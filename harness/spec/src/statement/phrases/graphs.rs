@@ -78,7 +78,8 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(each|every|any) [a-z]+ (is reachable|can be reached) from (any|each|every) other ([a-z]+ )?
+        r"(each|every|any) [a-z]+ (is reachable|can be reached) from_
+        ((any|each|every) other ([a-z]+ )?|the capital |([a-z]+ )?N )
         |for (any|every|each) (two|pair of) [a-z]+ (V and V )?, (it is possible to|one can|you can)_
         (get|travel|go) from ([a-z]+ )?V to ([a-z]+ )?V ((by|using|via|traversing|some|[a-z]+s) )*",
         |phrase| {

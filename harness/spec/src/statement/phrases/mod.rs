@@ -9,6 +9,7 @@ mod numbers;
 mod sequences;
 mod spelling;
 mod strings;
+mod totals;
 mod values;
 
 use std::cell::Cell;
@@ -26,7 +27,7 @@ type Rule = (&'static str, Read);
 /// The first rule that reads a range or an alphabet keeps it.
 static RULES: LazyLock<Vec<(Regex, Read)>> = LazyLock::new(|| {
     let rules = [
-        numbers::TOTALS,
+        totals::RULES,
         strings::RULES,
         spelling::RULES,
         graphs::RULES,
@@ -157,6 +158,13 @@ impl Phrase<'_> {
 
     fn group_says(&self, name: &str, pattern: &Regex) -> bool {
         pattern.is_match(&outline(self.group(name)))
+    }
+
+    /// The one sequence that is named, or else that the sentences before spoke of.
+    fn sequence(&self, named: Vec<Variable>) -> Option<Variable> {
+        let topic =
+            self.topic.numbers.iter().filter(|it| !it.indices.is_empty()).cloned().collect();
+        <[_; 1]>::try_from(if named.is_empty() { topic } else { named }).ok().map(|[it]| it)
     }
 
     /// Whether no words before the match can narrow its subject.

@@ -1,38 +1,11 @@
-//! Ranges in words, totals, parity, choices and decimals.
+//! Ranges in words, parity, choices and decimals.
 
 use super::{Phrase, Rule, each_or_unnamed, variables};
 use crate::statement::facts::{Bound, Fact, Side, Variable};
-use crate::statement::formula::{argument_of, is_constant, sum_of};
+use crate::statement::formula::is_constant;
 use crate::statement::sentence::{Item, Match, Meaning, Sentence, outline};
 use crate::statement::unnamed::Unnamed;
-use crate::syntax::{Expr, Filter, Function, Operator};
-
-pub const TOTALS: &[Rule] = &[
-    (
-        r"(the )?(total )?(sums? (of )?|total (of |number of )?)(the |all )*(values? (of )?)?
-    (?<length>(string )?lengths? (of )?(the |all |these |given |input )*(strings? |words? )?)?
-    (?<terms>({VALUE}((, )?(and |, |as well as )(the )?(sum of )?(values? (of )?)?{VALUE})*)?)
-    (values )?(\( [^CR()]*\) )?(, )?
-    ((over|across|in|for|among|on|of|per|within|from) ((all|each|every|the|a|one|single|given|V|of) )*
-    ((test|test-cases|testcases?|tests|cases?|inputs?|files?|data|datasets|sets?|queries|strings
-    |scenarios|games|requests) )+)*
-    (\) )?(, )?(also )?({BE}|is guaranteed (to )?)?(?<amount>R )",
-        total,
-    ),
-    (
-        r"(the )?(total|sum of the|overall) (number|amount|count)s? of ([a-z-]+ ){1,3}?
-    (over|across|in|for|among) (all|one|a single) (the )?(test ?cases|tests?|cases|input) ({BE})?
-    (?<amount>R )",
-        |phrase| {
-            let [bound @ Bound { side: Side::Upper, .. }] = &phrase.bounds()?[..] else {
-                return None;
-            };
-            phrase.is_guess.set(true);
-            let term = Unnamed::Sizes.variable().to_expr();
-            Some(vec![Fact::Total { term, limit: bound.clone().inclusive() }])
-        },
-    ),
-];
+use crate::syntax::{Expr, Filter, Operator};
 
 pub const RULES: &[Rule] = &[
     (r"(the )?absolute values? of {ALL}(?<names>{VARIABLES})({BE})?(?<amount>R )", |phrase| {
@@ -48,7 +21,7 @@ pub const RULES: &[Rule] = &[
     (
         r"{ALL}(?<names>{VARIABLES})(\( I \) )?(, |\( )?({BE})?(an? )?
         ((positive|non-negative|even|odd|real|prime|different|distinct) )*(integers? |numbers? )?
-        (, )?(?<amount>R )((, )?or (is )?(equal to )?(?<extra>N ))?",
+        (, )?((and|but|that|which) ({BE})?)?(?<amount>R )((, )?or (is )?(equal to )?(?<extra>N ))?",
         |phrase| bounded(phrase, &phrase.subject()?),
     ),
     (
@@ -88,6 +61,17 @@ pub const RULES: &[Rule] = &[
         (either |one of (the following )?(numbers |values )?(: )?)?
         (?<values>([LNV#.*?+-] (, |or |, or |, and ))+[LNV#.*?+-] )",
         one_of,
+    ),
+    (
+        r"each (of (them|which) |(number|integer|element|value) )?(is|equals) (equal to )?(either )?
+        (?<values>(N (, |or |, or ))+N )",
+        |phrase| {
+            let values = phrase.group("values").iter().filter(|it| it.expr().is_some());
+            let values = values.map(|it| it.text.clone()).collect();
+            let is_numbers = phrase.sentence_says(pattern!("(number|integer)s? "));
+            (is_numbers && phrase.ends_clause())
+                .then(|| vec![Fact::OneOf { variable: Unnamed::These.variable(), values }])
+        },
     ),
     (r"(?<term>E ){BE}(?<kind>even |odd )", |phrase| {
         phrase.subject()?;
@@ -134,7 +118,7 @@ pub fn merge_ranges(sentence: &mut Sentence) {
     });
     let limit = pattern!(
         r"(?<not>(((does|do|will|should|must|can) )?
-        (not|never)|doesn't|don't|won't|cannot|can't|no) (be )?)?
+        (not|never)|doesn't|don't|won't|cannot|can't|no) (to )?(be )?)?
         (strictly )?(?<or>equal (to )?or )?((?<above>exceeds? |exceeding |(more|greater|larger|longer|bigger|higher) than )
         |(?<below>(less|smaller|fewer|shorter|lower) tha[nt] )|(?<most>at most |up to )|at least )
         (?<equal>or equal (to )?)?(?<limit>{VALUE})"
@@ -183,33 +167,6 @@ fn one_limit(sentence: &Sentence, found: &Match) -> Option<Meaning> {
     let side = if is_upper == has("not") { Side::Lower } else { Side::Upper };
     let limit = sentence.group(found, "limit")[0].expr()?;
     Some(Meaning::Range(vec![Bound { side, limit, is_strict: is_strict != has("not") }]))
-}
-
-fn total(phrase: &Phrase) -> Option<Vec<Fact>> {
-    let [bound @ Bound { side: Side::Upper, .. }] = &phrase.bounds()?[..] else { return None };
-    let limit = bound.clone().inclusive();
-    let is_length = !phrase.group("length").is_empty();
-    let mut terms: Vec<_> = phrase.group("terms").iter().filter_map(Item::expr).collect();
-    if terms.is_empty() && is_length {
-        terms.extend(phrase.topic.strings.iter().map(Variable::to_expr));
-    }
-    let is_over_cases =
-        phrase.sentence_says(pattern!("(tests?|testcases?|test-cases|cases|input|sets) "));
-    // "The sum of a and b" is one sum, unless it is taken over the cases.
-    let are_apart = is_over_cases || phrase.says(pattern!("(sum .*sum|sums) "));
-    if terms.is_empty() || terms.len() > 1 && !are_apart {
-        return None;
-    }
-    let facts = terms.into_iter().map(|term| match term {
-        _ if is_length && argument_of(Function::Abs, &term).is_none() => {
-            Fact::Total { term: Expr::call(Function::Abs, [term]), limit: limit.clone() }
-        }
-        Expr::Element(..) if !is_over_cases => {
-            Fact::condition(sum_of(term), Operator::AtMost, limit.clone())
-        }
-        _ => Fact::Total { term, limit: limit.clone() },
-    });
-    Some(facts.collect())
 }
 
 fn bounded(phrase: &Phrase, names: &[Variable]) -> Option<Vec<Fact>> {

@@ -76,7 +76,7 @@ pub const RULES: &[Rule] = &[
     ),
     (
         r"(a|the|given|initial) permutation (?<names>{VARIABLES})?(of (length|size) {VALUE})?
-        (of (the )?(integers |numbers )?(?<values>R ))?",
+        (of (the )?(V )?(integers |numbers )?(?<values>R |(N , )+\.\.\. (, )?{VALUE})|of V (integers|numbers|elements) )?",
         |phrase| {
             // "The length of the permutation" stands beside another variable.
             if pattern!(r"(length|size|number|elements) (of|in) (elements (of|in) )?$")
@@ -104,8 +104,21 @@ pub const RULES: &[Rule] = &[
         |{BE}(strictly )?(increasing|non-decreasing|decreasing|non-increasing) )",
         sorted,
     ),
+    (r"{ALL}(?<names>V )is sorted ", |phrase| {
+        let names = phrase.subject().filter(|_| phrase.ends_clause())?;
+        Some(order(phrase, names))
+    }),
     (
-        r"in (the )?(order of )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
+        r"no two (adjacent|consecutive|neighbou?ring) (elements|numbers|values) ((of|in) (?<names>V ))?are (equal|the same) ",
+        |phrase| {
+            let name = phrase.sequence(variables(phrase.group("names")))?.name;
+            let [one, next] =
+                ["i", "i+1"].map(|it| Variable { name: name.clone(), indices: vec![it.into()] });
+            phrase.ends_clause().then(|| vec![Fact::Condition(unequal(&one, next.to_expr()))])
+        },
+    ),
+    (
+        r"((the |all )?([a-z]+ ){1,2}{BE}(given|listed|sorted) )?in (the )?(order of )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
         |non-increasing) (order (of|by) )?V_
         |sorted by V (in (ascending|increasing|non-decreasing) order )?",
         |phrase| {
@@ -153,7 +166,7 @@ fn is_list(item: &Item) -> bool {
     matches!(item.meaning, Meaning::Variable { is_list: true, .. })
 }
 
-fn unequal(one: &Variable, other: Expr) -> Expr {
+pub fn unequal(one: &Variable, other: Expr) -> Expr {
     Expr::Comparison(Box::new(one.to_expr().into()), vec![(Operator::Unequal, other.into())])
 }
 

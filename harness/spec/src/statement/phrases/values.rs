@@ -49,7 +49,9 @@ fn of_subject(phrase: &Phrase) -> Option<Vec<Fact>> {
     } else if is_plain {
         let is_general = says(pattern!("(all|coordinates?) "));
         if is_general { Unnamed::Others } else { Unnamed::These }
-    } else if phrase.group_says("predicate", pattern!("(integers?|numbers?) ")) {
+    } else if phrase.group_says("predicate", pattern!("(integers?|numbers?) "))
+        || !says(pattern!("(lengths?|sizes?|strings?|words?|names?|of) "))
+    {
         phrase.is_guess.set(true);
         Unnamed::Others
     } else {
@@ -62,7 +64,7 @@ fn of_subject(phrase: &Phrase) -> Option<Vec<Fact>> {
 fn introduced(phrase: &Phrase) -> Option<Vec<Fact>> {
     let is_given = pattern!(
         r"(contains?|containing|consists? of|follows?|followed by|given|has|have|there (is|are))_
-        (an? (sequence|list|array) of )?(exactly |the )?({VALUE}|(an?|one|two|three|four|five|six) )?
+        (an? (sequence|list|array|permutation) of )?(exactly |the )?({VALUE}|(an?|one|two|three|four|five|six) )?
         (single )?$"
     );
     let is_of_something = regex!(r"^ (characters|digits|times|A) ").is_match(&phrase.after());
