@@ -133,6 +133,12 @@ impl<'a> Placer<'a> {
         }
         let mut fields: Vec<_> =
             self.model.fields.iter().filter(|field| field.answers_to(variable)).collect();
+        // Where there are both `n` and `n_1`, the plain name means only the first.
+        let is_plain =
+            |field: &&Field| field.label.is_some_and(|it| it.suffix.is_empty() && !it.is_indexed);
+        if variable.indices.is_empty() && fields.iter().any(is_plain) {
+            fields.retain(|field| field.label.is_some_and(|label| label.suffix.is_empty()));
+        }
         let is_here = |field: &Field| {
             self.sentence.is_some()
                 && field.label.is_some_and(|label| label.sentence == self.sentence)
@@ -195,8 +201,9 @@ impl<'a> Placer<'a> {
         }
         let place = |field: &Field| {
             // `n/2 <= k <= n` also bounds n by n/2, which follows from the bounds of k.
-            let is_circular =
-                variable.indices.is_empty() && formula::names(&bound.limit) == [&variable.name];
+            let is_circular = variable.indices.is_empty()
+                && formula::names(&bound.limit) == [&variable.name]
+                && !matches!(bound.limit, Expr::Element(..));
             if is_circular || self.is_mirrored(field, &bound.limit) {
                 vec![vec![Vec::new()]]
             } else if field.kind == Kind::Text

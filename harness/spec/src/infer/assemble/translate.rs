@@ -2,6 +2,7 @@
 
 use super::model::{Field, Kind, Model, is_running};
 use crate::infer::formula;
+use crate::infer::layout::Label;
 use crate::statement::Fact;
 use crate::syntax::{Call, Expr, Function, Operator, Spanned};
 
@@ -95,9 +96,11 @@ impl<'m> Translator<'m> {
         };
         let mut fields: Vec<_> =
             self.model.fields[..end].iter().rev().filter(is_reachable).collect();
-        // Where there are both `n` and `n_i`, each means its own.
+        // Where there are `n`, `n_1` and `n_i`, each means its own.
         fields.sort_by_key(|field| {
-            field.label.is_some_and(|label| label.is_indexed == indices.is_empty())
+            let is_other_form = |label: &Label| label.is_indexed == indices.is_empty();
+            let has_suffix = |label: &Label| !label.suffix.is_empty();
+            (!field.label.is_some_and(has_suffix), field.label.is_some_and(is_other_form))
         });
         let found = fields.into_iter().find_map(|field| {
             let label = field.label?;

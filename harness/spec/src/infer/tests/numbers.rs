@@ -183,3 +183,9 @@ fn edges_with_no_bound_may_be_as_many_as_fit() {
     let statement = pairs("The graph is connected.").replace(r", $1 \le m \le 70$", "");
     reads(&statement, PAIRS, &["m in n-1..n*(n-1)/2  # guess"]);
 }
+
+#[test]
+fn a_plain_name_is_not_its_numbered_ones() {
+    let text = r"The next line contains two integers $n_1$ and $n_2$ ($0 \le n_1, n_2 \le n$).";
+    reads(&after_size(text), "5\n3 4\n", &["n_1, n_2 in 0..n\n"]);
+}
