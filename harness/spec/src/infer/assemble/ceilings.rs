@@ -28,6 +28,7 @@ const SAYS_LENGTH: &[&str] = &["length", "long", "longer", "character", "letter"
 const SAYS_OTHER: &[&str] = &["sum", "total", "answer", "product", "ascii", "ascii-code", "error"];
 /// A smaller number is more often a count of things or a kind of query.
 const LEAST_LIMIT: i128 = 10;
+const LONGEST_NUMBER: usize = 30;
 const MOST_TRIED: usize = 3;
 
 pub fn places(placer: &Placer) -> Vec<Options> {
@@ -88,7 +89,10 @@ pub fn places(placer: &Placer) -> Vec<Options> {
 /// The constants in a sentence, such as `500` and `2 * 10^5`, the least first.
 fn numbers(sentence: &str) -> impl Iterator<Item = Expr> {
     let parts = sentence.split(|it: char| !it.is_ascii_digit() && !" *^".contains(it));
-    let mut numbers: Vec<_> = parts.filter_map(|part| formula::parse(part.trim())).collect();
+    let mut numbers: Vec<_> = parts
+        .filter(|part| part.len() <= LONGEST_NUMBER)
+        .filter_map(|part| formula::parse(part.trim()))
+        .collect();
     numbers.retain(|number| formula::constant(number) >= Some(LEAST_LIMIT));
     numbers.sort_by_key(formula::constant);
     numbers.into_iter()

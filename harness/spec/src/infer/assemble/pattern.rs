@@ -15,6 +15,8 @@ use crate::statement::Side;
 /// A longer token, or one of more runs, is free text.
 const LONGEST_TOKEN: usize = 40;
 const MOST_RUNS: usize = 12;
+/// More numbers than this are not listed one by one.
+const MOST_CHOICES: usize = 6;
 /// Up to this length, a token may have one set of characters in each position.
 const LONGEST_CODE: usize = 3;
 
@@ -145,36 +147,44 @@ fn by_runs(tokens: &[&str]) -> Option<String> {
 fn run(texts: &[&[u8]]) -> String {
     let lengths = || texts.iter().map(|text| text.len());
     let (shortest, longest) = (lengths().min().unwrap_or(1), lengths().max().unwrap_or(1));
-    let repeated = |set: String, low: usize, high: usize| match (low, high) {
+    let is_constant = texts.iter().all(|text| *text == texts[0]);
+    match class(texts[0][0]) {
+        Class::Digit => number(texts, shortest, longest),
+        _ if is_constant => literal(texts[0]),
+        _ => repeated(bracketed(guess::widened(texts.concat())), shortest, longest),
+    }
+}
+
+/// No number is greater than one that was seen, which keeps a part such as minutes in its range.
+fn number(texts: &[&[u8]], shortest: usize, longest: usize) -> String {
+    let widest = texts.iter().filter(|text| text.len() == longest);
+    let top = widest.map(|text| text[0]).max().unwrap_or(b'9');
+    let is_padded = texts.iter().any(|text| text[0] == b'0' && text.len() > 1);
+    let is_uncovered = |text: &&&[u8]| text[0] == top || **text == b"0";
+    let mut choices: BTreeSet<_> =
+        texts.iter().filter(is_uncovered).map(|it| literal(it)).collect();
+    let bottom = if is_padded { b'0' } else { b'1' };
+    let mut firsts: Vec<_> = (bottom..top).collect();
+    if choices.len() > MOST_CHOICES {
+        choices.retain(|choice| choice == "0");
+        firsts.push(top);
+    }
+    let digits = |low, high| repeated("[0-9]".into(), low, high);
+    choices.extend(
+        (!firsts.is_empty()).then(|| bracketed(firsts) + &digits(longest - 1, longest - 1)),
+    );
+    choices.extend(
+        (shortest < longest).then(|| format!("[1-9]{}", digits(shortest - 1, longest - 2))),
+    );
+    format!("({})", choices.into_iter().collect::<Vec<_>>().join("|"))
+}
+
+fn repeated(set: String, low: usize, high: usize) -> String {
+    match (low, high) {
         (_, 0) => String::new(),
         (1, 1) => set,
         _ if low == high => format!("{set}{{{low}}}"),
         _ => format!("{set}{{{low},{high}}}"),
-    };
-    let is_constant = texts.iter().all(|text| *text == texts[0]);
-    match class(texts[0][0]) {
-        Class::Digit => {
-            // No larger first digit than was seen keeps a part such as the minutes in its range.
-            let widest = texts.iter().filter(|text| text.len() == longest);
-            let top = widest.map(|text| text[0]).max().unwrap_or(b'9');
-            let bottom = if texts.iter().any(|text| text[0] == b'0' && text.len() > 1) {
-                b'0'
-            } else {
-                b'1'
-            };
-            let lower = (bottom..top).collect::<BTreeSet<_>>();
-            let rest = |length: usize| repeated("[0-9]".into(), length - 1, length - 1);
-            let mut choices: BTreeSet<_> = texts.iter().take(6).map(|text| literal(text)).collect();
-            choices.extend(
-                texts.iter().filter(|it| it[0] == top || it == &b"0").map(|it| literal(it)),
-            );
-            choices.extend((!lower.is_empty()).then(|| bracketed(lower) + &rest(longest)));
-            let shorter = repeated("[0-9]".into(), shortest - 1, longest.saturating_sub(2));
-            choices.extend((shortest < longest).then(|| format!("[1-9]{shorter}")));
-            format!("({})", choices.into_iter().collect::<Vec<_>>().join("|"))
-        }
-        _ if is_constant => literal(texts[0]),
-        _ => repeated(bracketed(guess::widened(texts.concat())), shortest, longest),
     }
 }
 

@@ -141,7 +141,7 @@ fn structured_tokens_get_a_pattern() {
     guesses("", &["b2", "e7", "c4"], "[b-e][2-7]");
     guesses("", &["12+7*3", "48"], "[1-9]+([*+][1-9]+)*");
     guesses("", &["Ada", "Grace", "Edsger"], "[A-Z][a-z]*");
-    guesses("", &["ab-31", "ba-25"], "[ab]{2}-(");
+    guesses("", &["ab-31", "ba-25"], "[ab]{2}-(31|[12][0-9])");
 }
 
 #[test]
