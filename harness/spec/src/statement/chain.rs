@@ -300,7 +300,10 @@ pub fn mirrored(relation: Operator) -> Operator {
 
 fn bounded(term: &Expr, bound: Bound) -> Option<Fact> {
     if let Some(variable) = Variable::from_expr(term) {
-        let is_position = variable.name == "i";
+        // A field may be called `i` too, and is then at most some `n`.
+        let is_capped =
+            bound.side == Side::Upper && !bound.is_strict && matches!(bound.limit, Expr::Name(_));
+        let is_position = variable.name == "i" && !is_capped;
         return (!is_position).then_some(Fact::Bound { variable, bound });
     }
     if let Some(variable) = size_of(term) {

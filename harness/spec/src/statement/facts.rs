@@ -51,6 +51,8 @@ pub enum Fact {
         term: Expr,
         limit: Expr,
     },
+    /// There are at most so many test cases.
+    MostCases(Expr),
     /// One of these numbers or words, or else within any bounds from the same sentence.
     OneOf {
         variable: Variable,

@@ -133,6 +133,12 @@ impl Sentence {
             let marks = [format!("_{name}"), format!("{{{name}"), format!(",{name}}}")];
             let is_subscript = marks.iter().any(|mark| text.contains(mark));
             match name {
+                // A kind of query, such as `2 i x`, or "integers i and x".
+                "i" if regex!(r#"(^|[`"])[\d+?!-] (\w )*i[ `"]|integers i(,| and) "#)
+                    .is_match(text) =>
+                {
+                    false
+                }
                 "i" | "j" => is_subscript || !text.contains("integers"),
                 _ => is_subscript && !names.mentions(name) && !text.contains(".."),
             }

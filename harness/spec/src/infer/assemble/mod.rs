@@ -1,6 +1,7 @@
 //! Lays the statement's constraints on a format, and guesses what they leave open.
 
 mod bounds;
+mod cases;
 mod ceilings;
 mod digits;
 mod edges;

@@ -79,6 +79,7 @@ pub fn places(model: &Model, rules: &[Rule], constraint: &Constraint) -> Option<
         Fact::Sorted { variable, order, is_strict } => {
             placer.on_sequences(variable.as_ref(), |field| placer.sorted(field, *order, *is_strict))
         }
+        Fact::MostCases(limit) => super::cases::places(model, limit),
         Fact::Tree => placer.tree(),
         Fact::Graph(property) => placer.graph(Some(*property)),
         Fact::NoLoops => placer.graph(None),
@@ -240,7 +241,8 @@ impl<'a> Placer<'a> {
                     .any(|later| later.answers_to(variable))
                 && formula::names(&bound.limit).iter().any(names_field)
         };
-        Translator::new(self.model, field, Spot::Range).expr(limit).is_none()
+        (*limit == "i".into()
+            || Translator::new(self.model, field, Spot::Range).expr(limit).is_none())
             && self.model.reading.constraints.iter().any(is_mirror)
     }
 

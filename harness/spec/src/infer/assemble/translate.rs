@@ -134,7 +134,13 @@ impl<'m> Translator<'m> {
                 // `nm` is a product.
                 return self.expr(&Expr::binary(Operator::Multiply, left, right));
             }
-            let is_position = indices.is_empty() && ["i", "j"].contains(&name);
+            // In the range of an array, `i` would be the element's position and not the row's.
+            let is_row = name == "i"
+                && self.spot == Spot::Range
+                && self.anchor.is_array()
+                && self.model.is_in_rows(self.anchor)
+                && Some(self.anchor.block()) != self.model.cases();
+            let is_position = indices.is_empty() && ["i", "j"].contains(&name) && !is_row;
             let position = if self.spot == Spot::Range { "i" } else { self.letter(name)? };
             return is_position
                 .then(|| formula::plus(&position.into(), (self.anchor.first_index() - 1).into()));

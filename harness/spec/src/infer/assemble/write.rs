@@ -148,11 +148,12 @@ impl Writer<'_> {
                 (RepeatCount::Exactly(count.into()), None)
             }
             Count::Until(terminator) => {
-                let (low, high) =
-                    (Expr::from(1).into(), Expr::from(self.model.most_rows[body]).into());
+                let stated = super::cases::most(self.model, body);
+                let high = stated.cloned().unwrap_or(self.model.most_rows[body].into());
+                let (low, high) = (Expr::from(1).into(), high.into());
                 (
                     RepeatCount::Until { low, high, terminator: terminator.clone() },
-                    Some("guess: the number of cases".into()),
+                    stated.is_none().then(|| "guess: the number of cases".into()),
                 )
             }
         };

@@ -50,7 +50,13 @@ const NUMBERS: &[&str] =
 pub fn count(words: &[&str], is_known: impl Fn(&str) -> bool) -> Option<(Expr, usize)> {
     (1..words.len().min(12)).rev().find_map(|end| {
         let noun = (end..words.len()).find(|&at| {
-            !ADJECTIVES.contains(&words[at])
+            // As in "k city numbers".
+            let is_attribute = words[at].len() > 3
+                && !words[at].ends_with('s')
+                && words[at] != "integer"
+                && words[at].bytes().all(|c| c.is_ascii_lowercase())
+                && words.get(at + 1) == Some(&"numbers");
+            !ADJECTIVES.contains(&words[at]) && !is_attribute
                 || words[at] == "integer" && words.get(at + 1) != Some(&"numbers")
         })?;
         let is_text = TEXT_NOUNS.contains(&words[noun]) && words[noun].ends_with('s');

@@ -30,9 +30,10 @@ pub fn read(reading: &Reading, index: usize, words: &[&str]) -> Vec<Kind> {
     let quoted = reading.input[index].split(['`', '"']).skip(1).step_by(2);
     let mut kinds: Vec<_> = quoted.filter_map(|text| Kind::drawn(text, Some(index))).collect();
     for (at, word) in words.iter().enumerate() {
+        let starts_item = at == 0 || [";", ":"].contains(&words[at - 1]);
         let is_variable = |&next: &usize| {
             words::variable(reading, words, next).is_some()
-                || at == 0 && words[next].len() == 1 && Symbol::parse(words[next]).is_some()
+                || starts_item && words[next].len() == 1 && Symbol::parse(words[next]).is_some()
         };
         let end = at + 1 + (at + 1..words.len()).take_while(is_variable).count();
         let is_count = words

@@ -41,6 +41,8 @@ pub struct Mentions {
     pub row_counts: Vec<Expr>,
     /// The same for constants, as in "the next two lines".
     pub line_counts: Vec<i64>,
+    /// Lines or queries are said to have a type.
+    pub has_types: bool,
     /// Something is said to go on until the input ends.
     pub has_eof: bool,
     /// The input is said to be a series of test cases.
@@ -54,6 +56,8 @@ struct Lead {
     is_text: bool,
     /// The sentence has spoken of one line.
     is_on_line: bool,
+    /// The length, until a variable comes after it.
+    loose_length: Option<Expr>,
     /// As in "three integers".
     singles: usize,
     length: Option<Expr>,
@@ -107,6 +111,7 @@ impl Mentions {
                 .any(|sentence| phrases.iter().any(|phrase| sentence.contains(phrase)))
         };
         let mut mentions = Self {
+            has_types: says(&["type"]),
             has_eof: says(&["end of file", "end-of-file", "until the end of", "EOF"]),
             has_cases: says(&["test cases", "testcases"]),
             ..Self::default()
@@ -192,6 +197,7 @@ impl Mentions {
                     mention.is_single =
                         mention.form != Form::List && counts::is_in_series(&words, at);
                 }
+                lead.loose_length.take_if(|_| mention.role == Role::Introduced);
                 self.add(mention, &lead, start);
                 continue;
             }
@@ -227,6 +233,12 @@ impl Mentions {
             });
             return None;
         }
+        if lead.loose_length.is_some() && !lead.is_text {
+            // `A number k, followed by k integers`
+            let list = Mention::new(label, Form::List, Role::Vague);
+            self.all.push(Mention { length: lead.loose_length, ..list });
+            return lead.rows.filter(|_| !is_named);
+        }
         let is_short =
             lead.singles > 0 && self.all[start..].iter().all(|mention| mention.form == Form::Plain);
         if (!is_named || is_short)
@@ -251,6 +263,7 @@ impl Mentions {
         if ELEMENT_NOUNS.contains(&noun) {
             lead.singles =
                 constant.filter(|count| (1..=MOST_SINGLES).contains(count)).unwrap_or(0) as usize;
+            lead.loose_length = constant.is_none().then(|| count.clone());
             lead.length = Some(count).filter(|_| constant.is_none());
         } else if is_characters || is_words {
             lead.length = Some(count).filter(|_| constant.is_none());

@@ -12,6 +12,7 @@ const OTHER_COUNT: Cost = 7;
 
 /// "The next 2t lines" may be t rows.
 const MOST_LINES_PER_ROW: i128 = 4;
+const MOST_TAG: i128 = 10;
 /// A number that may be as large is no length or count.
 const HUGE: i128 = 100_000_000;
 
@@ -70,6 +71,11 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
         + Cost::from(mentions.has_cases && rules_out_cases(layout));
     if is_finished && !is_drawn {
         disputes += missing_parts(layout, mentions, &labels);
+        let is_idle_type = |slot: &Slot| {
+            slot.could_be_tag(layout)
+                && labels[slot.id].as_ref().is_none_or(|label| label.base.is_empty())
+        };
+        disputes += Cost::from(mentions.has_types && slots.iter().any(is_idle_type));
     }
     let huge = pairs.iter().filter(|&&(slot, mention)| {
         free[mention].range.is_some_and(|(_, high)| (HUGE..i128::MAX).contains(&high))
@@ -197,6 +203,19 @@ impl<'a> Slot<'a> {
         }
     }
 
+    /// Whether it starts rows of several fields, and has only a few small values.
+    fn could_be_tag(&self, layout: &Layout) -> bool {
+        let starts_row = matches!(&layout.blocks[self.block].nodes[..], [Node::Line(fields)]
+            if fields.len() > 1 && fields[0] == self.id);
+        let is_small =
+            self.seen.range.is_some_and(|(low, high)| 0 <= low && low < high && high <= 4);
+        starts_row
+            && is_small
+            && self.rows.is_some()
+            && *self.shape == Shape::Token
+            && !layout.is_size(self.id)
+    }
+
     fn unnamed_cost(&self) -> Cost {
         match self.shape {
             Shape::Tag(_) => 0,
@@ -209,7 +228,7 @@ impl<'a> Slot<'a> {
         let is_array = matches!(self.shape, Shape::Array(_));
         // A type of query has a small range, or none.
         if matches!(self.shape, Shape::Tag(_)) {
-            return if mention.range.is_none_or(|(_, high)| high < 10)
+            return if mention.range.is_none_or(|(_, high)| high <= MOST_TAG)
                 && mention.form != Form::List
                 && mention.role != Role::Vague
             {

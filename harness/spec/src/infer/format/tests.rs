@@ -113,5 +113,48 @@ fn a_literal_of_another_script_is_one_word() {
 
 #[test]
 fn pairs_are_no_arrays_of_a_length_that_is_two_by_chance() {
-    check("", &["3\n7 20\n30 9\n8 8\n"], &[GUESSED, "n in ...", "repeat n: x in ..."]);
+    check("", &["3\n7 20\n30 9\n7 20\n"], &[GUESSED, "n in ...", "repeat n: x in ..."]);
+}
+
+#[test]
+fn cases_without_a_count_take_their_stated_limit() {
+    let input = "There are at most 40 test cases, until the end of file. \
+        Each is a line with two integers p and q (1 <= p, q <= 9).";
+    check(input, &["3 4\n5 1\n"], &["cases 1..40 until eof: p, q in 1..9"]);
+}
+
+#[test]
+fn a_kind_of_query_may_name_a_field_i() {
+    let input = format!(
+        "{COUNT} The next n lines hold queries.\n\n- `1 i` (1 <= i <= n): ask.\n- `2 w` (1 <= w <= 7): tell."
+    );
+    let spec = ["n in 1..50", "repeat n:", "    either: 1, i2 in 1..n", "    or: 2, w in 1..7"];
+    check(&input, &["2\n1 1\n2 3\n"], &spec);
+}
+
+#[test]
+fn a_type_with_no_name_tells_kinds_apart() {
+    let input = format!(
+        "{COUNT} Each of the next n lines has two integers: the type of an order, and its size."
+    );
+    let spec = ["n in 1..50", "repeat n:", "    either: 1, ...", "    or: 2, ..."];
+    check(&input, &["4\n1 15\n2 3\n1 9\n2 8\n"], &spec);
+}
+
+#[test]
+fn a_list_with_no_name_may_follow_its_length() {
+    let input = format!(
+        "{COUNT} Each of the next n lines has an integer k (1 <= k <= 6), followed by k door numbers."
+    );
+    check(&input, &["2\n3 7 8 9\n1 5\n"], &["n in 1..50", "repeat n: k in 1..6, a[k] in ..."]);
+}
+
+#[test]
+fn the_number_of_a_row_is_no_position_in_its_array() {
+    let input = format!(
+        "## Input\n\n{COUNT} The i-th of the next n lines has an integer c (0 <= c <= 9), \
+        followed by c integers d (i < d <= 99)."
+    );
+    let spec = infer(&statement::read(&input).unwrap(), &[b"2\n3 7 8 9\n1 5\n"]).unwrap();
+    assert!(spec.contains("d[c] in ") && !spec.contains("in i+1"), "{spec}");
 }

@@ -1,6 +1,7 @@
 //! Reads constraints that are put in words. Each rule is a pattern over a sentence's outline, and
 //! a function that makes facts of a match or declines it.
 
+mod cases;
 mod counts;
 mod distinct;
 mod divisors;
@@ -28,6 +29,7 @@ type Rule = (&'static str, Read);
 static RULES: LazyLock<Vec<(Regex, Read)>> = LazyLock::new(|| {
     let rules = [
         totals::RULES,
+        cases::RULES,
         strings::RULES,
         spelling::RULES,
         graphs::RULES,
