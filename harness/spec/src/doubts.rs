@@ -92,7 +92,9 @@ impl Survey {
             let field = || (step.place.line, step.name.clone());
             match (step.construct.inner_block(value), value) {
                 (Some(inner), Value::Rows(rows)) => {
-                    rows.iter().for_each(|row| self.add(inner, row))
+                    for row in rows {
+                        self.add(inner, row);
+                    }
                 }
                 (Some(inner), Value::Chosen(_, row)) => self.add(inner, row),
                 (_, Value::Cells(board)) => self.measure(field(), &[board.cells.len() as i64]),

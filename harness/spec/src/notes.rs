@@ -73,7 +73,9 @@ impl<'a> Collector<'a> {
             match &line.statement.node {
                 Statement::Repeat(repeat) => self.block(&repeat.body),
                 Statement::Either(branches) => {
-                    branches.iter().for_each(|branch| self.block(&branch.body));
+                    for branch in branches {
+                        self.block(&branch.body);
+                    }
                 }
                 _ => {}
             }
