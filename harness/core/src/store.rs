@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::load::within;
+use crate::load::{entries, within};
 use crate::model::SaveLocation;
 use cpjudge_exec::WholeFile;
 
@@ -78,4 +78,17 @@ pub fn numbered(name: &str) -> impl Iterator<Item = String> {
 
 fn file(save_location: &SaveLocation, name: &str, extension: &str) -> PathBuf {
     within(&save_location.folder, format!("{}{name}.{extension}", save_location.prefix))
+}
+
+/// Where a case goes that a wrong spec may have made. `test` looks in no hidden folder.
+pub fn unconfirmed_folder(save_location: &SaveLocation) -> PathBuf {
+    within(&save_location.folder, ".unconfirmed")
+}
+
+/// How many cases wait there.
+pub fn unconfirmed_count(save_location: &SaveLocation) -> usize {
+    let is_own = |(name, file): &(String, PathBuf)| {
+        name.starts_with(&save_location.prefix) && file.extension().is_some_and(|it| it == "in")
+    };
+    entries(&unconfirmed_folder(save_location)).filter(is_own).count()
 }

@@ -119,6 +119,12 @@ impl<'a> Collector<'a> {
     }
 }
 
+impl Note {
+    pub(crate) fn is_guess(&self) -> bool {
+        self.text.starts_with("guess:")
+    }
+}
+
 impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match &self.beside {

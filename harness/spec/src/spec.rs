@@ -43,6 +43,11 @@ impl Spec {
         &self.notes
     }
 
+    /// Those of its notes that may keep legal inputs out.
+    pub fn guesses(&self) -> impl Iterator<Item = &Note> {
+        self.notes.iter().filter(|note| note.is_guess())
+    }
+
     /// The text of an input, with single spaces.
     pub fn write(&self, document: &Document) -> Vec<u8> {
         let mut text = Vec::new();

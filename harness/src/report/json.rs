@@ -288,7 +288,7 @@ fn search(search: &model::Search) -> Search {
         unchecked_promises: found
             .and_then(|found| Some(found.promise_doubt.as_ref()?.promises.clone()))
             .unwrap_or_default(),
-        spec_doubts: found.map(|found| found.spec_doubts.clone()).unwrap_or_default(),
+        spec_doubts: search.spec_doubts.clone(),
         seed: found.and_then(|found| found.origin.as_ref()).map(|origin| origin.seed),
         saved: found
             .and_then(|found| found.saved.as_ref().ok())

@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::details::{self, title};
 use super::github::{self, command};
-use super::{Rerun, failure};
+use super::{Rerun, failure, search};
 use crate::report::Run;
 use cpjudge_core::model::{Conclusion, Outcome, Validation, Verdict};
 use cpjudge_core::text::{escape, plain};
@@ -16,9 +16,9 @@ use cpjudge_core::text::{escape, plain};
 pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
     let mut report = Report::new("cpjudge");
     report.set_time(run.ending.elapsed);
-    report.add_test_suites(
-        run.outcomes.iter().map(|outcome| suite(outcome, &title(outcome, &run.outcomes), rerun)),
-    );
+    let doubts = run.search().map(search::doubts).unwrap_or_default();
+    let suite_of = |outcome| suite(outcome, &title(outcome, &run.outcomes), &doubts, rerun);
+    report.add_test_suites(run.outcomes.iter().map(suite_of));
     report.add_test_suites(run.validations.iter().map(validation));
     // Readers go by the tests alone, so a run that broke off needs a test that says so.
     let interruption = run.ending.interrupted.map(|_| "interrupted: this run is incomplete");
@@ -33,7 +33,7 @@ pub fn write(run: &Run, rerun: &Rerun, target: &mut dyn Write) -> Result<()> {
     Ok(target.write_all(xml.as_bytes())?)
 }
 
-fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {
+fn suite(outcome: &Outcome, name: &str, doubts: &[String], rerun: &Rerun) -> TestSuite {
     let mut suite = TestSuite::new(name);
     suite.set_time(outcome.results.iter().map(|result| result.usage.wall).sum());
     if let Some(expected) = outcome.entry.expected() {
@@ -69,6 +69,7 @@ fn suite(outcome: &Outcome, name: &str, rerun: &Rerun) -> TestSuite {
             Verdict::Unchecked if is_allowed || result.is_blessed => skipped(message),
             verdict => {
                 let mut rows = failure::of_case(result);
+                rows.extend_from_slice(doubts);
                 rows.push(format!("rerun: {}", rerun.command(&outcome.entry, case)));
                 unsuccessful(verdict, message, &rows)
             }

@@ -33,6 +33,7 @@ pub fn summary(search: &Search, outcome: &Outcome, elapsed: Duration) -> Vec<Str
         }
         (None, None) => pass(search, outcome, &runs),
     };
+    rows.extend(doubts(search));
     if search.dropped_inputs > 0 {
         rows.push(format!(
             "dropped {} that broke a promise",
@@ -116,13 +117,20 @@ fn failure(found: &Counterexample, outcome: &Outcome, runs: &str) -> Vec<String>
             paint(DOUBTFUL.bold(), row)
         }));
     }
-    if !found.spec_doubts.is_empty() {
-        let advice = "the spec is in doubt; check that the statement allows this input, and if so, \
-                      move it among your tests:";
-        rows.push(paint(DOUBTFUL.bold(), advice));
-        rows.extend(found.spec_doubts.iter().map(|doubt| format!("  {}", escape(doubt))));
-    }
     rows
+}
+
+pub fn doubts(search: &Search) -> Vec<String> {
+    let advice = match search.counterexample {
+        _ if search.spec_doubts.is_empty() => return Vec::new(),
+        Some(_) => {
+            "the spec is in doubt; check that the statement allows this input, and if so, move it \
+             among your tests:"
+        }
+        None => "the spec is in doubt; these guesses may have kept a failing input out:",
+    };
+    let doubts = search.spec_doubts.iter().map(|doubt| format!("  {}", escape(doubt)));
+    [paint(DOUBTFUL.bold(), advice)].into_iter().chain(doubts).collect()
 }
 
 /// Where they exist, the arguments that make the input again.

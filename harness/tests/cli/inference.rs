@@ -97,7 +97,7 @@ fn a_failure_under_a_doubtful_spec_is_kept_from_the_tests() {
         judged.is(1, &["WA"]).says("in doubt").says(".unconfirmed");
         assert!(judged.stdout.contains("unread: It is guaranteed that the goat likes a."));
         dir.follow(&judged, "rerun", "").exits(1);
-        dir.judge(&["test", "a.sh"]).is(0, &["AC"]);
+        dir.judge(&["test", "a.sh"]).is(0, &["AC"]).says("unconfirmed case");
         dir.judge(&["test", "--tests", ".", "--solution", "a.sh"]).is(0, &["AC"]);
     }
 }
@@ -141,6 +141,12 @@ fn test_names_no_case_if_the_rows_may_be_something_else() {
     for (input, answer, solution) in [
         (input, "257\n", ADDS),
         (input, "110\n117\n30\n", &reversed),
+        (
+            input,
+            "30\n147\n257\n",
+            "read t; while read a b; do echo $((s += a == 77 ? 0 : a + b)); done",
+        ),
+        (input, "110\n117\n30\n", ADDS),
         // The first line holds more than a count.
         ("2 2\n10 20\n77 40\n", "30\n117\n", ADDS),
     ] {
@@ -148,4 +154,32 @@ fn test_names_no_case_if_the_rows_may_be_something_else() {
         dir.write("tests/1.in", input).write("tests/1.out", answer).script("a.sh", solution);
         dir.judge(&["test", "a.sh"]).is(1, &["WA"]).never_says(" of 3").never_says(" of 2");
     }
+}
+
+#[test]
+fn the_statements_own_sample_serves_where_there_is_no_test() {
+    let dir = larger(&format!("{STATEMENT}\nSample Input\n5 3\nSample Output\n5\n"));
+    std::fs::remove_dir_all(dir.path("tests")).unwrap();
+    let judged = dir.judge(&["stress", "a.sh", "--runs", "100"]);
+    judged.is(1, &["WA"]).says("and 1 sample").says("a in 1..70, b in 1..90");
+    dir.judge(&["test", "a.sh"]).is(1, &["WA"]);
+}
+
+#[test]
+fn a_pass_under_guessed_bounds_says_so() {
+    let dir = larger(STATEMENT);
+    dir.script("a.sh", "read a b; echo $((a > b ? a : b))");
+    dir.judge(&["stress", "a.sh", "--runs", "20"]).is(0, &["AC"]).never_says("in doubt");
+    dir.write("input.spec", "a in 1..5, b in 1..3  # guess: the range of a\n");
+    let judged = dir.judge(&["stress", "a.sh", "--runs", "20"]);
+    judged.is(0, &["AC"]).says("may have kept a failing input out").says("the range of a");
+}
+
+#[test]
+fn shrink_warns_of_an_input_that_the_statement_forbids() {
+    let dir = larger(STATEMENT);
+    dir.write("big.txt", "33 91\n");
+    let judged = dir.judge(&["shrink", "a.sh", "--input", "big.txt", "--junit", "r.xml"]);
+    judged.is(1, &["WA"]).says("the input seems to break this: The only line");
+    assert!(dir.read("r.xml").contains("unread: The only line"));
 }

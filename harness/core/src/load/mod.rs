@@ -39,7 +39,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::model::{Loaded, Problem, ProblemError, SaveLocation, Sink, Unpacked};
 use cpjudge_exec::RealPath;
-pub use folders::{folder_of, with_slashes, within};
+pub use folders::{entries, folder_of, with_slashes, within};
 use pairs::{Depth, Found};
 pub use solution::{around, around_folder, settings_near, test_files, tests_near};
 pub use watch_set::WatchSet;

@@ -22,6 +22,9 @@ pub struct Search {
     /// What the runs with no answer were checked for, besides crashes and limits.
     pub self_checks: Vec<CheckTally>,
     pub outvoted: Vec<Outvoted>,
+    /// After a failure, the spec's comments that may make the input illegal. Otherwise its guesses,
+    /// which may have kept a failing input out.
+    pub spec_doubts: Vec<String>,
     pub counterexample: Option<Counterexample>,
 }
 
@@ -63,8 +66,6 @@ pub struct Counterexample {
     /// Whether it was saved with the check for `test` to make.
     pub has_check_file: bool,
     pub promise_doubt: Option<PromiseDoubt>,
-    /// The spec's unread sentences and guesses, by which the input may be illegal.
-    pub spec_doubts: Vec<String>,
 }
 
 /// Where an input came from.

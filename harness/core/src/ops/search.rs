@@ -110,12 +110,18 @@ pub fn scale(
         Ok(programs) => {
             let evaluator = Evaluator::new(cancel, settings, programs);
             let (promises, doubts) = (spec.promises().to_vec(), spec.notes().to_vec());
+            let is_guessed = spec.guesses().next().is_some();
             let scaling = search::scale(&evaluator, (&file, spec), seed, time, sink)?;
             for promise in promises.iter().filter(|_| scaling.failing_series().is_some()) {
                 sink.warn(&format!("the inputs of `scale` may break the promise \"{promise}\""));
             }
             for doubt in doubts.iter().filter(|_| scaling.failing_series().is_some()) {
                 sink.warn(&format!("the statement may forbid the inputs of `scale`; {doubt}"));
+            }
+            if is_guessed && scaling.failing_series().is_none() {
+                sink.warn(
+                    "the spec has guesses, so the problem may allow larger inputs than these",
+                );
             }
             sink.emit(Event::Scaled(&scaling));
         }

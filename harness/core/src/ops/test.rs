@@ -19,6 +19,7 @@ use crate::model::{
     Shard, Sink, Verdict,
 };
 use crate::search::{self, Evaluator, References};
+use crate::store;
 use crate::text::count;
 
 pub struct Options {
@@ -98,6 +99,15 @@ fn note_what_is_unchecked(Plan { problem, settings, solution, .. }: &Plan, sink:
             ));
         }
     }
+    if let Some(location) = &problem.tests.save_location
+        && let cases @ 1.. = store::unconfirmed_count(location)
+    {
+        sink.note(&format!(
+            "passing over {} in {}; move those that are legal up one folder, and delete the others",
+            count(cases, "unconfirmed case"),
+            problem.shown(&store::unconfirmed_folder(location))
+        ));
+    }
     let is_answerless = |case: &&Case| case.answer.file().is_none() && check_file::exists(case);
     if let cases @ 1.. = problem.tests.cases.iter().filter(is_answerless).count() {
         let cases = count(cases, "saved case");
@@ -173,14 +183,13 @@ fn bisect(
 /// The user has not asked for this, so in any doubt there is no spec, and no error.
 fn inferred_cases(problem: &Problem, case: &Case, evaluator: &Evaluator) -> Option<Arc<Spec>> {
     let answer = spec::read_input(case.answer.file()?).ok()?;
-    let answer_lines =
-        answer.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count();
-    if answer_lines < 2 || evaluator.programs.interactor.is_some() {
+    if search::line_count(&answer) < 2 || evaluator.programs.interactor.is_some() {
         return None;
     }
     let input = spec::read_input(&case.input).ok()?;
     let spec = Arc::new(inference::cases_of(&input, problem)?);
-    search::has_output_for_each_case(evaluator, &spec, &input, answer_lines).ok()?.then_some(spec)
+    let is_stated = problem.statement.is_some();
+    search::are_cases(evaluator, &spec, (&input, &answer), is_stated).ok()?.then_some(spec)
 }
 
 fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cpjudge_spec::Spec;
 
 use super::evaluator::{Evaluation, Evaluator, ReferenceTime};
@@ -14,6 +14,7 @@ use crate::model::{Case, CaseResult, Excerpt, FailingCase, Verdict};
 use cpjudge_exec::Blob;
 
 const SHOWN: usize = 2048;
+const LARGEST_COMPARED: u64 = 8 << 20;
 
 /// `None` if there is one case only, or if it cannot be told.
 pub fn first_failing_case(
@@ -64,29 +65,54 @@ pub fn first_failing_case(
     Ok(Some(FailingCase { number: failing, of: count, alone }))
 }
 
-/// Whether the rows that an inferred spec calls cases act like cases: each has an answer, and the
-/// output for the first of them does not depend on the others.
-pub fn has_output_for_each_case(
+/// Whether the rows that an inferred spec calls cases act like cases: each has an answer and an
+/// output, and the output for the first of them does not depend on the others.
+///
+/// Single lines are often mere elements. Unless a statement calls them cases, the first must also
+/// be answered rightly, and the output for the rest must not depend on it.
+pub fn are_cases(
     evaluator: &Evaluator,
     spec: &Arc<Spec>,
-    input: &[u8],
-    answer_lines: usize,
+    (input, answer): (&[u8], &[u8]),
+    is_stated: bool,
 ) -> Result<bool> {
     let Ok(document) = spec::parse_input(spec, input)? else { return Ok(false) };
-    let count = spec.case_count(&document).filter(|count| (2..=answer_lines).contains(count));
+    let count = spec.case_count(&document).filter(|it| (2..=line_count(answer)).contains(it));
     let Some(count) = count else { return Ok(false) };
     let runners = &mut Runners::new(&evaluator.cancel);
-    let (result, whole) = run_alone(evaluator, input, runners)?;
-    for first in [1, count - 1] {
-        let Some(part) = spec.with_cases(&document, 0..first) else { return Ok(false) };
-        // A crash may lose the output, so there is nothing to compare.
-        if result.verdict != Verdict::RuntimeError
-            && differs_from(&whole, evaluator, &part, runners)? != Some(false)
-        {
-            return Ok(false);
-        }
+    let mut output_for = |cases: Range<usize>| -> Result<Option<Vec<u8>>> {
+        let Some(input) = spec.with_cases(&document, cases) else { return Ok(None) };
+        let (result, output) = run_alone(evaluator, &input, runners)?;
+        ensure!(output.size() <= LARGEST_COMPARED, "the output is too long to compare");
+        let has_ended = result.verdict == Verdict::Unchecked;
+        Ok(has_ended.then(|| output.read(0..LARGEST_COMPARED)).transpose()?)
+    };
+    let is_suspect = !is_stated && line_count(input) <= count + 1;
+    let Some(first) = output_for(0..1)? else { return Ok(!is_suspect) };
+    if is_suspect && !tokens(answer).starts_with(&tokens(&first)) {
+        return Ok(false);
     }
-    Ok(true)
+    // A crash may lose the output, so there is nothing more to compare.
+    let Some(whole) = output_for(0..count)? else { return Ok(true) };
+    let other = output_for(if is_suspect { 1..count } else { 0..count - 1 })?;
+    let Some(other) = other.filter(|_| line_count(&whole) >= line_count(answer)) else {
+        return Ok(false);
+    };
+    let [whole, first, other] = [&whole, &first, &other].map(|output| tokens(output));
+    Ok(if is_suspect {
+        whole == [first, other].concat()
+    } else {
+        whole.starts_with(&first) && whole.starts_with(&other)
+    })
+}
+
+/// Without the blank ones.
+pub fn line_count(text: &[u8]) -> usize {
+    text.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count()
+}
+
+fn tokens(text: &[u8]) -> Vec<&[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect()
 }
 
 /// The fewest of `count` cases, from the first on, that fail. `None` as soon as `fails` cannot tell.

@@ -31,7 +31,7 @@ use crate::model::{
     Allowances, CaseResult, Counterexample, Entry, Event, FailedCheck, Origin, Outcome, Search,
     SelfCheck, Shrinking, Silent, Sink, Size, Verdict,
 };
-pub use bisect::{first_failing_case, has_output_for_each_case};
+pub use bisect::{are_cases, first_failing_case, line_count};
 pub use clues::Clues;
 pub use evaluator::Evaluator;
 use evaluator::Failure;
@@ -71,7 +71,8 @@ pub fn stress(
     jobs: usize,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    let (search, caught) = stress::run(&setup.evaluator, source, &setup.clues, budget, jobs, sink)?;
+    let (mut search, caught) =
+        stress::run(&setup.evaluator, source, &setup.clues, budget, jobs, sink)?;
     // A tie does not end the search, as the references may agree on an input that shows a bug.
     match (caught, setup.evaluator.references.and_then(References::take_tie)) {
         (Some((origin, failure)), _) => {
@@ -86,7 +87,12 @@ pub fn stress(
             }
         }
         (None, Some(tie)) => conclude(setup, search, None, Shrunk::not_tried(tie), sink),
-        (None, None) => report_pass(setup, search, sink),
+        (None, None) => {
+            if let InputSource::Spec(_, spec) = source {
+                search.spec_doubts = spec.guesses().map(ToString::to_string).collect();
+            }
+            report_pass(setup, search, sink);
+        }
     }
     Ok(())
 }
@@ -203,8 +209,8 @@ fn conclude(
     let first_size = if origin.is_some() { first_size } else { search.largest_input };
     let check = check_to_save(&setup.evaluator, &failure, shrinking);
     let notes = setup.doubts.iter().flat_map(|doubts| doubts.about(&failure.input));
-    let spec_doubts: Vec<_> = notes.map(ToString::to_string).collect();
-    let destination = setup.destination.for_case(!spec_doubts.is_empty());
+    search.spec_doubts = notes.map(ToString::to_string).collect();
+    let destination = setup.destination.for_case(!search.spec_doubts.is_empty());
     let saved = destination.save(&failure, check.as_ref()).map_err(|error| format!("{error:#}"));
     let file = saved.as_deref().unwrap_or(Path::new(""));
     let name = file.file_stem().map(|name| name.to_string_lossy().into());
@@ -218,7 +224,6 @@ fn conclude(
         has_answer: failure.answer.is_some(),
         failed_check: failure.check(),
         has_check_file: check.is_some(),
-        spec_doubts,
         promise_doubt: (setup.evaluator.promises)
             .and_then(|promises| promises.doubt(failure.is_answered)),
     });

@@ -9,12 +9,9 @@ use anyhow::{Context, Result};
 use cpjudge_exec::WholeFile;
 
 use super::evaluator::Failure;
-use crate::load::{self, check_file};
+use crate::load::check_file;
 use crate::model::{Answer, Case, Entry, FailedCheck, Problem, SaveLocation, Saver};
 use crate::store::{self, NewCase};
-
-/// Where a case goes that a wrong spec may have made. `test` looks in no hidden folder.
-const UNCONFIRMED: &str = ".unconfirmed";
 
 #[derive(Clone)]
 pub struct Destination {
@@ -31,8 +28,7 @@ impl Destination {
     pub(super) fn for_case(&self, may_be_illegal: bool) -> Self {
         let mut destination = self.clone();
         if may_be_illegal && !self.is_chosen {
-            destination.save_location.folder =
-                load::within(&self.save_location.folder, UNCONFIRMED);
+            destination.save_location.folder = store::unconfirmed_folder(&self.save_location);
         }
         destination
     }

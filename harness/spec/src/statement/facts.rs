@@ -20,6 +20,8 @@ pub struct Reading {
     /// Sentences that look like constraints, and that `constraints` does not hold in full.
     pub unread: Vec<String>,
     pub suggestions: Vec<Suggestion>,
+    /// The sample inputs that it shows.
+    pub samples: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

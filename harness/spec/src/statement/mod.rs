@@ -33,6 +33,7 @@ mod formula;
 mod markup;
 mod phrases;
 mod reader;
+mod samples;
 mod sections;
 mod sentence;
 mod suggestions;
@@ -70,7 +71,10 @@ pub fn read(source: &str) -> Result<Reading, TooLong> {
     if sections.size() > LONGEST_PROSE {
         return Err(TooLong { limit: LONGEST_PROSE, part: "text outside its samples" });
     }
-    Ok(reader::read(sections, plain.was_flat))
+    Ok(Reading {
+        samples: samples::find(&plain.verbatim),
+        ..reader::read(sections, plain.was_flat)
+    })
 }
 
 impl fmt::Display for TooLong {

@@ -31,7 +31,7 @@ pub struct ProblemSpec {
 pub struct Inference<'a> {
     /// In place of the problem's own.
     pub statement: Option<&'a Path>,
-    /// An input that is known to be valid, and is not among the tests.
+    /// An input that the spec must accept too, and that is not among the tests.
     pub input: Option<&'a [u8]>,
     /// The settings in force, which need not be suggested.
     pub flags: &'a Layer,
@@ -48,7 +48,7 @@ impl Inference<'_> {
         }
         let Inferred { text, sources } = self.infer(problem, sink).with_context(|| {
             format!(
-                "{} has no {}; describe its input in one, or give --spec FILE. None can be inferred",
+                "{} has no {} or --spec FILE, and none can be inferred",
                 problem.id,
                 spec::FILE_NAME
             )
@@ -83,17 +83,29 @@ impl Inference<'_> {
         let file = self.statement.or(problem.statement.as_deref());
         let reading = file.map(|file| statement::read(file, sink)).transpose()?;
         let reading = reading.unwrap_or_default();
-        let room = MOST_SAMPLE_BYTES.saturating_sub(tests.iter().map(Vec::len).sum());
-        let input = self.input.filter(|input| input.len() <= room);
-        let samples: Vec<_> = tests.iter().map(Vec::as_slice).chain(input).collect();
-        let text = infer::infer(&reading, &samples)?;
+        let (samples, noun): (Vec<_>, _) = if tests.is_empty() {
+            (reading.samples.iter().map(String::as_bytes).collect(), "sample")
+        } else {
+            (tests.iter().map(Vec::as_slice).collect(), "test")
+        };
+        ensure!(!samples.is_empty(), "there is no sample; save one as 1.in, or run `cpjudge add`");
+        let mut text = infer::infer(&reading, &samples)?;
+        let room = MOST_SAMPLE_BYTES.saturating_sub(samples.iter().map(|it| it.len()).sum());
+        if let Some(input) = self.input.filter(|input| input.len() <= room) {
+            let widened = infer::infer(&reading, &[&samples[..], &[input]].concat())?;
+            let unread = widened.lines().filter_map(|line| line.strip_prefix("# unread: "));
+            for sentence in unread.filter(|sentence| !text.contains(sentence)) {
+                sink.warn(&format!("the input seems to break this: {sentence}"));
+            }
+            text = widened;
+        }
 
         suggest(&reading, &settings, sink);
-        let tests = text::count(tests.len(), "test");
+        let samples = text::count(samples.len(), noun);
         let sources = match file {
-            Some(file) if statement::is_stdin(file) => format!("the statement and {tests}"),
-            Some(file) => format!("{} and {tests}", problem.shown(file)),
-            None => format!("{tests} alone, with no --statement FILE"),
+            Some(file) if statement::is_stdin(file) => format!("the statement and {samples}"),
+            Some(file) => format!("{} and {samples}", problem.shown(file)),
+            None => format!("{samples} alone, with no --statement FILE"),
         };
         Ok(Inferred { text, sources })
     }
@@ -116,14 +128,14 @@ fn samples(problem: &Problem) -> Result<Vec<Vec<u8>>> {
     for file in given.map(|case| &case.input) {
         sized.push((file.metadata().with_context(|| problem.shown(file))?.len(), file));
     }
-    ensure!(!sized.is_empty(), "there is no sample; save one as 1.in, or run `cpjudge add`");
     sized.sort();
+    let is_too_large = sized.first().is_some_and(|(size, _)| *size > MOST_SAMPLE_BYTES as u64);
+    ensure!(!is_too_large, infer::Refusal::TooLarge);
     let mut total = 0;
     sized.retain(|(size, _)| {
         total += size;
         total <= MOST_SAMPLE_BYTES as u64
     });
-    ensure!(!sized.is_empty(), infer::Refusal::TooLarge);
     sized.into_iter().map(|(_, file)| spec::read_input(file)).collect()
 }
 

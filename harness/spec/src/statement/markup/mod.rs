@@ -11,21 +11,23 @@ const LONGEST_TEXT: usize = 200_000;
 
 pub struct Plain {
     pub text: String,
+    /// With only its HTML removed, as a sample may hold anything that looks like a formula.
+    pub verbatim: String,
     /// Powers and fractions had lost their layout, so each `^` and `/` in `text` is a guess.
     pub was_flat: bool,
 }
 
 pub fn plain(source: &str) -> Result<Plain, TooLong> {
     let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let text = html::to_text(&source);
-    if text.len() > LONGEST_TEXT {
+    let verbatim = html::to_text(&source);
+    if verbatim.len() > LONGEST_TEXT {
         return Err(TooLong { limit: LONGEST_TEXT, part: "text" });
     }
-    let text: String = text.chars().map(plain_letter).collect();
+    let text: String = verbatim.chars().map(plain_letter).collect();
     let text = copied::without_doubles(&text);
     let was_flat = copied::is_flat(&text);
     let text = if was_flat { copied::with_scripts(&text) } else { text };
-    Ok(Plain { text: latex::to_plain(&text), was_flat })
+    Ok(Plain { text: latex::to_plain(&text), verbatim, was_flat })
 }
 
 /// Rendered formulas use Unicode's italic letters, and several widths of space.
