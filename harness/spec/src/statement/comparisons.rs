@@ -25,11 +25,11 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
         let is_in_brackets = regex!(r"\( ((C|I) (,|;|and) )*$").is_match(&before);
         let is_explained = regex!(r"^ (if|when|means?|denotes?|for|then) ").is_match(&after);
         let is_definition = chain.is_equation()
-            && role == Role::Description
+            && role != Role::Constraint
             && (!is_in_brackets || is_explained || before.contains(" — "));
         if is_premise || is_definition {
             // It describes the input, unless the whole sentence is a constraint.
-            sentence.items[at].is_read = role == Role::Description;
+            sentence.items[at].is_read = role != Role::Constraint;
             continue;
         }
         let is_one_of_many = before.ends_with(" or ")

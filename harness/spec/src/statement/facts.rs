@@ -30,6 +30,8 @@ pub struct Constraint {
     pub sentence: String,
     /// The text has another reading, as when `105` was taken for `10^5`.
     pub is_guess: bool,
+    /// The 1 of "If t = 1, ...". On the fields of that kind of query alone, a bound is no guess.
+    pub query_kind: Option<String>,
 }
 
 /// A `None` or an empty list in place of a variable means that the sentence names none.

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::facts::{Constraint, Fact, Reading, Variable};
+use regex_lite::Regex;
+
+use super::facts::{Bound, Constraint, Fact, Reading, Variable};
 use super::phrases::{self, Finding, Topic};
 use super::sections::Sections;
 use super::sentence::Sentence;
@@ -15,6 +17,8 @@ use crate::syntax::GraphProperty;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Constraint,
+    /// A sentence of the input section, which is a constraint unless it describes something.
+    Input,
     Description,
 }
 
@@ -33,7 +37,7 @@ pub fn read(sections: Sections, was_flat: bool) -> Reading {
         reader.read(text, Role::Constraint);
     }
     reader.topic = Topic::default();
-    let mut role = Role::Description;
+    let mut role = Role::Input;
     for text in &sections.input {
         reader.read(text, role);
         // A list of guarantees follows.
@@ -53,6 +57,7 @@ pub fn read(sections: Sections, was_flat: bool) -> Reading {
             reader.read_story(text);
         }
     }
+    reader.read_tree(&sections);
     let suggestions = suggestions::find(sections.output.iter().chain(&sections.story));
     let mut formats = sections.formats;
     formats.extend(queries(sections.story.iter().chain(&sections.input)));
@@ -119,7 +124,7 @@ impl Reader<'_> {
         } else if says_distinct || says_graph {
             // The story may mean something that is not the input, but a narrower spec does no harm.
             let told = phrases::read(&mut sentence, &mut self.topic).into_iter().map(|it| it.fact);
-            let told = told.filter(|fact| is_structure(fact) && self.is_new(fact));
+            let told = told.filter(|fact| is_structure(fact, text) && self.is_new(fact));
             findings.extend(told.map(|fact| Finding { fact, is_guess: true }));
         }
         self.add(text, findings);
@@ -129,6 +134,19 @@ impl Reader<'_> {
             || is_given && unread::names_graph_class(&sentence)
         {
             self.add_unread(text);
+        }
+    }
+
+    /// With a tree anywhere in the story, `n-1` lines of edges are that tree.
+    fn read_tree(&mut self, sections: &Sections) {
+        let says = |pattern: &Regex| sections.input.iter().any(|text| pattern.is_match(text));
+        if says(regex!(r"\b[nN] ?- ?1\)? (lines|rows)"))
+            && says(regex!(r"\bedges?\b"))
+            && self.is_new(&Fact::Tree)
+            && let Some(text) =
+                sections.story.iter().find(|it| regex!(r"(?i)\btree\b").is_match(it))
+        {
+            self.add(text, vec![Finding { fact: Fact::Tree, is_guess: false }]);
         }
     }
 
@@ -151,6 +169,10 @@ impl Reader<'_> {
         match fact {
             Fact::Bound { .. } | Fact::Size { variable: None, .. } => false,
             Fact::Graph(_) => self.facts().all(|known| known != fact),
+            // Positions and heights may each be distinct.
+            Fact::Distinct(subjects) if is_unnamed(subjects) => self.facts().all(|known| {
+                !matches!(known, Fact::Distinct(old) if old == subjects || !is_unnamed(old))
+            }),
             _ => !self.facts().any(is_same_kind),
         }
     }
@@ -158,9 +180,14 @@ impl Reader<'_> {
     fn add(&mut self, text: &str, findings: Vec<Finding>) {
         // `2n` may have been `2^n`.
         let is_restored = self.was_flat && regex!(r"[\^/]|\b2[a-zA-Z]\b").is_match(text);
+        let premise = regex!(r"^(?:If|When) \S+ ?(?:=|is|equals) ?(\d+)\b").captures(text);
+        let query_kind = premise.and_then(|found| found.get(1));
         self.reading.constraints.extend(findings.into_iter().map(|Finding { fact, is_guess }| {
+            let is_flat = is_restored && has_limit(&fact) && !is_sure_power(&fact, text);
+            let is_plain_bound = !is_flat && matches!(fact, Fact::Bound { .. });
             Constraint {
-                is_guess: is_guess || is_restored && has_limit(&fact),
+                is_guess: is_guess || is_flat,
+                query_kind: query_kind.filter(|_| is_plain_bound).map(|it| it.as_str().into()),
                 fact,
                 sentence: text.into(),
             }
@@ -174,16 +201,38 @@ impl Reader<'_> {
     }
 }
 
-fn is_structure(fact: &Fact) -> bool {
+fn is_unnamed(subjects: &[Variable]) -> bool {
+    subjects.first().is_some_and(|it| Unnamed::called(&it.name).is_some())
+}
+
+fn is_structure(fact: &Fact, text: &str) -> bool {
     match fact {
         Fact::Graph(GraphProperty::Simple | GraphProperty::Connected) => true,
         Fact::Distinct(subjects) => {
-            let is_clear =
-                |it: &Variable| Unnamed::called(&it.name).is_none_or(|it| it == Unnamed::Points);
+            let is_clear = |it: &Variable| match Unnamed::called(&it.name) {
+                None | Some(Unnamed::Points) => true,
+                Some(subject) => subject == Unnamed::Attribute && text.starts_with("No two"),
+            };
             !subjects.is_empty() && subjects.iter().all(is_clear)
         }
         _ => false,
     }
+}
+
+/// Nobody means 210 by `2⋅105`, or 109 by `−109≤x≤109`.
+fn is_sure_power(fact: &Fact, text: &str) -> bool {
+    let (Fact::Bound { bound: Bound { limit, .. }, .. }
+    | Fact::Size { bound: Bound { limit, .. }, .. }
+    | Fact::Total { limit, .. }) = fact
+    else {
+        return false;
+    };
+    let Ok(value) = limit.to_string().parse::<f64>() else { return false };
+    let power = regex!(r"(?:(\d+(?:\.\d+)?) ?\* ?|(?:^|[(,]|and|from|between) ?-)10\^\{?(\d+)");
+    power.captures_iter(text).any(|found| {
+        let factor = found.get(1).map_or("1", |it| it.as_str());
+        format!("{factor}e{}", &found[2]).parse() == Ok(value.abs())
+    })
 }
 
 /// Whether a restored power or fraction can be part of it.

@@ -22,6 +22,7 @@ enum Section {
 
 impl Sections {
     pub fn of(text: &str) -> Self {
+        let text = with_line_breaks(text);
         let lines: Vec<String> = (text.lines())
             .map(|line| line.trim_start_matches([' ', '>']).split_whitespace().collect::<Vec<_>>())
             .map(|words| words.join(" "))
@@ -73,6 +74,15 @@ impl Sections {
         let parts = [&self.story, &self.constraints, &self.input, &self.output];
         parts.into_iter().chain(&self.formats).flatten().map(String::len).sum()
     }
+}
+
+/// A statement that was pasted as one line still has its headings, between its sentences.
+fn with_line_breaks(text: &str) -> String {
+    if text.trim().contains('\n') {
+        return text.into();
+    }
+    let heading = regex!(r"([.)] +|  )(Input|Output|Constraints|Examples?|Note) +([A-Z\d])");
+    heading.replace_all(text, "$1\n$2\n$3").into_owned()
 }
 
 fn by_section(lines: &[String]) -> Vec<(Section, &str)> {
@@ -160,7 +170,7 @@ fn sentences<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
 fn split(paragraph: &str) -> Vec<&str> {
     // All but the last alternative hold a full stop that ends no sentence.
     let stop = regex!(
-        r#"`[^`]*`|"[^" ]*"|'[^' ]'|\b(?:i\. ?e|e\. ?g|etc|Mr|Mrs|Dr)\.|\.\.+| \. [a-z]|([.!?]) "#
+        r#"`[^`]*`|"[^" ]*"|'[^' ]'|\b(?:i\. ?e|e\. ?g|etc|Mr|Mrs|Dr)\.|\.\.+| \. [a-z(]|([.!?]) "#
     );
     let mut sentences = Vec::new();
     let mut start = 0;

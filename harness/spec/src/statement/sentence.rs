@@ -56,7 +56,7 @@ pub fn outline_pattern(pattern: &str) -> Regex {
     const SHORTHANDS: &[(&str, &str)] = &[
         (
             "{KINDS}",
-            "(?:(?:positive|non-negative|nonnegative|natural|distinct|different|space-separated\
+            "(?:(?:positive|non-negative|nonnegative|natural|distinct|different|unique|space-separated\
             |space separated|real|integer|prime|even|odd) (?:, )?)*",
         ),
         ("{NOUNS}", "(?:(?:[a-z'-]+|[VE]) ){1,6}?"),

@@ -1,10 +1,11 @@
 //! Judges what no rule has read: whether it may still restrict the input.
 //!
 //! In a constraint or a guarantee, every word counts unless it is known to be harmless. In a
-//! description of the format, only words that are known to restrict do.
+//! description of the format, only words that are known to restrict do. A sentence of the input
+//! section that describes nothing is taken for a constraint.
 
 use super::reader::Role;
-use super::sentence::{Sentence, outline};
+use super::sentence::{Item, Meaning, Sentence, outline};
 
 pub fn is_guarantee(text: &str) -> bool {
     let guarantee = regex!(
@@ -60,7 +61,40 @@ pub fn remains(sentence: &Sentence, role: Role) -> bool {
             restricts(description) || !claim.split_whitespace().all(is_filler)
         }
         Role::Description => restricts(&rest),
+        Role::Input => {
+            restricts(&rest) || !describes(sentence) && !rest.split_whitespace().all(is_filler)
+        }
     }
+}
+
+/// Whether it tells how the input is laid out, or what a value means.
+fn describes(sentence: &Sentence) -> bool {
+    let layout = pattern!(
+        r"(lines?|follow(s|ed|ing)?|input|format|formats|descriptions?|describ[a-z]+|separated|standard
+        |(multiple|several|[VN]|more) (independent )?(test|tests|testcases|cases|sets)|given (as|by|in|on)|you are given|next
+        |(row|string|case|query|question) (contains|consists of|is characterized)) "
+    );
+    let meaning = pattern!(
+        r"(—|denot[a-z]+|means?|meaning|represent[a-z]*|indicat[a-z]+|correspond[a-z]*|stands? for
+        |specif[a-z]+|(shown|drawn|written) as|numbered|indexed|marked|if|otherwise|(V|it|they|here [a-z]+) (is|are) the|V shows|respectively) "
+    );
+    let harmless = pattern!(
+        r"(print(ed)?|output|see|note|examples?|samples?|consider|assume|bidirectional|two-way|undirected
+        |(arbitrary|any) order|is arbitrary|both directions|not necessarily|may|can|could|might|allowed
+        |you (need|have) to|please|pretests|don't forget) "
+    );
+    let whole = outline(&sentence.items);
+    whole.ends_with(" : ")
+        // A drawn line, or a formula that makes a value.
+        || regex!(r"^ (L (: |$)|N (V )+\(|V = |C $)").is_match(&whole)
+        || sentence.items.iter().any(is_drawn_query)
+        || [layout, meaning, harmless].iter().any(|it| it.is_match(&whole))
+}
+
+/// A literal such as `"1 k u"`, which draws a line and is no value.
+fn is_drawn_query(item: &Item) -> bool {
+    matches!(item.meaning, Meaning::Literal)
+        && regex!(r"^\S+( [A-Za-z]{1,3}(_\S+)?)+$").is_match(&item.text)
 }
 
 /// "Points may coincide" forbids nothing.
@@ -90,12 +124,13 @@ fn without_restatement(rest: &str) -> String {
     }
 }
 
-/// The outline, with `@` for each item that was read.
+/// The outline, with `@` for each item that was read, and `Q` for a drawn query.
 fn rest(sentence: &Sentence) -> String {
     let whole = outline(&sentence.items);
     let symbols = whole.split_whitespace().zip(&sentence.items);
     symbols.fold(" ".into(), |rest, (symbol, item)| {
-        rest + if item.is_read { "@" } else { symbol } + " "
+        let unread = if is_drawn_query(item) { "Q" } else { symbol };
+        rest + if item.is_read { "@" } else { unread } + " "
     })
 }
 
@@ -108,7 +143,7 @@ fn without_harmless_phrases(rest: &str) -> String {
         |for (all|each|every|any) (valid )?{VARIABLES}(R )?
         |(number|count|amount) of (distinct|different|unique|positive|even|odd|connected)_
         |(may contain|possibly with) leading zero(e?s)? |leading zero(e?s)? are allowed |rooted at [a-z]* ?N_
-        |(type|kind) N |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
+        |either (of the form )?Q |(type|kind) N |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
     );
     harmless.replace_all(rest, " ").into_owned()
 }
@@ -121,7 +156,7 @@ fn is_filler(word: &str) -> bool {
         |single|one|over|across|for|graph|edges|roads|vertices|elements?|arrays?|sequences?|respectively|note
         |contains?|has|have|among|except|quer(y|ies)|events?|types?|kinds?|operations?|first|second|third
         |which|with|as|data|moreover|furthermore|following|conditions?|inclusive|total|characters?|other|per
-        |forms?|initially|true|any|indices|lines?|rows?|sizes?|besides|always|words?)$"
+        |so|them|similarly|forms?|initially|true|any|indices|lines?|rows?|sizes?|besides|always|words?)$"
     );
     filler.is_match(word)
 }
@@ -130,6 +165,8 @@ fn restricts(rest: &str) -> bool {
     let anywhere = pattern!(
         r"(C|<=?|>=?|!=|\\\S+|distinct|unique|pairwise|sorted|increasing|decreasing|ascending|descending
         |non-decreasing|non-increasing|chronological|(counter-?)?clockwise|coprime|palindrome|convex
+        |disjoint|non-overlapping|non-intersecting|differ|(adds? up|sums?|sum up) to|in the range
+        |(which|that) (is|are|was|must be) (not |currently |already |still )*(present|absent|in the (multi)?set)
         |acyclic|cactus|bipartite|planar|(at most|more than) once|no (two|three)|exactly once|leading zero(e?s)?|are (all )?different|non-?zero
         |(is|are) (even|odd|prime|valid|correct|symmetric)|there (is|are|will be) no
         |(not|doesn't|don't|won't) (contain|have|appear|occur|coincide|intersect|overlap|repeat|exceed)) "

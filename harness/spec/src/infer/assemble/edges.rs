@@ -60,7 +60,8 @@ pub fn find(draft: &mut Draft) {
             vec![option(false), option(true)]
         };
         if formula::split_offset(&count).1 == -1
-            && let Some(origin) = tree.or(is_telling.then_some(Origin::Samples))
+            && let Some(origin) =
+                tree.or((is_telling || has_links(model)).then_some(Origin::Samples))
         {
             draft.try_any(options(&formula::plus(&count, 1), true, &[]), origin);
         }
@@ -111,6 +112,12 @@ pub fn find(draft: &mut Draft) {
             }
         }
     }
+}
+
+/// Whether the input section speaks of anything like an edge.
+fn has_links(model: &Model) -> bool {
+    let links = ["edge", "road", "connect", "corridor", "bridge", "link"];
+    model.reading.input.iter().any(|text| links.iter().any(|link| text.contains(link)))
 }
 
 /// Pairs of different things, of which none is listed twice, are the edges of a simple graph.

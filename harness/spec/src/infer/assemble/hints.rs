@@ -65,6 +65,22 @@ const SAYS_DISTINCT: &[&str] = &[
 /// Such a sentence grants a freedom, or speaks of the answer.
 const SAYS_NO_DEMAND: &[&str] =
     &["not necessarily", "print", "output", "outputted", "note that", "not prime", "called"];
+/// Key words that a negation turns into their opposite.
+const PROPERTIES: &[&str] = &[
+    "permutation",
+    "sorted",
+    "increasing",
+    "decreasing",
+    "ascending",
+    "descending",
+    "distinct",
+    "different",
+    "unique",
+    "prime",
+    "balanced",
+];
+const NEGATIONS: &[&str] = &["not", "isn't", "aren't", "never", "not a", "not be", "not all"];
+const NEIGHBOURS: &[&str] = &["adjacent", "consecutive", "neighbouring", "neighboring"];
 /// Things that take two numbers to name.
 const PAIRS: &[&str] = &[
     "point", "pair", "position", "cell", "place", "edge", "road", "coincide", "segment", "location",
@@ -79,7 +95,14 @@ pub const COUNT: usize = HINTS.len();
 /// The options for each place that the hint with this number suggests.
 pub fn places(placer: &Placer, hint: usize) -> Vec<Options> {
     let (words, places) = HINTS[hint];
-    if placer.says(words) && !placer.says(SAYS_NO_DEMAND) { places(placer) } else { Vec::new() }
+    let is_negated = |word: &&str| {
+        NEGATIONS.iter().any(|negation| placer.says(&[&format!("{negation} {word}")]))
+    };
+    // "They do not coincide" is a demand for distinct values.
+    let is_demanded = placer.says(words)
+        && !placer.says(SAYS_NO_DEMAND)
+        && !words.iter().filter(|it| PROPERTIES.contains(it)).any(is_negated);
+    if is_demanded { places(placer) } else { Vec::new() }
 }
 
 /// Each field that the sentence names, or else the likeliest one that the samples allow.
@@ -130,7 +153,8 @@ fn sorted(placer: &Placer, order: Order) -> Vec<Options> {
 fn distinct(placer: &Placer) -> Vec<Options> {
     let Placer { model, rules, .. } = *placer;
     let is_freedom = placer.says(&["can", "may", "might"]) && !placer.says(&["no", "assume"]);
-    if is_freedom || placer.text.contains("!=") && !placer.says(&["all"]) {
+    let is_of_neighbours = placer.says(NEIGHBOURS) && !placer.says(PAIRS);
+    if is_freedom || is_of_neighbours || placer.text.contains("!=") && !placer.says(&["all"]) {
         return Vec::new();
     }
     // The sentence may only repeat one that was read.

@@ -97,7 +97,8 @@ impl Draft<'_> {
             return false;
         }
         let Some(places) = place::places(self.model, &self.rules, constraint) else { return false };
-        let origin = Origin::Statement { constraint: index, is_guess: constraint.is_guess };
+        let is_guess = constraint.is_guess && !place::is_on_own_branch(self.model, constraint);
+        let origin = Origin::Statement { constraint: index, is_guess };
         let laid: Vec<_> =
             places.into_iter().map(|options| self.try_any(options, origin)).collect();
         laid.iter().all(|&is_laid| is_laid)

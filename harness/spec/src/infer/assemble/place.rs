@@ -87,6 +87,16 @@ pub fn places(model: &Model, rules: &[Rule], constraint: &Constraint) -> Option<
     (!places.is_empty()).then_some(places)
 }
 
+/// Whether a bound that holds for one kind of query falls on no field of another.
+pub fn is_on_own_branch(model: &Model, constraint: &Constraint) -> bool {
+    let (Fact::Bound { variable, .. }, Some(kind)) = (&constraint.fact, &constraint.query_kind)
+    else {
+        return false;
+    };
+    let fields = Placer::new(model, &[], &constraint.sentence).fields(variable);
+    fields.iter().all(|field| model.layout.tag(field.block()) == Some(kind))
+}
+
 /// In `a = -1 or 1 <= a <= n`, one sentence gives both a value and bounds that leave it out.
 fn extra_value(
     model: &Model,

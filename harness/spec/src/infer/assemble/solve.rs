@@ -7,7 +7,7 @@ use super::rule::{Demand, Options, Rule};
 use super::translate::without_indices;
 use crate::infer::formula;
 use crate::infer::layout::FieldId;
-use crate::statement::{Bound, Side};
+use crate::statement::{Bound, Fact, Side};
 use crate::syntax::{Expr, Filter, Function, Operator, Spanned};
 
 /// The field is the last that the condition names.
@@ -111,7 +111,8 @@ fn solved(model: &Model, field: &Field, condition: &Expr) -> Option<Vec<(FieldId
         } else {
             Demand::Require { condition: condition.clone(), is_below_rows: field.is_integer() }
         };
-        return is_at_least(field, 0).then(|| vec![(field.id, demand), bound(Side::Upper)]);
+        let is_unsigned = is_at_least(field, 0) && !may_be_negative(model, field);
+        return is_unsigned.then(|| vec![(field.id, demand), bound(Side::Upper)]);
     }
     upper_bounds(model, field, term, limit).filter(|_| field.is_integer() && !is_exact)
 }
@@ -178,6 +179,17 @@ fn upper_bounds(
         bounds.extend(upper_bounds(model, partner, other, &room).into_iter().flatten());
     }
     Some(bounds)
+}
+
+/// The samples need not show a negative value that the statement allows.
+fn may_be_negative(model: &Model, field: &Field) -> bool {
+    model.reading.constraints.iter().any(|constraint| match &constraint.fact {
+        Fact::Bound { variable, bound } => {
+            field.answers_to(variable) && formula::constant(&bound.limit).is_some_and(|it| it < 0)
+        }
+        Fact::Size { variable: Some(variable), .. } => field.answers_to(variable),
+        _ => false,
+    })
 }
 
 fn is_at_least(field: &Field, least: i64) -> bool {

@@ -65,6 +65,13 @@ impl<'a> Placer<'a> {
             return (subject != Unnamed::Pairs).then(|| self.distinct_arrays(first));
         }
         let mut row: Vec<_> = model.line(first).filter(|it| !it.is_array()).collect();
+        let is_on_line =
+            subject == Unnamed::Points && row.iter().filter(|it| is_coordinate(it)).count() == 1;
+        if (subject == Unnamed::Attribute || is_on_line)
+            && let Some(field) = row.iter().find(|it| self.is_called_by_noun(it))
+        {
+            return Some(self.distinct_tuples(&[field]));
+        }
         match subject {
             // The rows of a grid are no values of anything.
             Unnamed::Attribute
@@ -85,6 +92,20 @@ impl<'a> Placer<'a> {
         }
         // A row with several points, such as the ends of a segment, needs more than to differ.
         (subject != Unnamed::Points || row.len() <= 3).then(|| self.distinct_tuples(&row))
+    }
+
+    /// Whether the sentence says "the same height", and another one "the height h_i".
+    fn is_called_by_noun(&self, field: &Field) -> bool {
+        let words: Vec<_> = self.text.split(|it: char| !it.is_alphabetic()).collect();
+        let leads = ["same", "equal", "distinct", "different", "unique"];
+        let is_lead =
+            |it: &&[&str]| ["the", "at", "have"].contains(&it[0]) && leads.contains(&it[1]);
+        let noun = words.windows(3).find(is_lead).map(|it| it[2]);
+        let (Some(noun), Some(label)) = (noun, field.label) else { return false };
+        let mention = format!("{} {}_", noun.trim_end_matches('s'), label.base);
+        let reading = self.model.reading;
+        let others = reading.constraints.iter().map(|constraint| &constraint.sentence);
+        reading.input.iter().chain(others).any(|text| text.contains(&mention))
     }
 
     /// Two arrays with one range may be parts of one list, so they get no value in common either.

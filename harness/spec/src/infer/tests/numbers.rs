@@ -4,24 +4,24 @@ use super::{attempt, drawn, prose};
 
 /// The spec has each of `parts`, and no sentence is unread.
 #[track_caller]
-fn reads(statement: &str, sample: &str, parts: &[&str]) {
+pub fn reads(statement: &str, sample: &str, parts: &[&str]) {
     let spec = attempt(statement, &[sample]).unwrap();
     assert!(parts.iter().all(|part| spec.contains(part)) && !spec.contains("# unread"), "{spec}");
 }
 
 #[track_caller]
-fn leaves_unread(statement: &str, sample: &str) {
+pub fn leaves_unread(statement: &str, sample: &str) {
     let spec = attempt(statement, &[sample]).unwrap();
     assert!(spec.contains("# unread"), "{spec}");
 }
 
 const SIZE: &str = r"The first line holds an integer $n$ ($2 \le n \le 50$).";
 
-fn after_size(text: &str) -> String {
+pub fn after_size(text: &str) -> String {
     prose(&format!("{SIZE} {text}"))
 }
 
-fn array(claim: &str) -> String {
+pub fn array(claim: &str) -> String {
     after_size(&format!(
         r"The next line contains $n$ integers $a_1, \ldots, a_n$ ($0 \le a_i \le 60$). {claim}"
     ))

@@ -27,6 +27,8 @@ pub fn plain(source: &str) -> Result<Plain, TooLong> {
     let text = copied::without_doubles(&text);
     let was_flat = copied::is_flat(&text);
     let text = if was_flat { copied::with_scripts(&text) } else { text };
+    // Typed text leaves out the braces of `a_{ij}`.
+    let text = regex!(r"\b([A-Za-z])_i,?j\b").replace_all(&text, "${1}_{i,j}");
     Ok(Plain { text: latex::to_plain(&text), verbatim, was_flat })
 }
 

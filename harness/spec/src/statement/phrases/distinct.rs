@@ -19,6 +19,10 @@ pub const RULES: &[Rule] = &[
         things,
     ),
     (
+        r"(standing|located|situated|placed|lying) at (pairwise )?(distinct|different) (points|positions|locations) ",
+        |_| Some(vec![Fact::Distinct(vec![Unnamed::Points.variable()])]),
+    ),
+    (
         r"no (two|pair of) {NOUNS}((can|may|will) )?(coincide (with each other )?|(is|are|be) (equal|the same|identical)_
         |(appears?|occurs?|is listed|is given) (twice|more than once)_
         |((is|are|be) )?((located|situated|placed|lie|stand|live) )?

@@ -79,14 +79,37 @@ pub fn read(sentence: &mut Sentence, topic: &mut Topic) -> Vec<Finding> {
             }
             let Some(facts) = read(&phrase) else { continue };
             let is_guess = phrase.is_guess.get() || is_conditional(&phrase.before());
-            findings.extend(facts.into_iter().map(|fact| Finding { fact, is_guess }));
             let takes_chains = phrase.takes_chains.get();
             for item in &mut sentence.items[found.whole] {
-                item.is_read |= takes_chains || !matches!(item.meaning, Meaning::Chain(_));
+                item.is_read |= match item.meaning {
+                    Meaning::Chain(_) => takes_chains,
+                    Meaning::Word => is_expressed(&item.text, &facts),
+                    _ => true,
+                };
             }
+            findings.extend(facts.into_iter().map(|fact| Finding { fact, is_guess }));
         }
     }
     findings
+}
+
+/// A pattern may pass over a word that restricts the input. That does not read it.
+fn is_expressed(word: &str, facts: &[Fact]) -> bool {
+    let expresses: fn(&Fact) -> bool = match &*word.to_lowercase() {
+        "distinct" | "different" | "unique" => |fact| {
+            !matches!(
+                fact,
+                Fact::Bound { .. } | Fact::Size { .. } | Fact::Filter { .. } | Fact::Sorted { .. }
+            )
+        },
+        "even" | "odd" | "prime" => |fact| !matches!(fact, Fact::Bound { .. } | Fact::Distinct(_)),
+        "positive" | "non-negative" | "nonnegative" => |fact| !matches!(fact, Fact::Distinct(_)),
+        "sorted" | "increasing" | "decreasing" => {
+            |fact| matches!(fact, Fact::Sorted { .. } | Fact::Condition(_))
+        }
+        _ => return true,
+    };
+    facts.iter().any(expresses)
 }
 
 impl Topic {
@@ -206,7 +229,7 @@ impl Phrase<'_> {
     /// of a and b".
     fn subject(&self) -> Option<Vec<Variable>> {
         let is_part = pattern!(
-            r"(of|in|between|from|to|than|by|with|among|V and|V ,|(number|amount|sum) of [a-z-]+) $"
+            r"(of|in|between|from|to|than|by|with|among|adjacent|consecutive|neighbou?ring|V and|V ,|(number|amount|sum) of [a-z-]+) $"
         );
         (!is_part.is_match(&self.before())).then(|| variables(self.group("names")))
     }

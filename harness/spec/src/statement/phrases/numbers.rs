@@ -97,8 +97,9 @@ pub const RULES: &[Rule] = &[
 /// Makes one item of words such as "between 1 and 100, inclusive".
 pub fn merge_ranges(sentence: &mut Sentence) {
     let interval = pattern!(
-        r"((in|within|from) (the )?(range|interval|segment) (of )?|ranging |ranges? |(lies?|varies|vary) (in (the )?(range |interval )?)?)?
-        ((between|from) {VALUE}(and|to|through|up to) {VALUE}|\[ {VALUE}, {VALUE}\] )
+        r"(((in|within|from) (the )?(range|interval|segment) (of )?|ranging |ranges? |(lies?|varies|vary) (in (the )?(range |interval )?)?)?
+        ((between|from) {VALUE}(and|to|through|up to) {VALUE}|\[ {VALUE}(,|\.\.+) {VALUE}\] )
+        |(in|within|from) (the )?(range|interval) (of )?{VALUE}(\.\.+|to) {VALUE})
         (\( (both )?inclusive(ly)? \) |(, )?inclusive(ly)? )?"
     );
     sentence.merge(interval, |sentence, found| {
@@ -162,6 +163,12 @@ fn ranges(items: &[Item]) -> Vec<Bound> {
 
 fn one_limit(sentence: &Sentence, found: &Match) -> Option<Meaning> {
     let has = |name| !sentence.group(found, name).is_empty();
+    // "They add up to 10" gives a sum.
+    if pattern!("(adds?|sums?|adding|summing) $")
+        .is_match(&outline(&sentence.items[..found.whole.start]))
+    {
+        return None;
+    }
     let is_upper = has("below") || has("most");
     let is_strict = (has("above") || has("below")) && !has("equal") && !has("or");
     let side = if is_upper == has("not") { Side::Lower } else { Side::Upper };

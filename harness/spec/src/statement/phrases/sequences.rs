@@ -1,5 +1,6 @@
 //! Distinct values, permutations and order.
 
+use super::numbers::kinds;
 use super::{Phrase, Rule, each_or_unnamed, variables};
 use crate::statement::facts::{Fact, Variable};
 use crate::statement::sentence::{Item, Meaning};
@@ -8,13 +9,11 @@ use crate::syntax::{Expr, Function, GraphProperty, Operator, Order};
 pub const RULES: &[Rule] = &[
     (
         r"\( (?<names>V )\) != \( (N , )+\.\.\. (, )?{VALUE}\)_
-        |(?<permutation>V )is not (the |an )?(identity( permutation)?|sorted( in (ascending|increasing) order)?) ",
+        |((the )?(given )?(array|sequence|permutation) |(the (array|sequence|permutation) )?(?<permutation>V ))
+        (is not|isn't) (the |an )?(identity( permutation)?|sorted( in (ascending|increasing|non-decreasing) order)?) ",
         |phrase| {
-            let [variable] =
-                &[phrase.subject()?, variables(phrase.group("permutation"))].concat()[..]
-            else {
-                return None;
-            };
+            let named = [phrase.subject()?, variables(phrase.group("permutation"))].concat();
+            let variable = phrase.sequence(named)?;
             let starts_low = phrase
                 .items()
                 .iter()
@@ -27,6 +26,15 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (r"(?<left>\( {VARIABLES}\) )!= (?<right>\( {VALUE}(, {VALUE})*\) )", unequal_tuples),
+    (
+        r"(?<no>no )?((all|any|every|each|the) )?(two |pairs? of )?(adjacent|consecutive|neighbou?ring)_
+        (elements|numbers|values|integers) ((of|in) (the )?(array |sequence )?(?<names>V )?)?
+        ((?<equal>{BE}(equal|the same) |coincide )|{BE}(distinct|different|unequal|not equal|never equal) |differ )",
+        unequal_neighbours,
+    ),
+    (r"(each|every) (number|integer|value|element) {BE}(distinct|unique) ", |phrase| {
+        distinct(phrase, Vec::new()).filter(|_| phrase.starts_clause() && phrase.ends_clause())
+    }),
     (
         r"(all )?(the )?(given )?([VE] )?(ordered )?((pairs|points|tuples|triples|coordinates|cells|squares|positions) )?
         (?<names>\( {VARIABLES}\) )((, )?(\( {VARIABLES}\) |\.\.\. ))*(\( I \) )?{BE}(pairwise )?
@@ -50,7 +58,9 @@ pub const RULES: &[Rule] = &[
         |phrase| {
             let named = variables(phrase.group("names"));
             let is_counted = pattern!(r"(number|count|amount) of $").is_match(&phrase.before());
-            distinct(phrase, (!is_counted).then_some(named)?)
+            let mut facts = distinct(phrase, (!is_counted).then_some(named.clone())?)?;
+            facts.extend(kinds(phrase, &named));
+            Some(facts)
         },
     ),
     (
@@ -109,15 +119,6 @@ pub const RULES: &[Rule] = &[
         Some(order(phrase, names))
     }),
     (
-        r"no two (adjacent|consecutive|neighbou?ring) (elements|numbers|values) ((of|in) (?<names>V ))?are (equal|the same) ",
-        |phrase| {
-            let name = phrase.sequence(variables(phrase.group("names")))?.name;
-            let [one, next] =
-                ["i", "i+1"].map(|it| Variable { name: name.clone(), indices: vec![it.into()] });
-            phrase.ends_clause().then(|| vec![Fact::Condition(unequal(&one, next.to_expr()))])
-        },
-    ),
-    (
         r"((the |all )?([a-z]+ ){1,2}{BE}(given|listed|sorted) )?in (the )?(order of )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
         |non-increasing) (order (of|by) )?V_
         |sorted by V (in (ascending|increasing|non-decreasing) order )?",
@@ -140,6 +141,15 @@ pub const RULES: &[Rule] = &[
 fn any_element(variable: Variable) -> Variable {
     let indices = variable.indices.iter().map(|_| "i".into()).collect();
     Variable { indices, ..variable }
+}
+
+fn unequal_neighbours(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let says_unequal = phrase.group("no").is_empty() == phrase.group("equal").is_empty();
+    let name = phrase.sequence(variables(phrase.group("names")))?.name;
+    let [one, next] =
+        ["i", "i+1"].map(|it| Variable { name: name.clone(), indices: vec![it.into()] });
+    (says_unequal && phrase.ends_clause())
+        .then(|| vec![Fact::Condition(unequal(&one, next.to_expr()))])
 }
 
 fn unequal_tuples(phrase: &Phrase) -> Option<Vec<Fact>> {

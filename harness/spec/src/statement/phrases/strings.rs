@@ -123,12 +123,19 @@ pub const RULES: &[Rule] = &[
     ),
     (
         r"(there (is|are) |contains? |has )exactly one (character |letter |cell |square )?(with )?
-        (?<marks>L (and (exactly )?one (character |letter |cell |square )?(with )?L )*)
+        (?<marks>[LV] (and (exactly )?one (character |letter |cell |square )?(with )?[LV] )*)
+        (in the (input|grid|string|map) )?
         |(each of )?(the )?(characters? |letters? )?(?<listed>L ((,|and|, and) L )*)(each )?
         (occurs?|appears?) exactly once (in the (grid|string|map|field) )?",
         |phrase| {
             let items = phrase.group("marks").iter().chain(phrase.group("listed"));
-            let literals = items.filter(|it| matches!(it.meaning, Meaning::Literal));
+            // Without quotes, a character looks like a variable.
+            let is_bare = phrase.says(pattern!("V "));
+            if is_bare && (!phrase.ends_clause() || phrase.after().starts_with(" (")) {
+                return None;
+            }
+            let literals = items
+                .filter(|it| matches!(it.meaning, Meaning::Literal | Meaning::Variable { .. }));
             literals.map(|it| Some(Fact::Once(it.text.parse().ok()?))).collect()
         },
     ),
@@ -177,7 +184,7 @@ pub fn merge_alphabets(sentence: &mut Sentence) {
         ({BE}|can be )(either |one of )?)
         (the |an? )?([a-zN]+ (kinds|types) of )?((characters?|letters?|symbols?) (: )?)?
         (?<list>([ALNV#.*?+-] (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(the |an? )?
-        (characters? |letters? )?)+([ALNV#.*?+-]|spaces) )"
+        (characters? |letters? )?)+([ALNV#.*?+-]|spaces) (\( ([a-z]+ ){1,3}\) )?)"
     );
     merge_counts(sentence);
     let run = pattern!(

@@ -40,6 +40,11 @@ pub const RULES: &[Rule] = &[
         |is (divisible by|a multiple of) (?<factor>{VALUE})|(is )?(?<amount>R ))",
         of_elements,
     ),
+    (
+        r"(all )?(the |these )?((elements|numbers|integers|values) ((of|in) (the )?(array |sequence )?)?)?
+        (?<names>V )?(must )?(adds? up|sums?( up)?) to (exactly )?((?<value>N |V |zero )|(?<amount>R ))",
+        of_elements,
+    ),
 ];
 
 fn total(phrase: &Phrase) -> Option<Vec<Fact>> {
@@ -76,7 +81,7 @@ fn total(phrase: &Phrase) -> Option<Vec<Fact>> {
 fn of_elements(phrase: &Phrase) -> Option<Vec<Fact>> {
     let named = variables(phrase.group("names"));
     let is_of_sequence = named.iter().any(|it| it.indices.len() == 1)
-        || phrase.says(pattern!("(elements|numbers|integers) "));
+        || phrase.says(pattern!("(elements|numbers|integers|values (add|sum)) "));
     if !is_of_sequence || !phrase.starts_clause() || !phrase.ends_clause() {
         return None;
     }

@@ -19,7 +19,7 @@ pub const RULES: &[Rule] = &[
         of_subject,
     ),
     (
-        r"{KINDS}(integers?|numbers?) (?<names>{VARIABLES})?(, |— |\( )?((each|all|both) )?
+        r"{KINDS}(integers?|numbers?) (?<names>{VARIABLES})?(each )?(, |— |\( )?((each|all|both) )?
         (of them |of which |which |that )?({BE})?(from |in |with values )?(?<amount>R )",
         introduced,
     ),
@@ -63,7 +63,7 @@ fn of_subject(phrase: &Phrase) -> Option<Vec<Fact>> {
 /// "The line contains n integers from 1 to 5."
 fn introduced(phrase: &Phrase) -> Option<Vec<Fact>> {
     let is_given = pattern!(
-        r"(contains?|containing|consists? of|follows?|followed by|given|has|have|there (is|are))_
+        r"(contains?|containing|consists? of|follows?|followed by|given|has|have|(lines|rows) (with|of)|there (is|are))_
         (an? (sequence|list|array|permutation) of )?(exactly |the )?({VALUE}|(an?|one|two|three|four|five|six) )?
         (single )?$"
     );
