@@ -162,6 +162,8 @@ fn text(model: &Model, rules: &[Rule], field: &Field, is_silent: bool) -> Vec<Op
     // A start, a goal or a separator.
     let is_grid = is_grid && (!field.evidence.lengths.is_empty() || *field.shape != Shape::Token);
     let is_open = is_grid || tokens.len() > 2 && !has(|it| matches!(it, Demand::Alphabet(_)));
+    // A statement that names some marks names them all.
+    let is_open = is_open && !has(|it| matches!(it, Demand::Once(_)));
     if is_open && seen.len() > 2 && cells >= FEWEST_CELLS && tokens.len() > 1 {
         let has_few = seen.iter().filter(|byte| byte.is_ascii_alphabetic()).count() <= 4;
         let is_mark = |byte: &&u8| {

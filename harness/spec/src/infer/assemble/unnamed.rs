@@ -94,7 +94,7 @@ impl<'a> Placer<'a> {
         (subject != Unnamed::Points || row.len() <= 3).then(|| self.distinct_tuples(&row))
     }
 
-    /// Whether the sentence says "the same height", and another one "the height h_i".
+    /// Whether the sentence says "the same height", and another one "the height `h_i`".
     fn is_called_by_noun(&self, field: &Field) -> bool {
         let words: Vec<_> = self.text.split(|it: char| !it.is_alphabetic()).collect();
         let leads = ["same", "equal", "distinct", "different", "unique"];

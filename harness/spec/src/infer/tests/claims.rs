@@ -60,14 +60,14 @@ fn a_negated_key_word_is_not_demanded() {
 #[test]
 fn characters_need_no_quotes() {
     let text = "Then follow $n$ lines of $n$ characters. Each character is . (ice), # (rock), S (skater), or T (goal). There is exactly one S and one T in the grid.";
-    reads(&after_size(text), "3\n#.#\nS.T\n###\n", &["with 1 \"ST\""]);
+    reads(&after_size(text), "4\n####\nS.T#\n####\n####\n", &["with 1 \"ST\""]);
 }
 
 #[test]
 fn ranges_are_read_in_more_wordings() {
     for range in ["0...70", "0..70", r"$0 \ldots 70$"] {
         let text = format!("The next line contains $n$ integers, each in the range {range}.");
-        reads(&after_size(&text), ARRAY, &["in 0..70"]);
+        reads(&after_size(&text), ARRAY, &["in 0..70\n"]);
     }
     for text in [
         "Then follow $n$ lines with $n$ integers each, between 0 and 7.",

@@ -41,7 +41,7 @@ fn of_subject(phrase: &Phrase) -> Option<Vec<Fact>> {
     let is_plain = says(pattern!(
         r"((they|them|these|those) $|(all|each|every|both|the|these|those|given|input|of) )
         (numbers?|integers?|values?|elements?|coordinates?) "
-    )) || says(pattern!("(they|them|these|those) $"));
+    )) || says(pattern!("(they|them|these|those|each) $"));
     let subject = if is_plain && says(pattern!("input ")) && !says(pattern!("coordinates? ")) {
         Unnamed::All
     } else if says(pattern!("(they|them|these|those) ")) {
