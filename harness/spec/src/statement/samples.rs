@@ -4,7 +4,7 @@
 pub fn find(text: &str) -> Vec<String> {
     let examples = regex!(r"(?i)^\W*(samples?|examples?)( tests?)?( #?\d+)?\W*$");
     let heading = regex!(
-        r"(?i)^\W*(?<kind>(sample|example) |```)?(?<stream>input|output) ?#?\d* ?(copy)?\W*$"
+        r"(?i)^\W*?(?<kind>(sample|example) |```)?(?<stream>input|output) ?#?\d* ?(copy)?\W*$"
     );
     let (mut samples, mut has_examples_begun) = (Vec::new(), false);
     let mut open: Option<String> = None;
