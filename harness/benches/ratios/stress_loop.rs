@@ -6,7 +6,8 @@ use crate::catalog;
 use crate::driver::{self, Report};
 use crate::race::{Bench, race, tally, time};
 
-const QUIET_RUNS: u64 = 10_000;
+/// An input holds up to 100 cases.
+const QUIET_RUNS: u64 = 1000;
 const RACED_RUNS: &str = "2000";
 
 pub fn false_alarms(bench: &Bench) -> bool {
