@@ -68,7 +68,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn options(prefix: &str) -> Vec<String> {
+pub fn options(prefix: &str) -> Vec<String> {
     env::args().filter_map(|arg| Some(arg.strip_prefix(prefix)?.to_owned())).collect()
 }
 

@@ -1,9 +1,9 @@
 //! A copy of a problem as the author of one solution has it, since `cpjudge` uses what it finds
 //! beside the solution.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use crate::catalog::{self, Solution};
 use crate::driver;
@@ -43,7 +43,7 @@ pub fn cpjudge(
 
 /// Whether `--infer=SOURCE` was given.
 fn is_inferred_from(source: &str) -> bool {
-    env::args().any(|arg| arg.strip_prefix("--infer=") == Some(source))
+    catalog::options("--infer=").iter().any(|given| given == source)
 }
 
 /// Whether `stress` must do without the spec, and the validator that checks its promises.

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::document::{Frame, Value};
+use crate::document::{Document, Frame, Value};
 use crate::notes::{Bound, FieldKey, Note};
 use crate::spec::Spec;
 use crate::step::Block;
@@ -35,14 +35,16 @@ struct Extremes {
 impl Doubts {
     /// A sample that the spec refuses is passed over.
     pub fn new<'a>(spec: &Arc<Spec>, samples: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        let samples = samples.into_iter().filter_map(|sample| Survey::of(spec, sample)).collect();
+        let documents = samples.into_iter().filter_map(|sample| spec.validate(sample).ok());
+        let samples = documents.map(|it| (spec.write(&it), Survey::of(spec, &it))).collect();
         Self { spec: spec.clone(), samples }
     }
 
     /// The notes that may make this input illegal.
     pub fn about(&self, input: &[u8]) -> Vec<&Note> {
         let notes = self.spec.notes().iter();
-        let Some((text, survey)) = Survey::of(&self.spec, input) else { return notes.collect() };
+        let Ok(document) = self.spec.validate(input) else { return notes.collect() };
+        let (text, survey) = (self.spec.write(&document), Survey::of(&self.spec, &document));
         if self.samples.iter().any(|(sample, _)| *sample == text) {
             return Vec::new();
         }
@@ -55,7 +57,8 @@ impl Doubts {
 
     /// Whether the input depends on a guessed bound, which another input need not.
     pub fn goes_beyond_samples(&self, input: &[u8]) -> bool {
-        Survey::of(&self.spec, input).is_some_and(|(_, survey)| {
+        self.spec.validate(input).is_ok_and(|document| {
+            let survey = Survey::of(&self.spec, &document);
             self.spec
                 .notes()
                 .iter()
@@ -80,10 +83,10 @@ impl Doubts {
 }
 
 impl Survey {
-    fn of(spec: &Spec, input: &[u8]) -> Option<(Vec<u8>, Self)> {
-        let (document, mut survey) = (spec.validate(input).ok()?, Self::default());
+    fn of(spec: &Spec, document: &Document) -> Self {
+        let mut survey = Self::default();
         survey.add(&spec.root, &document.0);
-        Some((spec.write(&document), survey))
+        survey
     }
 
     fn add(&mut self, block: &Block, frame: &Frame) {

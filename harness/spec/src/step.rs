@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use crate::document::{Frame, Value};
 use crate::error::{Place, Violation};
 use crate::expr::Expr;
-use crate::generate::allowance::Allowance;
+use crate::generate::allowance::{Allowance, Rows};
 pub use crate::generate::generator::{Failure, Generator};
 use crate::generate::split::Split;
 use crate::lower::{Meaning, Purpose};
@@ -184,14 +184,10 @@ impl Block {
         /// Sizes just below the one asked for are tried in turn, for conditions like `n % 2 == 0`.
         const NEAR: u64 = 4;
         let asked = generator.size;
-        let conditions = self.0.iter().filter(|step| step.construct.is_condition()).count();
-        let allowances: usize = self.0.iter().map(|step| step.allowances.len()).sum();
-        // Rows get their share of a `sum` without a search, which is too slow for very many.
-        let is_shared_out = generator.rows.later > 0 && !generator.rows.are_cases;
         if generator.shape.is_none()
             || generator.is_retrying
             || !self.0.iter().any(|step| step.purpose == Purpose::Size)
-            || conditions == if is_shared_out { allowances } else { 0 }
+            || !self.needs_size_search(generator.rows)
         {
             return asked;
         }
@@ -206,6 +202,14 @@ impl Block {
                 middle;
         }
         if allowed == 0 { asked } else { allowed }
+    }
+
+    /// Rows get their share of a `sum` without a search, which is too slow for very many.
+    fn needs_size_search(&self, rows: Rows) -> bool {
+        let conditions = self.0.iter().filter(|step| step.construct.is_condition()).count();
+        let allowances = self.0.iter().map(|step| step.allowances.len());
+        let shared_out = if rows.later > 0 && !rows.are_cases { allowances.sum() } else { 0 };
+        conditions != shared_out
     }
 
     fn allows_size(&self, size: u64, generator: &mut Generator) -> bool {

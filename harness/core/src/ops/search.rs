@@ -109,16 +109,17 @@ pub fn scale(
     match &programs {
         Ok(programs) => {
             let evaluator = Evaluator::new(cancel, settings, programs);
-            let (promises, doubts) = (spec.promises().to_vec(), spec.notes().to_vec());
-            let is_guessed = spec.guesses().next().is_some();
-            let scaling = search::scale(&evaluator, (&file, spec), seed, time, sink)?;
-            for promise in promises.iter().filter(|_| scaling.failing_series().is_some()) {
-                sink.warn(&format!("the inputs of `scale` may break the promise \"{promise}\""));
-            }
-            for doubt in doubts.iter().filter(|_| scaling.failing_series().is_some()) {
-                sink.warn(&format!("the statement may forbid the inputs of `scale`; {doubt}"));
-            }
-            if is_guessed && scaling.failing_series().is_none() {
+            let scaling = search::scale(&evaluator, (&file, spec.clone()), seed, time, sink)?;
+            if scaling.failing_series().is_some() {
+                for promise in spec.promises() {
+                    sink.warn(&format!(
+                        "the inputs of `scale` may break the promise \"{promise}\""
+                    ));
+                }
+                for doubt in spec.notes() {
+                    sink.warn(&format!("the statement may forbid the inputs of `scale`; {doubt}"));
+                }
+            } else if spec.guesses().next().is_some() {
                 sink.warn(
                     "the spec has guesses, so the problem may allow larger inputs than these",
                 );

@@ -22,7 +22,7 @@ use sample::Sample;
 
 /// The most bytes that the samples may have together.
 pub const MOST_SAMPLE_BYTES: usize = 256 << 10;
-/// An input takes about fifty times its size in memory while its format is checked.
+/// All the tokens of an input are held in memory while its format is checked.
 const LARGEST_SPLIT_INPUT: usize = 8 << 20;
 
 /// Why there is no spec.

@@ -330,7 +330,7 @@ impl Bound {
     }
 
     /// The two bounds of a number whose size has this upper bound.
-    pub(super) fn either_sign(&self) -> [Self; 2] {
+    pub(crate) fn either_sign(&self) -> [Self; 2] {
         let limit = Expr::Negated(Box::new(self.limit.clone().into()));
         [Self { side: Side::Lower, limit, is_strict: self.is_strict }, self.clone()]
     }

@@ -7,7 +7,7 @@ use super::limits::limits;
 use super::model::{Field, Kind};
 use super::place::Placer;
 use super::rule::{Demand, Options, demands, only};
-use super::spelling::{among, cell, count, is_grid, require};
+use super::spelling::{among, cell, count, require};
 use super::{edges, guess};
 use crate::infer::formula::{self, compare};
 use crate::statement::{Side, Spelling};
@@ -254,12 +254,15 @@ fn present(placer: &Placer) -> Vec<Options> {
     for field in &placer.model.fields {
         let (values, is_whole): (Vec<Expr>, _) = if field.kind == Kind::Text {
             let quoted = |byte| Expr::Quoted(char::from(byte).into());
-            (wanted(placer, field).into_iter().map(quoted).collect(), is_grid(placer.model, field))
+            (
+                wanted(placer, field).into_iter().map(quoted).collect(),
+                placer.model.is_in_table(field),
+            )
         } else if is_sequence(placer, field)
             && field.integers().all(|value| (0..=1).contains(&value))
         {
             let value = i64::from(!placer.says(EMPTY) && !placer.says(&["zero", "equal to 0"]));
-            (vec![value.into()], is_grid(placer.model, field))
+            (vec![value.into()], placer.model.is_in_table(field))
         } else {
             continue;
         };
@@ -302,7 +305,7 @@ fn wanted(placer: &Placer, field: &Field) -> Vec<u8> {
 /// "The start and the goal are empty" is about corners, or about cells that the input names.
 fn free_cells(placer: &Placer) -> Vec<Options> {
     let model = placer.model;
-    let is_map = |field: &&Field| field.kind == Kind::Text && is_grid(model, field);
+    let is_map = |field: &&Field| field.kind == Kind::Text && model.is_in_table(field);
     let Some(grid) = model.fields.iter().find(is_map) else { return Vec::new() };
     let mut marks = guess::seen(grid);
     marks.retain(|&byte| guess::quotes(placer.text, byte));

@@ -9,7 +9,7 @@ use super::limits::limits;
 use super::model::{Field, Kind, Model};
 use super::place::Placer;
 use super::rule::{Demand, Options, Rule, demands, only};
-use super::spelling::{among, element, is_grid, require};
+use super::spelling::{among, element, require};
 use super::{edges, guess};
 use crate::infer::formula::{self, compare};
 use crate::infer::layout::{Count, Shape};
@@ -151,7 +151,7 @@ fn text(model: &Model, rules: &[Rule], field: &Field, is_silent: bool) -> Vec<Op
     if has(|it| matches!(it, Demand::Pattern { .. } | Demand::OneOf(_))) {
         return Vec::new();
     }
-    let (seen, is_grid) = (guess::seen(field), is_grid(model, field));
+    let (seen, is_grid) = (guess::seen(field), model.is_in_table(field));
     let tokens: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
     let cells: usize = field.tokens().map(|token| token.text.len()).sum();
     let mut places = Vec::new();

@@ -133,9 +133,14 @@ impl<'a> Model<'a> {
         matches!(field.path[..], [.., outer, _] if matches!(self.layout.node(outer), Node::Repeat(..)))
     }
 
-    /// Whether it is a single value in a repetition that is not that of the test cases.
+    /// Whether it stands directly in a repetition that is not that of the test cases.
+    pub fn is_in_table(&self, field: &Field) -> bool {
+        self.is_in_rows(field) && Some(field.block()) != self.cases()
+    }
+
+    /// Whether it is a single value in a table.
     pub fn is_column(&self, field: &Field) -> bool {
-        !field.is_array() && self.is_in_rows(field) && Some(field.block()) != self.cases()
+        !field.is_array() && self.is_in_table(field)
     }
 
     /// The block of a test case, if the input is a series of independent ones.

@@ -41,7 +41,7 @@ impl Placer<'_> {
                 .map(|is_from_zero| vec![(field.id, Demand::Permutation { is_from_zero })])
                 .into();
             // A table may hold each number once, and not each of its rows.
-            if self.model.is_in_rows(field) && Some(field.block()) != self.model.cases() {
+            if self.model.is_in_table(field) {
                 let condition = Expr::call(Function::Distinct, [field.name.as_str()]);
                 let is_bounded = !limits(self.rules, field, Side::Upper).is_empty();
                 options.extend(

@@ -1,7 +1,7 @@
 //! Places what a string or a grid must hold.
 
 use super::bounds;
-use super::model::{Field, Kind, Model, is_running};
+use super::model::{Field, Kind, is_running};
 use super::place::Placer;
 use super::rule::{Demand, Options};
 use super::translate::{Spot, Translator};
@@ -28,7 +28,7 @@ impl Placer<'_> {
             self.says(&["each", "every", "all"]) && self.says(&["string", "word", "row", "line"]);
         let options = |field: &Field| {
             let is_each = says_each || is_row && self.names(field);
-            let is_whole = is_grid(self.model, field) && !is_each;
+            let is_whole = self.model.is_in_table(field) && !is_each;
             self.spell(field, spelling, is_whole).unwrap_or_default()
         };
         let mut named = variable.map(|variable| self.fields(variable)).unwrap_or_default();
@@ -61,7 +61,7 @@ impl Placer<'_> {
                         None => all(bounds.iter().map(|bound| bounds::comparison(&count, bound))),
                     }
                 };
-                let is_mark = exact == Some(&1.into()) && is_whole == is_grid(self.model, field);
+                let is_mark = exact == Some(&1.into()) && is_whole == self.model.is_in_table(field);
                 let mark = is_mark.then(|| vec![(field.id, Demand::Once(*character))]);
                 mark.into_iter().chain(on(&condition)).collect()
             }
@@ -168,11 +168,6 @@ impl Placer<'_> {
         let bound = |side| (second.id, Demand::Bound(side, length.clone()));
         vec![vec![vec![bound(Side::Lower), bound(Side::Upper)]]]
     }
-}
-
-/// Whether the field is the rows of a grid, or another series of strings.
-pub fn is_grid(model: &Model, field: &Field) -> bool {
-    model.is_in_rows(field) && Some(field.block()) != model.cases()
 }
 
 /// A condition on a string, or with `is_whole` on all the rows that it stands for. `condition`

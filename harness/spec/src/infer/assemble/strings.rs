@@ -74,15 +74,12 @@ impl Placer<'_> {
             {
                 vec![vec![Vec::new()]]
             }
-            (Kind::Integer | Kind::Real { .. }, Side::Upper) => {
-                let limit = Expr::Negated(Box::new(bound.limit.clone().into()));
-                let lower = Bound { side: Side::Lower, limit, is_strict: bound.is_strict };
-                [&lower, bound]
-                    .map(|bound| {
-                        bounds::bound(self.model, self.rules, field, &variable.to_expr(), bound)
-                    })
-                    .concat()
-            }
+            (Kind::Integer | Kind::Real { .. }, Side::Upper) => bound
+                .either_sign()
+                .map(|bound| {
+                    bounds::bound(self.model, self.rules, field, &variable.to_expr(), &bound)
+                })
+                .concat(),
             (Kind::Integer, Side::Lower)
                 if formula::constant(&bound.limit) == Some(0) && !bound.is_strict =>
             {

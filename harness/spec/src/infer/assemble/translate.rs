@@ -138,8 +138,7 @@ impl<'m> Translator<'m> {
             let is_row = name == "i"
                 && self.spot == Spot::Range
                 && self.anchor.is_array()
-                && self.model.is_in_rows(self.anchor)
-                && Some(self.anchor.block()) != self.model.cases();
+                && self.model.is_in_table(self.anchor);
             let is_position = indices.is_empty() && ["i", "j"].contains(&name) && !is_row;
             let position = if self.spot == Spot::Range { "i" } else { self.letter(name)? };
             return is_position
