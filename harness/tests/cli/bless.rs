@@ -58,13 +58,15 @@ fn an_output_that_went_elsewhere_replaces_no_answer() {
 }
 
 #[test]
-fn an_answer_that_links_to_another_file_of_the_tests_is_not_written() {
-    for target in ["1.in", "1.out"] {
+fn the_file_that_an_answer_links_to_is_kept() {
+    for target in ["1.in", "1.out", "../a.sh"] {
         let dir = TestDir::new();
         dir.write("tests/1.in", "3\n").write("tests/1.out", "6\n").write("tests/2.in", "4\n");
         std::os::unix::fs::symlink(target, dir.path("tests/2.out")).unwrap();
         dir.script("a.sh", "read n; echo $((2 * n))");
-        dir.run(&["test", "a.sh", "--bless", "--overwrite"]).exits(2).says("2.out: a link");
-        assert_eq!([dir.read("tests/1.in"), dir.read("tests/1.out")], ["3\n", "6\n"]);
+        let before = dir.read("tests/2.out");
+        dir.run(&["test", "a.sh", "--bless", "--overwrite", "--case", "2"]).exits(0);
+        assert_eq!(dir.read(&format!("tests/{target}")), before);
+        assert_eq!(dir.read("tests/2.out"), "8\n");
     }
 }

@@ -49,10 +49,27 @@ fn the_reference_is_named_and_never_guessed() {
     stress(&dir, "a").exits(0).says("checked by the reference brute.sh");
     stress(&dir, "brute.sh").exits(2).says("the solution itself");
     dir.script("copy", "read n; echo $n");
-    stress(&dir, "copy").says("has the solution's code");
+    stress(&dir, "copy").says("shares the solution's code");
     dir.write("brute.c", "").write("brute.py", "");
     stress(&dir, "a").exits(2).says("could be brute.c or brute.py");
     dir.case("1", "1", "1").run(&["test", "a"]).exits(0);
+}
+
+#[test]
+fn a_reference_that_runs_the_solution_is_pointed_out() {
+    let dir = dir();
+    dir.script("a.sh", "cat").script("brute.sh", "read n; echo $n");
+    stress(&dir, "a.sh").exits(0).never_says("shares");
+    let solution = dir.path("a.sh");
+    dir.script("brute.sh", &format!(". {}", solution.display()));
+    stress(&dir, "a.sh").says("brute.sh shares the solution's code");
+    if has_tools(&["python3"]) {
+        let dir = self::dir();
+        dir.write("a.py", "print(input())").write("brute.py", "from a import *");
+        stress(&dir, "a.py").exits(0).says("brute.py shares the solution's code");
+        dir.write("a.py", "import brute").write("brute.py", "print(input())");
+        stress(&dir, "a.py").exits(0).says("brute.py shares the solution's code");
+    }
 }
 
 #[test]

@@ -141,6 +141,15 @@ fn tests_that_are_passed_over_are_named() {
 }
 
 #[test]
+fn tests_deep_in_a_folder_of_another_name_are_named() {
+    let sources = "a.py maze/src/main.rs old/coins/main.py";
+    let dir = dir_with(sources, "tests/1 extra/a/3 v2/tests/big/1 maze/tests/1 old/coins/1 x/b/1");
+    let judged = dir.judge(&["test", "a.py"]);
+    judged.is(0, &["AC"]).says("also tests in extra/a/;").says("also tests in v2/tests/big/;");
+    judged.never_says("maze/").never_says("old/").never_says("x/b");
+}
+
+#[test]
 fn the_settings_do_not_depend_on_how_a_path_is_typed() {
     let dir = dir_with("p/a.py elsewhere.py", "p/tests/big/1 downloads/1");
     dir.write("p/problem.toml", "title = 'a'\nchecker = 'no'").script("p/no", "exit 1");

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::classify::stray_file_hint;
 use crate::check;
 use crate::model::Answer;
-use cpjudge_exec::{Blob, RealPath, WholeFile};
+use cpjudge_exec::{Blob, WholeFile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Bless {
@@ -44,8 +44,8 @@ pub fn objection(
 pub fn save(output: &Blob, answer: &Answer) -> Result<String> {
     let (Answer::In(path) | Answer::Missing(path)) = answer;
     let write = || {
-        // A link stays a link.
-        let mut draft = WholeFile::draft(&path.real_path().unwrap_or_else(|_| path.clone()))?;
+        // A link is replaced, since it may lead to an input, a source or another answer.
+        let mut draft = WholeFile::draft(path)?;
         output.copy_to(draft.contents())?;
         if answer.file().is_some() { draft.replace() } else { draft.create() }
     };

@@ -4,15 +4,19 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use walkdir::{DirEntry, WalkDir};
 
 use super::folders::{self, entries, within};
 use super::owner::{self, Owner};
 use super::pairs::{self, Depth, Found};
-use super::{archive, cph, naming, package};
+use super::{archive, cph, manifest, naming, package};
 use crate::model::{Case, SaveLocation, Saver};
 use crate::text;
 
 const NEW_FOLDER: &str = "tests";
+/// A solution may lie beside any large tree, such as a home folder's.
+const DEEPEST_STRAY_TESTS: usize = 3;
+const MOST_STRAY_FOLDERS: usize = 100;
 
 pub struct Choice {
     pub owner: Owner,
@@ -244,8 +248,8 @@ impl Survey {
                     }
                 }
                 all.push(whole);
-            } else if !owner.is_others_place(&name) && holds_only_tests(&place) {
-                self.unused.push(also_in(&place));
+            } else if !owner.is_others_place(&name) {
+                self.unused.extend(stray_tests(&place, owner).map(|folder| also_in(&folder)));
             }
         }
         Ok(())
@@ -256,9 +260,23 @@ fn has_own_folder(folders: &[Folder], whole: &Folder) -> bool {
     folders.iter().any(|folder| folder.named_for.is_some() && folder.path.starts_with(&whole.path))
 }
 
-/// With a source among them, they are another problem's.
-fn holds_only_tests(folder: &Path) -> bool {
+/// The first folder in `place` that has tests, and is no part of another problem.
+fn stray_tests(place: &Path, owner: &Owner) -> Option<PathBuf> {
+    let is_of_a_problem = |(name, path): (String, PathBuf)| {
+        owner::is_program_source(&path) || ["src", manifest::FILE_NAME].contains(&&*name)
+    };
+    let is_open = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        entry.path().is_dir()
+            && !name.starts_with('.')
+            && !owner.is_others_place(&name)
+            && !entries(entry.path()).any(is_of_a_problem)
+            && !package::is_package(entry.path())
+    };
     let has_answer = |found: Found| found.cases.iter().any(|case| case.answer.file().is_some());
-    !entries(folder).any(|(_, file)| owner::is_program_source(&file))
-        && pairs::find(folder, Depth::Beside).is_ok_and(has_answer)
+    let walk = WalkDir::new(place).max_depth(DEEPEST_STRAY_TESTS).sort_by_file_name();
+    let folders = walk.into_iter().filter_entry(is_open).flatten().map(DirEntry::into_path);
+    folders
+        .take(MOST_STRAY_FOLDERS)
+        .find(|folder| pairs::find(folder, Depth::Beside).is_ok_and(has_answer))
 }

@@ -144,7 +144,7 @@ impl Owner {
 
     /// Whether a folder beside the solution has the name of another problem.
     pub fn is_others_place(&self, name: &str) -> bool {
-        (self.has_letter() && is_letter(name))
+        (self.has_letter() && is_letter(name) && !self.names.iter().any(|own| own == name))
             || starts(name)
                 .any(|start| self.others.contains(start) && folders::is_named_for(name, start))
     }

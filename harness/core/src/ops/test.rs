@@ -1,11 +1,10 @@
 //! `test`: judges solutions on their tests.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use cpjudge_exec::{Cancel, RealPath};
+use cpjudge_exec::Cancel;
 use cpjudge_spec::Spec;
 
 use super::steps::judging::{self, Work};
@@ -206,23 +205,6 @@ fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {
             problem.id
         );
         ensure!(settings.checking.interactor.is_none(), "--bless is not for interactive problems");
-        ensure_answers_apart(problem, bless)?;
-    }
-    Ok(())
-}
-
-/// An answer is written through a link, so it must not be an input or another answer too.
-fn ensure_answers_apart(problem: &Problem, bless: Bless) -> Result<()> {
-    let cases = &problem.tests.cases;
-    let mut taken: HashSet<_> =
-        cases.iter().filter_map(|case| case.input.real_path().ok()).collect();
-    let written = cases.iter().filter(|case| bless.covers(&case.answer));
-    for file in written.filter_map(|case| case.answer.file()) {
-        ensure!(
-            taken.insert(file.real_path().unwrap_or_else(|_| file.into())),
-            "--bless cannot write {}: a link makes it an input or another answer too",
-            problem.shown(file)
-        );
     }
     Ok(())
 }

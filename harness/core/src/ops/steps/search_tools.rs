@@ -13,6 +13,7 @@ use super::subject;
 use crate::build::{self, Builder};
 use crate::judge::Runners;
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::load::mentions::{self, Quotes};
 use crate::model::{
     Entry, Layer, Plan, Problem, Programs, Role, SetupCause, Sink, Solution, SourceSet, Validator,
 };
@@ -184,20 +185,26 @@ pub fn reference_files(
         files.extend(plan.problem.reference()?.map(Into::into));
     }
     // A program agrees with itself, however wrong it is.
-    let code = |file| read_raw(file, LARGEST_SOURCE).ok();
     for file in &files {
         let name = file.display();
         ensure!(
             !is_solution(file, &plan.solution) || !given.is_empty(),
             "the reference {name} is the solution itself; give another with --reference FILE"
         );
-        if plan.solution.file().and_then(code).is_some_and(|own| Some(own) == code(file)) {
+        if plan.solution.file().is_some_and(|own| holds(file, own) || holds(own, file)) {
             sink.warn(&format!(
-                "the reference {name} has the solution's code, so it has the same bugs"
+                "the reference {name} shares the solution's code, so it may have the same bugs"
             ));
         }
     }
     Ok(files)
+}
+
+/// Whether `program`, or a file that it imports or includes, is a copy of `source`.
+fn holds(program: &Path, source: &Path) -> bool {
+    let code = |file: &Path| read_raw(file, LARGEST_SOURCE).ok();
+    let parts = mentions::places(&[program.into()], &[], Quotes::All);
+    code(source).is_some_and(|own| parts.iter().any(|part| code(part).as_ref() == Some(&own)))
 }
 
 /// Those of `files` that pass the `known` cases. It is an error if all of them fail.
