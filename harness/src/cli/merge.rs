@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::reports::Reports;
 use crate::report::{Rerun, Terminal};
@@ -26,6 +26,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
+    // `merge --json shard-*.json` makes the first shard the flag's value.
+    for report in args.reports.files() {
+        ensure!(
+            !report.is_file() || shard_report::read(report).is_err(),
+            "cannot write {}: it is the report of a shard; give the merged report a name of its own",
+            report.display()
+        );
+    }
     let read = |file: &PathBuf| Ok((file.display().to_string(), shard_report::read(file)?));
     let shards: Result<Vec<_>> =
         super::wildcards::expand(args.files.clone()).iter().map(read).collect();

@@ -18,6 +18,8 @@ pub const LAYOUTS: &[(&str, &str, &str)] = &[
     ("sample_input_2.txt", "sample_output_2.txt", "sample-2"),
     ("3.in.txt", "3.out.txt", "3"),
     ("task.in.4", "task.out.4", "task-4"),
+    ("task.in.4a", "task.out.4a", "task-4a"),
+    ("task.in4", "task.out4", "task-4"),
     ("input5.txt", "expected_output5.txt", "5"),
     ("input.txt", "output.txt", "input.txt"),
     ("in/x.txt", "out/x.txt", "x"),
@@ -73,11 +75,31 @@ fn other_files_are_not_taken_for_tests() {
         ".2.in",
         "in.cpp",
         "main.txt",
+        "1.png",
+        "input.spec",
     ] {
         dir.write(&format!("tests/{name}"), "exit 1");
     }
     dir.write("tests/a.out", "\x7fELF").write("tests/1234", "\x7fELF");
     dir.puppet(&[]).is(0, &["AC"]).never_says("warning");
+}
+
+#[test]
+fn a_test_in_an_unknown_layout_is_named() {
+    let anywhere = ["2.in.big", "2.out.7z", "2i.txt", "x.stdin"];
+    let only_among_tests = ["a.i2", "2.ou", "test2", "2.csv"];
+    let dir = TestDir::with_case("1", "1");
+    for name in anywhere.iter().chain(&only_among_tests) {
+        dir.write(name, "").write(&format!("tests/{name}"), "");
+    }
+    let judged = dir.script("main.sh", "cat").judge(&["test", "main.sh"]);
+    judged.is(0, &["AC"]);
+    for name in anywhere {
+        judged.says(&format!(" {name} is not used")).says(&format!("tests/{name} is not used"));
+    }
+    for name in only_among_tests {
+        judged.never_says(&format!(" {name} is")).says(&format!("tests/{name} is not used"));
+    }
 }
 
 #[test]

@@ -77,6 +77,18 @@ fn cph_files_give_cases_and_limits() {
 }
 
 #[test]
+fn the_cph_files_of_other_attempts_are_named() {
+    let dir = dir_with(&[]);
+    let prob = r#"{"tests": [{"input": "1", "output": "1"}]}"#;
+    for source in ["a_fast.sh", "a_fast.cpp", "a.sh", "b.sh"] {
+        dir.write(&format!(".cph/.{source}_0.prob"), prob);
+    }
+    let judged = dir.script("a_fast.sh", "cat").judge(&["test", "a_fast.sh"]);
+    judged.is(0, &["AC"]).says("also tests in .cph/.a_fast.cpp_0.prob");
+    judged.says("also tests in .cph/.a.sh_0.prob").never_says(".b.sh");
+}
+
+#[test]
 fn another_problems_cases_are_not_used_and_nobodys_are_not_dropped() {
     let dir = dir_with(&["b1", "c1"]);
     dir.judge(&["test", "a.sh", "--bless", "--overwrite"]).exits(2).says("found no tests");

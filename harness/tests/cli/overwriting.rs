@@ -54,6 +54,8 @@ fn a_report_or_an_empty_file_is_replaced_unless_it_is_read() {
         .exits(0);
     let shard = dir.read("out.txt");
     dir.run(&["merge", "./out.txt", "--json", "out.txt"]).exits(2).says("this command reads it");
+    dir.write("next.txt", &shard);
+    dir.run(&["merge", "--json", "out.txt", "next.txt"]).exits(2).says("the report of a shard");
     assert_eq!(dir.read("out.txt"), shard);
 }
 

@@ -38,14 +38,14 @@ pub fn files_for(source: &Path) -> Vec<PathBuf> {
     files_where(super::folder_of(source), |name| name == own)
 }
 
-/// Those of any source in `home` whose stem is the first of `names` that has one.
+/// Those of any source in `home` whose stem is one of `names`, in the order of the names.
 pub fn files_of_problem(home: &Path, names: &[String]) -> Vec<PathBuf> {
     let of_stem = |stem: &String| {
         files_where(home, |name| {
             Path::new(name).file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
         })
     };
-    names.iter().map(of_stem).find(|files| !files.is_empty()).unwrap_or_default()
+    names.iter().flat_map(of_stem).collect()
 }
 
 fn files_where(home: &Path, is_source: impl Fn(&str) -> bool) -> Vec<PathBuf> {

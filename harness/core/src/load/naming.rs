@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::owner;
+
 const INPUT_WORDS: &[&str] = &["in", "input", "inputs", "inp", "i"];
 /// The most trusted first: `X.out` is also where people put their own output.
 const ANSWER_WORDS: &[&str] = &[
@@ -27,7 +29,9 @@ const EXTENSION_WORDS: &[&str] = &["exp", "sol", "ok", "a"];
 /// Words that tell a role only before a number, as in USACO's `I.1`.
 const USACO_WORDS: &[&str] = &["i", "o"];
 const TEXT_EXTENSIONS: &[&str] = &["txt", "dat"];
-const PACKED_EXTENSIONS: &[&str] = &["gz", "xz", "bz2", "zst"];
+/// Of what lies beside tests without being one: documents, settings and what builds leave.
+const OTHER_EXTENSIONS: &str = "md html tex pdf png jpg jpeg gif svg log toml yaml yml json xml \
+    spec desc hint interaction sh bat o obj class jar pyc exe pdb";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -99,7 +103,7 @@ pub fn read(relative: &Path, which: RoleWord) -> Option<Naming> {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     let is_text = is_among(extension, TEXT_EXTENSIONS);
     let text_name = if is_text { stem } else { &name };
-    let is_data = is_text || extension.bytes().all(|byte| byte.is_ascii_digit());
+    let is_data = is_text || extension.is_empty() || is_case_number(extension);
 
     let is_by_extension = role_of(extension).is_some() && !is_among(extension, USACO_WORDS);
     let (word, style, rest) = if is_by_extension {
@@ -140,16 +144,30 @@ pub fn read(relative: &Path, which: RoleWord) -> Option<Naming> {
     Some(naming)
 }
 
-/// Whether a file with no role in its name may still be meant as a test, like `test1.txt`.
-pub fn looks_like_test(relative: &Path) -> bool {
+/// Whether an extension numbers a case, as in `task.in.1`, COCI's `task.in.1a` or `task.in1`.
+fn is_case_number(extension: &str) -> bool {
+    let Some(at) = extension.find(|letter: char| letter.is_ascii_digit()) else { return false };
+    (at == 0 || is_role_word(&extension[..at]))
+        && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && !extension.eq_ignore_ascii_case("7z")
+}
+
+/// Whether a file that is in no case may still be meant as a test, like `test1.txt` or `1.in.gz`.
+/// In a folder that is only for tests, a number in the name is enough.
+pub fn looks_like_test(relative: &Path, is_among_tests: bool) -> bool {
     let name = relative.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
-    let is_numbered = stem.ends_with(|letter: char| letter.is_ascii_digit());
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let is_other = owner::is_source(relative)
+        || name.ends_with('~')
+        || OTHER_EXTENSIONS.split_whitespace().any(|other| other == extension);
+    let has_number = name.contains(|letter: char| letter.is_ascii_digit());
+    let has_role = (name.split(|letter: char| !letter.is_ascii_alphabetic()))
+        .any(|word| is_role_word(word.strip_prefix("std").unwrap_or(word)));
     let is_called_so =
         ["test", "sample", "example", "case"].iter().any(|start| stem.starts_with(start));
-    let has_role = of(Path::new(stem)).is_some_and(|naming| naming.role != Role::Bare);
-    (is_among(extension, TEXT_EXTENSIONS) && (is_numbered || is_called_so))
-        || (is_among(extension, PACKED_EXTENSIONS) && has_role)
+    let is_text = is_among(extension, TEXT_EXTENSIONS);
+    !is_other
+        && (has_role || (has_number && (is_among_tests || is_text)) || (is_text && is_called_so))
 }
 
 /// Whether a folder, or a word in a file name, tells a role.

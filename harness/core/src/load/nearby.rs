@@ -75,9 +75,9 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     let mut cph_files = solution.map(cph::files_for).unwrap_or_default();
     // A second attempt takes the first's file, and loses none of its other tests by that.
     let is_cph_borrowed = cph_files.is_empty();
-    if is_cph_borrowed {
-        cph_files = cph::files_of_problem(home, owner.names());
-    }
+    let mut of_problem = cph::files_of_problem(home, owner.names());
+    of_problem.retain(|file| !cph_files.contains(file));
+    cph_files.extend(of_problem);
     let has_cph = !is_package && cph_files.first().is_some_and(|file| cph::has_tests(file));
     folders.sort_by_cached_key(|folder| (folder.rank(&owner), folder.level, folder.path.clone()));
     let best = folders.first().map(|folder| folder.rank(&owner));
@@ -104,6 +104,7 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         all if all.windows(2).all(|pair| pair[0].level != pair[1].level) => Vec::new(),
         all => all.iter().map(|folder| shown(&folder.path)).collect(),
     };
+    cph_files.retain(|file| cph::has_tests(file));
     unused.extend(archives.iter().chain(&cph_files).map(|place| also_in(place)));
     for mut folder in rest {
         let all = folder.found.cases.len();

@@ -14,6 +14,7 @@ use crate::text;
 use cpjudge_exec::is_native_program;
 
 const MOST_ENTRIES: usize = 1_000_000;
+const NO_ROLE: &str = "is not used: its name is not that of an input or an answer";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
@@ -40,6 +41,7 @@ type Groups = BTreeMap<(String, Style, Vec<u8>), Vec<File>>;
 pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
     let mut found = Found::default();
     let mut files = Vec::new();
+    let looks_like_test = |file: &Path| naming::looks_like_test(file, depth == Depth::Everything);
     for relative in list(folder, depth, &mut found)? {
         // Compiled programs lie about as `a.out`, or with no extension.
         let may_be_program = relative.extension().is_none() || relative.ends_with("a.out");
@@ -53,9 +55,8 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
                 files.extend(naming::of(&relative).map(|naming| File { relative, naming }));
             }
             Some(naming) => files.push(File { relative, naming }),
-            None if is_archive() || naming::looks_like_test(&relative) => {
-                let remark = "is not used: its name is not that of an input or an answer";
-                found.warnings.push((within(folder, relative), remark.into()));
+            None if is_archive() || looks_like_test(&relative) => {
+                found.warnings.push((within(folder, relative), NO_ROLE.into()));
             }
             None => {}
         }
@@ -67,7 +68,12 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
     let groups = group(files);
     let mut paths = Vec::new();
     for group in groups.values() {
-        for (input, answer) in pair_up(group, folder, &mut found) {
+        let pairs = pair_up(group, folder, &mut found);
+        let bare = group.iter().filter(|file| file.naming.role == Role::Bare && pairs.is_empty());
+        for file in bare.filter(|file| looks_like_test(&file.relative)) {
+            found.warnings.push((within(folder, &file.relative), NO_ROLE.into()));
+        }
+        for (input, answer) in pairs {
             let vacancy = || {
                 let [usual, other] = [answer_extension, "ans"].map(|extension| {
                     within(folder, naming::answer_beside(&input.relative, extension))
