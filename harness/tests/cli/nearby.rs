@@ -77,6 +77,16 @@ fn cph_files_give_cases_and_limits() {
 }
 
 #[test]
+fn saved_cases_are_named_if_tests_come_from_a_place_that_cannot_hold_them() {
+    let dir = dir_with(&["tests/1"]);
+    dir.write("given.prob", r#"{"tests": [{"input": "1", "output": "1"}]}"#);
+    let judge = || dir.judge(&["test", "a.sh", "--tests", "given.prob"]);
+    judge().is(0, &["AC"]).never_says("warning");
+    dir.case("case-1", "1", "2");
+    judge().is(0, &["AC"]).says("--tests leaves out 1 saved case in tests/");
+}
+
+#[test]
 fn the_cph_files_of_other_attempts_are_named() {
     let dir = dir_with(&[]);
     let prob = r#"{"tests": [{"input": "1", "output": "1"}]}"#;

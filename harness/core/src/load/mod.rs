@@ -136,6 +136,9 @@ impl Opened {
             problem.tests.save_location = (problem.package.root.is_none()
                 && problem.tests.unpacked.is_none())
             .then(|| SaveLocation { folder: self.place.clone(), prefix: String::new() });
+            if let Some(solution) = solution.filter(|_| problem.tests.save_location.is_none()) {
+                warn_of(&nearby::saved_warnings(solution), sink);
+            }
             fill(problem, found, &self.place, sink);
             Ok(())
         })

@@ -147,6 +147,18 @@ fn also_in(place: &Path) -> String {
     format!("there are also tests in {}; --tests chooses them", shown(place))
 }
 
+/// What to say if `--tests` names a place that takes no new case, so that the saved ones lie here.
+pub fn saved_warnings(solution: &Path) -> Vec<String> {
+    let choice = choose(folders::folder_of(solution), Some(solution));
+    let describe = |folder: Folder| {
+        let saved =
+            folder.found.cases.iter().filter(|case| Saver::of(&case.name).is_some()).count();
+        let (cases, place) = (text::count(saved, "saved case"), shown(&folder.path));
+        (saved > 0).then(|| format!("--tests leaves out {cases} in {place}"))
+    };
+    choice.into_iter().flat_map(|choice| choice.folders).filter_map(describe).collect()
+}
+
 /// What to say of other problems' cases that were taken out of a place.
 pub fn others_warning(place: &Path, others: &[Case]) -> Option<String> {
     let (first, count) = (&others.first()?.name, text::count(others.len(), "case"));
