@@ -18,6 +18,20 @@ fn missing_answers_are_written_and_others_are_kept() {
 }
 
 #[test]
+fn every_answer_that_changes_is_kept() {
+    let dir = TestDir::with_case("print second", "first");
+    dir.puppet(&["--bless", "--overwrite"]).exits(0);
+    for _ in 0..2 {
+        dir.write("tests/1.in", "print third").puppet(&["--bless", "--overwrite"]).exits(0);
+    }
+    let copies = dir.names_in("tests/.replaced");
+    let texts: Vec<_> =
+        copies.iter().map(|name| dir.read(&format!("tests/.replaced/{name}"))).collect();
+    assert_eq!(texts, ["first", "second"]);
+    dir.puppet(&[]).is(0, &["AC"]).never_says("warning");
+}
+
+#[test]
 fn nothing_is_written_from_a_run_that_failed() {
     let dir = TestDir::with_case("print new\nexit 1", "old");
     dir.write("tests/2.in", "print 2\nspin 9000").write("tests/3.in", "print bad");

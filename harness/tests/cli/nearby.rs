@@ -77,13 +77,36 @@ fn cph_files_give_cases_and_limits() {
 }
 
 #[test]
-fn saved_cases_are_named_if_tests_come_from_a_place_that_cannot_hold_them() {
-    let dir = dir_with(&["tests/1"]);
+fn near_cases_are_named_if_the_given_tests_cannot_take_a_new_one() {
+    let dir = dir_with(&[]);
     dir.write("given.prob", r#"{"tests": [{"input": "1", "output": "1"}]}"#);
     let judge = || dir.judge(&["test", "a.sh", "--tests", "given.prob"]);
-    judge().is(0, &["AC"]).never_says("warning");
-    dir.case("case-1", "1", "2");
-    judge().is(0, &["AC"]).says("--tests leaves out 1 saved case in tests/");
+    judge().is(0, &["AC"]).never_says("leaves out");
+    dir.case("negative", "1", "2");
+    judge().is(0, &["AC"]).says("--tests leaves out 1 case in tests/");
+}
+
+#[test]
+fn tests_that_may_be_meant_are_named() {
+    for (solution, files, named) in [
+        ("a.sh", "hacks/1.in hacks/1.out hacks/gen.py", "also tests in hacks/"),
+        ("a.sh", "full/problem.yaml", "also tests in full/"),
+        ("a.sh", "exp.txt", "exp.txt is not used"),
+        ("all/a.sh", "tests/1.in tests/1.out", "also tests in tests/;"),
+        ("all/a.sh", "tests/a/1.in tests/a/1.out", "also tests in tests/a/"),
+        ("a/main.sh", "tests/a/1.in tests/a/1.out", "also tests in tests/a/"),
+    ] {
+        let dir = TestDir::new();
+        for (name, text) in [("1.in", "1"), ("1.out", "1")] {
+            let file = std::path::Path::new(solution).with_file_name(name);
+            dir.write(file.to_str().unwrap(), text);
+        }
+        dir.script(solution, "cat").judge(&["test", solution]).never_says("warning");
+        for file in files.split(' ') {
+            dir.write(file, "");
+        }
+        dir.judge(&["test", solution]).is(0, &["AC"]).says(named);
+    }
 }
 
 #[test]

@@ -54,6 +54,20 @@ fn a_polygon_package_makes_its_tests_and_scores_its_groups() {
 }
 
 #[test]
+fn tests_that_a_package_does_not_count_are_named() {
+    let icpc = || crate::icpc::package("", &["secret/1", "invalid_output/1"]);
+    for (dir, input, answer) in [
+        (polygon(), "p/tests/05", "p/tests/05.a"),
+        (icpc(), "p/tests/2.in", "p/tests/2.out"),
+        (icpc(), "p/data/mine/2.in", "p/data/mine/2.ans"),
+    ] {
+        crate::icpc::test(&dir, "cat").exits(0).never_says("no test of the package");
+        let judged = crate::icpc::test(dir.write(input, "1").write(answer, "2"), "cat");
+        judged.exits(0).says(&format!("{input} is not used: it is no test of the package"));
+    }
+}
+
+#[test]
 fn a_broken_polygon_package_is_je_with_the_cause() {
     let dir = polygon();
     let verify = || dir.judge(&["verify", "p"]);

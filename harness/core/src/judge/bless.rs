@@ -1,10 +1,13 @@
 //! Saves a trusted solution's output as the answer.
 
+use std::fs;
+use std::path::Path;
+
 use anyhow::{Context, Result};
 
 use super::classify::stray_file_hint;
-use crate::check;
 use crate::model::Answer;
+use crate::{check, store};
 use cpjudge_exec::{Blob, WholeFile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,6 +46,10 @@ pub fn objection(
 /// Returns what to tell the user.
 pub fn save(output: &Blob, answer: &Answer) -> Result<String> {
     let (Answer::In(path) | Answer::Missing(path)) = answer;
+    if answer.file().is_some() {
+        keep_copy(path, output)
+            .with_context(|| format!("cannot keep a copy of {}", path.display()))?;
+    }
     let write = || {
         // A link is replaced, since it may lead to an input, a source or another answer.
         let mut draft = WholeFile::draft(path)?;
@@ -51,4 +58,20 @@ pub fn save(output: &Blob, answer: &Answer) -> Result<String> {
     };
     write().with_context(|| format!("cannot write {}", path.display()))?;
     Ok(format!("wrote {}", path.display()))
+}
+
+/// The answer may be another problem's, or the solution wrong after all.
+fn keep_copy(answer: &Path, output: &Blob) -> Result<()> {
+    // A link to nothing has nothing to keep.
+    let old = if answer.exists() { fs::read(answer)? } else { return Ok(()) };
+    let mut new = Vec::new();
+    output.copy_to(&mut new)?;
+    let name = answer.file_name().unwrap_or_default().to_string_lossy();
+    let folder = answer.with_file_name(".replaced");
+    let mut copies = store::numbered(&name).map(|name| folder.join(name));
+    if let Some(copy) = copies.find(|copy| copy.symlink_metadata().is_err()).filter(|_| old != new)
+    {
+        WholeFile::holding(&copy, &old)?.create()?;
+    }
+    Ok(())
 }

@@ -74,7 +74,7 @@ pub fn above_tests(place: &Path) -> Vec<PathBuf> {
 }
 
 /// A real path as one would type it in the current folder.
-fn from_here(real: &Path) -> PathBuf {
+pub fn from_here(real: &Path) -> PathBuf {
     let here = env::current_dir().unwrap_or_default();
     let near = here.ancestors().enumerate().filter(|(_, folder)| folder.parent().is_some());
     let relative = near.into_iter().find_map(|(levels, folder)| {

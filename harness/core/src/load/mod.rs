@@ -25,6 +25,7 @@ pub mod shard_report;
 mod solution;
 pub mod spec;
 pub mod statement;
+mod strays;
 pub mod template;
 pub mod toml_file;
 mod watch_set;
@@ -137,7 +138,9 @@ impl Opened {
                 && problem.tests.unpacked.is_none())
             .then(|| SaveLocation { folder: self.place.clone(), prefix: String::new() });
             if let Some(solution) = solution.filter(|_| problem.tests.save_location.is_none()) {
-                warn_of(&nearby::saved_warnings(solution), sink);
+                for remark in nearby::left_out(solution) {
+                    sink.note(&remark);
+                }
             }
             fill(problem, found, &self.place, sink);
             Ok(())

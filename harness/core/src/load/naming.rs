@@ -28,6 +28,8 @@ const ANSWER_WORDS: &[&str] = &[
 const EXTENSION_WORDS: &[&str] = &["exp", "sol", "ok", "a"];
 /// Words that tell a role only before a number, as in USACO's `I.1`.
 const USACO_WORDS: &[&str] = &["i", "o"];
+/// Words that may tell a role, but too seldom to rely on.
+const DOUBTFUL_WORDS: &[&str] = &["stdin", "stdout", "exp", "correct", "right", "jury", "res"];
 const TEXT_EXTENSIONS: &[&str] = &["txt", "dat"];
 /// Of what lies beside tests without being one: documents, settings and what builds leave.
 const OTHER_EXTENSIONS: &str = "md html tex pdf png jpg jpeg gif svg log toml yaml yml json xml \
@@ -161,8 +163,8 @@ pub fn looks_like_test(relative: &Path, is_among_tests: bool) -> bool {
         || name.ends_with('~')
         || OTHER_EXTENSIONS.split_whitespace().any(|other| other == extension);
     let has_number = name.contains(|letter: char| letter.is_ascii_digit());
-    let has_role = (name.split(|letter: char| !letter.is_ascii_alphabetic()))
-        .any(|word| is_role_word(word.strip_prefix("std").unwrap_or(word)));
+    let mut words = name.split(|letter: char| !letter.is_ascii_alphabetic());
+    let has_role = words.any(|word| is_role_word(word) || is_among(word, DOUBTFUL_WORDS));
     let is_called_so =
         ["test", "sample", "example", "case"].iter().any(|start| stem.starts_with(start));
     let is_text = is_among(extension, TEXT_EXTENSIONS);

@@ -4,19 +4,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use walkdir::{DirEntry, WalkDir};
 
 use super::folders::{self, entries, within};
-use super::owner::{self, Owner};
+use super::owner::Owner;
 use super::pairs::{self, Depth, Found};
-use super::{archive, cph, manifest, naming, package};
+use super::{archive, cph, naming, package, strays};
 use crate::model::{Case, SaveLocation, Saver};
 use crate::text;
 
 const NEW_FOLDER: &str = "tests";
-/// A solution may lie beside any large tree, such as a home folder's.
-const DEEPEST_STRAY_TESTS: usize = 3;
-const MOST_STRAY_FOLDERS: usize = 100;
 
 pub struct Choice {
     pub owner: Owner,
@@ -148,15 +144,13 @@ fn also_in(place: &Path) -> String {
 }
 
 /// What to say if `--tests` names a place that takes no new case, so that the saved ones lie here.
-pub fn saved_warnings(solution: &Path) -> Vec<String> {
+pub fn left_out(solution: &Path) -> Vec<String> {
     let choice = choose(folders::folder_of(solution), Some(solution));
     let describe = |folder: Folder| {
-        let saved =
-            folder.found.cases.iter().filter(|case| Saver::of(&case.name).is_some()).count();
-        let (cases, place) = (text::count(saved, "saved case"), shown(&folder.path));
-        (saved > 0).then(|| format!("--tests leaves out {cases} in {place}"))
+        let cases = text::count(folder.found.cases.len(), "case");
+        format!("--tests leaves out {cases} in {}", shown(&folder.path))
     };
-    choice.into_iter().flat_map(|choice| choice.folders).filter_map(describe).collect()
+    choice.into_iter().flat_map(|choice| choice.folders).map(describe).collect()
 }
 
 /// What to say of other problems' cases that were taken out of a place.
@@ -207,6 +201,7 @@ impl Survey {
             folders.push(Folder::read(searched, Depth::Beside, None)?);
             folders[known..].iter_mut().for_each(|folder| folder.level = level);
         }
+        self.unused.extend(strays::beside(home, owner).iter().map(|folder| also_in(folder)));
         let has_place = |name: &str| {
             let is_its = |folder: &Folder| folder.named_for.as_deref() == Some(name);
             folders.iter().any(|folder| is_its(folder) && !folder.found.cases.is_empty())
@@ -262,7 +257,7 @@ impl Survey {
                 }
                 all.push(whole);
             } else if !owner.is_others_place(&name) {
-                self.unused.extend(stray_tests(&place, owner).map(|folder| also_in(&folder)));
+                self.unused.extend(strays::inside(&place, owner).map(|folder| also_in(&folder)));
             }
         }
         Ok(())
@@ -271,25 +266,4 @@ impl Survey {
 
 fn has_own_folder(folders: &[Folder], whole: &Folder) -> bool {
     folders.iter().any(|folder| folder.named_for.is_some() && folder.path.starts_with(&whole.path))
-}
-
-/// The first folder in `place` that has tests, and is no part of another problem.
-fn stray_tests(place: &Path, owner: &Owner) -> Option<PathBuf> {
-    let is_of_a_problem = |(name, path): (String, PathBuf)| {
-        owner::is_program_source(&path) || ["src", manifest::FILE_NAME].contains(&&*name)
-    };
-    let is_open = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        entry.path().is_dir()
-            && !name.starts_with('.')
-            && !owner.is_others_place(&name)
-            && !entries(entry.path()).any(is_of_a_problem)
-            && !package::is_package(entry.path())
-    };
-    let has_answer = |found: Found| found.cases.iter().any(|case| case.answer.file().is_some());
-    let walk = WalkDir::new(place).max_depth(DEEPEST_STRAY_TESTS).sort_by_file_name();
-    let folders = walk.into_iter().filter_entry(is_open).flatten().map(DirEntry::into_path);
-    folders
-        .take(MOST_STRAY_FOLDERS)
-        .find(|folder| pairs::find(folder, Depth::Beside).is_ok_and(has_answer))
 }

@@ -187,7 +187,8 @@ pub fn is_program_source(file: &Path) -> bool {
     })
 }
 
-fn problem_stem((name, _): (String, std::path::PathBuf)) -> Option<String> {
+/// The stem of a source, unless it is a helper such as a generator.
+pub fn problem_stem((name, _): (String, std::path::PathBuf)) -> Option<String> {
     let is_helper = HELPER_STEMS.iter().any(|helper| name.starts_with(helper));
     let (stem, _) = name.rsplit_once('.')?;
     (is_program_source(Path::new(&name)) && !is_helper).then(|| stem.to_owned())

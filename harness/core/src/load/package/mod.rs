@@ -10,11 +10,14 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::model::{Group, Problem, Sink, Size, SourceSet};
+use super::pairs::{self, Depth};
+use crate::model::{Case, Group, Problem, Saver, Sink, Size, SourceSet};
 use crate::text;
 use cpjudge_exec::RealPath;
 
 const LARGEST_DESCRIPTION: Size = Size::mib(4);
+/// How the folders in `data/` start whose cases test the validators.
+const VALIDATOR_TESTS: &[&str] = &["invalid_", "valid_", "bad/"];
 
 type Loader = fn(&mut Loading) -> Result<()>;
 
@@ -52,6 +55,7 @@ pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<(
     problem.statement = super::statement::in_package(root, &real_root);
     let mut loading = Loading { root, real_root, problem, sink };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
+    loading.warn_of_unused_tests();
     ensure!(!problem.tests.cases.is_empty(), "{}: the package has no cases", problem.shown(root));
     problem.package.scoring.iter().try_for_each(check_groups).with_context(|| problem.shown(root))
 }
@@ -77,6 +81,24 @@ fn check_groups(whole: &Group) -> Result<()> {
 impl Loading<'_> {
     fn warn(&mut self, file: &Path, message: &str) {
         self.sink.warn(&format!("{}: {message}", self.problem.shown(file)));
+    }
+
+    /// People add their own tests where the format does not look.
+    fn warn_of_unused_tests(&mut self) {
+        let used: HashSet<_> = self.problem.tests.cases.iter().map(|case| &case.input).collect();
+        let is_unused = |case: &Case| {
+            case.answer.file().is_some()
+                && !used.contains(&case.input)
+                && Saver::of(&case.name).is_none()
+                && !VALIDATOR_TESTS.iter().any(|start| case.name.starts_with(start))
+        };
+        let found =
+            ["data", "tests"].map(|name| pairs::find(&self.root.join(name), Depth::Everything));
+        let unused = found.into_iter().flatten().flat_map(|found| found.cases).filter(is_unused);
+        let describe = |case: Case| {
+            format!("{} is not used: it is no test of the package", self.problem.shown(&case.input))
+        };
+        super::warn_of(&unused.map(describe).collect::<Vec<_>>(), self.sink);
     }
 
     fn warn_of_keys<'k>(
