@@ -175,6 +175,19 @@ fn the_big_header_is_precompiled_once_and_changes_nothing() {
 }
 
 #[test]
+fn an_outdated_precompiled_header_is_named() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let dir = TestDir::with_case("", "");
+    dir.write("a.c", "#include \"l.h\"\nint main() { return V; }").write("l.h", "#define V 0");
+    dir.shell("gcc l.h", "").exits(0);
+    dir.judge(&["test", "a.c"]).exits(0).never_says("out of date");
+    dir.shell("touch -t 200001010000 l.h.gch", "").exits(0);
+    dir.judge(&["test", "a.c"]).says("l.h.gch is out of date");
+}
+
+#[test]
 fn a_header_that_appears_later_is_noticed() {
     if !has_tools(&["gcc"]) {
         return;

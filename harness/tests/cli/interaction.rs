@@ -40,6 +40,13 @@ fn the_interactor_decides_and_a_failure_shows_the_conversation() {
 }
 
 #[test]
+fn an_interactor_that_rejects_only_in_words_passes_nothing() {
+    let play = |words| play(&one_case(), &format!("read n; echo {words}"), "echo 1", &[]);
+    play("Wrong answer").is(2, &["JE"]).says("said otherwise");
+    play("Correct").is(0, &["AC"]);
+}
+
+#[test]
 fn races_give_the_same_verdict_200_times() {
     let dir = TestDir::new();
     // The POSIX back end takes half a second to conclude that an interactor waits.

@@ -56,7 +56,10 @@ fn a_polygon_package_makes_its_tests_and_scores_its_groups() {
 #[test]
 fn tests_that_a_package_does_not_count_are_named() {
     let icpc = || crate::icpc::package("", &["secret/1", "invalid_output/1"]);
+    let of_toj = TestDir::new();
+    toj(&of_toj, "p");
     for (dir, input, answer) in [
+        (of_toj, "p/res/testdata/4.in", "p/res/testdata/4.out"),
         (polygon(), "p/tests/05", "p/tests/05.a"),
         (icpc(), "p/tests/2.in", "p/tests/2.out"),
         (icpc(), "p/data/mine/2.in", "p/data/mine/2.ans"),

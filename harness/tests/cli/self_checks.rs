@@ -88,10 +88,14 @@ fn a_solution_with_no_debug_build_says_so_and_does_not_undo_the_saved_check() {
 }
 
 #[test]
-fn with_no_reference_a_failed_test_is_told() {
+fn a_failed_test_is_told() {
     let dir = dir_with("echo $x");
     dir.case("1", "1\n3\n", "9\n");
     dir.judge(&["stress", "a.sh", "--runs", "2"]).says("the solution gets WA on tests/1.in");
+    dir.script("r.sh", "echo 9").script("g.sh", "echo 1; echo 9");
+    let flags = ["--runs", "2", "--reference", "r.sh", "--generator", "g.sh"];
+    let judged = dir.judge(&[&["stress", "a.sh"], &flags[..]].concat());
+    judged.exits(0).says("the solution gets WA on tests/1.in");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::builder::Builder;
-use super::{access, cargo, command, debug, dependencies};
+use super::{access, cargo, command, debug, dependencies, inputs};
 use crate::load::{Workspace, fingerprint};
 use crate::model::{
     Entry, Listing, Plan, Problem, Program, Programs, Role, Sandbox, Settings, SetupCause,
@@ -27,7 +27,16 @@ pub fn entries(builder: &mut Builder, plans: Vec<Plan>, sink: &mut dyn Sink) -> 
         let Plan { problem, solution, listing, settings, .. } = plan;
         Entry { problem, solution, listing, settings, programs }
     };
-    Ok(plans.into_iter().map(entry).collect())
+    let entries: Vec<Entry> = plans.into_iter().map(entry).collect();
+    let built = entries.iter().filter(|entry| entry.programs.is_ok());
+    let files: BTreeSet<_> = built.filter_map(|entry| entry.solution.file()).collect();
+    for file in files.into_iter().flat_map(inputs::outdated_precompiled_headers) {
+        let file = file.display();
+        sink.warn(&format!(
+            "{file} is out of date, but GCC may use it; delete it or make it again"
+        ));
+    }
+    Ok(entries)
 }
 
 /// All that the plans need built, but for the workspace's solvers.

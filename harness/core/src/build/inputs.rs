@@ -163,6 +163,18 @@ pub fn is_header(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension.as_encoded_bytes().starts_with(b"h"))
 }
 
+/// The user's own precompiled headers that are older than their sources. GCC takes them unasked.
+pub fn outdated_precompiled_headers(source: &Path) -> Vec<PathBuf> {
+    let reached = |file: &Path| mentions::places(&[file.into()], &[], Quotes::Included);
+    let changed = |file: &PathBuf| file.metadata().and_then(|metadata| metadata.modified()).ok();
+    let outdated = |header: PathBuf| {
+        let precompiled = header.with_added_extension("gch");
+        let made = changed(&precompiled)?;
+        reached(&header).iter().filter_map(changed).any(|time| time > made).then_some(precompiled)
+    };
+    reached(source).into_iter().filter(|file| is_header(file)).filter_map(outdated).collect()
+}
+
 /// A header may have been included by any tail of its path. Where a folder of that tail is missing,
 /// the folder stands for all that could be in it.
 fn hiding_places(header: &Path, folder: &Path) -> Vec<PathBuf> {

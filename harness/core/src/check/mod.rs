@@ -21,7 +21,7 @@ use crate::model::{Award, CompareMode, Comparison, Line, Mismatch, Verdict, Wind
 use compare::Kind;
 use cpjudge_exec::Blob;
 pub use external::ExternalJudge;
-pub use protocol::may_accept;
+pub use protocol::{ensure_no_rejection, may_accept};
 
 /// What a check says of one output.
 pub struct CheckResult {

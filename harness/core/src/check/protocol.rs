@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::{CheckResult, assertion, number};
 use crate::model::{Award, Execution, Protocol, Score, Settings, Status, Stop, Time, Verdict};
 use crate::text;
-use cpjudge_exec::{Blob, Captured, describe_status};
+use cpjudge_exec::{Blob, Captured, Conversation, Speaker, describe_status};
 
 const MESSAGE_ENDS: (u64, u64) = (1024, 512);
 /// Programs that crash this way exit with 1 or 2, which testlib reads as WA and PE.
@@ -29,6 +29,17 @@ pub fn may_accept(protocol: Protocol, execution: &Execution) -> bool {
             (protocol, execution.status),
             (Protocol::Testlib, Status::Exited(0 | 7)) | (Protocol::Icpc, Status::Exited(42))
         )
+}
+
+/// For an interactor whose exit code accepts. A plain "wrong" may be a move of the game.
+pub fn ensure_no_rejection(conversation: &Conversation) -> Result<()> {
+    let last = conversation.lines.iter().rfind(|(speaker, _)| *speaker == Speaker::Interactor);
+    let words = last.map(|(_, line)| text::plain(&line.bytes)).unwrap_or_default();
+    ensure!(
+        !words.to_lowercase().starts_with("wrong answer"),
+        "the interactor's exit code means AC, but it said otherwise: {words}"
+    );
+    Ok(())
 }
 
 /// `who` is the program's role, and `feedback` the folder that ICPC programs write to. An error is

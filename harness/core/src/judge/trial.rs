@@ -230,7 +230,6 @@ impl Trial<'_> {
             |execution| check::may_accept(external.protocol(), execution),
         )?;
         let mut result = classify::execution(&run, &limits, program, self.settings.resources.debug);
-        result.conversation = Some(Box::new(conversation));
         if run.execution.stop == Some(Stop::Wall) && run.execution.usage.cpu <= limits.cpu {
             result.message = Some(classify::deadlock(&run.execution));
         }
@@ -238,14 +237,19 @@ impl Trial<'_> {
         match ending.map(|ended| external.interpret("interactor", interactor, &ended)) {
             Some(Ok(checked)) if checked.verdict.is_failure() => apply(Ok(checked), &mut result),
             Some(Ok(checked)) if result.verdict == Verdict::Accepted => {
-                apply(
-                    check.check_interaction(&external, &mut runners.external, checked),
-                    &mut result,
-                );
+                let checked = check.check_interaction(&external, &mut runners.external, checked);
+                let checked = checked.and_then(|checked| {
+                    if checked.verdict == Verdict::Accepted && !self.settings.checking.is_official {
+                        check::ensure_no_rejection(&conversation)?;
+                    }
+                    Ok(checked)
+                });
+                apply(checked, &mut result);
             }
             Some(Err(fault)) => apply(Err(fault), &mut result),
             Some(Ok(_)) | None => {}
         }
+        result.conversation = Some(Box::new(conversation));
         classify::note_crashed_thread(&mut result, &run, &limits, program);
         run.stdout = external.interactors_result()?;
         Ok((result, run))

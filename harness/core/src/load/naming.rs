@@ -33,7 +33,7 @@ const DOUBTFUL_WORDS: &[&str] = &["stdin", "stdout", "exp", "correct", "right", 
 const TEXT_EXTENSIONS: &[&str] = &["txt", "dat"];
 /// Of what lies beside tests without being one: documents, settings and what builds leave.
 const OTHER_EXTENSIONS: &str = "md html tex pdf png jpg jpeg gif svg log toml yaml yml json xml \
-    spec desc hint interaction sh bat o obj class jar pyc exe pdb";
+    spec check desc hint interaction sh bat o obj class jar pyc exe pdb";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

@@ -213,7 +213,6 @@ impl Options {
         known.vet_state_check(&mut self_checks, settings, programs, runners)?;
         // The search uses no test's answer, so it would pass over this in silence.
         if saver == Saver::Stress
-            && references.is_none()
             && let Some(failed) = known.first_failure(settings, programs, runners)?
         {
             sink.warn(&format!("the solution {}", failed.account));

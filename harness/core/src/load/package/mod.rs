@@ -92,8 +92,8 @@ impl Loading<'_> {
                 && Saver::of(&case.name).is_none()
                 && !VALIDATOR_TESTS.iter().any(|start| case.name.starts_with(start))
         };
-        let found =
-            ["data", "tests"].map(|name| pairs::find(&self.root.join(name), Depth::Everything));
+        let found = ["data", "tests", "res/testdata"]
+            .map(|name| pairs::find(&self.root.join(name), Depth::Everything));
         let unused = found.into_iter().flatten().flat_map(|found| found.cases).filter(is_unused);
         let describe = |case: Case| {
             format!("{} is not used: it is no test of the package", self.problem.shown(&case.input))
