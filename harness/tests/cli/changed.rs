@@ -225,3 +225,19 @@ fn a_bad_revision_is_an_error_and_never_an_option() {
     command.args(["test", "--changed", "HEAD"]).env("GIT_CEILING_DIRECTORIES", dir.path(".."));
     dir.finish(&mut command).exits(2).says("`git rev-parse` failed");
 }
+
+#[test]
+fn a_solution_that_includes_a_library_from_outside_is_always_judged() {
+    if !has_tools(&["git", "gcc"]) {
+        return;
+    }
+    let dir = TestDir::with_case("", "");
+    dir.write("../lib/v.h", "#define V 0").write("cpjudge.toml", "include_paths = ['../lib']");
+    dir.write("main.c", "#include \"v.h\"\nint main() { return V; }")
+        .write("alt.c", "int main() {}");
+    git(&dir, &["init"]);
+    commit(&dir);
+    assert_eq!(affected(&dir, &["test", "alt.c", "--changed", "HEAD"]), "");
+    dir.write("../lib/v.h", "#define V 1");
+    dir.judge(&["test", "main.c", "--changed", "HEAD"]).is(1, &["RE"]);
+}

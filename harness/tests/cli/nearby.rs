@@ -58,7 +58,9 @@ fn a_doubtful_choice_is_never_made_in_silence() {
 fn a_problem_toml_beside_the_solution_counts() {
     let dir = dir_with(&["tests/1"]);
     dir.write("tests/1.out", "X").write("problem.toml", "title = 'A'\nignore_case = true");
-    dir.judge(&["test", "a.sh"]).is(0, &["AC"]);
+    dir.judge(&["test", "a.sh"]).is(0, &["AC"]).never_says("is not used");
+    dir.write("tests/problem.toml", "title = 'B'");
+    dir.judge(&["test", "a.sh"]).is(1, &["WA"]).says("problem.toml is not used");
 }
 
 #[test]
@@ -90,6 +92,9 @@ fn near_cases_are_named_if_the_given_tests_cannot_take_a_new_one() {
 fn tests_that_may_be_meant_are_named() {
     for (solution, files, named) in [
         ("a.sh", "hacks/1.in hacks/1.out hacks/gen.py", "also tests in hacks/"),
+        ("a.sh", "a_full/1.in a_full/1.out a_full/main.py", "also tests in a_full/"),
+        ("all/a.sh", "a2.in a2.out", "also tests in a2.in"),
+        ("all/a.sh", "a/1.in a/1.out", "also tests in a/"),
         ("a.sh", "full/problem.yaml", "also tests in full/"),
         ("a.sh", "exp.txt", "exp.txt is not used"),
         ("all/a.sh", "tests/1.in tests/1.out", "also tests in tests/;"),

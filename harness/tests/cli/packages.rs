@@ -120,6 +120,8 @@ fn a_folder_of_packages_and_archives_is_a_contest() {
     }
     let judged = dir.script("a", &failing("3")).judge(&["test", "contest", "--solution", "a"]);
     judged.has_entries(1, &["AC", "AC", "WA"]).says("PASS  b  AC   2/2");
+    toj(&dir, "contest/day2/e");
+    dir.judge(&["test", "contest", "a"]).says("contest/day2 is left out");
     dir.write("contest/d.zip", "damaged")
         .judge(&["test", "contest", "a"])
         .has_entries(2, &["AC", "AC", "WA", "JE"]);

@@ -44,7 +44,7 @@ impl SourceFiles {
         let text = cleaned(self.text())?;
         let mut stem = self.entry.file_stem().unwrap_or_default().to_owned();
         if language.run.iter().chain(&language.source_name).any(|word| word.contains("{class}")) {
-            let classes = java::classes(&String::from_utf8_lossy(&text));
+            let classes = java::classes(&String::from_utf8_lossy(&text), &stem.to_string_lossy());
             (self.class, stem) = (Some(classes.main), classes.file_stem.into());
         }
         if let Some(name) = &language.source_name {

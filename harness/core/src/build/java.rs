@@ -10,7 +10,8 @@ pub struct Classes {
     pub main: String,
 }
 
-pub fn classes(source: &str) -> Classes {
+/// Of several with a `main`, the public class runs, then `Main`, then the one named `saved_as`.
+pub fn classes(source: &str, saved_as: &str) -> Classes {
     let tokens = tokens(source);
     let mut package = String::new();
     let mut public = None;
@@ -48,8 +49,9 @@ pub fn classes(source: &str) -> Classes {
         }
     }
     mains.retain(|path| !path.is_empty());
-    let main =
-        mains.iter().min_by_key(|path| (Some(path[0]) != public, path[0] != "Main", path.len()));
+    let main = mains.iter().min_by_key(|path| {
+        (Some(path[0]) != public, path[0] != "Main", path[0] != saved_as, path.len())
+    });
     let file_stem = public.or(main.map(|path| path[0])).unwrap_or("Main");
     let main = package + &main.map_or_else(|| file_stem.into(), |path| path.join("$"));
     Classes { file_stem: file_stem.into(), main }
@@ -105,6 +107,7 @@ mod tests {
                 "Z",
                 "Z",
             ),
+            (format!("class Brute {{ {main} }} class Sol {{ {main} }}"), "Sol", "Sol"),
             ("package a@/b".into(), "Main", "a.Main"),
             (
                 format!("class A {{ {main} }} {}", format!("class B {{ {main}").repeat(9999)),
@@ -113,7 +116,7 @@ mod tests {
             ),
             ("void main() { \"".into(), "Main", "Main"),
         ] {
-            let classes = super::classes(&source);
+            let classes = super::classes(&source, "Sol");
             assert_eq!((&*classes.file_stem, &*classes.main), (file_stem, class), "{source}");
         }
     }

@@ -32,6 +32,7 @@ pub use builder::Builder;
 pub use cargo::packages as cargo_packages;
 pub use dependencies::configured_paths;
 pub use entries::{code_digests, entries, source_sets, with_assertions};
+pub use inputs::is_system_file;
 pub use metadata::{Dependency, Package, Target};
 pub use recipe::Options;
 pub use toolchain::language;

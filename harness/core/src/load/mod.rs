@@ -83,6 +83,8 @@ pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Resu
             strays.push((child, "an archive inside an archive; unpack the outer one"));
         } else if SIGNS_OF_PROBLEM.iter().any(|name| child.join(name).exists()) {
             strays.push((child, "not a package"));
+        } else if child != nested && strays::holds_package(&child) {
+            strays.push((child, "a folder of packages; judge it by its own path"));
         }
     }
     if !members.iter().any(Result::is_ok) {

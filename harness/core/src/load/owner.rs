@@ -149,6 +149,11 @@ impl Owner {
                 .any(|start| self.others.contains(start) && folders::is_named_for(name, start))
     }
 
+    /// Whether a name starts with this problem's, as `a_official` and `a2.in` do for `a`.
+    pub fn is_own_name(&self, name: &str) -> bool {
+        !self.is_anonymous && is_named_for(name, &self.name)
+    }
+
     fn has_letter(&self) -> bool {
         self.names.iter().any(|name| is_letter(name))
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::folders::{entries, within};
 use super::{manifest, owner, spec, statement};
 use crate::model::{FoundTools, Problem, Sink};
-use cpjudge_exec::is_native_program;
+use cpjudge_exec::{RealPath, is_native_program};
 
 /// How the names of the reference, the generator, the checker, the interactor and the validator start.
 const STARTS: [&str; 5] = ["brute.", "gen.", "checker.", "interactor.", "validator."];
@@ -24,7 +24,14 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
             || entries(folder).find(|(name, _)| name == manifest::FILE_NAME).map(|(_, file)| file);
         Some((index, file.symlink_metadata().is_ok().then_some(file).or_else(in_any_case)?))
     };
-    if let Some((index, file)) = folders.iter().enumerate().find_map(manifest_in) {
+    let mut manifests = folders.iter().enumerate().filter_map(manifest_in);
+    if let Some((index, file)) = manifests.next() {
+        let is_other =
+            |(_, other): &(usize, PathBuf)| other.real_path().ok() != file.real_path().ok();
+        if let Some((_, other)) = manifests.find(is_other) {
+            let (other, file) = (other.display(), file.display());
+            sink.warn(&format!("{other} is not used: the settings come from {file}"));
+        }
         manifest::apply(&file, problem, sink)?;
         if index > 0 {
             sink.note(&format!("using the settings in {}", file.display()));

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::folders::{self, entries};
+use super::naming::{self, Role};
 use super::owner::{self, Owner};
 use super::pairs::{self, Depth};
-use super::{manifest, package};
+use super::{archive, manifest, package};
 use cpjudge_exec::RealPath;
 
 /// A solution may lie beside any large tree, such as a home folder's.
@@ -28,7 +29,7 @@ pub fn inside(place: &Path, owner: &Owner) -> Option<PathBuf> {
         entry.path().is_dir()
             && !name.starts_with('.')
             && !owner.is_others_place(&name)
-            && !entries(entry.path()).any(is_of_a_problem)
+            && (owner.is_own_name(&name) || !entries(entry.path()).any(is_of_a_problem))
             && !package::is_package(entry.path())
     };
     let walk = WalkDir::new(place).max_depth(DEEPEST).sort_by_file_name();
@@ -36,7 +37,13 @@ pub fn inside(place: &Path, owner: &Owner) -> Option<PathBuf> {
     folders.take(MOST_FOLDERS).find(|folder| has_tests(folder))
 }
 
-/// The folders of tests beside the solution's folder, as `tests/` and `tests/a/` are for
+pub fn holds_package(folder: &Path) -> bool {
+    let walk = WalkDir::new(folder).max_depth(DEEPEST).into_iter();
+    let folders = walk.filter_entry(|entry| entry.file_type().is_dir()).flatten();
+    folders.take(MOST_FOLDERS).any(|entry| package::is_package(entry.path()))
+}
+
+/// The places of tests beside the solution's folder, as `tests/` and `tests/a/` are for
 /// `solutions/a.py` and `a/main.py`.
 pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
     let Some(top) = folders::homes(home).pop().and_then(|top| top.real_path().ok()) else {
@@ -46,13 +53,25 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
     let is_own = |name: &str| {
         owner.names().iter().chain([&top_name]).any(|own| folders::is_named_for(name, own))
     };
-    let siblings = top.parent().into_iter().flat_map(entries).map(|(_, place)| place);
+    let Some(parent) = top.parent() else { return Vec::new() };
     let mut places = Vec::new();
-    for usual in siblings.filter(|place| folders::is_usual(place) && *place != top) {
-        places.extend(entries(&usual).filter(|(name, _)| is_own(name)).map(|(_, place)| place));
-        places.push(usual);
+    for (name, place) in entries(parent).filter(|(_, place)| *place != top) {
+        if folders::is_usual(&place) {
+            places.extend(entries(&place).filter(|(name, _)| is_own(name)).map(|(_, own)| own));
+            places.push(place);
+        } else if owner.is_own_name(&name) {
+            places.push(place);
+        }
     }
-    places.retain(|place| has_tests(place));
+    // Of the loose files, an input stands for its case.
+    places.retain(|place| {
+        let role = place.file_name().and_then(|name| naming::of(name.as_ref())).map(|it| it.role);
+        (role == Some(Role::Input) && place.is_file())
+            || has_tests(place)
+            || (archive::stem(place).is_some()
+                && place.is_file()
+                && archive::holds_other_tests(place, &[]))
+    });
     places.sort();
     places.iter().map(|place| folders::from_here(place)).collect()
 }
