@@ -241,3 +241,19 @@ fn a_solution_that_includes_a_library_from_outside_is_always_judged() {
     dir.write("../lib/v.h", "#define V 1");
     dir.judge(&["test", "main.c", "--changed", "HEAD"]).is(1, &["RE"]);
 }
+
+#[test]
+fn a_solution_whose_module_git_does_not_see_is_always_judged() {
+    if !has_tools(&["git", "python3"]) {
+        return;
+    }
+    for folder in [".", "../lib"] {
+        let dir = TestDir::with_case("", "1");
+        let (module, folder) = (format!("{folder}/m.py"), dir.path(folder));
+        dir.write(".gitignore", "m.py").write(&module, "print(1)");
+        dir.write("a.py", format!("import sys\nsys.path.append('{}')\nimport m", folder.display()));
+        git(&dir, &["init"]);
+        commit(&dir);
+        dir.write(&module, "print(2)").judge(&["test", "a.py", "--changed", "HEAD"]).is(1, &["WA"]);
+    }
+}

@@ -93,7 +93,8 @@ fn tests_that_may_be_meant_are_named() {
     for (solution, files, named) in [
         ("a.sh", "hacks/1.in hacks/1.out hacks/gen.py", "also tests in hacks/"),
         ("a.sh", "a_full/1.in a_full/1.out a_full/main.py", "also tests in a_full/"),
-        ("all/a.sh", "a2.in a2.out", "also tests in a2.in"),
+        ("all/a.sh", "a2.in a2.out b.py", "also tests in a2.in"),
+        ("all/a.sh", "2.in 2.out", "also tests in this folder"),
         ("all/a.sh", "a/1.in a/1.out", "also tests in a/"),
         ("a.sh", "full/problem.yaml", "also tests in full/"),
         ("a.sh", "exp.txt", "exp.txt is not used"),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use cpjudge_exec::RealPath;
 
 use super::builder::Builder;
 use super::{access, cargo, command, debug, dependencies, inputs};
@@ -30,7 +31,8 @@ pub fn entries(builder: &mut Builder, plans: Vec<Plan>, sink: &mut dyn Sink) -> 
     let entries: Vec<Entry> = plans.into_iter().map(entry).collect();
     let built = entries.iter().filter(|entry| entry.programs.is_ok());
     let files: BTreeSet<_> = built.filter_map(|entry| entry.solution.file()).collect();
-    for file in files.into_iter().flat_map(inputs::outdated_precompiled_headers) {
+    let outdated = files.into_iter().flat_map(inputs::outdated_precompiled_headers);
+    for file in outdated.flat_map(|file| file.real_path()).collect::<BTreeSet<_>>() {
         let file = file.display();
         sink.warn(&format!(
             "{file} is out of date, but GCC may use it; delete it or make it again"

@@ -54,7 +54,8 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
         owner.names().iter().chain([&top_name]).any(|own| folders::is_named_for(name, own))
     };
     let Some(parent) = top.parent() else { return Vec::new() };
-    let mut places = Vec::new();
+    let has_solution = entries(parent).any(|entry| owner::problem_stem(entry).is_some());
+    let mut places = Vec::from_iter((!has_solution).then(|| parent.to_owned()));
     for (name, place) in entries(parent).filter(|(_, place)| *place != top) {
         if folders::is_usual(&place) {
             places.extend(entries(&place).filter(|(name, _)| is_own(name)).map(|(_, own)| own));

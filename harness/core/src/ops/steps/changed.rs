@@ -162,16 +162,13 @@ impl<'a> ProblemFiles<'a> {
             folders.into_iter().flat_map(|folder| load::config::for_folder(folder, &mut Silent));
         let configured = configs.flat_map(|config| build::configured_paths(&config));
         let configured: BTreeSet<PathBuf> = configured.flat_map(|path| path.real_path()).collect();
-        let (configured, outside): (Vec<_>, Vec<_>) =
-            configured.into_iter().partition(|path| path.starts_with(&layout.repository));
-        let libraries: Vec<_> =
-            outside.into_iter().filter(|path| !build::is_system_file(path)).collect();
-        let included = mentions::places(&programs, &libraries, mentions::Quotes::Included);
-        let is_of_library =
-            |file: &PathBuf| libraries.iter().any(|folder| file.starts_with(folder));
-        sources.extend(included.into_iter().filter(|file| is_of_library(file) && file.is_file()));
-        let (searched, named): (Vec<_>, Vec<_>) =
-            configured.into_iter().partition(|path| path.is_dir());
+        // Each counts by itself, since git may ignore it, or it may lie outside the repository.
+        let folders: Vec<_> = configured.iter().filter(|path| path.is_dir()).cloned().collect();
+        let included = mentions::places(&programs, &folders, mentions::Quotes::Included);
+        let included = included.into_iter().flat_map(|file| file.real_path());
+        sources.extend(included.filter(|file| file.is_file() && !build::is_system_file(file)));
+        let configured = configured.into_iter().filter(|path| path.starts_with(&layout.repository));
+        let (searched, named): (Vec<_>, Vec<_>) = configured.partition(|path| path.is_dir());
         programs.extend(named);
         sources.extend(mentions::folders_used_by(&programs, &searched, &layout.repository));
         // A header may have been deleted from one. In those round the problem, that affects all.
