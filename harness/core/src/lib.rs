@@ -22,3 +22,4 @@ mod search;
 pub mod shell;
 pub mod store;
 pub mod text;
+mod workers;

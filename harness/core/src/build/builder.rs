@@ -16,6 +16,7 @@ use crate::model::{
     SourceSet,
 };
 use crate::text;
+use crate::workers::Workers;
 use cpjudge_exec::{self as exec, Cancel, Runner};
 
 /// Must outlive the programs that it makes: it keeps their files from being evicted.
@@ -180,7 +181,7 @@ impl Builder {
                 let mut runner = new_runner();
                 recipes.into_iter().map(|recipe| build(&mut runner, recipe)).collect()
             }
-            jobs => (rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?)
+            jobs => Workers::start(jobs)?
                 .install(|| recipes.into_par_iter().map_init(new_runner, build).collect()),
         };
         self.cancel.ensure_uncancelled()?;

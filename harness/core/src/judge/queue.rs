@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cpjudge_exec::{self as exec, Cancel};
 
 use super::bless::Bless;
@@ -17,6 +17,7 @@ use super::rerun::{ConfirmedTimeOuts, Reruns};
 use crate::model::{
     Allowances, Case, CaseKey, CaseResult, Entry, Event, Outcome, Programs, Sink, Verdict,
 };
+use crate::workers::Workers;
 
 const MANY_RESULTS: usize = 64;
 const GATHERING: Duration = Duration::from_millis(10);
@@ -76,8 +77,7 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
         }
     }
     let workers = options.jobs.min(tasks.len()).max(1);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build();
-    let pool = pool.context("cannot start the workers")?;
+    let pool = Workers::start(workers)?;
     let current = (0..workers).filter(|_| options.fail_fast);
     let current = current.map(|_| Ok((AtomicUsize::new(0), options.cancel.child()?)));
     let mut order: Vec<usize> = (0..tasks.len()).collect();

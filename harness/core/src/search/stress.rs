@@ -15,6 +15,7 @@ use super::schedule::{Budget, Run, Schedule, Turn};
 use super::strategy::Strategy;
 use crate::judge::{ConfirmedTimeOuts, Reruns, Runners};
 use crate::model::{Event, Origin, Search, Sink, Size, Verdict};
+use crate::workers::Workers;
 
 /// How many inputs are remembered, to notice a generator that repeats itself.
 const REMEMBERED: u64 = 1000;
@@ -70,7 +71,7 @@ pub fn run(
     let (reruns, time_outs, hasher, state) = Default::default();
     let strategy = Strategy::new(source, clues);
     let stress = Stress { evaluator, source, strategy, schedule, reruns, time_outs, hasher, state };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
+    let pool = Workers::start(jobs)?;
     let (is_running, all_done) = mpsc::channel::<()>();
     pool.in_place_scope(|scope| {
         let stress = &stress;

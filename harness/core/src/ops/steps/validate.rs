@@ -13,6 +13,7 @@ use crate::model::{
     Allowances, Case, Conclusion, Event, Plan, Problem, Program, Role, Settings, SetupCause, Sink,
     Validation, Validator,
 };
+use crate::workers::Workers;
 use cpjudge_exec::{Blob, Cancel, Runner};
 
 /// What is wrong with one input, if anything. An error is no judgement on it.
@@ -28,7 +29,7 @@ pub fn inputs(
         package.validators.iter().map(|validator| package.sources(&validator.file, Role::Tool))
     });
     builder.build(validators, sink)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs).build()?;
+    let pool = Workers::start(options.jobs)?;
     for plan in plans {
         let validations = pool.install(|| of_problem(plan, builder, options.allowances));
         for validation in &validations {

@@ -96,7 +96,10 @@ impl Launcher {
             }
             thread::park_timeout(SAMPLE_INTERVAL);
         }
-        let reply = self.running.take().and_then(|running| running.progress.reply.get().cloned());
+        let reply = self.running.take().and_then(|Running { monitor, progress }| {
+            monitor.join().ok()?;
+            progress.reply.get().cloned()
+        });
         reply.ok_or_else(|| io::Error::other("its thread failed"))
     }
 }
