@@ -23,7 +23,7 @@ pub fn run(data: &[u8]) {
     assert!(files.is_sorted() && files.iter().all(|file| !file.as_os_str().is_empty()));
 
     // One becomes the name of a file, and the other a word of a command.
-    let classes = java::classes(&String::from_utf8_lossy(data));
+    let classes = java::classes(&String::from_utf8_lossy(data), "a");
     assert!(!classes.file_stem.is_empty() && !classes.file_stem.contains(['/', '.', '\0']));
     assert!(!classes.main.starts_with(['-', '@']) && !classes.main.contains(['/', '\0']));
 
