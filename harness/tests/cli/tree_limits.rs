@@ -30,6 +30,16 @@ fn processes_and_threads_are_bounded() {
 }
 
 #[test]
+fn the_processes_of_one_case_do_not_count_for_the_next() {
+    let dir = TestDir::new();
+    let children = format!("leak {},sleep 30000\n", dir.label()).repeat(100);
+    for name in ["1", "2", "3"] {
+        dir.case(name, format!("{children}sleep 100"), "");
+    }
+    dir.puppet(&["--jobs", "1", "--time-limit", "20"]).is(0, &["AC"; 3]);
+}
+
+#[test]
 fn open_files_are_bounded() {
     in_each_mode(&[("open 900", "AC"), ("open 1100", "RE")], "Too many open files");
 }

@@ -24,8 +24,9 @@ const LONGEST_ENDING: Duration = Duration::from_secs(5);
 /// Parents come first, so that one that is reaped meanwhile is not counted twice. The list ends
 /// once it is longer than `most`.
 pub fn descendants(launcher: Pid, most: usize) -> Vec<Process> {
-    let mut unread: Vec<Pid> =
-        host::all_pids().filter(|&pid| is_in_session(pid, launcher)).collect();
+    // A zombie counts only through its parent: the system may not have reaped an earlier run's yet.
+    let in_session = host::all_pids().filter(|&pid| is_in_session(pid, launcher));
+    let mut unread: Vec<Pid> = in_session.filter(|&pid| pid != launcher && is_alive(pid)).collect();
     unread.extend(host::children(launcher));
     let (mut processes, mut seen) = (Vec::new(), HashSet::from([launcher]));
     while let Some(pid) = unread.pop().filter(|_| processes.len() <= most) {
@@ -35,6 +36,10 @@ pub fn descendants(launcher: Pid, most: usize) -> Vec<Process> {
         }
     }
     processes
+}
+
+fn is_alive(pid: Pid) -> bool {
+    Process::read(pid).is_some_and(|process| !process.is_zombie)
 }
 
 /// Rustix's `getsid` cannot represent the session of a kernel's thread, which is 0.
@@ -108,7 +113,6 @@ fn kill_and_await(processes: &[Process], deadline: Instant) {
     for pid in living() {
         let _ = kill_process(pid, Signal::KILL);
     }
-    let is_alive = |pid| Process::read(pid).is_some_and(|process| !process.is_zombie);
     while living().any(is_alive) && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(1));
     }
