@@ -29,6 +29,11 @@ pub fn entries(builder: &mut Builder, plans: Vec<Plan>, sink: &mut dyn Sink) -> 
         Entry { problem, solution, listing, settings, programs }
     };
     let entries: Vec<Entry> = plans.into_iter().map(entry).collect();
+    warn_of_outdated_headers(&entries, sink);
+    Ok(entries)
+}
+
+fn warn_of_outdated_headers(entries: &[Entry], sink: &mut dyn Sink) {
     let built = entries.iter().filter(|entry| entry.programs.is_ok());
     let files: BTreeSet<_> = built.filter_map(|entry| entry.solution.file()).collect();
     let outdated = files.into_iter().flat_map(inputs::outdated_precompiled_headers);
@@ -38,7 +43,6 @@ pub fn entries(builder: &mut Builder, plans: Vec<Plan>, sink: &mut dyn Sink) -> 
             "{file} is out of date, but GCC may use it; delete it or make it again"
         ));
     }
-    Ok(entries)
 }
 
 /// All that the plans need built, but for the workspace's solvers.

@@ -64,14 +64,12 @@ pub fn save(output: &Blob, answer: &Answer) -> Result<String> {
 fn keep_copy(answer: &Path, output: &Blob) -> Result<()> {
     // A link to nothing has nothing to keep.
     let old = if answer.exists() { fs::read(answer)? } else { return Ok(()) };
-    let mut new = Vec::new();
-    output.copy_to(&mut new)?;
+    if old == output.read(0..u64::MAX)? {
+        return Ok(());
+    }
     let name = answer.file_name().unwrap_or_default().to_string_lossy();
     let folder = answer.with_file_name(".replaced");
     let mut copies = store::numbered(&name).map(|name| folder.join(name));
-    if let Some(copy) = copies.find(|copy| copy.symlink_metadata().is_err()).filter(|_| old != new)
-    {
-        WholeFile::holding(&copy, &old)?.create()?;
-    }
-    Ok(())
+    let copy = copies.find(|copy| copy.symlink_metadata().is_err()).context("no name is free")?;
+    Ok(WholeFile::holding(&copy, &old)?.create()?)
 }

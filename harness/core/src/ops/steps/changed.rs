@@ -163,8 +163,8 @@ impl<'a> ProblemFiles<'a> {
         let configured = configs.flat_map(|config| build::configured_paths(&config));
         let configured: BTreeSet<PathBuf> = configured.flat_map(|path| path.real_path()).collect();
         // Each counts by itself, since git may ignore it, or it may lie outside the repository.
-        let folders: Vec<_> = configured.iter().filter(|path| path.is_dir()).cloned().collect();
-        let included = mentions::places(&programs, &folders, mentions::Quotes::Included);
+        let libraries: Vec<_> = configured.iter().filter(|path| path.is_dir()).cloned().collect();
+        let included = mentions::places(&programs, &libraries, mentions::Quotes::Included);
         let included = included.into_iter().flat_map(|file| file.real_path());
         sources.extend(included.filter(|file| file.is_file() && !build::is_system_file(file)));
         let configured = configured.into_iter().filter(|path| path.starts_with(&layout.repository));
