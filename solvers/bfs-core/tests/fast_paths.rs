@@ -99,7 +99,7 @@ fn wall_kinds() -> impl Strategy<Value = Walls> {
 }
 
 #[test]
-fn frontiers_too_wide_for_one_batch_of_blocks() {
+fn frontiers_of_hundreds_of_blocks() {
     let (flat, deep) = (Shape::new(900, 150), Shape { levels: 40, rows: 50, cols: 70 });
     for (shape, moves) in
         [(flat, Move::ORTHOGONAL), (flat, Move::KING), (deep, Move::ORTHOGONAL_3D)]

@@ -44,7 +44,8 @@ pub fn distance(
     let place = |row: usize, col: usize| ((flip(row) + 1) * stride + col / 64, 1 << (col % 64));
     let (start_at, goal_at) = (place(start.row, start.col), place(goal.row, goal.col));
     reached[start_at.0] = start_at.1;
-    let (mut bottom, mut work) = (flip(start.row), 0);
+    // The last row, and the last word of any row, that hold reached cells.
+    let (mut bottom, mut right, mut work) = (flip(start.row), start.col / 64, 0);
     for detours in 0..=MAX_DETOURS {
         let (back, top) = (if detours == 0 { 0 } else { u64::MAX }, flip(start.row));
         for row in top.saturating_sub(detours)..rows {
@@ -53,6 +54,10 @@ pub fn distance(
             let first_cell = (start.level * rows + flip(row)) * cols;
             let (mut carry, mut any) = (0, 0);
             for word in 0..stride - 1 {
+                if word > right && carry == 0 {
+                    break;
+                }
+                right = right.max(word);
                 let open = !walls.bits_at(first_cell + word * 64) & low_bits(cols - word * 64);
                 let moved_back = (here[word] >> 1) | (here[word + 1] << 63) | below[word];
                 let seeds = (here[word] | above[word] | (moved_back & back) | carry) & open;

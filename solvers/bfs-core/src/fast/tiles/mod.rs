@@ -3,13 +3,13 @@
 //! Only tiles near the frontier are touched, so the cost stays linear. A narrow frontier is
 //! advanced by `push`, and a wide one by `pull`.
 
+mod blocks;
 mod pull;
 mod push;
 mod shifts;
 mod state;
 mod tiling;
 
-use self::pull::Blocks;
 use self::state::TileSearch;
 use self::tiling::Tiling;
 use crate::bitmap::Bitmap;
@@ -47,13 +47,12 @@ fn run_search<const DIAGONAL: bool, const IS_3D: bool>(
 ) -> Answer {
     let mut search = TileSearch::<DIAGONAL, IS_3D>::new(tiling, walls, goals, which_goal);
     search.start_from(starts);
-    let mut blocks = Blocks::new(tiling);
-    while !search.layer.is_empty() && !search.is_answered() {
-        if blocks.choose::<IS_3D>(&search.layer, &search.open) {
-            search.pull_layers(&mut blocks);
-        } else {
-            search.push_layers();
+    let mut layers = [vec![0; tiling.count], vec![0; tiling.count]];
+    loop {
+        search.pull_layers(&mut layers);
+        if search.layer.is_empty() || search.is_answered() {
+            return search.found;
         }
+        search.push_layers();
     }
-    search.found
 }

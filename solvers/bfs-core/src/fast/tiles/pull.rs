@@ -5,132 +5,69 @@
 
 use std::hint::black_box;
 
+use super::blocks::{self, LAYERS};
 use super::shifts::{inwards, within};
 use super::state::TileSearch;
-use super::tiling::{BLOCK, TileCells, Tiling};
-use crate::bitmap::{Bitmap, ones_of, words_for};
+use super::tiling::{BLOCK, TileCells};
+use crate::bitmap::Bitmap;
 use crate::fast::simd::Simd;
 
-/// In so many moves, a cell gets no further than the next tile.
-const LAYERS: usize = 8;
-/// So many blocks go through all those layers together, while they are in the cache.
-const BATCH: usize = 128;
-
-pub struct Blocks {
-    tiling: Tiling,
-    /// The first tile of each block to work on.
-    chosen: Vec<usize>,
-    is_sorted: bool,
-    /// A bit per block; all 0 between choices.
-    marks: Vec<u64>,
-    /// By tile: a layer and the next. Older cells stay, since all their neighbours are reached.
-    layers: [Vec<u64>; 2],
-}
-
-impl Blocks {
-    pub fn new(tiling: Tiling) -> Self {
-        let marks = vec![0; words_for(tiling.count / BLOCK)];
-        let layers = [vec![0; tiling.count], vec![0; tiling.count]];
-        Self { tiling, chosen: Vec::new(), is_sorted: false, marks, layers }
-    }
-
-    /// Chooses the blocks around `layer`, and says whether it has enough cells to pay for them.
-    pub fn choose<const IS_3D: bool>(&mut self, layer: &[TileCells], open: &[u64]) -> bool {
-        let Tiling { down, next_level, count, .. } = self.tiling;
-        self.chosen.clear();
-        let (mut cells, mut last) = (0, 0);
-        for part in layer {
-            cells += part.cells.count_ones() as usize;
-            for block in [(part.tile - 1) / BLOCK * BLOCK, (part.tile + 1) / BLOCK * BLOCK] {
-                if block != last {
-                    self.add(block - down);
-                    self.add(block);
-                    self.add(block + down);
-                }
-                last = block;
-            }
-        }
-        let mut done = 0;
-        for _ in 0..if IS_3D { LAYERS } else { 0 } {
-            for index in std::mem::replace(&mut done, self.chosen.len())..done {
-                let block = self.chosen[index];
-                self.add(block.checked_sub(next_level).unwrap_or(block));
-                self.add(if block + next_level < count { block + next_level } else { block });
-            }
-        }
-        // The marks give the order, if there are few enough to read them all.
-        self.is_sorted = self.chosen.len() > BATCH.max(self.marks.len() / 4);
-        if self.is_sorted {
-            self.chosen.clear();
-            for (number, &word) in self.marks.iter().enumerate().filter(|&(_, &word)| word != 0) {
-                ones_of(word).for_each(|bit| self.chosen.push((number * 64 + bit) * BLOCK));
-            }
-        }
-        self.chosen.retain(|&block| {
-            self.marks[block / BLOCK / 64] = 0;
-            open[block..block + BLOCK].iter().fold(0, |any, cells| any | cells) != 0
-        });
-        cells > 2 && cells * 2 > self.chosen.len()
-    }
-
-    #[inline]
-    fn add(&mut self, block: usize) {
-        let (word, bit) = (&mut self.marks[block / BLOCK / 64], 1 << (block / BLOCK % 64));
-        if *word & bit == 0 {
-            *word |= bit;
-            self.chosen.push(block);
-        }
-    }
-}
+/// A frontier with fewer cells is not worth a look at its blocks.
+const FEWEST_CELLS: usize = 16;
 
 impl<const DIAGONAL: bool, const IS_3D: bool> TileSearch<DIAGONAL, IS_3D> {
-    pub fn pull_layers(
-        &mut self,
-        Blocks { chosen, is_sorted, layers: [now, next], .. }: &mut Blocks,
-    ) {
-        for part in self.layer.drain(..) {
+    /// Goes on for as long as the frontier is wide, which may be no layer at all.
+    ///
+    /// `now` and `next` hold a layer by tile. Older cells stay there, since all their neighbours
+    /// are reached.
+    pub fn pull_layers(&mut self, [now, next]: &mut [Vec<u64>; 2]) {
+        let cells = self.layer.iter().map(|part| part.cells.count_ones() as usize);
+        if cells.sum::<usize>() < FEWEST_CELLS {
+            return;
+        }
+        let mut chosen = Vec::with_capacity(self.layer.len());
+        for part in &self.layer {
             now[part.tile] |= part.cells;
+            chosen.push(part.tile / BLOCK * BLOCK);
         }
-        let goal_tiles = self.goals.first..self.goals.first + self.goals.words.len();
-        let is_near_goal = chosen.iter().any(|block| goal_tiles.contains(block));
-        // For each layer: how many blocks have it, and whether it is on a goal.
-        let (mut done, mut on_goal) = ([0; LAYERS], [false; LAYERS]);
-        while done[LAYERS - 1] < chosen.len() {
-            let mut end = if *is_sorted { chosen.len().min(done[0] + BATCH) } else { chosen.len() };
-            for (done, on_goal) in done.iter_mut().zip(&mut on_goal) {
-                let blocks = &chosen[std::mem::replace(done, end)..end];
-                Simd::fastest().run(
-                    #[inline(always)]
-                    || self.pull(blocks, now, next),
-                );
-                std::mem::swap(now, next);
-                *on_goal = *on_goal || (is_near_goal && self.has_goal(blocks, now));
-                // The next layer stops short of the blocks that have a neighbour without this one.
-                if let Some(&undone) = chosen.get(end) {
-                    end = chosen.partition_point(|block| block + self.tiling.margin < undone);
+        let distance = self.distance;
+        Simd::fastest().run(
+            #[inline(always)]
+            || {
+                while !self.is_answered() {
+                    match blocks::around::<IS_3D>(self.tiling, &chosen, now, &self.open) {
+                        Some(blocks) => chosen = blocks,
+                        None => break,
+                    }
+                    self.advance(&chosen, now, next);
                 }
-            }
+            },
+        );
+        if self.distance > distance {
+            let tiles = chosen.iter().flat_map(|&block| block..block + BLOCK);
+            let parts = tiles.map(|tile| TileCells { tile, cells: now[tile] });
+            self.layer = parts.filter(|part| part.cells != 0).collect();
         }
-        for on_goal in on_goal {
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, blocks: &[usize], now: &mut Vec<u64>, next: &mut Vec<u64>) {
+        let place_of = |tile: usize| blocks.partition_point(|&block| block < tile);
+        let Bitmap { first, words } = &self.goals;
+        let near_goals = &blocks[place_of(*first)..place_of(first + words.len())];
+        for _ in 0..LAYERS {
+            self.pull(blocks, now, next);
+            std::mem::swap(now, next);
             self.distance += 1;
-            if on_goal && !self.is_answered() {
+            if !self.is_answered() && self.has_goal(near_goals, now) {
                 self.found = Some(self.distance);
             }
         }
-        self.layer.resize(chosen.len() * BLOCK, TileCells::default());
-        let mut count = 0;
-        for &block in &*chosen {
-            for (tile, &cells) in (block..).zip(&now[block..block + BLOCK]) {
-                self.layer[count] = TileCells { tile, cells };
-                count += usize::from(cells != 0);
-            }
-        }
-        self.layer.truncate(count);
     }
 
     fn has_goal(&self, blocks: &[usize], cells: &[u64]) -> bool {
         let Bitmap { first, words } = &self.goals;
-        blocks.iter().filter(|block| block.wrapping_sub(*first) < words.len()).any(|&block| {
+        blocks.iter().any(|&block| {
             let both = words[block - first..][..BLOCK].iter().zip(&cells[block..][..BLOCK]);
             both.fold(0, |any, (goals, cells)| any | (goals & cells)) != 0
         })
