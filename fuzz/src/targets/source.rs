@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use tempfile::TempDir;
 
 use super::halves;
-use cpjudge_bundle::c;
+use cpjudge_bundle::{Options, c};
 use cpjudge_core::build::{depfile, java};
 use cpjudge_core::model::{Event, Sink};
 
@@ -45,11 +45,12 @@ fn bundle(source: &[u8], header: &[u8]) {
     }
     fs::write(&source_file, source).unwrap();
     fs::write(&header_file, header).unwrap();
-    let Ok(bundle) = c::bundle(&source_file, &[], &mut Silent) else { return };
+    let options = Options { strips_local: source.len() % 2 == 1, ..Options::default() };
+    let Ok(bundle) = c::bundle(&source_file, &[], &options, &mut Silent) else { return };
     if (bundle.len() as u64) < cpjudge_bundle::MOST_SOURCE.0 {
         fs::remove_file(header_file).unwrap();
         // So that its first bytes are not taken for a byte-order mark.
         fs::write(&source_file, [b"\n", &bundle[..]].concat()).unwrap();
-        c::bundle(&source_file, &[], &mut Silent).unwrap();
+        c::bundle(&source_file, &[], &options, &mut Silent).unwrap();
     }
 }

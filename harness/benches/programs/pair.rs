@@ -1,6 +1,7 @@
 //! The least that a stress loop can do: spawn two programs on ready-made inputs and compare.
 //!
 //! Usage: `pair FIRST SECOND FOLDER THREADS RUNS`. Exits with 1 if the outputs differ.
+//! Each program is a command with one word on each line.
 
 use std::fs::{self, File};
 use std::process::{self, Command, Stdio};
@@ -15,9 +16,11 @@ fn main() {
     let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&run| run < runs);
     let work = || {
         while let Some(run) = take() {
-            let [first, second] = [&args[1], &args[2]].map(|program| {
+            let [first, second] = [&args[1], &args[2]].map(|command| {
                 let input = File::open(&inputs[run % inputs.len()]).unwrap();
-                Command::new(program).stdin(input).stderr(Stdio::inherit()).output().unwrap()
+                let mut words = command.lines();
+                let mut program = Command::new(words.next().unwrap());
+                program.args(words).stdin(input).stderr(Stdio::inherit()).output().unwrap()
             });
             if first != second || !first.status.success() {
                 process::exit(1);

@@ -15,10 +15,12 @@ use crate::race::{Bench, race, tally, time};
 /// A name, the maze of a given side, and how many times faster than the textbook we must be.
 type MazeKind = (&'static str, fn(usize) -> String, f64);
 
-const MAZES: [MazeKind; 5] = [
+const MAZES: [MazeKind; 7] = [
     ("open", inputs::open, 10.0),
     ("25% walls", inputs::random_walls, 10.0),
     ("25% walls, no path", inputs::no_path, 5.0),
+    ("36% walls", inputs::dense_walls::<36>, 15.0),
+    ("39% walls", inputs::dense_walls::<39>, 15.0),
     ("winding corridor", inputs::corridor, 2.0),
     ("perfect maze", inputs::perfect, 2.0),
 ];

@@ -49,13 +49,24 @@ pub fn open(side: usize) -> String {
     maze(vec![b'.'; side * side], side)
 }
 
-/// One cell in `rarity` is a wall, but for the 8 x 8 cells at each end.
-fn scattered(side: usize, rarity: usize) -> Vec<u8> {
-    let mut cells = Random::new().scatter(side * side, b'#', rarity);
-    for near in (0..64).map(|cell| cell / 8 * side + cell % 8) {
+/// Opens a square of `width` cells at each end.
+fn with_open_ends(mut cells: Vec<u8>, side: usize, width: usize) -> Vec<u8> {
+    for near in (0..width * width).map(|cell| cell / width * side + cell % width) {
         (cells[near], cells[side * side - 1 - near]) = (b'.', b'.');
     }
     cells
+}
+
+/// One cell in `rarity` is a wall, but for the 8 x 8 cells at each end.
+fn scattered(side: usize, rarity: usize) -> Vec<u8> {
+    with_open_ends(Random::new().scatter(side * side, b'#', rarity), side, 8)
+}
+
+/// From 41% on, walls cut a large grid apart. Just below that, the shortest path winds.
+pub fn dense_walls<const PER_CENT: usize>(side: usize) -> String {
+    let mut random = Random::new();
+    let cells = (0..side * side).map(|_| if random.below(100) < PER_CENT { b'#' } else { b'.' });
+    maze(with_open_ends(cells.collect(), side, 64), side)
 }
 
 pub fn random_walls(side: usize) -> String {

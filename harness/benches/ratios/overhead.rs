@@ -19,7 +19,7 @@ pub fn tiny_cases(bench: &Bench) -> bool {
     write_tiny_cases(bench, "tests", 1000);
     let ours = || time(&mut test(bench, "tests", &solution));
     let theirs = || time(bench.command(&floor).arg(&solution).args(["tests", "2"]));
-    race(15, 1.2, ours, ("the floor", theirs))
+    race(15, 1.05, ours, ("the floor", theirs))
 }
 
 pub fn against_oj(bench: &Bench) -> bool {

@@ -57,6 +57,8 @@ impl Bench {
     pub fn cpjudge(&self) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_cpjudge"));
         command.env("XDG_CACHE_HOME", self.0.path()).env("XDG_CONFIG_HOME", self.0.path());
+        // So that no job that precompiles runs beside the other side.
+        command.env("CI", "1");
         command
     }
 }

@@ -11,10 +11,13 @@
     reason = "the crate is no public API"
 )]
 
+mod bests;
 pub mod build;
 pub mod check;
+pub mod debugger;
 pub mod judge;
 pub mod load;
+mod locate;
 pub mod model;
 pub mod ops;
 pub mod practice;

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::slice;
 
 use anstyle_parse::{Params, Parser, Perform};
+use regex_lite::Regex;
 
 pub use cpjudge_spec::text::{count, escape, suggestion};
 
@@ -78,6 +79,11 @@ fn is_colour(codes: &[u16]) -> bool {
             is_colour(rest)
         }
     }
+}
+
+/// For a pattern that is written in the code, and so is known to be valid.
+pub(crate) fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("it is valid")
 }
 
 #[cfg(test)]

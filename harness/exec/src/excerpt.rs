@@ -36,6 +36,24 @@ pub struct Conversation {
 pub enum Speaker {
     Solution,
     Interactor,
+    /// One of several processes of a solution, by its index.
+    Process(usize),
+    ManagerTo(usize),
+}
+
+impl Speaker {
+    pub fn is_solution(self) -> bool {
+        matches!(self, Self::Solution | Self::Process(_))
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Solution => "solution".into(),
+            Self::Interactor => "interactor".into(),
+            Self::Process(index) => format!("process {index}"),
+            Self::ManagerTo(index) => format!("to {index}"),
+        }
+    }
 }
 
 impl Conversation {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confinement, Size, Status};
+use super::{Confinement, Size, Status, WarmStart};
 
 /// Something that can be started.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Program {
     /// Set on top of the variables that its sandbox passes on.
     pub env: Vec<(String, OsString)>,
     pub confinement: Confinement,
+    /// Used only by a runner that allows it.
+    pub warm_start: Option<WarmStart>,
     #[serde(skip)]
     pub source: Option<Arc<SourceInfo>>,
 }

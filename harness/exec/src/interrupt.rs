@@ -1,5 +1,6 @@
 //! Lets Ctrl-C end long work and long waits.
 
+use std::fs::{File, TryLockError};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -41,4 +42,16 @@ pub fn wait_for_input<'a>(
     let timeout = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
     let ready = os::wait_until_readable(sources, timeout)?;
     ensure_uninterrupted().map(|()| ready)
+}
+
+/// Locks `file` as soon as nobody else has. A blocking lock would not notice Ctrl-C.
+pub fn wait_for_lock(file: &File) -> io::Result<()> {
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(()),
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+        ensure_uninterrupted()?;
+    }
 }

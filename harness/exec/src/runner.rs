@@ -1,5 +1,7 @@
 //! Runs programs one at a time, through a launcher and in a scratch folder.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Seek;
 use std::path::{Path, PathBuf};
@@ -7,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, mem};
 
 use anyhow::{Context, Result, anyhow};
+use tempfile::TempDir;
 
 use crate::os::{self, Job, Launcher, Stream, memory_file};
 use crate::scratch::Scratch;
@@ -22,6 +25,15 @@ pub struct Runner {
     mode: Sandbox,
     /// Whether the last program left the scratch folder empty.
     is_scratch_empty: bool,
+    warm: Warm,
+}
+
+#[derive(Default)]
+struct Warm {
+    is_allowed: bool,
+    has_run: bool,
+    /// A launcher keeps one interpreter, so each command has its own.
+    launchers: HashMap<(PathBuf, Vec<OsString>), Option<Launcher>>,
 }
 
 /// A launcher that starts up while the judge loads and builds, for the first runner that needs one.
@@ -71,8 +83,23 @@ impl Runner {
         Self { cancel: cancel.clone(), ..Self::default() }
     }
 
+    /// A new one, which is cancelled together with this.
+    pub fn sibling(&self) -> Self {
+        Self::new(&self.cancel)
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancel.is_cancelled()
+    }
+
+    /// From now on, whether [`Self::capture`] may use a program's [`crate::WarmStart`].
+    pub fn allow_warm_starts(&mut self, is_allowed: bool) {
+        (self.warm.is_allowed, self.warm.has_run) = (is_allowed, false);
+    }
+
+    /// Whether it has used one since they were allowed.
+    pub fn has_run_warm(&self) -> bool {
+        self.warm.has_run
     }
 
     /// Empties the scratch folder and returns its path.
@@ -109,14 +136,24 @@ impl Runner {
         let (stdout, stderr) = (output_file()?, output_file()?);
         // On Windows, a look at the input has moved its offset.
         stdin.file().rewind().context("cannot read the input")?;
-        self.start(
-            program,
-            folder,
-            stdin.file(),
-            [&stdout, &stderr].map(Output::Collected),
-            limits,
-        )?;
-        let execution = self.wait()?;
+        let outputs = [&stdout, &stderr].map(Output::Collected);
+        let start = program.warm_start.as_ref().filter(|_| self.warm.is_allowed);
+        let execution = if let Some(command) =
+            start.and_then(|start| program.args.get(..start.program_args.end))
+        {
+            let command = (program.path.clone(), command.to_vec());
+            self.scratch()?;
+            let own = self.warm.launchers.remove(&command).flatten();
+            let usual = mem::replace(&mut self.launcher, own);
+            let started = self.send(program.clone(), folder, stdin.file(), outputs, limits);
+            let execution = started.and_then(|()| self.wait());
+            self.warm.has_run |= execution.is_err();
+            self.warm.launchers.insert(command, mem::replace(&mut self.launcher, usual));
+            execution?
+        } else {
+            self.start(program, folder, stdin.file(), outputs, limits)?;
+            self.wait()?
+        };
         Ok(Captured { execution, stdout: Blob::new(stdout)?, stderr: Blob::new(stderr)? })
     }
 
@@ -129,13 +166,24 @@ impl Runner {
         outputs: [Output; 2],
         limits: Limits,
     ) -> Result<()> {
+        self.send(Program { warm_start: None, ..program.clone() }, folder, stdin, outputs, limits)
+    }
+
+    fn send(
+        &mut self,
+        program: Program,
+        folder: &Path,
+        stdin: &dyn Stream,
+        outputs: [Output; 2],
+        limits: Limits,
+    ) -> Result<()> {
         (self.mode, self.is_scratch_empty) = (program.confinement.mode, false);
         let collects = outputs.map(|output| matches!(output, Output::Collected(_)));
         let [stdout, stderr] = outputs.map(|output| match output {
             Output::Collected(file) => file,
             Output::Direct(stream) => stream,
         });
-        let job = Job { program: program.clone(), folder: folder.into(), limits, collects };
+        let job = Job { program, folder: folder.into(), limits, collects };
         let send = |launcher: &Launcher| launcher.run(&job, [stdin, stdout, stderr]);
         self.scratch()?;
         // A launcher that has died since its last program is replaced.
@@ -156,6 +204,7 @@ impl Runner {
         self.launcher = Some(launcher);
         let completion = reply.map_err(|cause| anyhow!(cause))?;
         self.is_scratch_empty = completion.is_scratch_empty;
+        self.warm.has_run |= completion.is_warm;
         Ok(completion.execution)
     }
 
@@ -192,6 +241,14 @@ impl Runner {
         let outputs = [Output::Direct(&stdout), Output::Direct(&stderr)];
         self.start(&program, folder, &stdin, outputs, limits)?;
         self.wait()
+    }
+
+    /// A new folder beside the scratch folder, where no confined program can add or remove a file.
+    /// Like that, it is removed even if the judge is killed.
+    pub(crate) fn side_folder(&mut self) -> Result<TempDir> {
+        let root = self.scratch()?.root();
+        (os::private_temporary().tempdir_in(root))
+            .with_context(|| format!("cannot make a folder in {}", root.display()))
     }
 
     /// Only while a program runs.

@@ -10,7 +10,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use notify::{Config, ErrorKind, Event, EventKindMask, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecursiveMode, Watcher};
 
 use crate::{Cancel, Stamp, os};
 
@@ -48,7 +49,9 @@ impl FileWatcher {
         });
         let (shared, reporter) = (Arc::clone(&filter), Arc::clone(&report));
         let on_event = move |event: notify::Result<Event>| {
-            let Ok(event) = event else { return };
+            let Some(event) = event.ok().filter(|event| !only_touches_a_folder(event)) else {
+                return;
+            };
             let counts = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let lost = event.need_rescan().then(PathBuf::new);
             if let Some(path) = event.paths.into_iter().find(|path| counts(path)).or(lost) {
@@ -66,6 +69,12 @@ impl FileWatcher {
     /// For the work at hand. The next change cancels it.
     pub fn token(&self) -> Cancel {
         self.token.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// A function that acts as a change to no file in particular.
+    pub fn waker(&self) -> impl Fn() + Send + use<> {
+        let report = Arc::clone(&self.report);
+        move || report(PathBuf::new())
     }
 
     /// From now on, a change in `folders` counts if `counts` says so. `files` may have been read
@@ -96,7 +105,7 @@ impl FileWatcher {
         Ok(())
     }
 
-    /// Waits for a change, and lets new work begin. `None` after an interrupt.
+    /// Waits for a change, and lets new work begin. `None` once the parent is cancelled.
     pub fn next_change(&mut self) -> Result<Option<PathBuf>> {
         let mut changed = Vec::new();
         while !self.parent.is_cancelled() {
@@ -119,4 +128,10 @@ impl FileWatcher {
         }
         Ok(None)
     }
+}
+
+/// Some back ends report a folder as changed along with any file in it, even one that does not count.
+fn only_touches_a_folder(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)))
+        && event.paths.iter().all(|path| path.is_dir())
 }

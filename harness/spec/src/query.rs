@@ -26,6 +26,8 @@ pub enum Kind {
     Fold(Fold),
     Length(Arc<Sequence>),
     Copies(Copies),
+    /// The number of different values is within these bounds.
+    Variety(Arc<Sequence>, [Expr; 2]),
     Ordered(Vec<Arc<Sequence>>, Order),
     Disjoint([Arc<Sequence>; 2]),
     Balanced(Arc<Sequence>),
@@ -106,6 +108,7 @@ impl Kind {
             Self::Copies(copies) => {
                 [&copies.fewest, &copies.most].into_iter().chain(&copies.exception).collect()
             }
+            Self::Variety(_, bounds) => bounds.iter().collect(),
             Self::Compare(sides) => (sides.iter())
                 .filter_map(|side| if let Text::Character(code) = side { Some(code) } else { None })
                 .collect(),
@@ -117,7 +120,9 @@ impl Kind {
     pub fn sequences(&self) -> Vec<&Arc<Sequence>> {
         match self {
             Self::Fold(_) => Vec::new(),
-            Self::Length(sequence) | Self::Balanced(sequence) => vec![sequence],
+            Self::Length(sequence) | Self::Balanced(sequence) | Self::Variety(sequence, _) => {
+                vec![sequence]
+            }
             Self::Copies(Copies { columns, .. }) | Self::Ordered(columns, _) => {
                 columns.iter().collect()
             }
@@ -143,6 +148,11 @@ impl Kind {
             Self::Fold(fold) => fold.eval(scope)?,
             Self::Length(sequence) => sequence.length(scope)? as i128,
             Self::Copies(copies) => copies.hold(scope)?.into(),
+            Self::Variety(sequence, [fewest, most]) => {
+                let different: HashSet<i64> = sequence.values(scope)?.into_iter().collect();
+                let allowed = scope.try_eval(fewest)?..=scope.try_eval(most)?;
+                allowed.contains(&(different.len() as i128)).into()
+            }
             Self::Ordered(columns, order) => {
                 let numbers = tuples(scope, columns, &columns[0].cells(scope)?)?;
                 let tuples = numbers.chunks(columns.len());

@@ -45,6 +45,9 @@ const SIZED: &[&[&str]] = &[
     ],
     &["n in 2..2e5;p[n] permutation;require not sorted(p)", "2;2 1", "2;1 2"],
     &["n in 1..2e5;a[n] in 1..n;require occurrences(a) <= 2", "3;1 1 2", "3;1 1 1"],
+    &[r#"n in 1..2e5, k in 1..26;s[n] in "a-z";require s[i] <= "a" + k - 1"#, "3 3;cab", "3 3;cad"],
+    &["n in 1..2e5, m in 1..n;a[n] in 1..m;require variety(a) == m", "3 2;2 1 2", "3 2;2 2 2"],
+    &[r#"n in 1..2e5;s[n] in "a-z";require variety(s) <= 2"#, "4;abab", "3;abc"],
     &["n in 1..2e5;a[3*n] in 1..n;require occurrences(a) == 3", "2;1 2 1 2 1 2", "2;1 1 1 1 2 2"],
     &[
         "n in 1..2e5;a[n] in -1 | 1..n;require distinct(a except -1)",

@@ -22,7 +22,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Your solution, a problem of the workspace, or a folder [default: the current folder]
+    /// Your solution, or a problem's folder, letter or id [default: the current folder]
     #[arg(value_name = "FILE|PROBLEM")]
     target: Option<PathBuf>,
     /// The case's name [default: the first that is free of case-1, case-2, ...]

@@ -7,13 +7,15 @@ use anyhow::{Context, Result};
 
 use super::new::TemplateOptions;
 use crate::report::{Terminal, practice};
+use cpjudge_core::build;
 use cpjudge_core::load::template::SolutionTemplate;
-use cpjudge_core::model::{Import, Sink};
+use cpjudge_core::model::{Import, Layout, Sink};
 use cpjudge_core::practice::{Batches, DEFAULT_PORTS, Server, folder};
 use cpjudge_exec::{self as exec, RealPath};
 
 const EXAMPLES: &str = "Examples:
   cpjudge listen                                        a folder here for each problem
+  cpjudge listen --layout '{contest}/{problem}'         folders such as 1343/c and abc300/d
   cpjudge listen --into round-900 --once --language py  one contest, to be solved in Python";
 
 /// Import problems and contests from the Competitive Companion browser extension
@@ -25,6 +27,10 @@ pub struct Args {
     /// Where the problems' folders go
     #[arg(long, value_name = "DIR", default_value = ".")]
     into: PathBuf,
+    /// Each problem's folder in there, from {judge}, {contest}, {problem} and {title} [default:
+    /// that of cpjudge.toml, or {title}]
+    #[arg(long, value_name = "PATTERN")]
+    layout: Option<Layout>,
     /// End after one problem or one whole contest
     #[arg(long)]
     once: bool,
@@ -39,6 +45,7 @@ fn port_help() -> String {
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
     let template = args.template_options.template(&args.into, terminal)?;
+    let layout = args.layout.as_ref().unwrap_or(&template.config.layout);
     let mut server = Server::bind(args.port)?;
     let into = fs::create_dir_all(&args.into).and_then(|()| args.into.real_path());
     let into = into.with_context(|| format!("cannot make the folder {}", args.into.display()))?;
@@ -53,7 +60,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         }
         if let Some(import) = received? {
             let progress = batches.count(import.batch.clone());
-            let folder = folder::choose(&args.into, &import, &progress.folders);
+            let folder = folder::choose(&args.into, layout, &import, &progress.folders);
             match save(&folder, &import, &template, terminal) {
                 Ok(()) => progress.folders.push(folder),
                 Err(error) => terminal.error(&format!("{}: {error:#}", import.title)),
@@ -83,5 +90,6 @@ fn save(
     }
     let solution = folder::fill(folder, import, template, terminal)?;
     terminal.print(&practice::imported(import, &solution));
+    build::precompile_later(&solution.file);
     Ok(())
 }

@@ -3,8 +3,10 @@
 mod add;
 mod bundle;
 mod completions;
+mod debug;
 mod doctor;
 mod generate;
+mod learn;
 mod list;
 mod listen;
 mod merge;
@@ -19,6 +21,7 @@ mod spec;
 mod stress;
 mod test;
 mod verify;
+mod watching;
 mod wildcards;
 
 use std::process::ExitCode;
@@ -43,9 +46,11 @@ struct Cli {
 enum Command {
     Test(Box<test::Args>),
     Run(run::Args),
+    Debug(Box<debug::Args>),
     Listen(listen::Args),
     New(new::Args),
     Add(add::Args),
+    Learn(learn::Args),
     Spec(spec::Args),
     Stress(Box<stress::Args>),
     Shrink(Box<shrink::Args>),
@@ -69,9 +74,11 @@ pub fn main() -> ExitCode {
     let result = ready.and_then(|()| match cli.command {
         Command::Test(args) => test::run(*args, given, &mut terminal),
         Command::Run(args) => Ok(run::run(&args, &mut terminal)),
+        Command::Debug(args) => Ok(debug::run(*args, &mut terminal)),
         Command::Listen(args) => listen::run(&args, &mut terminal),
         Command::New(args) => new::run(&args, &mut terminal),
         Command::Add(args) => add::run(&args, &mut terminal),
+        Command::Learn(args) => learn::run(&args, &mut terminal),
         Command::Spec(args) => spec::run(&args, &mut terminal),
         Command::Stress(args) => stress::run(*args, given, &mut terminal),
         Command::Shrink(args) => shrink::run(*args, given, &mut terminal),

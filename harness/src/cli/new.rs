@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::report::{Terminal, practice};
+use cpjudge_core::build;
 use cpjudge_core::load::Workspace;
 use cpjudge_core::load::template::SolutionTemplate;
 use cpjudge_core::model::Sink;
@@ -33,6 +34,10 @@ pub struct TemplateOptions {
 }
 
 impl TemplateOptions {
+    pub fn has_language(&self) -> bool {
+        self.language.is_some()
+    }
+
     pub fn template(&self, folder: &Path, sink: &mut dyn Sink) -> Result<SolutionTemplate> {
         SolutionTemplate::choose(folder, self.language.as_deref(), sink)
     }
@@ -51,7 +56,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         practice::started_solver(&id, &solver::start(&workspace, &id, terminal)?)
     } else {
         let template = args.template_options.template(&args.id, terminal)?;
-        practice::started(&folder::start(&args.id, &template, terminal)?)
+        let solution = folder::start(&args.id, &template, terminal)?;
+        build::precompile_later(&solution.file);
+        practice::started(&solution)
     };
     terminal.print(&rows);
     Ok(0)

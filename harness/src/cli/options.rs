@@ -10,8 +10,8 @@ use clap::{ArgMatches, Args, Command, value_parser};
 
 use cpjudge_core::build;
 use cpjudge_core::model::{
-    CompareMode, FileName, Layer, Protocol, Sandbox, SandboxName, Score, Shard, Size, Time,
-    Tolerance,
+    CompareMode, FileName, Layer, Objective, Processes, Protocol, Sandbox, SandboxName, Score,
+    Shard, Size, Time, Tolerance,
 };
 use cpjudge_core::ops::{Changed, Environment};
 use cpjudge_exec as exec;
@@ -41,18 +41,30 @@ pub struct Judging {
     /// A program that decides whether an output is right
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
+    /// The judges' source that holds `main` and calls the solution, or its header; may be repeated
+    #[arg(long, value_name = "FILE")]
+    grader: Vec<PathBuf>,
     /// A program that the solution talks to
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// The checker's or interactor's protocol: testlib, icpc or cms [default: testlib]
+    /// The checker's or interactor's protocol: testlib, icpc, cms or ahc [default: testlib]
     #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
+    /// How many processes of the solution talk to a cms manager [default: 1]
+    #[arg(long, value_name = "N")]
+    processes: Option<Processes>,
+    /// The solution talks to a cms manager through two FIFOs that its arguments name
+    #[arg(long)]
+    fifos: bool,
     /// CPU time for a checker or an interactor [default: 10s]
     #[arg(long, value_name = "TIME")]
     checker_time_limit: Option<Time>,
     /// The score that counts as full marks for a testlib checker [default: 1]
     #[arg(long, value_name = "POINTS")]
     full_score: Option<Score>,
+    /// Optimise a score, in place of matching an answer: min or max
+    #[arg(long, value_name = "GOAL")]
+    objective: Option<Objective>,
     /// The file that the solution reads in place of stdin
     #[arg(long, value_name = "NAME")]
     input_file: Option<FileName>,
@@ -90,6 +102,8 @@ pub struct Building {
     /// Build with sanitizers and assertions, relax the limits, and find the line of a crash
     #[arg(long)]
     pub debug: bool,
+    #[arg(long, help = "Build as on your own machine: LOCAL is defined, and ONLINE_JUDGE is not")]
+    local: bool,
     /// The solution's language, such as pypy [default: by extension]
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
@@ -115,10 +129,14 @@ impl Judging {
             ignore_case: self.ignore_case.then_some(true),
             tolerance: self.tolerance,
             checker: self.checker.clone(),
+            grader: self.grader.clone(),
             interactor: self.interactor.clone(),
             protocol: self.protocol,
+            processes: self.processes,
+            fifos: self.fifos.then_some(true),
             checker_time_limit: self.checker_time_limit,
             full_score: self.full_score,
+            objective: self.objective,
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             raw_input: self.raw_input.then_some(true),
@@ -137,7 +155,13 @@ impl Confining {
 impl Building {
     pub fn options(&self) -> build::Options {
         let (language, defines) = (self.language.clone(), self.define.clone());
-        build::Options { debug: self.debug, language, defines, hides_warnings: false }
+        build::Options {
+            debug: self.debug,
+            local: self.local,
+            language,
+            defines,
+            ..build::Options::default()
+        }
     }
 }
 

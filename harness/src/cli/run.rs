@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use cpjudge_core::load::contest;
 use cpjudge_core::model::{Layer, Size, Time};
 use cpjudge_core::ops::{self, Environment};
 use cpjudge_exec::Cancel;
@@ -13,8 +14,8 @@ use crate::report::{Rerun, Terminal};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cpjudge run a.cpp < 1.in")]
 pub struct Args {
-    /// A source file or an executable
-    file: PathBuf,
+    /// A source file, an executable, or a problem's folder or letter [default: the solution here]
+    file: Option<PathBuf>,
     /// Arguments for the program
     #[arg(last = true)]
     arguments: Vec<std::ffi::OsString>,
@@ -24,6 +25,9 @@ pub struct Args {
     /// Resident memory, such as 256MiB or 256
     #[arg(long, value_name = "SIZE", allow_negative_numbers = true, default_value = "1GiB")]
     memory_limit: Size,
+    /// The judges' source that holds `main` and calls the solution, or its header; may be repeated
+    #[arg(long, value_name = "FILE")]
+    grader: Vec<PathBuf>,
     #[command(flatten)]
     confining: Confining,
     #[command(flatten)]
@@ -36,6 +40,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> u8 {
         flags: Layer {
             time_limit: args.time_limit,
             memory_limit: Some(args.memory_limit),
+            grader: args.grader.clone(),
             ..Layer::default()
         },
         building: args.building.options(),
@@ -43,7 +48,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> u8 {
         jobs: 1,
     };
     let run = terminal.follow(|sink| {
-        ops::run::run(&args.file, &args.arguments, &environment, &Cancel::default(), sink)
+        let file = contest::solution(args.file.as_deref(), sink)?;
+        ops::run::run(&file, &args.arguments, &environment, &Cancel::default(), sink)
     });
     terminal.finish(&run, &Rerun::default());
     run.exit_code()

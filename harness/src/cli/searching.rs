@@ -1,6 +1,7 @@
 //! The options of the commands that make their own inputs.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use cpjudge_core::model::Time;
 use cpjudge_core::ops::{self, search};
@@ -8,9 +9,11 @@ use cpjudge_core::ops::{self, search};
 use super::options::{Building, Jobs, Judging};
 use super::spec::Statement;
 
+pub const SHRINK_TIME: Time = Time(Duration::from_secs(30));
+
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A problem of the workspace, a problem's folder, or your solution
+    /// Your solution, or a problem's folder, letter or id [default: the current folder]
     #[arg(value_name = "PROBLEM|FILE")]
     name: Option<PathBuf>,
     /// A source file or an executable [default: the problem's solver]
@@ -42,9 +45,9 @@ pub struct Searching {
     /// Where to save a failing case [default: among the problem's tests]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-    /// How long shrinking may take
-    #[arg(long, value_name = "TIME", default_value = "30s")]
-    shrink_time: Time,
+    /// How long shrinking may take [default: 30s]
+    #[arg(long, value_name = "TIME")]
+    shrink_time: Option<Time>,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -65,7 +68,7 @@ impl Searching {
             environment: self.judging.environment(self.building.options(), self.jobs.count()),
             references: self.reference,
             save: self.save,
-            shrink_time: self.shrink_time.0,
+            shrink_time: self.shrink_time.unwrap_or(SHRINK_TIME).0,
         }
     }
 }

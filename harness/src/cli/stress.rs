@@ -14,8 +14,9 @@ use super::reports::Reports;
 use super::searching::Searching;
 use crate::report::{Rerun, Terminal};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const EXAMPLES: &str = "Examples:
+  cpjudge stress                                the solution in this folder
   cpjudge stress a.cpp                          with input.spec and brute.* beside it
   cpjudge stress a.cpp --statement -            paste the statement in place of a spec
   cpjudge stress maze --solution a.cpp          on a problem of the workspace

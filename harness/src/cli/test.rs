@@ -1,12 +1,10 @@
 //! `cpjudge test`.
 
-use std::env;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ArgMatches;
 use cpjudge_core::judge::Bless;
-use cpjudge_core::ops::watch::Watch;
 use cpjudge_core::ops::{Targets, test};
 use cpjudge_exec::{self as exec, Cancel};
 
@@ -15,18 +13,19 @@ use super::reports::Reports;
 use crate::report::{Rerun, Terminal};
 
 const EXAMPLES: &str = "Examples:
+  cpjudge test                                 the problem, contest or workspace in this folder
+  cpjudge test c                               problem C of this contest
   cpjudge test a.cpp                           your solution on the tests beside it
   cpjudge test a.cpp --watch                   the same, on every save
   cpjudge test a.cpp b.py --tests tests.zip    two solutions on any tests
-  cpjudge test maze --solution a.cpp           your solution on a problem of the workspace
-  cpjudge test                                 every solver of the workspace";
+  cpjudge test maze --solution a.cpp           your solution on a problem of the workspace";
 
 /// Judge solutions on their tests
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[allow(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
-    /// Problems of the workspace, packages, or solutions to judge on the tests beside them
+    /// Solutions to judge on the tests beside them, problems or contests [default: the current folder]
     #[arg(value_name = "PROBLEM|FILE")]
     names: Vec<PathBuf>,
     /// A source file or an executable to judge; may be repeated
@@ -35,7 +34,7 @@ pub struct Args {
     /// A command to judge, such as "ruby a.rb"; may be repeated
     #[arg(long, value_name = "CMD")]
     command: Vec<String>,
-    /// The tests: a folder, an archive, a package or a CPH .prob file
+    /// The tests: a folder, an archive, a package or another tool's file
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
     /// Run only the cases with this name or pattern; may be repeated
@@ -44,10 +43,14 @@ pub struct Args {
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
+    /// Also show the output and the stderr of the cases that pass
+    #[arg(long)]
+    show_output: bool,
     /// Judge again whenever the solution, a file that it includes, or a test changes
     #[arg(long, short, conflicts_with_all = ["bless", "shard"])]
     watch: bool,
-    /// Let a case with no answer pass if the solution does not crash or exceed a limit
+    /// Let a case with no answer pass if the solution does not crash or exceed a limit, and a
+    /// package that has only samples
     #[arg(long)]
     allow_unchecked: bool,
     /// Trust the solution: save its output where an answer is missing
@@ -84,6 +87,7 @@ pub fn run(args: Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8
         environment: args.judging.environment(args.building.options(), args.jobs.count()),
         fail_fast: args.fail_fast,
         allow_unchecked: args.allow_unchecked,
+        show_output: args.show_output,
         bless: match (args.bless, args.overwrite) {
             (false, _) => Bless::Nothing,
             (true, false) => Bless::Missing,
@@ -92,26 +96,11 @@ pub fn run(args: Args, given: &ArgMatches, terminal: &mut Terminal) -> Result<u8
         shard: args.part.shard,
         rerun_options: rerun.options.clone(),
     };
-    let mut builder = None;
-    let mut once = |watch: Option<&mut Watch>, cancel: &Cancel, terminal: &mut Terminal| {
-        args.reports.write_for(&rerun, cancel, terminal, |sink| {
-            test::run(&options, &mut builder, watch, cancel, sink)
-        })
-    };
-    if !args.watch {
-        return once(None, &Cancel::default(), terminal);
+    if args.watch {
+        return super::watching::run(options, rerun, &args.reports, terminal);
     }
-    let mut watch = Watch::new(&options.targets, &args.reports.files())?;
-    loop {
-        let cancel = watch.token();
-        once(Some(&mut watch), &cancel, terminal)?;
-        // Nobody reads any more, so nothing else would ever end the loop.
-        terminal.ensure_read()?;
-        if !cancel.is_cancelled() {
-            terminal.watching();
-        }
-        let Some(changed) = watch.next_change()? else { return Ok(super::UNDECIDED) };
-        let here = env::current_dir().unwrap_or_default();
-        terminal.start_over(changed.strip_prefix(here).unwrap_or(&changed));
-    }
+    let cancel = &Cancel::default();
+    args.reports.write_for(&rerun, cancel, terminal, |sink| {
+        test::run(&options, &mut None, None, cancel, sink)
+    })
 }

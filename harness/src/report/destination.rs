@@ -1,4 +1,4 @@
-//! Where a report goes. A file is written whole or not at all.
+//! Where a report goes. A file is written whole or not at all, unless it is a stream of events.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::events;
 use cpjudge_core::load;
 use cpjudge_exec::{self as exec, RealPath, WholeFile};
 
 /// How much of a file tells whether it is a report.
 const HEAD: u64 = 4096;
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Destination {
     Stdout,
     File(PathBuf),
@@ -54,21 +55,31 @@ impl Destination {
             render(&mut target)?;
             Ok(target.flush()?)
         };
-        let (name, written) = match self {
-            Self::Stdout => (Path::new("stdout"), render_into(&mut io::stdout().lock())),
-            Self::Stream(path) => {
-                let stream = File::options().append(true).open(path).map_err(Into::into);
-                (&**path, stream.and_then(|mut stream| render_into(&mut stream)))
-            }
+        let write = || match self {
             Self::File(path) => {
-                let written = WholeFile::draft(path).map_err(Into::into).and_then(|mut draft| {
-                    render_into(draft.contents())?;
-                    Ok(draft.replace()?)
-                });
-                (&**path, written)
+                let mut draft = WholeFile::draft(path)?;
+                render_into(draft.contents())?;
+                Ok(draft.replace()?)
             }
+            Self::Stdout | Self::Stream(_) => render_into(&mut self.open()?),
         };
-        written.with_context(|| format!("cannot write {}", name.display()))
+        write().with_context(|| format!("cannot write {}", self.name().display()))
+    }
+
+    /// A file is emptied and not replaced, so that a reader which has it open can follow it.
+    pub(super) fn open(&self) -> io::Result<Box<dyn Write + Send>> {
+        Ok(match self {
+            Self::Stdout => Box::new(io::stdout()),
+            Self::Stream(path) => Box::new(File::options().append(true).open(path)?),
+            Self::File(path) => Box::new(File::create(path)?),
+        })
+    }
+
+    pub(super) fn name(&self) -> &Path {
+        match self {
+            Self::Stdout => Path::new("stdout"),
+            Self::Stream(path) | Self::File(path) => path,
+        }
     }
 }
 
@@ -81,9 +92,11 @@ fn ensure_replaceable(file: &Path) -> Result<()> {
     if file.exists() {
         File::open(file)?.take(HEAD).read_to_end(&mut head)?;
     }
+    let head = String::from_utf8_lossy(&head);
     ensure!(
         head.is_empty()
-            || is_markup_report(&String::from_utf8_lossy(&head))
+            || is_markup_report(&head)
+            || events::is_start(&head)
             || is_json_report(file),
         "it exists, and is not a cpjudge report; give the report a name of its own"
     );

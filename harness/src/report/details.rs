@@ -6,14 +6,16 @@ use std::io;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, QUIET, STRONG, paint};
-use super::{Rerun, failure};
+use super::{Rerun, failure, scores};
 use cpjudge_core::model::{CaseResult, Conclusion, GroupScore, Outcome, Time, Usage, Verdict};
 use cpjudge_core::text::{self, count, escape};
 
 /// How many further failing cases are named under an entry's first.
 const OTHER_FAILURES: usize = 8;
+const MOST_OUTPUTS: usize = 20;
 const NAMED_CATCHERS: usize = 3;
 const PASSING_STDERR_LINES: usize = 5;
+pub const REJECTED_BY_GRADER: &str = "no case fails, but the package's grader rejects it";
 /// The width of a row in a pipe, and what its indent and its clip mark take.
 const DEFAULT_WIDTH: usize = 140;
 const MARGINS: usize = 17;
@@ -47,8 +49,15 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
     if let Err(error) = &outcome.entry.programs {
         return section(heading(title, error.verdict()), &failure::of_setup_error(error));
     }
+    if let Some(verdict) = outcome.rejection() {
+        return section(heading(title, verdict), &[REJECTED_BY_GRADER.into()]);
+    }
+    if let Some(doubt) = outcome.doubt() {
+        return section(heading(title, Verdict::Unchecked), &[escape(doubt)]);
+    }
     let is_undecided = outcome.conclusion == Conclusion::Undecided;
-    let mut troubled: Vec<_> = outcome.cases().filter(|(_, result)| result.is_trouble()).collect();
+    let mut troubled: Vec<_> =
+        outcome.cases().filter(|(_, result)| is_trouble(outcome, result)).collect();
     // The case that decides the verdict comes first, and then what kept the judge from deciding.
     let first_failure = troubled.iter().position(|(_, result)| result.verdict.is_failure());
     if troubled.is_empty() {
@@ -80,11 +89,10 @@ pub fn rows(outcome: &Outcome, title: &str, rerun: &Rerun) -> Vec<String> {
 
 /// What an entry's line says of its score, of its expectation, and of the cases that it fails.
 pub fn expectation(outcome: &Outcome) -> String {
-    let mut words = outcome
-        .scores
-        .first()
-        .map(|whole| format!("  score {}", points(whole)))
-        .unwrap_or_default();
+    let mut words = score(outcome).map(|score| format!("  score {score}")).unwrap_or_default();
+    if let Some(verdict) = outcome.graded_verdict.filter(|verdict| *verdict != outcome.verdict()) {
+        let _ = write!(words, "  graded {verdict}");
+    }
     if outcome.entry.expected().is_none() {
         return words;
     }
@@ -123,6 +131,12 @@ pub fn groups(outcome: &Outcome) -> Vec<String> {
     )
 }
 
+/// `None` if the problem has no score.
+pub fn score(outcome: &Outcome) -> Option<String> {
+    let total = outcome.total.map(|total| total.score.map_or("?".into(), scores::number));
+    total.or_else(|| outcome.scores.first().map(points))
+}
+
 pub fn points(group: &GroupScore) -> String {
     let shown = |points: f64| ((points * 1e4).round() / 1e4).to_string();
     let most = group.most.map(|most| format!("/{}", shown(most))).unwrap_or_default();
@@ -133,8 +147,37 @@ fn section(heading: String, body: &[String]) -> Vec<String> {
     [String::new(), heading].into_iter().chain(body.iter().map(|row| format!("  {row}"))).collect()
 }
 
+/// The table of scores says all there is to say of a score that is the solution's own.
+fn is_trouble(outcome: &Outcome, result: &CaseResult) -> bool {
+    result.is_trouble() && !(outcome.total.is_some() && scores::is_own_score(result))
+}
+
+/// Under `--show-output`, a section for each case that ran well.
+pub fn outputs(outcome: &Outcome, title: &str) -> Vec<Vec<String>> {
+    let is_shown = |result: &CaseResult| {
+        outcome.entry.settings.streams.is_output_shown
+            && matches!(result.verdict, Verdict::Accepted | Verdict::Unchecked)
+    };
+    let mut cases = outcome.cases().filter(|(_, result)| is_shown(result));
+    let of_case = |(name, result): (&str, &CaseResult)| {
+        let place = paint(STRONG, format!("── {title}, case {}:", escape(name)));
+        let verdict = paint(style::of_verdict(result.verdict), result.verdict);
+        let shown = CaseResult { message: None, input: None, ..result.clone() };
+        section(format!("{place} {verdict}"), &failure::of_case(&shown))
+    };
+    let mut sections: Vec<_> = cases.by_ref().take(MOST_OUTPUTS).map(of_case).collect();
+    if let (Some(last), more @ 1..) = (sections.last_mut(), cases.count()) {
+        last.push(paint(QUIET, format!("… {}; --case chooses them", count(more, "more case"))));
+    }
+    sections
+}
+
 /// Debug text is never judged, but whoever printed it wants to see it.
 fn passing_stderr(outcome: &Outcome, id: &str) -> Option<(String, Vec<String>)> {
+    // A solution that optimises nearly always logs, and the table of scores is what matters.
+    if outcome.total.is_some() || outcome.entry.settings.streams.is_output_shown {
+        return None;
+    }
     let mut noisy = outcome.cases().filter(|(_, result)| !result.stderr.is_empty());
     let (name, result) = noisy.next()?;
     let others = match noisy.count() {
@@ -172,7 +215,7 @@ pub fn case_table<'a>(
             if let Some(score) = result.score {
                 let _ = write!(row, "  score {}", score.value());
             }
-            if let Some(line) = result.message.as_ref().and_then(|message| message.lines().next()) {
+            if let Some(line) = result.headline() {
                 let room = columns.saturating_sub(text::plain(&row).width() + MARGINS).max(20);
                 // The cause of a JE is shown nowhere else.
                 let room = if result.verdict == Verdict::JudgeError { usize::MAX } else { room };

@@ -1,16 +1,20 @@
 //! The account of one failure, for the terminal and for reports that quote it.
 
+use std::iter;
+
 use anstyle::Reset;
 
 use super::diff;
 use super::style::{BAD, GOOD, QUIET, STRONG, paint};
 use cpjudge_core::model::{
     CaseResult, Conversation, Excerpt, FailingCase, Line, Location, Mismatch, SetupError, Size,
-    Speaker, Verdict,
+    Verdict,
 };
 use cpjudge_core::text::{self, count, escape};
 
 const DATA_LINES: usize = 12;
+/// The output of a case that passes is shown only if it is asked for.
+const ASKED_LINES: usize = 50;
 const STDERR_LINES: usize = 15;
 const COMPILER_LINES: usize = 50;
 /// In characters. Messages get more room than data.
@@ -53,7 +57,7 @@ pub fn parts(result: &CaseResult) -> Vec<Part<'_>> {
     parts.extend(input);
     parts.extend(result.answer.as_ref().map(|answer| Part::Data("expected", answer)));
     let is_wanted = |output: &&Excerpt| {
-        !output.is_empty() || result.answer.is_some() || result.verdict == Verdict::Unchecked
+        !output.is_empty() || result.answer.is_some() || !result.verdict.is_failure()
     };
     parts.extend(result.output.iter().filter(is_wanted).map(|output| Part::Data("output", output)));
     parts.extend(result.conversation.as_deref().map(Part::Conversation));
@@ -62,11 +66,13 @@ pub fn parts(result: &CaseResult) -> Vec<Part<'_>> {
     if !result.stderr.is_empty() {
         parts.push(Part::Stderr(&result.stderr));
     }
+    parts.extend(result.next_step.iter().flat_map(|step| next_step(step)).map(Part::Remark));
     parts
 }
 
 /// The parts of a case that did not pass, as rows.
 pub fn of_case(result: &CaseResult) -> Vec<String> {
+    let data_lines = if result.verdict == Verdict::Accepted { ASKED_LINES } else { DATA_LINES };
     let headed = |heading: String, body: Vec<String>| [vec![heading], body].concat();
     let rows = |part| match part {
         Part::Message(message) => message_rows(message),
@@ -75,7 +81,7 @@ pub fn of_case(result: &CaseResult) -> Vec<String> {
             paint(STRONG, place(location)),
             quoted(&clip(&text::plain(&location.text), LOG_WIDTH)),
         ],
-        Part::Data(title, excerpt) => data(title, excerpt),
+        Part::Data(title, excerpt) => data(title, excerpt, data_lines),
         Part::Conversation(lines) => conversation(lines),
         Part::Mismatch { mismatch, show_spaces } => {
             let heading = format!(
@@ -91,6 +97,12 @@ pub fn of_case(result: &CaseResult) -> Vec<String> {
         Part::Stderr(stderr) => headed(paint(STRONG, "stderr"), log(stderr, 0, STDERR_LINES)),
     };
     parts(result).into_iter().flat_map(rows).collect()
+}
+
+/// Any further lines of a step are for the user to copy.
+pub fn next_step(step: &str) -> Vec<String> {
+    let starts = iter::once(paint(STRONG, "next:")).chain(iter::repeat(" ".into()));
+    starts.zip(step.lines()).map(|(start, line)| format!("{start} {}", escape(line))).collect()
 }
 
 pub fn place(Location { file, line, .. }: &Location) -> String {
@@ -110,6 +122,7 @@ pub fn ending(line: &Line) -> &'static str {
 pub fn of_setup_error(error: &SetupError) -> Vec<String> {
     let mut rows = message_rows(&error.message);
     rows.extend(log(&error.log, COMPILER_LINES, 0));
+    rows.extend(error.next_step.iter().flat_map(|step| next_step(step)));
     rows
 }
 
@@ -149,10 +162,8 @@ fn conversation(conversation: &Conversation) -> Vec<String> {
         rows.push(format!("  {:10} {}", "", paint(QUIET, format!("│ … {earlier}"))));
     }
     for (speaker, line) in &conversation.lines {
-        let name = match speaker {
-            Speaker::Solution => paint(STRONG, "solution  "),
-            Speaker::Interactor => paint(QUIET, "interactor"),
-        };
+        let style = if speaker.is_solution() { STRONG } else { QUIET };
+        let name = paint(style, format!("{:10}", speaker.name()));
         rows.push(format!(
             "  {name} {} {}{}",
             paint(QUIET, "│"),
@@ -164,15 +175,15 @@ fn conversation(conversation: &Conversation) -> Vec<String> {
 }
 
 /// The start of an input or an output.
-fn data(title: &str, excerpt: &Excerpt) -> Vec<String> {
+fn data(title: &str, excerpt: &Excerpt, most: usize) -> Vec<String> {
     if excerpt.is_empty() {
         return vec![format!("{} (empty)", paint(STRONG, title))];
     }
     let mut rows = vec![paint(STRONG, title)];
     let mut shown = 0;
     let lines = excerpt.head.split_inclusive(|&byte| byte == b'\n');
-    let fits = excerpt.hidden == 0 && lines.clone().count() <= 2 * DATA_LINES;
-    for line in lines.take(if fits { usize::MAX } else { DATA_LINES }) {
+    let fits = excerpt.hidden == 0 && lines.clone().count() <= 2 * most;
+    for line in lines.take(if fits { usize::MAX } else { most }) {
         shown += line.len() as u64;
         rows.push(quoted(&clip(&escape(line.strip_suffix(b"\n").unwrap_or(line)), DATA_WIDTH)));
     }

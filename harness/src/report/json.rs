@@ -26,6 +26,8 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     sandbox: Option<Sandbox>,
     problems: Vec<Problem<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    not_started: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     validations: Vec<Validation<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,17 +54,25 @@ struct Shard {
 }
 
 #[derive(Serialize)]
-struct Problem<'a> {
+pub(super) struct Problem<'a> {
     id: &'a str,
     solution: String,
     passed: bool,
     verdict: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
+    graded_verdict: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<Vec<&'static str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<SourceError<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objective: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_step: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_score: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -73,7 +83,7 @@ struct Problem<'a> {
 }
 
 #[derive(Serialize)]
-struct Case<'a> {
+pub(super) struct Case<'a> {
     name: &'a str,
     verdict: &'static str,
     cpu_ms: f64,
@@ -85,7 +95,11 @@ struct Case<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    crash: Option<Crash>,
+    best: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_step: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crash: Option<Location>,
     #[serde(skip_serializing_if = "Option::is_none")]
     first_failing: Option<Ordinal>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,9 +125,17 @@ struct Place {
 }
 
 #[derive(Serialize)]
-struct Crash {
+struct Location {
     file: String,
     line: usize,
+    column: usize,
+}
+
+#[derive(Serialize)]
+struct SourceError<'a> {
+    #[serde(flatten)]
+    location: Location,
+    message: &'a str,
 }
 
 #[derive(Serialize)]
@@ -123,7 +145,7 @@ struct Ordinal {
 }
 
 #[derive(Serialize)]
-struct Validation<'a> {
+pub(super) struct Validation<'a> {
     id: &'a str,
     validator: &'a str,
     passed: bool,
@@ -140,7 +162,7 @@ struct Invalid<'a> {
 }
 
 #[derive(Serialize)]
-struct Search {
+pub(super) struct Search {
     runs: u64,
     unchecked_runs: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -171,6 +193,7 @@ pub fn write(run: &Run, target: &mut dyn Write) -> Result<()> {
         error: run.ending.error.as_deref(),
         sandbox: run.sandbox.as_ref().map(sandbox),
         problems: run.outcomes.iter().map(problem).collect(),
+        not_started: &run.unstarted,
         validations: run.validations.iter().map(validation).collect(),
         search: run.search().map(search),
         shard: run.shard().map(|record| shard(record, run)).transpose()?,
@@ -186,7 +209,8 @@ pub(super) fn sandbox(model::Enforcement { mode, gaps }: &model::Enforcement) ->
 
 fn shard(record: &Record, run: &Run) -> Result<Shard> {
     let (elapsed, validations) = (run.ending.elapsed, run.validations.clone());
-    let text = serde_json::to_string(&Record { elapsed, validations, ..record.clone() })?;
+    let warnings = run.warnings.clone();
+    let text = serde_json::to_string(&Record { elapsed, validations, warnings, ..record.clone() })?;
     Ok(Shard {
         index: record.shard.index,
         count: record.shard.count,
@@ -196,22 +220,30 @@ fn shard(record: &Record, run: &Run) -> Result<Shard> {
     })
 }
 
-fn problem(outcome: &Outcome) -> Problem<'_> {
+pub(super) fn problem(outcome: &Outcome) -> Problem<'_> {
     let error = outcome.entry.programs.as_ref().err();
     Problem {
         id: &outcome.entry.problem.id,
         solution: outcome.entry.solution_name(),
         passed: outcome.conclusion == Conclusion::Passed,
         verdict: outcome.verdict().code(),
+        graded_verdict: outcome.graded_verdict.map(model::Verdict::code),
         expected: outcome
             .entry
             .expected()
             .map(|expected| expected.headline().iter().map(|verdict| verdict.code()).collect()),
-        message: error.map(|error| match log(&error.log) {
-            Some(log) => format!("{}\n{log}", error.message),
-            None => error.message.clone(),
-        }),
-        score: outcome.scores.first().and_then(|whole| whole.score),
+        message: error
+            .map(|error| match log(&error.log) {
+                Some(log) => format!("{}\n{log}", error.message),
+                None => error.message.clone(),
+            })
+            .or_else(|| outcome.doubt()),
+        errors: (error.iter().flat_map(|error| error.errors.iter()))
+            .map(|it| SourceError { location: location(&it.location), message: &it.message })
+            .collect(),
+        score: outcome.score(),
+        objective: outcome.total.map(|total| total.objective.name()),
+        next_step: error.and_then(|error| error.next_step.as_deref()),
         max_score: outcome.scores.first().and_then(|whole| whole.most),
         groups: (outcome.scores.iter().skip(1))
             .map(|group| Group {
@@ -226,7 +258,7 @@ fn problem(outcome: &Outcome) -> Problem<'_> {
     }
 }
 
-fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
+pub(super) fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
     let milliseconds = |time: Duration| time.as_micros() as f64 / 1e3;
     let (exit_code, signal) = match result.status {
         Some(Status::Exited(code)) if code != 0 => (Some(code), None),
@@ -243,11 +275,10 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
         message: result.message.as_deref().unwrap_or_default(),
         mismatch: (result.mismatch.as_ref())
             .map(|mismatch| Place { line: mismatch.actual.line, column: mismatch.actual.column }),
-        score: result.score.map(model::Award::value),
-        crash: (result.location.as_ref()).map(|location| Crash {
-            file: location.file.display().to_string(),
-            line: location.line,
-        }),
+        score: result.points(),
+        best: result.best,
+        next_step: result.next_step.as_deref(),
+        crash: result.location.as_deref().map(location),
         first_failing: result
             .failing_case
             .as_ref()
@@ -258,7 +289,11 @@ fn case<'a>(name: &'a str, result: &'a CaseResult) -> Case<'a> {
     }
 }
 
-fn validation(validation: &model::Validation) -> Validation<'_> {
+fn location(model::Location { file, line, column, .. }: &model::Location) -> Location {
+    Location { file: file.display().to_string(), line: *line, column: *column }
+}
+
+pub(super) fn validation(validation: &model::Validation) -> Validation<'_> {
     Validation {
         id: &validation.problem,
         validator: &validation.validator,
@@ -273,7 +308,7 @@ fn validation(validation: &model::Validation) -> Validation<'_> {
     }
 }
 
-fn search(search: &model::Search) -> Search {
+pub(super) fn search(search: &model::Search) -> Search {
     let found = search.counterexample.as_ref();
     Search {
         runs: search.runs,

@@ -60,6 +60,17 @@ fn suite(outcome: &Outcome, name: &str, doubts: &[String], rerun: &Rerun) -> Tes
         let status = unsuccessful(error.verdict(), &error.message, &failure::of_setup_error(error));
         suite.add_test_case(test(name, "(build)", status));
     }
+    if let Some(verdict) = outcome.rejection() {
+        let status = unsuccessful(verdict, details::REJECTED_BY_GRADER, &[]);
+        suite.add_test_case(test(name, "(grader)", status));
+    }
+    if let Some(doubt) = outcome.doubt() {
+        let status = match outcome.conclusion {
+            Conclusion::Passed => skipped(&doubt),
+            _ => unsuccessful(Verdict::Unchecked, &doubt, &[]),
+        };
+        suite.add_test_case(test(name, "(missing cases)", status));
+    }
     for (case, result) in outcome.cases() {
         let message = result.message.as_deref().unwrap_or(result.verdict.in_words());
         let is_allowed = outcome.conclusion != Conclusion::Undecided;

@@ -5,19 +5,27 @@ use std::iter;
 use anstyle::Style;
 
 use super::style::{self, QUIET, STRONG, paint};
-use super::table;
+use super::{scores, table};
 use cpjudge_core::model::{Outcome, Time, Usage, Verdict};
 use cpjudge_core::text::{count, escape};
 
 const MOST_ROWS: usize = 40;
 
-/// The outcomes are of one problem.
-pub fn rows(outcomes: &[Outcome], verbose: bool) -> Vec<String> {
+/// The table that the outcomes of one problem get, if any.
+pub fn rows(outcomes: &[Outcome], verbose: bool) -> Option<Vec<String>> {
+    let most = if verbose { usize::MAX } else { MOST_ROWS };
+    if let Some(scores) = scores::Table::of(outcomes, most) {
+        return Some(scores.rows(outcomes));
+    }
+    (outcomes.len() > 1 && outcomes[0].entry.listing.is_none()).then(|| verdicts(outcomes, most))
+}
+
+fn verdicts(outcomes: &[Outcome], most: usize) -> Vec<String> {
     let problem = &outcomes[0].entry.problem;
     let row = |name: (Style, String), cell: &dyn Fn(&Outcome) -> (Style, String)| {
         iter::once(name).chain(outcomes.iter().map(cell)).collect::<Vec<_>>()
     };
-    let shown = chosen_cases(outcomes, if verbose { usize::MAX } else { MOST_ROWS });
+    let shown = chosen_cases(outcomes, most);
     let mut cells = vec![row((STRONG, escape(&problem.id)), &|outcome| {
         (STRONG, escape(outcome.entry.solution_name()))
     })];
@@ -32,10 +40,13 @@ pub fn rows(outcomes: &[Outcome], verbose: bool) -> Vec<String> {
     }));
     let mut rows = table::rows(&cells);
     if shown.len() < problem.tests.cases.len() {
-        let hidden = count(problem.tests.cases.len() - shown.len(), "more case");
-        rows.insert(rows.len() - 1, paint(QUIET, format!("… {hidden}; --verbose lists them all")));
+        rows.insert(rows.len() - 1, hidden_row(problem.tests.cases.len() - shown.len()));
     }
     rows
+}
+
+pub fn hidden_row(cases: usize) -> String {
+    paint(QUIET, format!("… {}; --verbose lists them all", count(cases, "more case")))
 }
 
 /// The positions of the cases to show. A long table keeps those that some solution fails.

@@ -1,14 +1,18 @@
-//! What `listen`, `new` and `add` made, and the command to run next.
+//! What `listen`, `new`, `add` and `learn` made, and the command to run next.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::rerun::program;
 use super::style::{GOOD, QUIET, STRONG, paint};
+use cpjudge_core::load::{course::folders, within};
 use cpjudge_core::model::{Import, Layer, Problem, Settings, Time};
+use cpjudge_core::practice::course::{LESSON_FILE, Written};
 use cpjudge_core::practice::folder::Solution;
 use cpjudge_core::shell;
 use cpjudge_core::text::{self, escape};
+
+const MOST_FILES_NAMED: usize = 10;
 
 pub fn listening(port: u16, into: &Path, language: &str) -> Vec<String> {
     vec![
@@ -26,7 +30,8 @@ pub fn imported(import: &Import, solution: &Solution) -> Vec<String> {
     let layer = Layer { time_limit, memory_limit, ..Layer::default() };
     let limits = Settings::resolve(&layer, &Problem::default(), false).limits(0);
     let samples = text::count(import.samples.len(), "sample");
-    let mut facts = vec![samples, Time(limits.cpu).to_string(), limits.memory.to_string()];
+    let kind = if import.is_interactive { "interactive".into() } else { samples };
+    let mut facts = vec![kind, Time(limits.cpu).to_string(), limits.memory.to_string()];
     facts.extend(import.input_file.iter().map(|name| format!("reads {}", escape(&name.0))));
     facts.extend(import.output_file.iter().map(|name| format!("writes {}", escape(&name.0))));
     let title = paint(STRONG, escape(&import.title));
@@ -36,7 +41,8 @@ pub fn imported(import: &Import, solution: &Solution) -> Vec<String> {
     }
     if import.is_interactive {
         rows.push(
-            "  it is interactive: `test` needs an --interactor, so talk to it yourself".into(),
+            "  its samples are not tests, and `test` needs an --interactor, so talk to it yourself"
+                .into(),
         );
         rows.push(next_with("run", solution));
     } else if import.samples.is_empty() {
@@ -55,6 +61,31 @@ pub fn started_solver(id: &str, folders: &[PathBuf]) -> Vec<String> {
     let steps =
         [command("next", &["add".into(), id.into()]), command("then", &["test".into(), id.into()])];
     folders.iter().map(|folder| made(&folder.join(""))).chain(steps).collect()
+}
+
+pub fn course_written(root: &Path, language: &str, written: &Written) -> Vec<String> {
+    let Written { new_files, was_there } = written;
+    let place = if root == Path::new(".") { "this folder".into() } else { shown(&root.join("")) };
+    if *was_there {
+        let mut rows: Vec<_> = new_files.iter().take(MOST_FILES_NAMED).map(|it| made(it)).collect();
+        rows.push(match new_files.len() {
+            0 => format!("nothing is missing in {place}"),
+            new => format!("added {} to {place}, and replaced none", text::count(new, "file")),
+        });
+        return rows;
+    }
+    let problems = text::count(folders().count(), "problem");
+    let first = folders().next().map(|(_, name)| name).unwrap_or_default();
+    let folder = argument(&within(root, first));
+    vec![
+        format!(
+            "{} a lesson and {problems} in {place}, to be solved in {}",
+            paint(GOOD, "made"),
+            escape(language)
+        ),
+        format!("  {} {}", paint(QUIET, "read:"), shown(&within(root, LESSON_FILE))),
+        command("then", &["test".into(), folder]),
+    ]
 }
 
 pub fn prompt(what: &str) -> String {

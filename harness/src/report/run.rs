@@ -10,7 +10,10 @@ use cpjudge_core::model::{
 #[derive(Default)]
 pub struct Run {
     pub outcomes: Vec<Outcome>,
+    /// The problems of a contest that have no solution yet.
+    pub unstarted: Vec<String>,
     pub validations: Vec<Validation>,
+    pub warnings: Vec<String>,
     pub sandbox: Option<Enforcement>,
     pub kind: Kind,
     pub ending: Ending,
@@ -28,6 +31,7 @@ pub enum Kind {
     Search(Search),
     Scaled(Scaling),
     Ran(Verdict),
+    Debugged,
     Unbuilt(SetupError),
     SelfTested {
         has_fault: bool,
@@ -38,7 +42,9 @@ impl Sink for Run {
     fn emit(&mut self, event: Event<'_>) {
         match event {
             Event::Confined(sandbox) => self.sandbox = Some(sandbox.clone()),
+            Event::Warning(message) => self.warnings.push(message.into()),
             Event::Narrowed => self.kind = Kind::Part,
+            Event::Unstarted(names) => self.unstarted = names.into(),
             Event::BuildFailed(error) => self.kind = Kind::Unbuilt(error.clone()),
             Event::Validated(validation) => self.validations.push(validation.clone()),
             Event::EntryJudged(outcome) => self.outcomes.push(outcome.clone()),
@@ -52,6 +58,7 @@ impl Sink for Run {
             }
             Event::Scaled(scaling) => self.kind = Kind::Scaled(scaling.clone()),
             Event::Ran(result) => self.kind = Kind::Ran(result.verdict),
+            Event::Debugged => self.kind = Kind::Debugged,
             Event::SelfTested(tests) => {
                 self.kind =
                     Kind::SelfTested { has_fault: tests.iter().any(|test| test.fault.is_some()) };
@@ -82,7 +89,9 @@ impl Run {
             |has_failed| if has_failed { Conclusion::Failed } else { Conclusion::Passed };
         let of_kind = match &self.kind {
             Kind::Whole => None,
-            Kind::Part | Kind::Shard(_) | Kind::Merged(_) => Some(Conclusion::Passed),
+            Kind::Part | Kind::Shard(_) | Kind::Merged(_) | Kind::Debugged => {
+                Some(Conclusion::Passed)
+            }
             Kind::Search(search) => {
                 let is_lost =
                     search.counterexample.as_ref().is_some_and(|found| found.saved.is_err());

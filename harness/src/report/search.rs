@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::failure::message_rows;
-use super::style::{DOUBTFUL, GOOD, STRONG, paint};
+use super::style::{BAD, DOUBTFUL, GOOD, STRONG, paint};
 use super::{Rerun, details};
 use cpjudge_core::model::{
     CheckTally, Conclusion, Counterexample, Excerpt, Origin, Outcome, Outvoted, PromiseDoubt,
@@ -13,7 +13,7 @@ use cpjudge_core::text::{count, escape};
 
 pub fn rows(search: &Search, outcome: &Outcome, elapsed: Duration, rerun: &Rerun) -> Vec<String> {
     let mut rows = Vec::new();
-    if search.counterexample.is_some() {
+    if search.counterexample.is_some() || search.failed_test.is_some() {
         rows = details::rows(outcome, &escape(&outcome.entry.problem.id), rerun);
         rows.push(String::new());
     }
@@ -23,6 +23,10 @@ pub fn rows(search: &Search, outcome: &Outcome, elapsed: Duration, rerun: &Rerun
 /// How the search went, without the failure itself.
 pub fn summary(search: &Search, outcome: &Outcome, elapsed: Duration) -> Vec<String> {
     let runs = format!("{} in {}", count(search.runs, "input"), Time(elapsed));
+    if let Some(test) = &search.failed_test {
+        let (word, test) = (paint(BAD.bold(), "FAIL"), escape(test));
+        return vec![format!("{word} the solution fails {test}; found no other failure on {runs}")];
+    }
     let mut rows = match (&search.counterexample, &search.unchecked_reason) {
         (Some(found), _) => failure(found, outcome, &runs),
         (None, Some(reason)) => {

@@ -9,7 +9,10 @@ use cpjudge_core::text::count;
 
 pub fn line(run: &Run) -> String {
     if run.outcomes.is_empty() && run.validations.is_empty() && run.ending.interrupted.is_none() {
-        return "nothing to judge".into();
+        return match run.unstarted.len() {
+            0 => "nothing to judge".into(),
+            number => format!("nothing to judge: {} not started", count(number, "problem")),
+        };
     }
     let mut parts = Vec::new();
     for (conclusion, style, word) in [
@@ -24,6 +27,9 @@ pub fn line(run: &Run) -> String {
             parts.push(paint(style.bold(), format!("{number} {word}")));
         }
     }
+    if !run.unstarted.is_empty() {
+        parts.push(paint(QUIET.bold(), format!("{} not started", run.unstarted.len())));
+    }
     let cases_with =
         |verdict| run.outcomes.iter().map(|outcome| outcome.count(verdict)).sum::<usize>();
     let all_cases: usize = run.outcomes.iter().map(|outcome| outcome.results.len()).sum();
@@ -31,7 +37,10 @@ pub fn line(run: &Run) -> String {
         run.outcomes.windows(2).any(|pair| pair[0].entry.has_same_problem(&pair[1].entry));
     let mut line = format!(
         "{}: {} ({} in {})",
-        count(run.outcomes.len(), if has_several { "solution" } else { "problem" }),
+        count(
+            run.outcomes.len() + run.unstarted.len(),
+            if has_several { "solution" } else { "problem" }
+        ),
         parts.join(", "),
         count(all_cases - cases_with(Verdict::Skipped), "case"),
         Time(run.ending.elapsed),
@@ -55,6 +64,7 @@ pub fn line(run: &Run) -> String {
                 result.verdict == Verdict::Unchecked
                     && result.conversation.is_none()
                     && result.score.is_none()
+                    && result.next_step.is_none()
             };
             let lacks_answer = |outcome: &Outcome| {
                 let mut cases = outcome.entry.problem.tests.cases.iter().zip(&outcome.results);
@@ -67,6 +77,16 @@ pub fn line(run: &Run) -> String {
             };
             let _ = write!(line, "; {bless}--allow-unchecked lets such cases pass");
         }
+    }
+    let lacking = || run.outcomes.iter().filter(|it| it.entry.problem.tests.doubt.is_some());
+    if lacking().any(|outcome| outcome.doubt().is_some() && outcome.conclusion.is_trouble()) {
+        line += "\n--allow-unchecked lets a problem pass although some of its cases are missing";
+    } else if lacking().any(|outcome| outcome.conclusion == Conclusion::Passed) {
+        let _ = write!(
+            line,
+            "\n{}",
+            paint(DOUBTFUL.bold(), "some cases are missing; see the warnings")
+        );
     }
     let is_unexcused = |outcome: &Outcome| {
         outcome.verdict() == Verdict::Skipped && outcome.conclusion == Conclusion::Undecided

@@ -16,8 +16,9 @@ use super::github::{
 };
 use super::run::Kind;
 use super::style::{self, BAD, DOUBTFUL, QUIET, STRONG, paint};
-use super::{Rerun, doctor, failure, matrix, scale, search, summary};
+use super::{Rerun, doctor, failure, matrix, places, scale, search, summary};
 use crate::report::Run;
+use cpjudge_core::load::natural;
 use cpjudge_core::model::{
     CaseResult, Entry, Event, Outcome, SetupError, Sink, Time, Usage, Verdict,
 };
@@ -35,6 +36,8 @@ pub struct Terminal {
     progress: Option<ProgressBar>,
     failed_cases: usize,
     retried_cases: usize,
+    /// The problems whose lines are still to come between those that are judged.
+    unstarted: Vec<String>,
     name_width: usize,
     count_width: usize,
     /// Set if some problem has more than one solution.
@@ -74,7 +77,11 @@ impl Sink for Terminal {
             Event::SetupFound(setup) => self.print(&doctor::setup(setup)),
             Event::LanguagesFound(found) => self.print(&doctor::languages(found)),
             Event::SelfTested(tests) => self.print(&doctor::self_tests(tests)),
-            Event::EntryJudged(outcome) => self.print(&self.entry_rows(outcome)),
+            Event::Unstarted(names) => self.unstarted = names.into(),
+            Event::EntryJudged(outcome) => {
+                self.print_unstarted(Some(&outcome.entry.problem.id));
+                self.print(&self.entry_rows(outcome));
+            }
             _ => {}
         }
     }
@@ -110,33 +117,46 @@ impl Terminal {
         }
         match (&run.kind, &run.outcomes[..]) {
             (Kind::Search(search), [outcome]) => {
-                return self.print(&search::rows(search, outcome, run.ending.elapsed, rerun));
+                self.print(&search::rows(search, outcome, run.ending.elapsed, rerun));
+                return self.print_places(run);
             }
             (Kind::Scaled(scaling), _) => {
                 return self.print(&scale::rows(scaling, run.ending.interrupted.is_some()));
             }
-            (Kind::Ran(_) | Kind::Unbuilt(_) | Kind::SelfTested { .. }, _) => return,
+            (Kind::Unbuilt(_), _) => return self.print_places(run),
+            (Kind::Ran(_) | Kind::Debugged | Kind::SelfTested { .. }, _) => return,
             _ => {}
         }
+        self.print_unstarted(None);
         let mut rows: Vec<String> = run
             .validations
             .iter()
             .flat_map(|validation| super::validation::rows(validation, self.name_width))
             .collect();
         let problems = run.outcomes.chunk_by(|a, b| a.entry.has_same_problem(&b.entry));
-        for solutions in
-            problems.filter(|solutions| solutions.len() > 1 && solutions[0].entry.listing.is_none())
-        {
+        for table in problems.filter_map(|solutions| matrix::rows(solutions, self.verbose)) {
             rows.push(String::new());
-            rows.extend(matrix::rows(solutions, self.verbose));
+            rows.extend(table);
         }
         if !rows.is_empty() {
             self.print(&rows);
         }
         for outcome in &run.outcomes {
-            self.print_section(&details::rows(outcome, &title(outcome, &run.outcomes), rerun));
+            let title = title(outcome, &run.outcomes);
+            for rows in details::outputs(outcome, &title) {
+                self.print_section(&rows);
+            }
+            self.print_section(&details::rows(outcome, &title, rerun));
         }
+        self.print_places(run);
         self.print(&[String::new(), summary::line(run)]);
+    }
+
+    fn print_places(&self, run: &Run) {
+        let rows = places::rows(run);
+        if !rows.is_empty() {
+            self.print(&[vec![String::new()], rows].concat());
+        }
     }
 
     /// On GitHub, the body is folded under the heading.
@@ -196,17 +216,22 @@ impl Terminal {
         self.write_error.take().map_or(Ok(()), Err).context("cannot write to stdout")
     }
 
-    pub fn watching(&self) {
-        self.print(&[paint(QUIET, "watching for changes; Ctrl-C ends it")]);
+    pub fn watching(&self, has_keys: bool, is_debug: bool) {
+        let other = if is_debug { "normal" } else { "debug" };
+        let keys = format!("r reruns, d switches to the {other} build, s starts stress, q quits");
+        let keys = if has_keys { &keys } else { "Ctrl-C ends it" };
+        self.print(&[paint(QUIET, format!("watching for changes; {keys}"))]);
     }
 
     /// Begins a new run, on a clean screen if there is one.
-    pub fn start_over(&mut self, changed: &Path) {
+    pub fn start_over(&mut self, changed: Option<&Path>) {
         self.clear_progress();
         self.retried_cases = 0;
+        self.unstarted.clear();
         let is_screen = !self.use_stderr && io::stdout().is_terminal();
         // Past `anstream`, which would take the codes for colour.
         let _ = io::stdout().write_all(if is_screen { b"\x1b[H\x1b[2J" } else { b"" });
+        let Some(changed) = changed else { return };
         let name = escape(changed.as_os_str().as_encoded_bytes());
         let name = if name.is_empty() { "something" } else { &name };
         self.print(&[paint(QUIET, format!("{}{name} changed", if is_screen { "" } else { "\n" }))]);
@@ -258,7 +283,8 @@ impl Terminal {
     }
 
     fn start_judging(&mut self, entries: &[Entry]) {
-        let names = entries.iter().map(|entry| escape(&entry.problem.id).width());
+        let ids = entries.iter().map(|entry| &entry.problem.id).chain(&self.unstarted);
+        let names = ids.map(|id| escape(id).width());
         let counts = entries.iter().map(|entry| entry.problem.tests.cases.len().to_string().len());
         (self.name_width, self.count_width) = (names.max().unwrap_or(0), counts.max().unwrap_or(0));
         let has_several = entries.windows(2).any(|pair| pair[0].has_same_problem(&pair[1]))
@@ -290,6 +316,15 @@ impl Terminal {
     fn clear_progress(&mut self) {
         if let Some(progress) = self.progress.take() {
             progress.finish_and_clear();
+        }
+    }
+
+    /// The lines of the problems that are not started, up to the `next` that is judged.
+    fn print_unstarted(&mut self, next: Option<&str>) {
+        let is_due = |id: &mut String| next.is_none_or(|next| natural(id, next).is_lt());
+        for id in self.unstarted.extract_if(.., is_due).collect::<Vec<_>>() {
+            let row = format!("TODO  {}  not started", padded(&id, self.name_width));
+            self.print(&[paint(QUIET, row)]);
         }
     }
 

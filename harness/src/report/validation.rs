@@ -27,9 +27,10 @@ pub fn rows(validation: &Validation, name_width: usize) -> Vec<String> {
     rows
 }
 
-pub fn valid_inputs(Validation { checked, invalid, fault, .. }: &Validation) -> String {
+pub fn valid_inputs(Validation { validator, checked, invalid, fault, .. }: &Validation) -> String {
+    let word = if validator == Validation::INVALID_INPUTS { "refused" } else { "valid" };
     match fault {
         Some(_) => "not run".into(),
-        None => format!("{}/{checked} inputs are valid", checked.saturating_sub(invalid.len())),
+        None => format!("{}/{checked} inputs are {word}", checked.saturating_sub(invalid.len())),
     }
 }

@@ -88,3 +88,15 @@ fn a_zip_cannot_unpack_past_the_limit_or_its_own_word() {
     judge(&TestDir::new(), &with_stated_size(zip(), 10)).exits(2).says("cannot unpack `1.in`");
     judge(&TestDir::new(), b"PK not really").exits(2).says("t.zip: ");
 }
+
+#[test]
+fn a_contests_zip_is_named_to_the_problems_that_it_has_tests_of() {
+    let dir = TestDir::new();
+    dir.write("official.zip", zip_of(&[("data/A/1.in", "2"), ("data/A/1.out", "3")]));
+    for problem in ["a", "b"] {
+        dir.write(&format!("{problem}/1.in"), "1").write(&format!("{problem}/1.out"), "1");
+        dir.script(&format!("{problem}/main.sh"), "cat");
+    }
+    dir.judge(&["test", "a/main.sh"]).is(0, &["AC"]).says("also tests in official.zip");
+    dir.judge(&["test", "b/main.sh"]).is(0, &["AC"]).never_says("warning");
+}

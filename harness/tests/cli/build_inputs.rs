@@ -300,3 +300,32 @@ fn an_older_file_that_is_moved_over_a_solvers_source_counts() {
         dir.judge(&[&["test"], flags].concat()).has_entries(1, &["WA", "WA"]);
     }
 }
+
+#[test]
+fn what_a_pascal_source_names_counts() {
+    let unit = "unit k; interface const N = #N; implementation end.";
+    let ways = [
+        ("{$I LIB/k.inc}", "lib/k.inc", "const N = #N;"),
+        ("{$UNITPATH LIB} uses k;", "lib/k.pas", unit),
+        ("uses k in 'LIB/k.pas';", "lib/k.pas", unit),
+    ];
+    for (start, file, text) in ways.into_iter().filter(|_| has_tools(&["fpc"])) {
+        let trial = Trial::new("a.pas", "{$I-} begin write(1) end.", "");
+        trial.gives("AC");
+        trial.gives("AC");
+        assert_eq!(trial.builds(), 1);
+        let start = start.replace("LIB", trial.dir.path("lib").to_str().unwrap());
+        trial.dir.write("a.pas", format!("{start} begin write(N) end."));
+        trial.follows_file(file, text);
+    }
+}
+
+#[test]
+fn what_a_haskell_source_includes_counts() {
+    if has_tools(&["ghc"]) {
+        let trial = Trial::new("a.hs", "", "");
+        let header = format!("#define H \"{}\"\n#include H", trial.dir.path("n.h").display());
+        trial.dir.write("a.hs", format!("{{-# LANGUAGE CPP #-}}\n{header}\nmain = print n"));
+        trial.follows_file("n.h", "n = #N");
+    }
+}

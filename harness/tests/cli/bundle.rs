@@ -1,7 +1,10 @@
 //! `cpjudge bundle`: every bundle is built and run for real.
 
 mod headers;
+mod projects;
+mod python;
 mod solvers;
+mod trimming;
 
 use crate::support::{Judged, TestDir};
 
@@ -27,20 +30,28 @@ fn is_refused(dir: &TestDir, target: &str, message: &str) {
 }
 
 #[test]
-fn a_target_that_is_no_problem_and_no_c_source_is_refused() {
+fn a_target_that_is_no_problem_and_no_known_source_is_refused() {
     let dir = TestDir::new();
-    dir.write("a.py", "print(1)").write("folder.cpp/x", "");
+    dir.write("a.java", "class A {}").write("folder.cpp/x", "");
     is_refused(&dir, "maze", "not inside a workspace");
     is_refused(&dir, "a.cpp", "a.cpp: No such file");
-    is_refused(&dir, "a.py", "a.py: not a C or C++ source");
-    is_refused(&dir, "folder.cpp", "folder.cpp: not a file");
+    is_refused(&dir, "a.java", "a.java: only C, C++, Python 3 and Rust can be bundled");
+    is_refused(&dir, "folder.cpp", "found no solution in folder.cpp/");
+}
+
+#[test]
+fn an_empty_source_is_refused() {
+    let dir = TestDir::new();
+    for (name, text) in [("a.cpp", ""), ("a.py", "\u{feff}\r\n"), ("a.rs", " \n")] {
+        is_refused(dir.write(name, text), name, &format!("{name}: the file is empty"));
+    }
 }
 
 #[test]
 fn a_bundle_over_64_kib_is_printed_with_a_warning() {
     let dir = TestDir::new();
-    dir.write("a.c", "\n".repeat(64 << 10));
+    dir.write("a.c", ";\n".repeat(32 << 10));
     assert_eq!(bundle(&dir, "a.c", "a.c").stderr, "");
-    dir.write("a.c", "\n".repeat(65 << 10));
+    dir.write("a.c", ";\n".repeat(65 << 9));
     assert_eq!(bundle(&dir, "a.c", "a.c").says("the bundle is 65 KiB").stdout.len(), 65 << 10);
 }

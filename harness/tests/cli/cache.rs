@@ -158,23 +158,6 @@ fn rust_modules_are_part_of_the_key() {
 }
 
 #[test]
-fn the_big_header_is_precompiled_once_and_changes_nothing() {
-    if !has_tools(&["g++"]) {
-        return;
-    }
-    let dir = TestDir::with_case("", "1");
-    // With -H, the compiler marks a precompiled header that it uses with an exclamation mark.
-    dir.write("cpjudge.toml", "language.cpp.flags = '-H'");
-    let include = "#include <bits/stdc++.h>\n";
-    dir.write("a.cpp", format!("{include}{include}int main() {{ std::cout << 1; }}"));
-    dir.judge(&["test", "a.cpp"]).is(0, &["AC"]).says("│ ! ");
-    let main = "int main() { assert(false); std::cout << 1; }";
-    dir.write("a.cpp", format!("#define NDEBUG\n{include}{main}"));
-    dir.judge(&["test", "a.cpp"]).is(0, &["AC"]);
-    assert_eq!(cached(&dir, "stdc++.h.gch").len(), 1);
-}
-
-#[test]
 fn an_outdated_precompiled_header_is_named() {
     if !has_tools(&["gcc"]) {
         return;

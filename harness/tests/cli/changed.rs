@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
+use crate::cargo_projects;
 use crate::support::{CPJUDGE, TestDir, has_tools};
 use crate::workspace::{solver, workspace};
 
@@ -44,6 +45,19 @@ fn affected_by_edits(dir: &TestDir) -> String {
     git(dir, &["reset", "--hard"]);
     git(dir, &["clean", "-fd"]);
     ids
+}
+
+#[test]
+fn a_cargo_library_outside_the_repository_always_counts() {
+    if has_tools(&["git"]) {
+        let dir = cargo_projects::contest();
+        dir.write("src/alone.rs", "fn main() { println!(\"4\"); }");
+        git(&dir, &["init"]);
+        commit(&dir);
+        let of = |file| affected(&dir, &["test", "tests", "--solution", file, "--changed", "HEAD"]);
+        assert_eq!(of("src/alone.rs"), "");
+        assert_ne!(of("src/bin/a.rs"), "");
+    }
 }
 
 #[test]
@@ -255,5 +269,37 @@ fn a_solution_whose_module_git_does_not_see_is_always_judged() {
         git(&dir, &["init"]);
         commit(&dir);
         dir.write(&module, "print(2)").judge(&["test", "a.py", "--changed", "HEAD"]).is(1, &["WA"]);
+    }
+}
+
+#[test]
+fn cases_in_another_tools_file_that_git_ignores_are_always_judged() {
+    if !has_tools(&["git", "python3"]) {
+        return;
+    }
+    let dir = TestDir::new();
+    let tests = |answer: u8| format!(r#"[{{"test": "7", "correct_answers": ["{answer}"]}}]"#);
+    dir.write("a.py", "print(14)").write("a.py:tests", tests(14)).write(".gitignore", "*:tests");
+    git(&dir, &["init"]);
+    commit(&dir);
+    dir.write("a.py:tests", tests(15)).judge(&["test", "--changed", "HEAD"]).is(1, &["WA"]);
+    dir.write(".gitignore", "");
+    commit(&dir);
+    assert_eq!(affected(&dir, &["test", "--changed", "HEAD"]), "");
+}
+
+#[test]
+fn a_grader_in_another_problems_folder_counts() {
+    if has_tools(&["git", "python3"]) {
+        let dir = TestDir::new();
+        for name in ["p", "q"] {
+            dir.write(&format!("{name}/1.in"), "").write(&format!("{name}/1.out"), "1");
+            dir.write(&format!("{name}/problem.toml"), "grader = '../q/g.py'");
+        }
+        dir.write("s/a.py", "N = 1").write("q/g.py", "import task\nprint(task.N)");
+        git(&dir, &["init"]);
+        commit(&dir);
+        dir.write("q/g.py", "from task import N\nprint(N)");
+        assert_eq!(affected(&dir, &["test", "p", "q", "s/a.py", "--changed", "HEAD"]), "p q");
     }
 }

@@ -101,7 +101,9 @@ fn a_python_traceback_is_a_crash_and_a_bare_exit_is_not() {
 fn a_checker_from_problem_toml_is_built_from_source() {
     let dir = TestDir::with_case("print 1", "2");
     dir.write("tests/problem.toml", "title = 'A'\nchecker = 'check.rs'\nprotocol = 'icpc'");
-    dir.puppet(&[]).has_entries(2, &["JE"]).says("tests/check.rs: No such file");
+    dir.puppet(&[])
+        .has_entries(2, &["JE"])
+        .says("checker is missing: there is no file tests/check.rs");
     let checker = r#"fn main() {
         let output = std::io::read_to_string(std::io::stdin()).unwrap();
         std::process::exit(if output.trim() == "1" { 42 } else { 43 })
@@ -153,6 +155,7 @@ fn a_testlib_rejection_may_quote_anything() {
 #[test]
 fn a_failed_assertion_rejects_and_names_its_claim() {
     let dir = TestDir::with_case("print 1", "2");
+    dir.write("cpjudge.toml", "[language.c]\nflags = '-DNDEBUG'\ndefines = ['NDEBUG=1']");
     for (tool, file, code, claim) in [
         ("rustc", "c.rs", "fn main() { assert!(std::env::args().len() == 9) }", "len() == 9"),
         (

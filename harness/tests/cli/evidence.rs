@@ -131,3 +131,28 @@ fn a_thread_that_fills_the_heap_is_mle() {
         dir.judge(&["test", "A.java"]).is(1, &["MLE"]);
     }
 }
+
+#[test]
+fn a_checker_that_stops_with_the_output_does_not_pass_a_short_one() {
+    let dir = TestDir::with_case("", "1\n2\n");
+    dir.script("zip", "exec 3<$3; while read x && read y <&3; do [ $x = $y ] || exit 1; done <$2");
+    let judge = |body| dir.script("a", body).judge(&["test", "a", "--checker", "zip"]);
+    judge("echo 1").is(2, &["UNCHECKED"]).says("only the beginning of the answer");
+    judge("true").is(2, &["UNCHECKED"]);
+    judge("echo 1; echo 2").is(0, &["AC"]);
+    // Here the answer only begins with the value that matters.
+    dir.script("zip", "read x <$2 && read y <$3 && [ $x = $y ]");
+    judge("echo 1").is(0, &["AC"]);
+}
+
+#[test]
+fn the_list_of_further_failures_gives_each_crashs_cause() {
+    if has_tools(&["python3"]) {
+        let dir = TestDir::with_case("1 // 0", "");
+        dir.case("2", "[][0]", "").case("3", "exit(3)", "").write("a.py", "eval(input())");
+        let all = dir.judge(&["test", "a.py"]).is(1, &["RE"; 3]).all();
+        let row = |start: &str| all.lines().find(|row| row.trim().starts_with(start)).unwrap();
+        assert!(row("RE  2").contains("IndexError"), "{all}");
+        assert!(row("RE  3").contains("exited with code 3"), "{all}");
+    }
+}

@@ -1,5 +1,8 @@
 //! ICPC packages.
 
+mod grading;
+mod rules;
+
 use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
@@ -186,9 +189,9 @@ fn input_validators_run_and_what_cannot_run_is_named() {
     dir.write("p/data/secret/7.yaml", "").write("p/data/invalid_input/a.in", "3");
     verify(&[]).exits(2).says("every validator accepts it");
 
-    dir.write("p/data/invalid_input/a.in", "10").write("p/submissions/accepted/a.hs", "main = ()");
+    dir.write("p/data/invalid_input/a.in", "10").write("p/submissions/accepted/a.zig", "main = ()");
     dir.write("p/submissions/odd/a.sh", "").write("p/static_validator/x", "");
-    verify(&[]).has_entries(2, &["SKIPPED", "AC"]).says("a.hs is in no known language");
+    verify(&[]).has_entries(2, &["SKIPPED", "AC"]).says("a.zig is in no known language");
     let judged = verify(&["--allow-skipped"]);
     assert_eq!(judged.exits(0).json["problems"][0]["unsupported"].as_array().unwrap().len(), 2);
     dir.write("p/problem.yaml", "type: submit-answer");
@@ -242,4 +245,14 @@ fn new_groups_are_scored_with_multipliers_and_dependencies() {
 fn a_package_that_lacks_its_validator_cannot_be_judged() {
     let dir = package("validation: custom\n", &["secret/1"]);
     test(&dir, "cat").has_entries(2, &["JE"]).says("no output validator");
+}
+
+#[test]
+fn a_groups_settings_that_would_be_lost_are_named() {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "name: p\ntype: scoring").write("p/.timelimit", "9");
+    dir.write("p/data/secret/1.in", "1").write("p/data/secret/1.ans", "1");
+    dir.write("p/data/testdata.yaml", "grader_flags: minimum");
+    dir.write("p/data/secret/testdata.yml", "accept_score: 5");
+    test(&dir, "cat").says("unknown grader flag `minimum`").says("testdata.yml is not used");
 }

@@ -1,6 +1,6 @@
 //! `spec`, and the searches of a problem that has no spec.
 
-use crate::support::{CPJUDGE, TestDir};
+use crate::support::{CPJUDGE, Judged, TestDir};
 
 const STATEMENT: &str = "Print the larger number.\n\n## Input\n\n\
     The only line contains two integers $a$ and $b$ ($1 \\le a \\le 70$, $1 \\le b \\le 90$).\n";
@@ -36,7 +36,7 @@ fn save_replaces_nothing_and_a_written_spec_wins() {
     let printed = dir.run(&["spec", "a.sh", "--save"]).exits(0).stdout.clone();
     assert_eq!(dir.read("input.spec"), printed);
     dir.write("input.spec", "a in 7..7, b in 2..2\n");
-    dir.run(&["spec", "a.sh", "--save"]).exits(2).says("replaces nothing");
+    dir.run(&["spec", "a.sh", "--save"]).exits(2).says("replaces nothing; delete that file");
     let made = dir.run(&["gen", "--statement", "statement.md"]);
     assert_eq!(made.exits(0).says("the statement is not read").stdout, "7 2\n");
 }
@@ -47,6 +47,71 @@ fn a_spec_is_not_saved_for_its_neighbours() {
     dir.write("a1.in", "1\n").write("b1.in", "x y\n").write("a.py", "").write("b.py", "");
     dir.run(&["spec", "a.py", "--save"]).exits(2).says("several problems share this folder");
     assert!(!dir.path("input.spec").exists());
+}
+
+fn paste(dir: &TestDir, args: &[&str], statement: &str) -> Judged {
+    dir.feed(dir.command(CPJUDGE).args(args).args(["--statement", "-"]), statement)
+}
+
+/// Runs the command of the hint on keeping the spec.
+fn keep_spec(dir: &TestDir, judged: &Judged) {
+    let all = judged.all();
+    let (_, rest) = all.split_once("correct it, run `cpjudge").unwrap();
+    dir.shell(&format!("'{CPJUDGE}'{}", rest.split_once('`').unwrap().0), "").exits(0);
+}
+
+#[test]
+fn a_pasted_statement_is_kept_and_replaces_nothing() {
+    let dir = larger(STATEMENT);
+    std::fs::remove_file(dir.path("statement.md")).unwrap();
+    let stress = ["stress", "a.sh", "--runs", "100"];
+    paste(&dir, &["spec"], " \n").exits(0).never_says("saved");
+    let first = paste(&dir, &stress, STATEMENT);
+    first.exits(1).says("saved the statement as statement.md");
+    dir.run(&stress).exits(1).says("a in 1..70");
+    paste(&dir, &["spec"], &STATEMENT.replace("70", "60")).says("later runs read statement.md");
+    assert_eq!(dir.read("statement.md"), STATEMENT);
+    keep_spec(&dir, &first);
+    assert_eq!(dir.read("input.spec"), "a in 1..70, b in 1..90\n");
+}
+
+#[test]
+fn a_pasted_statement_is_kept_for_its_own_problem_only() {
+    for (own, other) in [("a1.in", "b1.in"), ("a/1.in", "b/1.in")] {
+        let dir = TestDir::new();
+        dir.write(own, "5 3\n").write(other, "4 4\n").write("a.py", "1").write("b.py", "2");
+        let made = paste(&dir, &["gen", "a.py"], STATEMENT);
+        made.exits(0).says("saved the statement as a-statement.md");
+        dir.run(&["spec", "a.py"]).exits(0).says("a in 1..70").never_says("warning");
+        dir.run(&["spec", "b.py"]).exits(0).says("1 test alone");
+        keep_spec(&dir, &made);
+        assert_eq!(dir.read("a.spec"), "a in 1..70, b in 1..90\n");
+    }
+}
+
+#[test]
+fn a_pasted_statement_is_kept_with_named_tests_but_not_in_a_package() {
+    let dir = TestDir::new();
+    dir.write("t/1.in", "5 3\n").write("t/1.out", "5\n").script("a.sh", "echo 5");
+    let stress = ["stress", "a.sh", "--tests", "t", "--runs", "1"];
+    let first = paste(&dir, &stress, STATEMENT);
+    dir.run(&stress).says("t/statement.md and 1 test").never_says("is not used");
+    keep_spec(&dir, &first);
+    assert_eq!(dir.read("t/input.spec"), "a in 1..70, b in 1..90\n");
+
+    dir.write("p/problem.yaml", "name: p\n").write("p/data/secret/1.in", "5 3\n");
+    dir.write("p/data/secret/1.ans", "5\n");
+    paste(&dir, &["gen", "p"], STATEMENT).exits(0).says("not saved").says("--statement - > p.spec");
+    assert_eq!(dir.names_in("p"), ["data", "problem.yaml"]);
+}
+
+#[test]
+fn gen_saves_inputs_for_a_problem_with_a_short_name() {
+    let dir = TestDir::new();
+    dir.write("a1.in", "1\n").write("b1.in", "2\n").write("a.py", "1").write("b.py", "2");
+    dir.script("g.sh", "echo $1");
+    dir.run(&["gen", "a", "--seeds", "7-7", "--generator", "g.sh"]).exits(0);
+    assert_eq!(dir.read("a-0007.in"), "7\n");
 }
 
 #[test]
@@ -82,7 +147,7 @@ fn stress_and_gen_infer_a_spec_and_show_it() {
     let made = dir.run(&["gen"]);
     assert_eq!(made.exits(0).says("a in 1..70").stdout.split(' ').count(), 2);
     let judged = dir.judge(&["stress", "a.sh", "--runs", "100"]);
-    judged.is(1, &["WA"]).says("a in 1..70").says("spec --save").never_says("in doubt");
+    judged.is(1, &["WA"]).says("a in 1..70").says("--save`").never_says("in doubt");
     dir.judge(&["test", "a.sh"]).is(1, &["AC", "WA"]);
 }
 

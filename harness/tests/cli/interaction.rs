@@ -1,5 +1,8 @@
 //! Interactive problems.
 
+mod managers;
+mod run_twice;
+
 use crate::support::{Judged, TestDir, has_linux_back_end};
 
 /// Tells the solution a number, and wants to hear it back. `$A` and `$R` accept and reject.
@@ -43,7 +46,23 @@ fn the_interactor_decides_and_a_failure_shows_the_conversation() {
 fn an_interactor_that_rejects_only_in_words_passes_nothing() {
     let play = |words| play(&one_case(), &format!("read n; echo {words}"), "echo 1", &[]);
     play("Wrong answer").is(2, &["JE"]).says("said otherwise");
-    play("Correct").is(0, &["AC"]);
+    play("Verdict: WA").is(2, &["UNCHECKED"]).says("accepts moves that are plainly wrong");
+}
+
+#[test]
+fn an_interactor_is_trusted_only_if_its_exit_code_rejects_wrong_moves() {
+    let game = |rejection| {
+        format!(
+            "for try in 1 2 3; do read kind n; [ $kind = '?' ] && echo higher && continue
+             [ $kind = '!' ] || exit 3; [ $n = 7 ] && exit; break; done; {rejection}"
+        )
+    };
+    for (solution, verdict) in [("echo ? 1; read x; echo ! 7", "AC"), ("echo ! 8", "WA")] {
+        let play =
+            |rejection| play(&one_case(), &game(rejection), &format!("set -f; {solution}"), &[]);
+        play("exit 1").is(i32::from(verdict == "WA"), &[verdict]);
+        play("echo -1").is(2, &["UNCHECKED"]);
+    }
 }
 
 #[test]
@@ -92,7 +111,8 @@ fn limits_hold_in_a_dialogue_and_after_it() {
 fn neither_side_gets_sigpipe_or_blocks_on_one_that_has_gone() {
     let flood = "head -c 5000000 /dev/zero || exit 9";
     play(&one_case(), flood, "exit 0", &[]).is(0, &["AC"]);
-    play(&one_case(), "exit 0", flood, &[]).is(0, &["AC"]);
+    // Only an interactor that never listens can accept this.
+    play(&one_case(), "exit 0", flood, &[]).is(2, &["UNCHECKED"]).says("also accepts moves");
 }
 
 #[test]
@@ -110,7 +130,7 @@ fn an_interactors_own_failure_is_je() {
     {
         play(&one_case(), interactor, "read n", &flags).is(2, &["JE"]).says("the interactor");
     }
-    play(&one_case(), "", "", &["--protocol", "cms"]).exits(2).says("testlib or icpc");
+    play(&one_case(), "", "", &["--processes", "2"]).exits(2).says("are for a manager");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Every language of the table, for real.
 
+use crate::editors::places;
 use crate::support::{TestDir, has_sandbox, has_tools};
 
 /// A program that reads a number. For 1 it prints how deep it can recurse, for 2 it fills the
@@ -20,7 +21,7 @@ impl Sample {
         dir.write(self.file, self.source);
         dir.case("1", "1\n", "100000\n").case("2", "2\n", "").case("3", "3\n", "");
         let args = [&["test", self.file, "--time-limit", "20"], self.flags].concat();
-        dir.judge(&args).is(1, &["AC", "MLE", "RE"]);
+        dir.judge(&args).is(1, &["AC", "MLE", "RE"]).never_says("most of it is stack");
 
         let line = self.source.lines().position(|line| line.contains("CRASH")).unwrap() + 1;
         for mode in
@@ -30,11 +31,17 @@ impl Sample {
             let debugged = dir.judge(&[&args[..], &flags].concat());
             debugged.is(1, &["AC", "RE"]).says(&format!("at {}:{line}\n", self.file));
             assert_eq!(debugged.never_says("likely cause").cases()[1]["crash"]["line"], line);
+            assert!(places(&debugged)[0].starts_with(&format!("{}:{line}:", self.file)));
         }
         assert_eq!(dir.path("").read_dir().unwrap().count(), 2, "files beside the source");
 
-        dir.write(self.file, format!("{}\n)(\n", self.source));
-        dir.judge(&args).has_entries(1, &["CE"]).says("does not compile").never_says("draft-");
+        dir.write(self.file, format!(")(\n{}", self.source));
+        let broken = dir.judge(&args);
+        broken.has_entries(1, &["CE"]).says("does not compile").never_says("draft-");
+        let first = &places(&broken)[0];
+        let is_read =
+            first.starts_with(&format!("{}:1:", self.file)) && !first.ends_with("not compile");
+        assert!(is_read, "{}", broken.all());
     }
 }
 
@@ -165,6 +172,77 @@ for (let i = 0; n === 2 && i < 1000; i++) kept.push(new Array(1 << 17).fill(i + 
 if (n === 3) kept[0].x; // CRASH
 ";
     Sample { file: "a.js", tools: &["node"], flags: &[], source }.check();
+}
+
+#[test]
+fn csharp() {
+    let source = "using System;
+using System.Linq;
+class Solution {
+    static int Depth(int n) => n == 0 ? 0 : Depth(n - 1) + 1;
+    static void Main() {
+        int n = (int)System.Numerics.BigInteger.Parse(Console.ReadLine());
+        var kept = Enumerable.Range(0, n == 2 ? 1000 : 0).Select(_ => new string('x', 1 << 19)).ToArray();
+        if (n == 1) Console.WriteLine(Depth(100000));
+        if (n == 3) Console.WriteLine(kept[0]); // CRASH
+    }
+}
+";
+    Sample { file: "a.cs", tools: &["mcs", "mono"], flags: &[], source }.check();
+}
+
+#[test]
+fn haskell() {
+    let source = r#"import qualified Data.ByteString as B
+depth :: Int -> Int
+depth n = if n == 0 then 0 else depth (n - 1) + 1
+kept = [B.replicate (2 ^ 20 + i) 1 | i <- [1 .. 1000]]
+main = readLn >>= \n -> case n :: Int of
+  1 -> print (depth 100000)
+  2 -> print (sum (map B.length kept), sum (map B.last (reverse kept)))
+  _ -> error "three" -- CRASH
+"#;
+    Sample { file: "1-a.hs", tools: &["ghc"], flags: &[], source }.check();
+}
+
+#[test]
+fn ocaml() {
+    let source = r#"let rec depth n = if n = 0 then 0 else depth (n - 1) + 1
+let () =
+  let n = int_of_string (List.hd (Str.split (Str.regexp " ") (read_line ()))) in
+  if n = 1 then print_int (depth 100000);
+  if n = 2 then print_int (List.length (List.init 1000 (fun _ -> Bytes.make (1 lsl 20) 'x')));
+  if n = 3 then print_int [| 1 |].(n) (* CRASH *)
+"#;
+    Sample { file: "1-a.ml", tools: &["ocamlopt"], flags: &[], source }.check();
+}
+
+#[test]
+fn ruby() {
+    let source = "def depth(n); [n].each { return depth(n - 1) + 1 if n > 0 }; 0; end
+n = gets.to_i
+puts depth(100000) if n == 1
+puts Array.new(1000) { 'é' * (1 << 19) }.size if n == 2
+[].fetch(n) if n == 3 # CRASH
+";
+    Sample { file: "a.rb", tools: &["ruby"], flags: &[], source }.check();
+}
+
+#[test]
+fn pascal() {
+    let source = "uses math;
+var n, i: longint; kept: array of ansistring;
+function depth(n: longint): longint;
+begin if n = 0 then depth := 0 else depth := max(depth(n - 1), 0) + 1 end;
+begin
+  readln(n);
+  if n = 1 then writeln(depth(100000));
+  if n = 2 then setlength(kept, 1000);
+  for i := 0 to high(kept) do kept[i] := stringofchar('x', 1 shl 20);
+  if n = 3 then writeln(kept[n]); { CRASH }
+end.
+";
+    Sample { file: "my a.pas", tools: &["fpc"], flags: &[], source }.check();
 }
 
 #[test]

@@ -92,14 +92,22 @@ fn near_cases_are_named_if_the_given_tests_cannot_take_a_new_one() {
 fn tests_that_may_be_meant_are_named() {
     for (solution, files, named) in [
         ("a.sh", "hacks/1.in hacks/1.out hacks/gen.py", "also tests in hacks/"),
+        ("a.sh", "hacks/1.in hacks/1.out hacks/make_big.py", "also tests in hacks/"),
+        ("a.sh", "official/1.in official/1.out official/sol.py", "also tests in official/"),
         ("a.sh", "a_full/1.in a_full/1.out a_full/main.py", "also tests in a_full/"),
         ("all/a.sh", "a2.in a2.out b.py", "also tests in a2.in"),
         ("all/a.sh", "2.in 2.out", "also tests in this folder"),
         ("all/a.sh", "a/1.in a/1.out", "also tests in a/"),
         ("a.sh", "full/problem.yaml", "also tests in full/"),
         ("a.sh", "exp.txt", "exp.txt is not used"),
+        ("a.sh", "2.i 2.o", "2.i is not used"),
         ("all/a.sh", "tests/1.in tests/1.out", "also tests in tests/;"),
         ("all/a.sh", "tests/a/1.in tests/a/1.out", "also tests in tests/a/"),
+        ("a.sh", "official/1.dat official/1.ans", "also tests in official/"),
+        ("a.sh", "tests/bigInput.txt tests/bigOutput.txt", "tests/bigInput.txt is not used"),
+        ("a/main.sh", "a_tests/2.in a_tests/2.out", "also tests in a_tests/"),
+        ("a/main.sh", "official/a/1.in official/a/1.out", "also tests in official/a/"),
+        ("a/main.sh", "data2/A/secret/1.in data2/A/secret/1.ans", "tests in data2/A/secret/"),
         ("a/main.sh", "tests/a/1.in tests/a/1.out", "also tests in tests/a/"),
     ] {
         let dir = TestDir::new();

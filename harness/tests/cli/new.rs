@@ -42,6 +42,11 @@ templates! {
     kotlin: "main.kt", ["kotlinc", "java"];
     go: "main.go", ["go"];
     javascript: "main.js", ["node"];
+    csharp: "main.cs", ["mcs", "mono"];
+    haskell: "main.hs", ["ghc"];
+    ocaml: "main.ml", ["ocamlopt"];
+    ruby: "main.rb", ["ruby"];
+    pascal: "main.pas", ["fpc"];
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn a_bad_problem_toml_names_the_file_and_the_cause() {
         ("title = 'A'\ntime_limit = 'soon'", "2:14: invalid value `soon`: expected a time"),
         ("title = 'A'\ncompare = 'token'", "did you mean `tokens`?"),
         ("title = 'A'\n[[solution]]\npath = 'a'\nexpect = ['WRONG']", "expected one of AC"),
-        ("url = 'x'", "missing key `title`"),
+        ("[[solution]]\npath = 'a'", "missing key `expect`"),
         ("title = ", "1:9"),
         (&deep, "recurs"),
         (&large, "larger than the limit"),

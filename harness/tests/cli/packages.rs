@@ -54,6 +54,21 @@ fn a_polygon_package_makes_its_tests_and_scores_its_groups() {
 }
 
 #[test]
+fn polygons_tests_lose_their_crlf_and_its_generators_get_every_argument() {
+    let dir = polygon();
+    let xml = dir.read("p/problem.xml");
+    let xml = xml.replace("gen b", "gen b #. \\n").replace("gen c", "gen c #. \"\\n\"");
+    dir.write("p/problem.xml", xml.replace("gen d", "gen d #. &apos;\\n&apos;"));
+    dir.script("p/files/gen.sh", r#"[ "$2$3" = '#.\n' ] && echo $1"#);
+    dir.judge(&["verify", "p"]).has_entries(0, &["AC", "WA"]);
+    for (number, text) in ["a\r\n", "b\r\n", "c\r\n", "d\r\n"].iter().enumerate() {
+        let input = format!("p/tests/0{}", number + 1);
+        dir.write(&input, text).write(&format!("{input}.a"), text);
+    }
+    dir.judge(&["verify", "p"]).has_entries(0, &["AC", "WA"]).says("4/4 inputs");
+}
+
+#[test]
 fn tests_that_a_package_does_not_count_are_named() {
     let icpc = || crate::icpc::package("", &["secret/1", "invalid_output/1"]);
     let of_toj = TestDir::new();
@@ -76,6 +91,7 @@ fn a_broken_polygon_package_is_je_with_the_cause() {
     let verify = || dir.judge(&["verify", "p"]);
     dir.script("p/solutions/main.sh", "exit 3");
     verify().has_entries(2, &["JE"]).says("cannot make the answer");
+    dir.script("p/solutions/main.sh", "cat");
     dir.script("p/files/gen.sh", "echo no seed >&2; exit 1");
     verify().has_entries(2, &["JE"]).says("gen.sh b failed").says("no seed");
     dir.write("p/problem.xml", dir.read("p/problem.xml").replace("check.sh", "../a"));
@@ -104,6 +120,44 @@ fn toj_subtasks_are_scored() {
     assert_eq!(group_scores(&test("cat")), [30.0, 35.0]);
     dir.write("p/conf.json", dir.read("p/conf.json").replace("cms", "ioredir"));
     test("cat").has_entries(2, &["JE"]).says("not supported");
+}
+
+#[test]
+fn tojs_checker_of_2024_speaks_by_its_exit_code_or_in_one_line() {
+    let dir = TestDir::new();
+    toj(&dir, "p");
+    dir.write("p/conf.json", dir.read("p/conf.json").replace("diff", "cms"));
+    dir.script("p/res/check/check.sh", ". $3");
+    for (checker, code, verdict, scores) in [
+        ("exit 0", 0, "AC", [30.0, 70.0]),
+        ("exit 1", 1, "WA", [0.0, 0.0]),
+        ("echo 'CMS;1.0;AC'", 0, "AC", [30.0, 70.0]),
+        ("echo 'CMS;0.5;PC'", 1, "WA", [15.0, 35.0]),
+        ("echo 'NONE;;WA'", 1, "WA", [0.0, 0.0]),
+        ("echo 0.5", 1, "WA", [15.0, 35.0]),
+    ] {
+        let judged = dir.script("a", &format!("echo \"{checker}\"")).judge(&["test", "p", "a"]);
+        assert_eq!(group_scores(judged.is(code, &[verdict; 3])), scores, "{checker}");
+    }
+    dir.script("a", "echo \"echo 'CMS;1'\"").judge(&["test", "p", "a"]).exits(2).says("CMS;1.0;AC");
+}
+
+#[test]
+fn tojs_limits_are_read_under_each_of_their_names() {
+    let dir = TestDir::new();
+    toj(&dir, "p");
+    let conf = dir.read("p/conf.json");
+    let hoard = "head -c 40M /dev/zero | tail > /dev/null";
+    for (limits, script, verdict) in [
+        (r#""time": 20"#, "head -c 100M /dev/zero | md5sum > /dev/null; cat", "TLE"),
+        (r#""memory": 16384"#, hoard, "MLE"),
+        (r#""memlimit": 16777216"#, hoard, "MLE"),
+        (r#""output": 1"#, "seq 9999", "OLE"),
+    ] {
+        let limit = format!(r#""limit": {{"default": {{{limits}}}}}, "check""#);
+        dir.write("p/conf.json", conf.replace(r#""check""#, &limit)).script("a", script);
+        dir.judge(&["test", "p", "a", "--case", "1"]).is(1, &[verdict]);
+    }
 }
 
 #[test]

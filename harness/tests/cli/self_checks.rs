@@ -95,7 +95,8 @@ fn a_failed_test_is_told() {
     dir.script("r.sh", "echo 9").script("g.sh", "echo 1; echo 9");
     let flags = ["--runs", "2", "--reference", "r.sh", "--generator", "g.sh"];
     let judged = dir.judge(&[&["stress", "a.sh"], &flags[..]].concat());
-    judged.exits(0).says("the solution gets WA on tests/1.in");
+    judged.is(1, &["WA"]).says("FAIL the solution fails tests/1.in").never_says("PASS");
+    dir.follow(&judged, "rerun", "").exits(1).says("case 1: WA");
 }
 
 #[test]

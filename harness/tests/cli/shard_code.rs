@@ -103,3 +103,15 @@ fn a_header_or_a_grader_may_not_differ() {
         [("a.c", ""), ("grader.c", main), ("cpjudge.toml", config), ("lib/n.h", "#define N #N")];
     tells_apart(&["a.c"], &files);
 }
+
+#[test]
+fn a_grader_or_its_header_may_not_differ() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let grader =
+        "#include <stdio.h>\n#include \"n.h\"\nint f(); int main() { printf(\"%d\", f(N)); }";
+    let files =
+        [("a.c", "int f(int n) { return n; }"), ("g/g.c", grader), ("g/n.h", "#define N #N")];
+    tells_apart(&["a.c", "--grader", "g/g.c"], &files);
+}

@@ -38,7 +38,7 @@ fn without_measurements(mut json: Value) -> Value {
 
 /// Asserts that the merged shards equal the whole run. Returns them, and each one's exit code.
 #[track_caller]
-fn merged_like_whole(dir: &TestDir, args: &[&str], count: usize) -> (Judged, Vec<i32>) {
+pub fn merged_like_whole(dir: &TestDir, args: &[&str], count: usize) -> (Judged, Vec<i32>) {
     let codes = (1..=count).map(|index| shard(dir, args, index, count).code).collect();
     let files: Vec<String> = (1..=count).rev().map(|index| format!("{index}.json")).collect();
     let mut merge = vec!["merge", "--junit", "merged.xml"];

@@ -30,6 +30,8 @@ fn a_group_without_cases_or_with_an_unknown_requirement_is_refused() {
         test(&dir, "cat").has_entries(2, &["JE"]).says("which is no earlier group");
     }
     dir.write("p/data/secret/g1/test_group.yaml", "");
+    test(&dir, "cat").exits(2).says("secret/g1 needs one too");
+    edit(&dir, "p/problem.yaml", "2025-09", "2023-07-draft");
     test(&dir, "cat").exits(0).says("g1: it has no `max_score`");
     dir.write("p/data/secret/g3/test_group.yaml", "max_score: 5");
     test(&dir, "cat").has_entries(2, &["JE"]).says("`secret/g3` has points, but no cases");
@@ -48,6 +50,7 @@ fn a_validator_cannot_give_more_than_a_case_is_worth() {
         [100., 40., 60.]
     );
     awarding("grep -q b && echo 61 >$3/score.txt").exits(2).says("the most for this case is 60");
+    edit(&dir, "p/problem.yaml", "2025-09", "2023-07-draft");
     let halves = awarding("echo 0.5 >$3/score_multiplier.txt");
     assert_eq!(group_scores(&halves)[1..], [30.0, 0.0, 30.0]);
 }
@@ -58,6 +61,7 @@ fn full_marks_are_not_partial_even_without_a_range() {
     submit(&dir, "partially_accepted/a", "echo $x");
     dir.judge(&["verify", "p"]).exits(1).says("score 2/2").says("expected a partial score");
     submit(&dir, "partially_accepted/a", "echo a");
+    dir.write("p/data/testdata.yaml", "grader_flags: accept_if_any_accepted");
     dir.judge(&["verify", "p"]).exits(0).says("score 1/2");
 }
 
@@ -96,7 +100,7 @@ fn what_an_icpc_package_holds_in_vain_is_named() {
         .write("p/output_validators/v.sh", "")
         .write("p/submissions/loose.sh", "");
     let judged = test(&dir, "cat");
-    judged.exits(0).says("did you mean `output_validator_flags`").says("v.sh: it is not used");
+    judged.exits(2).says("did you mean `output_validator_flags`").says("v.sh: it is not used");
     let unsupported = judged.json["problems"][0]["unsupported"].to_string();
     for named in ["`languages`, `code`", "only the samples", "loose.sh"] {
         assert!(unsupported.contains(named), "{unsupported}");
@@ -156,8 +160,8 @@ fn words_and_numbers_keep_their_meaning_however_they_are_written() {
 #[test]
 fn a_validator_that_cannot_run_claims_no_valid_input() {
     let dir = package(NEW, &["secret/1"]);
-    dir.write("p/input_validators/v.hs", "");
-    dir.judge(&["verify", "p"]).exits(2).says("v.hs: not run").never_says("are valid");
+    dir.write("p/input_validators/v.zig", "");
+    dir.judge(&["verify", "p"]).exits(2).says("v.zig: not run").never_says("are valid");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::process::Child;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
+use crate::cargo_projects;
 use crate::packages::polygon;
 use crate::support::{CPJUDGE, PUPPET, TestDir, has_tools, wait_until};
 
@@ -93,6 +94,22 @@ fn it_follows_the_solution_however_it_is_saved_and_its_tests() {
 }
 
 #[test]
+fn it_follows_a_cargo_projects_manifest_and_libraries() {
+    let (dir, library) = (cargo_projects::contest(), "../my helper/src/lib.rs");
+    // The error is then the solution's, and names no file of the library.
+    dir.write(library, "");
+    let watching = Watching::start(&dir, &["--tests", "tests", "--solution", "src/bin/a.rs"]);
+    watching.reaches(&["CE", "SKIPPED"]);
+    for (number, verdict) in [(3, "WA"), (4, "AC")] {
+        dir.write(library, cargo_projects::library(number));
+        watching.reaches(&[verdict; 2]);
+    }
+    dir.write("Cargo.toml", dir.read("Cargo.toml").replace("helper.path", "# "));
+    watching.reaches(&["CE", "SKIPPED"]);
+    watching.end();
+}
+
+#[test]
 fn it_follows_included_files_and_survives_compile_errors() {
     let dir = TestDir::new();
     dir.write("work/tests/1.in", "").write("work/tests/1.out", "2");
@@ -147,6 +164,8 @@ fn its_own_files_and_an_editors_litter_start_no_run() {
         dir.write(name, "litter").write(&format!("tests/{name}"), "litter");
     }
     dir.write("tests/1.in~", "litter");
+    // Litter changes its folder's time too, but a back end that polls sees only whole seconds.
+    File::open(dir.path("tests")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     watching.rests();
     assert_eq!(watching.log(), log);
     assert!(watching.end().trim_end().ends_with("Ctrl-C ends it"));
@@ -237,5 +256,60 @@ fn the_tests_that_a_package_generates_start_no_run() {
     watching.rests();
     dir.write("p/problem.xml", "broken");
     watching.reaches(&["JE"]);
+    watching.end();
+}
+
+#[test]
+fn it_follows_another_tools_file() {
+    let dir = TestDir::new();
+    dir.script("src/bin/a.sh", "cat");
+    let watching = Watching::start(&dir, &["src/bin/a.sh"]);
+    watching.reaches(&[]);
+    dir.write("testcases/a.yml", "type: Batch\ncases: [{in: 1, out: 2}]");
+    watching.reaches(&["WA", "WA"]);
+    dir.write("testcases/a.yml", "type: Batch\ncases: [");
+    watching.reaches(&["JE"]);
+    dir.write("testcases/a.yml", "type: Batch\ncases: [{in: 1, out: 1}]");
+    watching.reaches(&["AC", "AC"]);
+    watching.end();
+}
+
+#[test]
+fn keeping_a_best_score_starts_no_run() {
+    let dir = TestDir::with_case("", "");
+    dir.script("a", "echo 1").script("score", "echo Score = $(cat $2)");
+    let watching = Watching::start(&dir, &["a", "--checker", "score", "--objective", "max"]);
+    watching.reaches(&["AC"; 2]);
+    watching.rests();
+    assert!(dir.path("tests/.scores/best.json").exists());
+    assert!(!watching.end().contains(" changed"));
+}
+
+#[test]
+fn it_follows_a_grader_in_another_folder() {
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    let dir = TestDir::with_case("", "1");
+    dir.write("a.py", "N = 1").write("judges/g.py", "import task\nprint(task.N)");
+    let watching = Watching::start(&dir, &["a.py", "--grader", "judges/g.py"]);
+    watching.reaches(&["AC", "AC"]);
+    dir.write("judges/g.py", "import task\nprint(task.N + 1)");
+    watching.reaches(&["WA", "WA"]);
+    watching.end();
+}
+
+#[test]
+fn it_follows_the_headers_that_library_checkers_problems_share() {
+    let dir = TestDir::new();
+    let info = "timelimit = 5\nchecker = 'checker.sh'";
+    dir.write("repo/p/info.toml", info).write("repo/p/hash.json", "{}").script("a", "cat");
+    dir.write("repo/p/in/1.in", "1").write("repo/p/out/1.out", "1");
+    dir.script("repo/p/checker.sh", ". \"$(dirname \"$0\")/testlib.h\"");
+    dir.write("repo/common/testlib.h", "cmp -s $2 $3");
+    let watching = Watching::start(&dir, &["repo/p", "a"]);
+    watching.reaches(&["AC", "AC"]);
+    dir.write("repo/common/testlib.h", "exit 1");
+    watching.reaches(&["WA", "WA"]);
     watching.end();
 }

@@ -87,7 +87,5 @@ fn any_executable_can_take_the_solvers_place() {
 #[test]
 fn a_wrong_name_or_place_is_explained() {
     workspace().run(&["test", "twoo"]).exits(2).says("did you mean `two`?");
-    for command in ["test", "list"] {
-        TestDir::new().run(&[command]).exits(2).says("not inside a workspace");
-    }
+    TestDir::new().run(&["list"]).exits(2).says("not inside a workspace");
 }

@@ -89,6 +89,8 @@ impl TestDir {
         for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"] {
             command.env_remove(name);
         }
+        // So that no job that precompiles outlives a test.
+        command.env("CI", "1");
         command
     }
 

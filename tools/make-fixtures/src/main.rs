@@ -2,11 +2,8 @@
 //! `brute.rs`.
 
 mod fixture_file;
-mod grid;
 mod problem;
-mod random;
 mod reference;
-mod shapes;
 
 use std::env;
 use std::process::ExitCode;

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cpjudge_course::generators;
 
 use crate::fixture_file::FixtureFile;
 use crate::reference::Reference;
-use crate::shapes;
 
 pub struct Problem {
     id: String,
@@ -49,8 +49,8 @@ impl Problem {
     /// The generated inputs, and whichever others are in the folder.
     fn inputs(&self) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
         let folder = Path::new("fixtures").join(&self.id);
-        let mut inputs: BTreeMap<_, _> = shapes::generate(&self.id)
-            .map(|(name, text)| (folder.join(format!("{name}.in")), text.into_bytes()))
+        let mut inputs: BTreeMap<_, _> = generators::of(&self.id)
+            .map(|it| (folder.join(format!("{}.in", it.name)), it.input().into_bytes()))
             .collect();
         let on_disk = if folder.exists() { entries(&folder)? } else { Vec::new() };
         for path in on_disk {

@@ -23,6 +23,8 @@ pub struct Directive {
     pub depth: usize,
     /// The headers that it asks about with `__has_include`.
     pub probes: Vec<HeaderName>,
+    /// The tokens after the `#`, if it starts a branch.
+    pub condition: Vec<Vec<u8>>,
 }
 
 pub enum Kind {
@@ -73,13 +75,15 @@ pub fn outline(file: &Path, text: &[u8]) -> Result<Outline> {
             open_ifs.pop().ok_or_else(|| fault(start, "this directive has no #if"))?;
         }
         let depth = open_ifs.len();
+        let mut condition = Vec::new();
         if matches!(kind, Kind::If { .. } | Kind::Else) {
             open_ifs.push(start);
+            condition = tokens[1..].to_vec();
         }
         let probes = words.windows(3).filter(|words| words[0] == b"__has_include");
         let probes = probes.filter_map(|words| header_name(words[2])).collect();
         let (range, line) = (start..lexer.at, line_of(start));
-        directives.push(Directive { kind, range, line, depth, probes });
+        directives.push(Directive { kind, range, line, depth, probes, condition });
     }
     if let Some(start) = open_ifs.pop() {
         return Err(fault(start, "this condition has no #endif"));

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::directives::{self, HeaderName, Kind, Outline};
+use super::strip::{self, Macros};
 use crate::MOST_SOURCE;
 use cpjudge_core::load::{clean, folder_of};
-use cpjudge_core::model::Sink;
 use cpjudge_exec::{FileId, file_id};
 
 /// The standard ones, and those others that solutions often include.
@@ -24,8 +24,14 @@ pub struct Source {
     pub included: Vec<Option<usize>>,
 }
 
-/// The first is `file` itself.
-pub fn load(file: &Path, include_paths: &[PathBuf], sink: &mut dyn Sink) -> Result<Vec<Source>> {
+/// The first is `file` itself. The `kept` headers are the judge's, and the `macros` decide conditions.
+pub fn load(
+    file: &Path,
+    include_paths: &[PathBuf],
+    kept: &[PathBuf],
+    macros: &Macros,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Source>> {
     let mut paths = vec![file.to_owned()];
     let mut indices = HashMap::from([(identity(file)?, 0)]);
     let mut sources = Vec::new();
@@ -35,12 +41,14 @@ pub fn load(file: &Path, include_paths: &[PathBuf], sink: &mut dyn Sink) -> Resu
         total_size += text.len() as u64;
         let name = path.display();
         ensure!(total_size <= MOST_SOURCE.0, "{name}: the sources add up to over {MOST_SOURCE}");
-        let outline = directives::outline(&path, &text)?;
+        let (text, outline) = without_dead_code(&path, text, macros)?;
         let beside = [folder_of(&path), folder_of(file)];
-        let locate = |header: &HeaderName| find(header, &beside, include_paths);
+        let is_kept = |header: &HeaderName| kept.iter().any(|kept| header.path.starts_with(kept));
+        let locate =
+            |header: &HeaderName| find(header, &beside, include_paths).filter(|_| !is_kept(header));
         let mut included = Vec::new();
         for directive in &outline.directives {
-            let mut warn = |what: &str| sink.warn(&format!("{name}:{}: {what}", directive.line));
+            let mut warn = |what: &str| warnings.push(format!("{name}:{}: {what}", directive.line));
             let is_conditional = directive.depth > usize::from(outline.guard.is_some());
             let mut index = None;
             match &directive.kind {
@@ -51,7 +59,7 @@ pub fn load(file: &Path, include_paths: &[PathBuf], sink: &mut dyn Sink) -> Resu
                             paths.len() - 1
                         }));
                     }
-                    None if is_conditional || is_system_header(header) => {}
+                    None if is_conditional || is_system_header(header) || is_kept(header) => {}
                     None => warn(&format!("{header} is not found, so the judge must have it")),
                 },
                 Kind::OpaqueInclude => warn("this kind of include is left as it is"),
@@ -65,6 +73,20 @@ pub fn load(file: &Path, include_paths: &[PathBuf], sink: &mut dyn Sink) -> Resu
         sources.push(Source { path, text, outline, included });
     }
     Ok(sources)
+}
+
+/// Its directives keep the lines that they have in the file.
+fn without_dead_code(path: &Path, text: Vec<u8>, macros: &Macros) -> Result<(Vec<u8>, Outline)> {
+    let whole = directives::outline(path, &text)?;
+    if macros.is_empty() {
+        return Ok((text, whole));
+    }
+    let stripped = strip::strip(&text, &whole, macros);
+    let mut outline = directives::outline(path, &stripped.text)?;
+    for (directive, line) in outline.directives.iter_mut().zip(stripped.lines) {
+        directive.line = line;
+    }
+    Ok((stripped.text, outline))
 }
 
 /// Searches in the order in which a build does.

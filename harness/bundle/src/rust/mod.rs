@@ -6,6 +6,7 @@
 mod attributes;
 mod crates;
 mod edits;
+mod foreign;
 mod imports;
 mod minify;
 mod nesting;
@@ -15,15 +16,17 @@ mod render;
 mod source;
 mod standalone;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{panic, thread};
 
 use anyhow::Result;
 
 use cpjudge_core::model::Sink;
+pub use crates::source_of_solver;
 
-pub fn bundle(root: &Path, binary: &str, sink: &mut dyn Sink) -> Result<String> {
-    let crates = crates::of_binary(root, binary, sink)?;
+/// The judge has the `kept` crates, and all that do not come by a path.
+pub fn bundle(file: &Path, kept: &[PathBuf], sink: &mut dyn Sink) -> Result<String> {
+    let crates = crates::of_source(file, kept)?;
     let outline = thread::scope(|scope| {
         let parser = thread::Builder::new().stack_size(nesting::PARSER_STACK);
         let parsing = parser.spawn_scoped(scope, || outline::read(&crates))?;
@@ -31,5 +34,7 @@ pub fn bundle(root: &Path, binary: &str, sink: &mut dyn Sink) -> Result<String> 
     })?;
     let kept = reachability::kept_parts(&outline);
     standalone::check(&outline, &kept, sink)?;
-    render::bundle(&outline, &kept)
+    let foreign = foreign::used(&outline, &kept);
+    crate::note_needs(&foreign.values().cloned().collect(), sink);
+    render::bundle(&outline, &kept, &foreign::aliases(&foreign))
 }

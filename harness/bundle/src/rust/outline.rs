@@ -13,7 +13,7 @@ use syn::{Attribute, ImplItem, Item, TraitItem};
 use super::attributes;
 use super::crates::Crate;
 use super::imports::{self, Import};
-use super::source::SourceFile;
+use super::source::{SourceFile, crate_names};
 use crate::MOST_SOURCE;
 use cpjudge_core::load::folder_of;
 
@@ -88,9 +88,11 @@ struct Folders {
     depth: usize,
 }
 
+/// Reads the first crate, and those that it names, directly or not. The compiler ignores the others.
 pub fn read(crates: &[Crate]) -> Result<Outline<'_>> {
     let mut outline = Outline::default();
-    for owner in crates {
+    let mut used = vec![&crates[0]];
+    while let Some(&owner) = used.get(outline.roots.len()) {
         let (file, syntax) = outline.read_file(&owner.root_file, owner, true)?;
         let name = owner.module.clone().unwrap_or_default();
         let root = outline.add(Kind::Module { name, file: Some(file) }, file, 0..0, None);
@@ -99,6 +101,16 @@ pub fn read(crates: &[Crate]) -> Result<Outline<'_>> {
         let folders =
             Folders { by_name: folder.into(), by_path_attribute: folder.into(), depth: 0 };
         outline.add_items(&syntax.items, file, root, &folders)?;
+        for name in outline.files[file..].iter().flat_map(|file| crate_names(&file.source.tokens)) {
+            if let Some(refusal) = owner.refused.get(name) {
+                bail!("{refusal}");
+            }
+            let module = owner.dependencies.get(name);
+            let is_it = |known: &&Crate| module.is_some() && known.module.as_ref() == module;
+            if !used.iter().any(is_it) {
+                used.extend(crates.iter().find(is_it));
+            }
+        }
     }
     Ok(outline)
 }

@@ -20,9 +20,10 @@ const ALLOW_REMAINS: &str = "#[allow(dead_code, unused_imports, unused_macros)]"
 const BEFORE_PATH: &[&str] =
     &["use", "as", "in", "for", "impl", "dyn", "mut", "let", "if", "match", "while", "return"];
 
-pub fn bundle(outline: &Outline, kept: &[bool]) -> Result<String> {
+/// `aliases` are items that follow the solver.
+pub fn bundle(outline: &Outline, kept: &[bool], aliases: &str) -> Result<String> {
     let renderer = Renderer { outline, kept };
-    let solver = renderer.file(0, 0)?.trim_end().to_owned() + "\n";
+    let solver = renderer.file(0, 0)?.trim_end().to_owned() + "\n" + aliases;
     let mut libraries = String::new();
     for &root in &outline.roots[1..] {
         let mut code = renderer.file(outline.parts[root].file, root)?;

@@ -89,6 +89,16 @@ pub fn lines(text: &str) -> syn::Result<impl Iterator<Item = (&str, bool)>> {
     }))
 }
 
+/// The words that stand where the name of a crate can.
+pub fn crate_names(tokens: &[Token]) -> impl Iterator<Item = &str> {
+    let mut is_in_use = false;
+    tokens.iter().enumerate().filter_map(move |(index, token)| {
+        is_in_use = matches!(&*token.text, "use" | "extern") || (is_in_use && token.text != ";");
+        let is_placed = is_in_use || text_at(tokens, index + 1) == "::";
+        (token.kind == TokenKind::Word && is_placed).then_some(&*token.text)
+    })
+}
+
 /// The text of the token at `index`, or nothing if there is none.
 pub fn text_at(tokens: &[Token], index: usize) -> &str {
     tokens.get(index).map_or("", |token| &token.text)

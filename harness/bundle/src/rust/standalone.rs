@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::attributes::BUNDLE_CFG;
+use super::crates::USUAL_EDITION;
 use super::outline::{Kind, Named, Outline};
 use super::source::text_at;
 use cpjudge_core::model::Sink;
@@ -10,6 +11,7 @@ use cpjudge_core::model::Sink;
 pub fn check(outline: &Outline, kept: &[bool], sink: &mut dyn Sink) -> Result<()> {
     check_library_names(outline)?;
     check_bundle_cfg(outline)?;
+    check_editions(outline, sink);
     for part in (0..kept.len()).filter(|&part| kept[part]) {
         let file = outline.file_of(part);
         let tokens = file.source.tokens_in(&outline.own_range(part));
@@ -54,6 +56,19 @@ pub fn check(outline: &Outline, kept: &[bool], sink: &mut dyn Sink) -> Result<()
         }
     }
     Ok(())
+}
+
+/// One file has one edition: the solver's.
+fn check_editions(outline: &Outline, sink: &mut dyn Sink) {
+    let edition = &outline.files[0].owner.edition;
+    if edition != USUAL_EDITION {
+        sink.note(&format!("the bundle is written for Rust's edition {edition}"));
+    }
+    let libraries = outline.roots.iter().map(|&root| outline.file_of(root).owner);
+    for library in libraries.filter(|library| library.edition != *edition) {
+        let (file, own) = (library.root_file.display(), &library.edition);
+        sink.warn(&format!("{file}: edition {own}, but the bundle is built as {edition}"));
+    }
 }
 
 /// The libraries become modules beside the solver's own modules and types.

@@ -1,25 +1,30 @@
 //! Builds source sets side by side, and hands out their programs.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::env;
 use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::compile::{self, Built};
+use super::preamble::job::{Jobs, Order};
 use super::recipe::{Options, Recipe};
 use super::resolve::Resolver;
-use super::{access, dependencies};
-use crate::load::{fingerprint, folder_of};
+use super::test_cache::TestCache;
+use super::warm::WarmHosts;
+use super::{access, dependencies, preamble};
+use crate::load::{course, fingerprint, folder_of};
 use crate::model::{
     Confinement, Enforcement, Event, Language, Limits, Program, Role, Sandbox, SetupError, Sink,
     SourceSet,
 };
-use crate::text;
 use crate::workers::Workers;
+use crate::{locate, text};
 use cpjudge_exec::{self as exec, Cancel, Runner};
 
-/// Must outlive the programs that it makes: it keeps their files from being evicted.
+/// Must outlive the programs and tests that it hands out: it keeps their files from being evicted.
 pub struct Builder {
     options: Options,
     sandbox: Enforcement,
@@ -28,6 +33,9 @@ pub struct Builder {
     cancel: Cancel,
     resolver: Resolver,
     artifacts: BTreeMap<SourceSet, Result<Artifact, SetupError>>,
+    test_cache: Option<Arc<TestCache>>,
+    warm_hosts: Option<WarmHosts>,
+    background: Jobs,
 }
 
 enum Artifact {
@@ -38,7 +46,22 @@ enum Artifact {
 impl Builder {
     pub fn new(options: Options, sandbox: Enforcement, jobs: usize) -> Self {
         let (resolver, artifacts) = (Resolver::new(sandbox.mode), BTreeMap::new());
-        Self { options, sandbox, jobs, cancel: Cancel::default(), resolver, artifacts }
+        Self {
+            options,
+            sandbox,
+            jobs,
+            cancel: Cancel::default(),
+            resolver,
+            artifacts,
+            test_cache: None,
+            warm_hosts: None,
+            background: Jobs::default(),
+        }
+    }
+
+    /// Its programs then say how they can run in an interpreter that is kept started.
+    pub fn for_search(self) -> Self {
+        Self { warm_hosts: Some(WarmHosts::default()), ..self }
     }
 
     pub fn cancel(&self) -> &Cancel {
@@ -58,7 +81,14 @@ impl Builder {
     pub fn start_over(&mut self, cancel: &Cancel) {
         self.cancel = cancel.clone();
         self.artifacts.clear();
+        self.test_cache = None;
         self.resolver.configs.clear();
+        self.background.hold_back();
+    }
+
+    /// Ends a run, so that preambles can be precompiled until the next. Dropping it does the same.
+    pub fn rest(&mut self) {
+        self.background.start();
     }
 
     /// Builds those that are not built yet. One that fails is no error until its program is asked for.
@@ -92,10 +122,35 @@ impl Builder {
     pub fn program(&self, sources: &SourceSet, limits: &Limits) -> Result<Program, SetupError> {
         match self.artifacts.get(sources) {
             Some(Ok(Artifact::Executable(program))) => Ok(program.clone()),
-            Some(Ok(Artifact::Built(built))) => built.program(limits),
-            Some(Err(error)) => Err(error.clone()),
+            Some(Ok(Artifact::Built(built))) => {
+                let mut program = built.program(limits)?;
+                if let (Some(hosts), Some(cache)) = (&self.warm_hosts, &self.resolver.cache) {
+                    program.warm_start =
+                        hosts.start_for(&program, &built.recipe, cache, &self.cancel);
+                }
+                Ok(program)
+            }
+            Some(Err(error)) => Err(locate::with_errors(error.clone(), &sources.path)),
             None => Err(anyhow!("{} has not been built", sources.path.display()).into()),
         }
+    }
+
+    /// Tells the program from any other: by its files, its compiler, its runtime and their flags.
+    pub fn key(&self, sources: &SourceSet) -> String {
+        let mut code = fingerprint::Code::default();
+        if let Some(Ok(Artifact::Built(built))) = self.artifacts.get(sources) {
+            code.add_words(&[built.recipe.key(&[], &built.recipe.identity())]);
+        }
+        self.digest(sources, &mut code);
+        code.finish()
+    }
+
+    pub fn test_cache(&mut self, sink: &mut dyn Sink) -> Result<Arc<TestCache>> {
+        let limit = self.resolver.config(Path::new("."), sink)?.cache_size;
+        Ok(Arc::clone(match &mut self.test_cache {
+            Some(cache) => cache,
+            unopened => unopened.insert(Arc::new(TestCache::open(limit, sink)?)),
+        }))
     }
 
     /// `None` unless it has been built from source.
@@ -136,6 +191,12 @@ impl Builder {
 
     /// A file that needs no building.
     pub(super) fn executable(&mut self, file: &Path, sink: &mut dyn Sink) -> Result<Program> {
+        if let Some((variable, value)) = course::built_in(file)? {
+            let own = env::current_exe().context("cannot find cpjudge's own file")?;
+            let confinement = self.confinement(|| vec![own.clone()], sink)?;
+            let env = vec![(variable.into(), value.into())];
+            return Ok(Program { env, ..Program::new(own).confined(confinement) });
+        }
         let name = file.display();
         ensure!(!exec::is_on_noexec_mount(file), "{name}: it is on a `noexec` mount");
         let chmod = if exec::IS_WINDOWS { "" } else { "chmod +x, " };
@@ -172,9 +233,16 @@ impl Builder {
             [(sources, _)] => sources.name(),
             _ => text::count(recipes.len(), "program"),
         }));
+        self.background.let_work();
+        preamble::make_shared(recipes.iter().map(|it| &it.1), self.jobs, cache, &self.cancel);
         let new_runner = || Runner::new(&self.cancel);
         let build = |runner: &mut Runner, (sources, recipe): (SourceSet, _)| {
-            (sources, compile::build(recipe, cache, runner))
+            // The other programs are seldom edited.
+            let (is_edited, mut order) = (sources.role == Role::Solution, None);
+            let built = compile::build(recipe, cache, runner, &mut |preamble, recipe| {
+                order = Order::new(preamble, recipe, &self.options).filter(|_| is_edited);
+            });
+            (sources, built, order)
         };
         let results: Vec<_> = match self.jobs.min(recipes.len()) {
             1 => {
@@ -184,9 +252,11 @@ impl Builder {
             jobs => Workers::start(jobs)?
                 .install(|| recipes.into_par_iter().map_init(new_runner, build).collect()),
         };
+        self.background.hold_back();
         self.cancel.ensure_uncancelled()?;
         cache.shrink_to(cache_size);
-        for (sources, result) in results {
+        for (sources, result, order) in results {
+            self.background.add(order);
             if let (Ok(built), Role::Solution) = (&result, sources.role)
                 && !self.options.hides_warnings
                 && !built.log().is_empty()

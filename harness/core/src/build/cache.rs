@@ -4,11 +4,11 @@
 //! A build is made in a draft folder and then renamed, so a kill leaves only a draft. Whoever uses
 //! a slot holds a shared lock on it, and only a slot that nobody holds is ever removed.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime};
-use std::{io, thread};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
@@ -23,6 +23,8 @@ const MOST_SLOTS: usize = 500;
 const MOST_BUILDS_IN_A_SLOT: usize = 16;
 const DRAFT: &str = "draft-";
 const BUILD: &str = "build-";
+/// Starts the key of a slot that is large and only saves time. Together they get half of the cache.
+pub const BULKY: &str = "bulky-";
 /// The folder inside a build that holds what the compiler made.
 pub const OUT: &str = "out";
 
@@ -39,11 +41,23 @@ pub struct CachedBuild {
     _lease: File,
 }
 
+impl CachedBuild {
+    /// For a folder that compilers write into: waits until no other build uses it.
+    pub fn take_turn(&self) -> Result<File> {
+        lock_for_building(&self.folder).context("cannot use the cache")
+    }
+}
+
 impl Cache {
     pub fn open(sink: &mut dyn Sink) -> Result<Self> {
+        Self::open_folder("builds", sink)
+    }
+
+    /// `name` says what it holds.
+    pub fn open_folder(name: &str, sink: &mut dyn Sink) -> Result<Self> {
         let usable = exec::cache_folder().context("there is no home folder");
         let usable = usable.and_then(|folder| {
-            let root = folder.join("builds");
+            let root = folder.join(name);
             let check = || -> io::Result<PathBuf> {
                 fs::create_dir_all(&root)?;
                 exec::ensure_writable(&root)?;
@@ -54,7 +68,7 @@ impl Cache {
         let (root, temporary) = match usable {
             Ok(root) => (root, None),
             Err(error) => {
-                sink.warn(&format!("builds are not kept, as there is no cache: {error:#}"));
+                sink.warn(&format!("{name} are not kept, as there is no cache: {error:#}"));
                 let folder = TempDir::with_prefix("cpjudge-").context("cannot make a folder")?;
                 (folder.path().real_path()?, Some(folder))
             }
@@ -77,6 +91,23 @@ impl Cache {
         Ok(())
     }
 
+    /// Whether anything has been built under `key`. It may not hold any more.
+    pub fn has(&self, key: &str) -> bool {
+        !entries(&self.root.join(key), BUILD).is_empty()
+    }
+
+    /// Never waits for a build that is being made.
+    pub fn find(&self, key: &str) -> Option<CachedBuild> {
+        let slot = self.root.join(key);
+        let lease = self.has(key).then(|| lease(&slot).ok())??;
+        valid_build(&slot).map(|(folder, record)| CachedBuild { folder, record, _lease: lease })
+    }
+
+    /// Removes the builds under `key`, unless one is in use.
+    pub fn forget(&self, key: &str) {
+        evict(&self.root.join(key));
+    }
+
     /// The build under `key` that still holds, or else the one that `make` makes in a folder.
     pub fn find_or_make(
         &self,
@@ -89,33 +120,39 @@ impl Cache {
                 error.context(format!("cannot use the cache in {}", self.root.display())),
             )
         };
-        let find = || {
-            entries(&slot, BUILD).into_iter().find_map(|folder| {
-                let record =
-                    Record::read(&folder).filter(|record| record.still_holds(&folder.join(OUT)))?;
-                Some((folder, record))
-            })
-        };
         if entries(&slot, BUILD).len() > MOST_BUILDS_IN_A_SLOT {
             evict(&slot);
         }
         let lease = lease(&slot).map_err(failed)?;
-        let mut found = find();
+        let mut found = valid_build(&slot);
         let mut _turn = None;
         if found.is_none() {
             // Whoever had the turn before us may have made just this build.
             _turn = Some(lock_for_building(&slot).map_err(failed)?);
-            found = find();
+            found = valid_build(&slot);
         }
         let (folder, record) = if let Some(found) = found {
             found
         } else {
-            self.has_grown.store(true, Ordering::Relaxed);
+            self.note_growth();
             let draft = new_draft(&slot).map_err(failed)?;
             let record = make(draft.path())?;
             (publish(draft, &record).map_err(failed)?, record)
         };
         Ok(CachedBuild { folder, record, _lease: lease })
+    }
+
+    /// For a slot that its user fills. One that has outgrown `limit` alone is emptied first.
+    pub fn lease_slot(&self, key: &str, limit: Size) -> Result<File> {
+        let slot = self.root.join(key);
+        if size_of(&slot) > limit.0 {
+            evict(&slot);
+        }
+        lease(&slot)
+    }
+
+    pub fn note_growth(&self) {
+        self.has_grown.store(true, Ordering::Relaxed);
     }
 
     /// Removes the slots that have been unused longest, until the rest fit.
@@ -127,18 +164,30 @@ impl Cache {
         slots.sort_by_cached_key(|slot| {
             exec::lock_path(slot).metadata().and_then(|metadata| metadata.modified()).ok()
         });
-        let size = |slot: &PathBuf| {
-            let files = WalkDir::new(slot).into_iter().flatten();
-            files.filter_map(|file| Some(file.metadata().ok()?.len())).sum::<u64>()
-        };
-        let sizes: Vec<u64> = slots.iter().map(size).collect();
+        let sizes: Vec<u64> = slots.iter().map(|slot| size_of(slot)).collect();
         let (mut total, mut count) = (sizes.iter().sum::<u64>(), slots.len());
+        let bulky = entries(&self.root, BULKY);
+        let mut bulk: u64 = bulky.iter().map(|slot| size_of(slot)).sum();
         for (slot, size) in slots.iter().zip(sizes) {
-            if (total > limit.0 || count > MOST_SLOTS) && evict(slot) {
-                (total, count) = (total - size, count - 1);
+            let own_bulk = if bulky.contains(slot) { size } else { 0 };
+            let is_too_bulky = own_bulk > 0 && bulk > limit.0 / 2;
+            if (is_too_bulky || total > limit.0 || count > MOST_SLOTS) && evict(slot) {
+                (total, count, bulk) = (total - size, count - 1, bulk.saturating_sub(own_bulk));
             }
         }
     }
+}
+
+fn valid_build(slot: &Path) -> Option<(PathBuf, Record)> {
+    entries(slot, BUILD).into_iter().find_map(|folder| {
+        let record = Record::read(&folder).filter(|it| it.still_holds(&folder.join(OUT)))?;
+        Some((folder, record))
+    })
+}
+
+fn size_of(slot: &Path) -> u64 {
+    let files = WalkDir::new(slot).into_iter().flatten();
+    files.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
 }
 
 fn entries(folder: &Path, prefix: &str) -> Vec<PathBuf> {
@@ -177,17 +226,11 @@ fn evict(slot: &Path) -> bool {
     is_removed || fs::remove_dir(slot).is_ok()
 }
 
-/// Waits until nobody else builds in this slot. A blocking lock would not notice Ctrl-C.
+/// Waits until nobody else builds in this slot.
 fn lock_for_building(slot: &Path) -> Result<File> {
     let turn = File::create(slot.join("turn"))?;
-    loop {
-        match turn.try_lock() {
-            Ok(()) => return Ok(turn),
-            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
-            Err(TryLockError::Error(error)) => return Err(error.into()),
-        }
-        exec::ensure_uninterrupted()?;
-    }
+    exec::wait_for_lock(&turn)?;
+    Ok(turn)
 }
 
 /// Needs the turn, which makes every other draft in the slot the remains of a killed run.

@@ -8,6 +8,7 @@ use std::path::{self, Path, PathBuf};
 use super::arguments::{Arguments, FolderKind};
 use super::compile::Built;
 use super::inputs::{InstalledFiles, is_system_file};
+use super::project::{self, Project};
 use super::recipe::Recipe;
 use super::tree::{self, Tree};
 use crate::load::mentions::{self, Quotes};
@@ -34,7 +35,9 @@ pub fn of_failure(file: &Path, error: &SetupError, config: Option<&Config>) -> B
         log.lines().filter_map(first_path).filter(|path| path.is_file() && !is_system_file(path));
     let files: Vec<PathBuf> = [file].into_iter().chain(named).map(Into::into).collect();
     let searched = config.map_or(&[][..], |config| &config.include_paths);
-    without_system(mentions::places(&files, searched, Quotes::Included))
+    let mut places = mentions::places(&files, searched, Quotes::Included);
+    places.extend(project::files_round(file));
+    without_system(places)
 }
 
 /// From the first root to the next colon.
@@ -95,10 +98,14 @@ fn own_files(built: &Built, quotes: Quotes) -> BTreeSet<PathBuf> {
             }
         }
     }
+    files.extend(recipe.sources.origins().flat_map(|(_, origin)| path::absolute(origin)));
+    // Nobody lists what a build script reads.
+    files.extend(built.listed().filter(|file| file.ends_with("build.rs")).cloned());
     files.retain(is_own);
     searched.retain(is_own);
     let mut places = mentions::places(&files, &searched, quotes);
     places.extend(built.listed().cloned());
+    places.extend(recipe.project.iter().flat_map(Project::settings));
     places.retain(is_own);
     places
 }

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cpjudge_exec::RealPath;
 
 use super::builder::Builder;
-use super::{access, cargo, command, debug, dependencies, inputs};
+use super::{access, cargo, command, debug, dependencies, gather, inputs};
 use crate::load::{Workspace, fingerprint};
+use crate::locate;
 use crate::model::{
     Entry, Listing, Plan, Problem, Program, Programs, Role, Sandbox, Settings, SetupCause,
     SetupError, Sink, Solution, SourceSet,
@@ -79,8 +81,16 @@ fn sets_of(
     listing: Option<&Listing>,
 ) -> Vec<SourceSet> {
     let files = settings.checking.programs().map(|file| (&**file, Role::Tool));
+    let files = files.chain(problem.package.group_grader.as_deref().map(|file| (file, Role::Tool)));
     let files = files.chain(solution.file().map(|file| (file, role_of(listing))));
     files.map(|(file, role)| problem.package.sources(file, role)).collect()
+}
+
+impl Builder {
+    /// What the solution that has been built from `sources` finds in its working folder.
+    pub fn data_files(&self, sources: &SourceSet) -> Result<Arc<gather::Files>> {
+        gather::data_files(sources, self.language_of(sources)).map(Arc::new)
+    }
 }
 
 /// The JVM skips an `assert` unless it is told otherwise, and a tool would then reject nothing.
@@ -114,6 +124,13 @@ fn build_solvers(
     cargo::solvers(&root, &names, builder.options().debug, builder.cancel(), sink)
 }
 
+fn located(error: SetupError, solver: &str) -> SetupError {
+    match Workspace::find() {
+        Some(workspace) => locate::with_errors(error, &workspace.source_of(solver)),
+        None => error,
+    }
+}
+
 fn programs(
     builder: &mut Builder,
     Plan { problem, solution, listing, settings, refusal }: &Plan,
@@ -126,7 +143,13 @@ fn programs(
     let tool = |file: &PathBuf, name| {
         let sources = problem.package.sources(file, Role::Tool);
         let program = builder.program(&sources, &settings.checker_limits());
-        let program = program.map_err(|error| error.of_tool(name))?;
+        let program = program.map_err(|error| match file.try_exists() {
+            Ok(false) => {
+                let file = problem.shown(file);
+                SetupError::judge_error(format!("the {name} is missing: there is no file {file}"))
+            }
+            _ => error.of_tool(name),
+        })?;
         Ok::<_, SetupError>(if settings.checking.is_official {
             program
         } else {
@@ -134,12 +157,11 @@ fn programs(
         })
     };
     let checker = |file| tool(file, "checker");
-    let programs = Programs {
-        probe: std::sync::Arc::default(),
-        debug_build: solution.file().and_then(|file| {
-            let sources = problem.package.sources(file, role_of(listing.as_ref()));
-            debug::deferred(builder, sources, settings)
-        }),
+    let sources = solution.file().map(|it| problem.package.sources(it, role_of(listing.as_ref())));
+    let mut programs = Programs {
+        data_files: Arc::default(),
+        probe: Arc::default(),
+        debug_build: sources.clone().and_then(|it| debug::deferred(builder, it, settings)),
         checkers: settings.checking.checkers.iter().map(checker).collect::<Result<_, _>>()?,
         interactor: settings
             .checking
@@ -147,16 +169,25 @@ fn programs(
             .as_ref()
             .map(|file| tool(file, "interactor"))
             .transpose()?,
+        group_grader: (problem.package.group_grader.as_ref())
+            .map(|file| tool(file, "grader"))
+            .transpose()?,
         solution: match solution {
             Solution::Solver => {
-                let solver = problem.solutions.solver.as_ref().and_then(|name| solvers.get(name));
-                builder.executable(&solver.context("the problem has no solver")?.clone()?, sink)?
+                let named = problem.solutions.solver.as_ref();
+                let solver = named.and_then(|name| solvers.get_key_value(name));
+                let (name, binary) = solver.context("the problem has no solver")?;
+                builder.executable(&binary.clone().map_err(|error| located(error, name))?, sink)?
             }
             Solution::File(file) => {
                 let sources = problem.package.sources(file, role_of(listing.as_ref()));
                 builder.program(&sources, &settings.limits(0))?
             }
             Solution::Command(line) => {
+                if problem.package.solution_template.as_ref().is_some_and(|it| it.grader.is_some())
+                {
+                    sink.warn("a command runs as it is, so the grader is not added");
+                }
                 let io_files =
                     settings.streams.input_file.iter().chain(&settings.streams.output_file);
                 command::program(line, &io_files.map(|name| &*name.0).collect::<Vec<_>>())?
@@ -164,6 +195,9 @@ fn programs(
             }
         },
     };
+    if let Some(sources) = &sources {
+        programs.data_files = builder.data_files(sources)?;
+    }
     if builder.sandbox().mode == Sandbox::Strict {
         // A source may be a link to an answer, and be copied into its build.
         let granted = programs.solution.confinement.reads.iter().map(PathBuf::as_path);

@@ -4,18 +4,20 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8};
 use walkdir::WalkDir;
 
+use super::helpers::Helper;
 use super::placeholders::Placeholders;
-use super::{java, toolchain};
+use super::{grader, java, toolchain};
 use crate::load::clean::{LARGEST_SOURCE, cleaned, read_raw};
-use crate::load::constants;
-use crate::model::{Config, Language, SetupCause, SetupError, SourceSet};
+use crate::load::{constants, is_source};
+use crate::model::{Config, Language, Role, SetupCause, SetupError, SourceSet};
 use cpjudge_exec::RealPath;
 
-const ENTRY_STEMS: &[&str] = &["__main__", "main"];
+/// These make a file the entry point in any package.
+pub const ENTRY_STEMS: &[&str] = &["__main__", "main"];
 
 /// Each file's name with its bytes.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -27,16 +29,74 @@ pub struct SourceFiles {
     pub entry: PathBuf,
     /// What is compiled together with the entry.
     pub further_sources: Vec<PathBuf>,
+    /// The user's file that each helper is a copy of.
+    pub helpers: BTreeMap<PathBuf, PathBuf>,
+    /// The problem's file that each of the others is a copy of.
+    pub laid_over: BTreeMap<PathBuf, PathBuf>,
+    /// Set if the program does not start in the entry, which is then only the solution.
+    pub driver: Option<Driver>,
     /// The class that holds `main`, if the language asks for it.
     pub class: Option<String>,
     /// Whether the entry is a lone file, which is built where it lies and as it is.
     pub is_in_place: bool,
 }
 
+/// The grader's source that holds `main`.
+pub struct Driver {
+    pub file: PathBuf,
+    /// Whether it leads the compiler to the entry, which the compiler must then not be given.
+    pub takes_in_entry: bool,
+}
+
 impl SourceFiles {
+    /// The source in which the program starts.
+    pub fn started(&self) -> &Path {
+        self.driver.as_ref().map_or(&self.entry, |driver| &driver.file)
+    }
+
+    /// The user's or the problem's file that each copy but the entry was made of.
+    pub fn origins(&self) -> impl Iterator<Item = (&PathBuf, &PathBuf)> {
+        self.helpers.iter().chain(&self.laid_over)
+    }
+
     /// Of the entry. A `run` script has none until the `build` script makes it.
     pub fn text(&self) -> &[u8] {
         self.files.get(&self.entry).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn add_helper(&mut self, Helper { origin, text }: Helper) {
+        let (number, name) = (self.helpers.len(), origin.file_name().unwrap_or_default());
+        // Go wants them all in one folder, and Java wants each under its own name.
+        let name = if origin.extension().is_some_and(|extension| extension == "go") {
+            PathBuf::from(format!("helper_{}", name.display()))
+        } else {
+            Path::new(&format!("helper-{number}")).join(name)
+        };
+        self.further_sources.push(if self.is_in_place { origin.clone() } else { name.clone() });
+        self.files.insert(name.clone(), text.into());
+        self.helpers.insert(name, origin);
+    }
+
+    /// Tells whether it had any.
+    pub fn drop_helpers(&mut self) -> bool {
+        let helpers = std::mem::take(&mut self.helpers);
+        self.files.retain(|name, _| !helpers.contains_key(name));
+        self.further_sources.retain(|_| helpers.is_empty());
+        !helpers.is_empty()
+    }
+
+    /// Copies all that is not built where it lies.
+    pub fn write(&self, folder: &Path) -> std::io::Result<()> {
+        let copies =
+            self.files.iter().filter(|(name, _)| !self.is_in_place || **name != self.entry);
+        for (name, bytes) in copies {
+            let path = folder.join(name);
+            fs::create_dir_all(path.with_file_name(""))?;
+            fs::write(&path, bytes)?;
+            // Archives and other systems lose the bit that scripts need.
+            cpjudge_exec::make_executable(&path)?;
+        }
+        Ok(())
     }
 
     /// Cleans a copy of the entry, and gives it the name that the language requires.
@@ -70,7 +130,10 @@ pub fn gather(
         return Ok(language.map(|language| lone_file(path, language)).transpose()?);
     }
     let mut origins = BTreeMap::new();
-    list(path, &mut origins)?;
+    match sources.tree {
+        Some(_) => _ = origins.insert(sources.name().into(), path.clone()),
+        None => list(path, &mut origins)?,
+    }
     let has = |name: &str| {
         sources.may_have_scripts && path.is_dir() && origins.contains_key(Path::new(name))
     };
@@ -84,18 +147,35 @@ pub fn gather(
         for origin in origins.values().filter(|_| name.is_none_or(is_known)) {
             found = found.or(toolchain::language(origin, name, config)?);
         }
+        if found.is_none() && sources.grader.is_some() {
+            let name = sources.name();
+            return Err(anyhow!("{name} needs a grader, but is in no known language").into());
+        }
         if found.is_none() && !sources.is_packaged() {
             return Ok(None);
         }
     }
     let own: Vec<PathBuf> = origins.keys().cloned().collect();
-    let overlay = found.and_then(|found| {
-        sources.overlays.get(if found.id == "pypy" { "python" } else { &found.id })
-    });
-    for extra in sources.extra_files.iter().chain(overlay.or(sources.overlays.get("default"))) {
-        list(extra, &mut origins)?;
+    let laid_over = laid_over(sources, found)?;
+    let mut files = read(&origins, sources)?;
+    let supplied =
+        SourceFiles { files: read(&laid_over, sources)?, laid_over, ..Default::default() };
+    if let Some(language) = found
+        && let Some(joined) = with_driver(sources, language, &files, &supplied)?
+    {
+        return Ok(Some((language.clone(), joined)));
     }
-    let files = read(&origins, sources)?;
+    let SourceFiles { files: copies, laid_over, .. } = supplied;
+    if let Some(name) = own.iter().find(|name| !sources.is_packaged() && copies.contains_key(*name))
+    {
+        let (own, name) = (sources.name(), name.display());
+        return Err(anyhow!("the problem's own {name} would replace {own}; rename it").into());
+    }
+    files.extend(copies);
+    if let Some(tree) = &sources.tree {
+        files.extend(read(&tree.files, sources)?);
+        files.extend(tree.texts.iter().map(|(name, text)| (name.clone(), text.clone().into())));
+    }
 
     let Some(language) = found else {
         let is_script = |name: &&PathBuf| {
@@ -118,11 +198,55 @@ pub fn gather(
         return Ok(Some((scripts(has_build), SourceFiles { files, entry, ..Default::default() })));
     };
     let (entry, further_sources) = entry_point(sources, language, &files, &own)?;
-    let files = SourceFiles { files, entry, further_sources, ..Default::default() };
+    let files = SourceFiles { files, entry, further_sources, laid_over, ..Default::default() };
     Ok(Some(files.prepared_for(language)?))
 }
 
-fn lone_file(path: &Path, language: &Language) -> Result<(Language, SourceFiles)> {
+/// The problem's files that go with a program in this language, by the names that they get.
+fn laid_over(
+    sources: &SourceSet,
+    language: Option<&Language>,
+) -> Result<BTreeMap<PathBuf, PathBuf>> {
+    let id = language.map(|language| if language.id == "pypy" { "python" } else { &language.id });
+    let folders = ["default"].into_iter().chain(id).filter_map(|id| sources.overlays.get(id));
+    let mut origins = BTreeMap::new();
+    for file in sources.extra_files.iter().filter(|_| sources.grader.is_some()) {
+        origins.extend(grader::headers_of(file));
+    }
+    for extra in sources.extra_files.iter().chain(folders) {
+        list(extra, &mut origins)?;
+    }
+    Ok(origins)
+}
+
+/// The problem's files for a solution that are no code, and so are for it to open.
+pub fn data_files(sources: &SourceSet, language: Option<&Language>) -> Result<Files> {
+    let mut origins = laid_over(sources, language)?;
+    origins.retain(|name, _| !is_source(name));
+    read(&origins, sources)
+}
+
+/// `None` unless a solution's `own` files are called by one of the `supplied`.
+fn with_driver(
+    set: &SourceSet,
+    language: &Language,
+    own: &Files,
+    supplied: &SourceFiles,
+) -> Result<Option<SourceFiles>> {
+    let is_replaced = |name: &PathBuf| set.is_packaged() && supplied.files.contains_key(name);
+    let names: Vec<PathBuf> = own.keys().filter(|name| !is_replaced(name)).cloned().collect();
+    let is_free = set.entry_point.is_none() && !supplied.files.is_empty() && !names.is_empty();
+    if set.grader.is_none() && (set.role == Role::Tool || !is_free) {
+        return Ok(None);
+    }
+    let names = if names.is_empty() { own.keys().cloned().collect() } else { names };
+    let mut files: Files = names.iter().map(|name| (name.clone(), own[name].clone())).collect();
+    let (entry, _) = entry_point(set, language, &files, &names)?;
+    let text = files.remove(&entry).unwrap_or_default();
+    grader::Parts { set, language, supplied, solution: (&entry, &text), further: &files }.join()
+}
+
+pub fn lone_file(path: &Path, language: &Language) -> Result<(Language, SourceFiles)> {
     let raw = read_raw(path, LARGEST_SOURCE)?;
     // On Windows, an older GCC cannot open a path with a letter that the system's code page lacks.
     let is_unreachable = cpjudge_exec::IS_WINDOWS
@@ -148,7 +272,7 @@ fn entry_point(
     files: &Files,
     own: &[PathBuf],
 ) -> Result<(PathBuf, Vec<PathBuf>)> {
-    let is_source = |name: &&PathBuf| {
+    let is_candidate = |name: &&PathBuf| {
         let extension = name.extension().unwrap_or_default().to_string_lossy().into_owned();
         (own.len() == 1 && **name == own[0])
             || language.extensions.contains(&extension)
@@ -165,22 +289,11 @@ fn entry_point(
             !own.contains(name),
         )
     };
-    let candidates = files.keys().filter(is_source);
+    let candidates = files.keys().filter(is_candidate);
     let entry = candidates.clone().min_by_key(rank);
     let entry = entry.with_context(|| format!("{} holds no source", sources.name()))?;
     let further = candidates.filter(|name| language.compiles_together && *name != entry);
     Ok((entry.clone(), further.cloned().collect()))
-}
-
-pub fn write(files: &Files, folder: &Path) -> std::io::Result<()> {
-    for (name, bytes) in files {
-        let path = folder.join(name);
-        fs::create_dir_all(path.with_file_name(""))?;
-        fs::write(&path, bytes)?;
-        // Archives and other systems lose the bit that scripts need.
-        cpjudge_exec::make_executable(&path)?;
-    }
-    Ok(())
 }
 
 /// A program that runs as it is, after its own `build` script if it has one.

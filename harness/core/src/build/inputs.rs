@@ -12,14 +12,11 @@ use super::arguments::{Arguments, FolderKind};
 use super::recipe::Recipe;
 use super::record::Inputs;
 use super::tree::Tree;
-use super::{access, shims};
+use super::{access, shims, unlisted};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::folder_of;
 use crate::load::mentions::{self, Quotes};
 use cpjudge_exec::{self as exec, Blob};
-
-/// With these, a source has the assembler or a second compiler read files, which nobody lists.
-const UNLISTED_INCLUDES: &[&str] = &[".incbin", ".include \\\"", "import \"C\""];
 
 impl Inputs {
     /// Of compiling the source in `out`, after the compiler has `listed` these files.
@@ -47,7 +44,7 @@ impl Inputs {
         inputs.places.extend(mentions::places(&own, &searched, Quotes::Included));
         for file in own.iter().chain(arguments.files().filter(|file| is_text(file))) {
             let text = read_text(file, LARGEST_SOURCE).unwrap_or_default();
-            inputs.is_complete &= !UNLISTED_INCLUDES.iter().any(|words| text.contains(words));
+            inputs.is_complete &= !unlisted::is_in_any_language(&text);
             if *file == source || inputs.listed.contains(file) {
                 continue;
             }
@@ -65,6 +62,15 @@ impl Inputs {
             headers.map(|header| header.with_added_extension("gch")).collect();
         inputs.places.extend(precompiled);
         inputs.add_named(&arguments, has_list);
+        if let Some(signs) = unlisted::signs_for(source.extension()) {
+            // A library that the flags name may lead further, and a flag may do what a pragma does.
+            let libraries = inputs.trees.iter().filter_map(Tree::files).flatten();
+            let libraries = libraries.filter(|file| !toolchain.holds(file) && is_text(file));
+            let texts = own.iter().cloned().chain(libraries);
+            let texts = texts.map(|file| read_text(&file, LARGEST_SOURCE).unwrap_or_default());
+            let has_sign = texts.chain(arguments.words.clone()).any(|text| signs.is_match(&text));
+            inputs.is_complete &= !has_sign;
+        }
 
         // These are in the key, and what lies beside the build was made for it.
         let (tools, draft) = (recipe.tools(), folder_of(out));
@@ -130,10 +136,12 @@ fn can_be_known(recipe: &Recipe, arguments: &Arguments, listed: &[PathBuf]) -> b
     let is_vouched_for = language.self_contained && !language.has_other_compiler;
     if language.compile.iter().any(|word| word.contains("{deps}")) {
         let tools = recipe.tools();
-        // Each further source overwrites the list. A package's sources are all at hand.
+        // Each further source overwrites the list. A problem's sources are all at hand.
         !listed.is_empty()
             && unlisted.all(|file| is_vouched_for && tools.contains(file))
-            && (recipe.is_packaged || recipe.sources.further_sources.is_empty())
+            && (recipe.is_packaged
+                || recipe.sources.driver.is_some()
+                || recipe.sources.further_sources.is_empty())
     } else {
         let is_wrapper = |file: &PathBuf| {
             !access::is_on_path(file) && file.extension() != recipe.absolute.extension()

@@ -1,5 +1,7 @@
 //! Finds the classes of a Java source, so that its file may have any name.
 
+use super::tokens::{is_word_part, tokens};
+
 /// A `main` inside more braces than this is not looked at.
 const DEEPEST_MAIN: usize = 16;
 
@@ -55,35 +57,6 @@ pub fn classes(source: &str, saved_as: &str) -> Classes {
     let file_stem = public.or(main.map(|path| path[0])).unwrap_or("Main");
     let main = package + &main.map_or_else(|| file_stem.into(), |path| path.join("$"));
     Classes { file_stem: file_stem.into(), main }
-}
-
-fn is_word_part(character: char) -> bool {
-    character.is_alphanumeric() || character == '_' || character == '$'
-}
-
-/// Words and single signs, without comments and literals.
-fn tokens(mut rest: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = rest.chars().next() {
-        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((open, close)) = skipped.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            rest = &rest[open.len()..];
-            while !rest.is_empty() && !rest.starts_with(close) {
-                let mut characters = rest.chars();
-                if characters.next() == Some('\\') && open == close {
-                    characters.next();
-                }
-                rest = characters.as_str();
-            }
-            rest = rest.strip_prefix(close).unwrap_or(rest);
-            continue;
-        }
-        let word = rest.find(|c| !is_word_part(c)).unwrap_or(rest.len());
-        let token;
-        (token, rest) = rest.split_at(word.max(first.len_utf8()));
-        tokens.extend((!first.is_whitespace()).then_some(token));
-    }
-    tokens
 }
 
 #[cfg(test)]

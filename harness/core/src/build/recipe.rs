@@ -5,16 +5,21 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
-use super::access;
 use super::arguments::{self, Arguments, PATH_VARIABLES};
 use super::cache::{Cache, OUT};
 use super::gather::SourceFiles;
 use super::placeholders::Placeholders;
+use super::project::{self, Project};
 use super::record::Stamp;
 use super::toolchain::{self, Toolchain};
+use super::{access, v8_shell};
 use crate::load;
-use crate::model::{Config, Confinement, Language, Program, SetupCause, SetupError, SourceSet};
+use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::model::{
+    Config, Confinement, Language, Program, Role, SetupCause, SetupError, SourceSet,
+};
 use cpjudge_exec as exec;
 
 /// Variables that change which programs a compiler starts, or what they make.
@@ -39,9 +44,13 @@ const COMPILER_VARIABLES: &[&str] = &[
 ];
 
 /// What the user asked of a build.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[allow(clippy::struct_excessive_bools, reason = "they are independent choices")]
 pub struct Options {
     pub debug: bool,
+    /// With `debug`: no optimisation at all, which would hide variables and reorder lines.
+    pub for_debugger: bool,
+    pub local: bool,
     pub language: Option<String>,
     pub defines: Vec<String>,
     pub hides_warnings: bool,
@@ -54,9 +63,11 @@ pub struct Recipe {
     pub sources: SourceFiles,
     /// Whether the copies are all that there is, so that the source's own place does not matter.
     pub is_packaged: bool,
+    pub project: Option<Project>,
     pub language: Language,
     pub config: Config,
     pub debug: bool,
+    pub for_debugger: bool,
     /// Lets a program read its language's installation, and nothing of its own yet.
     pub confinement: Confinement,
     /// The placeholders that do not depend on where the build lies.
@@ -83,12 +94,22 @@ impl Recipe {
             let message = format!("{} needs {device}, which this system lacks", language.id);
             return Err(SetupError::new(SetupCause::MissingToolchain, message));
         }
+        let language = if options.local { language.for_local_build() } else { language };
         let debug_flags = language.debug_flags.iter().filter(|_| options.debug);
+        let debug_flags = debug_flags.map(|flag| match &**flag {
+            "-Og" if options.for_debugger => "-O0",
+            "opt-level=1" if options.for_debugger => "opt-level=0",
+            flag => flag,
+        });
         let defines = language.defines.iter().chain(&options.defines);
+        let flags = language.flags.iter().map(String::as_str).chain(debug_flags);
+        // Checkers and interactors reject with `assert`.
+        let is_kept = |flag: &str| set.role != Role::Tool || !flag.starts_with("-DNDEBUG");
+        let defines = defines.map(|name| format!("-D{name}"));
         let mut values = Placeholders::default()
-            .with_all("flags", language.flags.iter().chain(debug_flags))
+            .with_all("flags", flags.filter(|flag| is_kept(flag)))
             .with_all("class", &sources.class)
-            .with_all("defines", defines.map(|name| format!("-D{name}")));
+            .with_all("defines", defines.filter(|flag| is_kept(flag)));
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
                 // Homebrew's GCC, which such a pattern finds, has no sanitizers.
@@ -104,14 +125,20 @@ impl Recipe {
             absolute: folder.join(set.path.file_name().unwrap_or_default()),
             sources,
             is_packaged: set.is_packaged(),
+            project: None,
             language,
             config,
             debug: options.debug,
+            for_debugger: options.for_debugger,
             confinement: Confinement::default(),
             values,
         };
         recipe.confinement =
             Confinement::new(toolchain.sandbox, || recipe.installed_files(toolchain));
+        v8_shell::supply(&mut recipe);
+        if !set.is_copied() {
+            project::attach(&mut recipe)?;
+        }
         Ok(recipe)
     }
 
@@ -137,6 +164,12 @@ impl Recipe {
         names.into_iter().chain(files).collect()
     }
 
+    /// Whether a source that is built where it lies is still the one in the key.
+    pub fn is_source_unchanged(&self) -> bool {
+        !self.sources.is_in_place
+            || read_raw(&self.absolute, LARGEST_SOURCE).is_ok_and(|now| now == self.sources.text())
+    }
+
     pub fn folder(&self) -> &Path {
         load::folder_of(&self.absolute)
     }
@@ -147,7 +180,7 @@ impl Recipe {
             [OsString::from("-iquote"), if self.is_packaged { out } else { self.folder() }.into()];
         (self.values.clone())
             .with_all("includes", beside.into_iter().chain(self.include_flags()))
-            .with("source", self.source_in(out))
+            .with("source", self.started_in(out))
             .with("binary", binary_in(out))
             .with("out", out)
     }
@@ -155,7 +188,21 @@ impl Recipe {
     /// The same, with every source that the compiler is to be given.
     pub fn compile_values_in(&self, out: &Path) -> Placeholders {
         let further = self.sources.further_sources.iter().map(|name| out.join(name));
-        self.values_in(out).with_all("source", [self.source_in(out)].into_iter().chain(further))
+        let entry = self.source_in(out);
+        let sources: Vec<_> = match &self.sources.driver {
+            None => [entry].into_iter().chain(further).collect(),
+            // A compiler lists what it read for its last source only.
+            Some(driver) => further.chain((!driver.takes_in_entry).then_some(entry)).collect(),
+        };
+        self.values_in(out).with_all("source", sources)
+    }
+
+    fn started_in(&self, out: &Path) -> PathBuf {
+        if self.sources.is_in_place {
+            self.absolute.clone()
+        } else {
+            out.join(self.sources.started())
+        }
     }
 
     pub fn source_in(&self, out: &Path) -> PathBuf {
@@ -191,7 +238,7 @@ impl Recipe {
             .collect()
     }
 
-    fn include_flags(&self) -> impl Iterator<Item = OsString> {
+    pub fn include_flags(&self) -> impl Iterator<Item = OsString> {
         self.config.include_paths.iter().flat_map(|folder| ["-I".into(), folder.into()])
     }
 

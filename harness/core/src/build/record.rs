@@ -1,6 +1,6 @@
 //! What one build depended on and made, so that a later run can tell whether it still holds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::env;
 use std::fs::{self, File};
 use std::io::Read;
@@ -112,10 +112,15 @@ impl Record {
     }
 
     /// Adds the inputs of a build that went into this one.
-    pub fn include(&mut self, part: Self) {
+    pub fn include(&mut self, part: &Self) {
         self.is_reusable &= part.is_reusable;
-        self.listed.extend(part.listed);
-        self.places.extend(part.places);
+        for (own, more) in [(&mut self.listed, &part.listed), (&mut self.places, &part.places)] {
+            // A file that changed between the two stays twice, so that the record never holds.
+            let known: HashSet<_> = own.iter().map(|input| (&input.path, &input.hash)).collect();
+            let new = more.iter().filter(|input| !known.contains(&(&input.path, &input.hash)));
+            let new: Vec<Input> = new.cloned().collect();
+            own.extend(new);
+        }
     }
 
     /// Of something that depends on nothing but its key.
@@ -179,7 +184,7 @@ fn digest_of_variable(name: &str) -> String {
     blake3::hash(format!("{:?}", env::var_os(name)).as_bytes()).to_string()
 }
 
-fn hash_of(path: &Path) -> Option<String> {
+pub fn hash_of(path: &Path) -> Option<String> {
     let size =
         path.metadata().ok().filter(|file| file.is_file() && file.len() <= MOST_TO_HASH.0)?.len();
     // A file of the kernel's has no size, and may never end.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::cache::Cache;
-use super::gather;
 use super::recipe::{Options, Recipe};
 use super::toolchain::Toolchain;
+use super::{gather, grader};
 use crate::load;
 use crate::model::{Config, Role, Sandbox, SetupError, Sink, SourceSet};
 use cpjudge_exec::{self as exec, RealPath};
@@ -35,8 +35,19 @@ impl Resolver {
     ) -> Result<Option<Recipe>, SetupError> {
         ensure_usable(sources)?;
         if !sources.is_packaged() && exec::is_native_program(&sources.path) {
+            if sources.grader.is_some() {
+                sink.warn(&format!(
+                    "{} is built already, so the grader is not added",
+                    sources.name()
+                ));
+            }
             return Ok(None);
         }
+        let graded = grader::with_found_grader(sources);
+        if let Some(graded) = graded.as_ref().filter(|_| sources.role == Role::Solution) {
+            sink.note(&format!("the grader is {}", graded.extra_files[0].display()));
+        }
+        let sources = graded.as_ref().unwrap_or(sources);
         // A package has no say in how things are built here.
         let folder =
             if sources.is_packaged() { Path::new(".") } else { load::folder_of(&sources.path) };
@@ -50,9 +61,10 @@ impl Resolver {
             ));
         }
         let options = if sources.role == Role::Solution { options } else { &Options::default() };
-        let Some(files) = gather::gather(sources, options.language.as_deref(), &config)? else {
+        let Some(mut files) = gather::gather(sources, options.language.as_deref(), &config)? else {
             return Ok(None);
         };
+        sources.defines.iter().for_each(|name| files.0.define(name));
         let cache = match &mut self.cache {
             Some(cache) => cache,
             unopened => unopened.insert(Cache::open(sink)?),

@@ -74,7 +74,7 @@ impl Pass<'_> {
         loop {
             if layout.is_none() {
                 layout = match self.comparison.mode {
-                    CompareMode::Lines => self.compare_line_gap(),
+                    CompareMode::Lines | CompareMode::Words => self.compare_line_gap(),
                     CompareMode::Tokens => None,
                     CompareMode::Exact => self.compare_exact_gap(),
                 };
@@ -118,7 +118,8 @@ impl Pass<'_> {
         (goes_on(&mut self.answer) || goes_on(&mut self.output)).then(|| self.here(Kind::Layout))
     }
 
-    /// Whitespace counts unless it is at the end of a line or of the file.
+    /// Whitespace counts unless it is at the end of a line or of the file. Between words, only
+    /// line breaks count.
     fn compare_line_gap(&mut self) -> Option<Difference> {
         let is_blank = |byte| is_space(byte) && byte != b'\n';
         loop {
@@ -126,10 +127,14 @@ impl Pass<'_> {
             let fork = self.here(Kind::Layout);
             self.answer.skip_while(is_blank);
             self.output.skip_while(is_blank);
-            if (self.answer.peek(), self.output.peek()) == (Some(b'\n'), Some(b'\n')) {
-                self.answer.advance();
-                self.output.advance();
-                continue;
+            match (self.answer.peek() == Some(b'\n'), self.output.peek() == Some(b'\n')) {
+                (true, true) => {
+                    self.answer.advance();
+                    self.output.advance();
+                    continue;
+                }
+                (false, false) if self.comparison.mode == CompareMode::Words => return None,
+                _ => {}
             }
             self.answer.skip_while(is_space);
             self.output.skip_while(is_space);

@@ -98,7 +98,6 @@ fn hint(expected: &Token, actual: &Token, comparison: Comparison) -> Option<Stri
             "an error of {error:.2e}, and {:e} is allowed",
             margin.absolute.max(margin.relative)
         )),
-        None if !are_integers && error < 1e-3 => Some("--tolerance accepts close numbers".into()),
         None => None,
     }
 }

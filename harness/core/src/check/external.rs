@@ -2,13 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{CheckResult, protocol};
+use super::{CheckResult, protocol, tester};
 use crate::load::clean::{as_printed, copy_with_lf};
-use crate::model::{Program, Protocol, Settings, Verdict};
+use crate::model::{Limits, Program, Protocol, Settings, Verdict};
 use cpjudge_exec::{self as exec, Blob, Captured, Runner};
+
+/// An interactor may spin once its input has ended.
+const REPLAY_TIME: Duration = Duration::from_secs(2);
 
 /// A fresh folder with copies of a case's clean files, so that the originals are out of reach.
 pub struct ExternalJudge<'a> {
@@ -37,6 +41,12 @@ impl<'a> ExternalJudge<'a> {
         Ok(Self { folder, settings })
     }
 
+    /// For a checker that comes after an interactor with another input.
+    pub fn replace_input(&self, input: &Blob) -> Result<()> {
+        let file = self.folder.join("input");
+        input.save_as(&file).with_context(|| format!("cannot write {}", file.display()))
+    }
+
     /// The input for another pass, if the program that last ran in `runner` asked for one.
     pub fn next_pass(runner: &mut Runner) -> Result<Option<Blob>> {
         let file = runner.folder()?.join("feedback/nextpass.in");
@@ -62,10 +72,10 @@ impl<'a> ExternalJudge<'a> {
                 &self.folder,
                 limits,
             ),
-            Protocol::Cph => {
+            Protocol::Cph | Protocol::Ahc => {
                 runner.capture_alone(&self.call(checker, ["input", "output"]), &self.folder, limits)
             }
-            Protocol::Cms => runner.capture_alone(
+            Protocol::Cms | Protocol::Toj => runner.capture_alone(
                 &self.call(checker, ["input", "answer", "output"]),
                 &self.folder,
                 limits,
@@ -79,13 +89,40 @@ impl<'a> ExternalJudge<'a> {
     }
 
     /// The interactor with its arguments.
-    pub fn interactor(&self, interactor: &Program) -> Program {
-        match self.protocol() {
+    pub fn interactor(&self, interactor: &Program) -> Result<Program> {
+        Ok(match self.protocol() {
+            Protocol::Ahc => tester::as_interactor(interactor)?,
             Protocol::Icpc => self.call(interactor, ["input", "answer", "feedback/"]),
-            Protocol::Testlib | Protocol::Cms | Protocol::Cph => {
+            Protocol::Testlib | Protocol::Cph | Protocol::Toj => {
                 self.call(interactor, ["input", "result", "answer"])
             }
-        }
+            Protocol::Cms => interactor.clone(),
+        })
+    }
+
+    /// The stdin of a manager, which may also open it by this name.
+    pub fn managers_input(&self) -> Result<Blob> {
+        let file = self.folder.join("input.txt");
+        (fs::rename(self.folder.join("input"), &file).and_then(|()| Blob::open(&file)))
+            .with_context(|| format!("cannot make {}", file.display()))
+    }
+
+    /// What an interactor makes of these moves, with no solution to answer it.
+    pub fn replay(
+        &self,
+        runner: &mut Runner,
+        interactor: &Program,
+        moves: &Blob,
+    ) -> Result<CheckResult> {
+        let limits = self.settings.checker_limits();
+        let limits = Limits { cpu: limits.cpu.min(REPLAY_TIME), ..limits };
+        let run = runner.capture(&self.interactor(interactor)?, &self.folder, moves, limits)?;
+        // Its stdout is its side of the game, and no message.
+        self.interpret(
+            "interactor",
+            interactor,
+            &Captured { stdout: Blob::from_bytes(b"")?, ..run },
+        )
     }
 
     /// What a testlib interactor wrote for the checker.

@@ -1,6 +1,6 @@
 //! Decides whether an output is right.
 //!
-//! Outputs are read in pieces, and never held whole. One linear pass gives the verdict for all three
+//! Outputs are read in pieces, and never held whole. One linear pass gives the verdict for all
 //! comparisons; a diff is made only of the few lines round the first mismatch.
 
 mod assertion;
@@ -11,6 +11,9 @@ mod external;
 mod number;
 pub mod probe;
 pub mod protocol;
+mod score_file;
+pub mod score_line;
+mod tester;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -53,6 +56,11 @@ pub fn is_beginning_of(answer: &Blob, output: &Blob, comparison: Comparison) -> 
     Ok(before.iter().chain(&rest).all(|&byte| cursor::is_space(byte)))
 }
 
+/// [`compare`], without the evidence.
+pub fn is_match(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Result<bool> {
+    Ok(compare::first_difference(answer, output, comparison)?.is_none())
+}
+
 /// Compares in linear time and constant memory.
 pub fn compare(answer: &Blob, output: &Blob, comparison: Comparison) -> io::Result<CheckResult> {
     let Some(difference) = compare::first_difference(answer, output, comparison)? else {
@@ -78,7 +86,7 @@ fn lines_alike(
     actual: &Window,
     comparison: Comparison,
 ) -> io::Result<Vec<Option<usize>>> {
-    if comparison.mode != CompareMode::Tokens
+    if matches!(comparison.mode, CompareMode::Lines | CompareMode::Exact)
         && !comparison.ignore_case
         && comparison.margin.is_none()
     {
@@ -91,9 +99,7 @@ fn lines_alike(
     let answers = expected.lines.iter().map(whole).collect::<io::Result<Vec<_>>>()?;
     let nearest = |(index, line): (usize, &Line)| {
         let Some(output) = whole(line)? else { return Ok(None) };
-        let passes = |answer: &Blob| {
-            matches!(compare::first_difference(answer, &output, comparison), Ok(None))
-        };
+        let passes = |answer: &Blob| is_match(answer, &output, comparison).unwrap_or(false);
         let alike = (0..answers.len()).filter(|&at| answers[at].as_ref().is_some_and(passes));
         Ok(alike.min_by_key(|at| at.abs_diff(index)))
     };

@@ -1,13 +1,15 @@
-//! Finds out whether a checker rejects anything, by showing it outputs that are wrong.
+//! Finds out whether a checker or an interactor rejects anything, by showing it outputs that are wrong.
 
 use anyhow::Result;
-use cpjudge_exec::Blob;
+use cpjudge_exec::{Blob, Conversation, Speaker};
 
 use super::cursor::is_space;
 use super::{CheckResult, number};
 use crate::model::Verdict;
 
 const LONGEST_READ: u64 = 1 << 20;
+/// More than most games allow.
+const WRONG_MOVES: usize = 20_000;
 
 /// `accepted` is an output that it has accepted. The wrong ones have its shape, so that the checker
 /// can still read them.
@@ -18,14 +20,7 @@ pub fn accepts_nonsense(
     let text = accepted.read(0..LONGEST_READ).unwrap_or_default();
     let mut accepts =
         |wrong: &[u8]| Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted);
-    let nonsense = with_tokens(&text, |index, token| match number::parse(token) {
-        // Negative, like no neighbour, and with no digit of the right one.
-        Some(_) => {
-            let digit = (b'1'..=b'9').rfind(|digit| !token.contains(digit)).unwrap_or(b'9');
-            [b"-".as_slice(), &vec![digit; 9 - index % 3]].concat()
-        }
-        None => b"?!?".to_vec(),
-    });
+    let nonsense = with_tokens(&text, wrong_token);
     accepts(if nonsense.trim_ascii().is_empty() { b"?!?\n" } else { &nonsense }).unwrap_or_else(
         || {
             // It has crashed, as one does that uses a number as an index. Of small numbers one may be
@@ -49,6 +44,26 @@ pub fn accepts_nonsense(
 pub fn odd_answers(output: &Blob) -> [Vec<u8>; 2] {
     let text = output.read(0..LONGEST_READ).unwrap_or_default();
     [&b"999999999"[..], b"-999999999"].map(|value| with_tokens(&text, |_, _| value.to_vec()))
+}
+
+/// A solution's last line, made wrong and said again and again. A first word such as `!` stays.
+pub fn wrong_moves(accepted: &Conversation) -> Option<Vec<u8>> {
+    let lines = accepted.lines.iter().filter(|(speaker, _)| *speaker == Speaker::Solution);
+    let last = lines.map(|(_, line)| line.bytes.trim_ascii()).rfind(|line| !line.is_empty())?;
+    let wrong = with_tokens(last, |index, token| {
+        let is_command = index == 0 && token != last && number::parse(token).is_none();
+        if is_command { token.to_vec() } else { wrong_token(index, token) }
+    });
+    Some([&wrong, b"\n".as_slice()].concat().repeat(WRONG_MOVES))
+}
+
+/// A number becomes negative, like no neighbour, and with no digit of the right one.
+fn wrong_token(index: usize, token: &[u8]) -> Vec<u8> {
+    if number::parse(token).is_none() {
+        return b"?!?".to_vec();
+    }
+    let digit = (b'1'..=b'9').rfind(|digit| !token.contains(digit)).unwrap_or(b'9');
+    [b"-".as_slice(), &vec![digit; 9 - index % 3]].concat()
 }
 
 fn with_tokens(text: &[u8], replace: impl Fn(usize, &[u8]) -> Vec<u8>) -> Vec<u8> {

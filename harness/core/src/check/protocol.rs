@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{CheckResult, assertion, number};
-use crate::model::{Award, Execution, Protocol, Score, Settings, Status, Stop, Time, Verdict};
+use super::score_file::{self, Feedback};
+use super::{CheckResult, assertion, number, score_line};
+use crate::model::{Award, Protocol, Score, Settings, Status, Stop, Time, Verdict};
 use crate::text;
 use cpjudge_exec::{Blob, Captured, Conversation, Speaker, describe_status};
 
@@ -22,12 +23,19 @@ const CRASH_SIGNS: &[&str] = &[
     "syntax error near",
 ];
 
-/// Whether an interactor that ended so may still lead to AC.
-pub fn may_accept(protocol: Protocol, execution: &Execution) -> bool {
+/// Whether an interactor that ended so may still lead to AC, or to points.
+pub fn may_accept(protocol: Protocol, run: &Captured) -> bool {
+    let execution = &run.execution;
+    if protocol == Protocol::Cms {
+        let score = read_message(&run.stdout).and_then(|stdout| cms_score(&stdout));
+        return execution.succeeded() && score.is_ok_and(|score| score > 0.0);
+    }
     execution.stop.is_none()
         && matches!(
             (protocol, execution.status),
-            (Protocol::Testlib, Status::Exited(0 | 7)) | (Protocol::Icpc, Status::Exited(42))
+            (Protocol::Testlib, Status::Exited(0 | 7))
+                | (Protocol::Icpc, Status::Exited(42))
+                | (Protocol::Ahc, Status::Exited(0))
         )
 }
 
@@ -77,14 +85,54 @@ pub fn interpret(
         (None, Status::Exited(code)) => match protocol {
             Protocol::Testlib => testlib(code, &stdout, &stderr, settings.full_marks()),
             Protocol::Icpc => icpc(code, &stderr, feedback, settings),
-            Protocol::Cms => cms(code, &stdout, &stderr),
+            Protocol::Cms => cms(code, &stdout, &stderr, settings.case_settings.threshold),
+            Protocol::Ahc => ahc(code, run, format!("{stdout}\n{stderr}").trim()),
+            Protocol::Toj => toj(code, &stdout, &stderr, settings.full_marks()),
             Protocol::Cph => {
                 let verdict = if code == 0 { Verdict::Accepted } else { Verdict::WrongAnswer };
                 Ok(said(verdict, format!("{stdout}\n{stderr}").trim(), None))
             }
         },
     };
+    let decided = match settings.checking.objective {
+        Some(_) => decided.and_then(|checked| for_objective(checked, run, protocol)),
+        None => decided,
+    };
     decided.map_err(|fault| anyhow!(format!("the {who} {fault}\n{stderr}").trim_end().to_owned()))
+}
+
+/// No score is a full one, so any that is given accepts the output.
+fn for_objective(checked: CheckResult, run: &Captured, protocol: Protocol) -> Result<CheckResult> {
+    Ok(match (checked.score, protocol) {
+        (Some(score), Protocol::Testlib | Protocol::Cms)
+            if protocol == Protocol::Testlib || score.value() > 0.0 =>
+        {
+            said(Verdict::Accepted, "", Some(score))
+        }
+        (None, _) if checked.verdict == Verdict::Accepted => {
+            printed_score(run, checked.message.as_deref().unwrap_or_default())?.unwrap_or(checked)
+        }
+        _ => checked,
+    })
+}
+
+/// A rejection stands, even if a score for the earlier part follows it.
+fn printed_score(run: &Captured, message: &str) -> Result<Option<CheckResult>> {
+    let scores =
+        [score_line::scores_in(&run.stderr)?, score_line::scores_in(&run.stdout)?].concat();
+    let score = scores.iter().find(|score| **score <= 0.0).or(scores.last());
+    Ok(score.map(|score| score_line::judged(*score, message)))
+}
+
+fn ahc(code: i32, run: &Captured, message: &str) -> Result<CheckResult> {
+    match (code, printed_score(run, message)?) {
+        (0, Some(checked)) => Ok(checked),
+        (0, None) => bail!("printed no line `Score = N`"),
+        (1, _) if !CRASH_SIGNS.iter().any(|sign| message.contains(sign)) => {
+            Ok(said(Verdict::WrongAnswer, message, None))
+        }
+        _ => bail!("exited with code {code}"),
+    }
 }
 
 fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result<CheckResult> {
@@ -136,7 +184,9 @@ fn first_word(text: &str) -> String {
 /// Points have no fixed scale, so above 1 nobody can tell full marks without being told.
 fn scored(points: f64, full: Option<Score>, message: &str) -> CheckResult {
     if full.is_none() && points > 1.0 {
-        let message = format!("{message}; set --full-score to tell whether that is full marks");
+        let message = format!(
+            "{message}; set --full-score to tell whether that is full marks, or --objective"
+        );
         return said(Verdict::Unchecked, &message, Some(Award::Points(points)));
     }
     let is_full = points >= full.map_or(1.0, |full| full.0);
@@ -162,35 +212,29 @@ fn icpc(code: i32, stderr: &str, feedback: &Path, settings: &Settings) -> Result
         43 => Verdict::WrongAnswer,
         _ => bail!("exited with code {code}; under the icpc protocol only 42 and 43 are verdicts"),
     };
-    if read("nextpass.in")?.is_some() {
+    let wants_next_pass = read("nextpass.in")?.is_some();
+    if wants_next_pass {
         ensure!(
             settings.checking.passes.is_some(),
             "asked for another pass, but the problem has only one"
         );
         ensure!(code == 42, "rejected the output, yet asked for another pass");
     }
-    let score = |name| read(name)?.as_deref().map(parse_score).transpose();
-    let most = settings.full_marks().map_or(f64::INFINITY, |full| full.0);
-    let award = match (score("score.txt")?, score("score_multiplier.txt")?) {
-        (Some(_), Some(_)) => bail!("wrote both score.txt and score_multiplier.txt"),
-        (_, Some(share)) if share > 1.0 => {
-            bail!("gave the score multiplier {share}; the most is 1")
-        }
-        (Some(points), _) if points > most + 1e-6 => {
-            bail!("gave the score {points}; the most for this case is {most}")
-        }
-        (points, share) => points.map(Award::Points).or(share.map(Award::Fraction)),
-    };
-    ensure!(
-        code == 42 || award.is_none_or(|award| award.value() == 0.0),
-        "rejected the output, yet gave it a score"
-    );
+    let (points, share) = (read("score.txt")?, read("score_multiplier.txt")?);
+    let feedback = Feedback { has_accepted: code == 42, wants_next_pass, points, share };
+    let award = score_file::award(&feedback, settings)?;
     Ok(said(verdict, &message, award))
 }
 
-fn cms(code: i32, stdout: &str, stderr: &str) -> Result<CheckResult> {
+fn cms(code: i32, stdout: &str, stderr: &str, threshold: Option<f64>) -> Result<CheckResult> {
     ensure!(code == 0, "exited with code {code}; under the cms protocol it must exit with 0");
-    let score = parse_score(stdout.lines().next().unwrap_or_default())?;
+    let score = cms_score(stdout)?;
+    if let Some(most) = threshold.filter(|_| score > 0.0) {
+        let passes = score <= most;
+        let verdict = if passes { Verdict::Accepted } else { Verdict::WrongAnswer };
+        let message = format!("the outcome is {score}, and the threshold {most}\n{stderr}");
+        return Ok(said(verdict, message.trim_end(), Some(Award::Fraction(passes.into()))));
+    }
     ensure!(score <= 1.0, "gave the score {score}; under the cms protocol the most is 1");
     let (first, rest) = stderr.split_at(stderr.find('\n').unwrap_or(stderr.len()));
     let first = match first.trim_end() {
@@ -201,6 +245,36 @@ fn cms(code: i32, stdout: &str, stderr: &str) -> Result<CheckResult> {
     };
     let checked = scored(score, None, &format!("{first}{rest}"));
     Ok(CheckResult { score: Some(Award::Fraction(score)), ..checked })
+}
+
+/// The exit code decides, unless a line `SCALE;SCORE;VERDICT` says more.
+fn toj(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result<CheckResult> {
+    ensure!(code == 0 || !CRASH_SIGNS.iter().any(|sign| stderr.contains(sign)), "crashed");
+    let (scale, score, word) = match stdout.split(';').collect::<Vec<_>>()[..] {
+        [""] => ("", "", ""),
+        [_] => return cms(code, stdout, stderr, None),
+        [scale, score, word] => (scale, score, word),
+        _ => bail!("printed `{stdout}` in place of a line such as `CMS;1.0;AC`"),
+    };
+    let is_right = match word {
+        "AC" | "PC" => true,
+        "WA" | "RE" | "RESIG" | "TLE" | "MLE" | "OLE" | "CE" | "CLE" => false,
+        "IE" | "SJE" => bail!("reported a failure of its own"),
+        _ => code == 0,
+    };
+    let score = (!score.is_empty()).then(|| parse_score(score)).transpose()?;
+    let award = match (scale, score.filter(|_| is_right)) {
+        ("CMS", Some(share)) => Some((Award::Fraction(share.min(1.0)), share >= 1.0)),
+        ("CF", Some(points)) => Some((Award::Points(points), full.is_none_or(|it| points >= it.0))),
+        _ => None,
+    };
+    let is_full = is_right && word != "PC" && award.is_none_or(|(_, is_full)| is_full);
+    let verdict = if is_full { Verdict::Accepted } else { Verdict::WrongAnswer };
+    Ok(said(verdict, stderr, award.map(|(award, _)| award)))
+}
+
+fn cms_score(stdout: &str) -> Result<f64> {
+    parse_score(stdout.lines().next().unwrap_or_default())
 }
 
 fn parse_score(text: &str) -> Result<f64> {

@@ -22,6 +22,9 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
 fn by_definition(answer: &[u8], output: &[u8], mode: CompareMode) -> Verdict {
     let has_right_layout = match mode {
         CompareMode::Lines => lines(answer) == lines(output),
+        CompareMode::Words => {
+            lines(answer).into_iter().map(tokens).eq(lines(output).into_iter().map(tokens))
+        }
         CompareMode::Tokens => true,
         CompareMode::Exact => answer == output,
     };
@@ -51,7 +54,7 @@ fn near_pair() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
 fn agrees(answer: &[u8], output: &[u8], ignore_case: bool) -> Result<(), TestCaseError> {
     let fold = |text: &[u8]| if ignore_case { text.to_ascii_lowercase() } else { text.to_vec() };
     let blobs = [answer, output].map(|text| Blob::from_bytes(text).unwrap());
-    for mode in [CompareMode::Lines, CompareMode::Tokens, CompareMode::Exact] {
+    for mode in [CompareMode::Lines, CompareMode::Words, CompareMode::Tokens, CompareMode::Exact] {
         let comparison = Comparison { mode, ignore_case, ..Comparison::default() };
         let checked = super::compare(&blobs[0], &blobs[1], comparison).unwrap();
         prop_assert_eq!(checked.verdict, by_definition(&fold(answer), &fold(output), mode));

@@ -4,7 +4,7 @@ use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 
-use super::classify;
+use super::{classify, next_step};
 use crate::load::pasted;
 use crate::model::{CaseResult, FileName, Limits, Program, Settings, Verdict};
 use cpjudge_exec::{self as exec, Blob, Captured, Runner};
@@ -32,7 +32,8 @@ pub fn run(
     let execution = runner.run_attached(program, &folder, limits)?;
     let run =
         Captured { execution, stdout: Blob::from_bytes(b"")?, stderr: Blob::from_bytes(b"")? };
-    let result = classify::execution(&run, &limits, program, settings.resources.debug);
+    let mut result = classify::execution(&run, &limits, program);
+    result.next_step = next_step::after_run(program, settings, &result);
     let Some(FileName(name)) = &settings.streams.output_file else { return Ok(result) };
     match Blob::open_made(&folder.join(name)).with_context(|| format!("cannot read {name}"))? {
         Some(output) => {

@@ -9,9 +9,13 @@ use super::bless::{self, Bless};
 use super::classify::stray_file_hint;
 use super::self_check::{Finding, Run};
 use super::trial::{Runners, Trial};
+use super::{next_step, objective};
 use crate::load::{check_file, clean::clean};
-use crate::model::{Case, CaseResult, Entry, Programs, SelfCheck, Settings, Verdict};
+use crate::model::{Answer, Case, CaseResult, Entry, Programs, SelfCheck, Settings, Verdict};
 use cpjudge_exec::{Blob, Cancel};
+
+/// Eight times what the format lets a validator write by default.
+const LONGEST_MESSAGE: u64 = 64 << 20;
 
 /// A result, with what only the judge needs to know of it.
 pub struct Judged {
@@ -73,10 +77,12 @@ impl Worker {
             answer: answer.as_ref(),
             may_check_alone: !blesses,
         };
-        let (result, output) = trial.run(&mut self.runners)?;
+        let (result, output) = self.run(&trial, entry)?;
         let mut judged = Judged { result, cleaned };
 
         let result = &mut judged.result;
+        result.next_step = next_step::after_reading(problem, &trial, result, &output);
+        let is_optimised = settings.checking.objective.is_some();
         if matches!(result.verdict, Verdict::Accepted | Verdict::Unchecked)
             && let Some(failed) = check_file::read(case, &input)?
         {
@@ -85,32 +91,58 @@ impl Worker {
             if self.runners.solution.is_cancelled() {
                 return Ok(CaseResult::skipped().into());
             }
-            let is_decisive = answer.is_none() && !blesses;
+            let is_decisive = answer.is_none() && !blesses && !is_optimised;
             if matches!(finding, Finding::Failed(_)) || is_decisive {
                 let is_made = failed.check != SelfCheck::Debug
                     || programs.debug_build.is_some()
                     || settings.resources.debug;
                 decide_by(finding, if is_made { failed.check } else { SelfCheck::Limits }, result);
-                return Ok(judged);
+                if !is_optimised {
+                    return Ok(judged);
+                }
             }
         }
-        if programs.interactor.is_some() {
-            // With a score, UNCHECKED means that the score may be less than full.
-            let is_unscored = result.verdict == Verdict::Unchecked && result.score.is_none();
-            if blesses && (result.verdict == Verdict::Accepted || is_unscored) {
+        if is_optimised {
+            objective::settle(result, &settings.checking, &input)?;
+        } else if programs.interactor.is_some() {
+            if blesses && result.may_be_answer() {
                 result.message = Some(bless::save(&output, &case.answer)?);
                 result.is_blessed = true;
             }
         } else if blesses && result.verdict == Verdict::Unchecked {
             self.bless_output(&trial, &output, case, result)?;
         } else if answer.is_none() && !blesses && is_open(result) {
-            let hint =
-                result.stray_file.as_deref().map(|name| format!("; {}", stray_file_hint(name)));
+            // Only a checker that has been seen to need no answer accepts without one.
+            let can_decide = result.verdict == Verdict::Accepted && result.next_step.is_none();
+            let hint = match (&result.stray_file, &case.answer) {
+                (Some(name), _) => Some(format!("; {}", stray_file_hint(name))),
+                (None, Answer::Missing(file)) if can_decide => {
+                    Some(format!("; an empty {} lets the checker decide", problem.shown(file)))
+                }
+                _ => None,
+            };
             let input = problem.shown(&case.input);
             result.message = Some(format!("{input} has no answer{}", hint.unwrap_or_default()));
             (result.verdict, result.score) = (Verdict::Unchecked, None);
         }
         Ok(judged)
+    }
+
+    /// Also looks for the expected messages, as a result keeps only the ends of a long one.
+    fn run(&mut self, trial: &Trial, entry: &Entry) -> Result<(CaseResult, Blob)> {
+        let rules = entry.expected().into_iter().flat_map(|expected| &expected.rules);
+        let mut sought: Vec<String> = rules.filter_map(|rule| rule.message.clone()).collect();
+        if sought.is_empty() {
+            return trial.run(&mut self.runners);
+        }
+        // If the validator does not run, the last case's message must not be found.
+        self.runners.external.fresh_folder()?;
+        let (result, output) = trial.run(&mut self.runners)?;
+        let file = self.runners.external.folder()?.join("feedback/judgemessage.txt");
+        let said = Blob::open_made(&file)?.map(|file| file.read(0..LONGEST_MESSAGE)).transpose()?;
+        let said = String::from_utf8_lossy(said.as_deref().unwrap_or_default());
+        sought.retain(|message| said.contains(message));
+        Ok((CaseResult { found_messages: Some(sought), ..result }, output))
     }
 
     /// For a solution that ran well.

@@ -3,10 +3,12 @@
 use anyhow::{Context, Result, anyhow};
 
 use crate::check::{self, CheckResult, ExternalJudge};
-use crate::model::{Programs, Protocol, Settings, Verdict};
-use cpjudge_exec::{Blob, Runner};
+use crate::model::{Program, Programs, Protocol, Settings, Verdict};
+use cpjudge_exec::{Blob, Conversation, Runner};
 
 pub const ACCEPTS_NONSENSE: &str = "the checker also accepts an output that is plainly wrong";
+const MISSES_END: &str = "the output is only the beginning of the answer, and the checker also \
+    accepts an empty one; does it notice that values are missing?";
 
 /// All that an output is checked with.
 #[derive(Clone, Copy)]
@@ -26,15 +28,45 @@ impl OutputCheck<'_> {
         output: &Blob,
         may_check_alone: bool,
     ) -> Result<CheckResult> {
+        let is_optimised = self.settings.checking.objective.is_some();
         match (self.answer, self.programs.checkers.is_empty()) {
+            (_, false) if is_optimised && (may_check_alone || self.answer.is_some()) => {
+                self.ask_checkers(runner, output)
+            }
+            _ if is_optimised => Ok(CheckResult::new(Verdict::Unchecked, "no checker was asked")),
             (Some(answer), true) => check::compare(answer, output, self.settings.comparison())
                 .context("cannot compare the output with the answer"),
-            (Some(_), false) => {
-                self.ask_and_probe(output, |output| self.ask_checkers(runner, output))
+            (Some(answer), false) => {
+                let checked =
+                    self.ask_and_probe(output, |output| self.ask_checkers(runner, output))?;
+                if checked.verdict == Verdict::Accepted
+                    && self.misses_end(runner, answer, output)?
+                {
+                    return Ok(CheckResult::new(Verdict::Unchecked, MISSES_END));
+                }
+                Ok(checked)
             }
             (None, false) if may_check_alone => self.check_alone(runner, output),
             (None, _) => Ok(CheckResult::new(Verdict::Unchecked, "there is no answer")),
         }
+    }
+
+    /// A checker that walks both files side by side stops at the end of the shorter.
+    fn misses_end(&self, runner: &mut Runner, answer: &Blob, output: &Blob) -> Result<bool> {
+        let comparison = self.settings.comparison();
+        let is_cut_short = !self.is_trusted()
+            && output.size() < answer.size()
+            && check::is_beginning_of(answer, output, comparison)?
+            && !check::is_beginning_of(output, answer, comparison)?;
+        let is_accepted = |checked: CheckResult| checked.verdict == Verdict::Accepted;
+        Ok(is_cut_short
+            && self.ask_checkers(runner, &Blob::from_bytes(b"")?).is_ok_and(is_accepted))
+    }
+
+    /// Under an objective, one that follows another protocol shows itself by giving no score.
+    fn is_trusted(&self) -> bool {
+        let checking = &self.settings.checking;
+        checking.is_official || checking.passes.is_some() || checking.objective.is_some()
     }
 
     /// A checker that needs no answer decides. Any other can only reject, since all that it can be
@@ -84,8 +116,7 @@ impl OutputCheck<'_> {
     ) -> Result<CheckResult> {
         let checked = ask(output)?;
         let checking = &self.settings.checking;
-        let is_trusted = checking.is_official || checking.passes.is_some();
-        if is_trusted || checked.verdict != Verdict::Accepted {
+        if self.is_trusted() || checked.verdict != Verdict::Accepted {
             return Ok(checked);
         }
         let probe = &self.programs.probe;
@@ -96,7 +127,10 @@ impl OutputCheck<'_> {
             return Ok(checked);
         }
         let protocol = checking.protocol.name();
-        let reason = format!("{ACCEPTS_NONSENSE}; does it follow the {protocol} protocol?");
+        let reason = match checked.message.filter(|said| check::score_line::is_in(said)) {
+            Some(said) => format!("{ACCEPTS_NONSENSE}; of this one, it says:\n{said}"),
+            None => format!("{ACCEPTS_NONSENSE}; does it follow the {protocol} protocol?"),
+        };
         Ok(CheckResult { score: checked.score, ..CheckResult::new(Verdict::Unchecked, reason) })
     }
 
@@ -118,7 +152,9 @@ impl OutputCheck<'_> {
             (Some(checker), _) => {
                 self.ask_and_probe(&written, |output| external.check(runner, checker, output))?
             }
-            (None, _) if written.size() == 0 => return Ok(own_result),
+            (None, _) if written.size() == 0 || self.settings.checking.objective.is_some() => {
+                return Ok(own_result);
+            }
             (None, Some(answer)) => {
                 let mut compared = check::compare(answer, &written, self.settings.comparison())?;
                 compared.message = compared.message.map(|difference| {
@@ -136,6 +172,39 @@ impl OutputCheck<'_> {
         };
         let adds_nothing = checked.verdict == Verdict::Accepted && checked.score.is_none();
         Ok(if adds_nothing { own_result } else { checked })
+    }
+
+    /// The first time that a user's interactor accepts on its own, it is played wrong moves too: one
+    /// that rejects only in words would pass everything.
+    pub fn probe_interactor(
+        &self,
+        runner: &mut Runner,
+        interactor: &Program,
+        conversation: &Conversation,
+        checked: CheckResult,
+    ) -> CheckResult {
+        let is_doubted = !self.is_trusted()
+            && self.programs.checkers.is_empty()
+            && checked.verdict == Verdict::Accepted
+            && checked.score.is_none();
+        let Some(moves) = is_doubted.then(|| check::probe::wrong_moves(conversation)).flatten()
+        else {
+            return checked;
+        };
+        let mut accepts = || -> Result<bool> {
+            let external = self.prepare(runner)?;
+            let replayed = external.replay(runner, interactor, &Blob::from_bytes(&moves)?)?;
+            Ok(replayed.verdict == Verdict::Accepted && external.interactors_result()?.size() == 0)
+        };
+        if !*self.programs.probe.accepts_wrong_moves.get_or_init(|| accepts().unwrap_or(false)) {
+            return checked;
+        }
+        let protocol = self.settings.checking.protocol.name();
+        let reason = format!(
+            "the interactor also accepts moves that are plainly wrong; under the {protocol} \
+             protocol, only its exit code can reject"
+        );
+        CheckResult::new(Verdict::Unchecked, reason)
     }
 
     /// All must accept.

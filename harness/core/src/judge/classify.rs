@@ -10,7 +10,7 @@ const STDERR_ENDS: (u64, u64) = (1024, 3072);
 const SANITIZER_DUMP: &[u8] = b"Shadow bytes around the buggy address";
 
 /// AC if the program ended well and within its limits: the output is still to be checked.
-pub fn execution(run: &Captured, limits: &Limits, program: &Program, debug: bool) -> CaseResult {
+pub fn execution(run: &Captured, limits: &Limits, program: &Program) -> CaseResult {
     let Execution { status, stop, usage } = run.execution;
     let (verdict, message) = match failure(&run.execution, limits) {
         _ if run.was_cancelled() => (Verdict::Skipped, None),
@@ -25,9 +25,7 @@ pub fn execution(run: &Captured, limits: &Limits, program: &Program, debug: bool
     };
     if verdict == Verdict::RuntimeError && stop.is_none() {
         let crash = crash::examine(&run.stderr, program.source.as_deref());
-        let is_unexplained = matches!(status, Status::Crashed(_)) && crash.location.is_none();
-        let may_debug = is_unexplained && !debug && program.source.is_some();
-        describe_crash(&mut result, describe_status(status), crash, limits, may_debug);
+        describe_crash(&mut result, describe_status(status), crash, limits);
     }
     result
 }
@@ -52,34 +50,26 @@ pub fn note_crashed_thread(
         && let Some(crash) = crash::examine_threads(&run.stderr, program.source.as_deref())
     {
         (result.verdict, result.mismatch, result.score) = (Verdict::RuntimeError, None, None);
-        describe_crash(
-            result,
-            "a thread died of an uncaught exception".into(),
-            crash,
-            limits,
-            false,
-        );
+        describe_crash(result, "a thread died of an uncaught exception".into(), crash, limits);
     }
 }
 
-fn describe_crash(
-    result: &mut CaseResult,
-    headline: String,
-    crash: Crash,
-    limits: &Limits,
-    may_debug: bool,
-) {
+/// For a format whose limit is on stdout and stderr together.
+pub fn limit_all_output(result: &mut CaseResult, run: &Captured, limits: &Limits) {
+    if run.execution.stop.is_none() && run.stdout.size() + run.stderr.size() > limits.output.0 {
+        (result.verdict, result.mismatch, result.score) = (Verdict::OutputLimit, None, None);
+        result.message =
+            Some(format!("wrote more than {} to stdout and stderr together", limits.output));
+    }
+}
+
+fn describe_crash(result: &mut CaseResult, headline: String, crash: Crash, limits: &Limits) {
     let mut parts = vec![headline];
     parts.extend(crash.cause.clone());
     result.crash_cause = crash.cause;
     if crash.is_out_of_memory {
         result.verdict = Verdict::MemoryLimit;
         parts[0] = format!("ran out of memory; the limit is {}", limits.memory);
-    } else if may_debug {
-        parts.push(format!(
-            "--debug may find the {}",
-            if exec::IS_WINDOWS { "cause" } else { "line" }
-        ));
     }
     result.message = Some(parts.join("\n"));
     result.location = crash.location.map(Box::new);
@@ -115,7 +105,7 @@ fn stderr_excerpt(run: &Captured) -> Excerpt {
 }
 
 /// Limits come before signals, because the judge's own kill is not a crash.
-fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> {
+pub fn failure(execution: &Execution, limits: &Limits) -> Option<(Verdict, String)> {
     let Execution { status, stop, usage } = *execution;
     let (cpu, cpu_limit) = (Time(usage.cpu), Time(limits.cpu));
     let verb = if stop.is_some() { "stopped at" } else { "used" };

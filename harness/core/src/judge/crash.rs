@@ -1,15 +1,12 @@
 //! Reads a crashed program's stderr for the cause and the line.
 
-use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::model::{Location, SourceInfo};
-use crate::text;
+use crate::{locate, text};
 use cpjudge_exec::Blob;
 
 const SEARCHED: u64 = 256 << 10;
 const CAUSE_LENGTH: usize = 400;
 const TRACEBACK: &str = "Traceback (most recent call last)";
-/// What follows a file's name: from most runtimes, from Python, and from `assert` on Windows.
-const BEFORE_LINE_NUMBER: &[&str] = &[":", "\", line ", ", line ", ", Line "];
 
 /// Where, from the line that holds a sign, its cause stands.
 #[derive(Clone, Copy)]
@@ -18,6 +15,9 @@ enum Cause {
     /// The whole line, and those onto which it is wrapped.
     Paragraph,
     NextLine,
+    PreviousLine,
+    /// After the quoted name of a method.
+    AfterMethod,
     /// After the frames of the last traceback.
     Exception,
 }
@@ -34,6 +34,14 @@ const SIGNS: &[(&str, Cause)] = &[
     ("panic: ", Cause::FromSign),
     ("fatal error: ", Cause::FromSign),
     ("Error: ", Cause::Paragraph),
+    // C#, Haskell, OCaml, Ruby and Pascal.
+    ("Unhandled Exception:", Cause::NextLine),
+    ("CallStack (from HasCallStack):", Cause::PreviousLine),
+    ("Fatal error: exception ", Cause::FromSign),
+    (":in `", Cause::AfterMethod),
+    (":in '", Cause::AfterMethod),
+    ("Runtime error ", Cause::FromSign),
+    ("An unhandled exception occurred at ", Cause::NextLine),
 ];
 
 /// The words with which Python, the JVM and Ruby announce that one thread has died.
@@ -93,6 +101,10 @@ fn read_log(log: &str, source: Option<&SourceInfo>) -> Crash {
         Cause::FromSign => log[at..].lines().next().map(String::from),
         Cause::Paragraph => Some(paragraph(report)),
         Cause::NextLine => report.lines().nth(1).map(String::from),
+        Cause::PreviousLine => log[..at].lines().next_back().map(String::from),
+        Cause::AfterMethod => {
+            log[at..].lines().next().and_then(|line| Some(line.split_once("': ")?.1.into()))
+        }
         Cause::Exception => {
             let last = &report[report.rfind(TRACEBACK).unwrap_or(0)..];
             last.lines().skip(1).find(|line| !line.starts_with(' ')).map(String::from)
@@ -102,7 +114,7 @@ fn read_log(log: &str, source: Option<&SourceInfo>) -> Crash {
     Crash {
         cause: without_addresses.map(|line| line.trim().chars().take(CAUSE_LENGTH).collect()),
         location: source
-            .and_then(|source| locate(report, source, matches!(cause, Cause::Exception))),
+            .and_then(|source| locate::crash(report, source, matches!(cause, Cause::Exception))),
         is_out_of_memory,
     }
 }
@@ -117,19 +129,4 @@ fn paragraph(report: &str) -> String {
         }
     }
     joined
-}
-
-/// The innermost frame that lies in the source. Python lists it last, and the others first.
-fn locate(report: &str, source: &SourceInfo, is_last: bool) -> Option<Location> {
-    let mut lines = report.match_indices(&source.built_as).filter_map(|(at, name)| {
-        let is_whole_name = !report[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
-        let rest = &report[at + name.len()..];
-        let rest = BEFORE_LINE_NUMBER.iter().find_map(|words| rest.strip_prefix(words))?;
-        let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
-        digits.parse::<usize>().ok().filter(|_| is_whole_name)
-    });
-    let line = if is_last { lines.last() } else { lines.next() }?;
-    let code = read_text(&source.file, LARGEST_SOURCE).ok()?;
-    let text = code.lines().nth(line.checked_sub(1)?)?.trim().into();
-    Some(Location { file: source.file.clone(), line, text })
 }

@@ -1,21 +1,27 @@
 //! Runs a program that makes an input: a package's, or the user's under `stress`.
 
-use anyhow::{Context, Result, bail};
+use std::path::Path;
+
+use anyhow::{Result, bail};
 use cpjudge_exec::{self as exec, Blob, Runner};
 
 use crate::load::clean::as_printed;
 use crate::model::{Limits, Program};
 use crate::text;
 
-/// What it prints, or else the file `made_file` that it writes.
-pub fn run(
+/// What it prints.
+pub fn run(generator: &Program, limits: Limits, runner: &mut Runner) -> Result<Blob> {
+    let folder = runner.fresh_folder()?.to_owned();
+    run_in(&folder, generator, limits, runner)
+}
+
+pub fn run_in(
+    folder: &Path,
     generator: &Program,
-    made_file: Option<&str>,
     limits: Limits,
     runner: &mut Runner,
 ) -> Result<Blob> {
-    let folder = runner.fresh_folder()?.to_owned();
-    let run = runner.capture_alone(generator, &folder, limits)?;
+    let run = runner.capture_alone(generator, folder, limits)?;
     if !run.execution.succeeded() {
         let cause = match run.execution.stop {
             _ if run.was_cancelled() => "interrupted".into(),
@@ -25,7 +31,5 @@ pub fn run(
         let log = text::plain(run.stderr.excerpt(0, 1024)?.joined());
         bail!("{cause}\n{}{}", log.trim_end(), exec::sandbox_hint(generator, &run));
     }
-    let Some(name) = made_file else { return Ok(as_printed(run.stdout)?) };
-    let made = Blob::open_made(&folder.join(name))?;
-    Ok(as_printed(made.with_context(|| format!("it did not write {name}"))?)?)
+    Ok(as_printed(run.stdout)?)
 }

@@ -1,7 +1,8 @@
 //! Runs each entry on its cases in parallel, and turns what happened into verdicts.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
@@ -12,8 +13,10 @@ use cpjudge_exec::{self as exec, Cancel};
 
 use super::bless::Bless;
 use super::case::{Judged, Worker};
-use super::checking;
 use super::rerun::{ConfirmedTimeOuts, Reruns};
+use super::stops::Stops;
+use super::{checking, grading};
+use crate::bests::{self, Bests};
 use crate::model::{
     Allowances, Case, CaseKey, CaseResult, Entry, Event, Outcome, Programs, Sink, Verdict,
 };
@@ -31,6 +34,8 @@ pub struct Options {
     pub bless: Bless,
     /// The cases that failed last time. They run first.
     pub failed_before: BTreeSet<CaseKey>,
+    /// What scores are compared with, by the file that it was read from.
+    pub(crate) bests: BTreeMap<PathBuf, Bests>,
 }
 
 /// One case of one entry.
@@ -39,7 +44,9 @@ struct Task<'a> {
     programs: &'a Programs,
     case: &'a Case,
     time_outs: &'a ConfirmedTimeOuts,
+    stops: Option<&'a Stops<'a>>,
     failed_before: bool,
+    bests: Option<&'a Bests>,
 }
 
 /// What the workers share.
@@ -59,10 +66,14 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     warn_of_small_stack(entries, sink);
     let time_outs: Vec<ConfirmedTimeOuts> =
         entries.iter().map(|_| ConfirmedTimeOuts::default()).collect();
+    let stops: Vec<Option<Stops>> = entries.iter().map(Stops::of).collect();
     let mut tasks = Vec::new();
-    for (entry, time_outs) in entries.iter().zip(&time_outs) {
+    for ((entry, time_outs), stops) in entries.iter().zip(&time_outs).zip(&stops) {
         match &entry.programs {
             Ok(programs) => {
+                let objective = entry.settings.checking.objective;
+                let bests =
+                    objective.and_then(|_| options.bests.get(&bests::file_of(&entry.problem)));
                 tasks.extend(entry.problem.tests.cases.iter().map(|case| Task {
                     entry,
                     failed_before: !options.failed_before.is_empty()
@@ -70,6 +81,8 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
                     programs,
                     case,
                     time_outs,
+                    stops: stops.as_ref(),
+                    bests,
                 }));
             }
             Err(_) if options.fail_fast => break,
@@ -84,8 +97,10 @@ pub fn run(entries: &[Entry], options: &Options, sink: &mut dyn Sink) -> Result<
     // The largest inputs are likely the slowest, and one of them must not be left to run alone.
     let is_by_size = workers > 1 && tasks.len() > workers && !options.fail_fast;
     order.sort_by_cached_key(|&index| {
-        let Task { case, failed_before, .. } = tasks[index];
-        let size = is_by_size.then(|| case.input.metadata().map_or(0, |metadata| metadata.len()));
+        let Task { case, failed_before, stops, .. } = tasks[index];
+        // An early failure can save the later cases only if it comes first.
+        let size = (is_by_size && stops.is_none())
+            .then(|| case.input.metadata().map_or(0, |metadata| metadata.len()));
         Reverse((failed_before, size))
     });
     let queue = Queue {
@@ -115,13 +130,18 @@ impl Queue<'_> {
             let Some(&index) = self.order.get(self.next.fetch_add(1, SeqCst)) else { return };
             let task = &self.tasks[index];
             current.inspect(|(task, _)| task.store(index, SeqCst));
-            let judged = if index <= self.last_wanted.load(SeqCst) {
-                let attempt = || worker.judge(task.entry, task.programs, task.case);
+            let mut judged = if index <= self.last_wanted.load(SeqCst) {
+                let attempt = || match task.stops {
+                    Some(stops) if stops.leave_out(task.case) => CaseResult::skipped().into(),
+                    _ => worker.judge(task.entry, task.programs, task.case),
+                };
                 let settings = &task.entry.settings;
                 self.reruns.run(settings, task.time_outs, attempt, |judged| Some(&judged.result)).0
             } else {
                 CaseResult::skipped().into()
             };
+            task.stops.inspect(|stops| stops.record(task.case, judged.result.verdict));
+            judged.result.best = task.bests.and_then(|it| it.to_beat(task.entry, &judged.result));
             if options.fail_fast && judged.result.verdict.is_failure() {
                 self.last_wanted.fetch_min(index, SeqCst);
                 // A cancelled worker takes no more tasks, so none may be left that comes earlier.
@@ -175,7 +195,9 @@ fn collect(
             results.push(judged.result);
         }
         results.resize_with(entry.problem.tests.cases.len(), CaseResult::skipped);
-        let outcome = Outcome::new(entry.clone(), results, options.allowances);
+        let mut grader =
+            |group: &_, members: &_| grading::ask(entry, group, members, &options.cancel);
+        let outcome = Outcome::graded(entry.clone(), results, options.allowances, &mut grader);
         let probed =
             entry.programs.as_ref().ok().and_then(|programs| programs.probe.with_answer.get());
         if probed == Some(&true) && outcome.count(Verdict::Accepted) > 0 {

@@ -1,12 +1,13 @@
 //! Looks for what is wrong with a solution, with no answer to compare its output with.
 
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use anyhow::Result;
 use cpjudge_exec::Blob;
 
 use super::checking::OutputCheck;
+use super::next_step::SEVERAL_ANSWERS;
 use super::numbering::{self, PartOutput};
 use super::trial::{DATA_HEAD, Runners, Trial};
 use crate::check::{self, CheckResult};
@@ -28,7 +29,6 @@ const EXHAUSTION: &[&str] = &[
     "bad_alloc",
     "CHECK failed",
 ];
-const SEVERAL_ANSWERS: &str = "if several answers are right, give --checker FILE";
 
 pub enum Finding {
     Passed,
@@ -118,7 +118,7 @@ impl Run<'_> {
     pub fn check_repeats(&self, runners: &mut Runners, times: usize) -> Result<Finding> {
         let started = Instant::now();
         for _ in (0..times).take_while(|&run| run == 0 || started.elapsed() < REPEATING_TIME) {
-            let (mut again, output) = self.unchecked().run(runners)?;
+            let (mut again, output) = self.run_again(runners)?;
             match again.verdict {
                 Verdict::Unchecked => {}
                 Verdict::RuntimeError => {
@@ -161,19 +161,30 @@ impl Run<'_> {
         Ok(first.map_or(Finding::Passed, |difference| self.wrong(account, difference)))
     }
 
+    /// The runs in one warm interpreter share its hash seed, so the other runner's takes this one.
+    fn run_again(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
+        if !runners.has_run_warm() {
+            return self.unchecked().run(runners);
+        }
+        mem::swap(&mut runners.solution, &mut runners.external);
+        let again = self.unchecked().run(runners);
+        mem::swap(&mut runners.solution, &mut runners.external);
+        again
+    }
+
     fn unchecked(&self) -> Trial<'_> {
         Trial { answer: None, may_check_alone: false, ..self.trial }
     }
 
     fn wrong(&self, account: &str, difference: CheckResult) -> Finding {
-        let hint = self.trial.programs.checkers.is_empty().then_some(SEVERAL_ANSWERS);
-        let lines = [Some(account), difference.message.as_deref(), hint];
+        let lines = [Some(account), difference.message.as_deref()];
         Finding::Failed(Box::new(CaseResult {
             verdict: Verdict::WrongAnswer,
             message: Some(lines.into_iter().flatten().collect::<Vec<_>>().join("\n")),
             input: self.trial.input.excerpt(DATA_HEAD, 0).ok(),
             output: self.output.excerpt(DATA_HEAD, 0).ok(),
             mismatch: difference.mismatch,
+            next_step: self.trial.programs.checkers.is_empty().then(|| SEVERAL_ANSWERS.into()),
             ..self.result.clone()
         }))
     }

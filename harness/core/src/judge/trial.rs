@@ -1,5 +1,7 @@
 //! One run of a solution on one input, up to its verdict.
 
+mod conversation;
+
 use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -8,14 +10,15 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::checking::OutputCheck;
-use super::classify;
+use super::{classify, next_step, objective};
 use crate::check::{self, CheckResult, ExternalJudge};
 use crate::load;
 use crate::model::{
-    CaseResult, FileName, Limits, Program, Programs, Settings, Size, Status, Stop, Verdict,
+    CaseResult, CaseSettings, FileName, Limits, Passes, Program, Programs, Settings, Status, Stop,
+    Usage, Verdict,
 };
 use crate::text;
-use cpjudge_exec::{self as exec, Blob, Cancel, Captured, Interaction, Participant, Runner};
+use cpjudge_exec::{self as exec, Blob, Cancel, Captured, Runner};
 
 /// The bytes kept from the start of an input or an output.
 pub(super) const DATA_HEAD: u64 = 2048;
@@ -23,12 +26,29 @@ pub(super) const DATA_HEAD: u64 = 2048;
 pub struct Runners {
     pub solution: Runner,
     pub external: Runner,
+    /// For a solution's processes after the first.
+    further: Vec<Runner>,
     is_later_pass: bool,
 }
 
 impl Runners {
     pub fn new(cancel: &Cancel) -> Self {
-        Self { solution: Runner::new(cancel), external: Runner::new(cancel), is_later_pass: false }
+        Self {
+            solution: Runner::new(cancel),
+            external: Runner::new(cancel),
+            further: Vec::new(),
+            is_later_pass: false,
+        }
+    }
+
+    pub fn allow_warm_starts(&mut self, is_allowed: bool) {
+        self.solution.allow_warm_starts(is_allowed);
+        self.external.allow_warm_starts(is_allowed);
+    }
+
+    /// Since they were allowed.
+    pub fn has_run_warm(&self) -> bool {
+        self.solution.has_run_warm() || self.external.has_run_warm()
     }
 }
 
@@ -41,6 +61,16 @@ pub struct Trial<'a> {
     pub answer: Option<&'a Blob>,
     /// Whether the checker is asked even if there is no answer.
     pub may_check_alone: bool,
+}
+
+/// One run of the solution.
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    /// For the solution, or for its interactor. A checker gets the trial's.
+    input: &'a Blob,
+    interactor: Option<&'a Program>,
+    /// Whether what the interactor writes is checked, or is the input of another pass.
+    is_checked: bool,
 }
 
 impl Trial<'_> {
@@ -62,8 +92,34 @@ impl Trial<'_> {
     /// The limits hold for each pass, and the last pass decides.
     fn run_passes(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
         runners.is_later_pass = false;
-        let mut last = self.run_pass(runners)?;
-        let Some(most) = self.settings.checking.passes else { return Ok(last) };
+        let usual = Pass {
+            input: self.input,
+            interactor: self.programs.interactor.as_ref(),
+            is_checked: true,
+        };
+        match self.settings.checking.passes {
+            None => self.run_pass(runners, usual),
+            Some(Passes::OnRequest { most }) => self.run_on_request(runners, usual, most),
+            Some(Passes::Twice { is_second_interactive }) => {
+                let (first, input) = self.run_pass(runners, Pass { is_checked: false, ..usual })?;
+                if first.verdict != Verdict::Accepted {
+                    return Ok((first, input));
+                }
+                let interactor = usual.interactor.filter(|_| is_second_interactive);
+                let second = Pass { input: &input, interactor, ..usual };
+                let (result, output) = self.run_pass(runners, second)?;
+                Ok((as_later_pass(result, 2, first.usage), output))
+            }
+        }
+    }
+
+    fn run_on_request(
+        &self,
+        runners: &mut Runners,
+        first: Pass,
+        most: u32,
+    ) -> Result<(CaseResult, Blob)> {
+        let mut last = self.run_pass(runners, first)?;
         for pass in 2.. {
             let goes_on = last.0.verdict == Verdict::Accepted;
             let Some(input) = goes_on
@@ -75,33 +131,34 @@ impl Trial<'_> {
             };
             ensure!(pass <= most, "the validator asked for more than {}", text::count(most, "run"));
             runners.is_later_pass = true;
-            let earlier = last.0.usage;
-            last = Trial { input: &input, ..*self }.run_pass(runners)?;
-            let result = &mut last.0;
-            result.usage = result.usage.max(earlier);
-            if let Some(message) = result.message.as_mut().filter(|_| result.verdict.is_failure()) {
-                message.insert_str(0, &format!("pass {pass}: "));
-            }
+            let input = &input;
+            let (result, output) =
+                Trial { input, ..*self }.run_pass(runners, Pass { input, ..first })?;
+            last = (as_later_pass(result, pass, last.0.usage), output);
         }
         Ok(last)
     }
 
-    fn run_pass(&self, runners: &mut Runners) -> Result<(CaseResult, Blob)> {
+    fn run_pass(&self, runners: &mut Runners, pass: Pass) -> Result<(CaseResult, Blob)> {
         let mut limits = self.settings.limits(self.answer.map_or(0, Blob::size));
         limits.scratch.0 +=
-            self.settings.streams.input_file.as_ref().map_or(0, |_| self.input.size());
+            self.settings.streams.input_file.as_ref().map_or(0, |_| pass.input.size());
         let folder = runners.solution.fresh_folder()?.to_owned();
-        if let Some(files) = self.settings.case_settings.files.as_ref() {
-            limits.scratch.0 += copy_tree(files, &folder)
-                .with_context(|| format!("cannot copy {}", files.display()))?;
-        }
-        let (mut result, run) = match &self.programs.interactor {
-            Some(interactor) => self.converse(runners, interactor, &folder, limits)?,
-            None => self.run_alone(runners, &folder, limits)?,
+        limits.scratch.0 += give_files(self.programs, &self.settings.case_settings, &folder)?;
+        let (mut result, run) = match pass.interactor {
+            Some(interactor) => self.converse(runners, pass, interactor, &folder, limits)?,
+            None => self.run_alone(runners, pass.input, &folder, limits)?,
         };
         if result.verdict == Verdict::Skipped || runners.solution.is_cancelled() {
             return Ok((CaseResult::skipped(), run.stdout));
         }
+        if self.settings.case_settings.counts_stderr {
+            classify::limit_all_output(&mut result, &run, &limits);
+        }
+        if self.settings.checking.objective.is_some() {
+            objective::take_own_score(&mut result, &run.stderr)?;
+        }
+        result.next_step = next_step::after(self, &result, &run.stdout);
         if let Some(Status::Crashed(crash)) = result.status {
             exec::ensure_no_ulimit(crash.kind, &limits)?;
         }
@@ -116,13 +173,13 @@ impl Trial<'_> {
         if result.verdict == Verdict::Unchecked && self.settings.streams.output_file.is_some() {
             exec::ensure_room(&folder)?;
         }
-        if result.verdict == Verdict::Accepted {
+        if result.verdict != Verdict::Accepted {
+            result.input = pass.input.excerpt(DATA_HEAD, 0).ok();
+        }
+        if result.verdict == Verdict::Accepted && !self.settings.streams.is_output_shown {
             result.conversation = None;
-        } else {
-            result.input = self.input.excerpt(DATA_HEAD, 0).ok();
-            if result.mismatch.is_none() && result.conversation.is_none() {
-                result.output = run.stdout.excerpt(DATA_HEAD, 0).ok();
-            }
+        } else if result.mismatch.is_none() && result.conversation.is_none() {
+            result.output = run.stdout.excerpt(DATA_HEAD, 0).ok();
         }
         Ok((result, run.stdout))
     }
@@ -135,15 +192,16 @@ impl Trial<'_> {
     fn run_alone(
         &self,
         runners: &mut Runners,
+        input: &Blob,
         folder: &Path,
         limits: Limits,
     ) -> Result<(CaseResult, Captured)> {
         let program = &self.solution();
         let stdin = match &self.settings.streams.input_file {
             Some(FileName(name)) => {
-                self.input.save_as(&folder.join(name)).and_then(|()| Blob::from_bytes(b""))
+                input.save_as(&folder.join(name)).and_then(|()| Blob::from_bytes(b""))
             }
-            None => self.input.copy(),
+            None => input.copy(),
         };
         let stdin = stdin.context("cannot copy the input")?;
         let mut run = runners.solution.capture(program, folder, &stdin, limits)?;
@@ -152,7 +210,7 @@ impl Trial<'_> {
             unwritten = take_output_file(&mut run, folder, name, &limits)?;
         }
         run.stdout = load::clean::as_printed(run.stdout).context("cannot read the output")?;
-        let mut result = classify::execution(&run, &limits, program, self.settings.resources.debug);
+        let mut result = classify::execution(&run, &limits, program);
         if result.verdict == Verdict::Accepted {
             let checked = unwritten.map_or_else(
                 || {
@@ -184,6 +242,7 @@ impl Trial<'_> {
         let given = self.settings.case_settings.files.as_ref();
         let is_given = |name: &OsStr| {
             self.settings.streams.input_file.as_ref().is_some_and(|own| name == &*own.0)
+                || self.programs.data_files.contains_key(Path::new(name))
                 || given.is_some_and(|folder| folder.join(name).exists())
         };
         let files = folder
@@ -196,74 +255,41 @@ impl Trial<'_> {
         let stray = names.filter(|name| is_silent || load::is_answer_name(name.as_ref())).min();
         Ok(stray.map(|name| text::escape(name.as_encoded_bytes())))
     }
+}
 
-    fn converse(
-        &self,
-        runners: &mut Runners,
-        interactor: &Program,
-        folder: &Path,
-        limits: Limits,
-    ) -> Result<(CaseResult, Captured)> {
-        let program = &self.solution();
-        let check = self.output_check(runners);
-        let external = check.prepare(&mut runners.external)?;
-        let wall = self
-            .settings
-            .resources
-            .longest_silence
-            .map_or(limits.wall, |most| most.min(limits.wall));
-        // A conversation is not stored, so a package's tight limit on output is not meant for it.
-        let output = if self.settings.checking.is_official {
-            limits.output.max(Size::mib(1024))
-        } else {
-            limits.output
-        };
-        let limits = Limits { wall, output, ..limits };
-        let Interaction { solution: mut run, interactor: ending, conversation } = Interaction::run(
-            &mut Participant { runner: &mut runners.solution, program, folder, limits },
-            &mut Participant {
-                runner: &mut runners.external,
-                program: &external.interactor(interactor),
-                folder: &external.folder,
-                limits: self.settings.checker_limits(),
-            },
-            |execution| check::may_accept(external.protocol(), execution),
-        )?;
-        let mut result = classify::execution(&run, &limits, program, self.settings.resources.debug);
-        if run.execution.stop == Some(Stop::Wall) && run.execution.usage.cpu <= limits.cpu {
-            result.message = Some(classify::deadlock(&run.execution));
-        }
-        // The interactor is heard first: it came to its ruling without knowing how the solution ended.
-        match ending.map(|ended| external.interpret("interactor", interactor, &ended)) {
-            Some(Ok(checked)) if checked.verdict.is_failure() => apply(Ok(checked), &mut result),
-            Some(Ok(checked)) if result.verdict == Verdict::Accepted => {
-                let checked = check.check_interaction(&external, &mut runners.external, checked);
-                let checked = checked.and_then(|checked| {
-                    if checked.verdict == Verdict::Accepted && !self.settings.checking.is_official {
-                        check::ensure_no_rejection(&conversation)?;
-                    }
-                    Ok(checked)
-                });
-                apply(checked, &mut result);
-            }
-            Some(Err(fault)) => apply(Err(fault), &mut result),
-            Some(Ok(_)) | None => {}
-        }
-        result.conversation = Some(Box::new(conversation));
-        classify::note_crashed_thread(&mut result, &run, &limits, program);
-        run.stdout = external.interactors_result()?;
-        Ok((result, run))
+fn as_later_pass(mut result: CaseResult, number: u32, earlier: Usage) -> CaseResult {
+    result.usage = result.usage.max(earlier);
+    if let Some(message) = result.message.as_mut().filter(|_| result.verdict.is_failure()) {
+        message.insert_str(0, &format!("pass {number}: "));
     }
+    result
+}
+
+/// Puts the problem's files in a solution's `folder`, and the case's over them. Counts their bytes.
+pub fn give_files(programs: &Programs, case: &CaseSettings, folder: &Path) -> Result<u64> {
+    let mut total = 0;
+    for (name, bytes) in programs.data_files.iter() {
+        let file = folder.join(name);
+        (std::fs::create_dir_all(load::folder_of(&file))
+            .and_then(|()| std::fs::write(&file, bytes)))
+        .with_context(|| format!("cannot copy {}", name.display()))?;
+        total += bytes.len() as u64;
+    }
+    if let Some(files) = &case.files {
+        total +=
+            copy_tree(files, folder).with_context(|| format!("cannot copy {}", files.display()))?;
+    }
+    Ok(total)
 }
 
 /// Returns the number of bytes.
-fn copy_tree(from: &Path, to: &Path) -> Result<u64> {
+pub fn copy_tree(from: &Path, to: &Path) -> Result<u64> {
     let mut total = 0;
     for entry in WalkDir::new(from).min_depth(1).follow_links(true) {
         let entry = entry?;
         let target = to.join(entry.relative_path());
         if entry.file_type().is_dir() {
-            std::fs::create_dir(target)?;
+            std::fs::create_dir_all(target)?;
         } else {
             let file = Blob::open(entry.path())?;
             file.save_as(&target)?;

@@ -85,21 +85,31 @@ pub fn unpack(archive: &Path, sink: &mut dyn Sink) -> Result<Unpacked> {
 
 /// Whether a zip holds an input of which these cases are no unpacked copy, by its name and size.
 pub fn holds_other_tests(zip: &Path, cases: &[Case]) -> bool {
-    let opened = File::open(zip).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
-    let Some(mut zip) = opened else { return false };
     let copies: HashSet<_> = (cases.iter())
         .filter_map(|case| Some((case.input.file_name()?, case.input.metadata().ok()?.len())))
         .collect();
+    holds_input(zip, |path, size| path.file_name().is_some_and(|it| !copies.contains(&(it, size))))
+}
+
+/// Whether a whole contest's zip has inputs in a folder with the name of this problem.
+pub fn holds_tests_of(zip: &Path, problem: &str) -> bool {
+    holds_input(zip, |path, _| path.iter().any(|folder| folder.eq_ignore_ascii_case(problem)))
+}
+
+/// `counts` is given each input's path and size.
+fn holds_input(zip: &Path, counts: impl Fn(&Path, u64) -> bool) -> bool {
+    let opened = File::open(zip).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+    let Some(mut zip) = opened else { return false };
     let count = zip.len();
-    let mut is_other_input = |index| {
+    let mut is_counted_input = |index| {
         let member = zip.by_index_raw(index).ok()?;
         let path = member.enclosed_name().filter(|path| !path.starts_with("__MACOSX"))?;
         let naming = naming::of(&path).filter(|_| member.is_file())?;
         let is_input =
             naming.role == Role::Input || (naming.role == Role::Bare && naming.is_numbered());
-        Some(is_input && !copies.contains(&(path.file_name()?, member.size())))
+        Some(is_input && counts(&path, member.size()))
     };
-    (0..MOST_FILES).take(count).any(|index| is_other_input(index) == Some(true))
+    (0..MOST_FILES).take(count).any(|index| is_counted_input(index) == Some(true))
 }
 
 pub fn empty_for(archive: &Path) -> Result<Unpacked> {

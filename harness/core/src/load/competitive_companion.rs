@@ -15,6 +15,7 @@ const LONGEST_CLASS: usize = 100;
 #[serde(rename_all = "camelCase", expecting = "a problem")]
 struct Task {
     name: String,
+    group: Option<String>,
     url: Option<String>,
     interactive: Option<bool>,
     /// In milliseconds; null if the page's figure could not be read.
@@ -43,7 +44,7 @@ pub fn parse(body: &[u8]) -> Result<Import> {
     ensure!(task.tests.len() <= MOST_SAMPLES, "it has more than {MOST_SAMPLES} samples");
     let (input, output) = (task.input.unwrap_or_default(), task.output.unwrap_or_default());
     let batch_id = task.batch.as_ref().map(|batch| &batch.id);
-    let texts = [Some(&task.name), task.url.as_ref(), batch_id];
+    let texts = [Some(&task.name), task.group.as_ref(), task.url.as_ref(), batch_id];
     let file_names = [input.file_name.as_ref(), output.file_name.as_ref()];
     ensure!(
         texts.iter().chain(&file_names).flatten().all(|text| text.chars().count() <= LONGEST_TEXT),
@@ -71,6 +72,7 @@ pub fn parse(body: &[u8]) -> Result<Import> {
         task.languages["java"]["mainClass"].as_str().filter(|class| is_class_name(class));
     Ok(Import {
         title: task.name.trim().into(),
+        group: task.group.unwrap_or_default(),
         url: task.url.filter(|url| !url.is_empty()),
         time_limit,
         memory_limit,
@@ -78,7 +80,8 @@ pub fn parse(body: &[u8]) -> Result<Import> {
         input_file,
         output_file,
         java_class: java_class.map(Into::into),
-        samples: task.tests,
+        // An interactive problem shows a dialogue, which is no input that an interactor reads.
+        samples: if is_interactive { Vec::new() } else { task.tests },
         batch: task.batch,
         warnings,
     })

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::toml_file::{self, Parsed};
 use crate::model::{
-    Config, Language, Sandbox, SandboxName, Sink, Size, Template, Time, split_placeholder,
+    Config, Language, Layout, Sandbox, SandboxName, Sink, Size, Template, Time, split_placeholder,
 };
 use crate::{shell, text};
 use cpjudge_exec::{IS_MACOS, IS_WINDOWS, RealPath};
@@ -32,7 +32,24 @@ struct Layer {
     compile_time_limit: Option<Parsed<Time>>,
     compile_memory_limit: Option<Parsed<Size>>,
     #[serde(default)]
+    bundle: BundleLayer,
+    #[serde(default)]
+    listen: ListenLayer,
+    #[serde(default)]
     language: BTreeMap<String, LanguageLayer>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BundleLayer {
+    keep: Option<Vec<PathBuf>>,
+    strip_local: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ListenLayer {
+    layout: Option<Parsed<Layout>>,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +76,7 @@ struct LanguageLayer {
     source_name: Option<String>,
     self_contained: Option<bool>,
     compiles_together: Option<bool>,
+    builds_projects: Option<bool>,
     out_of_memory: Option<String>,
     template: Option<PathBuf>,
 }
@@ -189,6 +207,13 @@ impl Layer {
             self.compile_time_limit.map_or(config.compile_time_limit, |Parsed(time)| time.0);
         config.compile_memory_limit =
             self.compile_memory_limit.map_or(config.compile_memory_limit, |size| size.0);
+        if let Some(headers) = self.bundle.keep {
+            config.kept_includes = headers;
+        }
+        config.strips_local = self.bundle.strip_local.unwrap_or(config.strips_local);
+        if let Some(Parsed(layout)) = self.listen.layout {
+            config.layout = layout;
+        }
         if let Some(name) = self.default_language {
             config.default_language = name;
         }
@@ -241,6 +266,9 @@ impl LanguageLayer {
         let (compile, run) = (Language::COMPILE_PLACEHOLDERS, Language::RUN_PLACEHOLDERS);
         language.has_other_compiler |= self.compile.is_some() || self.compiler.is_some();
         language.has_other_compiler &= self.self_contained.is_none();
+        // A user's own command may find the libraries in a way of its own.
+        language.builds_projects =
+            self.builds_projects.unwrap_or(language.builds_projects && self.compile.is_none());
         for (key, words, target, placeholders) in [
             ("extensions", self.extensions, &mut language.extensions, &[][..]),
             ("compiler", self.compiler, &mut language.compiler, &[]),

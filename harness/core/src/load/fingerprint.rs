@@ -111,6 +111,11 @@ pub fn of(plans: &[Plan], flags: &Layer, options: &dyn Debug) -> Fingerprint {
     Fingerprint { problems, cases, solutions, settings }
 }
 
+/// A file or a folder.
+pub fn of_path(path: &Path) -> Hash {
+    Contents::default().of(path)
+}
+
 fn add(hasher: &mut Hasher, value: &dyn Debug) {
     hasher.update(format!("{value:?}\n").as_bytes());
 }

@@ -2,6 +2,7 @@
 
 use cpjudge_exec::RealPath;
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 const USUAL_NAMES: &[&str] = &[
@@ -55,9 +56,26 @@ pub fn is_named_for(place: &str, problem: &str) -> bool {
 /// A solution's folder and, from `src` or `src/bin`, the folders up to its project's.
 pub fn homes(folder: &Path) -> Vec<PathBuf> {
     let real = folder.real_path().unwrap_or_default();
-    let levels = if real.ends_with("src/bin") { 2 } else { usize::from(real.ends_with("src")) };
-    let above = real.ancestors().skip(1).take(levels).map(from_here);
+    // From `src/bin/b`, the folders in between hold other problems, and `b` itself once more.
+    let (nearest, levels) = match binary_name(folder) {
+        Some(_) => (3, 1),
+        None if real.ends_with("src/bin") => (1, 2),
+        None => (1, usize::from(real.ends_with("src") || is_of_one_language(&real))),
+    };
+    let above = real.ancestors().skip(nearest).take(levels).map(from_here);
     [folder.to_owned()].into_iter().chain(above).collect()
+}
+
+/// An olympiad's attachment has `cpp/grader.cpp` and `py/grader.py` beside `examples`.
+fn is_of_one_language(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| folder.join("grader").with_extension(name).is_file())
+}
+
+/// The `b` of `src/bin/b/main.rs`, given its folder.
+pub fn binary_name(folder: &Path) -> Option<OsString> {
+    let real = folder.join("main.rs").real_path().ok()?;
+    let own = real.parent()?;
+    own.parent()?.ends_with("src/bin").then_some(own.file_name()?.into())
 }
 
 /// The folders above a place of tests, up to the one that holds `tests` or its like. A link counts

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::problem_files;
 use super::toml_file::{self, Parsed};
 use crate::model::{
-    CompareMode, Expectation, FileName, Layer, Listing, Problem, Protocol, Score, Sink, Size,
-    Solution, Time, Tolerance, Verdict,
+    CompareMode, Expectation, FileName, Layer, Listing, Objective, Problem, Processes, Protocol,
+    Score, Sink, Size, Solution, Time, Tolerance, Verdict,
 };
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -17,7 +17,7 @@ pub const FILE_NAME: &str = "problem.toml";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Manifest {
-    title: String,
+    title: Option<String>,
     url: Option<String>,
     solver: Option<String>,
     reference: Option<PathBuf>,
@@ -28,17 +28,28 @@ struct Manifest {
     ignore_case: Option<bool>,
     tolerance: Option<Parsed<Tolerance>>,
     checker: Option<PathBuf>,
+    grader: Option<Files>,
     #[serde(default)]
     interactive: bool,
     interactor: Option<PathBuf>,
     protocol: Option<Parsed<Protocol>>,
+    processes: Option<Parsed<Processes>>,
+    fifos: Option<bool>,
     checker_time_limit: Option<Parsed<Time>>,
     full_score: Option<Parsed<Score>>,
+    objective: Option<Parsed<Objective>>,
     input_file: Option<Parsed<FileName>>,
     output_file: Option<Parsed<FileName>>,
     raw_input: Option<bool>,
     #[serde(default)]
     solution: Vec<ListedSolution>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a file, or a list of files")]
+enum Files {
+    One(PathBuf),
+    Several(Vec<PathBuf>),
 }
 
 #[derive(Deserialize)]
@@ -72,7 +83,9 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
         });
     }
     problem.manifest = Some(path.into());
-    problem.solutions.references = manifest.reference.map(beside).into_iter().collect();
+    if let Some(reference) = manifest.reference {
+        problem.solutions.references = vec![beside(reference)];
+    }
     problem_files::find(super::folder_of(path), problem);
     for (_, file) in problem_files::programs_in(&beside("wrong".into()), &[""]) {
         if !problem
@@ -84,7 +97,7 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
             sink.warn(&format!("{} has no [[solution]] in {}", file.display(), path.display()));
         }
     }
-    problem.title = Some(manifest.title);
+    problem.title = manifest.title.or(problem.title.take());
     problem.url = manifest.url;
     problem.solutions.solver = manifest.solver.or(problem.solutions.solver.take());
     let settings = Layer {
@@ -95,10 +108,18 @@ pub fn apply(path: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<
         ignore_case: manifest.ignore_case,
         tolerance: manifest.tolerance.map(|value| value.0),
         checker: manifest.checker.map(beside),
+        grader: match manifest.grader {
+            Some(Files::One(file)) => vec![beside(file)],
+            Some(Files::Several(files)) => files.into_iter().map(beside).collect(),
+            None => Vec::new(),
+        },
         interactor: manifest.interactor.map(beside),
         protocol: manifest.protocol.map(|value| value.0),
+        processes: manifest.processes.map(|value| value.0),
+        fifos: manifest.fifos,
         checker_time_limit: manifest.checker_time_limit.map(|value| value.0),
         full_score: manifest.full_score.map(|value| value.0),
+        objective: manifest.objective.map(|value| value.0),
         input_file: manifest.input_file.map(|value| value.0),
         output_file: manifest.output_file.map(|value| value.0),
         raw_input: manifest.raw_input,

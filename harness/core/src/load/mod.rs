@@ -6,7 +6,8 @@ pub mod clean;
 pub mod competitive_companion;
 pub mod config;
 pub mod constants;
-mod cph;
+pub mod contest;
+pub mod course;
 pub mod fingerprint;
 mod folders;
 pub mod git;
@@ -28,6 +29,7 @@ pub mod statement;
 mod strays;
 pub mod template;
 pub mod toml_file;
+mod tool_files;
 mod watch_set;
 mod workspace;
 
@@ -36,13 +38,19 @@ use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use crate::model::{Loaded, Problem, ProblemError, SaveLocation, Sink, Unpacked};
+use crate::text;
 use cpjudge_exec::RealPath;
 pub use folders::{entries, folder_of, with_slashes, within};
+pub use order::natural;
+pub use owner::is_source;
+pub use pairs::is_twin_folder;
 use pairs::{Depth, Found};
-pub use solution::{around, around_folder, settings_near, test_files, tests_near};
+pub use problem_files::newer_source;
+pub use solution::{around, around_folder, own_statement, settings_near, test_files, tests_near};
+use tool_files::Tool;
 pub use watch_set::WatchSet;
 pub use workspace::Workspace;
 
@@ -52,16 +60,18 @@ const MOST_TESTS: usize = 100_000;
 const MOST_WARNINGS: usize = 30;
 const SIGNS_OF_PROBLEM: &[&str] = &["data", "tests", "submissions", "res", manifest::FILE_NAME];
 
-/// What a folder, an archive or a CPH file holds: one package, a contest of several, or plain tests
+/// What a folder, an archive or a tool's file holds: one package, a contest of several, or plain tests
 /// with the settings of the `problem.toml` among them, above them, or beside the `solution`.
 pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Vec<Loaded>> {
     let opened = Opened::new(place, sink)?;
     let (mut members, mut strays) = (Vec::new(), Vec::new());
     let is_one =
         package::is_package(&opened.folder) || opened.folder.join(manifest::FILE_NAME).exists();
-    let nested = opened.folder.join("problems");
-    for child in [&opened.folder, &nested]
+    let mut nested = package::library_checker::categories(&opened.folder);
+    nested.push(opened.folder.join("problems"));
+    for child in [&opened.folder]
         .into_iter()
+        .chain(&nested)
         .filter(|_| !is_one)
         .flat_map(|folder| package::possible_members(folder))
     {
@@ -83,7 +93,7 @@ pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Resu
             strays.push((child, "an archive inside an archive; unpack the outer one"));
         } else if SIGNS_OF_PROBLEM.iter().any(|name| child.join(name).exists()) {
             strays.push((child, "not a package"));
-        } else if child != nested && strays::holds_package(&child) {
+        } else if !nested.contains(&child) && strays::holds_package(&child) {
             strays.push((child, "a folder of packages; judge it by its own path"));
         }
     }
@@ -94,16 +104,43 @@ pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Resu
         let shown = place.join(child.strip_prefix(&opened.folder).unwrap_or(&child));
         sink.warn(&format!("{} is left out: it is {what}", shown.display()));
     }
-    let load = |member: Result<Opened, (PathBuf, anyhow::Error)>| match member {
+    if members.iter().flatten().any(|member| package::is_cms_task(&member.folder)) {
+        follow_task_list(&opened.folder, place, &mut members)?;
+    }
+    let load = |member: Member| match member {
         // A problem inside an archive cannot be named alone.
         Ok(member) => {
             member.load(if opened.unpacked.is_some() { place } else { &member.place }, None, sink)
         }
-        Err((file, error)) => {
-            problem(&archive::stem(&file).unwrap_or_default(), Vec::new(), |_| Err(error))
-        }
+        Err((file, error)) => problem(&name_of_member(&file), Vec::new(), |_| Err(error)),
     };
     Ok(members.into_iter().map(load).collect())
+}
+
+/// One of a contest's packages, or why it cannot be opened.
+type Member = Result<Opened, (PathBuf, anyhow::Error)>;
+
+fn name_of_member(place: &Path) -> String {
+    archive::stem(place).unwrap_or_else(|| package::file_name(place))
+}
+
+/// Puts the tasks that a CMS contest lists first, in its order. One that is missing is an error.
+fn follow_task_list(folder: &Path, shown: &Path, members: &mut Vec<Member>) -> Result<()> {
+    let listed = package::listed_tasks(folder)?;
+    let name = |member: &Member| {
+        name_of_member(member.as_ref().map_or_else(|(place, _)| place, |opened| &opened.place))
+    };
+    let present: Vec<_> = members.iter().map(name).collect();
+    for task in listed.iter().filter(|task| !present.contains(task)) {
+        let (list, task) = (shown.join("contest.yaml"), text::escape(task));
+        let error = anyhow!("{} lists `{task}`, but there is no such task", list.display());
+        members.push(Err((task.into(), error)));
+    }
+    members.sort_by_cached_key(|member| {
+        let name = name(member);
+        listed.iter().position(|task| *task == name).unwrap_or(listed.len())
+    });
+    Ok(())
 }
 
 /// A place, with the folder that holds its files.
@@ -115,7 +152,8 @@ struct Opened {
 
 impl Opened {
     fn new(place: &Path, sink: &mut dyn Sink) -> Result<Self> {
-        let is_file = place.metadata().with_context(|| place.display().to_string())?.is_file();
+        let missing = |error| anyhow!("{}: {error}{}", place.display(), course::hint(place));
+        let is_file = place.metadata().map_err(missing)?.is_file();
         let unpacked = (is_file && archive::stem(place).is_some())
             .then(|| archive::unpack(place, sink))
             .transpose()?;
@@ -149,7 +187,7 @@ impl Opened {
         })
     }
 
-    /// Its cases. A package and a CPH file bring settings too.
+    /// Its cases. A package and a tool's file bring settings too.
     fn read(&self, problem: &mut Problem, sink: &mut dyn Sink) -> Result<Found> {
         problem.tests.unpacked.clone_from(&self.unpacked);
         if package::is_package(&self.folder) {
@@ -157,17 +195,17 @@ impl Opened {
             Ok(Found { cases: mem::take(&mut problem.tests.cases), warnings: Vec::new() })
         } else if self.folder.is_dir() {
             pairs::find(&self.folder, Depth::Everything)
-        } else if has_extension(&self.place, "prob") {
-            pairs::find(&cph::unpack(&self.place, problem)?, Depth::Everything)
+        } else if let Some(tool) = Tool::of(&self.place) {
+            tool.unpack(&self.place, problem)
         } else {
-            bail!("{}: not a folder, an archive or a .prob file", self.place.display())
+            bail!("{}: not a folder, an archive or another tool's tests", self.place.display())
         }
     }
 }
 
 /// Whether a file holds tests, and is no solution.
 pub fn is_archive(file: &Path) -> bool {
-    archive::stem(file).is_some() || has_extension(file, "prob")
+    archive::stem(file).is_some() || Tool::of(file).is_some()
 }
 
 pub fn is_answer_name(name: &Path) -> bool {
@@ -183,6 +221,8 @@ pub fn role_of(file: &Path) -> Option<&'static str> {
         Some("a source")
     } else if is_settings || file.ends_with(".timelimit") {
         Some("a file of settings")
+    } else if tool_files::is_kept_by_a_tool(file) {
+        Some("another tool's tests")
     } else {
         pairs::is_of_a_case(file).then_some("a test")
     }

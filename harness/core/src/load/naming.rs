@@ -164,7 +164,8 @@ pub fn looks_like_test(relative: &Path, is_among_tests: bool) -> bool {
         || OTHER_EXTENSIONS.split_whitespace().any(|other| other == extension);
     let has_number = name.contains(|letter: char| letter.is_ascii_digit());
     let mut words = name.split(|letter: char| !letter.is_ascii_alphabetic());
-    let has_role = words.any(|word| is_role_word(word) || is_among(word, DOUBTFUL_WORDS));
+    let has_role = words.any(|word| is_role_word(word) || is_among(word, DOUBTFUL_WORDS))
+        || (has_number && extension == "i");
     let is_called_so =
         ["test", "sample", "example", "case"].iter().any(|start| stem.starts_with(start));
     let is_text = is_among(extension, TEXT_EXTENSIONS);

@@ -8,15 +8,17 @@ use anyhow::Result;
 use super::folders::{self, entries, within};
 use super::owner::Owner;
 use super::pairs::{self, Depth, Found};
-use super::{archive, cph, naming, package, strays};
+use super::tool_files::{self, Near, Tool};
+use super::{Workspace, archive, naming, package, strays};
 use crate::model::{Case, SaveLocation, Saver};
 use crate::text;
+use cpjudge_exec::RealPath;
 
-const NEW_FOLDER: &str = "tests";
+pub(super) const NEW_FOLDER: &str = "tests";
 
 pub struct Choice {
     pub owner: Owner,
-    /// A package, an archive or a CPH file, whose cases come first.
+    /// A package, an archive or another tool's file, whose cases come first.
     pub packed: Option<PathBuf>,
     /// The folders whose cases are used, the main one first.
     pub folders: Vec<Folder>,
@@ -68,18 +70,18 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         survey.add_all(home, &mut owner)?;
     }
     let Survey { mut folders, mut archives, mut unused } = survey;
-    let mut cph_files = solution.map(cph::files_for).unwrap_or_default();
     // A second attempt takes the first's file, and loses none of its other tests by that.
-    let is_cph_borrowed = cph_files.is_empty();
-    let mut of_problem = cph::files_of_problem(home, owner.names());
-    of_problem.retain(|file| !cph_files.contains(file));
-    cph_files.extend(of_problem);
-    let has_cph = !is_package && cph_files.first().is_some_and(|file| cph::has_tests(file));
+    let Near { files: mut tool_files, has_own, orphans } =
+        Near::find(home, solution, owner.names());
+    unused.extend(orphans);
+    let tool_file = tool_files.first().filter(|file| !is_package && Near::has_tests(file)).cloned();
+    let tool = tool_file.as_deref().and_then(Tool::of);
     folders.sort_by_cached_key(|folder| (folder.rank(&owner), folder.level, folder.path.clone()));
     let best = folders.first().map(|folder| folder.rank(&owner));
     let is_main = |folder: &Folder| match folder.rank(&owner) {
         rank if Some(rank) != best || rank == Rank::OnlySaved => false,
-        _ if has_cph && !is_cph_borrowed => folder.named_for.is_some(),
+        _ if has_own && tool == Some(Tool::Cph) => folder.named_for.is_some(),
+        Rank::LonePair | Rank::NoAnswers if has_own && tool.is_some() => folder.named_for.is_some(),
         Rank::NamedForProblem | Rank::Usual => true,
         _ => archives.is_empty() || folder.path != home,
     };
@@ -89,10 +91,10 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         |archive: &Path, main: &Folder| archive::holds_other_tests(archive, &main.found.cases);
     let packed = match (&archives[..], chosen.first()) {
         _ if is_package => Some(home.to_owned()),
-        _ if has_cph => Some(cph_files.remove(0)),
+        _ if tool.is_some() => Some(tool_files.remove(0)),
         ([archive], main) if main.is_none_or(|main| adds_to(archive, main)) => archives.pop(),
         // Its limits and its checker count even while it has no tests.
-        ([], None) if !cph_files.is_empty() => Some(cph_files.remove(0)),
+        ([], None) if !tool_files.is_empty() => Some(tool_files.remove(0)),
         _ => None,
     };
     let rivals = match &chosen[..] {
@@ -100,30 +102,39 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         all if all.windows(2).all(|pair| pair[0].level != pair[1].level) => Vec::new(),
         all => all.iter().map(|folder| shown(&folder.path)).collect(),
     };
-    cph_files.retain(|file| cph::has_tests(file));
-    unused.extend(archives.iter().chain(&cph_files).map(|place| also_in(place)));
+    tool_files.retain(|file| Near::has_tests(file));
+    unused.extend(archives.iter().chain(&tool_files).map(|place| also_in(place)));
     for mut folder in rest {
         let all = folder.found.cases.len();
         folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
         unused.extend((folder.found.cases.len() < all).then(|| also_in(&folder.path)));
         chosen.extend((!folder.found.cases.is_empty()).then_some(folder));
     }
-    let save_location = save_location(home, &owner, &chosen, has_cph);
+    let save_location = save_location(home, &owner, &chosen, tool_file.as_deref());
     Ok(Choice { owner, packed, folders: chosen, unused, rivals, save_location })
 }
 
-fn save_location(home: &Path, owner: &Owner, chosen: &[Folder], has_cph: bool) -> SaveLocation {
+fn save_location(
+    home: &Path,
+    owner: &Owner,
+    chosen: &[Folder],
+    tool_file: Option<&Path>,
+) -> SaveLocation {
     let own = |folder| SaveLocation { folder, prefix: String::new() };
     let new = within(folders::homes(home).last().map_or(home, PathBuf::as_path), NEW_FOLDER);
-    match chosen.first() {
-        Some(main) if main.named_for.is_some() => own(main.path.clone()),
-        // Any other folder would be a rival to the CPH file.
-        _ if has_cph => own(new.join(owner.name())),
-        Some(main) => SaveLocation {
+    match (chosen.first(), tool_file.and_then(|file| Some((Tool::of(file)?, file)))) {
+        (Some(main), _) if Workspace::keeps_problems_in(folders::folder_of(&main.path)) => {
+            own(new.join(main.path.file_name().unwrap_or_default()))
+        }
+        (Some(main), _) if main.named_for.is_some() => own(main.path.clone()),
+        // Any other folder would be a rival to the one that cargo-compete fills, or to the CPH file.
+        (None, Some((Tool::CargoCompete, file))) => own(file.with_extension("")),
+        (None, Some(_)) | (_, Some((Tool::Cph, _))) => own(new.join(owner.name())),
+        (Some(main), _) => SaveLocation {
             folder: main.path.clone(),
             prefix: owner.prefix(&main.found.cases, main.has_others),
         },
-        None => {
+        (None, None) => {
             let has_others =
                 pairs::find(&new, Depth::Everything).is_ok_and(|found| !found.cases.is_empty());
             SaveLocation { prefix: owner.prefix(&[], has_others), folder: new }
@@ -161,7 +172,10 @@ pub fn others_warning(place: &Path, others: &[Case]) -> Option<String> {
 
 impl Folder {
     fn read(path: PathBuf, depth: Depth, named_for: Option<&String>) -> Result<Self> {
-        let found = pairs::find(&path, depth)?;
+        let mut found = pairs::find(&path, depth)?;
+        found.warnings.retain(|(file, _)| {
+            !(folders::folder_of(file) == path && tool_files::is_kept_by_a_tool(file))
+        });
         Ok(Self { path, found, named_for: named_for.cloned(), has_others: false, level: 0 })
     }
 
@@ -246,18 +260,41 @@ impl Survey {
             } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
             } else if problem.is_some() {
                 all.push(Folder::read(place, Depth::Everything, problem)?);
+            } else if name == "tools" && place.join("in").is_dir() {
+                // AtCoder's heuristic contests hand out their inputs so, among sources and builds.
+                all.push(Folder::read(place, Depth::Beside, None)?);
             } else if is_usual {
                 let mut whole = Folder::read(place, Depth::Everything, None)?;
                 for (name, inner) in entries(&whole.path) {
-                    if let Some(problem) = problem_of(&name).filter(|_| inner.is_dir()) {
+                    let problem = problem_of(&name);
+                    // cargo-compete keeps a folder beside each problem's file.
+                    let has_tool_file = || {
+                        let file = inner.with_added_extension("yml");
+                        tool_files::is_kept_by_a_tool(&file) && file.is_file()
+                    };
+                    if (problem.is_some() || has_tool_file()) && inner.is_dir() {
                         whole.found.cases.retain(|case| !case.input.starts_with(&inner));
                         whole.found.warnings.retain(|(path, _)| !path.starts_with(&inner));
-                        all.push(Folder::read(inner, Depth::Everything, Some(problem))?);
+                        if problem.is_some() {
+                            all.push(Folder::read(inner, Depth::Everything, problem)?);
+                        }
                     }
                 }
-                all.push(whole);
+                if !Workspace::keeps_problems_in(&whole.path) {
+                    all.push(whole);
+                } else if !all.iter().any(|folder| folder.path.starts_with(&whole.path)) {
+                    self.unused.push(format!(
+                        "{} holds a folder for each problem; name one, as in `cpjudge test PROBLEM \
+                         --solution FILE`",
+                        shown(&whole.path)
+                    ));
+                }
             } else if !owner.is_others_place(&name) {
-                self.unused.extend(strays::inside(&place, owner).map(|folder| also_in(&folder)));
+                let is_new = |stray: &PathBuf| {
+                    all.iter().all(|known| known.path.real_path().ok() != stray.real_path().ok())
+                };
+                let stray = strays::inside(&place, owner).filter(is_new);
+                self.unused.extend(stray.map(|folder| also_in(&folder)));
             }
         }
         Ok(())

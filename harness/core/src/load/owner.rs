@@ -10,7 +10,7 @@ use crate::model::{Case, Saver};
 
 const SOURCE_EXTENSIONS: &[&str] = &[
     "c", "cc", "cpp", "cxx", "c++", "rs", "py", "py2", "py3", "java", "kt", "go", "js", "cjs",
-    "mjs",
+    "mjs", "cs", "hs", "ml", "rb", "pas",
 ];
 /// How the names of sources start that serve a problem, and so never stand for another.
 const HELPER_STEMS: &[&str] = &["gen", "brute", "check", "stress", "slow", "naive", "test", "rand"];
@@ -41,7 +41,9 @@ pub struct Owner {
 impl Owner {
     /// Without a `solution`, no name matches.
     pub fn new(folder: &Path, solution: Option<&Path>) -> Self {
-        let stem = solution.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+        let binary = solution.and_then(|_| folders::binary_name(folder));
+        let stem = binary.as_deref().or(solution.and_then(Path::file_stem));
+        let stem = stem.unwrap_or_default().to_string_lossy();
         let stems: HashSet<String> = folders::entries(folder).filter_map(problem_stem).collect();
         let names = problem_names(&stem.to_lowercase(), &stems);
         let mut others = HashSet::new();

@@ -39,8 +39,24 @@ struct File {
 type Groups = BTreeMap<(String, Style, Vec<u8>), Vec<File>>;
 
 pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
+    let found = find_inside(folder, depth)?;
+    if !found.cases.is_empty() || !is_twin_folder(folder) {
+        return Ok(found);
+    }
+    // In `in/0000.txt`, only the folder's own name tells the role.
+    let mut twins = find_inside(folder_of(folder), Depth::Beside).unwrap_or_default();
+    twins.cases.retain(|case| folder_of(&case.input).file_name() == folder.file_name());
+    Ok(if twins.cases.is_empty() { found } else { Found { warnings: Vec::new(), ..twins } })
+}
+
+/// Whether it is named like `in` or `out`.
+pub fn is_twin_folder(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| naming::is_role_word(&name.to_string_lossy()))
+}
+
+fn find_inside(folder: &Path, depth: Depth) -> Result<Found> {
     let mut found = Found::default();
-    let mut files = Vec::new();
+    let (mut files, mut unnamed) = (Vec::new(), Vec::new());
     let looks_like_test = |file: &Path| naming::looks_like_test(file, depth == Depth::Everything);
     for relative in list(folder, depth, &mut found)? {
         // Compiled programs lie about as `a.out`, or with no extension.
@@ -58,9 +74,11 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
             None if is_archive() || looks_like_test(&relative) => {
                 found.warnings.push((within(folder, relative), NO_ROLE.into()));
             }
-            None => {}
+            None => unnamed.push(relative),
         }
     }
+    let paired = with_output_twin(&unnamed);
+    found.warnings.extend(paired.map(|input| (within(folder, input), NO_ROLE.into())));
     let has_ans = files
         .iter()
         .any(|file| file.relative.extension().is_some_and(|extension| extension == "ans"));
@@ -82,6 +100,7 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
             };
             found.cases.push(Case {
                 case_settings: std::sync::Arc::default(),
+                generation: None,
                 name: text::escape(&input.naming.case),
                 input: within(folder, &input.relative),
                 answer: answer
@@ -95,12 +114,21 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
     Ok(found)
 }
 
+/// Those such as `bigInput.txt`, if there is a `bigOutput.txt`.
+fn with_output_twin(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+    let spelled = |file: &PathBuf| file.to_string_lossy().to_lowercase();
+    let names: HashSet<String> = files.iter().map(spelled).collect();
+    files.iter().filter(|file| !super::is_source(file)).filter(move |file| {
+        let name = spelled(file);
+        let twin = |(at, _)| format!("{}out{}", &name[..at], &name[at + "in".len()..]);
+        name.match_indices("in").map(twin).any(|twin| names.contains(&twin))
+    })
+}
+
 /// Whether a file, which need not exist, would be an input or the answer to one.
 pub fn is_of_a_case(file: &Path) -> bool {
     let folder = folder_of(file);
-    let is_twin =
-        folder.file_name().is_some_and(|part| naming::is_role_word(&part.to_string_lossy()));
-    let root = if is_twin { folder_of(folder) } else { folder };
+    let root = if is_twin_folder(folder) { folder_of(folder) } else { folder };
     let relative = file.strip_prefix(root).unwrap_or(file);
     let Some(own) = naming::of(relative) else { return false };
     let is_partner = |other: Naming| {

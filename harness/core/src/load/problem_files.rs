@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folders::{entries, within};
-use super::{manifest, owner, spec, statement};
+use super::folders::{entries, folder_of, within};
+use super::tool_files::atcoder_tools;
+use super::{manifest, owner, package, spec, statement};
 use crate::model::{FoundTools, Problem, Sink};
 use cpjudge_exec::{RealPath, is_native_program};
 
-/// How the names of the reference, the generator, the checker, the interactor and the validator start.
-const STARTS: [&str; 5] = ["brute.", "gen.", "checker.", "interactor.", "validator."];
+/// How the names of the reference, the generator, the checker, the interactor, the validator and a
+/// possible checker start.
+const STARTS: [&str; 6] = ["brute.", "gen.", "checker.", "interactor.", "validator.", "check."];
 /// The extensions of tests, notes, settings, backups and a compiler's leavings.
 const NO_PROGRAMS: &str = "in out ans check txt md log spec toml json yaml yml \
     bak orig tmp o obj d h hpp gch class pyc pdb";
@@ -38,8 +40,14 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
         }
     }
     for folder in folders {
+        if atcoder_tools::apply(folder, problem, sink)? {
+            break;
+        }
+    }
+    for folder in folders {
         find(folder, problem);
     }
+    package::unread::report(folders, problem, sink);
     Ok(())
 }
 
@@ -49,14 +57,44 @@ pub fn find(folder: &Path, problem: &mut Problem) {
     problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
     problem.statement = problem.statement.take().or_else(|| statement::in_folder(folder));
     let programs = programs_in(folder, &STARTS);
-    let FoundTools { generators, checkers, interactors, validators } = &mut problem.found_tools;
-    let lists = [&mut problem.solutions.references, generators, checkers, interactors, validators];
+    let FoundTools { generators, checkers, interactors, validators, possible_checkers } =
+        &mut problem.found_tools;
+    let lists = [
+        &mut problem.solutions.references,
+        generators,
+        checkers,
+        interactors,
+        validators,
+        possible_checkers,
+    ];
     for (start, list) in STARTS.into_iter().zip(lists).filter(|(_, list)| list.is_empty()) {
-        let named =
-            programs.iter().filter(|(name, _)| name.starts_with(start)).map(|(_, file)| file);
-        let best = named.clone().map(|file| rank(file)).min();
-        *list = named.filter(|file| Some(rank(file)) == best).cloned().collect();
+        *list = best(programs.iter().filter(|(name, _)| name.starts_with(start)));
     }
+}
+
+/// Where problems share a folder, `a_brute.py` or `brute_a.py` is the reference of `a`.
+pub fn references_for(problem: &str, folder: &Path) -> Vec<PathBuf> {
+    let starts =
+        ['_', '-'].map(|mark| [format!("{problem}{mark}brute."), format!("brute{mark}{problem}.")]);
+    let starts: Vec<&str> = starts.iter().flatten().map(String::as_str).collect();
+    best(programs_in(folder, &starts).iter())
+}
+
+/// The source of the same name that has changed since a binary was built.
+pub fn newer_source(binary: &Path) -> Option<PathBuf> {
+    let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
+    let built = modified(binary).filter(|_| is_native_program(binary))?;
+    entries(folder_of(binary)).map(|(_, file)| file).find(|file| {
+        file.file_stem() == binary.file_stem()
+            && owner::is_program_source(file)
+            && modified(file) > Some(built)
+    })
+}
+
+fn best<'a>(programs: impl Iterator<Item = &'a (String, PathBuf)> + Clone) -> Vec<PathBuf> {
+    let files = programs.map(|(_, file)| file);
+    let best = files.clone().map(|file| rank(file)).min();
+    files.filter(|file| Some(rank(file)) == best).cloned().collect()
 }
 
 /// A source comes before the binary that may have been built from an older version of it.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::folders::{self, folder_of};
 use super::nearby::{self, Choice};
-use super::{Opened, archive, fill, pairs, problem, problem_files, warn_of};
+use super::{Opened, Tool, archive, fill, pairs, problem, problem_files, statement, warn_of};
 use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink};
 use crate::text;
 use cpjudge_exec::RealPath;
@@ -36,11 +36,16 @@ pub fn tests_near(solution: Option<&Path>, flags: &Layer, sink: &mut dyn Sink) -
     } else if flags.over(&problem.declared).interactor.is_some() {
         add_empty_case(problem)?;
         sink.note("there are no tests, so the interactor runs once, on an empty input");
+    } else if problem.declared.is_interactive {
+        // So that the verdict names what is missing: the interactor, and not the tests.
+        add_empty_case(problem)?;
     } else if places.is_empty() {
         bail!(
             "found no tests for {subject}: put files such as 1.in and 1.out beside it or in \
              tests/, or give --tests DIR"
         );
+    } else if let Some(conflict) = flags.over(&problem.declared).conflict() {
+        bail!("{}: {conflict}", places.join(" and "));
     }
     Ok(loaded)
 }
@@ -80,6 +85,12 @@ pub fn test_files(solution: &Path) -> Vec<PathBuf> {
     files.flat_map(|file| file.real_path()).collect()
 }
 
+/// The file of a statement that only this solution's problem gets.
+pub fn own_statement(solution: &Path) -> Result<PathBuf> {
+    let home = folder_of(solution);
+    Ok(statement::named_for(nearby::choose(home, Some(solution))?.owner.name(), home))
+}
+
 fn home_of(solution: Option<&Path>) -> &Path {
     solution.map_or(Path::new("."), folder_of)
 }
@@ -104,17 +115,29 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
         let opened = Opened::new(place, sink)?;
         all = opened.read(problem, sink)?;
         setting_folders.insert(0, opened.folder);
-        if problem.package.root.is_none() {
+        if problem.package.root.is_none() && Tool::of(place).is_none() {
             let others = choice.owner.take_others(&mut all.cases);
             warn_of(nearby::others_warning(place, &others).as_slice(), sink);
         }
     }
     if problem.package.root.is_none() {
+        problem.solutions.references = problem_files::references_for(choice.owner.name(), home);
+        problem.statement =
+            Some(statement::named_for(choice.owner.name(), home)).filter(|file| file.is_file());
         problem_files::apply(&setting_folders, problem, sink)?;
     }
     // A package says for each case how it is checked.
-    let case_settings = all.cases.last().map(|case| case.case_settings.clone()).unwrap_or_default();
-    for folder in choice.folders {
+    let last = all.cases.last().filter(|_| problem.package.root.is_some());
+    let case_settings = last.map(|case| case.case_settings.clone()).unwrap_or_default();
+    // A tool's file may point to cases that their folder has too.
+    let linked = all.cases.iter().filter(|case| !problem.is_unpacked(&case.input));
+    let linked = linked.filter(|_| problem.package.root.is_none());
+    let linked: HashSet<_> = linked.flat_map(|case| case.input.real_path()).collect();
+    let is_linked = |case: &Case| {
+        !linked.is_empty() && case.input.real_path().is_ok_and(|file| linked.contains(&file))
+    };
+    for mut folder in choice.folders {
+        folder.found.cases.retain(|case| !is_linked(case));
         // Of a case that has been unpacked, the copy counts: its answer may have been corrected.
         let copies: HashMap<_, _> =
             folder.found.cases.iter().map(|case| (case.input.file_name(), &case.input)).collect();

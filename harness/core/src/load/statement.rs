@@ -12,7 +12,8 @@ use super::folders::within;
 use super::pasted;
 use crate::model::{Event, Sink, Size};
 
-const NAMES: [&str; 4] = ["statement.md", "statement.txt", "statement.html", "statement.tex"];
+pub const FILE_NAME: &str = "statement.md";
+const NAMES: [&str; 4] = [FILE_NAME, "statement.txt", "statement.html", "statement.tex"];
 /// Where ICPC and Polygon packages keep an English one.
 const IN_PACKAGES: [&str; 8] = [
     "statement/problem.en.md",
@@ -29,6 +30,11 @@ pub(super) fn in_folder(folder: &Path) -> Option<PathBuf> {
     NAMES.into_iter().map(|name| within(folder, name)).find(|file| file.is_file())
 }
 
+/// Its file in a folder that several problems share.
+pub(super) fn named_for(problem: &str, folder: &Path) -> PathBuf {
+    within(folder, format!("{problem}-{FILE_NAME}"))
+}
+
 /// A link that leads out of the package is not followed.
 pub(super) fn in_package(root: &Path, real_root: &Path) -> Option<PathBuf> {
     let mut files = IN_PACKAGES.into_iter().chain(NAMES).map(|name| within(root, name));
@@ -40,6 +46,10 @@ pub fn is_stdin(file: &Path) -> bool {
 }
 
 pub fn read(file: &Path, sink: &mut dyn Sink) -> Result<Reading> {
+    Ok(read_with_text(file, sink)?.0)
+}
+
+pub fn read_with_text(file: &Path, sink: &mut dyn Sink) -> Result<(Reading, Vec<u8>)> {
     let (name, bytes) = if is_stdin(file) {
         ("stdin".into(), read_stdin(sink).context("cannot read the statement")?)
     } else {
@@ -47,7 +57,7 @@ pub fn read(file: &Path, sink: &mut dyn Sink) -> Result<Reading> {
     };
     let is_text = !bytes.starts_with(b"%PDF") && !bytes.contains(&0);
     anyhow::ensure!(is_text, "{name}: not text; copy the statement's text into a file");
-    statement::read(&String::from_utf8_lossy(&bytes)).context(name)
+    Ok((statement::read(&String::from_utf8_lossy(&bytes)).context(name)?, bytes))
 }
 
 fn read_stdin(sink: &mut dyn Sink) -> Result<Vec<u8>> {

@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::folders::{self, entries};
 use super::naming::{self, Role};
 use super::owner::{self, Owner};
-use super::pairs::{self, Depth};
+use super::pairs::{self, Depth, Found};
 use super::{archive, manifest, package};
 use cpjudge_exec::RealPath;
 
@@ -21,20 +21,27 @@ pub fn inside(place: &Path, owner: &Owner) -> Option<PathBuf> {
     if package::is_package(place) {
         return Some(place.into());
     }
-    let is_of_a_problem = |entry: (String, PathBuf)| {
-        ["src", manifest::FILE_NAME].contains(&&*entry.0) || owner::problem_stem(entry).is_some()
-    };
     let is_open = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
         entry.path().is_dir()
             && !name.starts_with('.')
             && !owner.is_others_place(&name)
-            && (owner.is_own_name(&name) || !entries(entry.path()).any(is_of_a_problem))
+            && (owner.is_own_name(&name) || !is_of_a_problem(entry.path(), &name))
             && !package::is_package(entry.path())
     };
     let walk = WalkDir::new(place).max_depth(DEEPEST).sort_by_file_name();
     let folders = walk.into_iter().filter_entry(is_open).flatten().map(DirEntry::into_path);
     folders.take(MOST_FOLDERS).find(|folder| has_tests(folder))
+}
+
+/// Not any source makes a folder a problem's: `hacks/make_big.py` only serves one.
+fn is_of_a_problem(folder: &Path, name: &str) -> bool {
+    let is_id = |name: &str| name.len() == 1 || name.matches(char::is_numeric).count() > 2;
+    let is_solution = |stem: String| stem == "main" || stem == name || is_id(&stem) || is_id(name);
+    entries(folder).any(|entry| {
+        ["src", manifest::FILE_NAME].contains(&&*entry.0)
+            || owner::problem_stem(entry).is_some_and(is_solution)
+    })
 }
 
 pub fn holds_package(folder: &Path) -> bool {
@@ -60,8 +67,12 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
         if folders::is_usual(&place) {
             places.extend(entries(&place).filter(|(name, _)| is_own(name)).map(|(_, own)| own));
             places.push(place);
-        } else if owner.is_own_name(&name) {
+        } else if owner.is_own_name(&name)
+            || is_own(&archive::stem(&place).unwrap_or(name.clone()).to_lowercase())
+        {
             places.push(place);
+        } else if !name.starts_with('.') {
+            places.extend(in_contests_data(&place, &top_name, owner));
         }
     }
     // Of the loose files, an input stands for its case.
@@ -77,7 +88,23 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
     places.iter().map(|place| folders::from_here(place)).collect()
 }
 
+/// The tests in `official/a/` or `official.zip`, for the problem whose folder is `a`.
+fn in_contests_data(data: &Path, problem: &str, owner: &Owner) -> Option<PathBuf> {
+    if archive::stem(data).is_some() && data.is_file() {
+        return archive::holds_tests_of(data, problem).then(|| data.into());
+    }
+    let spellings = [problem.to_owned(), problem.to_uppercase()];
+    let own = spellings.iter().map(|name| data.join(name)).find(|own| own.is_dir())?;
+    inside(&own, owner)
+}
+
+/// A numbered answer counts even if its input has a name that is not known.
 fn has_tests(folder: &Path) -> bool {
-    let cases = pairs::find(folder, Depth::Beside).unwrap_or_default().cases;
+    let Found { cases, warnings } = pairs::find(folder, Depth::Beside).unwrap_or_default();
+    let is_answer = |file: &Path| {
+        let naming = file.file_name().and_then(|name| naming::of(name.as_ref()));
+        naming.is_some_and(|naming| naming.is_answer() && naming.is_numbered())
+    };
     cases.iter().any(|case| case.answer.file().is_some())
+        || warnings.iter().any(|(file, _)| is_answer(file))
 }

@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::naming::{self, Role};
 use super::owner::{self, Owner};
+use super::tool_files::{self, atcoder_tools};
 use super::{Workspace, config, folder_of, folders, manifest, spec};
 use crate::model::{Plan, Problem, Solution};
 use cpjudge_exec::{self as exec, RealPath};
@@ -82,6 +83,14 @@ impl WatchSet {
         }
         let files = settings.checking.programs().chain(&problem.spec).chain(&problem.manifest);
         files.for_each(|file| self.add_file(file));
+        for file in problem.package.solution_template.iter().flat_map(|it| &it.extra_files) {
+            self.add_file(file);
+        }
+        // A package's programs may include headers that lie outside it.
+        let trees = problem.package.programs.values().filter_map(|it| it.tree.as_ref());
+        for file in trees.flat_map(|tree| tree.files.values()).collect::<BTreeSet<_>>() {
+            self.add_file(file);
+        }
         let workspace = problem.solutions.solver.as_ref().and_then(|_| Workspace::find());
         if let Some(root) = workspace.and_then(|workspace| workspace.absolute_root().ok()) {
             self.add_file(&root.join("problems").join(&problem.id).join(manifest::FILE_NAME));
@@ -205,12 +214,14 @@ impl Home {
         let Some(first) = relative.iter().next().map(|name| self.folder.join(name)) else {
             return false;
         };
-        if first == path {
-            self.may_keep_tests_in(path) || (!is_temporary(relative) && is_test(path, relative))
+        if tool_files::is_kept_by_a_tool(path) {
+            first == path || self.may_keep_tests_in(&first)
+        } else if first == path {
+            relative == Path::new(atcoder_tools::FILE_NAME)
+                || self.may_keep_tests_in(path)
+                || (!is_temporary(relative) && is_test(path, relative))
         } else {
-            let is_cph = path.extension().is_some_and(|extension| extension == "prob");
-            self.may_keep_tests_in(&first)
-                && (is_cph || (!is_temporary(relative) && is_of_tests(path, relative)))
+            self.may_keep_tests_in(&first) && !is_temporary(relative) && is_of_tests(path, relative)
         }
     }
 }

@@ -6,8 +6,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use super::pairs::{self, Depth};
-use super::{manifest, order};
-use crate::model::{Loaded, SaveLocation, Sink};
+use super::{course, entries, folder_of, manifest, nearby, order, within};
+use crate::model::{Loaded, Problem, SaveLocation, Saver, Sink, Solution};
 use crate::text;
 use cpjudge_exec::RealPath;
 
@@ -19,13 +19,54 @@ pub struct Workspace {
 impl Workspace {
     /// The workspace that holds the current folder.
     pub fn find() -> Option<Self> {
-        let is_root = |folder: &Path| {
-            folder.join("Cargo.toml").is_file()
-                && folder.join("problems").is_dir()
-                && (folder.join("fixtures").is_dir() || folder.join("solvers").is_dir())
-        };
-        let levels = env::current_dir().ok()?.ancestors().position(is_root)?;
+        let levels = env::current_dir().ok()?.ancestors().position(Self::is_root)?;
+        // In a learner's course, `maze` is their problem, and our solver must not pass for them.
+        if course::levels_up().is_some_and(|course| course < levels) {
+            return None;
+        }
         Some(Self { root: std::iter::repeat_n("..", levels).collect() })
+    }
+
+    fn is_root(folder: &Path) -> bool {
+        folder.join("Cargo.toml").is_file()
+            && folder.join("problems").is_dir()
+            && (folder.join("fixtures").is_dir() || folder.join("solvers").is_dir())
+    }
+
+    /// Whether `folder` is a workspace's `fixtures/`, or a folder of whole problems beside that.
+    pub(super) fn keeps_problems_in(folder: &Path) -> bool {
+        let is_problem = |(_, inner): (String, PathBuf)| inner.join(manifest::FILE_NAME).is_file();
+        Self::is_root(folder_of(folder))
+            && (folder.ends_with("fixtures") || entries(folder).any(is_problem))
+    }
+
+    /// A solution that is not the workspace's own keeps its cases beside itself, in `tests/<id>/`.
+    /// They join the fixtures.
+    pub fn add_cases_of(&self, solution: &Solution, problem: &mut Problem) -> Result<()> {
+        let fixtures = self.root.join("fixtures").join(&problem.id);
+        let is_own = |file: &Path| {
+            let trees =
+                ["problems", "solvers"].into_iter().flat_map(|it| self.path(it).real_path());
+            file.real_path().is_ok_and(|file| trees.into_iter().any(|tree| file.starts_with(tree)))
+        };
+        let is_on_fixtures = problem.selector == [&*problem.id] && problem.tests.place == fixtures;
+        if !is_on_fixtures || *solution == Solution::Solver || solution.file().is_some_and(is_own) {
+            return Ok(());
+        }
+        let home = solution.file().map_or(Path::new("."), folder_of);
+        let folder = within(home, nearby::NEW_FOLDER).join(&problem.id);
+        if folder.is_dir() {
+            let mut own = pairs::find(&folder, Depth::Beside)?.cases;
+            own.retain(|case| Saver::of(&case.name).is_some());
+            for mut case in own {
+                if problem.tests.cases.iter().any(|known| known.name == case.name) {
+                    case.name = text::escape(case.input.as_os_str().as_encoded_bytes());
+                }
+                problem.tests.cases.push(case);
+            }
+        }
+        problem.tests.save_location = Some(SaveLocation { folder, prefix: String::new() });
+        Ok(())
     }
 
     pub fn require() -> Result<Self> {
@@ -38,6 +79,10 @@ impl Workspace {
     /// A path of the workspace, from the current folder.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.root.join(relative)
+    }
+
+    pub fn source_of(&self, solver: &str) -> PathBuf {
+        self.path("solvers").join(solver).join("src/main.rs")
     }
 
     pub fn absolute_root(&self) -> Result<PathBuf> {

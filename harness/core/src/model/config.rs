@@ -1,12 +1,12 @@
 //! The language table, and the rest of what `cpjudge.toml` sets.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
 use super::setting_values::choose;
-use super::{Sandbox, Size};
+use super::{Layout, Sandbox, Size};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -16,7 +16,13 @@ pub struct Config {
     pub languages: Vec<Language>,
     /// The language of new solutions.
     pub default_language: String,
+    /// The folders that `listen` makes.
+    pub layout: Layout,
     pub include_paths: Vec<PathBuf>,
+    /// The headers, and folders of them, that `bundle` leaves for the judge to find.
+    pub kept_includes: Vec<PathBuf>,
+    /// Whether `bundle` drops the code that is only for the user's own machine.
+    pub strips_local: bool,
     pub cache_size: Size,
     pub compile_time_limit: Duration,
     pub compile_memory_limit: Size,
@@ -66,6 +72,8 @@ pub struct Language {
     pub inputs: Vec<String>,
     /// Whether all sources of a program that is a folder are named to the compiler.
     pub compiles_together: bool,
+    /// Whether a source is built with its Cargo project, its Go module or its helper files.
+    pub builds_projects: bool,
     /// What the runtime prints when its heap is full.
     pub out_of_memory: Option<String>,
     pub template: Option<Template>,
@@ -80,6 +88,8 @@ pub struct Template {
 }
 
 impl Language {
+    const ON_A_JUDGE: &str = "ONLINE_JUDGE";
+    const LOCAL: &str = "LOCAL";
     pub const COMPILE_PLACEHOLDERS: &[&str] = &[
         "compiler", "runtime", "flags", "defines", "includes", "source", "binary", "out", "class",
         "deps",
@@ -94,7 +104,35 @@ impl Language {
         "class",
         "heap_mib",
         "stack_kib",
+        "half_stack_bytes",
     ];
+
+    /// As on the user's own machine: `LOCAL` takes the place of `ONLINE_JUDGE`.
+    pub fn for_local_build(mut self) -> Self {
+        let Self { compile, precompile, run, flags, debug_flags, defines, .. } = &mut self;
+        for word in [compile, precompile, run, flags, debug_flags, defines].into_iter().flatten() {
+            let is_macro = word.split('=').any(|part| part.ends_with(Self::ON_A_JUDGE));
+            if is_macro && !word.contains(path::is_separator) {
+                *word = word.replace(Self::ON_A_JUDGE, Self::LOCAL);
+            }
+        }
+        if !self.defines.iter().any(|name| name.split('=').next() == Some(Self::LOCAL)) {
+            self.defines.push(Self::LOCAL.into());
+        }
+        self.env.remove(Self::ON_A_JUDGE);
+        self.env.insert(Self::LOCAL.into(), "1".into());
+        self
+    }
+
+    /// Pascal's command has no `{defines}`, and names its one macro outright.
+    pub fn define(&mut self, name: &str) {
+        let own =
+            self.compile.iter().position(|word| word.strip_prefix("-d") == Some(Self::ON_A_JUDGE));
+        match own {
+            Some(at) => self.compile.insert(at, format!("-d{name}")),
+            None => self.defines.push(name.into()),
+        }
+    }
 
     /// The programs that `compile` and `run` name outright, with no placeholder.
     pub fn programs_in_commands(&self) -> impl Iterator<Item = &String> {

@@ -1,14 +1,18 @@
 //! A solution on a problem: as asked for, and ready to run.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use cpjudge_spec::statement::Suggestion;
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Layer, Listing, Loaded, Problem, Program, Settings, SetupError};
+use super::{
+    Expectation, Layer, Listing, Loaded, Problem, Program, Settings, SetupError, SourceSet,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Solution {
@@ -49,8 +53,11 @@ pub struct CaseKey(String, String, String);
 #[derive(Clone, Debug, Default)]
 pub struct Programs {
     pub solution: Program,
+    /// The problem's files that the solution finds in its working folder, with their bytes.
+    pub data_files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
+    pub group_grader: Option<Program>,
     pub probe: Arc<Probe>,
     /// `None` if a debug build would check no more than `solution` does.
     pub debug_build: Option<Arc<dyn DebugBuild>>,
@@ -65,13 +72,16 @@ pub trait DebugBuild: Debug + Send + Sync {
     fn build_time(&self) -> Duration;
 }
 
-/// What has been found out about the checker by trying it.
+/// What has been found out about the checker and the interactor by trying them.
 #[derive(Debug, Default)]
 pub struct Probe {
     /// Whether it accepts a plainly wrong output.
     pub with_answer: OnceLock<bool>,
     pub without_answer: OnceLock<bool>,
     pub is_answer_read: OnceLock<bool>,
+    /// With no checker: what the statement allows in an output.
+    pub allowed: OnceLock<Vec<Suggestion>>,
+    pub accepts_wrong_moves: OnceLock<bool>,
 }
 
 impl Solution {
@@ -84,8 +94,12 @@ impl Plan {
     /// For the problem's solver. [`Self::with`] and [`Self::listed`] put another in its place.
     pub fn new(loaded: Loaded, flags: &Layer, debug: bool) -> Self {
         let (problem, refusal) = match loaded {
-            Ok(problem) => {
-                let conflict = flags.over(&problem.declared).conflict().map(String::from);
+            Ok(mut problem) => {
+                let layer = flags.over(&problem.declared);
+                let conflict = layer.conflict().map(String::from);
+                if !layer.grader.is_empty() {
+                    use_grader(&mut problem, &SourceSet::graded_by(layer.grader, None));
+                }
                 (problem, conflict)
             }
             Err(error) => (*error.partial, Some(error.message)),
@@ -104,6 +118,18 @@ impl Plan {
     }
 }
 
+/// It takes the place of a package's own, for the package's solutions too.
+fn use_grader(Problem { package, solutions, .. }: &mut Problem, graded: &SourceSet) {
+    let listed = solutions.listings.iter().filter_map(|listing| listing.solution.file());
+    let listed: Vec<&Path> = listed.collect();
+    let own = package.programs.values_mut().filter(|sources| listed.contains(&&*sources.path));
+    for sources in own.chain([package.solution_template.get_or_insert_default()]) {
+        sources.overlays.clear();
+        sources.extra_files.clone_from(&graded.extra_files);
+        sources.grader.clone_from(&graded.grader);
+    }
+}
+
 impl Entry {
     pub fn has_same_problem(&self, other: &Self) -> bool {
         let first_input =
@@ -117,6 +143,13 @@ impl Entry {
 
     pub fn expected(&self) -> Option<&Expectation> {
         self.listing.as_ref().map(|listing| &listing.expected)
+    }
+
+    /// Whether a group's later cases are dropped once a failure has ended it.
+    pub fn may_leave_out_cases(&self) -> bool {
+        self.problem.package.scoring.as_ref().is_some_and(|root| root.grader.is_some())
+            && self.settings.checking.objective.is_none()
+            && !self.expected().is_some_and(Expectation::needs_every_case)
     }
 
     /// What reports call the solution.

@@ -23,10 +23,12 @@ pub enum Event<'a> {
     Confined(&'a Enforcement),
     /// Only a part of the work is wanted, and that part may be empty.
     Narrowed,
+    /// The problems of a contest that have no solution yet, in natural order.
+    Unstarted(&'a [String]),
     Building(&'a str),
     /// What the compiler said of a solution that did compile.
     CompilerWarned(&'a str, &'a Excerpt),
-    /// The one solution of `run` or `scale` cannot be run.
+    /// The one solution of `run`, `debug` or `scale` cannot be run.
     BuildFailed(&'a SetupError),
     Validated(&'a Validation),
     Judging(&'a [Entry]),
@@ -50,10 +52,12 @@ pub enum Event<'a> {
     /// One run of `scale`.
     Measured(&'a Sample),
     Scaled(&'a Scaling),
-    /// The program of `run` is about to take the terminal over.
+    /// The program of `run`, or a debugger, is about to take the terminal over.
     Attaching,
     /// How the program of `run` ended.
     Ran(&'a CaseResult),
+    /// The user has left the debugger.
+    Debugged,
     /// The three parts of `doctor`.
     SetupFound(&'a Setup),
     LanguagesFound(&'a [Installation]),

@@ -32,12 +32,26 @@ pub struct Window {
     pub hidden_lines: u64,
 }
 
-/// One line of a source file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A place in a source file, with its line's code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     #[serde(with = "super::lossless::path")]
     pub file: PathBuf,
     pub line: usize,
+    /// As the tool counts it, from 1.
+    #[serde(default = "first_column")]
+    pub column: usize,
     #[serde(with = "super::lossless::bytes")]
     pub text: Vec<u8>,
+}
+
+fn first_column() -> usize {
+    1
+}
+
+/// One error of a compiler.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SourceError {
+    pub location: Location,
+    pub message: String,
 }

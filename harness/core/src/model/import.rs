@@ -7,6 +7,8 @@ use super::{FileName, Size, Time};
 #[derive(Clone, Debug, Default)]
 pub struct Import {
     pub title: String,
+    /// The judge and the contest, as in `Codeforces - Round 900`. It may be empty.
+    pub group: String,
     pub url: Option<String>,
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{CompareMode, FileName, Protocol, Score, Size, Time, Tolerance};
+use super::{CompareMode, FileName, Objective, Processes, Protocol, Score, Size, Time, Tolerance};
 
 /// What it leaves open is for a weaker layer to say, or takes its default.
 #[derive(Clone, Debug, Default)]
@@ -16,12 +16,18 @@ pub struct Layer {
     pub ignore_case: Option<bool>,
     pub tolerance: Option<Tolerance>,
     pub checker: Option<PathBuf>,
+    /// The sources and headers that are built with a solution, in any languages.
+    pub grader: Vec<PathBuf>,
     pub interactor: Option<PathBuf>,
     /// Whether the problem is known to need an interactor.
     pub is_interactive: bool,
     pub protocol: Option<Protocol>,
+    pub processes: Option<Processes>,
+    /// Whether a manager is reached through FIFOs that the arguments name.
+    pub fifos: Option<bool>,
     pub checker_time_limit: Option<Time>,
     pub full_score: Option<Score>,
+    pub objective: Option<Objective>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub raw_input: Option<bool>,
@@ -41,15 +47,29 @@ impl Layer {
             ignore_case: self.ignore_case.or(weaker.ignore_case),
             tolerance: self.tolerance.or(weaker.tolerance),
             checker: self.checker.as_ref().or(weaker.checker.as_ref()).cloned(),
+            grader: if self.grader.is_empty() { &weaker.grader } else { &self.grader }.clone(),
             interactor: self.interactor.as_ref().or(weaker.interactor.as_ref()).cloned(),
             is_interactive: self.is_interactive || weaker.is_interactive,
             protocol: self.protocol.or(weaker.protocol.filter(still_applies)),
+            processes: self.processes.or(weaker.processes),
+            fifos: self.fifos.or(weaker.fifos),
             checker_time_limit: self.checker_time_limit.or(weaker.checker_time_limit),
             full_score: self.full_score.or(weaker.full_score),
+            objective: self.objective.or(weaker.objective),
             input_file: self.input_file.as_ref().or(weaker.input_file.as_ref()).cloned(),
             output_file: self.output_file.as_ref().or(weaker.output_file.as_ref()).cloned(),
             raw_input: self.raw_input.or(weaker.raw_input),
         }
+    }
+
+    /// With none named, the tools of heuristic contests are known by their names.
+    pub(super) fn protocol_in_force(&self) -> Protocol {
+        let is_named = |program: &Option<PathBuf>, name: &str| {
+            program.as_ref().is_some_and(|file| file.file_stem().is_some_and(|stem| stem == name))
+        };
+        let is_ahc = self.objective.is_some()
+            && (is_named(&self.checker, "vis") || is_named(&self.interactor, "tester"));
+        self.protocol.or(is_ahc.then_some(Protocol::Ahc)).unwrap_or_default()
     }
 
     /// Whether it names a checker or an interactor.
@@ -57,12 +77,17 @@ impl Layer {
         self.checker.is_some() || self.interactor.is_some()
     }
 
-    /// Each flag that says the same, with its value. CPH's checker has none.
+    /// Each flag that says the same, with its value. CPH's checker has none, nor has TOJ's.
     pub(crate) fn as_flags(&self) -> Vec<(&'static str, Option<OsString>)> {
         let time = |time: Time| format!("{}ms", time.0.as_secs_f64() * 1e3).into();
-        let size = |size: Size| format!("{}B", size.0).into();
-        let has_flags = self.protocol != Some(Protocol::Cph);
-        let values: [(_, Option<OsString>); 12] = [
+        let size = |Size(bytes)| {
+            let mut units = [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter();
+            let whole = units.find(|(shift, _)| bytes.trailing_zeros() >= *shift);
+            let (shift, unit) = whole.unwrap_or((0, "B"));
+            format!("{}{unit}", bytes >> shift).into()
+        };
+        let has_flags = !matches!(self.protocol, Some(Protocol::Cph | Protocol::Toj));
+        let values: [(_, Option<OsString>); 14] = [
             ("--time-limit", self.time_limit.map(time)),
             ("--memory-limit", self.memory_limit.map(size)),
             ("--output-limit", self.output_limit.map(size)),
@@ -74,23 +99,37 @@ impl Layer {
                 "--protocol",
                 self.protocol.filter(|_| has_flags).map(|protocol| protocol.name().into()),
             ),
+            ("--processes", self.processes.map(|processes| processes.count().to_string().into())),
             ("--checker-time-limit", self.checker_time_limit.map(time)),
             ("--full-score", self.full_score.map(|score| score.0.to_string().into())),
+            ("--objective", self.objective.map(|objective| objective.name().into())),
             ("--input-file", self.input_file.clone().map(|name| name.0.into())),
             ("--output-file", self.output_file.clone().map(|name| name.0.into())),
         ];
-        let switches = [("--ignore-case", self.ignore_case), ("--raw-input", self.raw_input)];
+        let switches = [
+            ("--ignore-case", self.ignore_case),
+            ("--fifos", self.fifos),
+            ("--raw-input", self.raw_input),
+        ];
         let switches = switches.into_iter().filter(|(_, value)| *value == Some(true));
         let values = values.into_iter().filter(|(_, value)| value.is_some());
-        values.chain(switches.map(|(flag, _)| (flag, None))).collect()
+        let grader = self.grader.iter().map(|file| ("--grader", Some(file.into())));
+        values.chain(grader).chain(switches.map(|(flag, _)| (flag, None))).collect()
     }
 
     /// Settings that cannot hold together.
     pub fn conflict(&self) -> Option<&'static str> {
-        if self.interactor.is_none() {
+        let has_manager = self.interactor.is_some() && self.protocol == Some(Protocol::Cms);
+        let needs_manager =
+            self.fifos == Some(true) || self.processes.is_some_and(|count| count != Processes::ONE);
+        if self.protocol == Some(Protocol::Ahc) && self.objective.is_none() {
+            Some("the ahc protocol gives a score to optimise; give --objective min or max")
+        } else if needs_manager && !has_manager {
+            Some("`processes` and `fifos` are for a manager; give --interactor FILE --protocol cms")
+        } else if self.interactor.is_none() {
             self.is_interactive.then_some("the problem is interactive; give --interactor FILE")
-        } else if self.protocol == Some(Protocol::Cms) {
-            Some("an interactor needs the protocol testlib or icpc")
+        } else if has_manager && self.checker.is_some() {
+            Some("under the cms protocol the manager decides alone; drop the checker")
         } else if self.protocol == Some(Protocol::Icpc) && self.checker.is_some() {
             Some("under the icpc protocol the interactor decides alone; drop the checker")
         } else {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Comparison, Role, SourceSet};
 
@@ -14,8 +15,32 @@ pub struct CaseSettings {
     /// A folder whose files the solution finds in its own.
     pub files: Option<PathBuf>,
     pub full_score: Option<f64>,
+    pub score_file: ScoreFile,
+    /// Whether the limit on output is for stdout and stderr together.
+    pub counts_stderr: bool,
     /// By validator; those under the empty name are for the others.
     pub validator_args: BTreeMap<String, Vec<String>>,
+    /// If set, the validators are run on the case in just these ways, and all must approve.
+    pub validator_calls: Option<Vec<Arc<ValidatorCall>>>,
+    /// If set, a CMS checker gives a cost, and the case passes if that is above 0 and at most this.
+    pub threshold: Option<f64>,
+}
+
+/// What an ICPC package lets its output validator say of a case's score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ScoreFile {
+    /// The case is of no such package.
+    #[default]
+    Unruled,
+    Ignored,
+    /// With the reason.
+    Barred(&'static str),
+    /// An accepted output may get points, or a share of the case's own.
+    Bounded,
+    /// An accepted output must get points.
+    Unbounded,
+    /// The same in a legacy package, where they may be negative.
+    Signed,
 }
 
 /// A program that reads an input on stdin.
@@ -27,6 +52,17 @@ pub struct Validator {
     pub takes_args: bool,
 }
 
+/// One run of a validator that opens the input by name.
+#[derive(Clone, Debug)]
+pub struct ValidatorCall {
+    pub validator: PathBuf,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub input_name: &'static str,
+    /// The package's files that it finds beside the input.
+    pub files: Vec<PathBuf>,
+}
+
 /// The time limit is the least multiple of `step` that is `factor` times the slowest good run.
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
@@ -34,14 +70,13 @@ pub struct Timing {
     pub step: f64,
 }
 
-/// An input that is yet to be made.
-#[derive(Clone, Debug)]
-pub struct GeneratedInput {
-    pub input: PathBuf,
-    pub generator: PathBuf,
-    pub args: Vec<String>,
-    /// The file that the generator writes, if it does not print the input.
-    pub made_file: Option<String>,
+/// How a solution comes to run more than once on a case.
+#[derive(Clone, Copy, Debug)]
+pub enum Passes {
+    /// Whenever a checker asks for it. `most` includes the first run.
+    OnRequest { most: u32 },
+    /// What the interactor writes for a checker in the first run is the input of the second.
+    Twice { is_second_interactive: bool },
 }
 
 /// All of this is empty for a plain folder of tests.
@@ -52,16 +87,16 @@ pub struct Package {
     pub solution_template: Option<SourceSet>,
     /// Checkers that must accept an output too.
     pub further_checkers: Vec<PathBuf>,
-    /// How often a checker may have the solution run again, the first run included.
-    pub passes: Option<u32>,
+    pub passes: Option<Passes>,
     pub validators: Vec<Validator>,
     /// Inputs that some validator must refuse.
     pub invalid_inputs: Vec<super::Case>,
     pub scoring: Option<super::Group>,
+    /// The program that gives some groups their verdicts and scores.
+    pub group_grader: Option<PathBuf>,
     pub timing: Option<Timing>,
-    pub generated_inputs: Vec<GeneratedInput>,
-    /// The solution that writes the answers that are missing.
-    pub answerer: Option<PathBuf>,
+    /// The least ratios of the time limit to a good run, and of a slow run to the time limit.
+    pub time_margins: Option<(f64, f64)>,
     /// What the package holds that the judge does not use or check.
     pub unsupported: Vec<String>,
     /// Set for every package: the real path of its folder, which is never written to.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use super::{CaseSettings, Layer, Listing, Package, SaveLocation};
+use super::{CaseSettings, Comparison, Generation, Layer, Listing, Package, SaveLocation};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -37,14 +37,20 @@ pub struct FoundTools {
     pub checkers: Vec<PathBuf>,
     pub interactors: Vec<PathBuf>,
     pub validators: Vec<PathBuf>,
+    /// `check.*` is as often a script of another kind, so it is only ever suggested.
+    pub possible_checkers: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Tests {
     /// In the order in which they are reported. There may be none.
     pub cases: Vec<Case>,
+    /// Why passing them all does not show that a solution is right.
+    pub doubt: Option<String>,
     /// Where they were looked for.
     pub place: PathBuf,
+    /// How the tool that wrote them compares, where neither a setting nor a case says otherwise.
+    pub comparison: Option<Comparison>,
     /// Where a new case belongs.
     pub save_location: Option<SaveLocation>,
     pub unpacked: Option<Arc<Unpacked>>,
@@ -77,6 +83,8 @@ pub struct Case {
     pub input: PathBuf,
     pub answer: Answer,
     pub case_settings: Arc<CaseSettings>,
+    /// Set until its files have been made.
+    pub generation: Option<Arc<Generation>>,
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +103,13 @@ pub struct Unpacked {
 
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: Answer) -> Self {
-        Self { name, input, answer, case_settings: Arc::default() }
+        Self { name, input, answer, case_settings: Arc::default(), generation: None }
+    }
+
+    /// `input` is where the package's own tools would put it. Nothing is written there.
+    pub fn generated(name: String, input: PathBuf, generation: Generation) -> Self {
+        let answer = Answer::Missing(input.with_added_extension("ans"));
+        Self { generation: Some(Arc::new(generation)), ..Self::new(name, input, answer) }
     }
 }
 

@@ -1,10 +1,10 @@
 //! Groups of cases, and the points that they earn.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Verdict};
+use super::Verdict;
 
 /// What a checker gave one case.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,7 @@ pub enum Award {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[allow(clippy::struct_excessive_bools, reason = "they are independent choices")]
 pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
@@ -33,7 +34,37 @@ pub struct Group {
     pub awards_per_cent: bool,
     /// Whether the group above leaves it out, as is done with samples.
     pub is_ignored: bool,
+    /// Set if the group has a verdict of its own. Its cases then stop where they stop counting.
+    #[serde(default)]
+    pub grader: Option<GroupGrader>,
+    /// Any other score is the package's fault.
+    #[serde(default, with = "super::lossless::range")]
+    pub range: Option<(f64, f64)>,
+    #[serde(default)]
+    pub is_lower_better: bool,
+    /// Whether only its verdict matters, as in a pass-fail problem.
+    #[serde(default)]
+    pub is_unscored: bool,
 }
+
+/// What makes a group's verdict of its members'.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum GroupGrader {
+    WorstError,
+    FirstError,
+    /// The package's own program, with these arguments. It gives the score too.
+    Custom(Vec<String>),
+}
+
+/// What a custom grader is told of each member, and says of the group.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grade {
+    pub verdict: Verdict,
+    pub score: f64,
+}
+
+/// What a custom grader said of each group, or how it failed.
+pub type Grades = BTreeMap<String, Result<Grade, String>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Member {
@@ -51,6 +82,8 @@ pub enum Aggregation {
     Average,
     /// Full marks if the group passes.
     AllOrNothing,
+    /// Full marks times the share of them that each member earns.
+    Product,
 }
 
 /// Which of its members must pass for a group to pass.
@@ -69,7 +102,7 @@ pub struct GroupScore {
     pub score: Option<f64>,
     pub most: Option<f64>,
     pub has_passed: bool,
-    /// The group whose failure cost this one its points.
+    /// The group or case whose failure cost this one its points.
     pub blocked_by: Option<String>,
 }
 
@@ -99,89 +132,27 @@ impl Group {
         Some(self.aggregate(&points.collect::<Option<Vec<f64>>>()?, true))
     }
 
-    /// This group's score, and then those of all groups inside it.
-    pub fn scores(&self, results: &HashMap<&str, &CaseResult>) -> Vec<GroupScore> {
-        let mut scores = Vec::new();
-        self.add_scores(results, &mut scores);
-        scores
+    /// The score that cannot be bettered, if it is known.
+    pub fn ideal(&self) -> Option<f64> {
+        let least = self.range.map(|range| range.0).filter(|least| least.is_finite());
+        if self.is_lower_better { least } else { self.most }
     }
 
-    fn add_scores(
-        &self,
-        results: &HashMap<&str, &CaseResult>,
-        scores: &mut Vec<GroupScore>,
-    ) -> (Option<f64>, bool) {
-        let required = scores.iter().filter(|earlier| self.requires.contains(&earlier.name));
-        let is_decidable = required.clone().all(|earlier| earlier.score.is_some());
-        let blocked_by = required
-            .filter(|group| group.score.is_some() && !group.has_passed)
-            .map(|group| group.name.clone())
-            .next();
-        let own = scores.len();
-        scores.push(GroupScore {
-            name: self.name.clone(),
-            score: None,
-            most: self.most,
-            has_passed: false,
-            blocked_by,
-        });
-
-        let mut marks: Vec<(Option<f64>, bool)> = Vec::new();
-        let mut has_stopped = false;
-        for member in &self.members {
-            let mark = match member {
-                Member::Case(name, points) => {
-                    self.mark(results.get(name.as_str()).copied(), *points)
-                }
-                Member::Group(group) => group.add_scores(results, scores),
-            };
-            if !has_stopped && !matches!(member, Member::Group(group) if group.is_ignored) {
-                has_stopped = self.stops_at_failure && mark.0.is_some() && !mark.1;
-                marks.push(mark);
-            }
-        }
-        let is_blocked = scores[own].blocked_by.is_some();
-        let has_passed = !is_blocked
-            && match self.passing {
-                Passing::All => marks.iter().all(|mark| mark.1),
-                Passing::Any => marks.is_empty() || marks.iter().any(|mark| mark.1),
-                Passing::None => true,
-            };
-        let points =
-            marks.iter().map(|mark| mark.0).collect::<Option<Vec<f64>>>().filter(|_| is_decidable);
-        let score = if is_blocked {
-            Some(0.0)
-        } else {
-            points.map(|points| self.aggregate(&points, has_passed))
-        };
-        (scores[own].score, scores[own].has_passed) = (score, has_passed);
-        (score, has_passed)
+    pub fn needs_custom_grader(&self) -> bool {
+        let is_custom = |group: &Self| matches!(group.grader, Some(GroupGrader::Custom(_)));
+        self.with_descendants().into_iter().any(is_custom)
     }
 
-    fn mark(&self, result: Option<&CaseResult>, points: f64) -> (Option<f64>, bool) {
-        let is_judged = |result: &&CaseResult| {
-            !matches!(result.verdict, Verdict::Skipped | Verdict::Unchecked | Verdict::JudgeError)
-        };
-        let Some(result) = result.filter(is_judged) else { return (None, false) };
-        let has_passed = result.verdict == Verdict::Accepted;
-        let earned = match result.score {
-            Some(Award::Points(awarded)) if self.awards_per_cent => awarded / 100.0 * points,
-            Some(Award::Points(awarded)) => awarded,
-            Some(Award::Fraction(share)) => share * points,
-            None if has_passed => points,
-            None => self.failure_points,
-        };
-        let falls_short = self.aggregation == Aggregation::AllOrNothing && earned < points - 1e-9;
-        (Some(earned), has_passed && !falls_short)
-    }
-
-    fn aggregate(&self, points: &[f64], has_passed: bool) -> f64 {
+    pub(super) fn aggregate(&self, points: &[f64], has_passed: bool) -> f64 {
         let sum = points.iter().fold(0.0, |sum, points| sum + points);
         let score = match self.aggregation {
             Aggregation::Sum => sum,
             Aggregation::Min => points.iter().copied().reduce(f64::min).unwrap_or(0.0),
             Aggregation::Max => points.iter().copied().reduce(f64::max).unwrap_or(0.0),
             Aggregation::Average => sum / points.len().max(1) as f64,
+            Aggregation::Product => (self.most.filter(|most| *most > 0.0)).map_or(0.0, |most| {
+                points.iter().fold(most, |score, points| score * points / most)
+            }),
             Aggregation::AllOrNothing => self.most.filter(|_| has_passed).unwrap_or(0.0),
         };
         // Three thirds of 100 are 100.

@@ -26,6 +26,8 @@ pub struct Search {
     /// which may have kept a failing input out.
     pub spec_doubts: Vec<String>,
     pub counterexample: Option<Counterexample>,
+    /// With no counterexample, the input's file of a test that the solution fails.
+    pub failed_test: Option<String>,
 }
 
 #[derive(Clone, Debug)]

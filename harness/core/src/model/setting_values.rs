@@ -12,10 +12,19 @@ pub enum Protocol {
     #[default]
     Testlib,
     Icpc,
+    /// Its interactor is the manager of a communication task.
     Cms,
+    /// The `vis` and the `tester` of AtCoder's heuristic contests.
+    Ahc,
     /// Only for the checker that a CPH file names.
     Cph,
+    /// Only for the checker in a TOJ package's `res/check`.
+    Toj,
 }
+
+/// How many processes of a solution talk to a manager.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Processes(usize);
 
 /// A name that stays inside whatever folder it is joined to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +55,8 @@ pub enum CompareMode {
     Lines,
     Tokens,
     Exact,
+    /// The same tokens on each line. Only a package asks for it.
+    Words,
 }
 
 impl CompareMode {
@@ -56,6 +67,7 @@ impl CompareMode {
             Self::Lines => "lines",
             Self::Tokens => "tokens",
             Self::Exact => "exact",
+            Self::Words => "words",
         }
     }
 }
@@ -74,7 +86,9 @@ impl Protocol {
             Self::Testlib => "testlib",
             Self::Icpc => "icpc",
             Self::Cms => "cms",
+            Self::Ahc => "ahc",
             Self::Cph => "cph",
+            Self::Toj => "toj",
         }
     }
 }
@@ -83,7 +97,25 @@ impl FromStr for Protocol {
     type Err = String;
 
     fn from_str(word: &str) -> Result<Self, String> {
-        choose(word, &[Self::Testlib, Self::Icpc, Self::Cms], Self::name)
+        choose(word, &[Self::Testlib, Self::Icpc, Self::Cms, Self::Ahc], Self::name)
+    }
+}
+
+impl Processes {
+    pub const ONE: Self = Self(1);
+    const MOST: usize = 64;
+
+    pub fn count(self) -> usize {
+        self.0
+    }
+}
+
+impl FromStr for Processes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let count = text.trim().parse().ok().filter(|count| (1..=Self::MOST).contains(count));
+        count.map(Self).ok_or_else(|| format!("expected a whole number from 1 to {}", Self::MOST))
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    CaseSettings, CompareMode, Comparison, FileName, Layer, Limits, Margin, Problem, Protocol,
-    Score, Size, Tolerance,
+    CaseSettings, CompareMode, Comparison, FileName, Layer, Limits, Margin, Objective, Passes,
+    Problem, Processes, Protocol, Score, Size, Tolerance,
 };
 
 /// How many times the time limit a debug build gets.
@@ -43,9 +43,11 @@ pub struct Checking {
     /// Whether they are a package's own, and so are trusted.
     pub is_official: bool,
     pub protocol: Protocol,
+    /// Set if there is a score to optimise, and no one right answer.
+    pub objective: Option<Objective>,
     time_limit: Duration,
-    /// How often a checker may have the solution run again, the first run included.
-    pub passes: Option<u32>,
+    pub passes: Option<Passes>,
+    usual_comparison: Comparison,
     // These beat what a package says of a case.
     compare: Option<CompareMode>,
     ignore_case: Option<bool>,
@@ -60,6 +62,12 @@ pub struct Streams {
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub is_input_raw: bool,
+    /// How many copies of it talk to a manager.
+    pub processes: Processes,
+    /// Whether they do so through FIFOs that their arguments name, in place of stdin and stdout.
+    pub has_fifos: bool,
+    /// Whether the output of a case that passes is kept for the report.
+    pub is_output_shown: bool,
 }
 
 impl Settings {
@@ -67,6 +75,7 @@ impl Settings {
         let (layer, package) = (flags.over(&problem.declared), &problem.package);
         let further = package.further_checkers.iter().filter(|_| flags.checker.is_none());
         let seconds = Duration::from_secs;
+        let protocol = layer.protocol_in_force();
         Self {
             resources: Resources {
                 time: layer.time_limit.map_or(seconds(2), |time| time.0),
@@ -79,9 +88,11 @@ impl Settings {
                 checkers: layer.checker.iter().chain(further).cloned().collect(),
                 interactor: layer.interactor,
                 is_official: package.root.is_some() && !flags.names_program(),
-                protocol: layer.protocol.unwrap_or_default(),
+                protocol,
+                objective: layer.objective,
                 time_limit: layer.checker_time_limit.map_or(seconds(10), |time| time.0),
                 passes: package.passes,
+                usual_comparison: problem.tests.comparison.unwrap_or_default(),
                 compare: layer.compare,
                 ignore_case: layer.ignore_case,
                 tolerance: layer.tolerance,
@@ -91,6 +102,9 @@ impl Settings {
                 input_file: layer.input_file,
                 output_file: layer.output_file,
                 is_input_raw: layer.raw_input == Some(true),
+                processes: layer.processes.unwrap_or(Processes::ONE),
+                has_fifos: layer.fifos == Some(true),
+                is_output_shown: false,
             },
             case_settings: Arc::default(),
         }
@@ -142,7 +156,7 @@ impl Settings {
 
     pub fn comparison(&self) -> Comparison {
         let Checking { compare, ignore_case, tolerance, .. } = self.checking;
-        let base = self.case_settings.comparison.unwrap_or_default();
+        let base = self.case_settings.comparison.unwrap_or(self.checking.usual_comparison);
         let margin =
             |Tolerance(error)| Margin { absolute: error, relative: error, covers_integers: false };
         Comparison {

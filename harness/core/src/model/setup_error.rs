@@ -1,10 +1,11 @@
 //! Why a program, or a whole entry, cannot run.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Excerpt, Verdict};
+use super::{Excerpt, SourceError, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
@@ -13,6 +14,10 @@ pub struct SetupError {
     pub message: String,
     /// What the compiler said.
     pub log: Excerpt,
+    /// The first errors in the log that have a place in the user's sources.
+    pub errors: Arc<Vec<SourceError>>,
+    /// What is known to help.
+    pub next_step: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +38,21 @@ struct Stored {
     message: String,
     log: Excerpt,
     lacks_tool: bool,
+    #[serde(default)]
+    errors: Vec<SourceError>,
+    #[serde(default)]
+    next_step: Option<String>,
 }
 
 impl SetupError {
     pub fn new(cause: SetupCause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into(), log: Excerpt::default() }
+        Self {
+            cause,
+            message: message.into(),
+            log: Excerpt::default(),
+            errors: Arc::default(),
+            next_step: None,
+        }
     }
 
     pub fn judge_error(message: impl Into<String>) -> Self {
@@ -79,20 +94,22 @@ impl From<anyhow::Error> for SetupError {
 }
 
 impl From<Stored> for SetupError {
-    fn from(Stored { verdict, message, log, lacks_tool }: Stored) -> Self {
+    fn from(Stored { verdict, message, log, lacks_tool, errors, next_step }: Stored) -> Self {
         let cause = match verdict {
             Verdict::CompileError => SetupCause::Compile,
             Verdict::Skipped => SetupCause::Skipped,
             _ if lacks_tool => SetupCause::MissingToolchain,
             _ => SetupCause::Other,
         };
-        Self { cause, message, log }
+        Self { cause, message, log, errors: errors.into(), next_step }
     }
 }
 
 impl From<SetupError> for Stored {
     fn from(error: SetupError) -> Self {
         let lacks_tool = matches!(error.cause, SetupCause::MissingToolchain | SetupCause::Skipped);
-        Self { verdict: error.verdict(), message: error.message, log: error.log, lacks_tool }
+        let verdict = error.verdict();
+        let SetupError { message, log, errors, next_step, .. } = error;
+        Self { verdict, message, log, lacks_tool, errors: errors.to_vec(), next_step }
     }
 }

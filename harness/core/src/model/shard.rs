@@ -13,9 +13,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Group, Layer, Listing,
-    Package, Problem, Programs, Settings, SetupError, Size, Solution, Solutions, Tests, Time,
-    Validation,
+    Allowances, Answer, Case, CaseResult, Enforcement, Entry, Expectation, Grades, Group, Layer,
+    Listing, Objective, Package, Problem, Programs, Settings, SetupError, Size, Solution,
+    Solutions, Tests, Time, Validation,
 };
 
 const MOST_SHARDS: usize = 1024;
@@ -40,6 +40,8 @@ pub struct Record {
     /// Every entry of the whole run, even one with no case in this shard.
     pub entries: Vec<EntryRecord>,
     pub validations: Vec<Validation>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 /// Digests of what the shards of one run have in common.
@@ -60,7 +62,11 @@ pub struct EntryRecord {
     selector: Vec<OsString>,
     spec: Option<OsString>,
     scoring: Option<Group>,
+    #[serde(default)]
+    objective: Option<Objective>,
     unsupported: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    doubt: Option<String>,
     solution: Solution,
     listing: Option<(String, Expectation)>,
     pub time_limit: Duration,
@@ -71,6 +77,8 @@ pub struct EntryRecord {
     #[serde(default)]
     pub code: Option<String>,
     pub cases: Vec<CaseRecord>,
+    #[serde(default)]
+    pub grades: Grades,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -125,6 +133,7 @@ impl EntryRecord {
         entry: &Entry,
         code: Option<String>,
         results: impl Iterator<Item = Option<CaseResult>>,
+        grades: Grades,
     ) -> Self {
         let problem = &entry.problem;
         let case = |(case, result): (&Case, _)| CaseRecord {
@@ -139,13 +148,16 @@ impl EntryRecord {
             selector: problem.selector.clone(),
             spec: problem.spec.clone().filter(|_| problem.tests.unpacked.is_none()).map(Into::into),
             scoring: problem.package.scoring.clone(),
+            objective: entry.settings.checking.objective,
             unsupported: problem.package.unsupported.clone(),
+            doubt: problem.tests.doubt.clone(),
             solution: entry.solution.clone(),
             listing: entry.listing.clone().map(|listing| (listing.name, listing.expected)),
             time_limit: entry.settings.limits(0).cpu,
             memory_limit: entry.settings.limits(0).memory,
             setup_error: entry.programs.as_ref().err().cloned(),
             code,
+            grades,
             cases: problem.tests.cases.iter().zip(results).map(case).collect(),
         }
     }
@@ -166,9 +178,14 @@ impl EntryRecord {
             declared: Layer {
                 time_limit: Some(Time(self.time_limit)),
                 memory_limit: Some(self.memory_limit),
+                objective: self.objective,
                 ..Layer::default()
             },
-            tests: Tests { cases: self.cases.iter().map(case).collect(), ..Tests::default() },
+            tests: Tests {
+                cases: self.cases.iter().map(case).collect(),
+                doubt: self.doubt.clone(),
+                ..Tests::default()
+            },
             ..Problem::default()
         };
         let solution = self.solution.clone();

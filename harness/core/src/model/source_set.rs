@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The sources of one program: a lone file, a solution with files laid over it, or a package's folder.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,10 +20,31 @@ pub struct SourceSet {
     pub extra_files: Vec<PathBuf>,
     /// Folders of files that are laid over it, by language; `default` is for the rest.
     pub overlays: BTreeMap<String, PathBuf>,
+    /// Set if the entry point is the source in its language among `extra_files` and `overlays`.
+    pub grader: Option<Grader>,
+    /// If set, the source is built at its path in the package, among these files.
+    pub tree: Option<Arc<SourceTree>>,
     /// Each `{{name}}` in its files becomes its value.
     pub constants: BTreeMap<String, String>,
+    /// The macros that the package's judge defines.
+    pub defines: Vec<String>,
     /// Whether its own `build` and `run` scripts are used.
     pub may_have_scripts: bool,
+}
+
+/// Files by the paths at which a source expects them, as in `#include "../params.h"`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SourceTree {
+    pub files: BTreeMap<PathBuf, PathBuf>,
+    /// Those that the loader has made up.
+    pub texts: BTreeMap<PathBuf, String>,
+}
+
+/// The judges' code that holds `main`, and calls the solution's functions.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Grader {
+    /// The class, module or unit that it expects the solution to be. `None` goes by its text.
+    pub solution_stem: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +61,11 @@ pub enum Role {
 impl SourceSet {
     pub fn file(path: &Path, role: Role) -> Self {
         Self { path: path.into(), role, ..Self::default() }
+    }
+
+    /// For the solutions of a problem whose graders, in any languages, and headers are `files`.
+    pub fn graded_by(files: Vec<PathBuf>, solution_stem: Option<String>) -> Self {
+        Self { extra_files: files, grader: Some(Grader { solution_stem }), ..Self::default() }
     }
 
     /// A package's program cannot include what lies round it, so its place does not matter.

@@ -14,3 +14,8 @@ pub struct Validation {
     pub fault: Option<String>,
     pub conclusion: super::Conclusion,
 }
+
+impl Validation {
+    /// Stands for the validator where the inputs are those that must be refused.
+    pub const INVALID_INPUTS: &str = "data/invalid_input";
+}

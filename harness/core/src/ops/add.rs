@@ -4,20 +4,21 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::load::contest::{self, Contents};
 use crate::load::{self, Workspace, spec};
 use crate::model::{Problem, SaveLocation, Saver, Silent, Sink};
 use crate::store::{self, NewCase};
 
 const LONGEST_NAME: usize = 100;
 
-pub enum Target<'a> {
+pub enum Target {
     Problem(Workspace, String),
-    Solution(&'a Path),
-    Folder(&'a Path),
+    Solution(PathBuf),
+    Folder(PathBuf),
 }
 
 pub struct Addition<'a> {
-    pub target: Target<'a>,
+    pub target: Target,
     pub problem: Problem,
     save_location: SaveLocation,
     name: Option<&'a str>,
@@ -26,11 +27,12 @@ pub struct Addition<'a> {
 impl<'a> Addition<'a> {
     /// Refuses what it can before the user has pasted anything.
     pub fn prepare(
-        target: Option<&'a Path>,
+        target: Option<&Path>,
         name: Option<&'a str>,
         sink: &mut dyn Sink,
     ) -> Result<Self> {
-        let target = Target::named(target)?;
+        let named = contest::place(target.unwrap_or(Path::new(".")))?;
+        let target = Target::named(target.map(|_| &*named))?;
         let problem = target.load(sink)?;
         ensure!(problem.package.root.is_none(), "a case is never added to a package");
         let mut save_location = problem
@@ -38,8 +40,9 @@ impl<'a> Addition<'a> {
             .save_location
             .clone()
             .context("the problem has no folder for a new case")?;
-        if let (Target::Folder(folder), []) = (&target, &problem.tests.cases[..]) {
-            save_location.folder = folder.into();
+        let is_folder = named.is_dir() && !matches!(target, Target::Problem(..));
+        if is_folder && problem.tests.cases.is_empty() {
+            save_location.folder = named;
         }
         // A name may bring the problem's prefix along.
         let name = name.map(|name| name.strip_prefix(&save_location.prefix).unwrap_or(name));
@@ -99,12 +102,13 @@ impl<'a> Addition<'a> {
     }
 }
 
-impl<'a> Target<'a> {
-    fn named(name: Option<&'a Path>) -> Result<Self> {
+impl Target {
+    fn named(name: Option<&Path>) -> Result<Self> {
         let workspace = Workspace::find();
         let Some(name) = name else {
-            ensure!(workspace.is_none(), "in the workspace, name the problem or the solution");
-            return Ok(Self::Folder(Path::new(".")));
+            let is_workspace = contest::is_workspace_meant();
+            ensure!(!is_workspace, "in the workspace, name the problem or the solution");
+            return Self::in_folder(Path::new("."));
         };
         let id = name.to_string_lossy().into_owned();
         let is_id = !name.exists() && !id.contains('.') && !id.contains(path::is_separator);
@@ -113,7 +117,17 @@ impl<'a> Target<'a> {
         }
         ensure!(!load::is_archive(name), "cannot write into {id}; unpack it");
         let is_folder = name.metadata().context(id)?.is_dir();
-        Ok(if is_folder { Self::Folder(name) } else { Self::Solution(name) })
+        if is_folder { Self::in_folder(name) } else { Ok(Self::Solution(name.into())) }
+    }
+
+    /// Several attempts share their tests, so only the problem must be clear.
+    fn in_folder(folder: &Path) -> Result<Self> {
+        let is_contest = Contents::of(folder)?.nonempty(folder).is_ok_and(|it| it.is_contest);
+        match contest::solution(Some(folder), &mut Silent) {
+            Ok(file) => Ok(Self::Solution(file)),
+            Err(error) if is_contest => Err(error),
+            Err(_) => Ok(Self::Folder(folder.into())),
+        }
     }
 
     fn load(&self, sink: &mut dyn Sink) -> Result<Problem> {

@@ -1,9 +1,12 @@
 //! Joins the shards of one run into the run that a single machine would have had.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::model::{
-    Allowances, CaseResult, Enforcement, EntryRecord, Event, Outcome, Record, Sink, Time, Verdict,
+    Allowances, CaseResult, Enforcement, EntryRecord, Event, Group, Outcome, Record, Sink, Time,
+    Verdict,
 };
 
 /// Each record comes with the name of its file.
@@ -44,11 +47,20 @@ pub fn run(mut shards: Vec<(String, Record)>, sink: &mut dyn Sink) -> Result<()>
         let later_failures =
             results.iter_mut().filter(|result| result.verdict.is_failure()).skip(1);
         later_failures.for_each(|result| result.failing_case = None);
-        outcomes.push(Outcome::new(entry.entry(error.cloned()), results, allowances));
+        let mut recorded = |group: &Group, _: &_| {
+            let grade = parts.iter().find_map(|part| part.grades.get(&group.name).cloned());
+            grade.or_else(|| Some(Err("no shard has run the grader".into())))
+        };
+        let entry = entry.entry(error.cloned());
+        outcomes.push(Outcome::graded(entry, results, allowances, &mut recorded));
     }
     sink.emit(Event::Judging(
         &outcomes.iter().map(|outcome| outcome.entry.clone()).collect::<Vec<_>>(),
     ));
+    let caveats = outcomes.iter().flat_map(|outcome| &outcome.caveat);
+    let warnings = records().flat_map(|record| &record.warnings).chain(caveats);
+    let mut said = HashSet::new();
+    warnings.filter(|warning| said.insert(*warning)).for_each(|warning| sink.warn(warning));
     for outcome in &outcomes {
         sink.emit(Event::EntryJudged(outcome));
     }

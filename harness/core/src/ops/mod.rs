@@ -2,6 +2,7 @@
 //! One that runs programs also takes a token that cancels it.
 
 pub mod add;
+pub mod debug;
 pub mod doctor;
 pub mod generate;
 pub mod merge;

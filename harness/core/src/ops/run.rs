@@ -9,11 +9,11 @@ use anyhow::Result;
 use cpjudge_exec::Cancel;
 
 use super::Environment;
-use crate::judge;
 use crate::load::{self, clean::read_text};
 use crate::model::{
-    Event, FileName, Layer, Problem, Role, Sandbox, Settings, Sink, Size, SourceSet, Time,
+    Event, FileName, Layer, Plan, Problem, Role, Sandbox, Silent, Sink, Size, Time,
 };
+use crate::{build, judge};
 
 const NO_TIME_LIMIT: Duration = Duration::from_hours(24 * 365);
 
@@ -24,14 +24,20 @@ pub fn run(
     cancel: &Cancel,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    let Layer { input_file, output_file, .. } = load::settings_near(file).unwrap_or_else(|error| {
-        sink.warn(&format!("{error:#}"));
-        Layer::default()
-    });
+    let Layer { input_file, output_file, grader, .. } =
+        load::settings_near(file).unwrap_or_else(|error| {
+            sink.warn(&format!("{error:#}"));
+            Layer::default()
+        });
     let (time_limit, output_limit) = (Some(Time(NO_TIME_LIMIT)), Some(Size::mib(1 << 20)));
-    let declared = Layer { time_limit, output_limit, input_file, output_file, ..Layer::default() };
-    let problem = Problem { declared, ..Problem::default() };
-    let settings = Settings::resolve(&environment.flags, &problem, environment.building.debug);
+    let declared =
+        Layer { time_limit, output_limit, grader, input_file, output_file, ..Layer::default() };
+    // Only a function needs the package round it, for its grader.
+    let around = (!build::is_whole_program(file)).then(|| load::around(Some(file), &mut Silent));
+    let package = around.and_then(Result::ok).map(|problem| problem.package).unwrap_or_default();
+    let problem = Problem { declared, package, ..Problem::default() };
+    let Plan { problem, settings, .. } =
+        Plan::new(Ok(problem), &environment.flags, environment.building.debug);
     let mut limits = settings.limits(0);
     // Typing takes as long as it takes.
     if io::stdin().is_terminal() {
@@ -39,7 +45,7 @@ pub fn run(
     }
 
     let mut builder = environment.start(cancel, sink)?;
-    let sources = SourceSet::file(file, Role::Solution);
+    let sources = problem.package.sources(file, Role::Solution);
     builder.build([sources.clone()], sink)?;
     let program = match builder.program(&sources, &limits) {
         Ok(program) => program.with_args(arguments),

@@ -13,9 +13,7 @@ use super::{Environment, Subject};
 use crate::build::{self, Builder};
 use crate::judge::Runners;
 use crate::load::{self, spec};
-use crate::model::{
-    Allowances, Entry, Event, Outcome, Plan, Role, SaveLocation, Saver, Silent, Sink, SourceSet,
-};
+use crate::model::{Allowances, Entry, Event, Outcome, Plan, SaveLocation, Saver, Silent, Sink};
 pub use crate::search::Budget;
 use crate::search::{
     self, Clues, Destination, Evaluator, InputSource, KnownCases, SelfChecks, Setup,
@@ -102,7 +100,7 @@ pub fn scale(
 ) -> Result<()> {
     let plan = subject.plan(environment, sink)?;
     let ProblemSpec { name: file, spec } =
-        subject.inference(environment).written_or_inferred(&plan.problem, sink)?;
+        subject.inference(&plan, environment).written_or_inferred(&plan.problem, sink)?;
     let mut builder = environment.start(cancel, sink)?;
     let Entry { settings, programs, .. } =
         build::entries(&mut builder, vec![plan], sink)?.remove(0);
@@ -134,7 +132,8 @@ pub fn scale(
 impl Options {
     /// A generator's inputs need not fit an inferred spec, and `shrink` can do without one.
     fn spec(&self, start: Start, plan: &Plan, sink: &mut dyn Sink) -> Result<Option<ProblemSpec>> {
-        let (problem, inference) = (&*plan.problem, self.subject.inference(&self.environment));
+        let (problem, inference) =
+            (&*plan.problem, self.subject.inference(plan, &self.environment));
         let is_asked_for = inference.statement.is_some();
         let found = &problem.found_tools;
         match start {
@@ -175,7 +174,7 @@ impl Options {
         };
         let (name, spec) = self.spec(start, &plan, sink)?.map(|it| (it.name, it.spec)).unzip();
         let known = KnownCases::of(&plan.problem, spec.as_deref().filter(|_| generator.is_none()));
-        let mut builder = self.environment.start(cancel, sink)?;
+        let mut builder = self.environment.start(cancel, sink)?.for_search();
         let mut plan =
             search_tools::with_found_judges(plan, &known, &self.environment, &mut builder, sink)?;
         let references = search_tools::reference_files(&self.references, &plan, sink)?;
@@ -188,7 +187,7 @@ impl Options {
         Arc::make_mut(&mut plan.problem).tests.cases.clear();
 
         // Asked for together, so that they are compiled side by side.
-        let tools = references.iter().map(|file| SourceSet::file(file, Role::Tool));
+        let tools = references.iter().map(|file| subject::reference_sources(&plan.problem, file));
         let tools = tools.chain(validators.iter().map(|(_, sources)| sources.clone()));
         builder.build(build::source_sets(std::slice::from_ref(&plan)).chain(tools), sink)?;
         let entry = &build::entries(&mut builder, vec![plan], sink)?.remove(0);
@@ -212,9 +211,11 @@ impl Options {
         let runners = &mut Runners::new(cancel);
         known.vet_state_check(&mut self_checks, settings, programs, runners)?;
         // The search uses no test's answer, so it would pass over this in silence.
-        if saver == Saver::Stress
-            && let Some(failed) = known.first_failure(settings, programs, runners)?
-        {
+        let failed_test = match saver {
+            Saver::Stress => known.fault_of_solution(settings, programs, runners)?,
+            _ => None,
+        };
+        if let Some(failed) = &failed_test {
             sink.warn(&format!("the solution {}", failed.account));
         }
         // With no reference every input needs it, so it is built before the search's time starts.
@@ -234,6 +235,7 @@ impl Options {
             spec: spec.as_ref(),
             clues,
             doubts,
+            failed_test,
             destination: Destination {
                 save_location,
                 is_chosen: self.save.is_some(),

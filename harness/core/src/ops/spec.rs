@@ -7,8 +7,9 @@ use cpjudge_exec::WholeFile;
 
 use super::Subject;
 use super::steps::inference::Inference;
+use super::steps::keeping;
 use crate::load::{self, spec};
-use crate::model::{Layer, Problem, Sink, Solution};
+use crate::model::{Layer, Problem, Sink};
 
 /// Returns the spec's text. `name` is a solution, a folder, or a problem of the workspace.
 pub fn run(
@@ -20,8 +21,9 @@ pub fn run(
     let subject = Subject { name: name.map(Into::into), ..Subject::default() };
     let (problem, solution) = subject.load(sink)?;
     // Before the user has pasted anything.
-    let file = is_to_save.then(|| place(&problem, &solution, name)).transpose()?;
-    let inference = Inference { statement, input: None, flags: &Layer::default() };
+    let file = is_to_save.then(|| place(&problem, solution.file())).transpose()?;
+    let inference =
+        Inference { statement, solution: solution.file(), input: None, flags: &Layer::default() };
     let inferred = (inference.infer(&problem, sink))
         .with_context(|| format!("cannot infer a spec for {}", problem.id))?;
     sink.note(&format!("inferred from {}", inferred.sources));
@@ -36,15 +38,19 @@ pub fn run(
 }
 
 /// Where the other commands will find it for this problem, and for no other.
-fn place(problem: &Problem, solution: &Solution, name: Option<&Path>) -> Result<PathBuf> {
+fn place(problem: &Problem, solution: Option<&Path>) -> Result<PathBuf> {
     const INSTEAD: &str = "redirect the output to a file, and name that with --spec FILE";
     if let Some(file) = &problem.spec {
-        bail!("there is {} already, and --save replaces nothing", problem.shown(file));
+        bail!(
+            "there is {} already, and --save replaces nothing; delete that file to save a new one",
+            problem.shown(file)
+        );
     }
-    let is_packed = problem.package.root.is_some() || name.is_some_and(load::is_archive);
-    ensure!(!is_packed, "nothing is saved in a package or an archive; {INSTEAD}");
-    let is_shared = problem.tests.save_location.as_ref().is_some_and(|it| !it.prefix.is_empty());
-    ensure!(!is_shared, "several problems share this folder; {INSTEAD}");
-    let beside = problem.manifest.as_deref().or(solution.file()).map(load::folder_of);
-    Ok(load::within(beside.or(name).unwrap_or(Path::new(".")), spec::FILE_NAME))
+    let folder = keeping::folder(problem, solution)
+        .with_context(|| format!("nothing is saved in a package or an archive; {INSTEAD}"))?;
+    ensure!(
+        !keeping::shares_tests_folder(problem),
+        "several problems share this folder; {INSTEAD}"
+    );
+    Ok(load::within(folder, spec::FILE_NAME))
 }

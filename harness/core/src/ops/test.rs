@@ -8,7 +8,7 @@ use cpjudge_exec::Cancel;
 use cpjudge_spec::Spec;
 
 use super::steps::judging::{self, Work};
-use super::steps::{inference, subject};
+use super::steps::{best_scores, inference, subject};
 use super::watch::Watch;
 use super::{Environment, Targets};
 use crate::build::{self, Builder};
@@ -27,6 +27,7 @@ pub struct Options {
     pub environment: Environment,
     pub fail_fast: bool,
     pub allow_unchecked: bool,
+    pub show_output: bool,
     pub bless: Bless,
     pub shard: Option<Shard>,
     /// The flags of a rerun line, for a shard to pass on.
@@ -48,7 +49,10 @@ pub fn run(
         none => none.insert(environment.builder(sink)?),
     };
     environment.begin(builder, cancel, sink);
-    let plans = targets.plans(environment, builder, sink)?;
+    let mut plans = targets.plans(environment, builder, sink)?;
+    for plan in &mut plans {
+        plan.settings.streams.is_output_shown = options.show_output;
+    }
     if let Some(watch) = &mut watch {
         watch.add_plans(&plans)?;
         let built = builder.build(build::source_sets(&plans), sink);
@@ -64,6 +68,7 @@ pub fn run(
         fail_fast: options.fail_fast,
         allowances: Allowances { unchecked: options.allow_unchecked, ..Allowances::default() },
         bless: options.bless,
+        bests: best_scores::read(&plans)?,
         failed_before: watch.as_ref().map(|watch| watch.failed.clone()).unwrap_or_default(),
     };
     let work = Work {
@@ -80,6 +85,7 @@ pub fn run(
         for outcome in &*outcomes {
             warn_of_missing_debug_build(&outcome.entry, sink);
         }
+        best_scores::keep(outcomes, sink);
         bisect_failures(outcomes, builder, sink);
     })
 }
@@ -88,16 +94,11 @@ fn note_what_is_unchecked(Plan { problem, settings, solution, .. }: &Plan, sink:
     let (found, checking) = (&problem.found_tools, &settings.checking);
     let judges = [
         ("checker", &found.checkers, checking.checkers.is_empty()),
+        ("checker", &found.possible_checkers, checking.checkers.is_empty()),
         ("interactor", &found.interactors, checking.interactor.is_none()),
     ];
     for (role, files, _) in judges.into_iter().filter(|(.., is_missing)| *is_missing) {
-        for file in files.iter().filter(|file| solution.file() != Some(file)) {
-            let name = problem.shown(file);
-            sink.note(&format!(
-                "{name} is not used; to judge with it, give --{role} {name}, or set `{role}` in \
-                 problem.toml"
-            ));
-        }
+        super::steps::search_tools::note_unused(files, role, (problem, solution), sink);
     }
     if let Some(location) = &problem.tests.save_location
         && let cases @ 1.. = store::unconfirmed_count(location)
@@ -173,7 +174,7 @@ fn bisect(
     let Some(spec) = spec.filter(|spec| spec.most_cases() > Some(1)) else { return Ok(None) };
     let reference = if programs.interactor.is_none() { problem.reference()? } else { None };
     let reference = reference
-        .map(|file| subject::reference(file, settings, None, builder, sink))
+        .map(|file| subject::reference((problem, file), settings, None, builder, sink))
         .transpose()?;
     let references = References::new(reference.into_iter().collect());
     let evaluator = Evaluator { references: references.as_ref(), ..alone };
@@ -204,6 +205,7 @@ fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {
             "--bless cannot write into {}; unpack it",
             problem.id
         );
+        ensure!(settings.checking.objective.is_none(), "a score to optimise needs no --bless");
         ensure!(settings.checking.interactor.is_none(), "--bless is not for interactive problems");
     }
     Ok(())

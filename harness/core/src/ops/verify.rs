@@ -8,10 +8,12 @@ use anyhow::Result;
 use cpjudge_exec::Cancel;
 
 use super::steps::judging::{self, Work};
-use super::steps::{prepare, targets, validate};
+use super::steps::{prepare, targets, time_margins, validate};
 use super::{Changed, Environment};
 use crate::judge;
-use crate::model::{Allowances, Expectation, Layer, Listing, Plan, Shard, Sink, Solution};
+use crate::model::{
+    Allowances, Conclusion, Expectation, Layer, Listing, Plan, Shard, Sink, Solution,
+};
 
 pub struct Options {
     pub names: Vec<PathBuf>,
@@ -32,7 +34,7 @@ pub fn run(options: &Options, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()
     }
     let problems: Vec<Plan> = problems
         .into_iter()
-        .map(|loaded| prepare::plan(loaded, environment, builder, sink))
+        .map(|loaded| prepare::plan(loaded, prepare::Needs::Everything, environment, builder, sink))
         .collect();
     let judge_options = judge::Options {
         cancel: cancel.clone(),
@@ -46,8 +48,19 @@ pub fn run(options: &Options, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()
         validate::inputs(&sound, builder, &judge_options, sink)?;
     }
     let plans = problems.into_iter().flat_map(|plan| for_each_solution(plan, flags)).collect();
-    let work = Work { plans, flags, options: judge_options, shard: *shard, rerun_options };
-    judging::run(work, builder, sink, |_, _, _| {})
+    let work = Work { plans, flags, options: judge_options.clone(), shard: *shard, rerun_options };
+    judging::run(work, builder, sink, |outcomes, _, sink| {
+        for outcome in outcomes.iter().filter(|it| it.conclusion == Conclusion::Passed) {
+            outcome.caveat.iter().for_each(|caveat| sink.warn(caveat));
+            // Margins are about all the cases, and about the package's own limit.
+            if shard.is_none()
+                && flags.time_limit.is_none()
+                && let Err(error) = time_margins::check(outcome, &judge_options, sink)
+            {
+                sink.warn(&format!("cannot check the margins of the time limit: {error:#}"));
+            }
+        }
+    })
 }
 
 /// The solver, the references, and then the listed solutions.

@@ -12,31 +12,36 @@ use crate::model::{CaseKey, Outcome, Plan, Verdict};
 use cpjudge_exec::{Cancel, FileWatcher};
 
 /// What lasts from run to run.
-pub struct Watch<'a> {
-    targets: &'a Targets,
+pub struct Watch {
+    targets: Targets,
     watcher: FileWatcher,
     watched: WatchSet,
+    /// Then any new or edited source may be the solution.
+    finds_solutions: bool,
     /// The cases that failed when they last ran.
     pub failed: BTreeSet<CaseKey>,
 }
 
-impl<'a> Watch<'a> {
-    /// `reports` is what every run will write.
-    pub fn new(targets: &'a Targets, reports: &[&Path]) -> Result<Self> {
+impl Watch {
+    /// `reports` is what every run will write, and `quit` ends the watching.
+    pub fn new(targets: Targets, reports: &[&Path], quit: &Cancel) -> Result<Self> {
         let mut watched = WatchSet::default();
         let streams = cpjudge_exec::output_stream_paths();
         let streams = streams.iter().map(PathBuf::as_path);
         reports.iter().copied().chain(streams).for_each(|file| watched.ignore(file));
+        let finds_solutions = !targets.searched_folders().is_empty();
+        watched.wants_any_source = finds_solutions;
         let mut watch = Self {
+            finds_solutions,
             targets,
-            watcher: FileWatcher::new(&Cancel::default())?,
+            watcher: FileWatcher::new(quit)?,
             watched,
             failed: BTreeSet::new(),
         };
         watch.add_arguments().map(|()| watch)
     }
 
-    /// The file that changed next, or `None` after an interrupt.
+    /// The file that changed next, or `None` when it is time to quit.
     pub fn next_change(&mut self) -> Result<Option<PathBuf>> {
         let changed = self.watcher.next_change()?;
         // Each time, as their folders may have come or gone.
@@ -49,14 +54,21 @@ impl<'a> Watch<'a> {
         self.watcher.token()
     }
 
+    /// A function that starts the next run, as a change does.
+    pub fn waker(&self) -> impl Fn() + Send + use<> {
+        self.watcher.waker()
+    }
+
     fn add_arguments(&mut self) -> Result<()> {
         self.targets.paths().iter().for_each(|path| self.watched.add_argument(path));
+        self.targets.searched_folders().iter().for_each(|path| self.watched.add_argument(path));
         self.targets.commands.iter().for_each(|line| self.watched.add_command(line));
         self.cover(&self.watched.folders())
     }
 
     pub fn add_plans(&mut self, plans: &[Plan]) -> Result<()> {
         for plan in plans {
+            plan.solution.file().inspect(|file| self.watched.add_argument(file));
             self.watched.add_plan(plan);
         }
         self.cover(&self.watched.folders())
@@ -64,7 +76,7 @@ impl<'a> Watch<'a> {
 
     pub fn add_sources(&mut self, builder: &Builder) -> Result<()> {
         builder.dependencies().iter().for_each(|file| self.watched.add_file(file));
-        self.watched.wants_any_source = builder.has_failed();
+        self.watched.wants_any_source = builder.has_failed() || self.finds_solutions;
         self.cover(&self.watched.folders_of_files())
     }
 

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{create, is_taken, is_vacant};
+use super::{LARGEST_TEST, create, edited, is_taken, is_vacant, short_names};
 use crate::build;
 use crate::load::clean::{cleaned, read_bytes};
 use crate::load::template::SolutionTemplate;
-use crate::load::{manifest, toml_file, within};
-use crate::model::{Import, Sink, Size};
+use crate::load::{entries, manifest, toml_file, within};
+use crate::model::{Import, Layout, SampleCase, Sink};
 
 /// In bytes, well under what a file system allows.
 const LONGEST_NAME: usize = 64;
-/// A file that is larger than this is no sample that we wrote.
-const LARGEST_SAMPLE: Size = Size::mib(64);
+/// The extensions of the answer to `NAME.in`.
+const ANSWERS: &[&str] = &["out", "ans"];
 
 pub struct Solution {
     pub file: PathBuf,
@@ -32,35 +32,63 @@ struct Identity {
     url: Option<String>,
 }
 
-/// The folder in `into` that holds this problem already, or else a new one. It is none of `others`.
-pub fn choose(into: &Path, import: &Import, others: &[PathBuf]) -> PathBuf {
-    let holds_it = |folder: &PathBuf| {
+impl Identity {
+    fn is_of(&self, import: &Import) -> bool {
+        let known = short_names::numbered(&self.title, self.url.as_deref().unwrap_or_default());
+        let sent = short_names::numbered(&import.title, import.url.as_deref().unwrap_or_default());
+        (self.title == import.title && self.url == import.url) || (sent.is_some() && known == sent)
+    }
+}
+
+/// The folder below `into` that holds this problem already, or else a new one. It is none of
+/// `others`.
+pub fn choose(into: &Path, layout: &Layout, import: &Import, others: &[PathBuf]) -> PathBuf {
+    let url = import.url.as_deref().unwrap_or_default();
+    let short = short_names::of(&import.title, url, &import.group);
+    let mut names = layout.names(&[
+        folder_name(short.judge, "judge"),
+        folder_name(short.contest, "contest"),
+        folder_name(short.problem, "problem"),
+        folder_name(&import.title, "problem"),
+    ]);
+    let own = names.pop().unwrap_or_default();
+    // A link may lead anywhere, and a problem's folder would take the new tests for its own.
+    let holds_problems = |folder: &Path| {
+        !folder.is_symlink() && folder.is_dir() && !is_taken(&folder.join(manifest::FILE_NAME))
+    };
+    let contest = names
+        .iter()
+        .fold(into.to_owned(), |above, name| first_usable(&above, name, holds_problems));
+    first_usable(&contest, &own, |folder| {
         let known = toml_file::read::<Identity>(&folder.join(manifest::FILE_NAME));
         !folder.is_symlink()
-            && !others.contains(folder)
-            && known.is_ok_and(|known| known.title == import.title && known.url == import.url)
-    };
-    let name = folder_name(&import.title);
-    let mut folder = within(into, Path::new(&name));
+            && !others.iter().any(|other| other == folder)
+            && known.is_ok_and(|known| known.is_of(import))
+    })
+}
+
+/// The first of `name`, `name-2` and so on that is vacant or `fits`.
+fn first_usable(above: &Path, name: &str, fits: impl Fn(&Path) -> bool) -> PathBuf {
+    let mut folder = within(above, name);
     for number in 2u64.. {
-        if is_vacant(&folder) || holds_it(&folder) {
+        if is_vacant(&folder) || fits(&folder) {
             break;
         }
-        folder = within(into, Path::new(&format!("{name}-{number}")));
+        folder = within(above, format!("{name}-{number}"));
     }
     folder
 }
 
 /// Letters and digits joined by hyphens, so that it is one harmless part of a path.
-fn folder_name(title: &str) -> String {
+fn folder_name(title: &str, kind: &str) -> String {
     let title = title.to_lowercase().replace(['\'', '’'], "");
     let words =
         title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("-");
     match name[..name.floor_char_boundary(LONGEST_NAME)].trim_end_matches('-') {
-        "" => "problem".into(),
+        "" => kind.into(),
         name if cpjudge_exec::is_file_name(name) => name.into(),
-        device => format!("problem-{device}"),
+        device => format!("{kind}-{device}"),
     }
 }
 
@@ -88,31 +116,47 @@ pub fn fill(
     let has_samples = is_taken(&folder.join("sample-1.in"));
     let cases = if has_tests && !has_samples { &tests } else { folder };
     for (number, sample) in (1..).zip(&import.samples) {
-        let mut files = Vec::new();
-        // The answer first: an input alone would be an unchecked case.
-        for (extension, text) in [("out", sample.output.as_ref()), ("in", Some(&sample.input))] {
-            let file = within(cases, Path::new(&format!("sample-{number}.{extension}")));
-            if let Some(text) = text {
-                files.push((file, cleaned(text.as_bytes())?));
-            }
-        }
-        let is_edited = |(file, text): &&(PathBuf, Vec<u8>)| {
-            is_taken(file) && !read_bytes(file, LARGEST_SAMPLE).is_ok_and(|old| old == *text)
-        };
-        if let Some((file, _)) = files.iter().find(is_edited) {
-            sink.warn(&format!("{} differs from the page's sample, and is kept", file.display()));
-            continue;
-        }
-        for (file, text) in files {
-            create(&file, text)?;
-        }
+        save_sample(cases, &format!("sample-{number}"), sample, sink)?;
     }
-    let (name, text) = template.solution(import.java_class.as_deref());
+    let (name, text) = template.solution(import);
     let file = within(folder, Path::new(&name));
     let is_new = create(&file, text)?;
     let told = build::language(&file, None, &template.config)?.map(|language| &language.id);
     let language = (told != Some(&template.language)).then(|| template.language.clone());
     Ok(Solution { file, is_new, language })
+}
+
+/// Under `name`, or under a free one if the user's own case has that.
+fn save_sample(cases: &Path, name: &str, sample: &SampleCase, sink: &mut dyn Sink) -> Result<()> {
+    let input = cleaned(sample.input.as_bytes())?;
+    let answer = sample.output.as_ref().map(|text| cleaned(text.as_bytes())).transpose()?;
+    let file = |name: &str, extension: &str| within(cases, format!("{name}.{extension}"));
+    let files_named = |name: &str| -> Vec<_> {
+        // The answer first: an input alone would be an unchecked case.
+        let answer = answer.clone().map(|text| (file(name, "out"), text));
+        answer.into_iter().chain([(file(name, "in"), input.clone())]).collect()
+    };
+    let mut files = files_named(name);
+    if let Some(kept) = edited(&files) {
+        let warning = format!("{} differs from the page's sample, and is kept", kept.display());
+        // Another answer to the same input is the user's correction.
+        let is_same = |(_, other): (String, PathBuf)| {
+            let has_answer = ANSWERS.iter().any(|it| other.with_extension(it).is_file());
+            other.extension().is_some_and(|extension| extension == "in")
+                && (has_answer || answer.is_none())
+                && read_bytes(&other, LARGEST_TEST).is_ok_and(|text| text == input)
+        };
+        if entries(cases).any(is_same) {
+            sink.warn(&warning);
+            return Ok(());
+        }
+        let is_used = |name: &str| ["in"].iter().chain(ANSWERS).any(|it| is_taken(&file(name, it)));
+        let free = (2..u64::MAX).map(|copy| format!("{name}-{copy}")).find(|name| !is_used(name));
+        let free = free.unwrap_or_default();
+        sink.warn(&format!("{warning}; the sample is saved as {free}"));
+        files = files_named(&free);
+    }
+    files.iter().try_for_each(|(file, text)| create(file, text).map(drop))
 }
 
 pub(super) fn manifest_text(import: &Import) -> String {
@@ -155,7 +199,7 @@ mod tests {
 
         #[test]
         fn any_title_gives_a_plain_name_and_reads_back(title in "(?s)(.|[./'\"\\\\\r\n]){0,90}") {
-            let name = folder_name(&title);
+            let name = folder_name(&title, "problem");
             prop_assert!(name.starts_with(char::is_alphanumeric) && name.len() <= LONGEST_NAME);
             prop_assert!(name.chars().all(|letter| letter.is_alphanumeric() || letter == '-'));
             let text = manifest_text(&Import { title: title.clone(), ..Import::default() });

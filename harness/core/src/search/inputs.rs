@@ -41,15 +41,25 @@ impl InputSource<'_> {
         Origin { seed, recipe }
     }
 
+    /// An error comes from an ordinary run of the generator.
     pub fn input(&self, request: &Request, runner: &mut Runner) -> Result<Vec<u8>> {
+        let input = self.make(request, runner);
+        if input.is_err() && runner.has_run_warm() {
+            runner.allow_warm_starts(false);
+            return self.make(request, runner);
+        }
+        input
+    }
+
+    fn make(&self, request: &Request, runner: &mut Runner) -> Result<Vec<u8>> {
         let (file, program, spec) = match self {
             Self::Spec(file, spec) => return load::spec::generate(file, spec, *request),
             Self::Generator(file, program, spec) => (file.display(), program, spec),
         };
         let failed = || format!("the generator {file} failed with seed {}", request.seed);
         let program = program.clone().with_args([request.seed.to_string()]);
-        let made = generator::run(&program, None, Self::generator_limits(), runner)
-            .with_context(failed)?;
+        let made =
+            generator::run(&program, Self::generator_limits(), runner).with_context(failed)?;
         let input = clean(made)?.0.read(0..u64::MAX)?;
         if let Some(spec) = spec {
             load::spec::parse_input(spec, &input)?

@@ -19,6 +19,7 @@ mod smaller;
 mod strategy;
 mod stress;
 mod vetting;
+mod warm;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -58,6 +59,8 @@ pub struct Setup<'a> {
     pub spec: Option<&'a Arc<Spec>>,
     /// Where the spec may allow more than the statement does.
     pub doubts: Option<Doubts>,
+    /// One of the problem's own, which the solution has failed before the search.
+    pub failed_test: Option<FailedTest>,
     pub clues: Clues,
     pub destination: Destination,
     pub shrink_time: Duration,
@@ -88,6 +91,10 @@ pub fn stress(
         }
         (None, Some(tie)) => conclude(setup, search, None, Shrunk::not_tried(tie), sink),
         (None, None) => {
+            if let Some(failed) = &setup.failed_test {
+                report_failed_test(setup, search, failed, sink);
+                return Ok(());
+            }
             if let InputSource::Spec(_, spec) = source {
                 search.spec_doubts = spec.guesses().map(ToString::to_string).collect();
             }
@@ -134,6 +141,14 @@ pub fn shrink(setup: &Setup, file: &Path, input: &[u8], sink: &mut dyn Sink) -> 
         None => report_pass(setup, search, sink),
     }
     Ok(())
+}
+
+fn report_failed_test(setup: &Setup, mut search: Search, failed: &FailedTest, sink: &mut dyn Sink) {
+    let mut entry = setup.entry.clone();
+    Arc::make_mut(&mut entry.problem).tests.cases = vec![failed.case.clone()];
+    search.failed_test = Some(entry.problem.shown(&failed.case.input));
+    let outcome = Outcome::new(entry, vec![failed.result.clone()], Allowances::default());
+    sink.emit(Event::Searched(&search, &outcome));
 }
 
 fn report_pass(setup: &Setup, mut search: Search, sink: &mut dyn Sink) {

@@ -130,6 +130,11 @@ impl References {
                 _ => self.note_silence(index, text, time),
             }
         }
+        // Dissent is reported even if the solution passes, so ordinary runs must show it.
+        if runners.has_run_warm() && !camps.is_empty() && camps.len() + crashed.len() > 1 {
+            runners.allow_warm_starts(false);
+            return self.ask(trial, text, time, may_refuse, runners);
+        }
         camps.sort_by_key(|camp| Reverse(camp.members.len()));
         let mut camps = camps.into_iter();
         let Some(largest) = camps.next() else { return Ok(broken.unwrap_or(Reply::Silent)) };

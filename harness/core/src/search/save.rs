@@ -72,6 +72,7 @@ impl Destination {
         let mut problem = Problem::clone(&entry.problem);
         // Without a spec, the report does not offer to shrink the case once more.
         problem.spec = None;
+        problem.tests.doubt = None;
         let answer = Answer::In(input.with_extension("out"));
         problem.tests.cases = vec![Case::new(name.into(), input.into(), answer)];
         if problem.tests.save_location.as_ref() != Some(&self.save_location) {

@@ -56,7 +56,8 @@ impl SelfChecks {
     ) -> Self {
         let has_plain_output = programs.interactor.is_none() && settings.checking.passes.is_none();
         let has_cases = spec.is_some_and(|spec| spec.most_cases() > Some(1));
-        let compares = has_plain_output && !has_reference;
+        // A solution that optimises is free to give another output each time.
+        let compares = has_plain_output && !has_reference && settings.checking.objective.is_none();
         let wanted = [
             (SelfCheck::Debug, programs.debug_build.is_some()),
             (SelfCheck::Repeat, compares),

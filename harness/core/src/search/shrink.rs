@@ -9,6 +9,7 @@ use cpjudge_spec::{Reply, Spec};
 use super::evaluator::{Evaluation, Evaluator, Failure, ReferenceTime};
 use super::reference_speed::InputSize;
 use super::smaller;
+use super::warm::WarmStarts;
 use crate::judge::Runners;
 use crate::load::spec::parse_input;
 use crate::model::{Event, Shrinking, Sink, Size, Verdict};
@@ -34,6 +35,7 @@ const SEARCH_REFERENCE_TIME: Duration = Duration::from_millis(500);
 
 struct Shrinker<'a> {
     runners: Runners,
+    warm: WarmStarts,
     reference_time: ReferenceTime,
     deadline: Instant,
     sink: &'a mut dyn Sink,
@@ -50,8 +52,8 @@ pub fn minimise(
     let reference_time =
         if failure.is_about_output() { ReferenceTime::Full } else { ReferenceTime::None };
     let deadline = Instant::now() + time;
-    let mut shrinker =
-        Shrinker { runners: Runners::new(&evaluator.cancel), reference_time, deadline, sink };
+    let (runners, warm) = (Runners::new(&evaluator.cancel), WarmStarts::default());
+    let mut shrinker = Shrinker { runners, warm, reference_time, deadline, sink };
     let first_doubt = shrinker.replay(evaluator, &failure)?;
     let Some(spec) = spec.filter(|_| first_doubt.is_none_or(|(is_same_kind, _)| is_same_kind))
     else {
@@ -80,7 +82,16 @@ impl Shrinker<'_> {
         input: &[u8],
         like: &Failure,
     ) -> Result<Option<Failure>> {
-        Ok(match evaluator.evaluate(&mut self.runners, input, self.reference_time)? {
+        let (runners, time) = (&mut self.runners, self.reference_time);
+        // These are expected to fail, or are slow to, so a warm run would only come on top.
+        let is_ordinary = input == like.input
+            || matches!(like.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let evaluation = if is_ordinary {
+            evaluator.evaluate(runners, input, time)
+        } else {
+            self.warm.evaluate(evaluator, runners, input, time)
+        };
+        Ok(match evaluation? {
             Evaluation::Failed(failure) if failure.is_same_kind(like) => Some(*failure),
             _ => None,
         })

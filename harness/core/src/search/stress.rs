@@ -13,6 +13,7 @@ use super::inputs::InputSource;
 use super::reference_speed::{InputSize, ReferenceSpeed};
 use super::schedule::{Budget, Run, Schedule, Turn};
 use super::strategy::Strategy;
+use super::warm::WarmStarts;
 use crate::judge::{ConfirmedTimeOuts, Reruns, Runners};
 use crate::model::{Event, Origin, Search, Sink, Size, Verdict};
 use crate::workers::Workers;
@@ -39,6 +40,7 @@ struct Stress<'a> {
     schedule: Schedule,
     reruns: Reruns,
     time_outs: ConfirmedTimeOuts,
+    warm: WarmStarts,
     hasher: RandomState,
     state: Mutex<State>,
 }
@@ -68,9 +70,10 @@ pub fn run(
     sink: &mut dyn Sink,
 ) -> Result<(Search, Option<Found>)> {
     let schedule = Schedule::new(budget, jobs, source.largest_size());
-    let (reruns, time_outs, hasher, state) = Default::default();
+    let (reruns, time_outs, warm, hasher, state) = Default::default();
     let strategy = Strategy::new(source, clues);
-    let stress = Stress { evaluator, source, strategy, schedule, reruns, time_outs, hasher, state };
+    let stress =
+        Stress { evaluator, source, strategy, schedule, reruns, time_outs, warm, hasher, state };
     let pool = Workers::start(jobs)?;
     let (is_running, all_done) = mpsc::channel::<()>();
     pool.in_place_scope(|scope| {
@@ -102,6 +105,12 @@ pub fn run(
     let is_constant = state.answers.len() == 1;
     if is_constant && distinct >= VARIED_ENOUGH && state.caught.is_none() {
         sink.warn("the reference gave the same answer to every input; does it read its stdin?");
+    }
+    if stress.warm.has_disagreed() && state.caught.is_none() {
+        sink.warn(
+            "an input failed in an interpreter that was kept started, but not in ordinary runs, so \
+             the search went on with those; a program may depend on chance",
+        );
     }
     if let Some(refusal) = state.refusal {
         sink.warn(&format!("some inputs could not be made: {refusal:#}"));
@@ -154,6 +163,7 @@ impl Stress<'_> {
                 || run.turn == Turn::Large
                 || self.reference_time(run, InputSize::of(input)) != ReferenceTime::None
         };
+        runners.allow_warm_starts(self.warm.are_allowed());
         let candidate = match self.strategy.next(run, is_wanted, &mut runners.solution) {
             Err(_) if self.evaluator.cancel.is_cancelled() => return Ok(()),
             // A spec that gave the first inputs is sound, though a condition may be hard to meet.
@@ -168,7 +178,7 @@ impl Stress<'_> {
         let input = &candidate.input;
         let size = InputSize::of(input);
         let reference_time = self.reference_time(run, size);
-        let attempt = || self.evaluator.evaluate(runners, input, reference_time);
+        let attempt = || self.warm.evaluate(self.evaluator, runners, input, reference_time);
         let (evaluation, is_in_doubt) =
             self.reruns.run(&self.evaluator.settings, &self.time_outs, attempt, |evaluation| {
                 match evaluation {

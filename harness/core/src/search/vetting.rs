@@ -13,7 +13,7 @@ use crate::judge::self_check::Run;
 use crate::judge::{Runners, Trial, validator};
 use crate::load::clean::clean;
 use crate::model::{
-    Case, CaseSettings, Problem, Program, Programs, Saver, SelfCheck, Settings, Validator, Verdict,
+    Case, CaseResult, Problem, Program, Programs, Saver, SelfCheck, Settings, Validator, Verdict,
 };
 
 /// A problem may have many large tests, and the search must start soon.
@@ -29,7 +29,7 @@ struct KnownCase {
     name: String,
     input: Blob,
     answer: Blob,
-    case_settings: Arc<CaseSettings>,
+    case: Case,
     /// Whether the search may make such an input. A brute force need not manage any other.
     is_in_reach: bool,
 }
@@ -37,6 +37,8 @@ struct KnownCase {
 pub struct FailedTest {
     pub account: String,
     pub is_in_reach: bool,
+    pub case: Case,
+    pub result: CaseResult,
 }
 
 impl KnownCases {
@@ -58,7 +60,7 @@ impl KnownCases {
                 answer: open(case.answer.file()?)?,
                 input,
                 is_in_reach: spec.map_or(rank == 0, |spec| spec.validate(&text).is_ok()),
-                case_settings: Arc::clone(&case.case_settings),
+                case: case.clone(),
             })
         };
         let mut cases: Vec<_> =
@@ -76,12 +78,25 @@ impl KnownCases {
     ) -> Result<Option<FailedTest>> {
         let programs =
             &Programs { solution: reference.programs.solution.clone(), ..programs.clone() };
-        self.first_failure(&reference.settings.with_time_limit(REFERENCE_TIME), programs, runners)
+        let settings = &reference.settings.with_time_limit(REFERENCE_TIME);
+        let is_fault = |verdict| matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        self.first_failure(is_fault, settings, programs, runners)
     }
 
-    /// A wrong answer or a crash, before any test that is too much for the program.
-    pub fn first_failure(
+    pub fn fault_of_solution(
         &self,
+        settings: &Settings,
+        programs: &Programs,
+        runners: &mut Runners,
+    ) -> Result<Option<FailedTest>> {
+        let is_fault = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::JudgeError;
+        self.first_failure(is_fault, settings, programs, runners)
+    }
+
+    /// No test is tried after one that is too much for the program.
+    fn first_failure(
+        &self,
+        is_fault: impl Fn(Verdict) -> bool,
         settings: &Settings,
         programs: &Programs,
         runners: &mut Runners,
@@ -90,10 +105,11 @@ impl KnownCases {
             let settings = &case.settings(settings);
             let (result, _) = case.trial(settings, programs).run(runners)?;
             match result.verdict {
-                verdict @ (Verdict::WrongAnswer | Verdict::RuntimeError) => {
-                    let message = result.message.unwrap_or_default();
+                verdict if is_fault(verdict) => {
+                    let message = result.message.as_deref().unwrap_or_default();
                     let account = format!("gets {verdict} on {}: {message}", case.name);
-                    return Ok(Some(FailedTest { account, is_in_reach: case.is_in_reach }));
+                    let (is_in_reach, case) = (case.is_in_reach, case.case.clone());
+                    return Ok(Some(FailedTest { account, is_in_reach, case, result }));
                 }
                 Verdict::TimeLimit | Verdict::MemoryLimit => break,
                 _ => {}
@@ -174,7 +190,7 @@ impl KnownCases {
 
 impl KnownCase {
     fn settings(&self, settings: &Settings) -> Settings {
-        Settings { case_settings: Arc::clone(&self.case_settings), ..settings.clone() }
+        Settings { case_settings: Arc::clone(&self.case.case_settings), ..settings.clone() }
     }
 
     fn trial<'a>(&'a self, settings: &'a Settings, programs: &'a Programs) -> Trial<'a> {

@@ -39,6 +39,7 @@ use windows::{self as backend, self as system, files as host};
 pub use backend::sandbox::{HAS_SANDBOX, enforcement, system_paths};
 pub use backend::streams::{FolderWatcher, memory_file};
 pub use host::{NATIVE_MAGICS, file_clock, is_on_noexec_mount};
+pub use system::background::{close_inherited_files, detach, lower_priority};
 pub use system::crash::{ABORT_EXIT_CODE, signal_kind, signal_name};
 pub use system::files::{
     create_private, create_private_folder, ensure_writable, is_executable, is_marked_executable,
@@ -46,6 +47,7 @@ pub use system::files::{
     open_lock, open_stdin, open_stream, open_unless_link, private_temporary, read_exact_at,
     remove_tree, rename, reserve_stack, symlink, usual_temporary,
 };
+pub use system::keyboard::SingleKeys;
 pub use system::latch::Latch;
 pub use system::launcher::{Launcher, Stream, serve_if_launcher};
 pub use system::paths::{
@@ -53,11 +55,14 @@ pub use system::paths::{
     is_missing_device, is_pseudo_file, names_open_stream, names_stdout, output_stream_paths,
     path_from_bytes, shell_command,
 };
-pub use system::relay::{Relay, wait_for_either};
+pub use system::relay::{Relay, wait_for_any};
 pub use system::resources::{
-    has_room, lower_inherited_limit, most_jobs, raise_open_file_limit, stack_ceiling,
+    has_room, lower_inherited_limit, most_jobs, pass_on_stack, raise_open_file_limit, stack_ceiling,
 };
-pub use system::signals::{catch_interrupts, ignore_suspension, interrupt_latch, interruption};
+pub use system::signals::{
+    ask_to_end, catch_interrupts, ignore_interrupt_key, ignore_suspension, interrupt_latch,
+    interruption,
+};
 pub use system::waiting::wait_until_readable;
 pub use types::{Activity, Interrupt, Job, Readable, Stamp};
 

@@ -25,6 +25,8 @@ pub struct Job {
 pub struct Completion {
     pub execution: Execution,
     pub is_scratch_empty: bool,
+    /// Whether it ran in an interpreter that had been started already.
+    pub is_warm: bool,
 }
 
 /// The error is why the program could not be started or watched.

@@ -4,7 +4,7 @@ use crate::syntax::{Expr, Operator, Statement, Tree};
 
 /// A length as a statement writes it, such as `2N`, `2^{n}-1` or `k_i`, which is the name `k_i`.
 pub fn parse(text: &str) -> Option<Expr> {
-    let mut source = String::from("require 0 == ");
+    let mut source = String::from("0 == ");
     let mut is_in_subscript = false;
     for (previous, character) in [' '].into_iter().chain(text.chars()).zip(text.chars()) {
         match character {
@@ -20,11 +20,13 @@ pub fn parse(text: &str) -> Option<Expr> {
             _ => source.push(character),
         }
     }
-    match Tree::parse(&source).ok()?.lines.pop()?.statement.node {
-        Statement::Require(condition) => match condition.node {
-            Expr::Comparison(_, mut rest) if rest.len() == 1 => Some(rest.pop()?.1.node),
-            _ => None,
-        },
+    Some(condition(&source)?.as_comparison()?.2.clone())
+}
+
+/// A condition as a spec writes it.
+pub fn condition(text: &str) -> Option<Expr> {
+    match Tree::parse(&format!("require {text}")).ok()?.lines.pop()?.statement.node {
+        Statement::Require(condition) => Some(condition.node),
         _ => None,
     }
 }
@@ -112,10 +114,6 @@ pub fn plus(expr: &Expr, step: i128) -> Expr {
         1.. => Expr::binary(Operator::Add, base.clone(), number(offset, 0)),
         _ => Expr::binary(Operator::Subtract, base.clone(), number(offset.saturating_neg(), 0)),
     }
-}
-
-pub fn compare(left: Expr, operator: Operator, right: Expr) -> Expr {
-    Expr::Comparison(Box::new(left.into()), vec![(operator, right.into())])
 }
 
 /// The names in an expression, other than those in indices.

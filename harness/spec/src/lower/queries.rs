@@ -115,8 +115,10 @@ impl Names {
                 let (inner, decimals) = self.scaled(argument, context)?;
                 return Ok((Expr::binary(Operator::Gcd, inner, Expr::Constant(0)), decimals));
             }
-            Function::Occurrences => {
-                return Err(place.error("compare this with a number, as in `occurrences(a) <= 2`"));
+            Function::Occurrences | Function::Variety => {
+                return Err(
+                    place.error(format!("compare this with a number, as in `{word}(a) <= 2`"))
+                );
             }
             Function::Min => Operator::Min,
             Function::Max => Operator::Max,
@@ -225,10 +227,10 @@ impl Names {
             [(left, right, Some(operator)), (right, left, operator.mirrored())]
         {
             if let (syntax::Expr::Call(call), Some(operator)) = (&side.node, operator)
-                && call.function == Function::Occurrences
+                && matches!(call.function, Function::Occurrences | Function::Variety)
                 && call.exception.is_none()
             {
-                return self.occurrences(call, operator, other);
+                return self.bounded_count(call, operator, other);
             }
         }
         let text = |side| match side {
@@ -256,7 +258,8 @@ impl Names {
         Ok(Expr::binary(operator, a, b))
     }
 
-    fn occurrences(&self, call: &Call, operator: Operator, other: &Syntax) -> Result<Expr> {
+    fn bounded_count(&self, call: &Call, operator: Operator, other: &Syntax) -> Result<Expr> {
+        let (place, word) = (other.span.start, call.function.word());
         let (count, [none, any]) = (self.integer(other)?, [0, i128::MAX].map(Expr::Constant));
         let (fewest, most) = match operator {
             Operator::Less => (none, count.plus(-1)),
@@ -265,11 +268,15 @@ impl Names {
             Operator::AtLeast => (count, any),
             Operator::Greater => (count.plus(1), any),
             _ => {
-                return Err(other.span.start.error("`occurrences()` cannot be compared with `!=`"));
+                return Err(place.error(format!("`{word}()` cannot be compared with `!=`")));
             }
         };
-        Ok(Kind::Copies(Copies { columns: self.columns(call)?, fewest, most, exception: None })
-            .into())
+        let columns = self.columns(call)?;
+        Ok(match (call.function, &columns[..]) {
+            (Function::Variety, [column]) => Kind::Variety(column.clone(), [fewest, most]).into(),
+            (Function::Variety, _) => return Err(place.error("`variety()` takes one name")),
+            _ => Kind::Copies(Copies { columns, fewest, most, exception: None }).into(),
+        })
     }
 
     fn side(&self, expr: &Syntax, context: Context) -> Result<Side> {
@@ -281,6 +288,13 @@ impl Names {
             } else {
                 Side::Number((element, decimals))
             });
+        }
+        if let syntax::Expr::Binary(operator @ (Operator::Add | Operator::Subtract), sides) =
+            &expr.node
+            && starts_with_quote(&expr.node)
+            && let Side::Character(code) = self.side(&sides[0], context)?
+        {
+            return Ok(Side::Character(Expr::binary(*operator, code, self.integer(&sides[1])?)));
         }
         let text = match &expr.node {
             syntax::Expr::Quoted(text) => match *text.as_bytes() {
@@ -314,4 +328,12 @@ fn each_of(sequence: &Arc<Sequence>) -> Element {
 fn has_brackets(sequence: &Sequence) -> bool {
     matches!(&sequence.elements.domain, Domain::Characters { all, .. }
         if BRACKETS[0].iter().any(|opening| all.contains(opening)))
+}
+
+/// As in `"a" + k - 1`, which is the k-th letter.
+fn starts_with_quote(expr: &syntax::Expr) -> bool {
+    match expr {
+        syntax::Expr::Binary(_, sides) => starts_with_quote(&sides[0].node),
+        _ => matches!(expr, syntax::Expr::Quoted(_)),
+    }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::editor::Editor;
 use crate::document::Value;
+use crate::expr::Expr;
 use crate::query::{BRACKETS, Copies, Kind, bracket, tuples};
 use crate::sequence::{Cell, Domain, Layout, Sequence};
 use crate::syntax::Order;
@@ -33,6 +34,7 @@ impl Editor<'_> {
         kind.sequences().into_iter().all(|sequence| self.goal.changes(sequence)).then_some(())?;
         match kind {
             Kind::Copies(copies) => self.meet_copies(copies),
+            Kind::Variety(sequence, bounds) => self.meet_variety(sequence, bounds),
             Kind::Ordered(columns, order) => self.sort(columns, *order, is_first_round),
             Kind::Balanced(string) => self.balance(string),
             _ => None,
@@ -74,6 +76,35 @@ impl Editor<'_> {
                     self.put(column, cells[member], value);
                 }
             }
+        }
+        Some(())
+    }
+
+    /// Gives repeated values unused ones, or the values that are too many ones that are kept.
+    fn meet_variety(&mut self, sequence: &Sequence, bounds: &[Expr; 2]) -> Option<()> {
+        let [fewest, most] = bounds
+            .each_ref()
+            .map(|bound| Some(self.scope.try_eval(bound).ok()?.clamp(0, u32::MAX.into()) as usize));
+        let (fewest, most, mut cells) = (fewest?, most?, sequence.cells(self.scope).ok()?);
+        let (low, high) = self.hull(sequence, &cells).filter(|_| fewest <= cells.len())?;
+        self.random.shuffle(&mut cells);
+        let (mut seen, mut kept, mut repeats) = (HashSet::new(), Vec::new(), Vec::new());
+        for cell in cells {
+            let value = sequence.get(self.scope, cell).ok()?;
+            if seen.contains(&value) {
+                repeats.push(cell);
+            } else if kept.len() < most {
+                seen.insert(value);
+                kept.push(value);
+            } else {
+                let value = *kept.get(self.random.below(kept.len()))?;
+                self.put(sequence, cell, value);
+            }
+        }
+        let unused = (low..=high).filter(|value| !seen.contains(value));
+        for (cell, value) in repeats.into_iter().zip(unused).take(fewest.saturating_sub(kept.len()))
+        {
+            self.put(sequence, cell, value);
         }
         Some(())
     }

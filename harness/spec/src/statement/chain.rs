@@ -1,5 +1,6 @@
 //! Chains of comparisons, such as `1 <= l, r <= n`, and the facts in them.
 
+use super::conditions::mirrored;
 use super::facts::{Bound, Fact, Side, Variable};
 use super::formula::{argument_of, expression, is_constant};
 use super::tokens::{Kind, Names, Token, tokens};
@@ -37,7 +38,7 @@ impl Chain {
             chain.relations.push(relation);
             let mut group = vec![term];
             if let Some((more, end)) = more_terms(tokens, at, names)
-                && chain.continues_with(&group[0], &more, &tokens[end])
+                && chain.continues_with(&group[0], &more, &tokens[end..], names)
             {
                 group.extend(more);
                 at = end;
@@ -94,16 +95,25 @@ impl Chain {
     }
 
     /// Tells `1 <= n, m <= 9` from `1 <= k <= n, m <= 9`, where a new chain starts at the comma.
-    fn continues_with(&self, term: &Expr, more: &[Expr], next: &Token) -> bool {
+    fn continues_with(&self, term: &Expr, more: &[Expr], rest: &[Token], names: &Names) -> bool {
         let indices = |expr| Variable::from_expr(expr).map(|it| it.indices).unwrap_or_default();
         let are_alike = !indices(term).is_empty() && indices(term) == indices(&more[0]);
         let direction = self.relations.last().copied().and_then(side);
         let is_name = |expr| Variable::from_expr(expr).or_else(|| size_of(expr)).is_some();
+        // In `l <= a, b <= r`, the input has given both limits before the values.
+        let are_between = || {
+            let (last, _) = expression(&rest[1..], names)?;
+            let limits = [Variable::from_expr(&self.groups[0][0])?, Variable::from_expr(&last)?];
+            let values = [Variable::from_expr(term)?, Variable::from_expr(&more[0])?];
+            Some(names.come_before(&limits, &values))
+        };
         is_name(term)
             && more.iter().all(|it| is_name(it) || more.len() > 1)
             && direction.is_some()
-            && direction == relation(&next.text).and_then(side)
-            && (self.relations.len() == 1 && !is_name(&self.groups[0][0]) || are_alike)
+            && direction == relation(&rest[0].text).and_then(side)
+            && (self.relations.len() == 1
+                && (!is_name(&self.groups[0][0]) || are_between() == Some(true))
+                || are_alike)
             && !more
                 .iter()
                 .any(|it| it == term || self.groups.iter().flatten().any(|old| old == it))
@@ -138,6 +148,20 @@ impl Chain {
     pub fn inner_variables(&self) -> Vec<Variable> {
         let inner = self.groups.iter().take(self.relations.len()).skip(1);
         inner.flatten().filter_map(Variable::from_expr).collect()
+    }
+
+    /// The bounds in `1 <= x <= n`.
+    pub fn range_of(&self, variable: &Variable) -> Option<Vec<Bound>> {
+        let ([low, inner, high], [first, second]) = (&self.groups[..], &self.relations[..]) else {
+            return None;
+        };
+        let bound = |side, limit: &[Expr], relation| Bound {
+            side,
+            limit: limit[0].clone(),
+            is_strict: is_strict(relation),
+        };
+        (*inner == [variable.to_expr()] && side(*first) == Some(Side::Upper))
+            .then(|| vec![bound(Side::Lower, low, *first), bound(Side::Upper, high, *second)])
     }
 
     pub fn facts(&self) -> Vec<Fact> {
@@ -219,7 +243,7 @@ fn order_of_list(token: &Token) -> Option<Fact> {
     sorted(variable.clone(), relation(separator)?)
 }
 
-fn compared(left: &Expr, relation: Operator, right: &Expr, is_written: bool) -> Vec<Fact> {
+pub fn compared(left: &Expr, relation: Operator, right: &Expr, is_written: bool) -> Vec<Fact> {
     if let Some(fact) = between_elements(left, relation, right) {
         return vec![fact];
     }
@@ -261,9 +285,14 @@ fn between_elements(left: &Expr, relation: Operator, right: &Expr) -> Option<Fac
     let ((one, row), (other, other_row)) =
         (left.indices.split_last()?, right.indices.split_last()?);
     let is_primed = |(one, other): (&String, &String)| *other == format!("{one}'");
+    let is_other_letter =
+        |it: &String| regex!("^[a-z]$").is_match(it) && !left.indices.contains(it);
+    let are_any_cells = left.indices == ["i", "j"]
+        && row.len() == other_row.len()
+        && right.indices.iter().all(is_other_letter);
     if left.name == right.name
         && relation == Operator::Unequal
-        && left.indices.iter().zip(&right.indices).all(is_primed)
+        && (are_any_cells || left.indices.iter().zip(&right.indices).all(is_primed))
     {
         return Some(Fact::Distinct(vec![left]));
     }
@@ -287,17 +316,6 @@ fn between_elements(left: &Expr, relation: Operator, right: &Expr) -> Option<Fac
     }
 }
 
-/// The relation with its sides swapped.
-pub fn mirrored(relation: Operator) -> Operator {
-    match relation {
-        Operator::Less => Operator::Greater,
-        Operator::AtMost => Operator::AtLeast,
-        Operator::Greater => Operator::Less,
-        Operator::AtLeast => Operator::AtMost,
-        _ => relation,
-    }
-}
-
 fn bounded(term: &Expr, bound: Bound) -> Option<Fact> {
     if let Some(variable) = Variable::from_expr(term) {
         // A field may be called `i` too, and is then at most some `n`.
@@ -316,42 +334,4 @@ fn bounded(term: &Expr, bound: Bound) -> Option<Fact> {
     };
     (bound.side == Side::Upper)
         .then(|| Fact::Total { term: term.clone(), limit: bound.inclusive() })
-}
-
-impl Fact {
-    pub(super) fn condition(left: Expr, relation: Operator, right: Expr) -> Self {
-        Self::Condition(Expr::Comparison(Box::new(left.into()), vec![(relation, right.into())]))
-    }
-}
-
-impl Bound {
-    pub(super) fn exactly(limit: &Expr) -> [Self; 2] {
-        [Side::Lower, Side::Upper].map(|side| Self { side, limit: limit.clone(), is_strict: false })
-    }
-
-    /// The two bounds of a number whose size has this upper bound.
-    pub(crate) fn either_sign(&self) -> [Self; 2] {
-        let limit = Expr::Negated(Box::new(self.limit.clone().into()));
-        [Self { side: Side::Lower, limit, is_strict: self.is_strict }, self.clone()]
-    }
-
-    /// How a value compares with the last integer that it allows.
-    pub(super) fn relation(&self) -> Operator {
-        if self.side == Side::Lower { Operator::AtLeast } else { Operator::AtMost }
-    }
-
-    /// The last integer that it allows.
-    pub(super) fn inclusive(self) -> Expr {
-        match self.side {
-            Side::Lower
-                if self.is_strict
-                    && let Expr::Number { digits: small @ ..100, decimals: 0 } = self.limit =>
-            {
-                Expr::Number { digits: small + 1, decimals: 0 }
-            }
-            _ if !self.is_strict => self.limit,
-            Side::Lower => Expr::binary(Operator::Add, self.limit, 1),
-            Side::Upper => Expr::binary(Operator::Subtract, self.limit, 1),
-        }
-    }
 }

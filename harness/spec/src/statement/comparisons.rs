@@ -1,17 +1,22 @@
 //! Reads the chains of a sentence, as far as the words round them say that they always hold.
 
+use regex_lite::Regex;
+
 use super::chain::Chain;
+use super::conditions::{joined, negated};
 use super::facts::{Fact, Variable};
-use super::formula::is_constant;
 use super::phrases::Finding;
 use super::reader::Role;
 use super::sentence::{Item, Meaning, Sentence, outline};
 use crate::syntax::{Call, Expr, Function, Operator};
 
 pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
-    let mut findings = choices(sentence);
+    let mut findings = choices(sentence, pattern!(r"C ((, |or |, or )[CN] )+(\) |\. |\( I |$)"));
+    // They may follow the bounds of another variable.
+    findings.extend(choices(sentence, pattern!(r"C (or C )+([),;.] |$)")));
     findings.extend(definitions(sentence));
     findings.extend(distinct_but_one(sentence));
+    findings.extend(alternatives(sentence, role));
     let implication = implication(sentence).filter(|_| role == Role::Constraint);
     for at in 0..sentence.items.len() {
         let Item { meaning: Meaning::Chain(chain), is_read: false, .. } = &sentence.items[at]
@@ -34,6 +39,7 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
         }
         let is_one_of_many = before.ends_with(" or ")
             || after.starts_with(" holds for some ")
+            || pattern!(r"there (is|are) (at least|at most|exactly) \S+ (values?|elements?) $").is_match(&before)
             || chain.is_equation() && after.starts_with(" , N ")
             || regex!(r"^ (, )?or |for (some|at least|exactly)").is_match(&after)
             || pattern!(r"(there|exists?|no|some|number of|at least one) .*(such that|with|where|satisfying|for which) (C and )?$").is_match(&before);
@@ -77,34 +83,57 @@ fn chains(items: &[Item]) -> impl Iterator<Item = &Chain> {
     })
 }
 
+/// The chains among these items as one condition. Commas mean "and", unless there is an "or".
+fn combined(items: &[Item]) -> Option<Expr> {
+    let says = |word| items.iter().any(|it| it.text == word);
+    let parts: Vec<_> = chains(items).map(Chain::condition).collect::<Option<_>>()?;
+    let operator = if says("or") { Operator::Or } else { Operator::And };
+    // One on all pairs of rows would be too slow to check.
+    let is_on_pairs = |it: &Expr| regex!(r"\[i\].*\[j\]|\[j\].*\[i\]").is_match(&it.to_string());
+    joined(operator, parts).filter(|it| !(says("or") && says("and") || is_on_pairs(it)))
+}
+
 /// A whole sentence such as "If t = 1, then x <= n".
 fn implication(sentence: &Sentence) -> Option<Expr> {
     let forms = [
         pattern!(
-            r"(if|when) (?<premise>C )(, )?(then )?(?<claim>C ((and|,) C )*)(\( I \) )?(\. )?$"
+            r"(it is guaranteed (, )?that (, )?)?(if|when) (?<premise>C ((and|or) C )*)(, )?(then )?(either )?
+            (?<claim>C ((and|or|, or|,) C )*)(holds )?(\( I \) )?(\. )?$"
         ),
         pattern!(
-            r"(?<claim>C ((and|,) C )*)(, )?(if|when|for (each|every|all) V (such that|with))_
-            (?<premise>C )([.,] )?$"
+            r"(it is guaranteed (, )?that (, )?)?(?<claim>C ((and|,) C )*)(, )?
+            (if|when|for (each|every|all) V (such that|with)) (?<premise>C )([.,] )?$"
         ),
     ];
     let mut matches = forms.into_iter().flat_map(|form| sentence.matches(form));
     let found = matches.find(|it| it.whole.start == 0)?;
-    let claims = chains(sentence.group(&found, "claim")).map(Chain::condition);
-    let claim = claims.reduce(|all, it| Some(Expr::binary(Operator::And, all?, it?)))??;
-    let Expr::Comparison(left, mut rest) =
-        chains(sentence.group(&found, "premise")).next()?.condition()?
-    else {
-        return None;
-    };
-    let [(relation, value)] = &mut rest[..] else { return None };
-    *relation = match relation {
-        _ if !is_constant(&value.node) => return None,
-        Operator::Equal => Operator::Unequal,
-        Operator::Unequal => Operator::Equal,
-        _ => return None,
-    };
-    Some(Expr::binary(Operator::Or, Expr::Comparison(left, rest), claim))
+    let [premise, claim] = ["premise", "claim"].map(|it| combined(sentence.group(&found, it)));
+    Some(Expr::binary(Operator::Or, negated(premise?), claim?))
+}
+
+/// `x_1 = x_2 or y_1 = y_2`, where nothing round it narrows that.
+fn alternatives(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
+    let form = pattern!(r"(?<choices>(either )?C ((, )?or C )+)(\( I \) )?([.,;)] |$)");
+    let mut findings = Vec::new();
+    for found in sentence.matches(form) {
+        let before = outline(&sentence.items[..found.whole.start]);
+        let stands_alone = regex!(r"\( ((C|I) (,|;) )*$").is_match(&before)
+            || role == Role::Constraint
+                && regex!(r"(^|guaranteed that)( for (any|each|every) [a-z]+( ,)?)? $")
+                    .is_match(&before);
+        let choices = sentence.group(&found, "choices");
+        if stands_alone
+            && !is_conditional(&before)
+            && choices.iter().all(|it| !it.is_read)
+            && let Some(condition) = combined(choices)
+        {
+            findings.push(Finding { fact: Fact::Condition(condition), is_guess: false });
+            for item in &mut sentence.items[found.whole] {
+                item.is_read = true;
+            }
+        }
+    }
+    findings
 }
 
 /// `If a_i != -1 and a_j != -1, then a_i != a_j`, in either order.
@@ -164,10 +193,13 @@ fn definitions(sentence: &mut Sentence) -> Vec<Finding> {
 }
 
 /// `x = 0 or x = 1`, and `x = -1, 1`.
-fn choices(sentence: &mut Sentence) -> Vec<Finding> {
+fn choices(sentence: &mut Sentence, form: &Regex) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for found in sentence.matches(pattern!(r"C ((, |or |, or )[CN] )+(\) |\. |\( I |$)")) {
+    for found in sentence.matches(form) {
         let items = &mut sentence.items[found.whole];
+        if items[0].is_read {
+            continue;
+        }
         let (mut variables, mut values) = (Vec::new(), Vec::new());
         for item in &*items {
             match &item.meaning {

@@ -171,8 +171,12 @@ impl Parser<'_> {
         if self.eat("^").is_some() {
             self.nested(Self::operand)?;
         }
+        let is_single =
+            |it: &Variable| it.indices.iter().all(|index| !index.contains(['i', 'j', 'k']));
         self.nested(Self::product).map(|term| match term {
-            Expr::Name(_) => sum_of(Expr::Group(Box::new(term.into()))),
+            _ if Variable::from_expr(&term).is_some_and(|it| is_single(&it)) => {
+                sum_of(Expr::Group(Box::new(term.into())))
+            }
             _ => sum_of(term),
         })
     }

@@ -1,11 +1,12 @@
 //! Reads a problem's statement: how it describes the input, and what it guarantees.
 //!
 //! ```text
-//! markup -> sections -> tokens -> sentence -> comparisons, phrases -> unread
+//! markup -> sections -> synonyms -> tokens -> sentence -> comparisons, phrases -> unread
 //! ```
 //!
 //! A rule marks the words that it has understood. `unread.rs` judges the rest, so a sentence that
-//! was read only in part is still reported. A new wording is a new rule in `phrases/`.
+//! was read only in part is still reported. A new wording is a new rule in `phrases/`, or
+//! a line in `synonyms.rs` if a rule reads its like.
 
 /// A regular expression that is compiled once.
 macro_rules! regex {
@@ -28,15 +29,18 @@ macro_rules! pattern {
 
 mod chain;
 mod comparisons;
+mod conditions;
 mod facts;
 mod formula;
 mod markup;
+mod numerals;
 mod phrases;
 mod reader;
 mod samples;
 mod sections;
 mod sentence;
 mod suggestions;
+mod synonyms;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -45,8 +49,9 @@ mod unread;
 
 use std::fmt;
 
-pub use chain::mirrored;
+pub use conditions::mirrored;
 pub use facts::{Bound, Constraint, Fact, Position, Reading, Side, Spelling, Suggestion, Variable};
+pub(crate) use numerals::cardinal;
 use sections::Sections;
 pub use unnamed::Unnamed;
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use regex_lite::Regex;
 
 use super::facts::{Bound, Constraint, Fact, Reading, Variable};
+use super::numerals::ordinal;
 use super::phrases::{self, Finding, Topic};
 use super::sections::Sections;
 use super::sentence::Sentence;
@@ -36,7 +37,7 @@ pub fn read(sections: Sections, was_flat: bool) -> Reading {
     for text in &sections.constraints {
         reader.read(text, Role::Constraint);
     }
-    reader.topic = Topic::default();
+    reader.topic.forget();
     let mut role = Role::Input;
     for text in &sections.input {
         reader.read(text, role);
@@ -47,7 +48,7 @@ pub fn read(sections: Sections, was_flat: bool) -> Reading {
     }
     let mut seen: HashSet<_> = sections.input.iter().chain(&sections.constraints).collect();
     for text in sections.story.iter().chain(&sections.output).filter(|text| seen.insert(text)) {
-        reader.topic = Topic::default();
+        reader.topic.forget();
         if unread::is_guarantee(text)
             && !unread::is_consequence(text)
             && !unread::is_rule_of_play(text)
@@ -88,9 +89,11 @@ impl Reader<'_> {
         let Some(mut sentence) = Sentence::parse(text, self.names) else {
             return self.add_unread(text);
         };
-        let role = if unread::is_guarantee(text) { Role::Constraint } else { role };
+        let is_claim =
+            unread::is_guarantee(text) || role == Role::Input && unread::says_holds(text);
+        let role = if is_claim { Role::Constraint } else { role };
         let mut findings = comparisons::read(&mut sentence, role);
-        findings.extend(phrases::read(&mut sentence, &mut self.topic));
+        findings.extend(phrases::read(&mut sentence, &mut self.topic, self.names));
         self.add(text, findings);
         if unread::remains(&sentence, role) {
             self.add_unread(text);
@@ -116,14 +119,22 @@ impl Reader<'_> {
         }
         let Some(mut sentence) = Sentence::parse(text, self.names) else { return };
         let mut findings = comparisons::read(&mut sentence, Role::Description);
-        findings.retain(|it| !it.is_guess && self.is_new_bound(&it.fact));
+        findings.retain_mut(|it| {
+            if it.is_guess || self.is_new_bound(&it.fact) {
+                return !it.is_guess;
+            }
+            it.is_guess = true;
+            self.orders_rows(&it.fact) && !unread::is_about_task(text)
+        });
         if is_given {
-            let mut given = phrases::read(&mut sentence, &mut self.topic);
+            let mut given = phrases::read(&mut sentence, &mut self.topic, self.names);
             given.retain(|it| !it.is_guess && self.is_new(&it.fact));
             findings.extend(given);
         } else if says_distinct || says_graph {
             // The story may mean something that is not the input, but a narrower spec does no harm.
-            let told = phrases::read(&mut sentence, &mut self.topic).into_iter().map(|it| it.fact);
+            let told = phrases::read(&mut sentence, &mut self.topic, self.names)
+                .into_iter()
+                .map(|it| it.fact);
             let told = told.filter(|fact| is_structure(fact, text) && self.is_new(fact));
             findings.extend(told.map(|fact| Finding { fact, is_guess: true }));
         }
@@ -131,7 +142,7 @@ impl Reader<'_> {
         let is_known =
             self.facts().any(|it| matches!(it, Fact::Distinct(_) | Fact::Permutation { .. }));
         if !is_known && (says_distinct || is_given && unread::names_structure(&sentence))
-            || is_given && unread::names_graph_class(&sentence)
+            || is_given && (unread::names_graph_class(&sentence) || unread::limits_each(&sentence))
         {
             self.add_unread(text);
         }
@@ -163,6 +174,16 @@ impl Reader<'_> {
         self.names.mentions(&variable.name) && !self.facts().any(is_same)
     }
 
+    /// Whether it compares two columns of the input in successive rows, as `r_i < l_{i+1}` does.
+    fn orders_rows(&self, fact: &Fact) -> bool {
+        let Fact::Bound { variable, bound } = fact else { return false };
+        let Some(other) = Variable::from_expr(&bound.limit) else { return false };
+        let indices = [&variable.indices[..], &other.indices].concat().join(" ");
+        regex!(r"^(i i[+-]1|i[+-]1 i)$").is_match(&indices)
+            && [variable, &other].iter().all(|it| self.names.mentions(&it.name))
+            && self.facts().all(|known| known != fact)
+    }
+
     /// Whether the input section has nothing of this kind to say.
     fn is_new(&self, fact: &Fact) -> bool {
         let is_same_kind = |known| std::mem::discriminant(known) == std::mem::discriminant(fact);
@@ -180,14 +201,13 @@ impl Reader<'_> {
     fn add(&mut self, text: &str, findings: Vec<Finding>) {
         // `2n` may have been `2^n`.
         let is_restored = self.was_flat && regex!(r"[\^/]|\b2[a-zA-Z]\b").is_match(text);
-        let premise = regex!(r"^(?:If|When) \S+ ?(?:=|is|equals) ?(\d+)\b").captures(text);
-        let query_kind = premise.and_then(|found| found.get(1));
+        let query_kind = query_kind(text);
         self.reading.constraints.extend(findings.into_iter().map(|Finding { fact, is_guess }| {
             let is_flat = is_restored && has_limit(&fact) && !is_sure_power(&fact, text);
             let is_plain_bound = !is_flat && matches!(fact, Fact::Bound { .. });
             Constraint {
                 is_guess: is_guess || is_flat,
-                query_kind: query_kind.filter(|_| is_plain_bound).map(|it| it.as_str().into()),
+                query_kind: query_kind.clone().filter(|_| is_plain_bound),
                 fact,
                 sentence: text.into(),
             }
@@ -199,6 +219,16 @@ impl Reader<'_> {
             self.reading.unread.push(text.into());
         }
     }
+}
+
+/// The 1 of "If t = 1, ..." and of "For each query of the first kind, ...".
+fn query_kind(text: &str) -> Option<String> {
+    let premise = regex!(
+        r"(?x)^(?:If|When)\ \S+\ ?(?:=|is|equals)\ ?(\d+)\b
+        |^(?:For|In)\ (?:[a-z]+\ )?(?:quer(?:y|ies)|operations?)\ of\ (?:the\ )?(?:type\ `?(\d+)|(\S+)\ (?:kind|type))"
+    );
+    let word = premise.captures(text)?.iter().skip(1).flatten().next()?;
+    ordinal(word.as_str()).map(|kind| kind.to_string())
 }
 
 fn is_unnamed(subjects: &[Variable]) -> bool {

@@ -14,6 +14,7 @@ use super::chain::Chain;
 use super::facts::{Bound, Variable};
 use super::formula::{expression, is_constant};
 use super::tokens::{Kind, Names, Token, tokens};
+use super::{numerals, synonyms};
 use crate::syntax::Expr;
 
 /// A longer sentence is not taken apart.
@@ -39,7 +40,8 @@ pub enum Meaning {
     },
     Expression(Expr),
     Chain(Chain),
-    Indices,
+    /// With the chain, if it is just one.
+    Indices(Option<Chain>),
     Range(Vec<Bound>),
     Alphabet(String),
 }
@@ -56,34 +58,49 @@ pub fn outline_pattern(pattern: &str) -> Regex {
     const SHORTHANDS: &[(&str, &str)] = &[
         (
             "{KINDS}",
-            "(?:(?:positive|non-negative|nonnegative|natural|distinct|different|unique|space-separated\
+            "(?:(?:positive|non-negative|natural|distinct|different|unique|space-separated\
             |space separated|real|integer|prime|even|odd) (?:, )?)*",
         ),
         ("{NOUNS}", "(?:(?:[a-z'-]+|[VE]) ){1,6}?"),
         ("{LISTED}", "(?:in (?:the|this) (?:input|list|array|sequence|test case)(?: data)? )?"),
         ("{PLACE}", "(?:(?:in|among) (?:(?:the|this|these|given) )*(?:[a-z]+ )?(?:V )?)?"),
-        ("{COUNT}", "(?:R |(?:at least|at most|exactly) (?:one|two|three|four|five|N|V) )"),
+        ("{COUNT}", "(?:R |(?:at least|at most|exactly) (?:{NUMERAL}|N|V) )"),
         (
             "{TIMES}",
             "(?:R times |(?:(?:exactly|at most|at least|not? more than) )?\
-            (?:once|twice|(?:two|three|four|five|N|V) times) )",
+            (?:once|twice|(?:{NUMERAL}|N|V) times) )",
         ),
         ("{VARIABLES}", r"(?:V (?:(?:, |and |, and |, \.\.\. , )V )*)"),
-        (
-            "{BE}",
-            "(?:(?:is|are|(?:will|must|should) be) (?:guaranteed to be |always |all |each |both |also )*)",
-        ),
+        ("{BE}", "(?:(?:is|are|(?:will|must|should) be) (?:always |all |each |both |also )*)"),
         (
             "{ALL}",
             "(?:(?:each|all|both|every) (?:of )?)?(?:the )?(?:given )?\
             (?:(?:values?|elements?|numbers?|integers?) (?:of |in )?(?:the )?)?\
             (?:arrays? |sequences? |strings? )?",
         ),
+        (
+            "{TEXT}",
+            "(?:(?:string|word|name|text|message|sentence|password|title|notation|expression)s? )",
+        ),
+        ("{ORDER}", "(?:(?:strictly )?(?:ascending|descending|(?:non-)?(?:in|de)creasing) )"),
+        ("{WORD}", "(?:[a-z][a-z'-]* )"),
+        (
+            "{SCOPE}",
+            "(?:(?:over|across|in|for|among|on|of|per|within|from) \
+            (?:(?:all|each|every|the|a|one|single|given|V|of) )*\
+            (?:(?:test|test-cases|testcases?|cases?|inputs?|files?|data|[a-z]+s|V) )+)*",
+        ),
+        (
+            "{SUCH}",
+            "(?:(?:not )?(?:equal to |an? )?\
+            (?:[NRL]|positive|negative|non-negative|non-zero|zero|even|odd) )",
+        ),
         ("{VALUE}", "(?:[NVE] )"),
     ];
     let pattern: String = pattern.lines().map(str::trim_start).collect();
     let pattern = pattern.replace('_', " ");
     let pattern = SHORTHANDS.iter().fold(pattern, |text, (name, part)| text.replace(name, part));
+    let pattern = pattern.replace("{NUMERAL}", &numerals::pattern());
     Regex::new(&format!(" (?:{pattern})")).expect("the patterns are constant")
 }
 
@@ -96,7 +113,7 @@ impl Item {
             Meaning::Expression(expr) if is_constant(expr) => "N",
             Meaning::Expression(_) => "E",
             Meaning::Chain(_) => "C",
-            Meaning::Indices => "I",
+            Meaning::Indices(_) => "I",
             Meaning::Range(_) => "R",
             Meaning::Alphabet(_) => "A",
         }
@@ -125,6 +142,7 @@ pub fn outline<'a>(items: impl IntoIterator<Item = &'a Item>) -> String {
 
 impl Sentence {
     pub fn parse(text: &str, names: &Names) -> Option<Self> {
+        let text = &synonyms::plain(text);
         let tokens = tokens(text, names);
         if tokens.len() > MOST_TOKENS {
             return None;
@@ -147,7 +165,9 @@ impl Sentence {
         let mut at = 0;
         while at < tokens.len() {
             let (meaning, count) = match whole_chain(&tokens, at, names) {
-                Some((chain, count)) if chain.ranges_over(is_index) => (Meaning::Indices, count),
+                Some((chain, count)) if chain.ranges_over(is_index) => {
+                    (Meaning::Indices(Some(chain)), count)
+                }
                 Some((chain, count)) => (Meaning::Chain(chain), count),
                 None => single(&tokens[at..], names),
             };
@@ -164,20 +184,25 @@ impl Sentence {
             let is_quantified = pattern!(r"(for|each|all|any|every|\() $")
                 .is_match(&outline(&sentence.items[..found.whole.start]));
             let (variable, _) = chain.assignment()?;
-            (is_quantified && variable.indices.is_empty()).then_some(Meaning::Indices)
+            (is_quantified && variable.indices.is_empty()).then_some(Meaning::Indices(None))
         });
         sentence.merge(pattern!(r"\( V , V \) != \( V , V \) "), |sentence, found| {
-            let mut names = sentence.items[found.whole.clone()].iter().filter_map(Item::variable);
-            names
-                .all(|it| regex!("^[ijkl]'?$").is_match(&it.to_string()))
-                .then_some(Meaning::Indices)
+            let names = sentence.items[found.whole.clone()].iter().filter_map(Item::variable);
+            let names: String = names.map(ToString::to_string).collect();
+            regex!("^(([ijkl]'?){4}|ij[a-z]{2})$")
+                .is_match(&names)
+                .then_some(Meaning::Indices(None))
         });
-        sentence.merge(pattern!("I ((,|;|and) I )+"), |_, _| Some(Meaning::Indices));
+        sentence.merge(pattern!("I ((,|;|and) I )+"), |_, _| Some(Meaning::Indices(None)));
         Some(sentence)
     }
 
     /// The matches that do not overlap, from the left.
     pub fn matches(&self, pattern: &Regex) -> Vec<Match> {
+        self.matches_from(pattern, 0)
+    }
+
+    pub fn matches_from(&self, pattern: &Regex, first_item: usize) -> Vec<Match> {
         let outline = outline(&self.items);
         let item_at = |offset: usize| outline[1..offset.max(1)].matches(' ').count();
         let span = |found: regex_lite::Match| item_at(found.start())..item_at(found.end());
@@ -186,7 +211,7 @@ impl Sentence {
             names.filter_map(|name| Some((name.to_owned(), span(found.name(name)?)))).collect()
         };
         let mut matches = Vec::new();
-        let mut start = 0;
+        let mut start = outline.match_indices(' ').nth(first_item).map_or(0, |it| it.0);
         while let Some(found) = pattern.captures_at(&outline, start)
             && let Some(whole) = found.get(0).filter(|whole| whole.len() > 1)
         {
@@ -199,7 +224,7 @@ impl Sentence {
     }
 
     /// Makes one item of each match to which `meaning` gives one.
-    pub fn merge(&mut self, pattern: &Regex, meaning: fn(&Self, &Match) -> Option<Meaning>) {
+    pub fn merge(&mut self, pattern: &Regex, meaning: impl Fn(&Self, &Match) -> Option<Meaning>) {
         for found in self.matches(pattern).into_iter().rev() {
             if let Some(meaning) = meaning(self, &found) {
                 let text = self.items[found.whole.clone()].iter().map(|it| &*it.text).collect();

@@ -10,13 +10,19 @@ pub fn find<'a>(sentences: impl Iterator<Item = &'a String>) -> Vec<Suggestion> 
     let several = regex!(
         r"(?i)\b(multiple|several|many|more than one)\b.*\b(any|whichever)\b|\b(print|output) any\b|any (of them|one|valid \w+) (will be|is) (accepted|considered correct)"
     );
+    let one_of_many = regex!(
+        r"(?i)\b(print|output|find|construct|give|show)(t?ing)? (one (such|of them|possible|valid|solution|example)|any (one|of them))\b|\b(printing|outputting) any\b|\bany (of (them|these|those)|one|such|valid|correct|optimal|solution|output|answer)\b.*\b((is|are|be) (accepted|acceptable|(considered|judged)( as)? correct)|will do)\b"
+    );
     let mut found = Vec::new();
     for text in sentences {
         let is_about_output = printing.is_match(text) || text.contains("accepted");
+        let tolerance = tolerance(text);
+        let allows_several = (is_about_output && several.is_match(text))
+            || (tolerance.is_none() && one_of_many.is_match(text));
         let suggestions = [
-            tolerance(text).map(|decimals| Suggestion::Tolerance { decimals }),
+            tolerance.map(|decimals| Suggestion::Tolerance { decimals }),
             (is_about_output && any_case.is_match(text)).then_some(Suggestion::AnyLetterCase),
-            (is_about_output && several.is_match(text)).then_some(Suggestion::SeveralAnswers),
+            allows_several.then_some(Suggestion::SeveralAnswers),
         ];
         for suggestion in suggestions.into_iter().flatten() {
             if !found.contains(&suggestion) {

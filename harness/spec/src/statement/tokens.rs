@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::facts::Variable;
+use super::numerals;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Token {
@@ -34,6 +35,8 @@ pub struct Names {
     drawn: HashSet<String>,
     /// The variables that the input section introduces, with their indices.
     introduced: Vec<Variable>,
+    /// The names of one letter, in the order in which it first mentions them.
+    letters: Vec<String>,
 }
 
 impl Names {
@@ -42,7 +45,13 @@ impl Names {
         for sentence in sentences {
             let tokens = split(sentence);
             let alone = (0..tokens.len()).filter(|at| !is_in_formula(&tokens, *at));
-            for token in alone.map(|at| &tokens[at]) {
+            for (at, token) in alone.map(|at| (at, &tokens[at])) {
+                let is_letter = token.name().len() == 1
+                    && (token.kind == Kind::Word && is_name(&tokens, at, &names)
+                        || matches!(token.kind, Kind::Variable(_)));
+                if is_letter && names.letters.iter().all(|it| it != token.name()) {
+                    names.letters.push(token.name().into());
+                }
                 names.mentioned.insert(token.name().into());
                 if let Kind::Variable(variable) = &token.kind
                     && !names.introduced.contains(variable)
@@ -63,6 +72,24 @@ impl Names {
 
     pub fn mentions(&self, name: &str) -> bool {
         self.mentioned.contains(name)
+    }
+
+    /// The coordinates of the only two points in the input, such as `x_1 y_1 x_2 y_2`.
+    pub fn two_points(&self) -> Option<&[Variable]> {
+        let is_point = |pair: &[Variable]| {
+            let [x, y] = [&pair[0], &pair[1]].map(|it| it.to_string().to_lowercase());
+            x != y && (x.replace('x', "y") == y || x.replace('r', "c") == y)
+        };
+        let mut windows =
+            self.introduced.windows(4).filter(|it| is_point(&it[..2]) && is_point(&it[2..]));
+        windows.next().filter(|_| windows.next().is_none())
+    }
+
+    /// Whether the input gives each of `earlier` before any of `later`.
+    pub fn come_before(&self, earlier: &[Variable], later: &[Variable]) -> bool {
+        let place = |it: &Variable| self.letters.iter().position(|known| *known == it.name);
+        let first = later.iter().map(place).min().flatten();
+        earlier.iter().all(|it| place(it).is_some() && place(it) < first)
     }
 
     /// Where a row's value is only ever called `p_{j+1}` or `h_{d_j}`, that means `p_j` or `h_j`.
@@ -102,7 +129,9 @@ impl Token {
 pub fn tokens(sentence: &str, names: &Names) -> Vec<Token> {
     let mut tokens = split(sentence);
     for at in 0..tokens.len() {
-        if tokens[at].kind == Kind::Word && is_name(&tokens, at, names) {
+        if let Some(number) = spelled_value(&tokens, at) {
+            (tokens[at].kind, tokens[at].text) = (Kind::Number, number.to_string());
+        } else if tokens[at].kind == Kind::Word && is_name(&tokens, at, names) {
             let name = tokens[at].text.clone();
             tokens[at].kind = Kind::Variable(Variable { name, indices: Vec::new() });
         } else if let Kind::Variable(variable) = &mut tokens[at].kind
@@ -119,6 +148,18 @@ pub fn tokens(sentence: &str, names: &Names) -> Vec<Token> {
         rest = &rest[count..];
     }
     joined
+}
+
+/// The number of "does not exceed six" or "zero or one", but not the count in "one road".
+fn spelled_value(tokens: &[Token], at: usize) -> Option<i64> {
+    let number = numerals::cardinal(&tokens[at].text).filter(|_| tokens[at].kind == Kind::Word)?;
+    let before = regex!(
+        r"^(exceed\w*|by|to|equals?|than|least|most|between|from|and|or|either|length|is|are|be|not)$"
+    );
+    let after = regex!(r"^([.,;()]|and|or|to|characters|letters|symbols|digits|inclusive)$");
+    let is_value = before.is_match(&tokens[at.checked_sub(1)?].text)
+        && tokens.get(at + 1).is_none_or(|next| after.is_match(&next.text));
+    is_value.then_some(number)
 }
 
 fn split(sentence: &str) -> Vec<Token> {
@@ -170,9 +211,14 @@ fn is_in_formula(tokens: &[Token], at: usize) -> bool {
     let before = at.checked_sub(1).map(|before| &tokens[before]);
     let after = tokens.get(at + 1);
     let is_summed = before.is_some_and(|it| it.text == "of")
-        && after.is_some_and(|it| it.text == "over" || it.text == "across")
+        && (after.is_some_and(|it| it.text == "over" || it.text == "across")
+            || at > 1 && tokens[at - 2].text == "sum")
         && tokens[at].text.len() <= 2;
-    is_summed || before.into_iter().chain(after).any(is_operator)
+    // The `nm` of `k <= 2nm`.
+    let is_factor = !tokens[at].follows_space
+        && tokens[at].text.len() <= 3
+        && matches!(&tokens[..at], [.., sign, it] if is_operator(sign) && it.kind == Kind::Number);
+    is_summed || is_factor || before.into_iter().chain(after).any(is_operator)
 }
 
 fn is_name(tokens: &[Token], at: usize, names: &Names) -> bool {

@@ -9,10 +9,15 @@ use super::sentence::{Item, Meaning, Sentence, outline};
 
 pub fn is_guarantee(text: &str) -> bool {
     let guarantee = regex!(
-        r"(?i)\b(guarantee[ds]?|you (may|can) (safely )?assume|additional constraints?|it is (ensured|assured))\b"
+        r"(?i)\b(guar[ae]nt[ei]+[ds]|guarantee|you (may|can) (safely )?assume|additional constraints?|it is (ensured|assured))\b"
     );
     guarantee.is_match(text)
         && !regex!(r"(?i)\b(not|no|to|can|can be|must|which) guarantee").is_match(text)
+}
+
+/// Whether it says that a formula is true, which makes that no definition.
+pub fn says_holds(text: &str) -> bool {
+    regex!(r"\b(holds|(is|are|be) satisfied)([.,:]| for)").is_match(text)
 }
 
 /// Whether a guarantee only follows from the constraints.
@@ -45,6 +50,12 @@ pub fn is_about_task(text: &str) -> bool {
     task.is_match(text)
 }
 
+/// Whether what is given has a limit on each of its parts that no rule has read.
+pub fn limits_each(sentence: &Sentence) -> bool {
+    pattern!("(each|every) {WORD}{1,5}(has|contains) (R|at least|at most|exactly) ")
+        .is_match(&rest(sentence))
+}
+
 pub fn names_structure(sentence: &Sentence) -> bool {
     pattern!("(distinct|sorted|permutation) ").is_match(&rest(sentence))
 }
@@ -62,7 +73,9 @@ pub fn remains(sentence: &Sentence, role: Role) -> bool {
         }
         Role::Description => restricts(&rest),
         Role::Input => {
-            restricts(&rest) || !describes(sentence) && !rest.split_whitespace().all(is_filler)
+            // What the sentence calls its subject does not matter, if all else was read.
+            let said = regex!("^ (the|each|every) ([a-z]+ ){1,2}@").replace(&rest, "");
+            restricts(&rest) || !describes(sentence) && !said.split_whitespace().all(is_filler)
         }
     }
 }
@@ -81,7 +94,7 @@ fn describes(sentence: &Sentence) -> bool {
     let harmless = pattern!(
         r"(print(ed)?|output|see|note|examples?|samples?|consider|assume|bidirectional|two-way|undirected
         |(arbitrary|any) order|is arbitrary|both directions|not necessarily|may|can|could|might|allowed
-        |you (need|have) to|please|pretests|don't forget) "
+        |you (need|have) to|please|pretests|forget|independent|N - bit|(be|to) (shown|show|proved|proven)) "
     );
     let whole = outline(&sentence.items);
     whole.ends_with(" : ")
@@ -100,7 +113,7 @@ fn is_drawn_query(item: &Item) -> bool {
 /// "Points may coincide" forbids nothing.
 fn is_permission(rest: &str) -> bool {
     let allows = regex!(
-        r"^ (note that )?(it is (possible|allowed) that|it's (possible|allowed) that|there is no (additional )?(constraint|limit)|(([a-z]+) ){1,6}(may|can|might) (also |partially )?(be (equal|the same|connected)|coincide|overlap|intersect|repeat)) "
+        r"^ (note that )?(it is (possible|allowed) that|there is no (additional )?(constraint|limit)|(([a-z]+) ){1,6}(may|can|might) (also |partially )?(be (equal|the same|connected)|coincide|overlap|intersect|repeat)) "
     );
     allows.is_match(rest)
         && !pattern!("(but|only|guaranteed|most|[CR]|(not?|never) more) ").is_match(rest)
@@ -143,20 +156,21 @@ fn without_harmless_phrases(rest: &str) -> String {
         |for (all|each|every|any) (valid )?{VARIABLES}(R )?
         |(number|count|amount) of (distinct|different|unique|positive|even|odd|connected)_
         |(may contain|possibly with) leading zero(e?s)? |leading zero(e?s)? are allowed |rooted at [a-z]* ?N_
-        |either (of the form )?Q |(type|kind) N |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
+        |(not contain|contains? no) (any )?(other|extra) (characters|symbols)_
+        |then either (@ )+|either (of the form )?Q |(type|kind) N |(without|no) (any )?(spaces|separators|quotes) |(may|can|might) (coincide|repeat) "
     );
     harmless.replace_all(rest, " ").into_owned()
 }
 
 fn is_filler(word: &str) -> bool {
     let filler = regex!(
-        r"^(?x:[@VI,.;:()—-]|an?|the|all|each|every|both|and|also|is|are|be|will|of|in|that|it|it's|its|this
+        r"^(?x:[@VI,.;:()—-]|an?|the|do|does|all|each|every|both|and|also|is|are|be|will|of|in|that|it|its|this
         |these|there|then|here|where|such|given|inputs?|values?|numbers?|integers?|integral|strings?|satisf\w+
         |holds?|guaranteed?|you|may|can|assume|additional(ly)?|constraints?|on|tests?|cases?|testcases?|file
         |single|one|over|across|for|graph|edges|roads|vertices|elements?|arrays?|sequences?|respectively|note
         |contains?|has|have|among|except|quer(y|ies)|events?|types?|kinds?|operations?|first|second|third
         |which|with|as|data|moreover|furthermore|following|conditions?|inclusive|total|characters?|other|per
-        |so|them|similarly|forms?|initially|true|any|indices|lines?|rows?|sizes?|besides|always|words?)$"
+        |so|them|similarly|forms?|initially|true|any|indices|lines?|rows?|sizes?|besides|always|words?|coordinates)$"
     );
     filler.is_match(word)
 }
@@ -169,17 +183,17 @@ fn restricts(rest: &str) -> bool {
         |(which|that) (is|are|was|must be) (not |currently |already |still )*(present|absent|in the (multi)?set)
         |acyclic|cactus|bipartite|planar|(at most|more than) once|no (two|three)|exactly once|leading zero(e?s)?|are (all )?different|non-?zero
         |(is|are) (even|odd|prime|valid|correct|symmetric)|there (is|are|will be) no
-        |(not|doesn't|don't|won't) (contain|have|appear|occur|coincide|intersect|overlap|repeat|exceed)) "
+        |not (contain|have|appear|occur|coincide|intersect|overlap|repeat|exceed)) "
     );
     let in_format = pattern!(
         r"([RA]|permutation|divisible|exceeds?|exceeding|at most|at least|never|always|power of|negative
         |(more|less|greater|smaller) than|different|even|odd|prime|only|either|lowercase|uppercase
-        |must|cannot|can't|same length|not empty|between N|[LN] or [LN]|L (,|and) L|equal to zero
+        |must|cannot|same length|(is|are) non-empty|is not equal|between N|[LN] or [LN]|L (,|and) L|equal to zero
         |forms? an?|format L) "
     );
     // After a dash, the sentence says what the numbers mean.
     let format = rest.split(" — ").next().unwrap_or_default().to_owned() + " ";
-    let format = pattern!("(the|one|and) only |only (line|one|an?) ").replace_all(&format, " ");
+    let format = pattern!("(the|one|and|an) only |only (line|one|an?) ").replace_all(&format, " ");
     let is_unbounded = !rest.contains(" @ ") && pattern!("(positive|non-negative) ").is_match(rest);
     let is_claim = regex!(r"^ (no|none|neither) ").is_match(rest)
         || rest.starts_with(" all ")

@@ -68,6 +68,7 @@ pub enum Function {
     Max,
     Gcd,
     Occurrences,
+    Variety,
     Distinct,
     Disjoint,
     Sorted,
@@ -125,10 +126,10 @@ impl Operator {
 }
 
 impl Function {
-    pub const ALL: [Self; 14] = {
+    pub const ALL: [Self; 15] = {
         use Function::{
             Abs, Balanced, Count, Descending, Disjoint, Distinct, Gcd, Max, Min, Occurrences,
-            Palindrome, Permutation, Sorted, Sum,
+            Palindrome, Permutation, Sorted, Sum, Variety,
         };
         [
             Abs,
@@ -138,6 +139,7 @@ impl Function {
             Max,
             Gcd,
             Occurrences,
+            Variety,
             Distinct,
             Disjoint,
             Sorted,
@@ -157,6 +159,7 @@ impl Function {
             Self::Max => "max",
             Self::Gcd => "gcd",
             Self::Occurrences => "occurrences",
+            Self::Variety => "variety",
             Self::Distinct => "distinct",
             Self::Disjoint => "disjoint",
             Self::Sorted => "sorted",
@@ -169,8 +172,8 @@ impl Function {
 
     /// Whether it holds or not, rather than giving a number.
     pub fn is_property(self) -> bool {
-        use Function::{Abs, Count, Gcd, Max, Min, Occurrences, Sum};
-        !matches!(self, Abs | Sum | Count | Min | Max | Gcd | Occurrences)
+        use Function::{Abs, Count, Gcd, Max, Min, Occurrences, Sum, Variety};
+        !matches!(self, Abs | Sum | Count | Min | Max | Gcd | Occurrences | Variety)
     }
 }
 
@@ -192,6 +195,17 @@ impl Expr {
                 std::iter::once(&**first).chain(rest.iter().map(|(_, next)| next)).collect()
             }
         }
+    }
+
+    pub fn compare(left: impl Into<Self>, operator: Operator, right: impl Into<Self>) -> Self {
+        Self::Comparison(Box::new(left.into().into()), vec![(operator, right.into().into())])
+    }
+
+    /// The parts of a comparison of just two sides.
+    pub fn as_comparison(&self) -> Option<(&Self, Operator, &Self)> {
+        let Self::Comparison(left, rest) = self else { return None };
+        let [(operator, right)] = &rest[..] else { return None };
+        Some((&left.node, *operator, &right.node))
     }
 
     pub fn binary(operator: Operator, left: impl Into<Self>, right: impl Into<Self>) -> Self {

@@ -87,8 +87,7 @@ fn source(outcome: &Outcome) -> Option<PathBuf> {
     match &outcome.entry.solution {
         Solution::File(file) => Some(file.clone()),
         Solution::Solver => {
-            let solvers = Workspace::find()?.absolute_root().ok()?.join("solvers");
-            Some(solvers.join(outcome.entry.problem.solutions.solver.as_ref()?).join("src/main.rs"))
+            Some(Workspace::find()?.source_of(outcome.entry.problem.solutions.solver.as_ref()?))
         }
         Solution::Command(_) => None,
     }

@@ -88,7 +88,7 @@ fn of_outcome(outcome: &Outcome) -> Cells {
         outcome.entry.solution_name(),
         outcome.verdict().to_string(),
         format!("{}/{}", outcome.count(Verdict::Accepted), outcome.results.len()),
-        outcome.scores.first().map(details::points).unwrap_or_default(),
+        details::score(outcome).unwrap_or_default(),
         if_run(Time(usage.cpu).to_string()),
         if_run(usage.memory.to_string()),
         expected.into_iter().chain(cause).collect::<Vec<_>>().join("; "),

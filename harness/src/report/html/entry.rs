@@ -78,6 +78,8 @@ pub fn markup(outcome: &Outcome, place: Place, budget: &Budget) -> Markup {
                     @if outcome.verdict() == Verdict::Accepted { ", but no case catches it" }
                 }
             }
+            @if outcome.rejection().is_some() { p.breach.bad { (details::REJECTED_BY_GRADER) } }
+            @if let Some(doubt) = outcome.doubt() { p.breach.doubtful { (escape(doubt)) } }
             @if let Err(error) = &entry.programs {
                 .evidence { (evidence::of_setup_error(error)) }
             } @else {
@@ -96,7 +98,7 @@ fn facts(outcome: &Outcome) -> Markup {
     html! {
         (marks::verdict(outcome.verdict()))
         " " (outcome.passed_cases()) "/" (outcome.results.len()) " passed"
-        @if let Some(whole) = outcome.scores.first() { " · score " (details::points(whole)) }
+        @if let Some(score) = details::score(outcome) { " · score " (score) }
         @if let Some(expected) = outcome.entry.expected() {
             " · expected " (escape(expected.to_string()))
         }
@@ -170,5 +172,8 @@ fn cells(name: &str, result: &CaseResult, limits: &Limits) -> Markup {
 }
 
 fn has_evidence(result: &CaseResult) -> bool {
-    result.is_trouble() || !result.stderr.is_empty()
+    result.is_trouble()
+        || !result.stderr.is_empty()
+        || result.output.is_some()
+        || result.conversation.is_some()
 }

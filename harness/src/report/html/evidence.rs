@@ -5,9 +5,7 @@ use maud::{Markup, html};
 use crate::report::Rerun;
 use crate::report::alignment::{self, Shown};
 use crate::report::failure::{self, Part};
-use cpjudge_core::model::{
-    CaseResult, Conversation, Entry, Excerpt, Mismatch, SetupError, Size, Speaker,
-};
+use cpjudge_core::model::{CaseResult, Conversation, Entry, Excerpt, Mismatch, SetupError, Size};
 use cpjudge_core::text::{count, escape, plain};
 
 /// The most that one panel holds. Only a build's log or a validator's complaints come near it.
@@ -31,6 +29,9 @@ pub fn of_setup_error(error: &SetupError) -> Markup {
     html! {
         p.message { (plain(&error.message)) }
         @if !error.log.is_empty() { (panel("log", &plain(error.log.joined()), None)) }
+        @for row in error.next_step.iter().flat_map(|step| failure::next_step(step)) {
+            (of_part(Part::Remark(row)))
+        }
     }
 }
 
@@ -94,12 +95,8 @@ fn conversation(conversation: &Conversation) -> Markup {
             }
             table.conversation {
                 @for (speaker, line) in &conversation.lines {
-                    @let name = match speaker {
-                        Speaker::Solution => "solution",
-                        Speaker::Interactor => "interactor",
-                    };
-                    tr.(name) {
-                        th scope="row" { (name) }
+                    tr.(if speaker.is_solution() { "solution" } else { "interactor" }) {
+                        th scope="row" { (speaker.name()) }
                         td { (escape(&line.bytes)) (aside(failure::ending(line))) }
                     }
                 }

@@ -10,6 +10,7 @@ mod entry;
 mod evidence;
 mod marks;
 mod problem;
+mod scores;
 
 use std::io::Write;
 

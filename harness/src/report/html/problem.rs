@@ -3,9 +3,10 @@
 use maud::{Markup, html};
 
 use super::entry::{self, Budget, Place};
-use super::{evidence, marks};
+use super::{evidence, marks, scores};
 use crate::report::Run;
 use crate::report::matrix;
+use crate::report::scores::Table;
 use cpjudge_core::model::{Conclusion, Outcome, Time, Validation};
 use cpjudge_core::text::{count, escape, plain};
 
@@ -75,7 +76,9 @@ impl<'a> Section<'a> {
                 }
                 .card {
                     @for validation in &self.validations { (of_validation(validation)) }
-                    @if self.outcomes.len() > 1 && !self.outcomes[0].results.is_empty() {
+                    @if let Some(table) = Table::of(self.outcomes, MATRIX_ROWS) {
+                        (scores::markup(&table, self.outcomes))
+                    } @else if self.outcomes.len() > 1 && !self.outcomes[0].results.is_empty() {
                         (self.matrix())
                     }
                     @for (solution, outcome) in self.outcomes.iter().enumerate() {

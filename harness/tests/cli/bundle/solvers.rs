@@ -318,7 +318,7 @@ fn long_code_that_is_flat_is_bundled() {
 #[test]
 fn modules_that_multiply_are_refused() {
     let twice = |next| format!("#[path = \"{next}.rs\"] mod a; #[path = \"{next}.rs\"] mod b;");
-    let dir = workspace("fn main() {}", &twice(0));
+    let dir = workspace("use my_lib;", &twice(0));
     for level in 0..30 {
         dir.write(&format!("solvers/my-lib/src/{level}.rs"), twice(level + 1));
     }
@@ -346,18 +346,17 @@ fn code_that_cannot_be_bundled_is_an_error_that_names_its_file() {
         dir.write(LIBRARY, library);
         is_refused(&dir, "one", message);
     }
-    dir.write(LIBRARY, "").write(SOLVER, "mod my_lib {}");
+    dir.write(LIBRARY, "").write(SOLVER, "mod my_lib {} use ::my_lib as other;");
     is_refused(&dir, "one", "main.rs:1: `my_lib` is also the name of a library");
 }
 
 #[test]
 fn a_package_that_cannot_be_bundled_is_an_error_that_names_its_manifest() {
-    let dir = workspace("fn main() {}", "");
+    let dir = workspace("use my_lib;", "");
     is_refused(&dir, "onee", "did you mean `one`?");
     for (manifest, message) in [
-        ("[dependencies]\nrand = '1'", "my-lib/Cargo.toml: `rand` cannot be bundled"),
         ("[lib]\nproc-macro = true", "one/Cargo.toml: `my-lib` cannot be bundled"),
-        ("build = 'src/lib.rs'", "my-lib/Cargo.toml: a package with a build script"),
+        ("build = 'src/lib.rs'", "`my-lib` cannot be bundled: a bundle has no build script"),
         ("[oops", "my-lib/Cargo.toml"),
     ] {
         package(&dir, "solvers/my-lib", manifest);
@@ -370,7 +369,7 @@ fn a_package_that_cannot_be_bundled_is_an_error_that_names_its_manifest() {
 
 #[test]
 fn features_and_other_editions_are_warned_of() {
-    let dir = workspace("fn main() {}", "\n#[cfg(feature = \"fast\")]\npub fn get() {}");
+    let dir = workspace("use my_lib;", "\n#[cfg(feature = \"fast\")]\npub fn get() {}");
     dir.write("solvers/my-lib/Cargo.toml", "[package]\nname = 'my-lib'\nedition = '2024'");
     let bundled = bundle(&dir, "one", "main.rs");
     bundled.says("lib.rs:2: in a bundle, all Cargo features are off").says("edition 2024");

@@ -80,6 +80,20 @@ fn importing_again_only_adds_what_is_missing() {
 }
 
 #[test]
+fn a_sample_whose_name_the_users_case_has_gets_another_name_once() {
+    let dir = with_shell();
+    let first = json!({"tests": [{"input": "1 2", "output": "3"}]});
+    import(&dir, &[], &problem("A", &first));
+    dir.write("a/sample-2.in", "7 7").write("a/sample-2.out", "14");
+    import(&dir, &[], &plain("A")).says("the sample is saved as sample-2-2");
+    let names = dir.names_in("a");
+    import(&dir, &[], &plain("A")).never_says("saved as");
+    assert_eq!(dir.names_in("a"), names);
+    assert_eq!(dir.read("a/sample-2.in") + &dir.read("a/sample-2-2.in"), "7 75 5\n");
+    assert!(dir.judge(&["test", "a/main.sh"]).exits(0).names().contains(&"sample-2-2"));
+}
+
+#[test]
 fn problems_of_one_name_get_a_folder_each_and_find_it_again() {
     let dir = TestDir::new();
     dir.write("a-b/notes", "the user's own folder");
@@ -119,6 +133,85 @@ fn nothing_that_is_sent_leads_outside_the_folder() {
 }
 
 #[test]
+fn a_layout_gives_each_contest_a_folder_and_each_problem_a_short_name() {
+    let dir = TestDir::new();
+    dir.write("cpjudge.toml", "[listen]\nlayout = '{contest}/{problem}'");
+    let listener = Listener::start(&dir, &[]);
+    for (name, url) in [
+        ("C. Sum", "codeforces.com/contest/1343/problem/C"),
+        ("C. Сумма", "codeforces.com/problemset/problem/1343/C?locale=ru"),
+        ("D1. Product", "codeforces.com/contest/1343/problems"),
+        ("D - Sum", "atcoder.jp/contests/abc300/tasks/abc300_d"),
+        ("A. Sum", "judge.example/1"),
+        ("A. Sum", "judge.example/2"),
+    ] {
+        listener.send(&problem(name, &json!({"url": format!("https://{url}")})));
+    }
+    listener.interrupt().says("test 1343/c/main.cpp").says("it was here already");
+    assert_eq!(dir.names_in(""), ["1343", "abc300", "cpjudge.toml", "round-1"]);
+    assert_eq!(dir.names_in("1343"), ["c", "d1"]);
+    assert_eq!(dir.names_in("abc300"), ["d"]);
+    assert_eq!(dir.names_in("round-1"), ["a", "a-2"]);
+
+    let flags = ["--layout", "{judge}/{problem}_{title}/"];
+    import(&dir, &flags, &plain("B. Sum")).says("test judge/b_b-sum/main.cpp");
+}
+
+#[test]
+fn a_contests_folder_is_no_link_no_file_and_no_problem() {
+    let dir = TestDir::new();
+    dir.write("outside/note", "").write("into/file", "").write("into/solved/problem.toml", "");
+    symlink("../outside", dir.path("into/link")).unwrap();
+    let listener = Listener::start(&dir, &["--into", "into", "--layout", "{contest}/{problem}"]);
+    for contest in ["link", "file", "solved", "../outside", ".."] {
+        listener.send(&problem("..", &json!({"group": format!("Judge - {contest}")})));
+    }
+    listener.interrupt();
+    assert_eq!(dir.names_in("outside"), ["note"]);
+    for contest in ["link-2", "file-2", "solved-2", "outside", "contest"] {
+        assert_eq!(dir.names_in(&format!("into/{contest}")), ["problem"]);
+    }
+}
+
+#[test]
+fn a_layout_that_could_escape_or_mix_problems_is_refused() {
+    let dir = TestDir::new();
+    for (layout, cause) in [
+        ("../{problem}", "`..` cannot name a folder"),
+        ("/{problem}", "cannot name a folder"),
+        ("a\\{problem}", "cannot name a folder"),
+        ("{problem}/{contest}", "its last part needs {problem}"),
+        ("{contst}/{problem}", "did you mean `contest`?"),
+    ] {
+        dir.run(&["listen", "--port", "0", "--layout", layout]).exits(2).says(cause);
+    }
+    dir.write("cpjudge.toml", "listen.layout = '../{title}'");
+    dir.run(&["listen", "--port", "0"]).exits(2).says("cpjudge.toml:1:").says("cannot name");
+}
+
+#[test]
+fn a_title_stays_a_comment_in_the_solution() {
+    let title = "Coding: */ x\n\\u000a \"\"\" \u{2028}\u{202e} $url$ coding: easy ??/";
+    let sent = problem(title, &json!({"tests": [{"input": "1\n", "output": ""}]}));
+    let dir = TestDir::new();
+    dir.write("cpjudge.toml", "language.c.template = 'start.c'")
+        .write("start.c", "/* $title$ */\n// $title$\nint main(void) { return 0; }\n");
+    for (language, file, tool) in
+        [("c", "main.c", "gcc"), ("python", "main.py", "python3"), ("java", "Main.java", "javac")]
+    {
+        import(&dir, &["--language", language, "--layout", "{contest}/{problem}"], &sent);
+        let file = format!("round-1/{}/{file}", dir.names_in("round-1")[0]);
+        assert!(dir.read(&file).contains(" $url$ "));
+        if has_tools(&[tool]) {
+            dir.judge(&["test", &file, "--time-limit", "20"]).is(0, &["AC"]).never_says("warning");
+        }
+    }
+    import(&dir, &[], &plain("A. Sum"));
+    let heading = "// A. Sum\n// https://judge.example/1\n// 1.5 s, 128 MiB\n#include";
+    assert!(dir.read("a-sum/main.cpp").starts_with(heading));
+}
+
+#[test]
 fn limits_that_are_missing_or_absurd_become_the_defaults() {
     for limit in [json!(null), json!(0), json!(-5), json!(1e30)] {
         let dir = with_shell();
@@ -148,6 +241,8 @@ fn named_files_are_judged_and_a_pattern_means_the_usual_streams() {
 fn an_interactive_problem_never_passes_on_its_transcripts() {
     let dir = with_shell();
     let imported = import(&dir, &[], &problem("A", &json!({"interactive": true})));
+    imported.says("A: interactive, 1.5 s");
+    assert_eq!(dir.names_in("a"), ["main.sh", "problem.toml"]);
     assert_eq!(dir.follow(&imported, "next", "20 22\n").exits(0).stdout, "42\n");
     dir.run(&["test", "a/main.sh"]).exits(2).says("interactive; give --interactor");
     dir.script("judge", "echo 1 2; read sum; [ $sum = 3 ]");

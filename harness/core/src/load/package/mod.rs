@@ -1,8 +1,12 @@
 //! Problems as contests publish them. Each format is one loader, and all make the same [`Problem`].
 
+mod cms;
 mod icpc;
+pub mod library_checker;
 mod polygon;
 mod toj;
+pub mod unread;
+mod yaml;
 
 use std::collections::HashSet;
 use std::fs;
@@ -13,6 +17,7 @@ use anyhow::{Context, Result, ensure};
 use super::pairs::{self, Depth};
 use crate::model::{Case, Group, Problem, Saver, Sink, Size, SourceSet};
 use crate::text;
+pub use cms::listed_tasks;
 use cpjudge_exec::RealPath;
 
 const LARGEST_DESCRIPTION: Size = Size::mib(4);
@@ -34,14 +39,22 @@ fn loader(root: &Path) -> Option<Loader> {
     let has = |name: &str| root.join(name).exists();
     if has("problem.xml") {
         Some(polygon::load)
-    } else if has("problem.yaml")
+    } else if (has("problem.yaml") && !unread::is_hydro(root))
         || (has("data/secret") && has("submissions"))
         || has("domjudge-problem.ini")
     {
         Some(icpc::load)
+    } else if is_cms_task(root) {
+        Some(cms::load)
+    } else if library_checker::is_problem(root) {
+        Some(library_checker::load)
     } else {
         (has("conf.json") && has("res")).then_some(toj::load)
     }
+}
+
+pub fn is_cms_task(root: &Path) -> bool {
+    cms::manifest_of(root).is_some()
 }
 
 pub fn is_package(root: &Path) -> bool {
@@ -95,10 +108,14 @@ impl Loading<'_> {
         let found = ["data", "tests", "res/testdata"]
             .map(|name| pairs::find(&self.root.join(name), Depth::Everything));
         let unused = found.into_iter().flatten().flat_map(|found| found.cases).filter(is_unused);
-        let describe = |case: Case| {
-            format!("{} is not used: it is no test of the package", self.problem.shown(&case.input))
-        };
-        super::warn_of(&unused.map(describe).collect::<Vec<_>>(), self.sink);
+        let unused: Vec<_> = unused.map(|case| case.input).collect();
+        self.warn_of_unused(&unused, "it is no test of the package");
+    }
+
+    fn warn_of_unused(&mut self, files: &[PathBuf], reason: &str) {
+        let describe =
+            |file: &PathBuf| format!("{} is not used: {reason}", self.problem.shown(file));
+        super::warn_of(&files.iter().map(describe).collect::<Vec<_>>(), self.sink);
     }
 
     fn warn_of_keys<'k>(
@@ -114,8 +131,7 @@ impl Loading<'_> {
     }
 
     fn name_unsupported(&mut self, what: String) {
-        self.sink.warn(&format!("{}: not supported: {what}", self.problem.id));
-        self.problem.package.unsupported.push(what);
+        name_unsupported(what, self.problem, self.sink);
     }
 
     fn name_of(&self, file: &Path) -> String {
@@ -149,6 +165,11 @@ impl Loading<'_> {
     }
 }
 
+fn name_unsupported(what: String, problem: &mut Problem, sink: &mut dyn Sink) {
+    sink.warn(&format!("{}: not supported: {what}", problem.id));
+    problem.package.unsupported.push(what);
+}
+
 /// A folder's entries in the order of their bytes, without hidden ones; none if there is no folder.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     entries_where(folder, |_| true)
@@ -176,6 +197,6 @@ fn entries_where(folder: &Path, is_wanted: impl Fn(&fs::DirEntry) -> bool) -> Ve
     paths
 }
 
-fn file_name(path: &Path) -> String {
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }

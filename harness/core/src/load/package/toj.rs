@@ -1,12 +1,14 @@
 //! TOJ packages: `conf.json` and `res/`.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
+use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{LARGEST_DESCRIPTION, Loading};
+use super::{LARGEST_DESCRIPTION, Loading, entries, file_name};
 use crate::load::MOST_TESTS;
 use crate::load::clean::read_text;
 use crate::model::{
@@ -24,6 +26,7 @@ struct Conf {
     check: Option<String>,
     compile: Option<String>,
     is_makefile: Option<bool>,
+    has_grader: Option<bool>,
     test: Vec<Subtask>,
 }
 
@@ -31,6 +34,10 @@ struct Conf {
 struct Limits {
     timelimit: Option<Value>,
     memlimit: Option<Value>,
+    /// Other names of the same two.
+    time: Option<Value>,
+    memory: Option<Value>,
+    output: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -52,15 +59,59 @@ pub fn load(loading: &mut Loading) -> Result<()> {
     described.with_context(|| loading.problem.shown(&file))
 }
 
-fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
-    let limits = conf.limit.get("default").unwrap_or(&conf.limits);
+fn limit<T: FromStr<Err: Display>>(
+    key: &str,
+    value: Option<&Value>,
+    unit: &str,
+) -> Result<Option<T>> {
+    let parsed = value.map(|value| format!("{}{unit}", plain(value)).parse());
+    parsed.transpose().map_err(|cause| anyhow!("{key}: {cause}"))
+}
+
+fn set_limits(loading: &mut Loading, conf: &Conf) -> Result<()> {
+    let own = conf.limit.get("default");
+    let limits = own.unwrap_or(&conf.limits);
+    let time = limits.timelimit.as_ref().or(limits.time.as_ref());
+    let memory = limits.memlimit.as_ref().or(limits.memory.as_ref());
+    // Under `limit`, the judge of 2024 took bytes. As KiB, so many would be 8 GiB.
+    let is_in_bytes = |value: &Value| plain(value).parse::<u64>().is_ok_and(|size| size >= 8 << 20);
+    let unit = if own.and(memory).is_some_and(is_in_bytes) { "B" } else { "KiB" };
     let settings = &mut loading.problem.declared;
-    let time =
-        limits.timelimit.as_ref().map(|limit| format!("{}ms", plain(limit)).parse()).transpose();
-    settings.time_limit = time.map_err(|cause| anyhow!("timelimit: {cause}"))?;
-    let memory =
-        limits.memlimit.as_ref().map(|limit| format!("{}KiB", plain(limit)).parse()).transpose();
-    settings.memory_limit = memory.map_err(|cause| anyhow!("memlimit: {cause}"))?;
+    settings.time_limit = limit("timelimit", time, "ms")?;
+    settings.memory_limit = limit("memlimit", memory, unit)?;
+    settings.output_limit = limit("output", limits.output.as_ref(), "KiB")?;
+    for (key, limit) in [("timelimit", time), ("memlimit", memory)] {
+        if limit.is_none() {
+            let file = loading.root.join("conf.json");
+            loading.warn(&file, &format!("it has no `{key}`, so the default is used"));
+        }
+    }
+    for compiler in conf.limit.keys().filter(|compiler| *compiler != "default") {
+        loading.name_unsupported(format!("the limits for {compiler}; the default ones are used"));
+    }
+    Ok(())
+}
+
+/// `res/grader` has a folder for each language. A package that was made from TPS has TPS's names.
+fn grader(loading: &Loading) -> Result<SourceSet> {
+    let places = entries(&loading.inside("res/grader")?);
+    ensure!(!places.is_empty(), "`has_grader` is set, but res/grader holds nothing");
+    places.iter().try_for_each(|place| loading.ensure_inside(place))?;
+    let (folders, files): (Vec<_>, _) = places.into_iter().partition(|place| place.is_dir());
+    let by_language = folders.into_iter().map(|folder| match &*file_name(&folder) {
+        "py" => ("python".into(), folder),
+        "pas" => ("pascal".into(), folder),
+        name => (name.into(), folder),
+    });
+    Ok(SourceSet { overlays: by_language.collect(), ..SourceSet::graded_by(files, None) })
+}
+
+fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
+    set_limits(loading, conf)?;
+    if conf.has_grader == Some(true) {
+        loading.problem.package.solution_template = Some(grader(loading)?);
+    }
+    let settings = &mut loading.problem.declared;
     match conf.check.as_deref().unwrap_or("diff") {
         "diff" => {}
         "diff-strict" => settings.compare = Some(CompareMode::Exact),
@@ -74,23 +125,16 @@ fn describe(loading: &mut Loading, conf: &Conf) -> Result<()> {
             let folder = folders
                 .find(|path| path.is_dir())
                 .context("`check` is cms, but there is no res/checker")?;
+            // The judge of 2024 looked in `res/check`, and had a protocol of its own.
+            let protocol = if folder.ends_with("check") { Protocol::Toj } else { Protocol::Cms };
             let checker = loading.program(folder, SourceSet::default());
             let settings = &mut loading.problem.declared;
-            (settings.checker, settings.protocol) = (Some(checker), Some(Protocol::Cms));
+            (settings.checker, settings.protocol) = (Some(checker), Some(protocol));
         }
         other => bail!("not supported: the check `{other}`"),
     }
     if conf.compile.as_deref() == Some("makefile") || conf.is_makefile == Some(true) {
         bail!("not supported: solutions that are built with the package's makefile");
-    }
-    for (key, limit) in [("timelimit", &limits.timelimit), ("memlimit", &limits.memlimit)] {
-        if limit.is_none() {
-            let file = loading.root.join("conf.json");
-            loading.warn(&file, &format!("it has no `{key}`, so the default is used"));
-        }
-    }
-    for compiler in conf.limit.keys().filter(|compiler| *compiler != "default") {
-        loading.name_unsupported(format!("the limits for {compiler}; the default ones are used"));
     }
 
     let count: usize = conf.test.iter().map(|subtask| subtask.data.len()).sum();

@@ -36,10 +36,20 @@ pub fn keep_cases(patterns: &[String], plans: &mut Vec<Plan>, sink: &mut dyn Sin
     }
     plans.retain_mut(|plan| {
         let problem = Arc::make_mut(&mut plan.problem);
+        // The user asks about these cases only.
+        problem.tests.doubt = None;
         problem.tests.cases.retain(|case| matchers.iter().any(|matcher| matcher.matches(case)));
         !problem.tests.cases.is_empty() || plan.refusal.is_some()
     });
     Ok(())
+}
+
+/// Whether [`keep_cases`] may keep a case, whatever the other problems hold.
+pub fn may_keep(patterns: &[String]) -> impl Fn(&Case) -> bool {
+    let globs = patterns.iter().flat_map(|pattern| Glob::new(pattern));
+    let globs = globs.map(|glob| Matcher::Glob(glob.compile_matcher()));
+    let matchers: Vec<_> = patterns.iter().map(|it| Matcher::Name(it)).chain(globs).collect();
+    move |case| matchers.is_empty() || matchers.iter().any(|matcher| matcher.matches(case))
 }
 
 enum Matcher<'a> {

@@ -16,6 +16,7 @@ use cpjudge_exec::RealPath;
 /// The kinds of Cargo target that are no part of a solver.
 const NOT_BUILT: &[&str] = &["test", "bench", "example"];
 
+#[derive(Clone)]
 pub struct Changed {
     /// The git revision since which changes count.
     pub revision: String,
@@ -131,6 +132,7 @@ impl<'a> ProblemFiles<'a> {
         let settings = flags.over(&problem.declared);
         let tools = [&settings.checker, &settings.interactor, &problem.spec];
         let tools = tools.into_iter().flatten().chain(&problem.solutions.references);
+        let tools = tools.chain(&settings.grader);
         let mut programs: Vec<&Path> = tools.map(|path| &**path).collect();
         let mut sources = Vec::new();
         for solution in
@@ -165,7 +167,8 @@ impl<'a> ProblemFiles<'a> {
         // Each counts by itself, since git may ignore it, or it may lie outside the repository.
         let libraries: Vec<_> = configured.iter().filter(|path| path.is_dir()).cloned().collect();
         let included = mentions::places(&programs, &libraries, mentions::Quotes::Included);
-        let included = included.into_iter().flat_map(|file| file.real_path());
+        let of_projects = programs.iter().flat_map(|file| build::project_files(file));
+        let included = included.into_iter().chain(of_projects).flat_map(|file| file.real_path());
         sources.extend(included.filter(|file| file.is_file() && !build::is_system_file(file)));
         let configured = configured.into_iter().filter(|path| path.starts_with(&layout.repository));
         let (searched, named): (Vec<_>, Vec<_>) = configured.partition(|path| path.is_dir());
@@ -180,7 +183,10 @@ impl<'a> ProblemFiles<'a> {
         let data =
             problem.tests.cases.iter().flat_map(|case| [Some(&*case.input), case.answer.file()]);
         sources.extend(data.flatten().flat_map(Path::real_path));
-        // What was unpacked or generated comes from the problem's home.
+        // What was unpacked or generated comes from the problem's home, or from one such file.
+        let packed = problem.tests.unpacked.iter().map(|unpacked| &unpacked.archive);
+        let files = packed.chain([&problem.tests.place]).chain(&problem.manifest);
+        sources.extend(files.filter(|file| file.is_file()).flat_map(|file| file.real_path()));
         if let Some(unpacked) = &problem.tests.unpacked {
             let folder = unpacked.folder.path().real_path().unwrap_or_default();
             sources.retain(|source| !source.starts_with(&folder));

@@ -7,6 +7,7 @@ use crate::build::{self, Builder};
 use crate::load::config;
 use crate::model::{Event, Layer, Sandbox, Sink};
 
+#[derive(Clone)]
 pub struct Environment {
     /// The settings that the user gave, which beat every problem's own.
     pub flags: Layer,

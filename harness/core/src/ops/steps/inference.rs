@@ -8,8 +8,10 @@ use cpjudge_spec::Spec;
 use cpjudge_spec::infer::{self, MOST_SAMPLE_BYTES};
 use cpjudge_spec::statement::{Reading, Suggestion};
 
+use super::keeping;
+use crate::judge::next_step;
 use crate::load::{spec, statement};
-use crate::model::{Layer, Problem, Saver, Silent, Sink};
+use crate::model::{Case, InputSource, Layer, Problem, Saver, Silent, Sink};
 use crate::text;
 
 /// What stands for an inferred spec's file in messages.
@@ -19,6 +21,10 @@ pub struct Inferred {
     pub text: String,
     /// Such as `statement.md and 2 tests`.
     pub sources: String,
+    /// Where the statement can be read again.
+    statement: Option<PathBuf>,
+    /// Whether an input that is no test has changed the spec.
+    is_widened: bool,
 }
 
 pub struct ProblemSpec {
@@ -31,6 +37,7 @@ pub struct ProblemSpec {
 pub struct Inference<'a> {
     /// In place of the problem's own.
     pub statement: Option<&'a Path>,
+    pub solution: Option<&'a Path>,
     /// An input that the spec must accept too, and that is not among the tests.
     pub input: Option<&'a [u8]>,
     /// The settings in force, which need not be suggested.
@@ -46,19 +53,22 @@ impl Inference<'_> {
         if let Some(written) = self.written(problem, sink)? {
             return Ok(written);
         }
-        let Inferred { text, sources } = self.infer(problem, sink).with_context(|| {
-            format!(
-                "{} has no {} or --spec FILE, and none can be inferred",
-                problem.id,
-                spec::FILE_NAME
-            )
-        })?;
+        let Inferred { text, sources, statement, is_widened } =
+            self.infer(problem, sink).with_context(|| {
+                format!(
+                    "{} has no {} or --spec FILE, and none can be inferred",
+                    problem.id,
+                    spec::FILE_NAME
+                )
+            })?;
         let indented: Vec<_> = text.lines().map(|line| format!("  {line}")).collect();
+        let what = if is_widened { "it, as it is without this input," } else { "it" };
         sink.note(&format!(
             "there is no {}, so this one is inferred from {sources}:\n{}\n\
-             to keep it and correct it, run `cpjudge spec --save` on the same problem and statement",
+             to keep {what} and correct it, {}",
             spec::FILE_NAME,
             indented.join("\n"),
+            keeping::spec_advice(problem, self.solution, statement.as_deref()),
         ));
         let name = PathBuf::from(INFERRED);
         let spec = Spec::parse(&text).map_err(|error| spec::with_file_name(&name, &error))?;
@@ -81,8 +91,8 @@ impl Inference<'_> {
         );
         let tests = samples(problem)?;
         let file = self.statement.or(problem.statement.as_deref());
-        let reading = file.map(|file| statement::read(file, sink)).transpose()?;
-        let reading = reading.unwrap_or_default();
+        let reading = file.map(|file| statement::read_with_text(file, sink)).transpose()?;
+        let (reading, source) = reading.unwrap_or_default();
         let (samples, noun): (Vec<_>, _) = if tests.is_empty() {
             (reading.samples.iter().map(String::as_bytes).collect(), "sample")
         } else {
@@ -91,12 +101,14 @@ impl Inference<'_> {
         ensure!(!samples.is_empty(), "there is no sample; save one as 1.in, or run `cpjudge add`");
         let mut text = infer::infer(&reading, &samples)?;
         let room = MOST_SAMPLE_BYTES.saturating_sub(samples.iter().map(|it| it.len()).sum());
+        let mut is_widened = false;
         if let Some(input) = self.input.filter(|input| input.len() <= room) {
             let widened = infer::infer(&reading, &[&samples[..], &[input]].concat())?;
             let unread = widened.lines().filter_map(|line| line.strip_prefix("# unread: "));
             for sentence in unread.filter(|sentence| !text.contains(sentence)) {
                 sink.warn(&format!("the input seems to break this: {sentence}"));
             }
+            is_widened = text != widened;
             text = widened;
         }
 
@@ -107,7 +119,10 @@ impl Inference<'_> {
             Some(file) => format!("{} and {samples}", problem.shown(file)),
             None => format!("{samples} alone, with no --statement FILE"),
         };
-        Ok(Inferred { text, sources })
+        let is_pasted = file.is_some_and(statement::is_stdin);
+        let kept = is_pasted.then(|| keeping::statement(&source, problem, self.solution, sink));
+        let statement = kept.flatten().or(file.map(Into::into));
+        Ok(Inferred { text, sources, statement, is_widened })
     }
 }
 
@@ -125,7 +140,7 @@ pub fn cases_of(input: &[u8], problem: &Problem) -> Option<Spec> {
 fn samples(problem: &Problem) -> Result<Vec<Vec<u8>>> {
     let given = problem.tests.cases.iter().filter(|case| !Saver::has_found(&case.name));
     let mut sized = Vec::new();
-    for file in given.map(|case| &case.input) {
+    for file in given.filter_map(input_at_hand) {
         sized.push((file.metadata().with_context(|| problem.shown(file))?.len(), file));
     }
     sized.sort();
@@ -139,21 +154,24 @@ fn samples(problem: &Problem) -> Result<Vec<Vec<u8>>> {
     sized.into_iter().map(|(_, file)| spec::read_input(file)).collect()
 }
 
+/// No generator is run for a sample.
+fn input_at_hand(case: &Case) -> Option<&PathBuf> {
+    match case.generation.as_ref().map(|generation| &generation.input) {
+        None => Some(&case.input),
+        Some(InputSource::File(file)) => Some(file),
+        Some(_) => None,
+    }
+}
+
 fn suggest(reading: &Reading, settings: &Layer, sink: &mut dyn Sink) {
     for suggestion in reading.suggestions.iter().filter(|_| settings.checker.is_none()) {
-        match suggestion {
-            Suggestion::Tolerance { decimals } if settings.tolerance.is_none() => {
-                sink.note(&format!(
-                    "the statement allows an error in the answer; give --tolerance 1e-{decimals}"
-                ));
-            }
-            Suggestion::AnyLetterCase if settings.ignore_case.is_none() => {
-                sink.note("the statement allows any letter case; give --ignore-case");
-            }
-            Suggestion::SeveralAnswers => {
-                sink.note("the statement allows several answers; give --checker FILE");
-            }
-            _ => {}
+        let is_open = match suggestion {
+            Suggestion::Tolerance { .. } => settings.tolerance.is_none(),
+            Suggestion::AnyLetterCase => settings.ignore_case.is_none(),
+            Suggestion::SeveralAnswers => true,
+        };
+        if is_open {
+            sink.note(&next_step::allowance(suggestion));
         }
     }
 }

@@ -44,18 +44,21 @@ pub fn run(
     let whole = build::entries(builder, plans, sink)?;
     let digests = build::code_digests(builder, &whole);
     let held = deal(&whole, shard);
-    let parts: Vec<Entry> =
-        whole.iter().zip(&held).filter_map(|(entry, held)| part(entry, held)).collect();
+    let parts = whole.iter().zip(&held).filter(|(entry, held)| has_part(entry, held));
+    let parts: Vec<Entry> = parts.map(|(entry, held)| part(entry, held)).collect();
     let cases = || held.iter().flatten();
     let own = cases().filter(|is_held| **is_held).count();
     sink.note(&format!("shard {shard} has {own} of {}", count(cases().count(), "case")));
 
     let mut outcomes = judge::run(&parts, &options, sink)?;
     examine(&mut outcomes, builder, sink);
-    let mut results = outcomes.into_iter().flat_map(|outcome| outcome.results);
+    let mut outcomes = outcomes.into_iter().map(|outcome| (outcome.results, outcome.grades));
     let record_of = |((entry, held), code): ((&Entry, &Vec<bool>), _)| {
+        let outcome = has_part(entry, held).then(|| outcomes.next()).flatten();
+        let (results, grades) = outcome.unwrap_or_default();
+        let mut results = results.into_iter();
         let own = held.iter().map(|is_held| if *is_held { results.next() } else { None });
-        EntryRecord::new(entry, code, own)
+        EntryRecord::new(entry, code, own, grades)
     };
     sink.emit(Event::Recorded(&Record {
         shard,
@@ -67,33 +70,36 @@ pub fn run(
         elapsed: Duration::ZERO,
         entries: whole.iter().zip(&held).zip(digests).map(record_of).collect(),
         validations: Vec::new(),
+        warnings: Vec::new(),
     }));
     Ok(())
 }
 
-/// Whether the shard holds each case of each entry. A case's solutions stay together.
+/// Whether the shard holds each case of each entry. A case's solutions stay together, unless
+/// there is a custom grader: that needs all of a solution's results, and `merge` runs no program.
 fn deal(entries: &[Entry], shard: Shard) -> Vec<Vec<bool>> {
     let mut dealt = 0;
     let mut held = Vec::new();
     for solutions in entries.chunk_by(Entry::has_same_problem) {
-        let positions = |entry: &Entry| dealt..dealt + entry.problem.tests.cases.len();
-        held.extend(
-            solutions
-                .iter()
-                .map(|solution| positions(solution).map(|at| shard.holds(at)).collect()),
-        );
-        dealt += solutions[0].problem.tests.cases.len();
+        let problem = &solutions[0].problem;
+        let by_solution = problem.package.group_grader.is_some();
+        held.extend(solutions.iter().enumerate().map(|(solution, entry)| {
+            let holds = |case| shard.holds(dealt + if by_solution { solution } else { case });
+            (0..entry.problem.tests.cases.len()).map(holds).collect()
+        }));
+        dealt += if by_solution { solutions.len() } else { problem.tests.cases.len() };
     }
     held
 }
 
-/// `None` if there is neither a case to run nor a fault to report.
-fn part(entry: &Entry, held: &[bool]) -> Option<Entry> {
-    let is_broken = entry.programs.is_err() || held.is_empty();
-    (is_broken || held.contains(&true)).then(|| {
-        let mut problem = Problem::clone(&entry.problem);
-        let mut held = held.iter();
-        problem.tests.cases.retain(|_| held.next() == Some(&true));
-        Entry { problem: Arc::new(problem), ..entry.clone() }
-    })
+/// Whether there is a case to run, or a fault to report.
+fn has_part(entry: &Entry, held: &[bool]) -> bool {
+    entry.programs.is_err() || held.is_empty() || held.contains(&true)
+}
+
+fn part(entry: &Entry, held: &[bool]) -> Entry {
+    let mut problem = Problem::clone(&entry.problem);
+    let mut held = held.iter();
+    problem.tests.cases.retain(|_| held.next() == Some(&true));
+    Entry { problem: Arc::new(problem), ..entry.clone() }
 }

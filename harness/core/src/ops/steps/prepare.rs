@@ -1,28 +1,57 @@
 //! Completes a package before it is judged: makes the tests that it lacks, and derives its time limit.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use cpjudge_exec::Runner;
+use anyhow::Result;
 
 use super::environment::Environment;
+use super::{case_filter, generation};
 use crate::build::{self, Builder};
-use crate::judge::{self, Bless, generator};
+use crate::judge;
 use crate::model::{
-    Answer, Event, Expectation, Layer, Limits, Listing, Loaded, Outcome, Plan, Problem,
-    ProblemError, Role, Settings, Sink, Size, Solution, Time, Timing, Verdict,
+    Event, Layer, Listing, Loaded, Outcome, Plan, Problem, ProblemError, Rule, Settings, Sink,
+    Time, TimeBound, Timing, Verdict,
 };
+use crate::text::count;
 
 /// The time limit under which the judges' solutions are measured.
-const MEASURING_LIMIT: Duration = Duration::from_mins(1);
+pub(super) const MEASURING_LIMIT: Duration = Duration::from_mins(1);
+
+/// The tests that a run will use.
+#[derive(Clone, Copy)]
+pub enum Needs<'a> {
+    /// Those that these patterns of `--case` match; with none, all the cases.
+    Cases(&'a [String]),
+    /// The invalid inputs too.
+    Everything,
+}
 
 /// Passes on all but the results of runs that the user did not ask for.
-struct WithoutResults<'a>(&'a mut dyn Sink);
+pub struct WithoutResults<'a> {
+    sink: &'a mut dyn Sink,
+    /// What the runs are for.
+    purpose: &'a str,
+    judged: usize,
+}
+
+impl<'a> WithoutResults<'a> {
+    pub fn new(purpose: &'a str, sink: &'a mut dyn Sink) -> Self {
+        Self { sink, purpose, judged: 0 }
+    }
+}
 
 impl Sink for WithoutResults<'_> {
     fn emit(&mut self, event: Event<'_>) {
-        if !matches!(event, Event::EntryJudged(_) | Event::CompilerWarned(..)) {
-            self.0.emit(event);
+        match event {
+            Event::Judging(_) => self.sink.emit(Event::Status(self.purpose)),
+            Event::CaseJudged { .. } => {
+                self.judged += 1;
+                let status = format!("{}: {} run", self.purpose, count(self.judged, "case"));
+                self.sink.emit(Event::Status(&status));
+            }
+            Event::EntryJudged(_) | Event::CompilerWarned(..) => {}
+            _ => self.sink.emit(event),
         }
     }
 }
@@ -30,6 +59,7 @@ impl Sink for WithoutResults<'_> {
 /// The plan for a problem's solver, with the flags laid over the problem's settings.
 pub fn plan(
     loaded: Loaded,
+    needs: Needs,
     environment: &Environment,
     builder: &mut Builder,
     sink: &mut dyn Sink,
@@ -37,12 +67,18 @@ pub fn plan(
     let Environment { flags, jobs, .. } = environment;
     let options =
         judge::Options { cancel: builder.cancel().clone(), jobs: *jobs, ..Default::default() };
-    let sink = &mut WithoutResults(sink);
+    let sink = &mut WithoutResults::new("preparing the package", sink);
     let completed = loaded.and_then(Problem::with_cases).and_then(|mut problem| {
         let mut complete = || {
-            make_inputs(&problem, builder, sink)?;
-            make_answers(&mut problem, builder, &options, sink)?;
             let timing = problem.package.timing.filter(|_| flags.time_limit.is_none());
+            let patterns = match needs {
+                // A limit that is derived from some of the cases would be another limit.
+                Needs::Cases(patterns) if timing.is_none() => patterns,
+                _ => &[],
+            };
+            let is_wanted = case_filter::may_keep(patterns);
+            let wants_all = matches!(needs, Needs::Everything);
+            generation::make(&mut problem, is_wanted, wants_all, *jobs, builder, sink)?;
             timing.map_or(Ok(()), |timing| {
                 derive_time_limit(&mut problem, timing, builder, &options, sink)
             })
@@ -58,67 +94,6 @@ pub fn plan(
     Plan::new(completed, flags, environment.building.debug)
 }
 
-fn make_inputs(problem: &Problem, builder: &mut Builder, sink: &mut dyn Sink) -> Result<()> {
-    let generated_inputs = &problem.package.generated_inputs;
-    let limits = Limits::for_tool(MEASURING_LIMIT, Size::mib(2048), Size::mib(1024));
-    let sources = |generator| problem.package.sources(generator, Role::Tool);
-    builder.build(generated_inputs.iter().map(|generated| sources(&generated.generator)), sink)?;
-    let mut runner = Runner::new(builder.cancel());
-    for generated in generated_inputs {
-        let generator = builder
-            .program(&sources(&generated.generator), &limits)
-            .map_err(|error| error.of_tool("generator"))?
-            .with_args(&generated.args);
-        let name = format!("{} {}", problem.shown(&generated.generator), generated.args.join(" "));
-        generator::run(&generator, generated.made_file.as_deref(), limits, &mut runner)
-            .with_context(|| format!("the generator {name} failed"))?
-            .save_as(&generated.input)
-            .with_context(|| format!("cannot keep what {name} made"))?;
-    }
-    Ok(())
-}
-
-fn make_answers(
-    problem: &mut Problem,
-    builder: &mut Builder,
-    options: &judge::Options,
-    sink: &mut dyn Sink,
-) -> Result<()> {
-    let mut lacking = problem.clone();
-    lacking.tests.cases.retain(|case| case.answer.file().is_none());
-    let Some(answerer) =
-        problem.package.answerer.clone().filter(|_| !lacking.tests.cases.is_empty())
-    else {
-        return Ok(());
-    };
-    let listing = Listing {
-        name: answerer.display().to_string(),
-        solution: Solution::File(answerer),
-        expected: Expectation::accepted(),
-        sets_time_limit: false,
-    };
-    let mut plan = Plan::new(Ok(lacking), &Layer::default(), false).listed(listing);
-    plan.settings = plan.settings.for_reference();
-    plan.settings.checking.checkers.clear();
-    let options = judge::Options { bless: Bless::Missing, ..options.clone() };
-    for outcome in judge::run(&build::entries(builder, vec![plan], sink)?, &options, sink)? {
-        let name = problem.shown(outcome.entry.solution_name().as_ref());
-        outcome.entry.programs.clone().context("cannot make the answers")?;
-        if let Some((case, result)) = outcome.cases().find(|(_, result)| !result.is_blessed) {
-            bail!(
-                "cannot make the answer of {case}: {name} got {}: {}",
-                result.verdict,
-                result.message.as_deref().unwrap_or_default()
-            );
-        }
-    }
-    for case in &mut problem.tests.cases {
-        let (Answer::In(file) | Answer::Missing(file)) = &case.answer;
-        case.answer = Answer::In(file.clone());
-    }
-    Ok(())
-}
-
 fn derive_time_limit(
     problem: &mut Problem,
     timing: Timing,
@@ -131,7 +106,7 @@ fn derive_time_limit(
     // A solution that waits for ever must not take minutes to say so.
     relaxed.settings.resources.longest_silence = Some(Duration::from_secs(10));
     let listings = problem.solutions.listings.iter().filter(|listing| listing.sets_time_limit);
-    let plans = listings.map(|listing| relaxed.listed(listing.clone())).collect();
+    let plans = listings.map(|listing| on_timed_cases(&relaxed, listing)).collect();
     let outcomes = judge::run(&build::entries(builder, plans, sink)?, options, sink)?;
     let is_measured = |outcome: &&Outcome| {
         outcome.entry.programs.is_ok() && outcome.count(Verdict::TimeLimit) == 0
@@ -157,4 +132,17 @@ fn derive_time_limit(
     ));
     problem.declared.time_limit = Some(limit);
     Ok(())
+}
+
+/// A solution may have to be fast on only some of the cases.
+fn on_timed_cases(plan: &Plan, listing: &Listing) -> Plan {
+    let mut plan = plan.listed(listing.clone());
+    let rules = listing.expected.rules.iter();
+    let timed = rules.filter(|rule| rule.time_bound == Some(TimeBound::Lower));
+    let scopes: Vec<_> = timed.map(Rule::coverage).collect();
+    if !scopes.is_empty() {
+        let cases = &mut Arc::make_mut(&mut plan.problem).tests.cases;
+        cases.retain(|case| scopes.iter().any(|covers| covers(&case.name)));
+    }
+    plan
 }

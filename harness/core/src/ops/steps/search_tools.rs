@@ -67,7 +67,26 @@ pub fn with_found_judges(
             plan = checked;
         }
     }
+    if plan.settings.checking.checkers.is_empty() {
+        note_unused(&found.possible_checkers, "checker", (&plan.problem, &plan.solution), sink);
+    }
     Ok(plan)
+}
+
+/// Says how each of `files` could serve in this `role`.
+pub fn note_unused(
+    files: &[PathBuf],
+    role: &str,
+    (problem, solution): (&Problem, &Solution),
+    sink: &mut dyn Sink,
+) {
+    for file in files.iter().filter(|file| !is_solution(file, solution)) {
+        let name = problem.shown(file);
+        sink.note(&format!(
+            "{name} is not used; to judge with it, give --{role} {name}, or set `{role}` in \
+             problem.toml"
+        ));
+    }
 }
 
 /// `test` finds no judge by its name, so the rerun line must give it.
@@ -109,10 +128,10 @@ fn fault_of_checker(
 /// that lie beside the solution.
 pub fn validators(plan: &Plan) -> Vec<(Validator, SourceSet)> {
     let Problem { package, tests, found_tools, .. } = &*plan.problem;
-    let needs_args = tests
-        .cases
-        .iter()
-        .any(|case| case.case_settings.validator_args.values().any(|args| !args.is_empty()));
+    let needs_args = tests.cases.iter().map(|case| &case.case_settings).any(|settings| {
+        settings.validator_calls.is_some()
+            || settings.validator_args.values().any(|args| !args.is_empty())
+    });
     let packaged =
         package.validators.iter().filter(|validator| !(validator.takes_args && needs_args));
     let found = found_tools.validators.iter().filter(|file| !is_solution(file, &plan.solution));
@@ -220,13 +239,14 @@ pub fn references(
     let mut runners = Runners::new(builder.cancel());
     for file in files {
         let interactor = programs.interactor.clone();
-        let mut reference = subject::reference(file, &entry.settings, interactor, builder, sink)?;
+        let mut reference =
+            subject::reference((&entry.problem, file), &entry.settings, interactor, builder, sink)?;
         if promises.may_reference_refuse() {
             reference.programs.solution = build::with_assertions(reference.programs.solution);
         }
         let name = &reference.name;
         match known.fault_of_reference(&reference, programs, &mut runners)? {
-            Some(FailedTest { account, is_in_reach: true }) => {
+            Some(FailedTest { account, is_in_reach: true, .. }) => {
                 faults.push(format!("the reference {name} is not trusted: it {account}"));
             }
             Some(FailedTest { account, .. }) => {

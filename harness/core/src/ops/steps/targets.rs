@@ -7,14 +7,18 @@ use anyhow::{Result, bail, ensure};
 
 use super::changed::Changed;
 use super::environment::Environment;
-use super::{case_filter, prepare};
+use super::prepare::Needs;
+use super::subject::Subject;
+use super::{case_filter, contest, prepare};
 use crate::build::Builder;
-use crate::load::{self, Workspace};
+use crate::load::{self, Workspace, contest::is_workspace_meant};
 use crate::model::{Layer, Loaded, Plan, Problem, ProblemError, Sink, Solution};
+use crate::shell;
 use cpjudge_exec::RealPath;
 
+#[derive(Clone)]
 pub struct Targets {
-    /// Problems of the workspace, packages, or solutions.
+    /// Problems, contests or solutions. With none, the current folder or its workspace is meant.
     pub names: Vec<PathBuf>,
     pub solutions: Vec<PathBuf>,
     pub commands: Vec<String>,
@@ -22,6 +26,13 @@ pub struct Targets {
     /// Names or patterns. With none, every case is wanted.
     pub cases: Vec<String>,
     pub changed: Option<Changed>,
+}
+
+struct Choice {
+    problems: Vec<Loaded>,
+    solutions: Vec<Solution>,
+    /// In a contest, the id of each solution's problem. Otherwise each is for all problems.
+    owners: Vec<String>,
 }
 
 impl Targets {
@@ -38,12 +49,16 @@ impl Targets {
         sink: &mut dyn Sink,
     ) -> Result<Vec<Plan>> {
         let flags = &environment.flags;
-        let (mut problems, mut solutions) = self.resolve(flags, sink)?;
+        let Choice { mut problems, mut solutions, owners } = self.choose(flags, sink)?;
+        for solution in &solutions {
+            warn_if_outdated(solution, sink);
+        }
         if let Some(changed) = &self.changed {
             changed.keep(&mut problems, flags, &solutions, sink)?;
         }
-        let prepared =
-            problems.into_iter().map(|loaded| prepare::plan(loaded, environment, builder, sink));
+        let prepared = problems.into_iter().map(|loaded| {
+            prepare::plan(loaded, Needs::Cases(&self.cases), environment, builder, sink)
+        });
         let mut problems = prepared.collect();
         case_filter::keep_cases(&self.cases, &mut problems, sink)?;
         if solutions.is_empty() {
@@ -57,6 +72,10 @@ impl Targets {
                 let id = &problem.problem.id;
                 sink.warn(&format!("{id} has a checker, so the comparison flags are ignored"));
             }
+            if let Some(own) = owners.iter().position(|id| *id == problem.problem.id) {
+                plans.push(problem.with(solutions[own].clone()));
+                continue;
+            }
             plans.push(problem.with(solutions[0].clone()));
             plans.extend(
                 solutions[1..].iter().map(|other| alongside(&problem, &solutions[0], other, sink)),
@@ -65,11 +84,58 @@ impl Targets {
         Ok(plans)
     }
 
-    fn resolve(&self, flags: &Layer, sink: &mut dyn Sink) -> Result<(Vec<Loaded>, Vec<Solution>)> {
+    /// The first problem and the first solution.
+    pub fn subject(&self) -> Subject {
+        Subject {
+            name: self.names.first().cloned(),
+            solution: self.solutions.first().cloned(),
+            command: self.commands.first().cloned(),
+            tests: self.tests.clone(),
+            ..Subject::default()
+        }
+    }
+
+    /// The folders in which the judge itself finds the solutions.
+    pub fn searched_folders(&self) -> Vec<PathBuf> {
+        if self.has_solution() {
+            return Vec::new();
+        }
+        let here = (self.names.is_empty() && !is_workspace_meant()).then(|| ".".into());
+        let places = self.names.iter().flat_map(|name| load::contest::place(name));
+        places.filter(|place| place.is_dir()).chain(here).collect()
+    }
+
+    fn has_solution(&self) -> bool {
+        !self.solutions.is_empty() || !self.commands.is_empty()
+    }
+
+    fn choose(&self, flags: &Layer, sink: &mut dyn Sink) -> Result<Choice> {
+        let found = if self.has_solution() { None } else { contest::contents(&self.names)? };
+        let names: Result<Vec<PathBuf>> = match found {
+            Some(found) if found.is_contest && self.tests.is_none() => {
+                let (problems, solutions): (Vec<_>, _) =
+                    contest::load(found, flags, sink).into_iter().unzip();
+                let owners = problems.iter().map(|it| Problem::known(it).id.clone()).collect();
+                return Ok(Choice { problems, solutions, owners });
+            }
+            Some(_) if self.names.is_empty() => {
+                Ok(vec![load::contest::solution_besides(None, flags, sink)?])
+            }
+            Some(_) => self
+                .names
+                .iter()
+                .map(|it| load::contest::solution_besides(Some(it), flags, sink))
+                .collect(),
+            None => self.names.iter().map(|name| load::contest::place(name)).collect(),
+        };
+        self.resolve(&names?, flags, sink)
+    }
+
+    fn resolve(&self, names: &[PathBuf], flags: &Layer, sink: &mut dyn Sink) -> Result<Choice> {
         let workspace = Workspace::find();
         let (mut ids, mut files) = (Vec::new(), Vec::new());
         let mut places: Vec<&Path> = self.tests.iter().map(PathBuf::as_path).collect();
-        for name in &self.names {
+        for name in names {
             let id = name.to_string_lossy().into_owned();
             if workspace.as_ref().is_some_and(|workspace| workspace.has_problem(&id)) {
                 ids.push(id);
@@ -80,7 +146,7 @@ impl Targets {
             } else if workspace.is_some() && !id.contains('.') && !id.contains(path::is_separator) {
                 ids.push(id);
             } else {
-                bail!("{}: no such file", name.display());
+                bail!("{}: no such file{}", name.display(), load::course::hint(name));
             }
         }
         let mut solutions = Vec::new();
@@ -112,11 +178,20 @@ impl Targets {
                 .collect::<Result<Vec<_>>>()?
                 .concat()
         } else if let Some(first) = solutions.first().filter(|_| ids.is_empty()) {
-            vec![load::tests_near(first.file(), flags, sink)?]
+            let mut loaded = load::tests_near(first.file(), flags, sink)?;
+            if let (Ok(problem), 2..) = (&mut loaded, solutions.len()) {
+                name_ranking(problem, first, flags);
+            }
+            vec![loaded]
         } else {
-            Workspace::require()?.problems(&ids, sink)?
+            let workspace = Workspace::require()?;
+            let mut problems = workspace.problems(&ids, sink)?;
+            for problem in problems.iter_mut().flatten() {
+                workspace.add_cases_of(solutions.first().unwrap_or(&Solution::Solver), problem)?;
+            }
+            problems
         };
-        Ok((problems, solutions))
+        Ok(Choice { problems, solutions, owners: Vec::new() })
     }
 }
 
@@ -141,6 +216,31 @@ pub fn named_problems(
     }) {
         Some(workspace) => workspace.problems(&[id], sink),
         None => load::place(name, solution, sink),
+    }
+}
+
+fn warn_if_outdated(solution: &Solution, sink: &mut dyn Sink) {
+    let program = match solution {
+        Solution::Command(line) => {
+            shell::words(line).unwrap_or_default().first().map(PathBuf::from)
+        }
+        other => other.file().map(PathBuf::from),
+    };
+    if let Some(file) = program
+        && let Some(source) = load::newer_source(&file)
+    {
+        let (source, file) = (source.display(), file.display());
+        sink.warn(&format!("{file} is older than {source}; to build that, give its name"));
+    }
+}
+
+/// A ranking is not named after one of those that are ranked.
+fn name_ranking(problem: &mut Problem, first: &Solution, flags: &Layer) {
+    let home = first.file().map_or(Path::new("."), load::folder_of).real_path().unwrap_or_default();
+    if let Some(name) =
+        home.file_name().filter(|_| flags.over(&problem.declared).objective.is_some())
+    {
+        problem.id = name.to_string_lossy().into();
     }
 }
 

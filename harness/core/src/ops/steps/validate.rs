@@ -8,13 +8,13 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::build::Builder;
 use crate::judge;
-use crate::load::{clean::clean, spec};
+use crate::load::{clean::clean, spec, with_slashes};
 use crate::model::{
     Allowances, Case, Conclusion, Event, Plan, Problem, Program, Role, Settings, SetupCause, Sink,
     Validation, Validator,
 };
 use crate::workers::Workers;
-use cpjudge_exec::{Blob, Cancel, Runner};
+use cpjudge_exec::{Blob, Cancel, RealPath, Runner};
 
 /// What is wrong with one input, if anything. An error is no judgement on it.
 type Complaint = Result<Option<String>>;
@@ -56,7 +56,15 @@ fn of_problem(
                 let check = |runner: &mut Runner, case: &Case| {
                     ask(settings, validator, &program, runner, case)
                 };
-                let validation = each(problem, cancel, name, &problem.tests.cases, check);
+                let is_its_own = |case: &&Case| {
+                    let calls = case.case_settings.validator_calls.as_ref();
+                    calls.is_none_or(|calls| {
+                        calls.iter().any(|call| call.validator == validator.file)
+                    })
+                };
+                let cases: Vec<_> =
+                    problem.tests.cases.iter().filter(is_its_own).cloned().collect();
+                let validation = each(problem, cancel, name, &cases, check);
                 runnable.push((validator, program));
                 validation
             }
@@ -86,7 +94,7 @@ fn of_problem(
         validations.push(each(
             problem,
             cancel,
-            "data/invalid_input".into(),
+            Validation::INVALID_INPUTS.into(),
             &problem.package.invalid_inputs,
             is_refused,
         ));
@@ -132,9 +140,7 @@ fn each(
         let complaint = check(runner, case).unwrap_or_else(|error| Some(format!("{error:#}")));
         let is_whole = !cancel.is_cancelled();
         is_whole.then(|| {
-            complaint.map(|complaint| {
-                (case.name.clone(), format!("{}: {complaint}", problem.shown(&case.input)))
-            })
+            complaint.map(|complaint| (case.name.clone(), located(problem, case, &complaint)))
         })
     };
     let wanted = cases.par_iter().filter(|_| !cancel.is_cancelled());
@@ -147,6 +153,18 @@ fn each(
         (false, _) => Conclusion::Undecided,
     };
     Validation { problem: problem.id.clone(), validator, checked, invalid, fault: None, conclusion }
+}
+
+/// Names the case, which the name of a package's file may not tell, and that of a cached one never does.
+fn located(problem: &Problem, case: &Case, complaint: &str) -> String {
+    let (name, file) = (&case.name, problem.shown(&case.input));
+    let Some(root) = &problem.package.root else { return format!("{file}: {complaint}") };
+    let real = case.input.real_path().ok();
+    match real.as_ref().map(|real| real.strip_prefix(root)) {
+        Some(Err(_)) => format!("case {name}: {}\nits input is in {file}", complaint.trim_end()),
+        Some(Ok(inside)) if with_slashes(inside).contains(name) => format!("{file}: {complaint}"),
+        _ => format!("case {name}, in {file}: {complaint}"),
+    }
 }
 
 fn faulty(problem: &Problem, validator: String, error: &anyhow::Error) -> Validation {

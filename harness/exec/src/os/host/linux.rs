@@ -149,16 +149,26 @@ impl Process {
             .unwrap_or_default()
     }
 
+    /// The part that is in use: Ruby stretches its stack to the limit as it starts.
     pub fn stack(&self) -> Size {
-        self.size_in("status", "VmStk:").unwrap_or_default()
+        // Read first, as the process may be about to crash.
+        let extent = self.size_in("status", "VmStk:").unwrap_or_default();
+        let maps = fs::read(format!("{}/smaps", self.folder)).unwrap_or_default();
+        let maps = String::from_utf8_lossy(&maps);
+        maps.split_once(" [stack]\n")
+            .and_then(|(_, rows)| size_after(rows, "Rss:"))
+            .unwrap_or(extent)
     }
 
     fn size_in(&self, file: &str, label: &str) -> Option<Size> {
         let table = fs::read(format!("{}/{file}", self.folder)).ok()?;
-        let table = String::from_utf8_lossy(&table);
-        let row = table.lines().find_map(|row| row.strip_prefix(label))?;
-        Some(Size(row.split_whitespace().next()?.parse::<u64>().ok()? * 1024))
+        size_after(&String::from_utf8_lossy(&table), label)
     }
+}
+
+fn size_after(table: &str, label: &str) -> Option<Size> {
+    let row = table.lines().find_map(|row| row.strip_prefix(label))?;
+    Some(Size(row.split_whitespace().next()?.parse::<u64>().ok()? * 1024))
 }
 
 fn numbered_entries(folder: &str) -> impl Iterator<Item = Pid> + use<> {

@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, OsString};
 use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -12,7 +13,7 @@ use crate::{Confinement, Program, Sandbox};
 
 pub struct Isolation {
     /// The child applies them to itself, so that the launcher stays out of the program's reach.
-    pub rules: Option<Rules>,
+    rules: Option<Rules>,
     pub environment: Vec<CString>,
     confinement: Confinement,
     variables: Vec<(String, OsString)>,
@@ -21,6 +22,10 @@ pub struct Isolation {
 }
 
 impl Isolation {
+    pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {
+        self.rules.as_ref().map(|rules| rules.ruleset.as_fd())
+    }
+
     /// `last`, if it will do.
     pub fn for_program(program: &Program, scratch: &Path, last: Option<Self>) -> io::Result<Self> {
         let Program { confinement, env: variables, .. } = program;

@@ -61,7 +61,7 @@ impl Spawner {
     ) -> io::Result<Pid> {
         let setup = ChildSetup {
             child: Child::new(job, streams, &isolation.environment, self.most_tasks)?,
-            ruleset: isolation.rules.as_ref().map(|rules| rules.ruleset.as_raw_fd()),
+            ruleset: isolation.ruleset().map(|ruleset| ruleset.as_raw_fd()),
             errno: AtomicI32::new(0),
         };
         // SAFETY: CLONE_VFORK holds this, the only running thread, until the child has called execve or

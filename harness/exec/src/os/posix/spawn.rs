@@ -2,14 +2,15 @@
 
 #![allow(unsafe_code)]
 
+use std::ffi;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
-use std::{ffi, fs};
 
 use rustix::process::{Pid, Resource, getrlimit};
 
 use super::isolation::Isolation;
 use crate::os::types::Job;
+use crate::os::unix::background::close_inherited_files;
 use crate::os::unix::child::{Child, detach_launcher};
 use crate::os::unix::reap::reap;
 
@@ -25,14 +26,7 @@ impl Spawner {
     /// Makes this process fit to start programs. It must have one thread and own no descriptor.
     pub fn take_over_process() -> io::Result<Self> {
         detach_launcher(LAST_SIGNAL)?;
-        let open = fs::read_dir("/dev/fd")?.flatten();
-        let open: Vec<ffi::c_int> =
-            open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-        for fd in open.into_iter().filter(|&fd| fd > 2) {
-            // SAFETY: nothing in this process owns it. It comes from the user's shell, or from a
-            // thread of the judge that had not yet marked it to be closed.
-            unsafe { libc::close(fd) };
-        }
+        close_inherited_files();
         Ok(Self { most_tasks: getrlimit(Resource::Nproc).current.unwrap_or(u64::MAX) })
     }
 

@@ -5,6 +5,8 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use signal_hook::SigId;
+
 /// Once set, it stays so.
 pub struct Latch {
     /// Not 0 once set. If a signal has set it, the signal's number.
@@ -30,9 +32,11 @@ impl Latch {
         self.cause() != 0
     }
 
-    pub(super) fn set_on_signal(&self, signal: i32) -> io::Result<()> {
-        signal_hook::flag::register_usize(signal, Arc::clone(&self.cause), signal as usize)?;
-        signal_hook::low_level::pipe::register(signal, self.writer.try_clone()?).map(drop)
+    pub(super) fn set_on_signal(&self, signal: i32) -> io::Result<[SigId; 2]> {
+        Ok([
+            signal_hook::flag::register_usize(signal, Arc::clone(&self.cause), signal as usize)?,
+            signal_hook::low_level::pipe::register(signal, self.writer.try_clone()?)?,
+        ])
     }
 
     pub(super) fn cause(&self) -> i32 {

@@ -15,6 +15,7 @@ use crate::os::types::SAMPLE_INTERVAL;
 
 #[derive(Default)]
 pub struct Meter {
+    uncharged_cpu: Duration,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     /// What each process had used when it was last seen. The time of a child whose parent ignores
@@ -28,8 +29,13 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// For processes that have spent this time on earlier runs.
+    pub fn without(uncharged_cpu: Duration) -> Self {
+        Self { uncharged_cpu, ..Self::default() }
+    }
+
     pub fn cpu(&self) -> Duration {
-        self.reaped_cpu.max(self.sampled_cpu)
+        self.reaped_cpu.max(self.sampled_cpu).saturating_sub(self.uncharged_cpu)
     }
 
     pub fn peak_memory(&self) -> Size {

@@ -42,6 +42,13 @@ pub fn stack_ceiling() -> Option<Size> {
     getrlimit(Resource::Stack).maximum.map(Size)
 }
 
+/// For the programs that this process starts with no launcher. With less, they still run.
+pub fn pass_on_stack(stack: Size) {
+    let maximum = getrlimit(Resource::Stack).maximum;
+    let current = maximum.into_iter().chain([stack.0]).min();
+    let _ = setrlimit(Resource::Stack, Rlimit { current, maximum });
+}
+
 pub fn has_room(folder: &Path) -> bool {
     let Ok(disk) = rustix::fs::statvfs(folder) else { return true };
     let blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };

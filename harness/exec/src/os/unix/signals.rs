@@ -2,14 +2,16 @@
 
 use std::fs::File;
 use std::io;
+use std::process::Child;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
-use rustix::process::{Signal, getpid, kill_process};
+use rustix::process::{Pid, Signal, getpid, kill_process};
 use rustix::stdio::{dup2_stderr, dup2_stdout, stderr, stdout};
+use signal_hook::SigId;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGTSTP, SIGXFSZ};
 
 use super::latch::Latch;
@@ -20,11 +22,12 @@ const STALL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 const LONGEST_STALL: Timespec = Timespec { tv_sec: 0, tv_nsec: 300_000_000 };
 
 static INTERRUPTS: OnceLock<Latch> = OnceLock::new();
+static ON_INTERRUPT_KEY: OnceLock<[SigId; 2]> = OnceLock::new();
 
 /// From now on these signals cancel running programs instead of ending the judge.
 pub fn catch_interrupts() -> io::Result<()> {
     let latch = Latch::new()?;
-    latch.set_on_signal(SIGINT)?;
+    let _ = ON_INTERRUPT_KEY.set(latch.set_on_signal(SIGINT)?);
     latch.set_on_signal(SIGTERM)?;
     // A report that is too large for `ulimit -f` is then an error, and its draft is removed.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
@@ -55,6 +58,17 @@ fn release_stalled_streams(latch: &Latch) -> io::Result<()> {
 /// terminal to take the shell's keystrokes.
 pub fn ignore_suspension() -> io::Result<()> {
     signal_hook::flag::register(SIGTSTP, Arc::default()).map(drop)
+}
+
+/// Makes Ctrl-C do nothing. The handler stays, since a child would inherit an ignored signal.
+pub fn ignore_interrupt_key() {
+    for &action in ON_INTERRUPT_KEY.get().into_iter().flatten() {
+        signal_hook::low_level::unregister(action);
+    }
+}
+
+pub fn ask_to_end(child: &mut Child) -> io::Result<()> {
+    Ok(kill_process(Pid::from_child(child), Signal::TERM)?)
 }
 
 /// What has asked the judge to stop, if anything has.

@@ -4,8 +4,10 @@
 
 #![allow(clippy::unnecessary_wraps, reason = "the same functions can fail on other systems")]
 
+pub mod background;
 pub mod crash;
 pub mod files;
+pub mod keyboard;
 pub mod latch;
 pub mod launcher;
 pub mod paths;

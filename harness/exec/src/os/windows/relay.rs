@@ -5,6 +5,7 @@
 //! wakes the thread that made the relay.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
@@ -37,8 +38,13 @@ struct Counts {
 }
 
 impl Relay {
-    /// Also returns the writer's stdout.
-    pub fn new() -> io::Result<(Self, PipeWriter)> {
+    /// Also returns the writer's stdout. No FIFO may be named.
+    pub fn new(from: Option<&Path>, to: Option<&Path>) -> io::Result<(Self, Option<PipeWriter>)> {
+        if from.or(to).is_some() {
+            return Err(io::Error::other(
+                "a manager needs FIFOs, and Windows has none; judge this problem in WSL",
+            ));
+        }
         let (incoming, writers_end) = io::pipe()?;
         let (readers_end, outgoing) = io::pipe()?;
         let (arrivals, from_writer) = mpsc::sync_channel(1);
@@ -57,7 +63,7 @@ impl Relay {
             may_end: false,
             carried: 0,
         };
-        Ok((relay, writers_end))
+        Ok((relay, Some(writers_end)))
     }
 
     pub fn readers_stdin(&self) -> &PipeReader {
@@ -107,6 +113,16 @@ impl Relay {
         self.counts.backlog.load(Ordering::SeqCst)
     }
 
+    /// Whether the writer has closed its end, and the reader has not been told.
+    pub fn withholds_end(&self) -> bool {
+        self.is_drained() && self.to_reader.is_some()
+    }
+
+    /// Tells the reader so.
+    pub fn show_end(&mut self) {
+        self.to_reader = None;
+    }
+
     /// Lets the reader see the end of its input, after all that was written.
     pub fn allow_end(&mut self) {
         self.may_end = true;
@@ -123,6 +139,15 @@ impl Relay {
             self.to_reader = None;
         }
     }
+}
+
+#[allow(clippy::unused_self, reason = "these are for FIFOs")]
+impl Relay {
+    pub fn orient(&mut self, _: &mut Self) {}
+
+    pub fn stop_awaiting_writer(&mut self) {}
+
+    pub fn release_late_readers(&self) {}
 }
 
 /// Ends with the writer, or at its next write after the relay has gone.
@@ -168,14 +193,16 @@ fn deliver(mut pipe: PipeWriter, pieces: &Receiver<Vec<u8>>, counts: &Counts, ow
 
 /// Waits until a relay can move bytes, or a launcher's program has ended. Says which have ended, or
 /// `None` if the time ran out.
-pub fn wait_for_either(
-    sides: [(&Relay, Option<&Launcher>); 2],
+pub fn wait_for_any(
+    relays: &[&Relay],
+    launchers: &[Option<&Launcher>],
     timeout: Duration,
-) -> io::Result<Option<[bool; 2]>> {
+) -> io::Result<Option<Vec<bool>>> {
     let began = Instant::now();
     loop {
-        let ended = sides.map(|(_, launcher)| launcher.is_some_and(Launcher::has_ended));
-        if ended.contains(&true) || sides.iter().any(|(relay, _)| relay.can_pump()) {
+        let ended: Vec<_> =
+            launchers.iter().map(|running| running.is_some_and(Launcher::has_ended)).collect();
+        if ended.contains(&true) || relays.iter().any(|relay| relay.can_pump()) {
             return Ok(Some(ended));
         }
         let Some(left) = timeout.checked_sub(began.elapsed()) else { return Ok(None) };

@@ -24,6 +24,8 @@ pub fn stack_ceiling() -> Option<Size> {
     None
 }
 
+pub fn pass_on_stack(_: Size) {}
+
 pub fn has_room(folder: &Path) -> bool {
     let (Ok(folder), mut free) = (wide(folder), 0) else { return true };
     // SAFETY: the path ends in a NUL, and the only other pointer is valid for writing.

@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+use std::process::Child;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{io, thread};
 
@@ -18,6 +20,7 @@ const EXIT_CODE: u8 = 130;
 const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(4);
 
 static INTERRUPTS: Latch = Latch::unset();
+static IGNORES_KEYS: AtomicBool = AtomicBool::new(false);
 
 /// From now on these events cancel running programs instead of ending the judge.
 pub fn catch_interrupts() -> io::Result<()> {
@@ -27,6 +30,9 @@ pub fn catch_interrupts() -> io::Result<()> {
 
 /// Windows ends the judge if this returns false, and after a closed window in any case.
 extern "system" fn on_event(event: u32) -> i32 {
+    if event != CTRL_CLOSE_EVENT && IGNORES_KEYS.load(Ordering::SeqCst) {
+        return TRUE;
+    }
     // A second one ends a judge that is stuck, such as in a write to a pager.
     if INTERRUPTS.is_set() {
         return FALSE;
@@ -41,6 +47,16 @@ extern "system" fn on_event(event: u32) -> i32 {
 /// No key suspends a program here.
 pub fn ignore_suspension() -> io::Result<()> {
     Ok(())
+}
+
+/// Makes Ctrl-C and Ctrl-Break do nothing, for this process alone.
+pub fn ignore_interrupt_key() {
+    IGNORES_KEYS.store(true, Ordering::SeqCst);
+}
+
+/// There is no gentler way here.
+pub fn ask_to_end(child: &mut Child) -> io::Result<()> {
+    child.kill()
 }
 
 /// What has asked the judge to stop, if anything has.

@@ -2,6 +2,7 @@
 
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
+use super::place::Placer;
 use super::rule::{Demand, Options, Rule, only};
 use super::translate::{Spot, Translator, definition, equation, without_indices};
 use super::{edges, solve, unnamed};
@@ -12,14 +13,9 @@ use crate::syntax::{Expr, Function, Operator};
 const WIDEST_ELEMENT: i128 = i64::MAX as i128;
 
 /// A bound on a number, or on the length of a string. `subject` is that in the statement's words.
-pub fn bound(
-    model: &Model,
-    rules: &[Rule],
-    field: &Field,
-    subject: &Expr,
-    bound: &Bound,
-) -> Vec<Options> {
-    let limit = Translator::new(model, field, Spot::Range).expr(&bound.limit);
+pub fn bound(placer: &Placer, field: &Field, subject: &Expr, bound: &Bound) -> Vec<Options> {
+    let Placer { model, rules, .. } = *placer;
+    let limit = placer.translator(field, Spot::Range).expr(&bound.limit);
     if field.kind == Kind::Integer && limit.as_ref().is_some_and(has_decimals) {
         return vec![Vec::new()];
     }
@@ -33,7 +29,7 @@ pub fn bound(
     if let Some(options) = edges::bound(model, rules, field, bound, limit.as_ref()) {
         return vec![options];
     }
-    let places = condition(model, rules, &comparison(subject, bound));
+    let places = condition(placer, &bound.comparison(subject.clone()));
     match limit {
         Some(limit) => {
             let mut limit = inclusive(field, &limit, bound);
@@ -59,16 +55,6 @@ pub fn bound(
 pub fn has_decimals(expr: &Expr) -> bool {
     matches!(expr, Expr::Number { decimals: 1.., .. })
         || expr.operands().iter().any(|operand| has_decimals(&operand.node))
-}
-
-pub fn comparison(subject: &Expr, bound: &Bound) -> Expr {
-    let operator = match (bound.side, bound.is_strict) {
-        (Side::Lower, false) => Operator::AtLeast,
-        (Side::Lower, true) => Operator::Greater,
-        (Side::Upper, false) => Operator::AtMost,
-        (Side::Upper, true) => Operator::Less,
-    };
-    formula::compare(subject.clone(), operator, bound.limit.clone())
 }
 
 /// The last value that a bound allows. A statement's fractions are exact, but a spec's round down.
@@ -100,7 +86,8 @@ pub fn inclusive(field: &Field, limit: &Expr, bound: &Bound) -> Expr {
 }
 
 /// The places of a condition: each field that is the last that it names.
-pub fn condition(model: &Model, rules: &[Rule], condition: &Expr) -> Vec<Options> {
+pub fn condition(placer: &Placer, condition: &Expr) -> Vec<Options> {
+    let Placer { model, rules, .. } = *placer;
     if let Some(options) = unnamed::required_kind(model, condition) {
         return vec![options];
     }
@@ -111,7 +98,7 @@ pub fn condition(model: &Model, rules: &[Rule], condition: &Expr) -> Vec<Options
     for field in &model.fields {
         let mut options = Options::new();
         for spot in [Spot::BelowLine, Spot::BelowRows] {
-            let mut translator = Translator::new(model, field, spot);
+            let mut translator = placer.translator(field, spot);
             let is_possible = spot == Spot::BelowLine || model.is_in_rows(field);
             let Some(condition) =
                 translator.expr(condition).filter(|_| is_possible && translator.names_anchor)
@@ -124,6 +111,9 @@ pub fn condition(model: &Model, rules: &[Rule], condition: &Expr) -> Vec<Options
             }
             if is_required_already(rules, &condition) {
                 options.push(Vec::new());
+            }
+            if let Some(condition) = as_disjoint(model, &condition) {
+                options.extend(only(field.id, Demand::Require { condition, is_below_rows: false }));
             }
             options.extend(solve::options(model, rules, field, &condition));
             options.push(vec![(
@@ -138,11 +128,24 @@ pub fn condition(model: &Model, rules: &[Rule], condition: &Expr) -> Vec<Options
     places
 }
 
+/// `a[i] != b[j]` on two arrays, in the form that does not look at every pair.
+fn as_disjoint(model: &Model, condition: &Expr) -> Option<Expr> {
+    let (left, Operator::Unequal, right) = condition.as_comparison()? else { return None };
+    let array = |side: &Expr, index: &str| {
+        model.fields.iter().find(|field| {
+            field.is_array()
+                && !model.is_in_table(field)
+                && side.to_string() == format!("{}[{index}]", field.name)
+        })
+    };
+    let (one, other) = array(left, "i").zip(array(right, "j"))?;
+    (one.id != other.id).then(|| Expr::call(Function::Disjoint, [&*one.name, &*other.name]))
+}
+
 /// A chain such as `k <= sum(a)` gives a fact about each of its sides.
 fn is_required_already(rules: &[Rule], condition: &Expr) -> bool {
-    let Expr::Comparison(left, rest) = condition else { return false };
-    let [(operator, right)] = &rest[..] else { return false };
-    let reversed = formula::compare(right.node.clone(), mirrored(*operator), left.node.clone());
+    let Some((left, operator, right)) = condition.as_comparison() else { return false };
+    let reversed = Expr::compare(right.clone(), mirrored(operator), left.clone());
     rules.iter().any(
         |rule| matches!(&rule.demand, Demand::Require { condition, .. } if *condition == reversed),
     )
@@ -169,7 +172,7 @@ pub fn total(model: &Model, rules: &[Rule], term: &Expr, limit: &Expr) -> Vec<Op
         let mut option = if field.path.len() > 1 {
             vec![(field.id, Demand::Total { term, limit: limit.clone() })]
         } else {
-            let condition = formula::compare(term, Operator::AtMost, limit.clone());
+            let condition = Expr::compare(term, Operator::AtMost, limit.clone());
             vec![(field.id, Demand::Require { condition, is_below_rows: false })]
         };
         if is_itself && limits(rules, field, Side::Upper).is_empty() {

@@ -18,7 +18,7 @@ pub fn bits(field: &Field, bound: &Bound) -> Options {
             Some(0) => vec![Vec::new()],
             Some(1) => spelling::require(field, false, &|name| {
                 let ones = spelling::count(name, Expr::Quoted("1".into()));
-                formula::compare(ones, Operator::AtLeast, 1.into())
+                Expr::compare(ones, Operator::AtLeast, 1)
             }),
             _ => Vec::new(),
         },

@@ -2,12 +2,13 @@
 
 use super::limits::limits;
 use super::model::{Field, Model};
+use super::place::Placer;
 use super::rule::{Demand, Options, Origin, Rule, demands, only};
 use super::translate::{Spot, Translator};
-use super::{Draft, bounds};
+use super::{Draft, hints};
 use crate::infer::formula;
 use crate::infer::layout::Count;
-use crate::statement::{Bound, Fact, Side, Unnamed};
+use crate::statement::{Bound, Fact, Reading, Side, Unnamed};
 use crate::syntax::GraphProperty::{self, Acyclic, Connected, Directed, Loops, Ordered, Simple};
 use crate::syntax::{Expr, Operator};
 
@@ -36,6 +37,15 @@ pub fn all<'m>(model: &'m Model, rules: &'m [Rule]) -> impl Iterator<Item = Edge
 
 pub fn with_end<'m>(model: &'m Model, rules: &'m [Rule], field: &Field) -> Option<Edges<'m>> {
     all(model, rules).find(|edges| edges.ends.iter().any(|end| end.id == field.id))
+}
+
+/// Whether a condition belongs in the rows of a tree or a graph, where a spec has no room for it.
+pub fn hide_condition(model: &Model, rules: &[Rule]) -> bool {
+    let blocks: Vec<_> = all(model, rules).map(|edges| edges.ends[0].block()).collect();
+    rules.iter().any(|rule| {
+        matches!(rule.demand, Demand::Require { is_below_rows: false, .. } | Demand::Total { .. })
+            && model.field(rule.field).is_some_and(|field| blocks.contains(&field.block()))
+    })
 }
 
 /// Makes trees and a graph of the rows that the statement or the samples show to be such.
@@ -83,41 +93,42 @@ pub fn find(draft: &mut Draft) {
             at.is_some() && at < first.label.and_then(|label| label.sentence)
         };
         let graph = graph.filter(|it| !is_earlier(it)).or_else(|| distinct_pairs(model, first));
-        let candidates = model.integers_above(first).map(|field| Expr::Name(field.name.clone()));
+        // The number of vertices mostly stands beside that of the edges.
+        let counter = model.integers_above(first).find(|it| count == it.name.as_str().into());
+        let mut candidates: Vec<_> = model.integers_above(first).collect();
+        candidates.sort_by_key(|field| counter.is_some_and(|it| it.path != field.path));
+        let candidates = candidates.into_iter().map(|field| Expr::Name(field.name.clone()));
         for vertices in candidates.filter(is_vertex_count) {
-            let is_found = match graph {
-                Some(origin) => draft.try_any(
-                    [options(&vertices, false, &[]), options(&vertices, false, &[Loops])].concat(),
-                    origin,
-                ),
+            let kinds: &[&[_]] = match graph {
+                Some(_) => &[&[], &[Loops]],
                 None if has_spanning_count(model, &count, &vertices) => {
-                    let kinds: [&[_]; 3] =
-                        [&[Simple, Connected], &[Connected], &[Connected, Loops]];
-                    draft.try_any(
-                        kinds.map(|kind| options(&vertices, false, kind)).concat(),
-                        Origin::Samples,
-                    )
+                    &[&[Simple, Connected], &[Connected], &[Connected, Loops]]
                 }
                 None if is_unbounded && is_telling && reaches(model, first, &vertices) => {
-                    let kinds: [&[_]; 3] = [&[Simple, Connected], &[Simple], &[]];
-                    draft.try_any(
-                        kinds.map(|kind| options(&vertices, false, kind)).concat(),
-                        Origin::Samples,
-                    )
+                    &[&[Simple, Connected], &[Simple], &[]]
                 }
-                None => false,
+                None if !is_unbounded && is_hinted(model) => &[&[], &[Loops]],
+                None => &[],
             };
-            if is_found {
+            let options = kinds.iter().flat_map(|kind| options(&vertices, false, kind)).collect();
+            if draft.try_any(options, graph.unwrap_or(Origin::Samples)) {
                 break;
             }
         }
     }
 }
 
+/// Whether an unread sentence may be about the shape of a graph.
+fn is_hinted(model: &Model) -> bool {
+    let mut unread = model.reading.unread.iter().map(|text| Placer::new(model, &[], text));
+    has_links(model) && unread.any(|it| hints::says_connected(&it) || hints::says_simple(&it))
+}
+
 /// Whether the input section speaks of anything like an edge.
 fn has_links(model: &Model) -> bool {
     let links = ["edge", "road", "connect", "corridor", "bridge", "link"];
-    model.reading.input.iter().any(|text| links.iter().any(|link| text.contains(link)))
+    let Reading { input, unread, .. } = model.reading;
+    input.iter().chain(unread).any(|text| links.iter().any(|link| text.contains(link)))
 }
 
 /// Pairs of different things, of which none is listed twice, are the edges of a simple graph.
@@ -134,7 +145,7 @@ fn distinct_pairs(model: &Model, first: &Field) -> Option<Origin> {
             rest[0].0 == Operator::Unequal && names_both(it)
         }
         Fact::Bound { variable, bound } => {
-            bound.is_strict && names_both(&bounds::comparison(&variable.to_expr(), bound))
+            bound.is_strict && names_both(&bound.comparison(variable.to_expr()))
         }
         _ => false,
     });
@@ -212,7 +223,7 @@ fn edge_count(model: &Model, first: &Field) -> Option<Expr> {
     }
 }
 
-fn is_bounded(model: &Model, field: &Field) -> bool {
+pub fn is_bounded(model: &Model, field: &Field) -> bool {
     let mut facts = model.reading.constraints.iter().map(|constraint| &constraint.fact);
     facts.any(|fact| matches!(fact, Fact::Bound { variable, .. } | Fact::Size { variable: Some(variable), .. } if field.answers_to(variable)))
 }
@@ -297,8 +308,8 @@ pub fn condition(
     })?;
     let [u, v] = edges.ends.map(|end| Expr::Name(end.name.clone()));
     let differ = [
-        formula::compare(u.clone(), Operator::Unequal, v.clone()),
-        formula::compare(v, Operator::Unequal, u),
+        Expr::compare(u.clone(), Operator::Unequal, v.clone()),
+        Expr::compare(v, Operator::Unequal, u),
     ];
     Some(if differ.contains(condition) && !has(rules, &edges, Loops) {
         vec![Vec::new()]

@@ -223,7 +223,7 @@ impl<'a> FieldWriter<'a> {
             if quoted.as_ref().is_none_or(|quoted| *quoted != guess::seen(field)) {
                 self.guess(format!("the characters of {}", field.name));
             }
-            quoted.unwrap_or_else(|| guess::alphabet(field))
+            quoted.unwrap_or_else(|| guess::described_alphabet(self.model, field))
         });
         allowed.retain(|byte| !marks.contains(byte));
         allowed.extend((*field.shape == Shape::RestOfLine).then_some(b' '));

@@ -88,7 +88,16 @@ fn length(model: &Model, field: &Field) -> Options {
             .map(|side| (field.id, Demand::Bound(side, length.clone())))
             .into()
     };
-    numbers.chain(strings).chain(near).map(exactly).collect()
+    let lengths: BTreeSet<_> = field.tokens().map(|token| token.text.len()).collect();
+    let above = model.integers_above(field).rev().filter(|_| lengths.len() > 1).take(MOST_BOUNDS);
+    let derived = above.flat_map(|number| {
+        let scaled =
+            [Operator::Multiply, Operator::Power].map(|it| Expr::binary(it, 2, name(number)));
+        // Two lengths are often this near to some number by chance.
+        let steps = [-1, 1, 2].into_iter().filter(|_| lengths.len() > 2);
+        steps.map(|step| formula::plus(&name(number), step)).chain(scaled)
+    });
+    numbers.chain(strings).chain(near).chain(derived).map(exactly).collect()
 }
 
 /// A string with no stated length may share the sentence that gave one to the string above it.
@@ -274,6 +283,25 @@ pub fn words(model: &Model, field: &Field) -> Option<Vec<String>> {
     .then(|| words.into_iter().map(Into::into).collect())
 }
 
+/// The words that the samples show, if the input section spells out each of them.
+pub fn spelled_words(model: &Model, rules: &[Rule], field: &Field) -> Options {
+    let seen: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
+    let sentences = model.reading.input.iter();
+    let parts =
+        sentences.flat_map(|text| text.split(['"', '`']).skip(1).filter(|it| !it.contains(' ')));
+    let quoted: BTreeSet<_> = parts.collect();
+    let is_spelled = field.kind == Kind::Text
+        && *field.shape == Shape::Token
+        && seen.len() > 1
+        && seen.iter().any(|word| word.len() > 1)
+        && seen.is_subset(&quoted)
+        && words(model, field).is_none()
+        && limits(rules, field, Side::Upper).is_empty()
+        && !demands(rules, field.id).any(|demand| matches!(demand, Demand::OneOf(_)));
+    let words = Demand::OneOf(seen.into_iter().map(Into::into).collect());
+    if is_spelled { vec![vec![(field.id, words)]] } else { Vec::new() }
+}
+
 /// The characters in the samples, in order.
 pub fn seen(field: &Field) -> Vec<u8> {
     let seen: BTreeSet<u8> = field.tokens().flat_map(|token| token.text.bytes()).collect();
@@ -301,6 +329,30 @@ pub fn quoted(model: &Model, field: &Field) -> Option<Vec<u8>> {
         && quoted.len() > 1
         && (is_alone || quoted.len() == seen.len());
     is_legend.then(|| quoted.into_iter().collect())
+}
+
+/// A statement that never speaks of letters gives a meaning to each one that it allows.
+pub fn described_alphabet(model: &Model, field: &Field) -> Vec<u8> {
+    let (mut seen, text) = (seen(field), model.description(field).to_lowercase());
+    let says = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    let quotes_letter =
+        seen.iter().any(|&it| it.is_ascii_alphabetic() && quotes(&text, it.to_ascii_lowercase()));
+    let is_whole_class = says(&["letter"])
+        && !quotes_letter
+        && !says(&["first k", "first m", "first n", "of first", "from the set"]);
+    for (class, words) in
+        [(b'a'..=b'z', ["lowercase", "lower case"]), (b'A'..=b'Z', ["uppercase", "upper case"])]
+    {
+        if is_whole_class && says(&words) && seen.iter().any(|byte| class.contains(byte)) {
+            seen.extend(class);
+        }
+    }
+    let letters = seen.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+    let mut sentences = model.reading.input.iter().chain(&model.reading.unread);
+    let has_letters = says(&["word", "name"])
+        || sentences.any(|it| it.contains("letter") || it.contains("string s"));
+    let is_code = !text.is_empty() && !has_letters && (1..2 * FEWEST_OF_CLASS).contains(&letters);
+    if is_code { seen } else { widened(seen) }
 }
 
 pub fn alphabet(field: &Field) -> Vec<u8> {

@@ -2,16 +2,17 @@
 //!
 //! Each guess is kept only if all samples agree with it, and the sentence stays unread.
 
+use super::contents::{free_cells, marks, present};
 use super::invariants::{self, has_room};
 use super::limits::limits;
 use super::model::{Field, Kind};
 use super::place::Placer;
 use super::rule::{Demand, Options, demands, only};
-use super::spelling::{among, cell, count, require};
 use super::{edges, guess};
-use crate::infer::formula::{self, compare};
+use crate::infer::formula;
+use crate::infer::layout::Shape;
 use crate::statement::{Side, Spelling};
-use crate::syntax::{Expr, Filter, Function, GraphProperty, Operator, Order};
+use crate::syntax::{Expr, Filter, Function, GraphProperty, Order};
 
 type Hint = fn(&Placer) -> Vec<Options>;
 
@@ -25,6 +26,13 @@ const HINTS: &[(&[&str], Hint)] = &[
         sorted(placer, Order::Descending)
     }),
     (SAYS_DISTINCT, distinct),
+    (SAYS_CONNECTED, |placer| of_graphs(placer, says_connected(placer), GraphProperty::Connected)),
+    (SAYS_SIMPLE, |placer| of_graphs(placer, says_simple(placer), GraphProperty::Simple)),
+    (&["tree", "cycle", "reach", "parent", "ancestor"], |placer| placer.tree()),
+    (&["dag", "acyclic", "cannot return", "can't return", "impossible to return"], |placer| {
+        of_graphs(placer, true, GraphProperty::Acyclic)
+    }),
+    (&["at least one query", "at least one operation"], last_kind),
     (&["prime"], prime),
     (
         &[
@@ -62,6 +70,36 @@ const SAYS_DISTINCT: &[&str] = &[
     "appears twice",
     "repeated",
 ];
+const SAYS_ALL_ARRAYS: &[&str] = &["both", "each of the two", "each of the three"];
+const SAYS_CONNECTED: &[&str] = &[
+    "is connected",
+    "connected graph",
+    "connected undirected",
+    "reach",
+    "reachable",
+    "reached",
+    "travel",
+    "get from",
+    "any other",
+    "every other",
+    "path between",
+    "cactus",
+];
+const SAYS_SIMPLE: &[&str] = &[
+    "multiple edge",
+    "multiple road",
+    "multi-edge",
+    "parallel edge",
+    "simple",
+    "most one",
+    "more than one",
+    "most once",
+    "more than once",
+    "same pair",
+    "no pair",
+    "no two",
+    "cactus",
+];
 /// Such a sentence grants a freedom, or speaks of the answer.
 const SAYS_NO_DEMAND: &[&str] =
     &["not necessarily", "print", "output", "outputted", "note that", "not prime", "called"];
@@ -86,9 +124,6 @@ const PAIRS: &[&str] = &[
     "point", "pair", "position", "cell", "place", "edge", "road", "coincide", "segment", "location",
 ];
 const TEXTS: &[&str] = &["string", "word", "name", "title", "time", "card", "date"];
-const EMPTY: &[&str] = &["empty", "free", "white", "passable", "unoccupied", "road"];
-/// With more different values, "at least one" is hardly about one of them.
-const MOST_KINDS: usize = 4;
 
 pub const COUNT: usize = HINTS.len();
 
@@ -105,14 +140,40 @@ pub fn places(placer: &Placer, hint: usize) -> Vec<Options> {
     if is_demanded { places(placer) } else { Vec::new() }
 }
 
-/// Each field that the sentence names, or else the likeliest one that the samples allow.
-fn on_subjects(
+pub fn says_connected(placer: &Placer) -> bool {
+    placer.says(SAYS_CONNECTED) && !placer.says(SAYS_NO_DEMAND) && !placer.says(&["may", "might"])
+}
+
+pub fn says_simple(placer: &Placer) -> bool {
+    placer.says(SAYS_SIMPLE) && !placer.says(SAYS_NO_DEMAND) && !is_freedom(placer)
+}
+
+fn is_freedom(placer: &Placer) -> bool {
+    placer.says(&["can", "could", "may", "might"]) && !placer.says(&["no", "assume"])
+}
+
+/// Whether the sentence may demand anything.
+pub fn is_demand(placer: &Placer) -> bool {
+    !placer.says(SAYS_NO_DEMAND) && !is_freedom(placer)
+}
+
+fn of_graphs(placer: &Placer, is_said: bool, property: GraphProperty) -> Vec<Options> {
+    let graphs = edges::all(placer.model, placer.rules).filter(|_| is_said);
+    graphs.map(|edges| edges::property(placer.rules, &edges, Some(property))).collect()
+}
+
+/// Each field that the sentence names or introduces, or else the likeliest that the samples allow.
+pub fn on_subjects(
     placer: &Placer,
     is_fit: impl Fn(&Field) -> bool,
     options: impl Fn(&Field) -> Options,
 ) -> Vec<Options> {
-    let (named, others): (Vec<_>, Vec<_>) =
-        placer.nearest(is_fit).into_iter().partition(|field| placer.names(field));
+    // In "k distinct numbers", k only counts them.
+    let is_meant = |field: &&Field| {
+        placer.names(field) && !placer.model.layout.is_size(field.id)
+            || field.is_array() && (placer.introduces(field) || placer.says(SAYS_ALL_ARRAYS))
+    };
+    let (named, others): (Vec<_>, Vec<_>) = placer.nearest(is_fit).into_iter().partition(is_meant);
     if named.is_empty() {
         return vec![others.into_iter().flat_map(options).collect()];
     }
@@ -120,7 +181,7 @@ fn on_subjects(
 }
 
 /// An array or a column, of which some sample shows more than one element.
-fn is_sequence(placer: &Placer, field: &Field) -> bool {
+pub fn is_sequence(placer: &Placer, field: &Field) -> bool {
     if field.is_array() {
         field.evidence.sightings.iter().any(|tokens| tokens.len() > 1)
     } else {
@@ -152,9 +213,11 @@ fn sorted(placer: &Placer, order: Order) -> Vec<Options> {
 
 fn distinct(placer: &Placer) -> Vec<Options> {
     let Placer { model, rules, .. } = *placer;
-    let is_freedom = placer.says(&["can", "may", "might"]) && !placer.says(&["no", "assume"]);
     let is_of_neighbours = placer.says(NEIGHBOURS) && !placer.says(PAIRS);
-    if is_freedom || is_of_neighbours || placer.text.contains("!=") && !placer.says(&["all"]) {
+    if is_freedom(placer)
+        || is_of_neighbours
+        || placer.text.contains("!=") && !placer.says(&["all"])
+    {
         return Vec::new();
     }
     // The sentence may only repeat one that was read.
@@ -243,95 +306,13 @@ fn non_zero(placer: &Placer) -> Vec<Options> {
     on_subjects(placer, is_signed, invariants::non_zero)
 }
 
-/// "At least one cell is black" is about a character or a value that every sample has.
-fn present(placer: &Placer) -> Vec<Options> {
-    if placer.says(&["solution", "answer", "way", "path", "query", "queries", "line", "different"])
-    {
-        return Vec::new();
-    }
-    let least = Expr::from(if placer.says(&["at least two"]) { 2 } else { 1 });
-    let mut places = Vec::new();
-    for field in &placer.model.fields {
-        let (values, is_whole): (Vec<Expr>, _) = if field.kind == Kind::Text {
-            let quoted = |byte| Expr::Quoted(char::from(byte).into());
-            (
-                wanted(placer, field).into_iter().map(quoted).collect(),
-                placer.model.is_in_table(field),
-            )
-        } else if is_sequence(placer, field)
-            && field.integers().all(|value| (0..=1).contains(&value))
-        {
-            let value = i64::from(!placer.says(EMPTY) && !placer.says(&["zero", "equal to 0"]));
-            (vec![value.into()], placer.model.is_in_table(field))
-        } else {
-            continue;
-        };
-        places.extend(values.into_iter().map(|value| {
-            let condition =
-                |name: &str| compare(count(name, value.clone()), Operator::AtLeast, least.clone());
-            let is_each = field.is_array() && placer.says(&["each", "every"]);
-            require(field, is_whole && !is_each, &condition)
-        }));
-    }
-    places
-}
-
-/// "There is exactly one start" is about the characters that every sample has once.
-fn marks(placer: &Placer) -> Vec<Options> {
-    let texts = placer.model.fields.iter().filter(|field| field.kind == Kind::Text);
-    let once = |field: &Field| {
-        let mut seen = guess::seen(field);
-        let is_map = seen.len() <= 2 * MOST_KINDS && field.tokens().any(|it| it.text.len() > 1);
-        seen.retain(|byte| is_map && !b".#".contains(byte));
-        seen.into_iter().map(|byte| only(field.id, Demand::Once(byte.into()))).collect::<Vec<_>>()
-    };
-    texts.flat_map(once).collect()
-}
-
-/// The characters of a field that the sentence may mean.
-fn wanted(placer: &Placer, field: &Field) -> Vec<u8> {
-    let mut seen = guess::seen(field);
-    let is_quoted = |byte: &u8| guess::quotes(placer.text, *byte);
-    if seen.iter().any(is_quoted) {
-        seen.retain(is_quoted);
-    } else if seen.len() > MOST_KINDS || field.tokens().all(|token| token.text.len() == 1) {
-        seen.clear();
-    } else if let Some(&empty) = b".0".iter().find(|empty| seen.contains(empty)) {
-        seen.retain(|&byte| (byte == empty) == placer.says(EMPTY));
-    }
-    seen
-}
-
-/// "The start and the goal are empty" is about corners, or about cells that the input names.
-fn free_cells(placer: &Placer) -> Vec<Options> {
-    let model = placer.model;
-    let is_map = |field: &&Field| field.kind == Kind::Text && model.is_in_table(field);
-    let Some(grid) = model.fields.iter().find(is_map) else { return Vec::new() };
-    let mut marks = guess::seen(grid);
-    marks.retain(|&byte| guess::quotes(placer.text, byte));
-    let mark = match marks[..] {
-        [mark] => mark,
-        _ if placer.says(EMPTY) || placer.says(&["wall", "blocked", "obstacle"]) => b'.',
-        _ => return Vec::new(),
-    };
-    let holds = |element: Expr| among(&element, &[mark], true);
-    let mut places = Vec::new();
-    if placer.says(&["1 1", "top-left", "top left", "upper left", "upper-left"]) {
-        places.push(cell(grid, grid, &[1.into(), 1.into()], &holds));
-    }
-    let is_coordinate = |field: &Field| field.is_integer() && !model.is_case_count(field);
-    for pair in model.fields.windows(2).filter(|pair| pair.iter().all(is_coordinate)) {
-        let is_size = model.layout.is_size(pair[0].id);
-        let is_meant = if is_size {
-            placer.says(&["bottom-right", "bottom right", "lower right", "lower-right"])
-                || pair.iter().all(|field| placer.names(field))
-        } else {
-            !placer.says(&["at least"])
-        };
-        if is_meant && pair[0].path == pair[1].path {
-            let last = if pair[1].order > grid.order { &pair[1] } else { grid };
-            places.push(cell(grid, last, &[0, 1].map(|at| pair[at].name.as_str().into()), &holds));
-        }
-    }
-    places
+/// The kind of query that must occur is the one that the sentence quotes, or else the last.
+fn last_kind(placer: &Placer) -> Vec<Options> {
+    let tags = placer.model.layout.fields.iter().enumerate().filter_map(|(id, field)| {
+        let Shape::Tag(tag) = &field.shape else { return None };
+        let is_quoted =
+            placer.says(&[&tag.to_lowercase()]) || placer.text.contains(&format!("`{tag}`"));
+        Some((is_quoted, tag, id))
+    });
+    tags.max().map(|(_, _, id)| only(id, Demand::Occurs)).into_iter().collect()
 }

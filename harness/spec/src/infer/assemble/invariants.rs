@@ -11,8 +11,9 @@ use super::place::Placer;
 use super::rule::{Demand, Options, Rule, demands, only};
 use super::spelling::{among, element, require};
 use super::{edges, guess};
-use crate::infer::formula::{self, compare};
+use crate::infer::formula;
 use crate::infer::layout::{Count, Shape};
+use crate::infer::sample::Token;
 use crate::statement::Side;
 use crate::syntax::{Expr, Filter, Function, Operator, Order};
 
@@ -44,6 +45,17 @@ pub fn places(model: &Model, rules: &[Rule], field: &Field) -> Vec<Options> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Of an array with as many possible values as elements.
+pub fn permutation(model: &Model, rules: &[Rule], field: &Field) -> Options {
+    let Shape::Array(size) = field.shape else { return Vec::new() };
+    let is_unsorted = |tokens: &Vec<Token>| !tokens.is_sorted_by_key(|token| token.integer);
+    let is_telling = field.tokens().count() >= 2 * FEWEST_RISING
+        && field.evidence.sightings.iter().any(is_unsorted)
+        && !demands(rules, field.id).any(|it| matches!(it, Demand::Permutation { .. }))
+        && limits(rules, field, Side::Upper).contains(&&model.expr(size));
+    if is_telling { only(field.id, Demand::Distinct) } else { Vec::new() }
 }
 
 /// Values that come again and again, with gaps between them, are all that there are.
@@ -135,8 +147,7 @@ fn no_loops(model: &Model, rules: &[Rule], field: &Field) -> Options {
     if is_known || !model.is_column(field) || loops < 1.0 {
         return Vec::new();
     }
-    let condition =
-        compare(left.name.as_str().into(), Operator::Unequal, field.name.as_str().into());
+    let condition = Expr::compare(left.name.as_str(), Operator::Unequal, field.name.as_str());
     only(field.id, Demand::Require { condition, is_below_rows: false })
 }
 
@@ -191,7 +202,7 @@ pub fn non_zero(field: &Field) -> Options {
     require(field, false, &|name| {
         let index = Expr::from(if field.path.len() > 1 { "j" } else { "i" });
         let value = if field.is_array() { element(name, [index]) } else { name.into() };
-        compare(value, Operator::Unequal, 0.into())
+        Expr::compare(value, Operator::Unequal, 0)
     })
 }
 

@@ -1,13 +1,16 @@
 //! Lays the statement's constraints on a format, and guesses what they leave open.
 
 mod bounds;
+mod candidates;
 mod cases;
 mod ceilings;
+mod contents;
 mod digits;
 mod edges;
 mod fields;
 mod guess;
 mod hints;
+mod implied;
 mod invariants;
 mod limits;
 mod model;
@@ -20,6 +23,7 @@ mod spelling;
 mod strings;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod translate;
 mod unnamed;
 mod write;
@@ -28,7 +32,7 @@ use std::collections::BTreeSet;
 
 use super::format::Format;
 use super::sample::Sample;
-use crate::statement::{Constraint, Reading, Side};
+use crate::statement::{Constraint, Fact, Reading, Side};
 use crate::text::escape;
 use crate::{Request, Spec};
 use model::{Model, Purpose};
@@ -107,10 +111,28 @@ impl Draft<'_> {
     /// Adds what the samples and the unread sentences suggest.
     fn guess(&mut self, unread: &[&str]) {
         let (model, hinting) = (self.model, &unread[..unread.len().min(MOST_HINTS)]);
+        let mut tried = BTreeSet::new();
+        for Constraint { fact, sentence, .. } in &model.reading.constraints {
+            if let Fact::Bound { variable, .. } = fact
+                && hinting.contains(&sentence.as_str())
+                && tried.insert(&variable.name)
+            {
+                let placer = Placer::new(model, &self.rules, sentence);
+                self.try_any(ceilings::strays(&placer, &variable.name), Origin::Samples);
+            }
+        }
         for sentence in hinting {
             self.try_invariant(ceilings::places(&Placer::new(model, &self.rules, sentence)));
         }
+        for field in model.fields.iter().rev() {
+            self.try_any(implied::upper_bound(model, &self.rules, field), Origin::Samples);
+        }
         for field in &model.fields {
+            let description = model.description(field);
+            let placer = Placer::new(model, &self.rules, &description);
+            self.try_any(ceilings::listed(&placer, field), Origin::Samples);
+            self.try_any(guess::spelled_words(model, &self.rules, field), Origin::Samples);
+            self.try_any(implied::like_twin(model, &self.rules, field), Origin::Samples);
             self.try_any(pattern::options(&self.rules, field, !unread.is_empty()), Origin::Samples);
             for side in [Side::Upper, Side::Lower] {
                 for options in guess::relations(model, field, &self.rules, side) {
@@ -123,9 +145,13 @@ impl Draft<'_> {
             for hint in 0..hints::COUNT {
                 self.try_invariant(hints::places(&Placer::new(model, &self.rules, sentence), hint));
             }
+            self.try_invariant(candidates::places(&Placer::new(model, &self.rules, sentence)));
         }
         for field in &model.fields {
             self.try_invariant(invariants::places(model, &self.rules, field));
+            if !unread.is_empty() {
+                self.try_invariant(vec![invariants::permutation(model, &self.rules, field)]);
+            }
         }
     }
 
@@ -159,7 +185,7 @@ impl Draft<'_> {
     }
 
     fn accepted_spec(&mut self) -> Option<Spec> {
-        if self.work > MOST_WORK {
+        if self.work > MOST_WORK || edges::hide_condition(self.model, &self.rules) {
             return None;
         }
         let text = write::tree(self.model, &self.rules).to_string();

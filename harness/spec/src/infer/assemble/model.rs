@@ -2,6 +2,7 @@
 
 use crate::infer::fit::{self, Scope, Sighting};
 use crate::infer::format::Format;
+use crate::infer::formula;
 use crate::infer::layout::{BlockId, Count, FieldId, Label, Layout, Node, Path, Shape, Size};
 use crate::infer::sample::{Sample, Token};
 use crate::statement::{Fact, Reading, Side, Variable};
@@ -123,6 +124,41 @@ impl<'a> Model<'a> {
             .filter(|other| other.is_integer() && other.is_open_at(field))
     }
 
+    /// The sentence of the input section that introduces it. One that the statement does not name
+    /// belongs to the next sentence that speaks of a line.
+    pub fn sentence(&self, field: &Field) -> Option<usize> {
+        let stated = |field: &Field| field.label.and_then(|label| label.sentence);
+        stated(field).or_else(|| {
+            let above = self.fields[..field.order].last()?;
+            let mut own = self.sentence(above)?;
+            if above.path != field.path {
+                let goes_on = |text: &String| ["line", "follow"].iter().any(|it| text.contains(it));
+                own += 1 + self.reading.input[own + 1..].iter().position(goes_on).unwrap_or(0);
+            }
+            let next = self.fields[field.order..].iter().find_map(stated);
+            Some(own.min(next.unwrap_or(self.reading.input.len() - 1)))
+        })
+    }
+
+    /// The sentences from the one that introduces it to the one that introduces another field.
+    pub fn description(&self, field: &Field) -> String {
+        let Some(start) = self.sentence(field) else { return String::new() };
+        let mut later = self.fields[field.order..].iter().filter_map(|it| self.sentence(it));
+        let end = later.find(|&end| end > start).unwrap_or(self.reading.input.len());
+        self.reading.input[start..end].join(" ")
+    }
+
+    /// Whether an expression in the spec's names may stand in the field's range.
+    pub fn is_known_at(&self, expr: &Expr, field: &Field) -> bool {
+        let is_above = |name: &str| self.integers_above(field).any(|above| above.name == name);
+        formula::names(expr).into_iter().all(is_above)
+    }
+
+    /// Whether some field has this name in the statement.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.fields.iter().filter_map(|field| field.label).any(|label| label.base == name)
+    }
+
     /// The fields on the same line.
     pub fn line<'m>(&'m self, field: &'m Field) -> impl Iterator<Item = &'m Field<'a>> {
         self.fields.iter().filter(|other| other.path == field.path)
@@ -203,7 +239,9 @@ impl<'a> Model<'a> {
                 Fact::Size { variable: Some(variable), bound }
                     if bound.side == Side::Lower && !field.is_array() =>
                 {
-                    is_spelled |= field.answers_to(variable);
+                    let is_signed = field.integers().any(i64::is_negative);
+                    is_spelled |=
+                        field.answers_to(variable) && !is_signed && bound.limit != 0.into();
                 }
                 Fact::Decimals { variable: Some(variable), count }
                     if field.answers_to(variable) =>
@@ -222,8 +260,11 @@ impl<'a> Model<'a> {
         if self.layout.is_size(field.id) {
             return Kind::Integer;
         }
-        let is_called_string =
-            field.label.is_some_and(|label| self.format.strings.contains(&label.text()));
+        let is_called_string = self.format.strings.iter().any(|string| {
+            field.label.is_some_and(|label| {
+                label == string || !label.base.is_empty() && label.text() == string.text()
+            })
+        });
         let long: Vec<_> = field
             .tokens()
             .map(|token| token.text)

@@ -3,7 +3,7 @@
 use super::model::{Field, Kind, Model, is_running};
 use super::rule::{Demand, Options, Rule, demands, only};
 use super::translate::{Spot, Translator};
-use super::{bounds, digits, edges};
+use super::{bounds, digits, edges, strings};
 use crate::infer::formula;
 use crate::infer::layout::{Label, Shape};
 use crate::infer::sample::Token;
@@ -16,6 +16,8 @@ pub struct Placer<'a> {
     /// The index of the constraint's sentence in the input section.
     pub sentence: Option<usize>,
     pub text: &'a str,
+    /// The tag of the only kind of query that it speaks of.
+    kind: Option<&'a str>,
 }
 
 /// Facts are laid in this order, because the later ones depend on the earlier.
@@ -31,11 +33,11 @@ pub fn rank(fact: &Fact) -> u8 {
 
 /// The options for each place where the constraint must hold, or `None` if it has no place.
 pub fn places(model: &Model, rules: &[Rule], constraint: &Constraint) -> Option<Vec<Options>> {
-    let placer = Placer::new(model, rules, &constraint.sentence);
+    let placer = Placer::of(model, rules, constraint);
     let places = match &constraint.fact {
         Fact::Bound { variable, bound } => placer.bound(variable, bound),
         Fact::Size { variable, bound } => placer.size(variable.as_ref(), bound),
-        Fact::Condition(condition) => bounds::condition(model, rules, condition),
+        Fact::Condition(condition) => bounds::condition(&placer, condition),
         Fact::Total { term, limit } => bounds::total(model, rules, term, limit),
         Fact::OneOf { variable, .. } if placer.is_tag(variable) => vec![vec![Vec::new()]],
         Fact::OneOf { variable, values }
@@ -93,7 +95,7 @@ pub fn is_on_own_branch(model: &Model, constraint: &Constraint) -> bool {
     else {
         return false;
     };
-    let fields = Placer::new(model, &[], &constraint.sentence).fields(variable);
+    let fields = Placer::of(model, &[], constraint).fields(variable);
     fields.iter().all(|field| model.layout.tag(field.block()) == Some(kind))
 }
 
@@ -115,7 +117,33 @@ fn extra_value(
 impl<'a> Placer<'a> {
     pub fn new(model: &'a Model<'a>, rules: &'a [Rule], text: &'a str) -> Self {
         let sentence = model.reading.input.iter().position(|sentence| sentence == text);
-        Self { model, rules, sentence, text }
+        Self { model, rules, sentence, text, kind: None }
+    }
+
+    /// Where kinds of query share a name and each has its own bounds, a bound stays with its kind.
+    fn of(model: &'a Model<'a>, rules: &'a [Rule], constraint: &'a Constraint) -> Self {
+        let has_rival = |other: &Constraint| {
+            matches!((&constraint.fact, &other.fact),
+                (Fact::Bound { variable, .. }, Fact::Bound { variable: same, .. }) if variable == same)
+                && other.query_kind.is_some()
+                && other.query_kind != constraint.query_kind
+        };
+        // Where the tags start at 0, "the second kind" need not be 2.
+        let is_from_zero = model.fields.iter().any(|it| model.layout.tag(it.block()) == Some("0"));
+        let is_own = !is_from_zero && model.reading.constraints.iter().any(has_rival);
+        let kind = constraint.query_kind.as_deref().filter(|_| is_own);
+        Self { kind, ..Self::new(model, rules, &constraint.sentence) }
+    }
+
+    pub fn translator<'m>(&'m self, anchor: &'m Field, spot: Spot) -> Translator<'m> {
+        Translator::new(self.model, anchor, spot).in_sentence(self.sentence)
+    }
+
+    /// What was read of the sentence.
+    pub fn laid(&self) -> impl Iterator<Item = &Demand> {
+        let is_own = |index: usize| self.model.reading.constraints[index].sentence == self.text;
+        let rules = self.rules.iter().filter(move |it| it.origin.constraint().is_some_and(is_own));
+        rules.map(|rule| &rule.demand)
     }
 
     /// Whether the field's name is in the sentence. `a` counts only with a subscript.
@@ -144,6 +172,22 @@ impl<'a> Placer<'a> {
         }
         let mut fields: Vec<_> =
             self.model.fields.iter().filter(|field| field.answers_to(variable)).collect();
+        // A statement may slip from `n` to `N`, or from `s'` to `s`.
+        if fields.is_empty() && !self.model.has_name(&variable.name) && !is_running(&variable.name)
+        {
+            let bare = |name: &str| name.trim_end_matches('\'').to_lowercase();
+            let is_alike = |field: &&Field| {
+                field.label.is_some_and(|label| {
+                    bare(&label.base) == bare(&variable.name)
+                        && label.is_indexed != variable.indices.is_empty()
+                }) && !edges::is_bounded(self.model, field)
+            };
+            return self.model.fields.iter().filter(is_alike).collect();
+        }
+        let is_of_kind = |field: &&Field| self.model.layout.tag(field.block()) == self.kind;
+        if self.kind.is_some() && fields.iter().any(is_of_kind) {
+            fields.retain(is_of_kind);
+        }
         // Where there are both `n` and `n_1`, the plain name means only the first.
         let is_plain =
             |field: &&Field| field.label.is_some_and(|it| it.suffix.is_empty() && !it.is_indexed);
@@ -188,14 +232,17 @@ impl<'a> Placer<'a> {
     /// it introduces, then those before it, the latest first.
     pub fn nearest(&self, is_fit: impl Fn(&Field) -> bool) -> Vec<&'a Field<'a>> {
         let mut fields: Vec<_> = self.model.fields.iter().filter(|field| is_fit(field)).collect();
-        fields.sort_by_key(|field| {
-            let own = field.label.and_then(|label| label.sentence);
-            self.sentence
-                .zip(own)
-                .and_then(|(here, own)| here.checked_sub(own))
-                .unwrap_or(usize::MAX)
-        });
+        fields.sort_by_key(|field| self.distance(field).unwrap_or(usize::MAX));
         fields
+    }
+
+    /// How many sentences before this one the field was introduced.
+    pub fn distance(&self, field: &Field) -> Option<usize> {
+        self.sentence?.checked_sub(self.model.sentence(field)?)
+    }
+
+    pub fn introduces(&self, field: &Field) -> bool {
+        self.distance(field) == Some(0)
     }
 
     fn bound(&self, variable: &Variable, bound: &Bound) -> Vec<Options> {
@@ -207,15 +254,23 @@ impl<'a> Placer<'a> {
             if is_index(&variable.name) || self.is_tag(variable) {
                 return vec![vec![Vec::new()]];
             }
+            if let Some((string, offset)) = strings::with_length(self.model, &variable.name) {
+                let limit = formula::plus(&bound.limit, offset);
+                return vec![self.length(string, &Bound { limit, ..bound.clone() })];
+            }
             // It may be one element, as in `a_1 >= 1`.
-            return bounds::condition(self.model, self.rules, &bounds::comparison(&subject, bound));
+            return bounds::condition(self, &bound.comparison(subject));
         }
         let place = |field: &Field| {
             // `n/2 <= k <= n` also bounds n by n/2, which follows from the bounds of k.
             let is_circular = variable.indices.is_empty()
                 && formula::names(&bound.limit) == [&variable.name]
                 && !matches!(bound.limit, Expr::Element(..));
-            if is_circular || self.is_mirrored(field, &bound.limit) {
+            // So does `1 <= j <= n`, where `j` runs through something else.
+            let is_quantifier = matches!(&bound.limit, Expr::Name(name)
+                if name != "i" && is_index(name) && !self.model.has_name(name)
+                    && !variable.indices.contains(name));
+            if is_circular || is_quantifier || self.is_mirrored(field, &bound.limit) {
                 vec![vec![Vec::new()]]
             } else if field.kind == Kind::Text
                 && variable.indices.is_empty()
@@ -228,7 +283,7 @@ impl<'a> Placer<'a> {
             } else if field.kind == Kind::Text {
                 vec![self.digits(field, bound)]
             } else {
-                bounds::bound(self.model, self.rules, field, &subject, bound)
+                bounds::bound(self, field, &subject, bound)
             }
         };
         fields.into_iter().flat_map(place).collect()
@@ -251,8 +306,7 @@ impl<'a> Placer<'a> {
                     .any(|later| later.answers_to(variable))
                 && formula::names(&bound.limit).iter().any(names_field)
         };
-        (*limit == "i".into()
-            || Translator::new(self.model, field, Spot::Range).expr(limit).is_none())
+        (*limit == "i".into() || self.translator(field, Spot::Range).expr(limit).is_none())
             && self.model.reading.constraints.iter().any(is_mirror)
     }
 
@@ -263,9 +317,8 @@ impl<'a> Placer<'a> {
             let value =
                 value.parse::<i64>().map_or_else(|_| Expr::Quoted(value.clone()), Expr::from);
             return bounds::condition(
-                self.model,
-                self.rules,
-                &formula::compare(variable.to_expr(), Operator::Equal, value),
+                self,
+                &Expr::compare(variable.to_expr(), Operator::Equal, value),
             );
         }
         self.each(variable, |field| {
@@ -299,7 +352,8 @@ impl<'a> Placer<'a> {
 
     fn filter(&self, field: &Field, filter: &Filter) -> Options {
         let filter = match filter {
-            Filter::MultipleOf(step) => Translator::new(self.model, field, Spot::Range)
+            Filter::MultipleOf(step) => self
+                .translator(field, Spot::Range)
                 .expr(&step.node)
                 .map(|step| Filter::MultipleOf(step.into())),
             _ => Some(filter.clone()),

@@ -23,6 +23,10 @@ impl Placer<'_> {
         {
             return places;
         }
+        let arrays = self.nearest(|field| field.is_array() && self.introduces(field));
+        if arrays.len() > 1 {
+            return arrays.into_iter().map(options).collect();
+        }
         let is_sequence = |field: &Field| field.is_array() || self.model.is_column(field);
         vec![self.nearest(is_sequence).into_iter().flat_map(options).collect()]
     }
@@ -79,7 +83,7 @@ impl Placer<'_> {
         };
         let (low, high) = if order == Order::Ascending { (0, 1) } else { (1, 0) };
         let operator = if is_strict { Operator::Less } else { Operator::AtMost };
-        self.on_column(field, formula::compare(element(low), operator, element(high)))
+        self.on_column(field, Expr::compare(element(low), operator, element(high)))
     }
 
     pub fn distinct(&self, variables: &[Variable]) -> Vec<Options> {
@@ -115,11 +119,8 @@ impl Placer<'_> {
         for (index, later) in fields.iter().enumerate() {
             for earlier in &fields[..index] {
                 let last = if later.order > earlier.order { later } else { earlier };
-                let condition = formula::compare(
-                    earlier.name.as_str().into(),
-                    Operator::Unequal,
-                    later.name.as_str().into(),
-                );
+                let condition =
+                    Expr::compare(earlier.name.as_str(), Operator::Unequal, later.name.as_str());
                 let on_edge = edges::condition(self.model, self.rules, last, &condition);
                 pairs.push(on_edge.unwrap_or_else(|| {
                     only(last.id, Demand::Require { condition, is_below_rows: false })

@@ -7,7 +7,7 @@ use super::rule::{Demand, Options, Rule};
 use super::translate::without_indices;
 use crate::infer::formula;
 use crate::infer::layout::FieldId;
-use crate::statement::{Bound, Fact, Side};
+use crate::statement::{Bound, Fact, Side, mirrored};
 use crate::syntax::{Expr, Filter, Function, Operator, Spanned};
 
 /// The field is the last that the condition names.
@@ -22,9 +22,9 @@ pub fn options(model: &Model, rules: &[Rule], field: &Field, condition: &Expr) -
 
 /// The two sides of `a % b == 0`.
 fn division(condition: &Expr) -> Option<[&Expr; 2]> {
-    let Expr::Comparison(left, rest) = condition else { return None };
-    let Expr::Binary(Operator::Remainder, sides) = &left.node else { return None };
-    (*rest == [(Operator::Equal, Expr::from(0).into())]).then(|| [&sides[0].node, &sides[1].node])
+    let (left, operator, right) = condition.as_comparison()?;
+    let Expr::Binary(Operator::Remainder, sides) = left else { return None };
+    (operator == Operator::Equal && *right == 0.into()).then(|| [&sides[0].node, &sides[1].node])
 }
 
 /// Retrying would never hit one of these.
@@ -57,20 +57,17 @@ fn multiples(field: &Field, condition: &Expr) -> Option<Vec<(FieldId, Demand)>> 
 /// A condition as bounds, which the generator meets without retrying: `n * m <= 1e6` bounds `m`
 /// by `1e6 / n`, and `n` by 1e6.
 fn solved(model: &Model, field: &Field, condition: &Expr) -> Option<Vec<(FieldId, Demand)>> {
-    let Expr::Comparison(left, rest) = condition else { return None };
-    let [(operator, right)] = &rest[..] else { return None };
-    if let Some(bound) = as_bound(field, &left.node, *operator, &right.node) {
+    let (left, operator, right) = condition.as_comparison()?;
+    if let Some(bound) = as_bound(field, left, operator, right) {
         return Some(vec![(
             field.id,
             Demand::Bound(bound.side, inclusive(field, &bound.limit, &bound)),
         )]);
     }
-    if *operator == Operator::Equal
-        && field.is_integer()
-        && without_indices(condition) == *condition
+    if operator == Operator::Equal && field.is_integer() && without_indices(condition) == *condition
     {
-        let value = isolated(&field.name, &left.node, right.node.clone())
-            .or_else(|| isolated(&field.name, &right.node, left.node.clone()));
+        let value = isolated(&field.name, left, right.clone())
+            .or_else(|| isolated(&field.name, right, left.clone()));
         if let Some(value) = value {
             return Some(
                 [Side::Lower, Side::Upper]
@@ -80,13 +77,13 @@ fn solved(model: &Model, field: &Field, condition: &Expr) -> Option<Vec<(FieldId
         }
     }
     let (term, limit) = match operator {
-        Operator::AtMost | Operator::Equal => (&left.node, &right.node),
-        Operator::AtLeast => (&right.node, &left.node),
+        Operator::AtMost | Operator::Equal => (left, right),
+        Operator::AtLeast => (right, left),
         _ => return None,
     };
     if let Expr::Binary(Operator::Multiply, factors) = limit
         && *term == 1.into()
-        && *operator != Operator::Equal
+        && operator != Operator::Equal
     {
         let named = |it: &Spanned<Expr>| {
             model.fields.iter().find(|field| it.node == Expr::Name(field.name.clone()))
@@ -96,7 +93,7 @@ fn solved(model: &Model, field: &Field, condition: &Expr) -> Option<Vec<(FieldId
             .map(|it| Some((named(it)?.id, Demand::Bound(Side::Lower, 1.into()))))
             .collect();
     }
-    let (own, is_exact) = (Expr::Name(field.name.clone()), *operator == Operator::Equal);
+    let (own, is_exact) = (Expr::Name(field.name.clone()), operator == Operator::Equal);
     let bound = |side| (field.id, Demand::Bound(side, limit.clone()));
     if formula::names(limit).contains(&field.name.as_str()) || field.kind != Kind::Integer {
         return None;
@@ -130,6 +127,16 @@ fn as_bound(field: &Field, left: &Expr, operator: Operator, right: &Expr) -> Opt
         Operator::AtLeast => (false, false),
         _ => return None,
     };
+    // `2 * k <= n` is `k <= n / 2`.
+    for (side, limit, operator) in [(left, right, operator), (right, left, mirrored(operator))] {
+        if let Expr::Binary(Operator::Multiply, factors) = side
+            && formula::constant(&factors[0].node) > Some(0)
+            && is_own(&factors[1].node)
+        {
+            let limit = Expr::binary(Operator::Divide, limit.clone(), factors[0].node.clone());
+            return as_bound(field, &factors[1].node, operator, &limit);
+        }
+    }
     let limit = if is_own(left) { right } else { is_own(right).then_some(left)? };
     let side = if is_below == is_own(left) { Side::Upper } else { Side::Lower };
     let is_plain = without_indices(limit) == *limit
@@ -173,9 +180,12 @@ fn upper_bounds(
         Demand::Bound(Side::Upper, Expr::binary(inverse, limit.clone(), other.clone())),
     )];
     let partner = model.integers_above(field).rfind(|above| names.contains(&above.name.as_str()));
-    if let Some(partner) =
-        partner.filter(|_| formula::constant(limit).is_some() && is_at_least(field, 0))
-    {
+    // A stated bound leaves the partner room enough, unless the limit is a constant.
+    let can_take = |partner: &&Field| {
+        formula::constant(limit).is_some()
+            || model.is_known_at(limit, partner) && !has_upper_bound(model, partner)
+    };
+    if let Some(partner) = partner.filter(can_take).filter(|_| is_at_least(field, 0)) {
         bounds.extend(upper_bounds(model, partner, other, &room).into_iter().flatten());
     }
     Some(bounds)
@@ -189,6 +199,13 @@ fn may_be_negative(model: &Model, field: &Field) -> bool {
         }
         Fact::Size { variable: Some(variable), .. } => field.answers_to(variable),
         _ => false,
+    })
+}
+
+fn has_upper_bound(model: &Model, field: &Field) -> bool {
+    model.reading.constraints.iter().any(|constraint| {
+        matches!(&constraint.fact, Fact::Bound { variable, bound }
+            if bound.side == Side::Upper && field.answers_to(variable))
     })
 }
 

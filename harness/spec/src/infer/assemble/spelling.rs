@@ -1,11 +1,10 @@
 //! Places what a string or a grid must hold.
 
-use super::bounds;
 use super::model::{Field, Kind, is_running};
 use super::place::Placer;
 use super::rule::{Demand, Options};
 use super::translate::{Spot, Translator};
-use crate::infer::formula::{self, compare};
+use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::lower;
 use crate::statement::{Bound, Constraint, Fact, Position, Side, Spelling, Variable};
@@ -57,8 +56,8 @@ impl Placer<'_> {
                 let condition = |name: &str| {
                     let count = count(name, *character);
                     match exact {
-                        Some(exact) => compare(count, Operator::Equal, exact.clone()),
-                        None => all(bounds.iter().map(|bound| bounds::comparison(&count, bound))),
+                        Some(exact) => Expr::compare(count, Operator::Equal, exact.clone()),
+                        None => all(bounds.iter().map(|bound| bound.comparison(count.clone()))),
                     }
                 };
                 let is_mark = exact == Some(&1.into()) && is_whole == self.model.is_in_table(field);
@@ -67,11 +66,11 @@ impl Placer<'_> {
             }
             Spelling::Parity { character, is_odd } => on(&|name| {
                 let remainder = Expr::binary(Operator::Remainder, count(name, *character), 2);
-                compare(remainder, Operator::Equal, i64::from(*is_odd).into())
+                Expr::compare(remainder, Operator::Equal, i64::from(*is_odd))
             }),
-            Spelling::EqualCounts(first, second) => {
-                on(&|name| compare(count(name, *first), Operator::Equal, count(name, *second)))
-            }
+            Spelling::EqualCounts(first, second) => on(&|name| {
+                Expr::compare(count(name, *first), Operator::Equal, count(name, *second))
+            }),
             Spelling::At { position, characters, is_allowed } => {
                 let set = lower::characters(&characters.clone().into()).ok()?;
                 self.at(field, position, &set, *is_allowed)?
@@ -80,12 +79,12 @@ impl Placer<'_> {
                 // In a repeated block, `i` could be taken for the row.
                 let index = Expr::from(if field.path.len() > 1 { "j" } else { "i" });
                 let at = |step: u32| element(name, [formula::plus(&index, step.into())]);
-                any((1..=*longest).map(|step| compare(at(0), Operator::Unequal, at(step))))
+                any((1..=*longest).map(|step| Expr::compare(at(0), Operator::Unequal, at(step))))
             }),
             Spelling::NoRepeats => property(Function::Distinct),
             Spelling::Mixed => require(field, false, &|name| {
-                let differs = compare(name.into(), Operator::Unequal, element(name, [1.into()]));
-                compare(Expr::call(Function::Count, [differs]), Operator::AtLeast, 1.into())
+                let differs = Expr::compare(name, Operator::Unequal, element(name, [1.into()]));
+                Expr::compare(Expr::call(Function::Count, [differs]), Operator::AtLeast, 1)
             }),
             Spelling::Balanced => property(Function::Balanced),
             Spelling::Palindrome => property(Function::Palindrome),
@@ -144,7 +143,7 @@ impl Placer<'_> {
             let first = |name: &str| among(&element(name, [1.into()]), b"0", false);
             let or_zero = |name: &str| {
                 let length = Expr::Length(name.to_owned().into());
-                any([compare(length, Operator::Equal, 1.into()), first(name)])
+                any([Expr::compare(length, Operator::Equal, 1), first(name)])
             };
             let is_zero = |it: &Constraint| {
                 matches!(&it.fact, Fact::Bound { variable, bound } if field.answers_to(variable)
@@ -189,14 +188,14 @@ pub fn cell(grid: &Field, last: &Field, at: &[Expr; 2], holds: &dyn Fn(Expr) -> 
 
 /// How many elements equal `value`.
 pub fn count(name: &str, value: Expr) -> Expr {
-    Expr::call(Function::Count, [compare(name.into(), Operator::Equal, value)])
+    Expr::call(Function::Count, [Expr::compare(name, Operator::Equal, value)])
 }
 
 /// That a character is, or is not, in a set.
 pub fn among(character: &Expr, set: &[u8], is_allowed: bool) -> Expr {
     use Operator::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
     let is = |operator, byte: u8| {
-        compare(character.clone(), operator, Expr::Quoted(char::from(byte).into()))
+        Expr::compare(character.clone(), operator, Expr::Quoted(char::from(byte).into()))
     };
     let runs = set.chunk_by(|a, b| a + 1 == *b).map(|run| match (run, is_allowed) {
         (&[first, .., last], true) => all([is(AtLeast, first), is(AtMost, last)]),

@@ -1,6 +1,7 @@
 //! Rewrites an expression of the statement in the spec's names, for one place in the spec.
 
 use super::model::{Field, Kind, Model, is_running};
+use super::strings;
 use crate::infer::formula;
 use crate::infer::layout::Label;
 use crate::statement::Fact;
@@ -20,6 +21,8 @@ pub struct Translator<'m> {
     model: &'m Model<'m>,
     anchor: &'m Field<'m>,
     spot: Spot,
+    /// Of the input section. A name that it introduces means no other field.
+    sentence: Option<usize>,
     /// The statement's running indices so far, which become `i` and `j`.
     letters: Vec<String>,
     is_in_definition: bool,
@@ -32,10 +35,15 @@ impl<'m> Translator<'m> {
             model,
             anchor,
             spot,
+            sentence: None,
             letters: Vec::new(),
             is_in_definition: false,
             names_anchor: false,
         }
+    }
+
+    pub fn in_sentence(self, sentence: Option<usize>) -> Self {
+        Self { sentence, ..self }
     }
 
     /// `None` if it names something that has not been read there.
@@ -96,6 +104,26 @@ impl<'m> Translator<'m> {
         };
         let mut fields: Vec<_> =
             self.model.fields[..end].iter().rev().filter(is_reachable).collect();
+        // Where there is an `x_2`, even if it is yet to come, that is no element of `x`.
+        let written: Vec<_> = indices.iter().map(|index| index.node.to_string()).collect();
+        let is_meant =
+            |field: &Field| field.label.is_some_and(|it| it.base == name && it.suffix == written);
+        if !written.is_empty() && self.model.fields.iter().any(is_meant) {
+            fields.retain(|field| is_meant(field));
+        }
+        let is_own = |field: &Field| {
+            field.label.is_some_and(|it| {
+                it.base == name
+                    && it.suffix.is_empty()
+                    && it.sentence == self.sentence
+                    && it.is_indexed != indices.is_empty()
+            })
+        };
+        if self.sentence.is_some() && self.model.fields.iter().any(is_own) {
+            fields.retain(|field| {
+                is_own(field) || field.label.is_some_and(|it| !it.suffix.is_empty())
+            });
+        }
         // Where there are `n`, `n_1` and `n_i`, each means its own.
         fields.sort_by_key(|field| {
             let is_other_form = |label: &Label| label.is_indexed == indices.is_empty();
@@ -127,6 +155,13 @@ impl<'m> Translator<'m> {
                 let value = self.expr(value);
                 self.is_in_definition = false;
                 return value;
+            }
+            if let Some((string, offset)) = strings::with_length(self.model, name) {
+                self.names_anchor |= string.id == self.anchor.id;
+                let is_read =
+                    string.order < self.anchor.order + usize::from(self.spot != Spot::Range);
+                let length = Expr::Length(string.name.clone().into());
+                return is_read.then(|| formula::plus(&length, -offset));
             }
             if let ([left, right], []) = (name.as_bytes(), indices) {
                 let [left, right] =
@@ -187,9 +222,7 @@ impl<'m> Translator<'m> {
 
 /// What a name stands for that is not in the input, as after "where n = 2^p".
 pub fn definition<'m>(model: &'m Model, name: &str) -> Option<&'m Expr> {
-    let is_field = |name: &str| {
-        model.fields.iter().filter_map(|field| field.label).any(|label| label.base == name)
-    };
+    let is_field = |name: &str| model.has_name(name);
     if is_field(name) {
         return None;
     }
@@ -206,9 +239,8 @@ pub fn definition<'m>(model: &'m Model, name: &str) -> Option<&'m Expr> {
 
 /// The two sides of `n == 2^p`.
 pub fn equation(condition: &Expr) -> Option<(&str, &Expr)> {
-    let Expr::Comparison(left, rest) = condition else { return None };
-    match (&left.node, &rest[..]) {
-        (Expr::Name(name), [(Operator::Equal, value)]) => Some((name, &value.node)),
+    match condition.as_comparison()? {
+        (Expr::Name(name), Operator::Equal, value) => Some((name, value)),
         _ => None,
     }
 }

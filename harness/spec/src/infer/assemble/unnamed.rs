@@ -117,7 +117,7 @@ impl<'a> Placer<'a> {
                 && other.is_array()
                 && other.block() == array.block()
                 && range(other) == range(array)
-                && !is_coordinate(other)
+                && !(is_coordinate(other) && other.shape == array.shape)
         };
         let own = self.distinct_tuples(&[array]);
         let Some(twin) = self.model.fields.iter().find(is_twin) else { return own };
@@ -152,17 +152,14 @@ fn has_range(model: &Model, field: &Field) -> bool {
 
 /// How `count(t == 2) >= 1` is met, if `t` tells the kinds of query apart.
 pub fn required_kind(model: &Model, condition: &Expr) -> Option<Options> {
-    let Expr::Comparison(count, least) = condition else { return None };
-    let Expr::Call(call) = &count.node else { return None };
-    let Expr::Comparison(subject, value) = &call.arguments.first()?.node else { return None };
-    let ([(Operator::AtLeast, least)], [(Operator::Equal, value)], [name]) =
-        (&least[..], &value[..], &formula::names(&subject.node)[..])
-    else {
+    let (Expr::Call(call), Operator::AtLeast, least) = condition.as_comparison()? else {
         return None;
     };
+    let (subject, operator, value) = call.arguments.first()?.node.as_comparison()?;
+    let (Operator::Equal, [name]) = (operator, &formula::names(subject)[..]) else { return None };
     let is_unnamed = Unnamed::called(name) == Some(Unnamed::Kind);
     let is_named = |field: &Field| field.label.is_some_and(|label| label.base == *name);
-    if least.node != 1.into() || model.fields.iter().any(is_named) {
+    if *least != 1.into() || model.fields.iter().any(is_named) {
         return None;
     }
     let layout = model.layout;
@@ -182,9 +179,8 @@ pub fn required_kind(model: &Model, condition: &Expr) -> Option<Options> {
         .line(last)
         .next()
         .filter(|it| it.is_integer() && it.integers().all(|it| (1..=MOST_KINDS).contains(&it)))?;
-    let is_it = formula::compare(kind.name.as_str().into(), Operator::Equal, value.node.clone());
-    let condition =
-        formula::compare(Expr::call(Function::Count, [is_it]), Operator::AtLeast, 1.into());
+    let is_it = Expr::compare(kind.name.as_str(), Operator::Equal, value.clone());
+    let condition = Expr::compare(Expr::call(Function::Count, [is_it]), Operator::AtLeast, 1);
     Some(only(kind.id, Demand::Require { condition, is_below_rows: true }))
 }
 

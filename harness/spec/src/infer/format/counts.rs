@@ -2,6 +2,7 @@
 
 use super::symbol::Symbol;
 use crate::infer::formula;
+use crate::statement::cardinal;
 use crate::syntax::{Expr, Operator};
 
 pub const ROW_NOUNS: &[&str] =
@@ -43,8 +44,6 @@ const ADJECTIVES: &[&str] = &[
     "English",
     "single",
 ];
-const NUMBERS: &[&str] =
-    &["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 /// A count at the start of the words, as in `n - 1 following lines`, and where its noun is.
 pub fn count(words: &[&str], is_known: impl Fn(&str) -> bool) -> Option<(Expr, usize)> {
@@ -65,11 +64,7 @@ pub fn count(words: &[&str], is_known: impl Fn(&str) -> bool) -> Option<(Expr, u
         }
         let count = match words[..end] {
             ["a"] => return None,
-            [word]
-                if let Some(at) = NUMBERS.iter().position(|it| it.eq_ignore_ascii_case(word)) =>
-            {
-                formula::number(at as i128 + 1, 0)
-            }
+            [word] if let Some(number @ 1..) = cardinal(word) => number.into(),
             _ => formula::parse(&words[..end].join(" "))?,
         };
         let is_known = |name: &&str| name.split('_').next().is_some_and(&is_known);

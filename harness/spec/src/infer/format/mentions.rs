@@ -3,7 +3,8 @@
 use super::counts::{self, ELEMENT_NOUNS, TEXT_NOUNS};
 use super::drawing::{self, is_placeholder};
 use super::kinds::{self, Kind};
-use super::symbol::{DOTS, Symbol, is_fixed};
+use super::mention::{self, Form, Mention, Role};
+use super::symbol::Symbol;
 use super::words;
 use crate::infer::formula;
 use crate::infer::layout::Label;
@@ -65,43 +66,6 @@ struct Lead {
     rows: Option<Expr>,
 }
 
-/// A variable, or with an empty name, an array or a string that the statement does not name.
-pub struct Mention {
-    pub label: Label,
-    pub form: Form,
-    pub role: Role,
-    pub is_text: bool,
-    /// It is one of a few that are counted, as in `two integers x_i and y_i`.
-    pub is_single: bool,
-    /// How many elements it has, and in how many rows it is given.
-    pub length: Option<Expr>,
-    pub rows: Option<Expr>,
-    /// Its constant bounds, if it has any bound.
-    pub range: Option<(i128, i128)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    /// `n`
-    Plain,
-    /// `a_i`
-    Indexed,
-    /// `a_1, ..., a_n`
-    List,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// A line is said to hold it.
-    Introduced,
-    /// It first appears in a bound or an explanation.
-    Aside,
-    /// It has been introduced before.
-    Repeated,
-    /// It has no name, and may be what another sentence names.
-    Vague,
-}
-
 impl Mentions {
     pub fn new(reading: &Reading) -> Self {
         let says = |phrases: &[&str]| {
@@ -133,15 +97,18 @@ impl Mentions {
         let is_first_alone = !matches!(&mentions.all[..], [first, second, ..] if first.label.sentence == second.label.sentence);
         mentions.has_cases |= is_first_alone && says(&["number of tests"]);
         mentions.all.truncate(MOST_MENTIONS);
+        let lengths = mentions.all.iter().flat_map(|mention| &mention.length);
+        let counts: Vec<_> = lengths.chain(&mentions.row_counts).flat_map(formula::names).collect();
+        let counts: Vec<_> = counts.iter().filter_map(|name| Symbol::parse(name)).collect();
         for mention in &mut mentions.all {
-            mention.range = words::range(reading, &mention.label);
+            mention.weigh(reading, &counts);
         }
         mentions
     }
 
-    pub fn strings(&self) -> Vec<String> {
+    pub fn strings(&self) -> Vec<Label> {
         let strings = self.all.iter().filter(|mention| mention.is_text);
-        strings.map(|mention| mention.label.text()).collect()
+        strings.map(|mention| mention.label.clone()).collect()
     }
 
     fn knows(&self, base: &str) -> bool {
@@ -188,7 +155,7 @@ impl Mentions {
             }
             if let Some(symbol) = words::variable(reading, &words, at) {
                 let mut mention;
-                (mention, at) = self::mention(&symbol, &words, at);
+                (mention, at) = mention::read(&symbol, &words, at);
                 mention.label.sentence = Some(index);
                 mention.role =
                     if lead.introduces && depth == 0 { Role::Introduced } else { Role::Aside };
@@ -324,56 +291,4 @@ impl Mentions {
         }
         self.all.push(mention);
     }
-}
-
-impl Mention {
-    fn new(label: Label, form: Form, role: Role) -> Self {
-        let label = Label { is_indexed: form != Form::Plain, ..label };
-        Self {
-            label,
-            form,
-            role,
-            is_text: false,
-            is_single: false,
-            length: None,
-            rows: None,
-            range: None,
-        }
-    }
-
-    fn is_lone_number(&self) -> bool {
-        self.form == Form::Plain && !self.is_text && self.length.is_none()
-    }
-
-    /// `a_i` speaks of `a_1` again, and `a_1` of the list `a`; but `x_2` is not `x_1`.
-    fn covers(&self, other: &Self) -> bool {
-        let is_general =
-            |mention: &Self| mention.label.suffix.is_empty() && mention.form != Form::Plain;
-        self.label.base == other.label.base
-            && (self.label.suffix == other.label.suffix || is_general(self) || is_general(other))
-    }
-}
-
-/// The mention that starts with the symbol at `at`, and the index of the word after it.
-fn mention(symbol: &Symbol, words: &[&str], at: usize) -> (Mention, usize) {
-    let sibling = |word: &str| Symbol::parse(word).filter(|other| other.base == symbol.base);
-    let run = words[at..]
-        .iter()
-        .take_while(|word| [",", "<", ">", "=", DOTS].contains(word) || sibling(word).is_some());
-    let run = &words[at..at + run.count()];
-    if run.contains(&DOTS) {
-        let mut mention = Mention::new(symbol.label(|_, _| false), Form::List, Role::Introduced);
-        let last = run.iter().rev().find_map(|word| sibling(word));
-        if let Some((position, first_index, length)) = last.and_then(|last| symbol.span(&last)) {
-            let is_name = |other, index: &str| {
-                symbol.indices.len() > 1 && other != position && index.parse::<u8>().is_ok()
-            };
-            mention.label.suffix = symbol.label(is_name).suffix;
-            (mention.label.first_index, mention.length) = (first_index, Some(length));
-        }
-        return (mention, at + run.len());
-    }
-    let is_indexed = !symbol.indices.iter().all(|index| is_fixed(index));
-    let form = if is_indexed { Form::Indexed } else { Form::Plain };
-    (Mention::new(symbol.single_label(), form, Role::Introduced), at + 1)
 }

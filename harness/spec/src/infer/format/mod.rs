@@ -8,6 +8,7 @@ mod counts;
 mod drawing;
 mod finish;
 mod kinds;
+mod mention;
 mod mentions;
 mod naming;
 mod proposals;
@@ -21,7 +22,7 @@ mod words;
 use std::collections::BTreeMap;
 
 use super::fit::{self, Gap, Sighting, Stop};
-use super::layout::{Block, Layout, Room, Size};
+use super::layout::{Block, Label, Layout, Room, Size};
 use super::sample::Sample;
 use crate::statement::Reading;
 use mentions::Mentions;
@@ -47,7 +48,7 @@ pub struct Format {
     /// The statement draws it, or names its fields and agrees with its counts.
     pub is_stated: bool,
     /// The labels of the fields that the statement calls strings.
-    pub strings: Vec<String>,
+    pub strings: Vec<Label>,
 }
 
 struct Effort {

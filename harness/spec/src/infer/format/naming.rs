@@ -1,7 +1,8 @@
 //! Aligns the fields of a layout with the variables that the statement names, keeping their order.
 
 use super::Cost;
-use super::mentions::{Form, Mention, Mentions, Role};
+use super::mention::{Form, Mention, Role};
+use super::mentions::Mentions;
 use super::seen::Seen;
 use super::{kinds, sizes};
 use crate::infer::layout::{BlockId, Count, FieldId, Label, Layout, Node, Path, ROOT, Shape, Size};
@@ -86,9 +87,13 @@ pub fn name(layout: &Layout, seen: &[Seen], mentions: &Mentions, is_finished: bo
     let is_named = |slot: &Slot| {
         labels[slot.id].is_some() || slot.seen.has_words || matches!(slot.shape, Shape::Tag(_))
     };
+    let is_listed = |slot: &Slot, length: i64| {
+        let mut own = free.iter().filter(|it| Some(&it.label) == labels[slot.id].as_ref());
+        own.any(|mention| mention.length == Some(length.into()))
+    };
     // The search finds a constant count wherever it lacks the true one.
     let is_constant = |slot: &Slot| {
-        matches!(slot.shape, Shape::Array(Size::Fixed(_)))
+        matches!(slot.shape, Shape::Array(Size::Fixed(length)) if !is_listed(slot, *length))
             || matches!(slot.rows, Some(Count::Exactly(Size::Fixed(count))) if !mentions.line_counts.contains(count))
             || slot.rows == Some(&Count::Until(None)) && !mentions.has_eof && !mentions.has_cases
     };
@@ -116,8 +121,9 @@ fn merged_rows(slots: &[Slot], mentions: &[&Mention], pairs: &[(usize, usize)]) 
 fn rules_out_cases(layout: &Layout) -> bool {
     match &layout.blocks[ROOT].nodes[..] {
         // Nothing in a case depends on how many cases there are.
-        [Node::Line(fields), Node::Repeat(..)] => {
-            matches!(fields[..], [count] if layout.sizes().filter(|size| size.uses(count)).count() > 1)
+        [Node::Line(fields), Node::Repeat(rows, _)] => {
+            matches!(rows, Count::Exactly(Size::Fixed(_)))
+                || matches!(fields[..], [count] if layout.sizes().filter(|size| size.uses(count)).count() > 1)
         }
         nodes => nodes.len() > 1,
     }
@@ -184,7 +190,8 @@ fn skip_cost(mention: &Mention) -> Cost {
         (Role::Introduced, true) => 8,
         (Role::Aside, true) => 4,
         (Role::Introduced, false) => 3,
-        (Role::Aside, false) | (Role::Repeated | Role::Vague, _) => 0,
+        (Role::Reused, _) if mention.is_single => 2,
+        _ => 0,
     }
 }
 
@@ -239,16 +246,27 @@ impl<'a> Slot<'a> {
         }
         let role = match mention.role {
             Role::Introduced => 0,
-            Role::Aside => 1,
+            Role::Idle if !is_array && !self.seen.has_words && mention.form == Form::Plain => 6,
+            Role::Aside | Role::Idle => 1,
             Role::Vague => 2,
-            Role::Repeated if self.is_in_branch => 1,
-            Role::Repeated if self.rows.is_some() && mention.rows.is_some() => 2,
+            Role::Repeated | Role::Reused if self.is_in_branch => 1,
+            Role::Reused if mention.is_single => 1,
+            Role::Repeated | Role::Reused if self.rows.is_some() && mention.rows.is_some() => 2,
+            Role::Reused => 4,
             Role::Repeated => 6,
         };
         let form = match mention.form {
             _ if is_array && mention.is_single => 8,
+            Form::Plain | Form::Indexed if is_array && mention.is_count && self.rows.is_some() => 6,
             _ if is_array && mention.is_text && mention.length.is_some() => 0,
             _ if is_array && self.seen.has_words && mention.form == Form::List => 0,
+            _ if mention.is_text
+                && mention.label.base.is_empty()
+                && mention.length.is_none()
+                && !is_array =>
+            {
+                3 * Cost::from(self.seen.has_short_numbers && !self.seen.has_words)
+            }
             _ if mention.is_text || self.seen.has_words && mention.range.is_none() => {
                 4 * Cost::from(is_array)
             }

@@ -40,7 +40,9 @@ pub fn fill(layout: &Layout, gap: &Gap, sample: &Sample, stated: &[Size]) -> Vec
     if block.room == Room::Any && gap.scope.positions.len() < DEEPEST {
         for (cost, count, room) in repetitions(gap, &sizes, rest) {
             // A block seldom starts with rows: their count comes first.
-            let cost = cost + if is_body && block.nodes.is_empty() { 5 } else { 0 };
+            let is_stated =
+                matches!(&count, Count::Exactly(size @ Size::Fixed(_)) if stated.contains(size));
+            let cost = cost + if is_body && block.nodes.is_empty() && !is_stated { 5 } else { 0 };
             propose(cost, &|layout| Node::Repeat(count.clone(), layout.add_block(room)));
         }
     }

@@ -17,7 +17,7 @@ pub struct Seen {
     pub range: Option<(i64, i64)>,
     pub has_words: bool,
     /// A string of digits looks like a number, but seldom like a short one.
-    has_short_numbers: bool,
+    pub has_short_numbers: bool,
     /// It has been something else than a count and then that many tokens.
     is_uncounted: bool,
     /// The fewest and the most tokens that it had.
@@ -80,7 +80,7 @@ pub fn cost(layout: &Layout, seen: &[Seen]) -> Option<Cost> {
         // Rows of two or three numbers are common, and some variable often has that value.
         let is_row = layout.blocks[block].nodes.len() == 1 && layout.count_of(block).is_some();
         cost += match seen.constant_length() {
-            Some(_) if layout.tag(block).is_some() => 6,
+            Some(_) if layout.tag(block).is_some() => 9,
             Some(..=2) if is_row => 3,
             Some(..=4) if is_row && !matches!(size, Size::Field(_)) => 4,
             _ => 0,

@@ -84,7 +84,8 @@ fn field_called(name: &str, labels: &[Option<Label>]) -> Option<FieldId> {
 fn probe(size: &Size) -> Option<i64> {
     size.value(&|variable| match *variable {
         Size::Field(field) | Size::Element(field) => Some(probe_value(field)),
-        _ => Some(5),
+        // More than any stated count of lines.
+        _ => Some(1009),
     })
 }
 

@@ -80,7 +80,13 @@ impl Symbol {
         // `x_{1i}` lacks a comma.
         let is_mixed = matches!(&self.indices[..], [both]
             if matches!(both.as_bytes(), [b'1'..=b'9', b'i'] | [b'i', b'1'..=b'9']));
-        let parted = if is_mixed { self.with_two_indices() } else { self.clone() };
+        let mut parted = if is_mixed { self.with_two_indices() } else { self.clone() };
+        // So does `x_{1_i}`.
+        if let [both] = &self.indices[..]
+            && let [number @ b'1'..=b'9', b'_', b'i'] = both.as_bytes()
+        {
+            parted.indices = vec![char::from(*number).into(), "i".into()];
+        }
         Label { subscripts: self.indices.clone(), ..parted.label(|_, index| is_fixed(index)) }
     }
 }

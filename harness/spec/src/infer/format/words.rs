@@ -37,6 +37,7 @@ pub fn variable(reading: &Reading, words: &[&str], at: usize) -> Option<Symbol> 
     let symbol = Symbol::parse(words[at])?;
     let next = words.get(at + 1).copied().unwrap_or(".");
     let is_variable = match symbol.base.as_str() {
+        "sum" if words[at].contains('=') => false,
         _ if !symbol.indices.is_empty() => true,
         name if name.len() <= 2 && name != "or" && is_listed(words, at) => true,
         _ if has_own_bounds(words, at) => true,
@@ -73,12 +74,21 @@ fn has_own_bounds(words: &[&str], at: usize) -> bool {
     is_given && words.get(at + 1) == Some(&"(") && inside.any(|word| *word == words[at])
 }
 
-/// The constant bounds of a variable, if it has any bound.
-pub fn range(reading: &Reading, label: &Label) -> Option<(i128, i128)> {
+/// Whether the statement limits the variable's size, or lists its values.
+pub fn is_limited(reading: &Reading, label: &Label) -> bool {
+    reading.constraints.iter().any(|constraint| {
+        matches!(&constraint.fact, Fact::Size { variable: Some(variable), .. } | Fact::OneOf { variable, .. }
+            if variable.name == label.base)
+    })
+}
+
+/// The constant bounds of a variable, if it has any bound in this sentence, or with none in any.
+pub fn range(reading: &Reading, label: &Label, sentence: Option<&str>) -> Option<(i128, i128)> {
     let mut range = None;
     for constraint in &reading.constraints {
         if let Fact::Bound { variable, bound } = &constraint.fact
             && variable.name == label.base
+            && sentence.is_none_or(|sentence| sentence == constraint.sentence)
             && variable.indices.iter().all(|index| !is_fixed(index) || label.suffix.contains(index))
         {
             let (low, high) = range.get_or_insert((i128::MIN, i128::MAX));

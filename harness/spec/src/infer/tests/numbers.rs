@@ -27,13 +27,13 @@ pub fn array(claim: &str) -> String {
     ))
 }
 
-fn rows(claim: &str) -> String {
+pub fn rows(claim: &str) -> String {
     after_size(&format!(
         r"Each of the next $n$ lines contains three integers $w_i$, $x_i$ and $y_i$ ($1 \le w_i, x_i, y_i \le 99$). {claim}"
     ))
 }
 
-fn pairs(claim: &str) -> String {
+pub fn pairs(claim: &str) -> String {
     prose(&format!(
         r"The first line contains two integers $n$ and $m$ ($2 \le n \le 50$, $1 \le m \le 70$). Each of the next $m$ lines contains two integers $u$ and $v$ ($1 \le u, v \le n$, $u \ne v$). {claim}"
     ))
@@ -105,7 +105,12 @@ fn counts_and_order() {
     ] {
         reads(&array(claim), ARRAY, &[line]);
     }
-    leaves_unread(&array("Each value from 0 to 2 appears at least once."), "3\n0 1 2\n");
+    reads(
+        &array("Each value from 0 to 1 appears at least once."),
+        "3\n0 1 7\n",
+        &["count(a == 0) >= 1", "count(a == 1) >= 1"],
+    );
+    leaves_unread(&array("Each value from 0 to 1 appears at least twice."), "4\n0 1 1 0\n");
 }
 
 #[test]

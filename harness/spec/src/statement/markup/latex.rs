@@ -218,7 +218,7 @@ fn command(name: &str) -> Option<&str> {
         "left" | "right" | "big" | "bigl" | "bigr" | "Big" | "displaystyle" | "limits" | "rm"
         | "bf" | "it" | "tt" | "em" | "emph" | "text" | "textrm" | "textbf" | "textit"
         | "mathrm" | "mathbf" | "mathit" | "mathsf" | "operatorname" | "mbox" | "underline"
-        | "noindent" => "",
+        | "noindent" | "boldsymbol" | "bm" | "textsf" | "mathnormal" => "",
         _ => return None,
     })
 }

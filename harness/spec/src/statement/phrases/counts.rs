@@ -1,104 +1,75 @@
 //! How often a value or a kind of query occurs.
 
-use super::{Phrase, Rule, variables};
-use crate::statement::facts::{Fact, Variable};
+use super::numbers::within;
+use super::{Phrase, Rule, only, quantity, variables};
+use crate::statement::conditions::negated;
+use crate::statement::facts::{Bound, Fact, Variable};
+use crate::statement::numerals::ordinal;
 use crate::statement::sentence::{Item, Meaning};
 use crate::statement::unnamed::Unnamed;
 use crate::syntax::{Expr, Function, Operator};
 
+/// A range that ends higher gets no condition for each of its values.
+const MOST_LISTED: i64 = 5;
+
 pub const RULES: &[Rule] = &[
     (
-        r"(each|every|all) (of )?(the )?(integers?|numbers?|values?) (?<values>R )
-        (appears?|occurs?|is [a-z]+) {PLACE}(?<times>{TIMES}){PLACE}",
+        r"(each|every|all) (of )?(the )?(integers?|numbers?|values?|elements?) (?<values>R )?
+        (appears?|occurs?|is [a-z]+) {PLACE}(?<times>{TIMES}){PLACE}
+        |no (integer|number|value|element) (appears|occurs) {PLACE}(?<most>more than (once|twice|{NUMERAL} times) ){PLACE}",
         each_value,
     ),
     (
-        r"(\( )?V (\) )?contains (each (of the )?(integers?|numbers?) |the (integers|numbers) )?
+        r"(\( )?V (\) )?contains (each (of )?(the )?((integers?|numbers?) )?|the (integers|numbers) )?
         (?<values>R |(N , )+\.\.\. (, )?{VALUE})(?<times>{TIMES})(each )?",
         each_value,
     ),
     (
-        r"(there (is|are|exists?|will be) |(the )?input contains )(always )?(at least one|an?)_
+        r"(?<names>V )contains (each of |all of |both )?(?<values>N ((,|and|, and) N )+)at least once (each )?",
+        |phrase| {
+            let values = phrase.group("values").iter().filter_map(Item::expr);
+            Some(each_occurs(&phrase.subject()?.pop()?, values))
+        },
+    ),
+    (
+        r"(there (is|are|exists?|will be) |(the )?(input|test) contains? |we have )(always )?(at least one|an?)_
         ((query|event|operation|request) (of|with|in) (the )?
-        (type (?<number>N )|(?<ordinal>[a-z]+ )(type|kind|format) ))
-        |at least one (query|event|operation|request) (is|will be) of (the )?
-        (type (?<digit>N )|(?<place>[a-z]+ )(type|kind) )",
+        (type (?<kind>[NL] )|(?<ordinal>[a-z]+ )(type|kind|format) ))
+        |at least one (query|event|operation|request) ({BE})?of (the )?
+        (type (?<tag>[NL] )|(?<place>[a-z]+ )(type|kind) )({BE}(present|given) |exists? |appears? )?",
         kind_of_query,
     ),
     (
-        r"there (is|are|exists?) (?<count>{COUNT}|an? )((index|indices|integers?|positions?) )?
-        (V |I )(\( I \) )?(such that|with|for which|satisfying|where) (?<condition>C )",
+        r"there (is|are|exists?) (?<count>{COUNT}|an? |no )?(such )?(pair of )?((index|indices|integers?|positions?) )?
+        (V |I |\( V , V \) )(\( I \) )?(, )?(such that|that|with|for which|satisfying|where) (?<condition>C )",
         holds_for_some,
     ),
+    (
+        r"for (each|every|all|any) (integer )?(V )?(I |C |R |\( [IC] \) )(, )?there (is|exists) (an? |at least one |some )?
+        (index |integer )?(V |I )(\( I \) )?(such that|with|for which) (?<condition>C )",
+        each_is_taken,
+    ),
+    (
+        r"(there (is|are) |(the )?(array |sequence |string )?(?<names>V )?(contains?|has|consists of) )
+        (?<count>R |(at least|at most) {NUMERAL} |exactly ({NUMERAL}|N) )(different|distinct|(different )?(kinds|types) of) (?<noun>{WORD}|A )(?<place>{PLACE})",
+        variety,
+    ),
+    (r"there (is|are) (?<count>{COUNT})(values?|elements?) (?<condition>C )", holds_for_some),
     (r"(?<condition>C )(holds )?for (?<count>{COUNT}|some )(V |I )(\( I \) )?", holds_for_some),
-    (
-        r"(?<count>{COUNT})(of )?(the )?((values?|elements?|numbers?|integers?) )?((of|in|among) )?
-        (the )?(array |sequence )?(?<names>V )?(is|are|equals?) (equal to )?
-        (?<value>[NR] |positive |negative |non-zero |not N )",
-        has_value,
-    ),
-    (
-        r"(there (is|are)|the (given )?(array|sequence) (?<names>V )?(contains|has)) (?<count>{COUNT})
-        (?<value>N |positive |negative |non-zero |zero )((element|number|integer|value)s? )?{LISTED}",
-        has_value,
-    ),
-    (
-        r"not all (of )?(the )?((elements|numbers|values) (of )?)?(?<names>V )?are (equal|the same) ",
-        |phrase| {
-            let variable = phrase.sequence(variables(phrase.group("names")))?;
-            let [least, most] =
-                [Function::Min, Function::Max].map(|it| Expr::call(it, [&*variable.name]));
-            phrase.ends_clause().then(|| vec![Fact::condition(least, Operator::Less, most)])
-        },
-    ),
-    (
-        r"at least one of (the (numbers|integers) )?(?<names>{VARIABLES})is_
-        (?<value>[NR] |positive |negative |non-zero |not N |even |odd )",
-        |phrase| {
-            let names = variables(phrase.group("names"));
-            let each = names.iter().map(|it| is_such(phrase, it));
-            let any = each.reduce(|all, it| Some(Expr::binary(Operator::Or, all?, it?)))??;
-            (names.len() > 1 && phrase.ends_clause()).then(|| vec![Fact::Condition(any)])
-        },
-    ),
-    (
-        r"there (is|are) (?<count>{COUNT})(?<value>N )(among|in) (these|the) [a-z]+ (?<names>V )?",
-        has_value,
-    ),
 ];
 
-fn number(item: &Item) -> Option<Expr> {
-    let words = [
-        ["one", "once", "first"],
-        ["two", "twice", "second"],
-        ["three", "thrice", "third"],
-        ["four", "four", "fourth"],
-        ["five", "five", "fifth"],
-    ];
-    let spelled = words.iter().zip(1..).find(|it| it.0.contains(&&*item.text.to_lowercase()));
-    spelled.map(|it| Expr::from(it.1)).or_else(|| item.expr())
-}
-
 /// A group such as "at least two" or "exactly once". With no number, it is "at least one".
-fn amount(phrase: &Phrase, group: &str) -> Option<(Operator, Expr)> {
-    let items = phrase.group(group);
-    if let Some(Meaning::Range(bounds)) = items.first().map(|it| &it.meaning) {
-        let [bound] = &bounds[..] else { return None };
-        return Some((bound.relation(), bound.clone().inclusive()));
+pub fn amount(phrase: &Phrase, group: &str) -> Option<(Operator, Expr)> {
+    match quantity(phrase.group(group)).as_deref() {
+        None => Some((Operator::AtLeast, 1.into())),
+        Some([bound]) => Some((bound.relation(), bound.clone().inclusive())),
+        Some([low, high]) if low.limit == high.limit => Some((Operator::Equal, low.limit.clone())),
+        Some(_) => None,
     }
-    let Some(count) = items.iter().find_map(number) else {
-        return Some((Operator::AtLeast, 1.into()));
-    };
-    let relation = match () {
-        () if phrase.group_says(group, pattern!("least ")) => Operator::AtLeast,
-        () if phrase.group_says(group, pattern!("(most|more) ")) => Operator::AtMost,
-        () => Operator::Equal,
-    };
-    Some((relation, count))
 }
 
 fn each_value(phrase: &Phrase) -> Option<Vec<Fact>> {
-    if !phrase.starts_clause() || !phrase.ends_clause() {
+    if !phrase.is_clause() {
         return None;
     }
     let is_count = |it: &Variable| {
@@ -106,17 +77,21 @@ fn each_value(phrase: &Phrase) -> Option<Vec<Fact>> {
     };
     let named = variables(phrase.items()).into_iter().filter(|it| !is_count(it)).collect();
     let variable = phrase.sequence(named);
-    let first = match &phrase.group("values").first()?.meaning {
-        Meaning::Range(bounds) => bounds[0].limit.clone(),
-        _ => phrase.group("values")[0].expr()?,
-    };
-    let (relation, count) = amount(phrase, "times")?;
-    let fact = match relation {
-        Operator::Equal if count == 1.into() => {
+    let first = phrase.group("values").first().and_then(|item| match &item.meaning {
+        Meaning::Range(bounds) => Some(bounds[0].limit.clone()),
+        _ => item.expr(),
+    });
+    let (relation, count) =
+        amount(phrase, if phrase.group("most").is_empty() { "times" } else { "most" })?;
+    let fact = match (relation, first) {
+        (Operator::Equal, Some(first)) if count == 1.into() => {
             Fact::Permutation { variable, is_from_zero: first == 0.into() }
         }
-        // It leaves other values free to repeat, which the spec cannot say.
-        Operator::AtLeast => return None,
+        (Operator::AtLeast, Some(_)) if count == 1.into() => {
+            let Meaning::Range(range) = &phrase.group("values")[0].meaning else { return None };
+            return covers(&variable?, range);
+        }
+        (Operator::AtLeast, _) => return None,
         _ if count == 1.into() => Fact::Distinct(variable.into_iter().collect()),
         _ => {
             let occurrences = Expr::call(Function::Occurrences, [&*variable?.name]);
@@ -126,62 +101,101 @@ fn each_value(phrase: &Phrase) -> Option<Vec<Fact>> {
     Some(vec![fact])
 }
 
-fn counted(condition: Expr, (relation, count): (Operator, Expr)) -> Vec<Fact> {
-    vec![Fact::condition(Expr::call(Function::Count, [condition]), relation, count)]
+/// Each value of the range occurs. Unless they are few, the spec then allows no others.
+fn covers(sequence: &Variable, range: &[Bound]) -> Option<Vec<Fact>> {
+    let [low, high] = range else { return None };
+    let [low, high] = [low, high].map(|it| it.clone().inclusive());
+    let first = [0, 1].into_iter().find(|it| low == (*it).into())?;
+    if let Some(last) = (first..=MOST_LISTED).find(|it| high == (*it).into()) {
+        return Some(each_occurs(sequence, (first..=last).map(Into::into)));
+    }
+    let count = if first == 1 { high } else { Expr::binary(Operator::Add, high, 1) };
+    let variety = Expr::call(Function::Variety, [&*sequence.name]);
+    let mut facts = within(std::slice::from_ref(sequence), range);
+    facts.push(Fact::condition(variety, Operator::Equal, count));
+    Some(facts)
 }
 
-fn compared(variable: &Variable, relation: Operator, value: Expr) -> Expr {
-    Expr::Comparison(Box::new(variable.to_expr().into()), vec![(relation, value.into())])
+fn each_occurs(sequence: &Variable, values: impl Iterator<Item = Expr>) -> Vec<Fact> {
+    let is = |value| Expr::compare(sequence.to_expr(), Operator::Equal, value);
+    values.map(|it| counted(is(it), Operator::AtLeast, 1.into())).collect()
+}
+
+/// "For each k (1 <= k <= m), there is an i such that `a_i` = k."
+fn each_is_taken(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let Meaning::Chain(chain) = &phrase.group("condition")[0].meaning else { return None };
+    let condition = chain.condition()?;
+    let (left, Operator::Equal, right) = condition.as_comparison()? else { return None };
+    let [one, other] = [left, right].map(Variable::from_expr);
+    let mut sides = [one?, other?];
+    sides.sort_by_key(|it| it.indices.len());
+    let [value, sequence] = sides;
+    let range = phrase.items().iter().find_map(|item| match &item.meaning {
+        Meaning::Range(bounds) => Some(bounds.clone()),
+        Meaning::Chain(chain) | Meaning::Indices(Some(chain)) => chain.range_of(&value),
+        _ => None,
+    })?;
+    phrase.takes_chains.set(true);
+    covers(&sequence, &range).filter(|_| value.indices.is_empty() && phrase.ends_clause())
+}
+
+/// "It has at most k different values."
+fn variety(phrase: &Phrase) -> Option<Vec<Fact>> {
+    let named = ["names", "place"].map(|it| variables(phrase.group(it))).concat();
+    let sequence = if phrase.says(pattern!("(characters|letters|symbols|A) ")) {
+        only(if named.is_empty() { phrase.topic.strings.clone() } else { named })?
+    } else if phrase.group_says("noun", pattern!("(elements|numbers|values|integers) ")) {
+        phrase.sequence(named)?
+    } else {
+        phrase.topic.glossary.values(phrase.group("noun"))?
+    };
+    let (relation, count) = amount(phrase, "count").filter(|_| phrase.is_clause())?;
+    let variety = Expr::call(Function::Variety, [&*sequence.name]);
+    Some(vec![Fact::condition(variety, relation, count)])
+}
+
+pub fn counted(condition: Expr, relation: Operator, count: Expr) -> Fact {
+    Fact::condition(Expr::call(Function::Count, [condition]), relation, count)
+}
+
+/// Not all elements are equal.
+pub fn varied(sequence: &Variable) -> Fact {
+    let [least, most] = [Function::Min, Function::Max].map(|it| Expr::call(it, [&*sequence.name]));
+    Fact::condition(least, Operator::Less, most)
 }
 
 fn kind_of_query(phrase: &Phrase) -> Option<Vec<Fact>> {
-    let groups = ["number", "ordinal", "digit", "place"];
-    let kind = groups.iter().flat_map(|name| phrase.group(name)).find_map(number)?;
-    let condition = compared(&Unnamed::Kind.variable(), Operator::Equal, kind);
-    phrase.ends_clause().then(|| counted(condition, (Operator::AtLeast, 1.into())))
+    let word =
+        ["kind", "ordinal", "tag", "place"].iter().find_map(|it| phrase.group(it).first())?;
+    let kind = match word.meaning {
+        // A tag is found by its text.
+        Meaning::Literal => Expr::Name(word.text.clone()),
+        _ => ordinal(&word.text)?.into(),
+    };
+    let condition = Expr::compare(Unnamed::Kind.variable().to_expr(), Operator::Equal, kind);
+    let is_whole = phrase.ends_clause() || phrase.after().starts_with(" in the input ");
+    is_whole.then(|| vec![counted(condition, Operator::AtLeast, 1.into())])
 }
 
 fn holds_for_some(phrase: &Phrase) -> Option<Vec<Fact>> {
     let Meaning::Chain(chain) = &phrase.group("condition")[0].meaning else { return None };
-    if !phrase.starts_clause() || !phrase.ends_clause() || phrase.after().contains(" C ") {
+    if !phrase.is_clause() || phrase.after().contains(" C ") {
         return None;
     }
     phrase.takes_chains.set(true);
-    Some(counted(chain.condition()?, amount(phrase, "count")?))
+    match &chain.facts()[..] {
+        [Fact::Distinct(columns)] if !phrase.says(pattern!("(no|exactly|most) ")) => {
+            Some(vec![varied(columns.first()?)])
+        }
+        _ if phrase.says(pattern!("V , V ")) => None,
+        _ => so_often(phrase, chain.condition()?),
+    }
 }
 
-fn has_value(phrase: &Phrase) -> Option<Vec<Fact>> {
-    let named = variables(phrase.group("names"));
-    let is_of_numbers = !named.is_empty()
-        || phrase.says(pattern!("(value|element|number|integer|array|sequence)s? "));
-    if !is_of_numbers || !phrase.starts_clause() || !phrase.ends_clause() {
-        return None;
+/// That a condition on elements holds as often as the group `count` says.
+pub fn so_often(phrase: &Phrase, condition: Expr) -> Option<Vec<Fact>> {
+    if phrase.group_says("count", regex!("^ no $")) {
+        return Some(vec![Fact::Condition(negated(condition))]);
     }
-    let condition = is_such(phrase, &phrase.sequence(named)?)?;
-    Some(counted(condition, amount(phrase, "count")?))
-}
-
-/// What the group `value` says of a variable.
-fn is_such(phrase: &Phrase, variable: &Variable) -> Option<Expr> {
-    let words = phrase.group("value");
-    if matches!(words[0].meaning, Meaning::Range(_)) {
-        return amount(phrase, "value")
-            .map(|(relation, limit)| compared(variable, relation, limit));
-    }
-    if let "even" | "odd" = &*words[0].text {
-        let rest = Expr::binary(Operator::Remainder, variable.to_expr(), 2);
-        let wanted = Expr::from(i64::from(words[0].text == "odd"));
-        return Some(Expr::Comparison(
-            Box::new(rest.into()),
-            vec![(Operator::Equal, wanted.into())],
-        ));
-    }
-    let relation = match &*words[0].text {
-        "positive" => Operator::Greater,
-        "negative" => Operator::Less,
-        "non-zero" | "not" => Operator::Unequal,
-        _ => Operator::Equal,
-    };
-    let value = words.iter().find_map(Item::expr).unwrap_or_else(|| 0.into());
-    Some(compared(variable, relation, value))
+    amount(phrase, "count").map(|(relation, count)| vec![counted(condition, relation, count)])
 }

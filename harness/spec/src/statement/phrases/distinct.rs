@@ -1,11 +1,8 @@
 //! Things that must differ, where a sentence calls them by a noun: points, roads, prices.
 
-use super::sequences::unequal;
 use super::{Phrase, Rule};
 use crate::statement::facts::Fact;
-use crate::statement::sentence::Item;
 use crate::statement::unnamed::Unnamed;
-use crate::syntax::{Expr, Operator};
 
 pub const RULES: &[Rule] = &[
     (
@@ -31,23 +28,14 @@ pub const RULES: &[Rule] = &[
         things,
     ),
     (
-        r"(there {BE})?no ((two )?(completely )?(equal|identical|same|coinciding|duplicate|repeated)_
+        r"((there {BE})?no|do(es)? not (have|contain)) ((two )?(completely )?(equal|identical|same|coinciding|duplicate|repeated)_
         [a-z]+ |duplicates |two [a-z]+ (?<attribute>(with|at|in) )(the same|equal) [a-z]+ ){LISTED}",
         things,
     ),
     (
-        r"no [a-z]+ (coincides with|(is located|is|lies) (at|in)) (the origin|(the )?(point )?\( N , N \)) ",
-        |phrase| {
-            let [x, y] = &phrase.topic.numbers[..] else { return None };
-            let mut place = phrase.items().iter().filter_map(Item::expr);
-            let [x, y] = [x, y].map(|it| unequal(it, place.next().unwrap_or(0.into())));
-            phrase.ends_clause().then(|| vec![Fact::Condition(Expr::binary(Operator::Or, x, y))])
-        },
-    ),
-    (
         r"(each|every|any) {NOUNS}(\( V , V \) )?((can|may|will) )?
         (appears?|occurs?|(is|be) [a-z]+) {LISTED}(at most|not? more than|only) once {LISTED}
-        |no {NOUNS}(appears|occurs|is [a-z]+) (twice|more than once) {LISTED}",
+        |no {NOUNS}([({] V , V [)}] )?((appears?|occurs?|(is|will be) [a-z]+) {LISTED}(twice|more than once)|repeats?|is repeated) {LISTED}",
         things,
     ),
 ];
@@ -57,13 +45,24 @@ fn things(phrase: &Phrase) -> Option<Vec<Fact>> {
         r"(adjacent|consecutive|neighbou?ring|letters?|characters?|symbols?|digits?|strings?|if|when
         |that|which|with [VN]|and|or|not|same [a-z]+ (are|is)|answers?|sums?|ways|endpoints|ends) "
     ));
-    if is_qualified || !phrase.starts_clause() || !phrase.ends_clause() {
+    if is_qualified || !phrase.is_clause() {
         return None;
     }
+    // The attribute stands last in "have different prices", and first in "the prices of all goods".
+    let words = phrase.items();
+    let key = match phrase.group("attribute") {
+        [] => words.split(|it| ["of", "in", "on"].contains(&&*it.text)).next()?,
+        _ => words
+            .rsplit(|it| ["same", "equal", "distinct", "different", "unique"].contains(&&*it.text))
+            .next()?,
+    };
     let has_attribute = !phrase.group("attribute").is_empty();
     let is_located = phrase.says(pattern!(
         "(points?|positions?|locations?|places?|cells?|coordinates?|coincide|coinciding) "
     ));
+    if let Some(variable) = phrase.topic.glossary.values(key).filter(|_| !is_located) {
+        return Some(vec![Fact::Distinct(vec![variable])]);
+    }
     let subject = if is_located {
         Unnamed::Points
     } else if has_attribute {

@@ -8,7 +8,7 @@ use crate::syntax::{Expr, Operator};
 pub const RULES: &[Rule] = &[
     (
         r"(?<term>[VE] )(is|are) (?<not>not |neither )?(divisible by|(a )?multiples? of)_
-        (?<factors>{VALUE}((n?or) (by |a multiple of )?{VALUE})?)",
+        (?<factors>both {VALUE}and {VALUE}|{VALUE}((n?or) (by |a multiple of )?{VALUE})?)",
         divisible,
     ),
     (r"(?<factors>{VALUE})(divides|is a (divisor|factor) of) (?<term>[VE] )", divisible),
@@ -21,7 +21,7 @@ pub const RULES: &[Rule] = &[
         let divisor = Expr::binary(Operator::Gcd, one.to_expr(), other.to_expr());
         Some(vec![Fact::condition(divisor, Operator::Equal, 1.into())])
     }),
-    (r"(?<term>[VE] ){BE}a power of (?<base>two |N )", |phrase| {
+    (r"(?<term>[VE] ){BE}(a|the|some) power of (number )?(?<base>two |N )", |phrase| {
         let base = &phrase.group("base")[0].text;
         phrase.subject().filter(|_| base == "two" || base == "2")?;
         // The divisors of the largest power of two are all the others.
@@ -29,8 +29,8 @@ pub const RULES: &[Rule] = &[
         Some(vec![remainder(largest, phrase.group("term")[0].expr()?, Operator::Equal, 0.into())])
     }),
     (
-        r"{ALL}(?<names>{VARIABLES}){BE}((non-zero|nonzero|not zero) |not (equal to )?(?<value>N ))
-        |(non-zero|nonzero) (integers?|numbers?) (?<listed>{VARIABLES})",
+        r"{ALL}(?<names>{VARIABLES}){BE}((non-zero|not zero) |not (equal to )?(?<value>N ))
+        |non-zero (integers?|numbers?) (?<listed>{VARIABLES})",
         |phrase| {
             let names = [phrase.subject()?, variables(phrase.group("listed"))].concat();
             let value = phrase.group("value").first().and_then(Item::expr).unwrap_or(0.into());
@@ -52,7 +52,7 @@ fn divisible(phrase: &Phrase) -> Option<Vec<Fact>> {
     let is_denied = !phrase.group("not").is_empty();
     let relation = if is_denied { Operator::Unequal } else { Operator::Equal };
     // "Divisible by 2 or 3" is a choice.
-    (is_denied || factors.len() == 1).then(|| {
+    (factors.len() == 1 || is_denied != phrase.says(pattern!("both "))).then(|| {
         factors.into_iter().map(|it| remainder(term.clone(), it, relation, 0.into())).collect()
     })
 }

@@ -1,6 +1,6 @@
 //! Trees, and the properties of graphs.
 
-use super::{Phrase, Rule};
+use super::{Phrase, Rule, variables};
 use crate::statement::facts::Fact;
 use crate::statement::sentence::outline;
 use crate::syntax::GraphProperty::{Acyclic, Connected, Directed, Loops, Simple};
@@ -8,7 +8,7 @@ use crate::syntax::GraphProperty::{Acyclic, Connected, Directed, Loops, Simple};
 pub const RULES: &[Rule] = &[
     (
         r"((the|these|this) (given )?(set of )?([VE] )?[a-z]+ (and ([VE] )?[a-z]+ )?)?
-        (is|are|be|forms?|represents?|describes?|makes?|constitutes?|given|defines?|specif(y
+        (is|are|be|forms?|represents?|denotes?|describes?|makes?|constitutes?|given|defines?|specif(y
         |ies)) (an? )?
         ((valid|correct|rooted|weighted|undirected|unrooted|connected|the) )*trees? (structure )?
         |(edges?|vertices|nodes) (of|in) (the|a|this) tree |tree (edges?|vertices) ",
@@ -16,25 +16,46 @@ pub const RULES: &[Rule] = &[
     ),
     (
         r"((simple|connected|undirected|directed|acyclic|weighted|unweighted) (, |and )?)+graph_
-        |(graph|V) ([a-z]+ ){0,4}?{BE}(an? )?((simple|connected|undirected|directed|acyclic) (, )?
+        |(graph|network|V) ([a-z]+ ){0,4}?{BE}(an? )?((simple|connected|undirected|directed|acyclic) (, )?
         (and )?)+",
         adjectives,
     ),
     (
-        r"(no|neither|without|(not|doesn't|don't|won't) (contain|have|be|form)) (any )?
-        ((self-loops?|self loops?|loops?|self-edges|cycles|(multiple|multi -|parallel|double
-        |duplicate|repeated) (edges?|roads?)|multi-edges?|multiedges)_
+        r"(no|neither|without|not (contain|have|be|form)) (any )?
+        ((self-loops?|self loops?|loops?|self-edges|cycles?|(multiple|multi -|parallel|double
+        |duplicate|repeated) (edges?|roads?|arcs?)|multi-edges?|multiedges)_
         (\( [a-z ]+\) )?(, )?(and |or |nor )?(no )?)+",
         |phrase| {
             let kinds = [
                 (pattern!(r"(self-)?loops? |self-edges "), Fact::NoLoops),
-                (pattern!(r"(edges?|roads?|multi-edges?|multiedges) "), Fact::Graph(Simple)),
-                (pattern!("cycles "), Fact::Graph(Acyclic)),
+                (pattern!(r"(edges?|roads?|arcs?|multi-edges?|multiedges) "), Fact::Graph(Simple)),
+                (pattern!("cycles? "), Fact::Graph(Acyclic)),
             ];
             let said = regex!(r"\([^)]*\)").replace_all(&outline(phrase.items()), "").into_owned();
-            Some(kinds.into_iter().filter(|it| it.0.is_match(&said)).map(|it| it.1).collect())
+            let facts = kinds.into_iter().filter(|it| it.0.is_match(&said)).map(|it| it.1);
+            (!phrase.after().starts_with(" of ")).then(|| facts.collect())
         },
     ),
+    (r"\) (, )?and (simple|connected|acyclic) ", |phrase| {
+        let opening =
+            pattern!(r"graph {BE}(simple|connected|undirected|directed|acyclic) \( [^()]*$");
+        adjectives(phrase).filter(|_| opening.is_match(&phrase.before()))
+    }),
+    (r"\{ V , V \} != \{ V , V \} ", |phrase| {
+        let [u, v, other_u, other_v] = &variables(phrase.items())[..] else { return None };
+        let are_two_rows = [(u, other_u), (v, other_v)]
+            .iter()
+            .all(|(one, other)| one.name == other.name && one.indices != other.indices);
+        are_two_rows.then(|| vec![Fact::Graph(Simple)])
+    }),
+    (r"if {WORD}{0,5}\( V , V \) {WORD}{0,6}(, )?{WORD}{0,6}\( V , V \) {WORD}{0,6}", |phrase| {
+        let [u, v, other_u, other_v] = &variables(phrase.items())[..] else { return None };
+        // It forbids the reversed pair, and may allow the same one twice.
+        phrase.is_guess.set(true);
+        let is_forbidden = phrase.says(pattern!(r"V \) .*(no|not) "));
+        (u == other_v && v == other_u && is_forbidden).then(|| vec![Fact::Graph(Simple)])
+    }),
+    (r"(is|forms?) a forest ", |_| Some(vec![Fact::Graph(Acyclic)])),
     (
         r"(may|can|might) (be|contain|have|exist) ((multiple|parallel) edges (and|or) )?(self-)?loops_
         |(self-)?loops ((and|or) (multiple|parallel) edges )?are (allowed|possible) ",
@@ -54,40 +75,39 @@ pub const RULES: &[Rule] = &[
         |no (two|pair of) [a-z]+ {BE}(directly )?(connected|joined) (by|with) more than one [a-z]+_
         |for (each|every|any) (pair|edge) \( V , V \) (, )?there (are|is) no other (pairs?|edges?)_
         \( V , V \) (and|or) \( V , V \)_
-        |no two (different )?[a-z]+ (connect|join) (the )?same (pair of|two) [a-z]+ ",
+        |(there {BE})?no two (different )?[a-z]+ (that |which )?(connect|join|between)(ing)? (the )?same (pair of|two) [a-z]+ ",
         |phrase| (!phrase.says(pattern!("(path|way|route) "))).then(|| vec![Fact::Graph(Simple)]),
     ),
     (
         r"no [a-z]+ (that |which )?(connects?|connecting|joins?|(goes |leads |leading |going )?from)_
         (an? |the |any )?[a-z]+ (to|with) itself_
-        |no [a-z]+ is connected (to|with) itself_
+        |(there {BE})?no {WORD}{1,6}(to|with) (itself|himself|herself|themselves)_
         |(each|every) (road|edge) connects two (different|distinct) [a-z]+ ",
         |_| Some(vec![Fact::NoLoops]),
     ),
     (
-        r"((one|you) can|it is possible to|there (is|exists) a (path|way|route)
-        ( to)?) ((get|travel|go|reach|move|walk) )?
-        (from (any|each|every) [a-z]+ to (any|each|every) (other|another) ([a-z]+ )?|between (any|each|every)_
-        (two|pair of) [a-z]+_
-        |(any|each|every) [a-z]+ from (any|each|every) other ([a-z]+ )?)
-        ((by|using|along|via|through|moving|traversing|the|these|given|some|roads|edges|[a-z]+s) )*",
-        |phrase| {
-            // With directions, this says more than `connected` does.
-            let is_directed = phrase.sentence_says(pattern!("(directed|one-way) "));
-            (!is_directed).then(|| vec![Fact::Graph(Connected)])
-        },
+        r"{WORD}{0,8}?(exactly one|a unique|only one) (simple )?(path|way|route) {WORD}{0,10}",
+        |phrase| is_between_all(phrase).then(|| vec![Fact::Tree]),
     ),
     (
-        r"(each|every|any) [a-z]+ (is reachable|can be reached) from_
-        ((any|each|every) other ([a-z]+ )?|the capital |([a-z]+ )?N )
-        |for (any|every|each) (two|pair of) [a-z]+ (V and V )?, (it is possible to|one can|you can)_
-        (get|travel|go) from ([a-z]+ )?V to ([a-z]+ )?V ((by|using|via|traversing|some|[a-z]+s) )*",
-        |phrase| {
-            let is_other = phrase.sentence_says(pattern!("(directed|one-way|cells?|squares?) "));
-            (!is_other).then(|| vec![Fact::Graph(Connected)])
-        },
+        r"(from (any|each|every) {WORD}, )?(for (any|every|each) (two|pair of) {WORD}(V and V )?, )?{WORD}{0,10}?
+        ((can|possible to) (get|travel|go|reach|move|walk|drive)|(is|exists?) (a|at least one) (path|way|route)|reachable|be reached|(connected|joined) by (a (path|chain|sequence)|some|[a-z]+s))_
+        ({WORD}|[VN] ){0,14}",
+        |phrase| is_between_all(phrase).then(|| vec![Fact::Graph(Connected)]),
     ),
 ];
+
+/// Whether a clause on getting somewhere speaks of all vertices, and of no limit on the way.
+fn is_between_all(phrase: &Phrase) -> bool {
+    let all = pattern!(
+        r"(any|each|every|all) (other|another|two|pairs?) |(any|each|every) {WORD}(is reachable|can be reached|to) |all {WORD}(are reachable|can be reached) "
+    );
+    let limit = pattern!("(not|no|if|without|most|than|within|same|itself|after|cells?|squares?) ");
+    // With directions, it says more than `connected` does.
+    phrase.says(all)
+        && !phrase.says(limit)
+        && !phrase.sentence_says(pattern!("(directed|one-way) "))
+}
 
 fn adjectives(phrase: &Phrase) -> Option<Vec<Fact>> {
     // "Vertex u is connected to v" describes an edge.

@@ -1,6 +1,8 @@
 //! Ranges in words, parity, choices and decimals.
 
 use super::{Phrase, Rule, each_or_unnamed, variables};
+use crate::statement::chain::compared;
+use crate::statement::conditions::joined;
 use crate::statement::facts::{Bound, Fact, Side, Variable};
 use crate::statement::formula::is_constant;
 use crate::statement::sentence::{Item, Match, Meaning, Sentence, outline};
@@ -19,9 +21,13 @@ pub const RULES: &[Rule] = &[
         )
     }),
     (
-        r"{ALL}(?<names>{VARIABLES})(\( I \) )?(, |\( )?({BE})?(an? )?
-        ((positive|non-negative|even|odd|real|prime|different|distinct) )*(integers? |numbers? )?
+        r"{ALL}(?<names>{VARIABLES})(\( I \) )?{LISTED}(, |\( )?({BE})?(an? )?
+        ((positive|non-negative|even|odd|real|prime|pairwise|different|distinct) )*(integers? |numbers? )?
         (, )?((and|but|that|which) ({BE})?)?(?<amount>R )((, )?or (is )?(equal to )?(?<extra>N ))?",
+        |phrase| bounded(phrase, &phrase.subject()?),
+    ),
+    (
+        r"{ALL}(?<names>{VARIABLES}){BE}(either |equal to )*(?<extra>N )(, )?or (an? )?(positive )?(integer |number )?(?<amount>R )",
         |phrase| bounded(phrase, &phrase.subject()?),
     ),
     (
@@ -38,14 +44,14 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(?<kind>(positive|non-negative|nonnegative|natural|even|odd|prime) )(, )?
+        r"(?<kind>(positive|non-negative|natural|even|odd|prime) )(, )?
         ((distinct|different|space-separated) )*(integers?|numbers?|integer numbers?) (: |, )?
         (?<names>{VARIABLES})",
         |phrase| of_kind(phrase, variables(phrase.group("names"))),
     ),
     (
         r"{ALL}(?<names>{VARIABLES})(\( I \) )?{BE}(an? )?
-        (?<kind>(positive|non-negative|nonnegative|even|odd|prime) )(integers? |numbers? )?",
+        (?<kind>(positive|non-negative|even|odd|prime) )(integers? |numbers? )?",
         |phrase| of_kind(phrase, phrase.subject()?),
     ),
     (
@@ -63,8 +69,8 @@ pub const RULES: &[Rule] = &[
         one_of,
     ),
     (
-        r"each (of (them|which) |(number|integer|element|value) )?(is|equals) (equal to )?(either )?
-        (?<values>(N (, |or |, or ))+N )",
+        r"(each|every) (one )?(of (them|which) |(number|integer|element|value) )?((is|being|equals?|either|to) )+
+        (?<values>(N (, |or |, or )(to )?)+N )",
         |phrase| {
             let values = phrase.group("values").iter().filter(|it| it.expr().is_some());
             let values = values.map(|it| it.text.clone()).collect();
@@ -73,7 +79,19 @@ pub const RULES: &[Rule] = &[
                 .then(|| vec![Fact::OneOf { variable: Unnamed::These.variable(), values }])
         },
     ),
-    (r"(?<term>E ){BE}(?<kind>even |odd )", |phrase| {
+    (r"(?<terms>E ((,|and|, and) E )*){SCOPE}({BE})?(?<amount>R )", |phrase| {
+        phrase.subject().filter(|_| phrase.ends_clause() && !phrase.before().ends_with(" sum "))?;
+        let (terms, bounds) =
+            (phrase.group("terms").iter().filter_map(Item::expr), phrase.bounds()?);
+        let facts = |term| {
+            let each = bounds
+                .iter()
+                .map(|it| compared(&term, it.relation(), &it.clone().inclusive(), true));
+            each.flatten().collect::<Vec<_>>()
+        };
+        Some(terms.flat_map(facts).collect())
+    }),
+    (r"(?<term>E ){BE}(an )?(?<kind>even |odd )(number |integer )?", |phrase| {
         phrase.subject()?;
         let remainder = Expr::binary(Operator::Remainder, phrase.group("term")[0].expr()?, 2);
         let wanted = Expr::from(i64::from(phrase.group("kind")[0].text == "odd"));
@@ -89,16 +107,31 @@ pub const RULES: &[Rule] = &[
     (r"(?<names>{VARIABLES})in \{ (?<values>([LNV] , )+[LNV] )\} ", one_of),
     (
         r"((given )?with|has|have|having) (exactly )?(?<amount>[RN] )
-        (decimal (places?|digits?) |digits? after (the )?(decimal )?point )",
+        (decimal (places?|digits?) |(decimal )?(digits?|characters) after (the )?(decimal )?point )",
         decimals,
     ),
 ];
+
+/// Makes one item of "the product of n and m", and of such a sum if it is not one over the cases.
+pub fn merge_arithmetic(sentence: &mut Sentence) {
+    sentence.merge(pattern!("(the )?(sum|product) of V (, V )*(, )?and V "), |sentence, found| {
+        let items = &sentence.items[found.whole.clone()];
+        let is_sum = outline(items).contains(" sum ");
+        let is_total = pattern!("(tests?|testcases?|test-cases|cases|input|sets|over|across) ")
+            .is_match(&outline(&sentence.items));
+        let operator = if is_sum { Operator::Add } else { Operator::Multiply };
+        let named = variables(items);
+        let is_plain = !(is_sum && (is_total || named.iter().any(|it| it.indices == ["i"])));
+        let terms = named.iter().map(Variable::to_expr).filter(|_| is_plain);
+        terms.reduce(|left, right| Expr::binary(operator, left, right)).map(Meaning::Expression)
+    });
+}
 
 /// Makes one item of words such as "between 1 and 100, inclusive".
 pub fn merge_ranges(sentence: &mut Sentence) {
     let interval = pattern!(
         r"(((in|within|from) (the )?(range|interval|segment) (of )?|ranging |ranges? |(lies?|varies|vary) (in (the )?(range |interval )?)?)?
-        ((between|from) {VALUE}(and|to|through|up to) {VALUE}|\[ {VALUE}(,|\.\.+) {VALUE}\] )
+        ((between|from) {VALUE}(and|to|through|up to) {VALUE}|\[ {VALUE}(,|;|\.\.+) {VALUE}\] )
         |(in|within|from) (the )?(range|interval) (of )?{VALUE}(\.\.+|to) {VALUE})
         (\( (both )?inclusive(ly)? \) |(, )?inclusive(ly)? )?"
     );
@@ -119,7 +152,7 @@ pub fn merge_ranges(sentence: &mut Sentence) {
     });
     let limit = pattern!(
         r"(?<not>(((does|do|will|should|must|can) )?
-        (not|never)|doesn't|don't|won't|cannot|can't|no) (to )?(be )?)?
+        (not|never)|cannot|no) (to )?(be )?)?
         (strictly )?(?<or>equal (to )?or )?((?<above>exceeds? |exceeding |(more|greater|larger|longer|bigger|higher) than )
         |(?<below>(less|smaller|fewer|shorter|lower) tha[nt] )|(?<most>at most |up to )|at least )
         (?<equal>or equal (to )?)?(?<limit>{VALUE})"
@@ -214,7 +247,7 @@ fn of_kind(phrase: &Phrase, names: Vec<Variable>) -> Option<Vec<Fact>> {
 fn kind(word: &str, names: Vec<Variable>) -> Option<Vec<Fact>> {
     let least = match &*word.to_lowercase() {
         "positive" | "natural" => 1,
-        "non-negative" | "nonnegative" => 0,
+        "non-negative" => 0,
         "even" => return Some(filtered(names, &Filter::Even)),
         "odd" => return Some(filtered(names, &Filter::Odd)),
         "prime" => return Some(filtered(names, &Filter::Prime)),
@@ -234,7 +267,12 @@ fn one_of(phrase: &Phrase) -> Option<Vec<Fact>> {
     let items = || phrase.group("values").iter().filter(is_value);
     // "x is 0 or n" is no choice between two words.
     if items().any(|it| it.variable().is_some()) && items().any(|it| it.variable().is_none()) {
-        return None;
+        let values: Vec<_> = items().map(Item::expr).collect::<Option<_>>()?;
+        let any = |it: &Variable| {
+            let is = |value: &Expr| Expr::compare(it.to_expr(), Operator::Equal, value.clone());
+            joined(Operator::Or, values.iter().map(is)).map(Fact::Condition)
+        };
+        return phrase.subject().filter(|_| phrase.ends_clause())?.iter().map(any).collect();
     }
     let values: Vec<_> = items().map(|it| it.text.clone()).collect();
     let names = phrase.subject()?.into_iter();

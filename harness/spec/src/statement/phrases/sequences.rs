@@ -1,6 +1,7 @@
 //! Distinct values, permutations and order.
 
 use super::numbers::kinds;
+use super::points::apart;
 use super::{Phrase, Rule, each_or_unnamed, variables};
 use crate::statement::facts::{Fact, Variable};
 use crate::statement::sentence::{Item, Meaning};
@@ -10,7 +11,7 @@ pub const RULES: &[Rule] = &[
     (
         r"\( (?<names>V )\) != \( (N , )+\.\.\. (, )?{VALUE}\)_
         |((the )?(given )?(array|sequence|permutation) |(the (array|sequence|permutation) )?(?<permutation>V ))
-        (is not|isn't) (the |an )?(identity( permutation)?|sorted( in (ascending|increasing|non-decreasing) order)?) ",
+        is not (the |an )?(identity( permutation)?|sorted( in (ascending|increasing|non-decreasing) order)?) ",
         |phrase| {
             let named = [phrase.subject()?, variables(phrase.group("permutation"))].concat();
             let variable = phrase.sequence(named)?;
@@ -33,7 +34,7 @@ pub const RULES: &[Rule] = &[
         unequal_neighbours,
     ),
     (r"(each|every) (number|integer|value|element) {BE}(distinct|unique) ", |phrase| {
-        distinct(phrase, Vec::new()).filter(|_| phrase.starts_clause() && phrase.ends_clause())
+        distinct(phrase, Vec::new()).filter(|_| phrase.is_clause())
     }),
     (
         r"(all )?(the )?(given )?([VE] )?(ordered )?((pairs|points|tuples|triples|coordinates|cells|squares|positions) )?
@@ -44,7 +45,7 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"{ALL}(?<names>{VARIABLES})('s |' s )?(\( I \) )?{BE}(pairwise |mutually )?
+        r"{ALL}(?<names>{VARIABLES})('s |' s )?(\( I \) )?{LISTED}{BE}(pairwise |mutually )?
         (distinct|different|unique)_
         (integers |numbers |strings )?(from (each other|one another) )?",
         |phrase| {
@@ -57,7 +58,8 @@ pub const RULES: &[Rule] = &[
         (integers|numbers|values|strings|words|elements|digits|indices) (: |, |— )?(?<names>{VARIABLES})?",
         |phrase| {
             let named = variables(phrase.group("names"));
-            let is_counted = pattern!(r"(number|count|amount) of $").is_match(&phrase.before());
+            let is_counted = pattern!(r"((number|count|amount) of|R|(least|most) \S+) $")
+                .is_match(&phrase.before());
             let mut facts = distinct(phrase, (!is_counted).then_some(named.clone())?)?;
             facts.extend(kinds(phrase, &named));
             Some(facts)
@@ -75,6 +77,16 @@ pub const RULES: &[Rule] = &[
             let topic = if is_text { &phrase.topic.strings } else { &phrase.topic.numbers };
             phrase.is_guess.set(topic.len() > 1);
             phrase.subject().map(|_| vec![Fact::Distinct(topic.clone())])
+        },
+    ),
+    (
+        r"(?<names>{VARIABLES}){BE}an? permutation of (the numbers )?([({] )?(?<values>(N , )+N )([)}] )?(\. |$)",
+        |phrase| {
+            let (names, values) = (phrase.subject()?, phrase.group("values").iter().step_by(2));
+            let values: Vec<_> = values.map(|it| it.text.clone()).collect();
+            let one_of =
+                |it: &Variable| Fact::OneOf { variable: it.clone(), values: values.clone() };
+            Some(names.iter().map(one_of).chain([Fact::Distinct(names.clone())]).collect())
         },
     ),
     (
@@ -109,9 +121,8 @@ pub const RULES: &[Rule] = &[
     (
         r"({ALL}(?<names>{VARIABLES}))?({BE})?((pairwise )?(distinct|different) and (are )?)?
         ((given|sorted|listed|follow) )*
-        (in (the |a )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
-        |non-increasing) order_
-        |{BE}(strictly )?(increasing|non-decreasing|decreasing|non-increasing) )",
+        (in (the |a )?{ORDER}order_
+        |{BE}(an? )?{ORDER}((integer )?(sequence|array) )?)",
         sorted,
     ),
     (r"{ALL}(?<names>V )is sorted ", |phrase| {
@@ -119,8 +130,7 @@ pub const RULES: &[Rule] = &[
         Some(order(phrase, names))
     }),
     (
-        r"((the |all )?([a-z]+ ){1,2}{BE}(given|listed|sorted) )?in (the )?(order of )?(strictly )?(ascending|increasing|non-decreasing|descending|decreasing
-        |non-increasing) (order (of|by) )?V_
+        r"((the |all )?([a-z]+ ){1,2}{BE}(given|listed|sorted) )?in (the )?(order of )?{ORDER}(order (of|by) )?V_
         |sorted by V (in (ascending|increasing|non-decreasing) order )?",
         |phrase| {
             let names = variables(phrase.items());
@@ -128,10 +138,21 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(strictly )?(increasing|non-decreasing|decreasing|non-increasing) (integer )?
-        (sequence|array) (of (V )?integers )?(?<names>V )",
+        r"({WORD}{1,3}({BE}|follow )((given|listed|sorted|provided) )?)?(in (the )?(order of )?{ORDER}|sorted by {ORDER}?)
+        (order )?((of|by) )?(the |their )?
+        (?<key>{WORD}{1,2}|V )",
         |phrase| {
-            let is_given = pattern!("(contains|given) an? $").is_match(&phrase.before());
+            let key = phrase.group("key");
+            let variable = variables(key).pop().or_else(|| phrase.topic.glossary.values(key))?;
+            phrase.ends_clause().then(|| order(phrase, vec![variable]))
+        },
+    ),
+    (
+        r"{ORDER}(integer )?
+        ((sequence|array) (of (V )?(integers|numbers) )?|integers |numbers )(?<names>V )",
+        |phrase| {
+            let is_given =
+                pattern!("(contains|given) (an? |V {KINDS})$").is_match(&phrase.before());
             is_given.then(|| order(phrase, variables(phrase.group("names"))))
         },
     ),
@@ -160,8 +181,7 @@ fn unequal_tuples(phrase: &Phrase) -> Option<Vec<Fact>> {
         if values.len() != left.len() || phrase.items().iter().any(is_list) {
             return None;
         }
-        let parts = left.iter().zip(values).map(|(one, other)| unequal(one, other));
-        return Some(vec![Fact::Condition(parts.reduce(|a, b| Expr::binary(Operator::Or, a, b))?)]);
+        return Some(vec![apart(&left, values)?]);
     }
     let has_same_names =
         |right: &[Variable]| left.iter().map(|it| &it.name).eq(right.iter().map(|it| &it.name));
@@ -176,8 +196,8 @@ fn is_list(item: &Item) -> bool {
     matches!(item.meaning, Meaning::Variable { is_list: true, .. })
 }
 
-pub fn unequal(one: &Variable, other: Expr) -> Expr {
-    Expr::Comparison(Box::new(one.to_expr().into()), vec![(Operator::Unequal, other.into())])
+fn unequal(one: &Variable, other: Expr) -> Expr {
+    Expr::compare(one.to_expr(), Operator::Unequal, other)
 }
 
 fn distinct(phrase: &Phrase, mut names: Vec<Variable>) -> Option<Vec<Fact>> {
@@ -188,6 +208,7 @@ fn distinct(phrase: &Phrase, mut names: Vec<Variable>) -> Option<Vec<Fact>> {
         return Some(vec![Fact::Distinct(names)]);
     }
     let are_arrays = phrase.items().iter().any(is_list)
+        || phrase.says(pattern!("elements "))
         || phrase.says(pattern!("all ")) && names.iter().all(|it| it.indices == ["i"]);
     let pairs = names
         .iter()
@@ -239,7 +260,8 @@ fn sorted(phrase: &Phrase) -> Option<Vec<Fact>> {
     } else {
         phrase.subject()?;
     }
-    (!regex!("^ (of|by) ").is_match(&phrase.after())).then(|| order(phrase, names))
+    (!regex!("^ (of|by) ").is_match(&phrase.after()) || phrase.after().starts_with(" of length "))
+        .then(|| order(phrase, names))
 }
 
 fn order(phrase: &Phrase, names: Vec<Variable>) -> Vec<Fact> {

@@ -2,24 +2,25 @@
 //! such as a palindrome.
 
 use super::strings::{sizes, strings, with_alphabet};
-use super::{Phrase, Rule, variables};
+use super::{Phrase, Rule, quantity, variables};
 use crate::statement::facts::{Bound, Fact, Position, Side, Spelling, Variable};
+use crate::statement::numerals::ordinal;
 use crate::statement::sentence::{Item, Meaning};
 
 pub const RULES: &[Rule] = &[
     (
         r"((the )?(grid|map|field) )?(contains?|containing|has|have|there (is|are|exists?|will be)) (?<counts>((, |and |, and )?
-        (R |(at least|at most|exactly) (one|two|three|N|V) |(one|two|three) )
-        (characters? |letters? |symbols? |digits? |cells? |occurrences? of )?L_
+        ({COUNT}|{NUMERAL} )
+        ((characters?|letters?|symbols?|digits?|numbers?|cells?|occurrences? of) (equal to |with )?)?L_
         (characters? |letters? |symbols? |cells? )?)+)
-        (in (the )?(string |grid )?(?<names>{VARIABLES})?)?",
+        ((in|on) (the |each )?(string |grid |field |board |table |map |input )?(?<names>{VARIABLES})?)?",
         |phrase| counts(phrase, phrase.group("counts")),
     ),
     (
         r"there (is|exists) (?<amount>R |(at least|exactly) one )(pair |cell )?(\( V , V \) |V )(\( I \) )?
         such that (?<cell>V )(=|is) (?<mark>L )",
         |phrase| {
-            let spelling = count(&phrase.group("mark")[0], amount(phrase.group("amount"))?)?;
+            let spelling = count(&phrase.group("mark")[0], quantity(phrase.group("amount"))?)?;
             let name = phrase.group("cell")[0].variable()?.name.clone();
             let variable = Some(Variable { name, indices: Vec::new() });
             // "For every j, there is an i" speaks of each column.
@@ -28,39 +29,42 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(the )?number of (characters |letters |symbols )?(?<mark>L )(characters |cells )?
-        (in (the )?(string |grid )?(?<names>{VARIABLES})?)?({BE})?(exactly )?(?<amount>[RNV] )",
+        r"(the )?number of (characters |letters |symbols )?(?<mark>L )(V |characters |cells )?
+        (in (the )?(string |grid )?(?<names>{VARIABLES})?)?({BE})?(exactly )?(?<amount>[RNVE] )",
         |phrase| Some(spelled(phrase, count(&phrase.group("mark")[0], phrase.bounds()?)?)),
     ),
     (
         r"(each of )?(the )?(characters? |letters? )?(?<marks>L ((,|and|, and) L )*)(each )?
-        (occurs?|appears?) (?<amount>at (least|most) (once|twice) |R (times )?)",
+        (occurs?|appears?) (in (?<names>V ))?(?<amount>{TIMES}|R )(in V )?",
+        |phrase| occurring(phrase, &quantity(phrase.group("amount"))?),
+    ),
+    (r"(?<names>V )contains (?<marks>L ((,|and|, and) L )*)(?<amount>{TIMES})", |phrase| {
+        occurring(phrase, &quantity(phrase.group("amount"))?).filter(|_| is_asserted(phrase))
+    }),
+    (
+        r"(?<amount>{COUNT})(of the )?(characters?|letters?|cells?|squares?) ((of|in)_
+        (the )?(string |grid )?(?<names>V )?)?(is|are|contains?) (?<mark>L )(\. |$)",
         |phrase| {
-            let bounds = amount(phrase.group("amount"))?;
-            let counts = literals(phrase.group("marks")).map(|mark| count(mark, bounds.clone()));
-            let counts: Vec<_> = counts.collect::<Option<_>>()?;
-            Some(counts.into_iter().flat_map(|count| spelled(phrase, count)).collect())
+            Some(spelled(
+                phrase,
+                count(&phrase.group("mark")[0], quantity(phrase.group("amount"))?)?,
+            ))
         },
     ),
     (
-        r"(?<amount>R |(at least|at most|exactly) (one|two) )(of the )?(characters?|letters?) (of|in)_
-        (the string )?(?<names>V )(is|are) (?<mark>L )(\. |$)",
-        |phrase| {
-            Some(spelled(phrase, count(&phrase.group("mark")[0], amount(phrase.group("amount"))?)?))
-        },
-    ),
-    (
-        r"(?<names>{VARIABLES})(contains? |(?<not>(does not|do not|doesn't) contain ))(both )?
+        r"((?<names>{VARIABLES})|the (given |input )?(string|word|grid) )(contains? |has both |(?<not>do(es)? not contain ))(both )?
         (the )?(characters? |letters? )?(?<marks>L ((,|and|, and) L )*)(at least once (each )?)?(\. |$)",
         |phrase| {
             let is_absent = !phrase.group("not").is_empty();
             let bound = if is_absent { at(Side::Upper, 0) } else { at(Side::Lower, 1) };
-            let counts =
-                literals(phrase.group("marks")).map(|mark| count(mark, vec![bound.clone()]));
-            let counts: Vec<_> = counts.collect::<Option<_>>()?;
             phrase.subject().filter(|_| is_asserted(phrase))?;
-            Some(counts.into_iter().flat_map(|count| spelled(phrase, count)).collect())
+            occurring(phrase, &[bound])
         },
+    ),
+    (
+        r"(the )?(characters?|letters?|digits?) (?<marks>L ((,|and|, and) L )*)do(es)? not (appear|occur)_
+        in (the )?(string |input )?(?<names>{VARIABLES})?",
+        |phrase| occurring(phrase, &[at(Side::Upper, 0)]),
     ),
     (r"(contains?|has|have) at least two (different|distinct) (characters|letters) ", |phrase| {
         is_asserted(phrase).then(|| spelled(phrase, Spelling::Mixed))
@@ -71,9 +75,11 @@ pub const RULES: &[Rule] = &[
     }),
     (
         r"(the same|an equal|equal) (?<some>non-zero |positive )?numbers? of (characters |letters )?
-        (?<first>L )(V )?and (?<second>L )(V )?",
+        L (V )?and L (V )?|the numbers? of L (V )?and L (V )?(in (?<names>V ))?are (equal|the same) ",
         |phrase| {
-            let [first, second] = ["first", "second"].map(|name| &phrase.group(name)[0]);
+            let [first, second] = literals(phrase.items()).collect::<Vec<_>>()[..] else {
+                return None;
+            };
             let equal = Spelling::EqualCounts(first.text.parse().ok()?, second.text.parse().ok()?);
             let mut facts = spelled(phrase, equal);
             if !phrase.group("some").is_empty() {
@@ -83,26 +89,35 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(without|no|((does |do )?not|doesn't|don't|won't) (contain|have)) (any )?(extra |unnecessary )?
+        r"(without|no|(does |do )?not (contain|have)) (any )?(extra |unnecessary )?
         (a )?leading zero(e?s)?_
-        |(the )?(first|leading) (\( [a-z]+ \) )?digit (of (the )?(number )?(V )?)?is not (a )?zero ",
-        |_| Some(vec![Fact::Spelling { variable: None, spelling: Spelling::NoLeadingZero }]),
+        |(the )?(first|leading) (\( [a-z]+ \) )?digit (of (the )?(number )?(V )?)?is not (a )?(zero|N) ",
+        |phrase| {
+            let is_zero = phrase
+                .items()
+                .iter()
+                .filter(|it| it.variable().is_none())
+                .filter_map(Item::expr)
+                .all(|it| it == 0.into());
+            is_zero
+                .then(|| vec![Fact::Spelling { variable: None, spelling: Spelling::NoLeadingZero }])
+        },
     ),
     (
         r"the (?<places>(first|second|third|last|\d+-?[a-z][a-z]) (and (the )?(first|second|third|last|\d+-?[a-z][a-z]) )?)
-        (characters?|letters?|symbols?|digit) ((of|in) (the |each )?(string )?(?<names>{VARIABLES})?)?
-        ({BE}|equals? |(?<not>(is|are) not |(doesn't|does not) equal ))(equal )?(to )?(an? )?
+        (characters?|letters?|symbols?|digit) ((of|in) (the |each )?{WORD}??(?<names>{VARIABLES})?)?
+        ({BE}|equals? |(?<not>(is|are) not |does not equal ))(equal )?(to )?(an? )?
         (character |letter )?(?<sets>[LAN] (and [LAN] )?)((, )?respectively )?(?<more>or |, [LN] )?",
         places,
     ),
     (
-        r"(?<not>((does |do )?not|doesn't|don't|never) |no [a-z]+ )?(?<places>(starts?|begins?|ends?) )(with|from)_
+        r"(?<not>(does |do )?not |no [a-z]+ )?(?<places>(starts?|begins?|ends?) )(with|from)_
         (an? |the )?(character |letter |digit )?(?<sets>L )(\. |$|and )",
         places,
     ),
     (r"(?<names>{VARIABLES}(= V )*)(= |{BE})(?<mark>L )(\. |$)", cells),
     (
-        r"(no two|no|((does |do )?not|doesn't) (contain|have) (any )?(two )?) ?(equal |identical )?
+        r"(no two|no|(does |do )?not (contain|have) (any )?(two )?) ?(equal |identical )?
         (adjacent|neighbou?ring|consecutive) (equal |identical )?(characters|letters|symbols)_
         ((of|in) (the )?(string )?(?<names>{VARIABLES})?)?(are (equal|the same|identical) )?
         |(any |every )?(two )?(adjacent|neighbou?ring|consecutive) (characters|letters|symbols)_
@@ -119,18 +134,6 @@ pub const RULES: &[Rule] = &[
         |phrase| Some(spelled(phrase, Spelling::LongestRun(2))),
     ),
     (
-        r"(each|every) (letter|character) (appears|occurs) ((at most|no more than) once|R)_
-        (in (each |the )?(string |word )?(?<names>{VARIABLES})?)?",
-        |phrase| {
-            let limits = phrase.items().iter().filter_map(|item| match &item.meaning {
-                Meaning::Range(bounds) => Some(bounds),
-                _ => None,
-            });
-            let is_once = limits.flatten().all(|bound| *bound == at(Side::Upper, 1));
-            is_once.then(|| spelled(phrase, Spelling::NoRepeats))
-        },
-    ),
-    (
         r"({BE}|forms? |forming |contains |given )(an? |the )?(non-empty )?(correct|regular|balanced|valid)_
         ((bracket|parenthes[ie]s) (sequence|string)s?|(sequence|string) of (brackets|parentheses)) ",
         |phrase| is_asserted(phrase).then(|| spelled(phrase, Spelling::Balanced)),
@@ -144,7 +147,7 @@ pub const RULES: &[Rule] = &[
         anagram,
     ),
     (
-        r"(the lengths of (?<names>{VARIABLES})are (equal|the same)
+        r"((the )?lengths of (all |both )?(the )?((?<names>{VARIABLES})|{TEXT})are (equal|the same)
         |(have|has|are of|of) (the )?(same|equal) lengths?) (?<more>[RNVE] |as |of |to )?",
         |phrase| {
             let is_text = phrase.sentence_says(pattern!("(strings?|words?|lines|A) |V and V "));
@@ -176,30 +179,15 @@ fn at(side: Side, limit: i64) -> Bound {
     Bound { side, limit: limit.into(), is_strict: false }
 }
 
-/// The bounds that these words start with: "at least two", "exactly k", or a range.
-fn amount(items: &[Item]) -> Option<Vec<Bound>> {
-    let mut sides = vec![Side::Lower, Side::Upper];
-    for item in items {
-        let limit = match (&item.meaning, &*item.text.to_lowercase()) {
-            (Meaning::Range(bounds), _) => return Some(bounds.clone()),
-            (_, "least" | "most") => {
-                sides = vec![if item.text == "least" { Side::Lower } else { Side::Upper }];
-                continue;
-            }
-            (_, "one" | "once") => 1.into(),
-            (_, "two" | "twice") => 2.into(),
-            (_, "three") => 3.into(),
-            _ if let Some(limit) = item.expr() => limit,
-            _ => continue,
-        };
-        let bound = |side| Bound { side, limit: limit.clone(), is_strict: false };
-        return Some(sides.into_iter().map(bound).collect());
-    }
-    None
-}
-
 fn count(mark: &Item, bounds: Vec<Bound>) -> Option<Spelling> {
     Some(Spelling::Count { character: mark.text.parse().ok()?, bounds })
+}
+
+/// Each character of the group `marks` occurs so often.
+fn occurring(phrase: &Phrase, bounds: &[Bound]) -> Option<Vec<Fact>> {
+    let counts = literals(phrase.group("marks")).map(|mark| count(mark, bounds.into()));
+    let counts: Vec<_> = counts.collect::<Option<_>>()?;
+    Some(counts.into_iter().flat_map(|count| spelled(phrase, count)).collect())
 }
 
 /// "At least one `a` and two `b`".
@@ -208,7 +196,7 @@ fn counts(phrase: &Phrase, items: &[Item]) -> Option<Vec<Fact>> {
     let (mut facts, mut previous) = (Vec::new(), None::<Vec<Bound>>);
     for part in items.split_inclusive(|item| matches!(item.meaning, Meaning::Literal)) {
         let Some(mark) = literals(part).next() else { continue };
-        let mut bounds = amount(part)?;
+        let mut bounds = quantity(part)?;
         // In "at least one `a` and one `b`", the second is a lower bound too.
         if let Some([only]) = previous.as_deref()
             && !part.iter().any(|item| item.text == "exactly")
@@ -220,14 +208,8 @@ fn counts(phrase: &Phrase, items: &[Item]) -> Option<Vec<Fact>> {
         previous = Some(bounds);
     }
     // A bare "contains one `a`" may describe just one kind of line.
-    let is_counted = phrase.says(pattern!("(R|at least|at most|exactly) "));
+    let is_counted = phrase.says(pattern!("(R|at least|at most|exactly) |L .*L .*L "));
     (is_counted && !goes_on && is_asserted(phrase)).then_some(facts)
-}
-
-fn ordinal(word: &str) -> Option<usize> {
-    let named = ["first", "second", "third", "fourth", "fifth"].iter().position(|it| *it == word);
-    let written = || word.trim_end_matches(|it: char| !it.is_ascii_digit()).parse().ok();
-    named.map(|index| index + 1).or_else(written)
 }
 
 /// "The first and last characters are `R` and `L`", or "does not start with `0`".
@@ -244,8 +226,9 @@ fn places(phrase: &Phrase) -> Option<Vec<Fact>> {
     };
     let sets: Vec<_> = phrase.group("sets").iter().filter_map(set).collect::<Option<_>>()?;
     // "The first character is `+`, followed by" describes a line, as does "the line starts with".
-    let is_format =
-        phrase.sentence_says(pattern!("(followed|then|lines?|query|queries|operation) "));
+    let is_format = phrase
+        .sentence_says(pattern!("(followed|then|lines?|query|queries|operation) "))
+        && !phrase.before().ends_with(" guaranteed that ");
     if is_format || !phrase.group("more").is_empty() || !is_asserted(phrase) {
         return None;
     }

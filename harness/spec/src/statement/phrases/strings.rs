@@ -1,20 +1,25 @@
 //! Alphabets, lengths, and characters that occur once.
 
-use super::{Phrase, Rule, each_or_unnamed, variables};
-use crate::statement::facts::{Bound, Fact, Side, Variable};
-use crate::statement::sentence::{Item, Match, Meaning, Sentence, outline};
+use super::{Phrase, Rule, each_or_unnamed, quantity, variables};
+use crate::statement::facts::{Bound, Fact, Side, Spelling, Variable};
+use crate::statement::numerals::cardinal;
+use crate::statement::sentence::{Item, Meaning};
 use crate::syntax::{Expr, Function, Operator};
 
 pub const RULES: &[Rule] = &[
     (
-        r"(the )?lengths? of (each |every |all |both )?(of )?(the |these |this )?(given |input )?
-        ((strings?|words?|lines?|names?) |(strings? |words? )?(?<names>{VARIABLES}))({BE})?
-        (equals? (to )?)?(exactly )?(?<amount>[RNVE] )",
+        r"(the )?(maximum )?lengths? of ((each|every|any|all|both|of|the|these|this|two|given|input) )*
+        ({TEXT}?(?<names>{VARIABLES}(and (the )?(maximum )?length of {TEXT}?V )?)|(?<noun>{WORD}))
+        ({BE}((?<equal>equal |the same )|positive )and )?({BE})?
+        (equals? (to )?)?(exactly )?(?<amount>[RNVE] )(characters |letters |symbols )?",
         length,
     ),
-    (r"(its|their|whose|the) lengths? ({BE}|(can )?ranges? )?(exactly )?(?<amount>[RN] )", length),
     (
-        r"(?<names>{VARIABLES})(each |both )?(has|have) (a )?lengths? (of )?(?<amount>R )",
+        r"(its|their|whose|the) lengths? ({BE}|(can )?ranges? )?(exactly )?(?<amount>[RN] )(characters |letters |symbols )?",
+        length,
+    ),
+    (
+        r"(?<names>{VARIABLES})(each |both )?(has|have) (a )?lengths? (of )?(exactly )?(?<amount>[RNVE] )",
         |phrase| phrase.subject().and_then(|_| length(phrase)),
     ),
     (
@@ -41,8 +46,8 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(the )?length of (the )?(string )?(?<names>{VARIABLES}){BE}(even|odd)_
-        |(has|have|of) (an )?(even|odd) lengths? ",
+        r"(the )?length of (the )?(string )?(?<names>{VARIABLES}){BE}(an )?(even|odd) (number |integer )?(R )?
+        |(has|have|of) (an )?(even|odd) lengths? (R )?",
         |phrase| {
             let remainder = i64::from(phrase.says(pattern!("odd ")));
             let parity = |string: Option<Variable>| {
@@ -53,11 +58,22 @@ pub const RULES: &[Rule] = &[
             // The size of an array is not its absolute value.
             let is_array =
                 phrase.sentence_says(pattern!("(arrays?|sequences?|segments?|cycles?) "));
-            strings(phrase).into_iter().map(parity).collect::<Option<_>>().filter(|_| !is_array)
+            let parities: Vec<_> =
+                strings(phrase).into_iter().map(parity).collect::<Option<_>>()?;
+            (!is_array).then(|| {
+                [
+                    parities,
+                    sizes(
+                        phrase,
+                        &quantity(&phrase.items()[phrase.items().len() - 1..]).unwrap_or_default(),
+                    ),
+                ]
+                .concat()
+            })
         },
     ),
     (
-        r"(positive )?(?<count>[a-z]-digit |[NV] - digit )(positive )?(integers?|numbers?) (?<names>V )?",
+        r"(positive )?(?<count>[a-z]+-digit |[NV] - digit )(positive )?(integers?|numbers?) (?<names>V )?",
         digit_count,
     ),
     (
@@ -67,12 +83,19 @@ pub const RULES: &[Rule] = &[
     (r"(?<amount>[RN] )characters long ", length),
     (
         r"(((consists?|consisting) )?of|contains?|containing|has|have|with) (exactly )?(?<amount>[RNVE] )
-        (characters|letters|symbols|A) ",
+        (characters|letters|symbols|A) (, inclusive )?",
         counted,
     ),
-    (r"(non-empty|nonempty) (binary )?(strings?|words?|lines?) ", |phrase| {
-        Some(sizes(phrase, &[Bound { side: Side::Lower, limit: 1.into(), is_strict: false }]))
-    }),
+    (
+        r"non-empty (binary )?(strings?|words?|lines?) |(strings?|words?|lines?|V) {BE}non-empty ",
+        |phrase| {
+            // A length says more.
+            if phrase.after().starts_with(" of length ") {
+                return Some(Vec::new());
+            }
+            Some(sizes(phrase, &[Bound { side: Side::Lower, limit: 1.into(), is_strict: false }]))
+        },
+    ),
     (
         r"(will |can )?(only )?((consists?|consisting|composed|made up|made|comprised)_
         (only |solely |entirely )?(of )?(only )?
@@ -81,8 +104,8 @@ pub const RULES: &[Rule] = &[
         alphabet,
     ),
     (
-        r"(each|every|all) (of )?(the )?(characters?|letters?|cells?|symbols?)_
-        ((of|in) (the |both )?(strings? |grid |line )?(?<names>{VARIABLES})?)?({BE}|can be )
+        r"(each|every|all) (of )?(the |these )?(characters?|letters?|cells?|symbols?)_
+        ((of|in) (the |both |this )?{WORD}??(?<names>{VARIABLES})?)?({BE}|can be |could be )
         (either |one of )?(an? )?A ",
         alphabet,
     ),
@@ -100,7 +123,7 @@ pub const RULES: &[Rule] = &[
         },
     ),
     (
-        r"(no|((does |do )?not|doesn't|don't) contain( any)?) (other )?characters (other than|than|except|besides) A_
+        r"(no|(does |do )?not contain( any)?) (other )?characters (other than|than|except|besides) A_
         ((occurs?|appears?) in (?<names>{VARIABLES}))?",
         alphabet,
     ),
@@ -126,12 +149,16 @@ pub const RULES: &[Rule] = &[
         (?<marks>[LV] (and (exactly )?one (character |letter |cell |square )?(with )?[LV] )*)
         (in the (input|grid|string|map) )?
         |(each of )?(the )?(characters? |letters? )?(?<listed>L ((,|and|, and) L )*)(each )?
-        (occurs?|appears?) exactly once (in the (grid|string|map|field) )?",
+        (occurs?|appears?) exactly once ((in|on) the (grid|string|map|field|table|board|input) )?",
         |phrase| {
             let items = phrase.group("marks").iter().chain(phrase.group("listed"));
             // Without quotes, a character looks like a variable.
             let is_bare = phrase.says(pattern!("V "));
             if is_bare && (!phrase.ends_clause() || phrase.after().starts_with(" (")) {
+                return None;
+            }
+            // That is a count for each row.
+            if phrase.sentence_says(pattern!("(each|every) (line|row) ")) {
                 return None;
             }
             let literals = items
@@ -141,155 +168,6 @@ pub const RULES: &[Rule] = &[
     ),
 ];
 
-/// Makes one item of words such as "lowercase English letters and digits".
-pub fn merge_alphabets(sentence: &mut Sentence) {
-    let class = pattern!(
-        r"((lowercase|lower-case|lower case|small|uppercase|upper-case|upper case|capital|large|big
-        |english|latin)_
-        (and |or |and / or )?)+(alphabet )?(letters?|characters?|alphabets?)_
-        ((of|from) (the )?(english|latin) alphabet )?(\( (from )?([LV] (-|to|through) [LV]|E) \) )?
-        |(decimal )?digits (\( (N|L - L) \) )?|zero(e)?s and ones "
-    );
-    let span = pattern!(
-        r"(((lowercase|uppercase|capital|small|english|latin) )*(letters?|characters)|digits?) (from|between)_
-        (?<first>[LNV] )(to|through|and) (?<last>[LNV] )((, )?inclusive |\( inclusive \) )?"
-    );
-    sentence.merge(span, |sentence, found| {
-        let [first, last] =
-            ["first", "last"].map(|end| sentence.group(found, end)[0].text.parse::<char>());
-        let span = format!("{}-{}", first.ok()?, last.ok()?);
-        let is_span = regex!(r"^(\d-\d|[a-z]-[a-z]|[A-Z]-[A-Z])$").is_match(&span);
-        is_span.then_some(Meaning::Alphabet(span))
-    });
-    let first = pattern!(
-        r"first (?<count>N )((lowercase|uppercase|capital|small|english|latin) )*letters_
-        (of the (english |latin )?alphabet )?"
-    );
-    sentence.merge(first, |sentence, found| {
-        let count = sentence.group(found, "count")[0].text.parse().ok();
-        let last = char::from(b'a' - 1 + count.filter(|count: &u8| (2..=26).contains(count))?);
-        let words = outline(&sentence.items[found.whole.clone()]);
-        let (span, is_upper) = (format!("a-{last}"), regex!("upper|capital").is_match(&words));
-        let has_case = is_upper || regex!("lower|small").is_match(&words);
-        has_case.then(|| Meaning::Alphabet(if is_upper { span.to_uppercase() } else { span }))
-    });
-    sentence.merge(class, named_class);
-    sentence.merge(pattern!("question marks "), |_, found| {
-        (found.whole.start > 0).then(|| Meaning::Alphabet("?".into()))
-    });
-    let listed = pattern!(
-        r"(?<lead>characters (other than|than|except|besides) |(consists?|consisting|composed|made)_
-        (only )?(of )?(only )?|(contains?|containing) only |only contains? |
-        (characters?|letters?|cells?) ((of|in) (the |both )?(strings? |grid |line )?(V )?)?
-        ({BE}|can be )(either |one of )?)
-        (the |an? )?([a-zN]+ (kinds|types) of )?((characters?|letters?|symbols?) (: )?)?
-        (?<list>([ALNV#.*?+-] (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(the |an? )?
-        (characters? |letters? )?)+([ALNV#.*?+-]|spaces) (\( ([a-z]+ ){1,3}\) )?)"
-    );
-    merge_counts(sentence);
-    let run = pattern!(
-        r"(?<lead>(character|letter) (of|in) (the )?(string )?(V )?is one of_
-        |(consists?|consisting) (only )?of (only )?)(the )?((characters|letters) (in |from |of )?)?
-        (?<run>L )(?<end>\. |$)"
-    );
-    for found in sentence.matches(run).into_iter().rev() {
-        let start = found.whole.start + sentence.group(&found, "lead").len();
-        let end = found.whole.end - sentence.group(&found, "end").len();
-        let text = &sentence.group(&found, "run")[0].text;
-        // With a dash or a repeated character, it may be a range or a word.
-        let is_set = text.len() > 1
-            && text.char_indices().all(|(at, it)| it != '-' && text.find(it) == Some(at));
-        if is_set {
-            sentence.items.splice(start..end, [alphabet_item(text.clone())]);
-        }
-    }
-    let counted = pattern!(
-        r"(characters|letters|symbols|A) (, |: |\( )?(((each|the [a-z]-th) (of which |one |of them |character )?
-        (is |equals )?)?(either )?(an? )?)
-        (?<list>(L (\( [^CR()]*\) )?(, |and |or |, and |, or |and / or )(an? )?)+L )"
-    );
-    for pattern in [listed, counted] {
-        for found in sentence.matches(pattern).into_iter().rev() {
-            let Some(characters) = characters(sentence.group(&found, "list")) else { continue };
-            // "The first and last characters are `R` and `L`" gives one for each.
-            let lead = outline(&sentence.items[..found.whole.start]);
-            if pattern!(r"(first|second|third|last|\d+-?[a-z][a-z]) $").is_match(&lead) {
-                continue;
-            }
-            let start = found.whole.start + sentence.group(&found, "lead").len();
-            sentence.items.splice(start..found.whole.end, [alphabet_item(characters)]);
-        }
-    }
-}
-
-/// Makes numbers and ranges of the counts in "four letters" and "1 to 9 characters".
-fn merge_counts(sentence: &mut Sentence) {
-    const NUMBERS: [&str; 9] =
-        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    let spelled = pattern!(
-        "(of|contains?) (exactly )?(?<count>[a-z]+ )(characters|letters|A) (?<rest>L |: )?"
-    );
-    for found in sentence.matches(spelled) {
-        let is_list = !sentence.group(&found, "rest").is_empty();
-        let count = &mut sentence.items[found.whole.end - 2];
-        if let Some((_, number)) = NUMBERS.iter().zip(2..).find(|it| *it.0 == count.text)
-            && !is_list
-        {
-            count.meaning = Meaning::Expression(Expr::from(number));
-        }
-    }
-    for found in sentence.matches(pattern!("of N to N (characters|letters|A) ")).into_iter().rev() {
-        let range = found.whole.start + 1..found.whole.end - 1;
-        let limits = sentence.items[range.clone()].iter().filter_map(Item::expr);
-        let bound = |(limit, side)| Bound { side, limit, is_strict: false };
-        let meaning = Meaning::Range(limits.zip([Side::Lower, Side::Upper]).map(bound).collect());
-        sentence.items.splice(range, [Item { meaning, text: String::new(), is_read: false }]);
-    }
-}
-
-fn alphabet_item(characters: String) -> Item {
-    Item { meaning: Meaning::Alphabet(characters), text: String::new(), is_read: false }
-}
-
-fn named_class(sentence: &Sentence, found: &Match) -> Option<Meaning> {
-    let words = outline(&sentence.items[found.whole.clone()]);
-    let remark: String = sentence.items[found.whole.clone()].iter().map(|it| &*it.text).collect();
-    let is_narrowed = remark.contains('(') && !regex!(r"(?i)a\S*z\)|0-9\)").is_match(&remark);
-    let before = outline(&sentence.items[..found.whole.start]);
-    let is_count = pattern!("(first ([NV] )?|(number|sum|amount) of (the )?)$").is_match(&before);
-    let is_decimals = outline(&sentence.items[found.whole.end..]).starts_with(" after ");
-    let characters = match (
-        regex!("lower|small").is_match(&words),
-        regex!("upper|capital|large|big").is_match(&words),
-    ) {
-        _ if is_narrowed || is_count || is_decimals => return None,
-        (true, false) => "a-z",
-        (false, true) => "A-Z",
-        _ if words.contains("digits") => "0-9",
-        _ if words.contains("ones") => "01",
-        _ => "a-zA-Z",
-    };
-    Some(Meaning::Alphabet(characters.into()))
-}
-
-/// The set that a list gives, if each of its members is one character or a class of them.
-fn characters(list: &[Item]) -> Option<String> {
-    let (mut set, mut is_in_remark) = (String::new(), false);
-    for item in list {
-        match (&item.meaning, &*item.text) {
-            (Meaning::Word, "(" | ")") => is_in_remark = item.text == "(",
-            _ if is_in_remark => {}
-            (Meaning::Alphabet(class), _) => set += class,
-            (Meaning::Word, "spaces") => set.push(' '),
-            (Meaning::Word, word) if word.len() > 1 || [",", "/", "a"].contains(&word) => {}
-            // Between two letters, it would make a range.
-            (_, "-") => set.insert(0, '-'),
-            (_, text) => set.push(text.parse().ok()?),
-        }
-    }
-    Some(set)
-}
-
 /// The strings that a phrase speaks of.
 pub fn strings(phrase: &Phrase) -> Vec<Option<Variable>> {
     let mut named = variables(phrase.group("names"));
@@ -298,10 +176,17 @@ pub fn strings(phrase: &Phrase) -> Vec<Option<Variable>> {
         let inside = variables(phrase.items());
         named.extend(phrase.topic.strings.iter().filter(|it| !inside.contains(it)).cloned());
         // The topic is only the first of "the string s and then the string t".
-        let is_plural =
-            pattern!("(both|all) (of )?(the |these )?(given )?(strings|words) |each string ");
-        if named.len() == 1 && named[0].indices.is_empty() && phrase.sentence_says(is_plural) {
-            named.clear();
+        let is_plural = pattern!(
+            "(both|all|the given|two) (of )?(the |these )?(given )?(strings|words) |each string |their lengths "
+        );
+        if named.len() <= 1
+            && named.iter().all(|it| it.indices.is_empty())
+            && phrase.sentence_says(is_plural)
+        {
+            let all = &phrase.topic.all_strings;
+            let are_all_named =
+                (2..=3).contains(&all.len()) && !phrase.sentence_says(pattern!("(all|each) "));
+            named = if are_all_named { all.clone() } else { Vec::new() };
         }
     }
     each_or_unnamed(named)
@@ -316,22 +201,33 @@ pub fn sizes(phrase: &Phrase, bounds: &[Bound]) -> Vec<Fact> {
 }
 
 fn length(phrase: &Phrase) -> Option<Vec<Fact>> {
-    let is_string = phrase.sentence_says(pattern!("(strings?|words?|names?|characters|A) "))
+    let is_string = phrase.sentence_says(pattern!("({TEXT}|characters |A )"))
         && !pattern!(r"(arrays?|sequences?|permutations?|segments?|roads?|paths?) (V )?$")
             .is_match(&phrase.before());
-    let is_named = !phrase.group("names").is_empty() || phrase.says(pattern!("(its|lines?) "));
+    let is_named =
+        !phrase.group("names").is_empty() || phrase.says(pattern!("(its|their|lines?) "));
     // "The length of the string s" names it, and says nothing of its length.
-    if !phrase.says(pattern!("(is|are|be|equals?|R) ")) && phrase.says(pattern!("the lengths? of "))
+    if !phrase.says(pattern!("(is|are|be|equals?|R) "))
+        && phrase.says(regex!("^ (the )?lengths? of "))
     {
         return None;
     }
-    (is_string || is_named).then_some(sizes(phrase, &phrase.bounds()?))
+    let mut facts = sizes(phrase, &phrase.bounds()?);
+    if !phrase.group("equal").is_empty() {
+        facts.push(Fact::Spelling { variable: None, spelling: Spelling::EqualLengths });
+    }
+    // Of any other thing, only a length in characters is that of a string.
+    let is_other = !phrase.group("noun").is_empty()
+        && !phrase.says(pattern!("({TEXT}|lines? |characters |letters )"));
+    ((is_string || is_named) && !is_other).then_some(facts)
 }
 
 /// "An n-digit number".
 fn digit_count(phrase: &Phrase) -> Option<Vec<Fact>> {
     let count = &phrase.group("count")[0];
-    let count = count.expr().or_else(|| Some(count.text.get(..1)?.into()))?;
+    let word = count.text.trim_end_matches("-digit");
+    let named = || (word.len() == 1).then(|| word.into());
+    let count = count.expr().or(cardinal(word).map(Into::into)).or_else(named)?;
     let variable = variables(phrase.group("names")).pop();
     let size = |bound| Fact::Size { variable: variable.clone(), bound };
     let digits = Fact::Alphabet { variable: variable.clone(), characters: "0-9".into() };

@@ -14,8 +14,8 @@ pub const RULES: &[Rule] = &[
         of_subject,
     ),
     (
-        r"(?<subject>(all|each|every|both|these) ([a-z'-]+ ){0,6}?)
-        (?<predicate>{BE}(an? )?(positive|non-negative|nonnegative|prime) ((integers?|numbers?) )*)",
+        r"(?<subject>(all|each|every|both|these|the) ([a-z'-]+ ){0,6}?)
+        (?<predicate>{BE}(an? )?(positive|non-negative|prime) ((integers?|numbers?) )*)",
         of_subject,
     ),
     (
@@ -23,7 +23,7 @@ pub const RULES: &[Rule] = &[
         (of them |of which |which |that )?({BE})?(from |in |with values )?(?<amount>R )",
         introduced,
     ),
-    (r"{KINDS}(positive|non-negative|nonnegative|prime) {KINDS}(integers|numbers) ", |phrase| {
+    (r"{KINDS}(positive|non-negative|prime) {KINDS}(integers|numbers) ", |phrase| {
         introduced(phrase).filter(|_| !phrase.after().starts_with(" V "))
     }),
 ];
@@ -35,8 +35,13 @@ fn of_subject(phrase: &Phrase) -> Option<Vec<Fact>> {
         r"(sums?|total|answers?|results?|products?|differences?|distances?|(number|amount|count) of
         |that|which|if|other|except|not|no|is|are|contains?|has|have|consists?|lines?) "
     ));
-    if is_derived || !phrase.starts_clause() || !phrase.ends_clause() {
+    if is_derived || !phrase.is_clause() {
         return None;
+    }
+    if let Some(variable) = phrase.topic.glossary.values(phrase.group("subject"))
+        && !says(pattern!("(and|all|of|coordinates?|values?|elements?|integers?) "))
+    {
+        return facts(phrase, &[variable]);
     }
     let is_plain = says(pattern!(
         r"((they|them|these|those) $|(all|each|every|both|the|these|those|given|input|of) )
@@ -63,8 +68,8 @@ fn of_subject(phrase: &Phrase) -> Option<Vec<Fact>> {
 /// "The line contains n integers from 1 to 5."
 fn introduced(phrase: &Phrase) -> Option<Vec<Fact>> {
     let is_given = pattern!(
-        r"(contains?|containing|consists? of|follows?|followed by|given|has|have|(lines|rows) (with|of)|there (is|are))_
-        (an? (sequence|list|array|permutation) of )?(exactly |the )?({VALUE}|(an?|one|two|three|four|five|six) )?
+        r"(contains?|containing|consists? of|follows?|followed by|given|given as|has|have|(lines|rows) (with|of)|there (is|are))_
+        (an? (sequence|list|array|permutation) of )?(exactly |the )?({VALUE}|(an?|{NUMERAL}) )?
         (single )?$"
     );
     let is_of_something = regex!(r"^ (characters|digits|times|A) ").is_match(&phrase.after());

@@ -1,7 +1,7 @@
 use super::summary;
 
 /// Each line is a sentence, then ` => `, then its summary.
-fn check(heading: &str, table: &str) {
+pub fn check(heading: &str, table: &str) {
     let wrong: Vec<_> = (table.trim().lines())
         .filter_map(|row| {
             let (sentence, expected) = row.trim().split_once(" =>").unwrap();
@@ -72,13 +72,12 @@ fn what_is_not_understood_is_unread() {
         No goat stands behind another. => unread
         $n \le \sqrt{m}$ => unread
         $n \le 2\sqrt{m}$ => unread
-        $a = b$ or $1 \le a \le n$ => unread
         The number of zero elements $a_i$ does not exceed 20. => unread
         There is an $i$ such that $a_i > 5$ or $b_i > 5$. => unread
-        The sum of $a$ and $b$ is even. => unread
         $p$ is not a permutation. => unread
         The graph is not connected. => unread
-        $s$ consists of the first $k$ lowercase letters. => unread
+        The total number of operations that you print is at most 9. => unread
+        You can reach any other town without crossing a bridge. => unread
         $n$ is at most 9 and has a twin. => n <= 9; unread",
     );
 }

@@ -78,11 +78,14 @@ impl Parser<'_, '_> {
         Ok(self.tokens.spanned(mark, Expr::Not(Box::new(inner))))
     }
 
+    /// A sum, which may start with a text in quotes.
     fn side(&mut self) -> Result<Spanned<Expr>> {
-        match self.tokens.eat_quoted() {
-            Some(Spanned { node, span }) => Ok(Spanned { node: Expr::Quoted(node), span }),
-            None => self.sum(),
-        }
+        self.chain(&[Operator::Add, Operator::Subtract], |parser| {
+            match parser.tokens.eat_quoted() {
+                Some(Spanned { node, span }) => Ok(Spanned { node: Expr::Quoted(node), span }),
+                None => parser.product(),
+            }
+        })
     }
 
     fn comparison(&mut self) -> Result<Spanned<Expr>> {
@@ -108,10 +111,11 @@ impl Parser<'_, '_> {
     }
 
     fn sum(&mut self) -> Result<Spanned<Expr>> {
-        use Operator::{Add, Divide, Multiply, Remainder, Subtract};
-        self.chain(&[Add, Subtract], |parser| {
-            parser.chain(&[Multiply, Divide, Remainder], Self::power)
-        })
+        self.chain(&[Operator::Add, Operator::Subtract], Self::product)
+    }
+
+    fn product(&mut self) -> Result<Spanned<Expr>> {
+        self.chain(&[Operator::Multiply, Operator::Divide, Operator::Remainder], Self::power)
     }
 
     fn chain(

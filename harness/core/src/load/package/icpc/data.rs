@@ -6,15 +6,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::generators::Described;
 use super::groups::{Child, Folder};
-use super::yaml::{self, Yaml};
-use super::{Format, flags};
-use crate::load::package::{Loading, entries, file_name};
-use crate::model::{Aggregation, Answer, Case, CaseSettings, Group, Member};
+use super::{Format, flags, scoring};
+use crate::load::package::yaml::{self, Yaml};
+use crate::load::package::{Loading, file_name};
+use crate::model::{Answer, Case, CaseSettings};
 use crate::text;
 
 const DEEPEST: usize = 16;
 const MOST_ENTRIES: usize = 250_000;
+const GRADER_FLAGS: &str = "sum avg min max worst_error no_errors first_error always_accept \
+    accept_if_any_accepted ignore_sample";
 const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range input_validator_flags \
     output_validator_flags max_score score_aggregation require_pass scoring args input_validator_args \
     output_validator_args answer_validator_args static_validator_args static_validation_score \
@@ -25,76 +28,60 @@ const OWN_KEYS: &[&str] = &["max_score", "score_aggregation", "require_pass", "s
 struct Data<'a, 'l> {
     loading: &'a mut Loading<'l>,
     format: &'a Format,
+    described: Described,
     cases: Vec<Case>,
     entries_seen: usize,
 }
 
 pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
     let root = loading.root.join("data");
-    let mut data = Data { loading, format, cases: Vec::new(), entries_seen: 0 };
-    let config = data.config(&root)?.unwrap_or_default();
+    let described = Described::read(loading, format)?;
+    let mut data = Data { loading, format, described, cases: Vec::new(), entries_seen: 0 };
+    let config = data.config(&root, "")?.unwrap_or_default();
     let mut children = Vec::new();
     for name in ["sample", "secret"] {
         children.push(Child::Folder(data.folder(&root.join(name), name, &config)?));
     }
     let cases = std::mem::take(&mut data.cases);
     if !cases.is_empty() && !cases.iter().any(|case| case.name.starts_with("secret/")) {
-        let what = "generating the missing cases of data/secret; only the samples are judged";
+        let what = "a package with no secret cases; only the samples are judged";
         data.loading.name_unsupported(what.into());
+        data.loading.problem.tests.doubt = Some("the package has no secret cases".into());
     }
     data.folder(&root.join("invalid_input"), "invalid_input", &config)?;
     let Data { cases: invalid_inputs, loading, .. } = data;
     (loading.problem.tests.cases, loading.problem.package.invalid_inputs) = (cases, invalid_inputs);
-    if format.is_scored {
-        let whole = Folder { name: String::new(), config, has_own_config: true, children };
-        // Packages that say they are new often keep the old keys.
-        let is_legacy = format.is_legacy || whole.uses_legacy_keys();
-        let scoring =
-            if is_legacy { whole.legacy_group(format.has_awards) } else { whole.new_root() };
-        let scoring = scoring.with_context(|| loading.problem.shown(&root))?;
-        if !is_legacy {
-            bound_scores(loading, format, &scoring);
-        }
-        loading.problem.package.scoring = Some(scoring);
-    }
-    Ok(())
-}
-
-/// In the new format, a validator may not give a case more than its share of `max_score`.
-fn bound_scores(loading: &mut Loading, format: &Format, scoring: &Group) {
-    let mut shares = BTreeMap::new();
-    for group in scoring.with_descendants().into_iter().filter(|group| !group.is_ignored) {
-        if group.most.is_some() {
-            shares.extend(group.members.iter().filter_map(|member| match member {
-                Member::Case(name, points) => Some((name, *points)),
-                Member::Group(_) => None,
-            }));
-        } else if group.aggregation == Aggregation::AllOrNothing || !format.has_awards {
-            let folder = loading.root.join("data").join(&group.name);
-            loading.warn(&folder, "it has no `max_score`, so it may earn nothing");
-        }
-    }
-    for case in &mut loading.problem.tests.cases {
-        Arc::make_mut(&mut case.case_settings).full_score = shares.get(&case.name).copied();
-    }
+    let whole = Folder { name: String::new(), config, has_own_config: true, children };
+    scoring::load(loading, format, &whole).with_context(|| loading.problem.shown(&root))
 }
 
 impl Data<'_, '_> {
-    fn config(&mut self, folder: &Path) -> Result<Option<Yaml>> {
+    fn config(&mut self, folder: &Path, name: &str) -> Result<Option<Yaml>> {
+        if let Some(config) = self.described.group_configs.remove(name) {
+            return Ok(Some(self.checked(config, &folder.join("test_group.yaml"))));
+        }
         let files = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
         let found = files.iter().find(|file| file.symlink_metadata().is_ok());
+        let named = files.iter().flat_map(|file| [file.clone(), file.with_extension("yml")]);
+        let unused: Vec<_> = named.filter(|file| file.exists() && Some(file) != found).collect();
+        self.loading.warn_of_unused(&unused, "a group has one test_group.yaml or testdata.yaml");
         found.map(|file| self.read(file)).transpose()
     }
 
     fn read(&mut self, file: &Path) -> Result<Yaml> {
-        let config = Yaml::read(file, &self.format.constants)?;
+        Ok(self.checked(Yaml::read(file, &self.format.constants)?, file))
+    }
+
+    fn checked(&mut self, config: Yaml, file: &Path) -> Yaml {
         self.loading.warn_of_keys(file, config.unknown_keys(KEYS), KEYS);
-        ensure!(
-            config.text("grading").as_deref() != Some("custom"),
-            "{}: not supported: a custom grader",
-            self.loading.problem.shown(file)
-        );
-        Ok(config)
+        // A custom grader has flags of its own.
+        if !self.loading.root.join("graders").exists() {
+            let is_unknown = |flag: &String| !GRADER_FLAGS.split(' ').any(|known| known == flag);
+            for flag in config.words("grader_flags").into_iter().filter(is_unknown) {
+                self.loading.warn(file, &format!("unknown grader flag `{flag}`"));
+            }
+        }
+        config
     }
 
     fn folder(&mut self, path: &Path, name: &str, outer: &Yaml) -> Result<Folder> {
@@ -109,14 +96,14 @@ impl Data<'_, '_> {
         }
         let mut inherited = outer.clone();
         inherited.0.retain(|key, _| !OWN_KEYS.contains(&key.as_str()));
-        let own = self.config(path)?;
+        let own = self.config(path, name)?;
         let mut folder = Folder {
             name: name.into(),
             has_own_config: own.is_some(),
             config: own.unwrap_or_default().over(&inherited),
             children: Vec::new(),
         };
-        let mut paths = entries(path);
+        let mut paths = self.described.entries(path, name);
         // `a` sorts before `a-b`, although `a.in` does not.
         paths.sort_by_key(|path| file_name(path).trim_end_matches(".in").to_owned());
         for path in paths {
@@ -129,13 +116,17 @@ impl Data<'_, '_> {
             let extension =
                 path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
             let is_lost_folder = extension.is_empty() && !path.exists();
-            let is_folder = (path.is_dir() && extension != "files") || is_lost_folder;
-            if extension == "ans" && path.with_extension("in").symlink_metadata().is_err() {
+            let is_folder = (path.is_dir() && extension != "files")
+                || is_lost_folder
+                || self.described.has_folder(&format!("{name}/{entry}"));
+            if extension == "ans"
+                && path.with_extension("in").symlink_metadata().is_err()
+                && !self.described.has_input(name, &path.with_extension("in"))
+            {
                 self.loading.warn(&path, "this answer has no input");
             } else if !is_folder && extension != "in" {
-            } else if !entry
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+            } else if !self.format.is_legacy
+                && !entry.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
             {
                 self.loading.warn(&path, "the format does not allow this name, so it is ignored");
             } else if is_folder {
@@ -154,14 +145,31 @@ impl Data<'_, '_> {
         Ok(folder)
     }
 
+    /// The legacy format also has a map that names the validator.
+    fn output_validator_args(&self, config: &Yaml) -> Result<Vec<String>> {
+        let named = config.table("output_validator_flags");
+        if named.0.is_empty() {
+            let keys = ["output_validator_args", "output_validator_flags"];
+            return Ok(keys.map(|key| config.words(key)).concat());
+        }
+        ensure!(
+            self.loading.problem.package.further_checkers.is_empty(),
+            "not supported: choosing one of several output validators by name"
+        );
+        Ok(named.words("flags"))
+    }
+
     fn case(&mut self, input: &Path, name: String, group: &Yaml) -> Result<Case> {
         for extension in ["in", "ans", "files"] {
             self.loading.ensure_inside(&input.with_extension(extension))?;
         }
-        let config = self.read(&input.with_extension("yaml"))?.over(group);
-        let own_flags =
-            [config.words("output_validator_args"), config.words("output_validator_flags")]
-                .concat();
+        let file = input.with_extension("yaml");
+        let config = match self.described.case_configs.remove(&name) {
+            Some(config) => self.checked(config, &file),
+            None => self.read(&file)?,
+        };
+        let config = config.over(group);
+        let own_flags = self.output_validator_args(&config)?;
         let checker_args = [self.format.validator_flags.clone(), own_flags].concat();
         let settings = &self.loading.problem.declared;
         let is_default = settings.checker.is_none() && settings.interactor.is_none();
@@ -189,8 +197,9 @@ impl Data<'_, '_> {
             checker_args,
             solution_args,
             files: Some(input.with_extension("files")).filter(|folder| folder.is_dir()),
-            full_score: None,
+            counts_stderr: !self.format.is_legacy && !self.format.is_draft,
             validator_args,
+            ..CaseSettings::default()
         };
         let answer = input.with_extension("ans");
         let answer = if answer.symlink_metadata().is_ok() {
@@ -198,6 +207,10 @@ impl Data<'_, '_> {
         } else {
             Answer::Missing(answer)
         };
-        Ok(Case { case_settings: Arc::new(case_settings), ..Case::new(name, input.into(), answer) })
+        let case = match self.described.generations.remove(&name) {
+            Some(generation) => Case::generated(name, input.into(), generation),
+            None => Case::new(name, input.into(), answer),
+        };
+        Ok(Case { case_settings: Arc::new(case_settings), ..case })
     }
 }

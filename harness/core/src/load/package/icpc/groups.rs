@@ -2,10 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::yaml::Yaml;
-use crate::model::{Aggregation, Group, Member, Passing, Score};
+use super::Format;
+use crate::load::package::yaml::Yaml;
+use crate::model::{Aggregation, Group, GroupGrader, Member, Passing, Score};
 
-const LEGACY_SCORING_KEYS: &[&str] = &["accept_score", "grader_flags", "range", "on_reject"];
+const LEGACY_SCORING_KEYS: &[&str] =
+    &["accept_score", "reject_score", "grading", "grader_flags", "range", "on_reject"];
 
 /// A folder of cases, before its points are known.
 pub struct Folder {
@@ -40,53 +42,38 @@ impl Folder {
         cases.collect()
     }
 
-    /// Full marks follow from `accept_score`, unless a validator gives the points.
-    pub fn legacy_group(&self, has_awards: bool) -> Result<Group> {
-        let config = &self.config;
-        let flags = config.words("grader_flags");
-        let has = |flag: &str| flags.iter().any(|word| word == flag);
-        let aggregations = [
-            ("min", Aggregation::Min),
-            ("max", Aggregation::Max),
-            ("avg", Aggregation::Average),
-            ("sum", Aggregation::Sum),
-        ];
-        let aggregation =
-            flags.iter().rev().find_map(|flag| aggregations.iter().find(|known| known.0 == flag));
-        let points = config.number("accept_score")?.unwrap_or(1.0);
-        let mut members = Vec::new();
+    /// Full marks follow from `accept_score`, unless a program gives the points.
+    pub fn legacy_group(&self, format: &Format) -> Result<Group> {
+        let config = format.group_overrides.clone().over(&self.config);
+        let place = || format!("{}/testdata.yaml", self.name).trim_start_matches('/').to_owned();
+        let points = config.number("accept_score").with_context(place)?.unwrap_or(1.0);
+        let mut group = legacy_settings(&config).with_context(place)?;
+        let is_custom = group.needs_custom_grader();
+        let ignores_sample =
+            !is_custom && config.words("grader_flags").iter().any(|flag| flag == "ignore_sample");
         for child in &self.children {
-            members.push(match child {
+            group.members.push(match child {
                 Child::Case(name) => Member::Case(name.clone(), points),
-                Child::Folder(folder) if folder.children.is_empty() => continue,
+                Child::Folder(folder) if folder.all_cases().is_empty() => continue,
                 Child::Folder(folder) => {
-                    let is_ignored = folder.name == "sample" && has("ignore_sample");
-                    Member::Group(Group { is_ignored, ..folder.legacy_group(has_awards)? })
+                    let is_ignored = folder.name == "sample" && ignores_sample;
+                    Member::Group(Group { is_ignored, ..folder.legacy_group(format)? })
                 }
             });
         }
-        let group = Group {
+        let highest = group.range.map(|range| range.1).filter(|highest| highest.is_finite());
+        let earnable = group.best().filter(|_| !format.has_awards && !is_custom);
+        let most = [highest, earnable].into_iter().flatten().reduce(f64::min);
+        Ok(Group {
             name: self.name.clone(),
-            members,
-            aggregation: aggregation.map_or(Aggregation::Sum, |known| known.1),
-            most: config
-                .words("range")
-                .get(1)
-                .and_then(|text| text.parse().ok())
-                .filter(|most: &f64| most.is_finite()),
-            failure_points: config.number("reject_score")?.unwrap_or(0.0),
-            stops_at_failure: config.text("on_reject").as_deref() != Some("continue"),
-            passing: match (has("always_accept"), has("accept_if_any_accepted")) {
-                (true, _) => Passing::None,
-                (_, true) => Passing::Any,
-                _ => Passing::All,
-            },
-            ..Group::default()
-        };
-        Ok(Group { most: if has_awards { group.most } else { group.best() }, ..group })
+            most: most.filter(|_| !format.is_lower_better),
+            is_lower_better: format.is_lower_better,
+            is_unscored: !format.is_scored,
+            ..group
+        })
     }
 
-    pub fn new_root(&self) -> Result<Group> {
+    pub fn new_root(&self, format: &Format) -> Result<Group> {
         let mut whole = Group::default();
         for folder in self.folders() {
             let group = if folder.name == "sample" {
@@ -104,7 +91,7 @@ impl Folder {
                     ..Group::default()
                 }
             } else {
-                folder.new_group(true)?
+                folder.new_group(true, format)?
             };
             whole.most = group.most;
             whole.members.push(Member::Group(group));
@@ -112,7 +99,7 @@ impl Folder {
         Ok(whole)
     }
 
-    fn new_group(&self, is_secret: bool) -> Result<Group> {
+    fn new_group(&self, is_secret: bool, format: &Format) -> Result<Group> {
         // A draft of the format kept these keys, under shorter names, in a table.
         let draft = self.config.table("scoring");
         let most = match self.config.text("max_score").or(draft.text("score")).as_deref() {
@@ -140,7 +127,7 @@ impl Folder {
                 "secret/ has both groups and cases that are in no group"
             );
             for folder in self.folders() {
-                members.push(Member::Group(folder.new_group(false)?));
+                members.push(Member::Group(folder.new_group(false, format)?));
             }
         } else {
             let cases = self.all_cases();
@@ -163,7 +150,48 @@ impl Folder {
             aggregation,
             most,
             requires,
+            range: most.filter(|_| !format.is_draft).map(|most| (0.0, most)),
             ..Group::default()
         })
     }
+}
+
+/// Of flags that conflict, the last wins.
+fn legacy_settings(config: &Yaml) -> Result<Group> {
+    let flags = config.words("grader_flags");
+    let (mut group, mut mode) = (Group::default(), "worst_error");
+    for flag in &flags {
+        match flag.as_str() {
+            "sum" => group.aggregation = Aggregation::Sum,
+            "avg" => group.aggregation = Aggregation::Average,
+            "min" => group.aggregation = Aggregation::Min,
+            "max" => group.aggregation = Aggregation::Max,
+            "worst_error" | "no_errors" | "first_error" | "always_accept" => mode = flag,
+            "accept_if_any_accepted" => group.passing = Passing::Any,
+            _ => {}
+        }
+    }
+    if mode == "always_accept" {
+        group.passing = Passing::None;
+    }
+    group.grader = Some(match config.text("grading").as_deref() {
+        None | Some("default") if mode == "first_error" => GroupGrader::FirstError,
+        None | Some("default") => GroupGrader::WorstError,
+        Some("custom") => GroupGrader::Custom(flags),
+        Some(other) => bail!("`grading` must be `default` or `custom`, and is `{other}`"),
+    });
+    group.stops_at_failure = match config.text("on_reject").as_deref() {
+        // The second of each pair is the older word.
+        None | Some("break" | "first_error") => true,
+        Some("continue" | "grade") => false,
+        Some(other) => bail!("`on_reject` must be `break` or `continue`, and is `{other}`"),
+    };
+    group.failure_points = config.number("reject_score")?.unwrap_or(0.0);
+    let ends: Vec<_> = config.words("range").iter().map(|end| end.parse::<f64>().ok()).collect();
+    group.range = match ends[..] {
+        [] => None,
+        [Some(low), Some(high)] if low <= high => Some((low, high)),
+        _ => bail!("`range` must be two numbers, the lower first"),
+    };
+    Ok(group)
 }

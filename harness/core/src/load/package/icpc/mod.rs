@@ -2,9 +2,11 @@
 
 mod data;
 mod flags;
+mod generators;
 mod groups;
+mod scoring;
 mod submissions;
-mod yaml;
+mod tags;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,11 +14,11 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::yaml::{Yaml, plain};
 use super::{Loading, entries, file_name};
 use crate::load::clean::read_text;
 use crate::load::package::LARGEST_DESCRIPTION;
-use crate::model::{Protocol, Size, SourceSet, Timing, Validator};
-use yaml::{Yaml, plain};
+use crate::model::{Passes, Protocol, Size, SourceSet, Timing, Validator};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
     rights_owner embargo_until limits keywords languages allow_file_writing constants validation \
@@ -26,7 +28,7 @@ const LIMIT_KEYS: &str = "time_limit time_resolution time_multipliers time_multi
     validation_output validation_passes";
 const MULTIPLIER_KEYS: &str = "ac_to_time_limit time_limit_to_tle";
 const UNENFORCED_KEYS: &str = "languages allow_file_writing code compilation_time compilation_memory \
-    validation_memory validation_output time_safety_margin time_limit_to_tle";
+    validation_memory validation_output time_safety_margin";
 const LONGEST_NAME: usize = 256;
 const UNUSED_FOLDERS: &[&str] = &[
     "static_validator",
@@ -37,9 +39,15 @@ const UNUSED_FOLDERS: &[&str] = &[
 ];
 
 /// What `problem.yaml` says that the rest of the package is read by.
+#[allow(clippy::struct_excessive_bools, reason = "they are independent keys")]
 struct Format {
     is_legacy: bool,
+    /// A forerunner of 2025-09, which is held to fewer rules.
+    is_draft: bool,
     is_scored: bool,
+    is_lower_better: bool,
+    /// Old packages have keys of `testdata.yaml` in `problem.yaml`, where they hold for every group.
+    group_overrides: Yaml,
     /// Whether the output validator may give points of its own.
     has_awards: bool,
     /// For every case's output validator.
@@ -53,7 +61,7 @@ pub fn load(loading: &mut Loading) -> Result<()> {
     let format = check_keys(loading, &file, &config).and_then(|()| describe(loading, &config));
     let format = format.with_context(|| loading.problem.shown(&file))?;
     for folder in ["input_validators", "input_format_validators"] {
-        for path in entries(&loading.root.join(folder)) {
+        for path in programs(&loading.root.join(folder)) {
             // Scripts for these two interpreters succeed as other programs do.
             let is_script =
                 path.extension().is_some_and(|extension| extension == "ctd" || extension == "viva");
@@ -106,7 +114,8 @@ fn check_keys(loading: &mut Loading, file: &Path, config: &Yaml) -> Result<()> {
 }
 
 fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
-    let is_legacy = match config.text("problem_format_version").as_deref() {
+    let version = config.text("problem_format_version");
+    let is_legacy = match version.as_deref() {
         None | Some("legacy" | "legacy-icpc") => true,
         Some("2025-09" | "2023-07" | "2023-07-draft") => false,
         Some(other) => {
@@ -127,11 +136,16 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
         constants.extend(
             variants.0.iter().map(|(variant, value)| (format!("{name}.{variant}"), plain(value))),
         );
-        constants.insert(name.clone(), plain(variants.get("value").unwrap_or(value)));
+        let value = plain(variants.get("value").unwrap_or(value));
+        constants.extend([(format!("{name}.value"), value.clone()), (name.clone(), value)]);
     }
+    let grading = config.table("grading").over(&config.table("scoring"));
     let mut format = Format {
         is_legacy,
+        is_draft: version.is_some_and(|version| version.starts_with("2023-07")),
         is_scored: is("scoring"),
+        is_lower_better: grading.text("objective").as_deref() == Some("min"),
+        group_overrides: grading,
         has_awards: false,
         validator_flags: config.words("validator_flags"),
         constants,
@@ -141,15 +155,6 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
     loading.problem.title =
         names.text("en").or(names.0.values().next().map(plain)).or(config.text("name"));
     limits(loading, &config.table("limits"), is_legacy)?;
-    if config
-        .table("grading")
-        .text("objective")
-        .or(config.table("scoring").text("objective"))
-        .as_deref()
-        == Some("min")
-    {
-        loading.name_unsupported("a score where lower is better; it is shown unchanged".into());
-    }
 
     let wants_validator = is("custom") || is("interactive") || is("multi-pass");
     let mut validator = output_validator(loading, &format);
@@ -165,7 +170,8 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
     let passes = config.table("limits").number("validation_passes")?.unwrap_or(2.0);
     let settings = &mut loading.problem.declared;
     settings.protocol = (!validator.is_empty()).then_some(Protocol::Icpc);
-    loading.problem.package.passes = is("multi-pass").then_some(passes.clamp(1.0, 1000.0) as u32);
+    let passes = Passes::OnRequest { most: passes.clamp(1.0, 1000.0) as u32 };
+    loading.problem.package.passes = is("multi-pass").then_some(passes);
     let mut validators = validator.into_iter();
     if is("interactive") {
         settings.interactor = validators.next();
@@ -180,12 +186,12 @@ fn describe(loading: &mut Loading, config: &Yaml) -> Result<Format> {
 /// The new format's folder is itself the program, though some packages nest it all the same.
 fn output_validator(loading: &mut Loading, format: &Format) -> Vec<PathBuf> {
     let folder = loading.root.join("output_validator");
-    let programs = match &entries(&folder)[..] {
+    let found = match &entries(&folder)[..] {
         [] => entries(&loading.root.join("output_validators")),
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![folder],
     };
-    programs.into_iter().map(|path| loading.program(path, format.tool_sources())).collect()
+    found.into_iter().map(|path| loading.program(path, format.tool_sources())).collect()
 }
 
 fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
@@ -210,19 +216,30 @@ fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
     settings.output_limit = parsed("output", limits.text("output"))?.or(Some(Size::mib(8)));
     settings.checker_time_limit =
         parsed("validation_time", limits.text("validation_time").or(Some("60".into())))?;
+    let multipliers = limits.table("time_multipliers");
     let factor = if is_legacy {
         limits.number("time_multiplier")?.unwrap_or(5.0)
     } else {
-        limits.table("time_multipliers").number("ac_to_time_limit")?.unwrap_or(2.0)
+        multipliers.number("ac_to_time_limit")?.unwrap_or(2.0)
     };
+    let margin = multipliers.number("time_limit_to_tle")?.unwrap_or(1.5);
     let step = limits.number("time_resolution")?.unwrap_or(1.0);
     ensure!(
-        (0.001..=3600.0).contains(&step) && (1.0..=1000.0).contains(&factor),
+        (0.001..=3600.0).contains(&step)
+            && [factor, margin].iter().all(|it| (1.0..=1000.0).contains(it)),
         "the time multiplier or resolution makes no sense"
     );
+    loading.problem.package.time_margins = (!is_legacy).then_some((factor, margin));
     loading.problem.package.timing =
         settings.time_limit.is_none().then_some(Timing { factor, step });
     Ok(())
+}
+
+/// Without those that are switched off by their names, as is the custom with `BAPCtools`.
+fn programs(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = entries(folder);
+    paths.retain(|path| path.extension().is_none_or(|it| it != "disabled" && it != "template"));
+    paths
 }
 
 /// The folders of `include/`, by language.

@@ -7,11 +7,13 @@ use anyhow::{Context, Result, bail};
 use globset::{GlobBuilder, GlobMatcher};
 use serde_json::{Value, json};
 
-use super::yaml::Yaml;
+use super::tags::{self, verdicts};
 use super::{Format, language_id, overlays};
-use crate::load::clean::{LARGEST_SOURCE, read_text};
+use crate::load::package::yaml::{self, Yaml};
 use crate::load::package::{Loading, entries, file_name};
-use crate::model::{Case, Expectation, Listing, Rule, Solution, SourceSet, Verdict};
+use crate::model::{
+    Case, Expectation, Group, Listing, Rule, Solution, SourceSet, TimeBound, Verdict,
+};
 use crate::text;
 
 const RULE_KEYS: &str = "permitted required score message language entrypoint use_for_time_limit authors model_solution";
@@ -46,23 +48,36 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
                 "submissions/{class} is not in a verdict folder, and is not run"
             ));
         }
-        for path in entries(&class_folder) {
+        for path in super::programs(&class_folder) {
             let name = format!("{class}/{}", file_name(&path));
-            let mut tables =
-                vec![declared.table(&class).over(&class_rules(&class, format.is_legacy))];
+            let own = declared.table(&class);
+            let graded = graded_rule(&class, &own, loading.problem.package.scoring.as_ref());
+            let usual = if graded.is_some() {
+                Yaml::default()
+            } else {
+                class_rules(&class, format.is_legacy)
+            };
+            let mut tables = vec![own.over(&usual)];
             for (pattern, glob, table) in &patterns {
                 if **pattern != class && matched(glob, &name).is_some() {
                     tables.push(table.clone());
                     used.push(*pattern);
                 }
             }
-            let mut expected = expectation(&tables, &class, &path, &loading.problem.tests.cases)
-                .with_context(|| format!("{}, for {name}", loading.problem.shown(&file)))?;
+            let mut expected =
+                expectation(&tables, graded, &class, &loading.problem.tests.cases)
+                    .with_context(|| format!("{}, for {name}", loading.problem.shown(&file)))?;
             let has_own_rules = tables.len() > 1 || declared.get(&class).is_some();
-            if format.is_legacy && STANDARD_CLASSES.contains(&&*class) && !has_own_rules {
-                // The format's own tool looks only at the first failure, so published packages rely on that.
+            let is_plain = format.is_legacy && loading.problem.package.scoring.is_none();
+            if is_plain && STANDARD_CLASSES.contains(&&*class) && !has_own_rules {
+                // The default grader stops at the first failure, so published packages rely on that.
                 expected.verdicts = expected.headline();
             }
+            tags::add(
+                read_tags(loading, &path),
+                STANDARD_CLASSES.contains(&&*class),
+                &mut expected,
+            );
             if expected.verdicts.is_empty() && expected.rules.is_empty() {
                 loading.name_unsupported(format!(
                     "submissions/{name} has no expected verdict, and is not run"
@@ -70,15 +85,10 @@ pub fn load(loading: &mut Loading, format: &Format) -> Result<()> {
                 continue;
             }
             let setting = |key: &str| tables.iter().rev().find_map(|table| table.text(key));
-            let may_time_out = |rule: &Rule| {
-                rule.scope.is_some()
-                    || rule.permitted.is_empty()
-                    || rule.permitted.contains(&Verdict::TimeLimit)
-            };
-            let sets_time_limit = match setting("use_for_time_limit") {
-                _ if format.is_legacy => class == "accepted",
-                Some(usage) if usage != "true" && usage != "yes" => usage == "lower",
-                _ => !expected.rules.iter().all(may_time_out),
+            let sets_time_limit = if format.is_legacy {
+                class == "accepted"
+            } else {
+                expected.rules.iter().any(|rule| rule.time_bound == Some(TimeBound::Lower))
             };
             let sources = SourceSet {
                 language: setting("language").map(|code| language_id(&code)),
@@ -132,33 +142,52 @@ fn class_rules(class: &str, is_legacy: bool) -> Yaml {
     Yaml::of(&json!({"permitted": permitted, "required": required}))
 }
 
-fn expectation(tables: &[Yaml], class: &str, path: &Path, cases: &[Case]) -> Result<Expectation> {
-    let mut expected = Expectation::default();
+/// Where groups have graders, a folder speaks of the root's verdict, unless `own` says otherwise.
+fn graded_rule(class: &str, own: &Yaml, root: Option<&Group>) -> Option<Rule> {
+    let is_overridden = own.get("permitted").or(own.get("required")).is_some();
+    let root = root.filter(|root| root.grader.is_some() && !is_overridden)?;
+    let is_partial = class == "partially_accepted" && !root.is_unscored;
+    let word = if is_partial { "accepted" } else { class };
+    Some(Rule {
+        graded: verdicts(word).filter(|_| STANDARD_CLASSES.contains(&word))?.into(),
+        is_partial,
+        time_bound: (class == "accepted").then_some(TimeBound::Lower),
+        ..Rule::default()
+    })
+}
+
+fn expectation(
+    tables: &[Yaml],
+    graded: Option<Rule>,
+    class: &str,
+    cases: &[Case],
+) -> Result<Expectation> {
+    let mut rules = Vec::from_iter(graded);
     for table in tables {
-        expected.rules.extend(rule(table, None)?);
+        rules.extend(rule(table, None)?);
         for pattern in table.unknown_keys(RULE_KEYS) {
-            expected.rules.extend(scoped_rules(pattern, table, cases)?);
+            rules.extend(scoped_rules(pattern, table, cases)?);
         }
     }
-    if class == "partially_accepted" && !expected.rules.iter().any(|rule| rule.score.is_some()) {
-        expected.rules.push(Rule { is_partial: true, ..Rule::default() });
+    let has_score = rules.iter().any(|rule| rule.score.is_some() || rule.is_partial);
+    if class == "partially_accepted" && !has_score {
+        rules.push(Rule { is_partial: true, ..Rule::default() });
     }
-    if !STANDARD_CLASSES.contains(&class) {
-        let source = read_text(path, LARGEST_SOURCE).unwrap_or_default();
-        let comment =
-            source.split_once("@EXPECTED_RESULTS@:").and_then(|(_, rest)| rest.lines().next());
-        let words = comment
-            .into_iter()
-            .flat_map(|word| word.split([',', ' ', '*', '/']))
-            .filter_map(verdicts);
-        let overall: Vec<Verdict> = words.flatten().copied().collect();
-        if expected.rules.is_empty() || overall == [Verdict::CompileError] {
-            expected = Expectation::one_of(overall);
-        } else if !overall.is_empty() {
-            expected.rules.insert(0, Rule { overall, ..Rule::default() });
+    Ok(Expectation { verdicts: Vec::new(), rules })
+}
+
+fn read_tags(loading: &mut Loading, submission: &Path) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    for tag in tags::read(submission) {
+        match tag {
+            Ok(rule) => rules.push(rule),
+            Err(text) => {
+                let (text, name) = (text::escape(text), loading.name_of(submission));
+                loading.name_unsupported(format!("`{text}` in {name}"));
+            }
         }
     }
-    Ok(expected)
+    rules
 }
 
 /// The verdicts are about all the cases that `pattern` matches, and a score is about each group.
@@ -192,16 +221,14 @@ fn rule(table: &Yaml, scope: Option<(String, Vec<String>)>) -> Result<Option<Rul
         Ok(lists.collect::<Result<Vec<_>>>()?.concat())
     };
     let number = |value: &Value| {
-        super::yaml::plain(value)
-            .parse::<f64>()
-            .context("`score` must be one number, or a list of two")
+        yaml::plain(value).parse::<f64>().context("`score` must be one number, or a list of two")
     };
     let score = match table.get("score") {
         Some(Value::Array(ends)) if ends.len() == 2 => Some((number(&ends[0])?, number(&ends[1])?)),
         Some(value) => Some((number(value)?, number(value)?)),
         None => None,
     };
-    let rule = Rule {
+    let mut rule = Rule {
         scope,
         permitted: list("permitted")?,
         required: list("required")?,
@@ -209,6 +236,7 @@ fn rule(table: &Yaml, scope: Option<(String, Vec<String>)>) -> Result<Option<Rul
         message: table.text("message"),
         ..Rule::default()
     };
+    bound_time(&mut rule, table.text("use_for_time_limit").as_deref())?;
     let is_empty = rule.permitted.is_empty()
         && rule.required.is_empty()
         && score.is_none()
@@ -216,17 +244,27 @@ fn rule(table: &Yaml, scope: Option<(String, Vec<String>)>) -> Result<Option<Rul
     Ok((!is_empty).then_some(rule))
 }
 
-/// Ours for one of the format's, or of DOMjudge's. The format has no word for too much memory or output.
-fn verdicts(word: &str) -> Option<&'static [Verdict]> {
-    Some(match word.to_ascii_uppercase().as_str() {
-        "AC" | "CORRECT" | "ACCEPTED" => &[Verdict::Accepted],
-        "WA" | "WRONG-ANSWER" | "WRONG_ANSWER" | "NO-OUTPUT" => &[Verdict::WrongAnswer],
-        "TLE" | "TIMELIMIT" | "TIME_LIMIT_EXCEEDED" => &[Verdict::TimeLimit],
-        "RTE" | "RUN-ERROR" | "RUN_TIME_ERROR" => {
-            &[Verdict::RuntimeError, Verdict::MemoryLimit, Verdict::OutputLimit]
+/// `lower` forbids a time-out, and `upper` asks for one.
+fn bound_time(rule: &mut Rule, usage: Option<&str>) -> Result<()> {
+    const SLOW: Verdict = Verdict::TimeLimit;
+    match usage {
+        Some("false" | "no") => return Ok(()),
+        None | Some("true" | "yes") => {}
+        Some("lower") if rule.permitted.is_empty() => {
+            rule.permitted = ["AC", "WA", "RTE"].map(|word| verdicts(word).unwrap_or(&[])).concat();
         }
-        "OUTPUT-LIMIT" => &[Verdict::OutputLimit],
-        "COMPILER-ERROR" => &[Verdict::CompileError],
-        _ => return None,
-    })
+        Some("lower") if rule.permitted.iter().any(|verdict| *verdict != SLOW) => {
+            rule.permitted.retain(|verdict| *verdict != SLOW);
+        }
+        Some("upper") if rule.required.is_empty() || rule.required.contains(&SLOW) => {
+            rule.required = vec![SLOW];
+        }
+        Some(other) => bail!("`use_for_time_limit` cannot be `{other}` here"),
+    }
+    if !rule.permitted.is_empty() && !rule.permitted.contains(&SLOW) {
+        rule.time_bound = Some(TimeBound::Lower);
+    } else if rule.required == [SLOW] {
+        rule.time_bound = Some(TimeBound::Upper);
+    }
+    Ok(())
 }

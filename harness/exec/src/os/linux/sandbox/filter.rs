@@ -73,6 +73,8 @@ const UNSUPPORTED: &[c_long] = &[
 /// They succeed and change nothing. A filter cannot tell whose file is meant, and a refusal would fail
 /// a copy, a `touch` or a linker within the scratch folder.
 const IGNORED: &[c_long] = &[
+    // Mono calls it for its own threads, and would print a refusal into the program's output.
+    libc::SYS_sched_setscheduler,
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
     libc::SYS_fchown,
@@ -97,7 +99,6 @@ const ONLY_ON_ITSELF: &[c_long] = &[
     libc::SYS_sched_setaffinity,
     libc::SYS_sched_setattr,
     libc::SYS_sched_setparam,
-    libc::SYS_sched_setscheduler,
 ];
 
 /// Landlock keeps these to a program's own processes. The leak sanitizer needs them.

@@ -27,6 +27,8 @@ const SYSTEM: &[&str] = &[
     "/nix/store",
     "/gnu/store",
     "/snap",
+    // Debian's list of Haskell libraries.
+    "/var/lib/ghc",
     "/proc",
     "/sys/devices/system",
     "/sys/fs/cgroup",
@@ -51,6 +53,8 @@ const SETTINGS: &[&str] = &[
     "pypy",
     "crypto-policies",
     "clang",
+    "mono",
+    "fpc",
 ];
 
 /// A ruleset for a child to apply to itself.

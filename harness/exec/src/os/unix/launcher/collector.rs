@@ -31,11 +31,14 @@ pub enum Flow {
 }
 
 impl Collector {
+    pub fn new(pipe: OwnedFd, file: File, limit: Size) -> Self {
+        Self { pipe: Some(pipe), file, room: limit.0 + 1, is_large: false }
+    }
+
     /// Puts a pipe in the place of `stream`, and keeps the file.
     pub fn insert(stream: &mut OwnedFd, limit: Size) -> io::Result<Self> {
         let (pipe, programs_end) = output_pipe()?;
-        let file = std::mem::replace(stream, programs_end).into();
-        Ok(Self { pipe: Some(pipe), file, room: limit.0 + 1, is_large: false })
+        Ok(Self::new(pipe, std::mem::replace(stream, programs_end).into(), limit))
     }
 
     pub fn pipe(&self) -> Option<BorrowedFd<'_>> {

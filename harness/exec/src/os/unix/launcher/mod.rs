@@ -9,12 +9,14 @@
 //! - **A killed harness.** When the socket closes, the launcher ends its program, removes its
 //!   scratch folder and exits. It has its own session and blocks all signals, so that Ctrl-C reaches
 //!   only the harness.
+//! - **Searches.** It can keep one program's interpreter `warm`.
 
 mod client;
 mod collector;
 mod monitor;
 mod protocol;
 mod server;
+mod warm;
 
 /// What can be a program's stdin, stdout or stderr.
 pub use std::os::fd::AsFd as Stream;

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -10,69 +11,87 @@ use rustix::process::{Pid, getpid};
 
 use super::collector::{Collector, Flow};
 use crate::os::backend::process_tree;
-use crate::os::backend::sandbox::{Listener, MemoryFiles};
+use crate::os::backend::sandbox::{HAS_SANDBOX, Listener, MemoryFiles};
 use crate::os::disk_usage::DiskUsage;
 use crate::os::host::Process;
-use crate::os::types::{Activity, Completion, SAMPLE_INTERVAL};
+use crate::os::types::{Activity, Completion, Job, SAMPLE_INTERVAL};
 use crate::os::unix::files::size_on_disk;
 use crate::os::unix::meter::Meter;
 use crate::os::unix::reap::reap;
-use crate::{Execution, Limits, Stop, Usage};
+use crate::{Execution, Limits, Program, Sandbox, Status, Stop, Usage};
 
 /// Waking us for every small write would cost the program CPU time, so light output is left to gather.
 const GATHERING_TIME: Duration = Duration::from_millis(1);
 
-/// Each collector comes with the reason to give if it overflows.
-pub fn until_end(
-    main: Pid,
-    started: Instant,
-    collectors: Vec<(Stop, Collector)>,
-    limits: &Limits,
-    disk_usage: DiskUsage,
-    socket: BorrowedFd,
-    listener: Option<&Listener>,
-) -> io::Result<Completion> {
-    let mut monitor = Monitor {
-        main,
-        started,
-        collectors,
-        limits,
-        disk_usage,
-        memory_files: MemoryFiles::default(),
-        meter: Meter::default(),
-    };
-    let stop = monitor.wait(socket, listener);
-    let wall = started.elapsed();
-    let status = process_tree::end_everything(main, &mut monitor.meter)?;
-    monitor.drain()?;
-    let usage = Usage { cpu: monitor.meter.cpu(), wall, memory: monitor.meter.peak_memory() };
-    let stop = stop?.or_else(|| monitor.overfull_stream());
-    let files = monitor.disk_usage.count(nameless_bytes(&[], &monitor.memory_files));
-    let stop = stop.or(files.is_none().then_some(Stop::Scratch));
-    Ok(Completion {
-        execution: Execution { status, stop, usage },
-        is_scratch_empty: files == Some(0),
-    })
+/// What the launcher attends to while a program runs.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    pub socket: BorrowedFd<'a>,
+    pub listener: Option<&'a Listener>,
 }
 
-struct Monitor<'a> {
-    main: Pid,
+pub struct Monitor<'a> {
     started: Instant,
     collectors: Vec<(Stop, Collector)>,
     limits: &'a Limits,
     disk_usage: DiskUsage<'a>,
+    watch: Watch<'a>,
     memory_files: MemoryFiles,
-    meter: Meter,
+    pub meter: Meter,
 }
 
-impl Monitor<'_> {
-    /// `None` if the main process ended by itself.
-    fn wait(
-        &mut self,
-        socket: BorrowedFd,
-        listener: Option<&Listener>,
-    ) -> io::Result<Option<Stop>> {
-        let main = process_tree::exit_notice(self.main)?;
+impl<'a> Monitor<'a> {
+    /// The wall time counts from now. Each collector comes with the reason to give if it overflows.
+    pub fn new(
+        job: &'a Job,
+        scratch: &'a Path,
+        collectors: Vec<(Stop, Collector)>,
+        watch: Watch<'a>,
+    ) -> Self {
+        Self {
+            started: Instant::now(),
+            collectors,
+            limits: &job.limits,
+            disk_usage: DiskUsage::new(job, scratch, is_confined(&job.program)),
+            watch,
+            memory_files: MemoryFiles::default(),
+            meter: Meter::default(),
+        }
+    }
+
+    pub fn until_end(mut self, main: Pid) -> io::Result<Completion> {
+        let stop =
+            process_tree::exit_notice(main).and_then(|notice| self.wait(main, notice.as_fd()));
+        self.end(main, stop)
+    }
+
+    /// Ends all processes, whatever came of waiting.
+    pub fn end(mut self, main: Pid, stop: io::Result<Option<Stop>>) -> io::Result<Completion> {
+        let wall = self.started.elapsed();
+        let status = process_tree::end_everything(main, &mut self.meter)?;
+        let mut completion = self.conclude(status, stop?)?;
+        completion.execution.usage.wall = wall;
+        Ok(completion)
+    }
+
+    /// For a run of which no process is left.
+    pub fn conclude(mut self, status: Status, stop: Option<Stop>) -> io::Result<Completion> {
+        self.drain()?;
+        let (cpu, memory) = (self.meter.cpu(), self.meter.peak_memory());
+        let usage = Usage { cpu, wall: self.started.elapsed(), memory };
+        let stop = stop.or_else(|| self.overfull_stream());
+        let files = self.disk_usage.count(nameless_bytes(&[], &self.memory_files));
+        let stop = stop.or(files.is_none().then_some(Stop::Scratch));
+        Ok(Completion {
+            execution: Execution { status, stop, usage },
+            is_scratch_empty: files == Some(0),
+            is_warm: false,
+        })
+    }
+
+    /// `None` if the run ended by itself, which makes `notice` readable.
+    pub fn wait(&mut self, main: Pid, notice: BorrowedFd) -> io::Result<Option<Stop>> {
+        let Watch { socket, listener } = self.watch;
         let mut next_sample = self.started + SAMPLE_INTERVAL;
         let mut is_gathering = true;
         loop {
@@ -81,8 +100,7 @@ impl Monitor<'_> {
                 .iter()
                 .filter_map(|(_, collector)| collector.pipe())
                 .filter(|_| !is_gathering);
-            let fds =
-                [main.as_fd(), socket].into_iter().chain(listener.map(AsFd::as_fd)).chain(pipes);
+            let fds = [notice, socket].into_iter().chain(listener.map(AsFd::as_fd)).chain(pipes);
             let mut fds: Vec<_> =
                 fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
             let pause = if is_gathering {
@@ -104,7 +122,7 @@ impl Monitor<'_> {
             is_gathering = self.drain()?;
             let mut stop = self.overfull_stream();
             if Instant::now() >= next_sample {
-                stop = self.sample().or(stop);
+                stop = self.sample(main).or(stop);
                 next_sample = Instant::now() + SAMPLE_INTERVAL;
             }
             if stop.is_some() {
@@ -120,16 +138,14 @@ impl Monitor<'_> {
         Ok(flows.contains(&Flow::Light) && !flows.contains(&Flow::Heavy))
     }
 
-    fn sample(&mut self) -> Option<Stop> {
+    fn sample(&mut self, main: Pid) -> Option<Stop> {
         let processes = process_tree::descendants(getpid(), self.limits.processes);
         let threads: usize = processes.iter().map(|process| process.threads).sum();
         if processes.len() > self.limits.processes || threads > self.limits.threads {
             return Some(Stop::Processes);
         }
         self.meter.add_sample(&processes, self.limits.memory);
-        for orphan in
-            processes.iter().filter(|process| process.is_zombie && process.pid != self.main)
-        {
+        for orphan in processes.iter().filter(|process| process.is_zombie && process.pid != main) {
             if let Ok(Some(reaped)) = reap(Some(orphan.pid), false) {
                 self.meter.add_reaped(&reaped);
             }
@@ -151,6 +167,10 @@ impl Monitor<'_> {
     fn overfull_stream(&self) -> Option<Stop> {
         self.collectors.iter().find(|(_, collector)| collector.is_overfull()).map(|(stop, _)| *stop)
     }
+}
+
+pub fn is_confined(program: &Program) -> bool {
+    HAS_SANDBOX && program.confinement.mode != Sandbox::Off
 }
 
 fn nameless_bytes(processes: &[Process], memory_files: &MemoryFiles) -> u64 {

@@ -3,17 +3,16 @@
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Instant;
 use std::{env, io, thread};
 
 use super::collector::Collector;
-use super::monitor;
+use super::monitor::{Monitor, Watch, is_confined};
 use super::protocol::{self, Inbox, Request};
+use super::warm::Keeper;
 use crate::os::backend::isolation::Isolation;
-use crate::os::backend::sandbox::{HAS_SANDBOX, Listener, confine_thread};
+use crate::os::backend::sandbox::{Listener, confine_thread};
 use crate::os::backend::socket;
 use crate::os::backend::spawn::Spawner;
-use crate::os::disk_usage::DiskUsage;
 use crate::os::types::{Job, Reply};
 use crate::os::unix::files::remove_tree;
 use crate::{Program, Sandbox, Stop};
@@ -27,6 +26,7 @@ struct Server<'a> {
     spawner: Spawner,
     scratch: PathBuf,
     isolation: Option<Isolation>,
+    warm: Keeper,
 }
 
 /// Serves a worker until it hangs up, if this process was started as a launcher.
@@ -50,7 +50,8 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
 
 fn serve(socket: BorrowedFd, scratch: PathBuf) -> io::Result<()> {
     let spawner = Spawner::take_over_process()?;
-    let mut server = Server { socket, inbox: Inbox::new(), spawner, scratch, isolation: None };
+    let (inbox, warm) = (Inbox::new(), Keeper::default());
+    let mut server = Server { socket, inbox, spawner, scratch, isolation: None, warm };
     let mut next = server.receive()?;
     while let Some(task) = next {
         // A filter cannot be taken off, so each batch gets a thread. This one stays free to clean up.
@@ -60,10 +61,6 @@ fn serve(socket: BorrowedFd, scratch: PathBuf) -> io::Result<()> {
         })?;
     }
     Ok(())
-}
-
-fn is_confined(program: &Program) -> bool {
-    HAS_SANDBOX && program.confinement.mode != Sandbox::Off
 }
 
 impl Server<'_> {
@@ -100,12 +97,16 @@ impl Server<'_> {
         let path = program.path.display();
         let mut streams: [OwnedFd; 3] =
             streams.try_into().map_err(|_| format!("cannot start {path}: too many open files"))?;
+        let watch = Watch { socket: self.socket, listener };
+        let interpreter = self.warm.take_for(job, &mut self.spawner, &self.scratch, watch);
         let mut collectors = Vec::new();
         for (index, limit, stop) in
             [(1, limits.output, Stop::Stdout), (2, limits.file_size(), Stop::Stderr)]
         {
             if collects[index - 1] {
-                let collector = Collector::insert(&mut streams[index], limit);
+                let collector = (interpreter.as_ref())
+                    .and_then(|interpreter| interpreter.collector(index, &streams[index], limit))
+                    .unwrap_or_else(|| Collector::insert(&mut streams[index], limit));
                 collectors.push((
                     stop,
                     collector.map_err(|error| format!("cannot make a pipe: {error}"))?,
@@ -116,13 +117,16 @@ impl Server<'_> {
         let isolation = self
             .isolation
             .insert(isolation.map_err(|error| format!("cannot set up the sandbox: {error}"))?);
-        let disk_usage = DiskUsage::new(job, &self.scratch, is_confined(program));
-        let started = Instant::now();
-        let main = self.spawner.spawn(job, &streams, isolation);
-        let main =
-            main.map_err(|error| format!("cannot start {path}: {error}{}", hint(&error, program)))?;
-        monitor::until_end(main, started, collectors, limits, disk_usage, self.socket, listener)
-            .map_err(|error| format!("cannot watch {path}: {error}"))
+        let monitor = Monitor::new(job, &self.scratch, collectors, watch);
+        let completion = if let Some(interpreter) = interpreter {
+            self.warm.run(interpreter, job, &streams, isolation.ruleset(), monitor)
+        } else {
+            let main = self.spawner.spawn(job, &streams, isolation);
+            monitor.until_end(main.map_err(|error| {
+                format!("cannot start {path}: {error}{}", hint(&error, program))
+            })?)
+        };
+        completion.map_err(|error| format!("cannot watch {path}: {error}"))
     }
 }
 

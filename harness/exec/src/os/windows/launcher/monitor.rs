@@ -95,6 +95,7 @@ impl Monitor<'_> {
         Ok(Completion {
             execution: Execution { status: status(&main.process)?, stop, usage },
             is_scratch_empty: files == Some(0),
+            is_warm: false,
         })
     }
 

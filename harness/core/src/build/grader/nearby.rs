@@ -1,0 +1,86 @@
+//! Finds the grader that lies beside a solution, and the headers that lie beside a grader.
+
+use std::path::{Path, PathBuf};
+
+use super::syntax::{Joining, Syntax};
+use crate::build::inputs::is_header;
+use crate::build::recipe::Recipe;
+use crate::load::clean::{LARGEST_SOURCE, read_text};
+use crate::load::mentions::{self, Quotes};
+use crate::load::{entries, folder_of, within};
+use crate::model::{Role, SetupError, SourceSet};
+use crate::{shell, text};
+use cpjudge_exec::RealPath;
+
+/// In the words of the linkers of Linux, macOS and Windows, and of Rust and Go.
+const NO_MAIN: &[&str] = &[
+    "undefined reference to `main'",
+    "\"_main\", referenced",
+    "undefined reference to `WinMain",
+    "`main` function not found",
+    "main is undeclared",
+];
+const SECOND_MAIN: &[&str] =
+    &["multiple definition of `main'", "duplicate symbol '_main'", "main redeclared"];
+
+/// Whether a file runs without a grader, as far as its text tells.
+pub fn is_whole_program(file: &Path) -> bool {
+    let has_main = |syntax: &Syntax| {
+        read_text(file, LARGEST_SOURCE)
+            .map_or(true, |text| text.is_empty() || syntax.has_main(&text))
+    };
+    Syntax::of(file).is_none_or(has_main)
+}
+
+/// A solution with no `main` is built with the `grader.*` beside it, as olympiads hand them out.
+pub fn with_found_grader(set: &SourceSet) -> Option<SourceSet> {
+    let syntax = Syntax::of(&set.path).filter(|_| set.role != Role::Tool && !set.is_copied())?;
+    let folder = folder_of(&set.path);
+    let grader = within(folder, format!("grader.{}", set.path.extension()?.to_str()?));
+    let text = read_text(&grader, LARGEST_SOURCE).ok()?;
+    // People also call a script of their own so.
+    let is_local = |name: &&str| {
+        let place = folder.join(name);
+        place.is_file() || place.with_extension(syntax.extension()).is_file()
+    };
+    let calls_solution =
+        syntax.joining != Joining::Script || syntax.imports(&text).iter().any(is_local);
+    (syntax.has_main(&text) && calls_solution && !is_whole_program(&set.path)).then(|| SourceSet {
+        path: set.path.clone(),
+        role: set.role,
+        ..SourceSet::graded_by(vec![grader], None)
+    })
+}
+
+/// Those that `source` includes from its own folder, by their paths inside it.
+pub fn headers_of(source: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let Ok(folder) = folder_of(source).real_path() else { return Vec::new() };
+    let places = mentions::places(&[source.into()], &[], Quotes::Included).into_iter();
+    let headers = places.flat_map(|place| place.real_path()).filter(|file| is_header(file));
+    let named = |file: PathBuf| Some((file.strip_prefix(&folder).ok()?.to_owned(), file));
+    headers.filter(|file| file.is_file()).filter_map(named).collect()
+}
+
+/// Says what to do if a build has failed because it has no `main`, or two.
+pub fn explain(recipe: &Recipe, error: &mut SetupError) {
+    let log = text::plain(error.log.joined());
+    let says = |phrases: &[&str]| !recipe.is_packaged && phrases.iter().any(|it| log.contains(it));
+    let step = match &recipe.sources.driver {
+        Some(driver) if says(SECOND_MAIN) => {
+            format!("{} has the `main`; take yours out", driver.file.display())
+        }
+        None if says(NO_MAIN) => {
+            let is_grader = |(name, file): &(String, PathBuf)| {
+                ["grader", "stub"].iter().any(|word| name.contains(word))
+                    && file.extension() == recipe.file.extension()
+                    && is_whole_program(file)
+            };
+            let graders = entries(folder_of(&recipe.file)).filter(is_grader);
+            let file = graders.map(|(_, file)| file).min().unwrap_or("FILE".into());
+            let file = shell::word(file.as_os_str().as_encoded_bytes());
+            format!("it has no `main`; if the problem comes with a grader, give --grader {file}")
+        }
+        _ => return,
+    };
+    error.next_step.get_or_insert(step);
+}

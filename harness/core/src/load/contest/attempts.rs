@@ -1,0 +1,136 @@
+//! Which sources of a folder are attempts at a problem, and which only serve one.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::load::clean::{LARGEST_SOURCE, read_text};
+use crate::load::folders::{entries, within};
+use crate::load::mentions::{self, Quotes};
+use crate::load::{around, config, has_extension, order, owner, template};
+use crate::model::Silent;
+use cpjudge_exec::RealPath;
+
+/// A name of only these words, apart from a problem's letter and numbers, is a tool's.
+const TOOL_WORDS: &str = "brute bruteforce force slow naive ref reference gen generate generator rand \
+    random check checker interactor validator judge grader stub stress vis tester score scorer template build \
+    submit bundle bundled verifier";
+/// In these languages, a program has a function of that name.
+const WITH_MAIN: &str = "c cc cpp cxx c++ rs java kt go";
+/// Enough for `src/main/java/Main.java`.
+const DEEPEST: usize = 4;
+const MOST_ENTRIES: usize = 500;
+
+/// Every source, in natural order. A Cargo project keeps them in `src`.
+pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
+    let binaries = within(folder, "src/bin");
+    let nested = entries(&binaries).map(|(_, binary)| binary.join("main.rs"));
+    let homes = [folder.to_owned(), within(folder, "src"), binaries.clone()];
+    let files = homes.iter().flat_map(|home| entries(home)).map(|(_, file)| file).chain(nested);
+    let mut files: Vec<PathBuf> = files.filter(|file| is_source(file)).collect();
+    files.sort_by(|a, b| order::natural(&a.to_string_lossy(), &b.to_string_lossy()));
+    files
+}
+
+/// The sources further down, for a folder that has none of its own.
+pub fn below(folder: &Path) -> Vec<PathBuf> {
+    let is_open = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "target")
+    };
+    let walk = WalkDir::new(folder).max_depth(DEEPEST).sort_by_file_name().into_iter();
+    let files = walk.filter_entry(is_open).flatten().take(MOST_ENTRIES).map(DirEntry::into_path);
+    files.filter(|file| is_source(file) && !is_tool(&name_of(file))).collect()
+}
+
+/// Those of its sources that may be a solution.
+pub fn in_folder(folder: &Path) -> Vec<PathBuf> {
+    among(sources_in(folder))
+}
+
+/// Like [`in_folder`], for a folder whose sources are known.
+pub fn among(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+    files.retain(|file| !is_tool(&name_of(file)));
+    if files.len() > 1 {
+        let serving = serving(&files);
+        keep_if_any(&mut files, |file| file.real_path().is_ok_and(|real| !serving.contains(&real)));
+        keep_if_any(&mut files, has_entry_point);
+    }
+    files
+}
+
+/// Whether a source is still as its template made it.
+pub fn is_unstarted(file: &Path) -> bool {
+    let config = config::for_folder(crate::load::folder_of(file), &mut Silent);
+    config.is_ok_and(|config| template::is_unedited(file, &config))
+}
+
+/// A sign that speaks against every file is more likely to be misread.
+pub fn keep_if_any(files: &mut Vec<PathBuf>, is_wanted: impl Fn(&Path) -> bool) {
+    let wanted: Vec<PathBuf> = files.iter().filter(|file| is_wanted(file)).cloned().collect();
+    if !wanted.is_empty() {
+        *files = wanted;
+    }
+}
+
+fn is_source(file: &Path) -> bool {
+    owner::is_program_source(file) && file.is_file() && !name_of(file).starts_with('.')
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_tool(name: &str) -> bool {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let words = stem.split(|letter: char| !letter.is_alphabetic());
+    let mut words = words.filter(|word| word.len() > 1).peekable();
+    let is_tool_word = |word| TOOL_WORDS.split_whitespace().any(|it| it == word);
+    // Olympiads also hand out a `sample_grader` or an `Lgrader`.
+    let before = stem.strip_suffix("grader").map(|it| it.trim_end_matches(['_', '-']));
+    let is_grader = before.is_some_and(|it| ["sample", "local", "l"].contains(&it));
+    is_grader || (words.peek().is_some() && words.all(is_tool_word))
+}
+
+/// The modules that these files import, and the programs that the settings name.
+fn serving(files: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let imported = files.iter().flat_map(|file| {
+        let places = mentions::places(std::slice::from_ref(file), &[], Quotes::Included);
+        let own = file.real_path().ok();
+        places.into_iter().filter(move |place| place.real_path().ok() != own)
+    });
+    let declared = around(Some(&files[0]), &mut Silent).into_iter().flat_map(|problem| {
+        let judges = problem.declared.checker.into_iter().chain(problem.declared.interactor);
+        judges.chain(problem.declared.grader).chain(problem.solutions.references)
+    });
+    imported.chain(declared).flat_map(|file| file.real_path()).collect()
+}
+
+fn has_entry_point(file: &Path) -> bool {
+    let has_main =
+        |text: String| text.split("main").skip(1).any(|it| it.trim_start().starts_with('('));
+    name_of(file).starts_with("main.")
+        || !WITH_MAIN.split(' ').any(|extension| has_extension(file, extension))
+        || read_text(file, LARGEST_SOURCE).map_or(true, has_main)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_tool_has_no_word_of_its_own() {
+        for name in [
+            "brute.py",
+            "a_brute.cpp",
+            "brute-force2.c",
+            "gen_1343c.py",
+            "template.cpp",
+            "sample_grader.cpp",
+        ] {
+            assert!(super::is_tool(name), "{name}");
+        }
+        for name in ["a.cpp", "1343.py", "random_walk.cpp", "genome.rs", "main.go", "test.cpp"] {
+            assert!(!super::is_tool(name), "{name}");
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Finds the tools' files round a solution, and tells whose they are.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::{Tool, cph, fast_olympic};
+use crate::load::folders::{self, entries, folder_of, within};
+
+/// The files that bear on one solution.
+pub struct Near {
+    /// Those of its problem: its own first, then those of other attempts.
+    pub files: Vec<PathBuf>,
+    /// Whether the first is its own.
+    pub has_own: bool,
+    /// What to say of tests whose source is gone, and may have become this solution.
+    pub orphans: Option<String>,
+}
+
+struct File {
+    path: PathBuf,
+    tool: Tool,
+    /// The name of its source, where the tool tells it.
+    source: Option<String>,
+    /// The stem of its source, in small letters.
+    stem: String,
+}
+
+impl Near {
+    /// `names` are what the problem may be called, the solution's stem first.
+    pub fn find(home: &Path, solution: Option<&Path>, names: &[String]) -> Self {
+        let Some(own_name) = solution.and_then(Path::file_name) else {
+            return Self { files: Vec::new(), has_own: false, orphans: None };
+        };
+        let is_own = |file: &File| match &file.source {
+            Some(source) => own_name == &**source,
+            None => file.stem == names[0],
+        };
+        let place_of = |file: &File| names.iter().position(|name| *name == file.stem);
+        let (mut files, others): (Vec<File>, Vec<File>) =
+            all_round(home).into_iter().partition(|file| place_of(file).is_some());
+        // CPH's names end in a hash of the source's path, so a folder that has moved has several.
+        files.sort_by_cached_key(|file| (!is_own(file), place_of(file), file.tool, file.age()));
+        files.retain(|file| file.tool == Tool::Cph || Self::has_tests(&file.path));
+        let has_own = files.first().is_some_and(is_own);
+        let orphans = if has_own { None } else { orphans(home, others) };
+        Self { files: files.into_iter().map(|file| file.path).collect(), has_own, orphans }
+    }
+
+    /// A file that cannot be read counts as having some, so that its fault is reported. So does
+    /// cargo-compete's, which rules over the tests in the folder beside it.
+    pub fn has_tests(file: &Path) -> bool {
+        let tool = Tool::of(file).filter(|&tool| tool != Tool::CargoCompete);
+        tool.and_then(|tool| tool.read(file).ok()).is_none_or(|read| !read.tests.is_empty())
+    }
+}
+
+/// Whether a file, which need not exist, has the name and the place that some tool would give it.
+pub fn is_kept_by_a_tool(file: &Path) -> bool {
+    File::new(file.into()).is_some()
+}
+
+impl File {
+    fn new(path: PathBuf) -> Option<Self> {
+        let (tool, name) = (Tool::of(&path)?, path.file_name()?.to_str()?);
+        let source = match tool {
+            Tool::Cph if folder_of(&path).ends_with(cph::FOLDER) => Some(cph::source_of(name)?),
+            Tool::FastOlympicCoding => Some(fast_olympic::source_of(name)?),
+            Tool::CargoCompete if folder_of(&path).ends_with("testcases") => None,
+            Tool::Competitest => None,
+            Tool::Cph | Tool::CargoCompete => return None,
+        };
+        let stem = stem_of(source.unwrap_or(name));
+        Some(Self { source: source.map(Into::into), path, tool, stem })
+    }
+
+    fn age(&self) -> impl Ord + use<> {
+        let modified = self.path.metadata().and_then(|metadata| metadata.modified());
+        (Reverse(modified.ok()), self.path.clone())
+    }
+}
+
+fn stem_of(name: &str) -> String {
+    Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn all_round(home: &Path) -> Vec<File> {
+    let inside = |folder: &PathBuf| entries(folder).map(|(_, path)| path).collect::<Vec<_>>();
+    let mut searched = vec![home.to_owned(), within(home, cph::FOLDER)];
+    let places = folders::homes(home).iter().flat_map(inside).collect::<Vec<_>>();
+    searched.extend(places.into_iter().filter(|place| folders::is_usual(place)));
+    let files = searched.iter().flat_map(inside).filter_map(File::new);
+    files.filter(|file| !file.path.is_dir()).collect()
+}
+
+/// Only the newest is named: an old folder may hold hundreds.
+fn orphans(home: &Path, mut files: Vec<File>) -> Option<String> {
+    let beside = entries(home).filter(|(_, path)| Tool::of(path).is_none());
+    let stems: HashSet<String> = beside.map(|(name, _)| stem_of(&name)).collect();
+    // cargo-compete's are written for a whole contest, whatever has been solved.
+    files.retain(|file| file.tool != Tool::CargoCompete && !stems.contains(&file.stem));
+    files.sort_by_cached_key(File::age);
+    let File { path, source, stem, .. } = files.iter().find(|file| Near::has_tests(&file.path))?;
+    Some(format!(
+        "{} has the tests of {}, which is gone; if you renamed it, --tests chooses them",
+        path.display(),
+        source.as_ref().unwrap_or(stem)
+    ))
+}

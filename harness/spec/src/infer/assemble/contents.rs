@@ -1,0 +1,107 @@
+//! Guesses what an unread sentence says that a grid, a string or an array holds.
+
+use super::guess;
+use super::hints::is_sequence;
+use super::model::{Field, Kind};
+use super::place::Placer;
+use super::rule::{Demand, Options, only};
+use super::spelling::{among, cell, count, require};
+use crate::syntax::{Expr, Operator};
+
+const EMPTY: &[&str] = &["empty", "free", "white", "passable", "unoccupied", "road"];
+/// With more different values, "at least one" is hardly about one of them.
+const MOST_KINDS: usize = 4;
+
+/// "At least one cell is black" is about a character or a value that every sample has.
+pub fn present(placer: &Placer) -> Vec<Options> {
+    if placer.says(&["solution", "answer", "way", "path", "query", "queries", "line", "different"])
+    {
+        return Vec::new();
+    }
+    let least = Expr::from(if placer.says(&["at least two"]) { 2 } else { 1 });
+    let mut places = Vec::new();
+    for field in &placer.model.fields {
+        let (values, is_whole): (Vec<Expr>, _) = if field.kind == Kind::Text {
+            let quoted = |byte| Expr::Quoted(char::from(byte).into());
+            (
+                wanted(placer, field).into_iter().map(quoted).collect(),
+                placer.model.is_in_table(field),
+            )
+        } else if is_sequence(placer, field)
+            && field.integers().all(|value| (0..=1).contains(&value))
+        {
+            let value = i64::from(!placer.says(EMPTY) && !placer.says(&["zero", "equal to 0"]));
+            (vec![value.into()], placer.model.is_in_table(field))
+        } else {
+            continue;
+        };
+        places.extend(values.into_iter().map(|value| {
+            let condition = |name: &str| {
+                Expr::compare(count(name, value.clone()), Operator::AtLeast, least.clone())
+            };
+            let is_each = field.is_array() && placer.says(&["each", "every"]);
+            require(field, is_whole && !is_each, &condition)
+        }));
+    }
+    places
+}
+
+/// "There is exactly one start" is about the characters that every sample has once.
+pub fn marks(placer: &Placer) -> Vec<Options> {
+    let texts = placer.model.fields.iter().filter(|field| field.kind == Kind::Text);
+    let once = |field: &Field| {
+        let mut seen = guess::seen(field);
+        let is_map = seen.len() <= 2 * MOST_KINDS && field.tokens().any(|it| it.text.len() > 1);
+        seen.retain(|byte| is_map && !b".#".contains(byte));
+        seen.into_iter().map(|byte| only(field.id, Demand::Once(byte.into()))).collect::<Vec<_>>()
+    };
+    texts.flat_map(once).collect()
+}
+
+/// The characters of a field that the sentence may mean.
+fn wanted(placer: &Placer, field: &Field) -> Vec<u8> {
+    let mut seen = guess::seen(field);
+    let is_quoted = |byte: &u8| guess::quotes(placer.text, *byte);
+    if seen.iter().any(is_quoted) {
+        seen.retain(is_quoted);
+    } else if seen.len() > MOST_KINDS || field.tokens().all(|token| token.text.len() == 1) {
+        seen.clear();
+    } else if let Some(&empty) = b".0".iter().find(|empty| seen.contains(empty)) {
+        seen.retain(|&byte| (byte == empty) == placer.says(EMPTY));
+    }
+    seen
+}
+
+/// "The start and the goal are empty" is about corners, or about cells that the input names.
+pub fn free_cells(placer: &Placer) -> Vec<Options> {
+    let model = placer.model;
+    let is_map = |field: &&Field| field.kind == Kind::Text && model.is_in_table(field);
+    let Some(grid) = model.fields.iter().find(is_map) else { return Vec::new() };
+    let mut marks = guess::seen(grid);
+    marks.retain(|&byte| guess::quotes(placer.text, byte));
+    let mark = match marks[..] {
+        [mark] => mark,
+        _ if placer.says(EMPTY) || placer.says(&["wall", "blocked", "obstacle"]) => b'.',
+        _ => return Vec::new(),
+    };
+    let holds = |element: Expr| among(&element, &[mark], true);
+    let mut places = Vec::new();
+    if placer.says(&["1 1", "top-left", "top left", "upper left", "upper-left"]) {
+        places.push(cell(grid, grid, &[1.into(), 1.into()], &holds));
+    }
+    let is_coordinate = |field: &Field| field.is_integer() && !model.is_case_count(field);
+    for pair in model.fields.windows(2).filter(|pair| pair.iter().all(is_coordinate)) {
+        let is_size = model.layout.is_size(pair[0].id);
+        let is_meant = if is_size {
+            placer.says(&["bottom-right", "bottom right", "lower right", "lower-right"])
+                || pair.iter().all(|field| placer.names(field))
+        } else {
+            !placer.says(&["at least"])
+        };
+        if is_meant && pair[0].path == pair[1].path {
+            let last = if pair[1].order > grid.order { &pair[1] } else { grid };
+            places.push(cell(grid, last, &[0, 1].map(|at| pair[at].name.as_str().into()), &holds));
+        }
+    }
+    places
+}
