@@ -303,3 +303,39 @@ fn a_grader_in_another_problems_folder_counts() {
         assert_eq!(affected(&dir, &["test", "p", "q", "s/a.py", "--changed", "HEAD"]), "p q");
     }
 }
+
+#[test]
+fn whatever_a_verdict_rests_on_counts_if_git_ignores_it() {
+    for (solution, text, ignored) in [
+        ("a.py", "print(1)", "cpjudge.toml"),
+        ("a.py", "def f():\n    return 1", "grader.py"),
+        ("a.py", "print(1 or open('table.txt'))", "table.txt"),
+        ("a.pas", "{$I n.inc} begin end.", "lib/n.inc"),
+        ("a.pas", "USES\n  Math,\n  Dsu; begin end.", "lib/dsu.pp"),
+    ] {
+        if !has_tools(&["git"]) {
+            return;
+        }
+        let dir = TestDir::with_case("", "1");
+        dir.write(solution, text).write("lib/keep", "").write(".gitignore", ignored);
+        dir.write(
+            "../config/cpjudge/cpjudge.toml",
+            "language.pascal.flags = '-Fu{config_dir}/../../desk/lib'",
+        );
+        git(&dir, &["init"]);
+        commit(&dir);
+        let judge = || dir.judge(&["test", solution, "--changed", "HEAD"]);
+        judge().says("no problem is affected");
+        dir.write(ignored, if ignored == "grader.py" { "import a\nprint(a.f())" } else { "" });
+        judge().says("affect 1 problem");
+    }
+}
+
+#[test]
+fn a_packages_validator_that_git_ignores_counts() {
+    let Some(dir) = plain_repository() else { return };
+    dir.write("p/problem.yaml", "limits: {time_limit: 5}").write(".gitignore", "input_validators");
+    commit(dir.write("p/data/secret/1.in", "1").write("p/data/secret/1.ans", "1"));
+    dir.script("p/input_validators/v.sh", "exit 43");
+    dir.judge(&["verify", "p", "--changed", "HEAD"]).exits(2).says("0/1 inputs");
+}

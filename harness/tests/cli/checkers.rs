@@ -155,7 +155,9 @@ fn a_testlib_rejection_may_quote_anything() {
 #[test]
 fn a_failed_assertion_rejects_and_names_its_claim() {
     let dir = TestDir::with_case("print 1", "2");
-    dir.write("cpjudge.toml", "[language.c]\nflags = '-DNDEBUG'\ndefines = ['NDEBUG=1']");
+    let settings = "[language.c]\nflags = '-DNDEBUG -D NDEBUG'\ndefines = ['NDEBUG=1']
+        [language.python]\nflags = '-O'\nenv = { PYTHONOPTIMIZE = '1' }";
+    dir.write("cpjudge.toml", settings);
     for (tool, file, code, claim) in [
         ("rustc", "c.rs", "fn main() { assert!(std::env::args().len() == 9) }", "len() == 9"),
         (

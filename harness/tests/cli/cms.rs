@@ -146,6 +146,8 @@ fn solutions_are_held_to_their_checks() {
         ("runtime-error: big", 1),
         ("accepted: huge", 2),
         ("acepted: st1", 2),
+        ("accepted:", 2),
+        ("accepted: */", 2),
     ] {
         dir.script("p/sol/a.sh", &format!("# @check-{checks}\ncat"));
         assert_eq!(verify(&dir).code, code, "{checks}");
@@ -178,6 +180,42 @@ fn a_manager_talks_to_the_solution() {
         "read x; exec 3>$2 4<$1; echo $x >&3; read y <&4; [ $x = $y ] && echo 1 || echo 0";
     dir.script("p/check/manager.sh", manager);
     test(&dir, &failing("b")).is(1, &["AC", "WA"]).says("score 50/100");
+}
+
+#[test]
+fn a_full_score_stands_but_words_against_it_get_a_warning() {
+    for (program, script, words) in [
+        ("checker", "echo 1; echo Wrong answer", "Wrong answer"),
+        ("checker", "echo 1.0; echo translate:wrong >&2", "output is not correct"),
+        ("manager", "exec 3>$2 4<$1; echo 1; echo 'Wrong Answer [2]' >&2", "Wrong Answer [2]"),
+    ] {
+        let dir = task("", &["a"]);
+        let file = format!("p/check/{program}.sh");
+        let said =
+            format!("the {program}'s first line on stdout decides; but it also said: {words}");
+        test(dir.script(&file, script), "true").is(0, &["AC"]).says(&said);
+        dir.script(&file, &script.replace(" Answer", " moves:").replace(['w', 'W'], ""));
+        test(&dir, "true").is(0, &["AC"]).never_says("warning");
+    }
+}
+
+#[test]
+fn held_cases_that_are_older_than_what_made_them_get_a_warning() {
+    for changed in ["p/gen/GEN", "p/gen/generator.sh", "p/gen/lib.sh", "p/sol/solution.sh"] {
+        let dir = task("", &["old"]);
+        dir.write("p/gen/GEN", "new\n").script("p/gen/generator.sh", ". ./lib.sh");
+        dir.write("p/gen/lib.sh", "echo $1").script("p/sol/solution.sh", "cat");
+        test(&dir, "cat").is(0, &["AC"]).never_says("warning");
+        test(dir.postdate(changed), "cat").says(&format!("{changed}: it has changed since"));
+    }
+}
+
+#[test]
+fn a_large_copy_is_compared_with_its_original_too() {
+    let large = "a".repeat(5 << 20);
+    let dir = task("", &[&large]);
+    dir.write("p/gen/GEN", "#COPY: b.txt").write("p/b.txt", large + "b\n");
+    test(&dir, "cat").exits(2).says("input0.txt differs");
 }
 
 #[test]

@@ -126,7 +126,15 @@ fn a_binary_that_is_older_than_its_source_is_pointed_out() {
     source.set_modified(now - hour).unwrap();
     dir.run(&["test", "a"]).never_says("older");
     source.set_modified(now + hour).unwrap();
-    dir.run(&["test", "--command", "./a"]).says("older");
+    dir.script("b.sh", "cat").script("gen.sh", "echo echo 1");
+    for args in [
+        &["test", "--command", "./a"][..],
+        &["test", "b.sh", "--checker", "a"],
+        &["run", "a"],
+        &["stress", "b.sh", "--reference", "a", "--runs", "1"],
+    ] {
+        dir.run(args).says("a is older than");
+    }
 }
 
 #[test]

@@ -137,12 +137,23 @@ fn a_checker_that_stops_with_the_output_does_not_pass_a_short_one() {
     let dir = TestDir::with_case("", "1\n2\n");
     dir.script("zip", "exec 3<$3; while read x && read y <&3; do [ $x = $y ] || exit 1; done <$2");
     let judge = |body| dir.script("a", body).judge(&["test", "a", "--checker", "zip"]);
-    judge("echo 1").is(2, &["UNCHECKED"]).says("only the beginning of the answer");
+    judge("echo 1").is(2, &["UNCHECKED"]).says("fewer values than the answer");
     judge("true").is(2, &["UNCHECKED"]);
     judge("echo 1; echo 2").is(0, &["AC"]);
     // Here the answer only begins with the value that matters.
     dir.script("zip", "read x <$2 && read y <$3 && [ $x = $y ]");
     judge("echo 1").is(0, &["AC"]);
+
+    // Either sign is right, so a short output need not begin like the answer.
+    dir.script(
+        "zip",
+        "exec 3<$3; while read x && read y <&3; do [ ${x#-} = $y ] || exit 1; done <$2",
+    );
+    judge("echo -1").is(2, &["UNCHECKED"]);
+    judge("echo -1; echo 2").is(0, &["AC"]);
+    // It insists on the first line only.
+    dir.case("1", "", "1\n2\n3\n").write("zip", dir.read("zip") + "[ -s $2 ]");
+    judge("echo 1; echo 2").is(2, &["UNCHECKED"]);
 }
 
 #[test]

@@ -93,6 +93,42 @@ fn a_change_to_anything_that_made_a_test_makes_it_again() {
 }
 
 #[test]
+fn a_change_to_a_file_outside_the_package_makes_a_test_again() {
+    for (args, generator, main) in [
+        ("a", "cat DIR/w1.txt", "cat"),
+        ("a", "cd DIR; cat w1.txt", "cat"),
+        ("1", "cat \"DIR/w$1.txt\"", "cat"),
+        ("--from=DIR/w1.txt", "cat ${1#*=}", "cat"),
+        ("a", "echo a", "cat DIR/w1.txt"),
+    ] {
+        let dir = TestDir::new();
+        let fill = |text: &str| text.replace("DIR", dir.path("words").to_str().unwrap());
+        package(&dir, "p", &[&fill(args)], &fill(generator));
+        dir.script("p/main.sh", &fill(main)).script("a", "echo old");
+        dir.write("words/w1.txt", "old\n").judge(&["test", "p", "a"]).is(0, &["AC"]);
+        let records = cached_files(&dir, "json");
+        dir.judge(&["test", "p", "a"]).is(0, &["AC"]);
+        assert_eq!(cached_files(&dir, "json"), records);
+        dir.write("words/w1.txt", "newer\n").judge(&["test", "p", "a"]).is(1, &["WA"]);
+    }
+}
+
+#[test]
+fn held_tests_that_are_older_than_their_makers_get_a_warning() {
+    let dir = TestDir::new();
+    package(&dir, "p", &["a"], "echo $1");
+    let judge = || dir.judge(&["test", "p", "a"]);
+    dir.write("p/tests/01", "old\n").write("p/tests/01.a", "old\n");
+    judge().is(0, &["AC"]).never_says("has changed");
+    dir.postdate("p/gen.sh").postdate("p/main.sh");
+    judge()
+        .says("gen.sh: it has changed since the package's inputs were made, such as tests/01;")
+        .says("main.sh: it has changed since the package's answers");
+    dir.postdate("p/tests/01").postdate("p/tests/01.a");
+    judge().never_says("has changed");
+}
+
+#[test]
 fn one_failing_generator_leaves_no_pass_and_no_test() {
     let dir = TestDir::new();
     package(&dir, "p", &["a", "b"], "echo $1; [ $1 = a ]");

@@ -157,6 +157,17 @@ fn a_folder_that_is_whole_is_used_and_any_other_is_made_again() {
 }
 
 #[test]
+fn a_whole_folder_that_is_older_than_its_rules_or_generator_gets_a_warning() {
+    for changed in [RULES, "p/generators/say.sh"] {
+        let dir = described("", &secret("{a: say.sh new}"));
+        dir.write("p/data/secret/a.in", "old").write("p/data/secret/a.ans", "old");
+        program(&dir, "unused.sh", "");
+        test(dir.postdate("p/generators/unused.sh"), "cat").never_says("has changed");
+        test(dir.postdate(changed), "cat").says(&format!("{changed}: it has changed since"));
+    }
+}
+
+#[test]
 fn cases_that_were_numbered_in_each_folder_are_not_made_twice() {
     let dir = package(CONFIG, &["sample/1", "secret/1-a", "secret/2-b"]);
     dir.write(RULES, "data: {sample: {data: [{'': }]}, secret: {type: directory, data: [{a: gone}, {b: {input: gone}}]}}");

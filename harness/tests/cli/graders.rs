@@ -135,6 +135,11 @@ fn what_the_grader_cannot_call_never_passes() {
     }
     dir.judge(&["test", "wrong.py"]).is(1, &["WA"]);
     dir.judge(&["test", "crash.py"]).is(1, &["RE"]).says("crash.py:2");
+    let unused = "grader.py is not used, as whole.py reads or prints by itself; --grader grader.py";
+    dir.judge(&["test", "whole.py"]).is(0, &["AC"]).says(unused);
+    dir.write("grader.py", PYTHON_GRADER.replace("task", "other"));
+    dir.judge(&["test", "task.py"]).is(1, &["WA"]).says("grader.py is not used");
+    dir.write("grader.py", "import sys\nprint(sys.stdin.read())");
     dir.judge(&["test", "whole.py"]).is(0, &["AC"]).never_says("grader");
     dir.write("problem.toml", "grader = 1");
     dir.judge(&["test", "task.py"]).exits(2).says("a file, or a list of files");

@@ -317,3 +317,12 @@ fn python_that_cannot_be_decoded_does_not_compile() {
         judge("\u{feff}# é\rprint(3)\r".as_bytes()).is(0, &["AC"]);
     }
 }
+
+#[test]
+fn the_shell_cannot_switch_pythons_assertions_off() {
+    if has_tools(&["python3"]) {
+        let dir = TestDir::with_case("", "");
+        let mut command = dir.write("a.py", "assert False").judge_command(&["test", "a.py"]);
+        dir.finish(command.env("PYTHONOPTIMIZE", "1")).is(1, &["RE"]);
+    }
+}

@@ -93,6 +93,8 @@ fn tests_that_may_be_meant_are_named() {
     for (solution, files, named) in [
         ("a.sh", "hacks/1.in hacks/1.out hacks/gen.py", "also tests in hacks/"),
         ("a.sh", "hacks/1.in hacks/1.out hacks/make_big.py", "also tests in hacks/"),
+        ("a.sh", "mine/1.in mine/1.out mine/make_100000.py", "also tests in mine/"),
+        ("a.sh", "hacks/1.in hacks/1.out hacks/main.py", "also tests in hacks/"),
         ("a.sh", "official/1.in official/1.out official/sol.py", "also tests in official/"),
         ("a.sh", "a_full/1.in a_full/1.out a_full/main.py", "also tests in a_full/"),
         ("all/a.sh", "a2.in a2.out b.py", "also tests in a2.in"),

@@ -165,6 +165,15 @@ fn pythons_fork_server_is_refused_with_a_way_out() {
 }
 
 #[test]
+fn pythons_manager_is_refused_with_a_way_out() {
+    let dir = TestDir::with_case("", "");
+    dir.write("a.py", "import multiprocessing\nmultiprocessing.get_context('fork').Manager()");
+    if has_sandbox() && has_tools(&["python3"]) {
+        dir.judge(&["test", "a.py", "--time-limit", "20"]).is(1, &["RE"]).says("--sandbox off");
+    }
+}
+
+#[test]
 fn java_makes_and_copies_temporary_files() {
     let source = r#"import java.nio.file.*;
 class A { public static void main(String[] args) throws Exception {

@@ -199,3 +199,13 @@ fn a_file_that_is_no_sound_shard_report_is_refused() {
     dir.run(&["merge", "bad.json"]).exits(2).says("larger than the limit of 256 MiB");
     dir.run(&["merge", "tests"]).exits(2).says("not a regular file");
 }
+
+#[test]
+fn shards_with_different_checks_of_a_saved_case_are_refused() {
+    let dir = dir();
+    dir.write("tests/stress-0123abcd.in", "6");
+    shard(&dir, TEST, 1, 2);
+    dir.write("tests/stress-0123abcd.check", "null");
+    shard(&dir, TEST, 2, 2);
+    dir.judge(&["merge", "1.json", "2.json"]).exits(2).says("different cases");
+}

@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
+use std::time::{Duration, SystemTime};
 
 use landlock::{CompatLevel, Compatible, Ruleset, RulesetAttr, Scope};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
@@ -46,6 +47,13 @@ impl TestDir {
     /// A shell script.
     pub fn script(&self, name: &str, body: &str) -> &Self {
         self.write_executable(name, format!("#!/bin/sh\n{body}\n"))
+    }
+
+    /// Makes a file look as if it had been edited after all the others.
+    pub fn postdate(&self, name: &str) -> &Self {
+        let later = SystemTime::now() + Duration::from_hours(1);
+        fs::File::open(self.path(name)).unwrap().set_modified(later).unwrap();
+        self
     }
 
     /// Runs the command that was printed after `label`, as a user who pastes it would.

@@ -175,3 +175,17 @@ fn a_jvm_loads_the_classes_afresh_for_each_run() {
         assert_eq!(saved(&dir, &judged), ("10\n".into(), Some("10\n".into())));
     }
 }
+
+/// The hook spoils the output of seed 4, which is the first that could get a warm run.
+#[test]
+fn a_shutdown_hook_runs_in_every_run() {
+    let source = "public class A { public static void main(String[] args) {
+        int n = new java.util.Scanner(System.in).nextInt();
+        System.out.println(n);
+        if (n == 4) Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(0)));
+    } }";
+    if has_tools(&["javac", "java"]) {
+        let dir = echoing("A.java", source);
+        assert_eq!(saved(&dir, stress(&dir, "A.java", "4", &[]).is(1, &["WA"])).0, "4\n");
+    }
+}

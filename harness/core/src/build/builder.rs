@@ -15,7 +15,7 @@ use super::resolve::Resolver;
 use super::test_cache::TestCache;
 use super::warm::WarmHosts;
 use super::{access, dependencies, preamble};
-use crate::load::{course, fingerprint, folder_of};
+use crate::load::{course, fingerprint, folder_of, outside_files};
 use crate::model::{
     Confinement, Enforcement, Event, Language, Limits, Program, Role, Sandbox, SetupError, Sink,
     SourceSet,
@@ -135,11 +135,15 @@ impl Builder {
         }
     }
 
-    /// Tells the program from any other: by its files, its compiler, its runtime and their flags.
+    /// Tells the program from any other: by its files, those that it names, its compiler, its
+    /// runtime and their flags.
     pub fn key(&self, sources: &SourceSet) -> String {
         let mut code = fingerprint::Code::default();
         if let Some(Ok(Artifact::Built(built))) = self.artifacts.get(sources) {
             code.add_words(&[built.recipe.key(&[], &built.recipe.identity())]);
+            for (name, text) in &built.recipe.sources.files {
+                code.add_words(&outside_files::named_in(name, text));
+            }
         }
         self.digest(sources, &mut code);
         code.finish()

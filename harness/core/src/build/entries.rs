@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 use cpjudge_exec::RealPath;
 
 use super::builder::Builder;
-use super::{access, cargo, command, debug, dependencies, gather, inputs};
+use super::{access, cargo, command, debug, dependencies, gather, inputs, resolve};
 use crate::load::{Workspace, fingerprint};
-use crate::locate;
 use crate::model::{
     Entry, Listing, Plan, Problem, Program, Programs, Role, Sandbox, Settings, SetupCause,
     SetupError, Sink, Solution, SourceSet,
 };
+use crate::{locate, shell};
 
 /// Builds all that the plans need. What cannot be built stops only the entries that need it.
 pub fn entries(builder: &mut Builder, plans: Vec<Plan>, sink: &mut dyn Sink) -> Result<Vec<Entry>> {
@@ -32,6 +32,7 @@ pub fn entries(builder: &mut Builder, plans: Vec<Plan>, sink: &mut dyn Sink) -> 
     };
     let entries: Vec<Entry> = plans.into_iter().map(entry).collect();
     warn_of_outdated_headers(&entries, sink);
+    warn_of_outdated_commands(&entries, sink);
     Ok(entries)
 }
 
@@ -44,6 +45,16 @@ fn warn_of_outdated_headers(entries: &[Entry], sink: &mut dyn Sink) {
         sink.warn(&format!(
             "{file} is out of date, but GCC may use it; delete it or make it again"
         ));
+    }
+}
+
+fn warn_of_outdated_commands(entries: &[Entry], sink: &mut dyn Sink) {
+    let words = entries.iter().filter_map(|entry| match &entry.solution {
+        Solution::Command(line) => shell::words(line),
+        _ => None,
+    });
+    for word in words.flatten().collect::<BTreeSet<_>>() {
+        resolve::warn_if_outdated(word.as_ref(), sink);
     }
 }
 

@@ -44,7 +44,7 @@ pub use builder::Builder;
 pub use cargo::{CargoBinary, Dependency, Package, Target, packages as cargo_packages};
 pub use dependencies::configured_paths;
 pub use entries::{code_digests, entries, source_sets, with_assertions};
-pub use grader::is_whole_program;
+pub use grader::{is_whole_program, with_found_grader};
 pub use inputs::is_system_file;
 pub use preamble::job::{precompile_if_asked, precompile_later};
 pub use project::files_round as project_files;

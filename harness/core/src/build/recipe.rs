@@ -95,6 +95,8 @@ impl Recipe {
             return Err(SetupError::new(SetupCause::MissingToolchain, message));
         }
         let language = if options.local { language.for_local_build() } else { language };
+        // Checkers and interactors reject with `assert`.
+        let language = if set.role == Role::Tool { language.with_assertions() } else { language };
         let debug_flags = language.debug_flags.iter().filter(|_| options.debug);
         let debug_flags = debug_flags.map(|flag| match &**flag {
             "-Og" if options.for_debugger => "-O0",
@@ -103,13 +105,11 @@ impl Recipe {
         });
         let defines = language.defines.iter().chain(&options.defines);
         let flags = language.flags.iter().map(String::as_str).chain(debug_flags);
-        // Checkers and interactors reject with `assert`.
-        let is_kept = |flag: &str| set.role != Role::Tool || !flag.starts_with("-DNDEBUG");
         let defines = defines.map(|name| format!("-D{name}"));
         let mut values = Placeholders::default()
-            .with_all("flags", flags.filter(|flag| is_kept(flag)))
+            .with_all("flags", flags)
             .with_all("class", &sources.class)
-            .with_all("defines", defines.filter(|flag| is_kept(flag)));
+            .with_all("defines", defines);
         for (key, names) in [("compiler", &language.compiler), ("runtime", &language.runtime)] {
             if !names.is_empty() {
                 // Homebrew's GCC, which such a pattern finds, has no sanitizers.

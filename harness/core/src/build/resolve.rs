@@ -35,6 +35,7 @@ impl Resolver {
     ) -> Result<Option<Recipe>, SetupError> {
         ensure_usable(sources)?;
         if !sources.is_packaged() && exec::is_native_program(&sources.path) {
+            warn_if_outdated(&sources.path, sink);
             if sources.grader.is_some() {
                 sink.warn(&format!(
                     "{} is built already, so the grader is not added",
@@ -43,10 +44,7 @@ impl Resolver {
             }
             return Ok(None);
         }
-        let graded = grader::with_found_grader(sources);
-        if let Some(graded) = graded.as_ref().filter(|_| sources.role == Role::Solution) {
-            sink.note(&format!("the grader is {}", graded.extra_files[0].display()));
-        }
+        let graded = grader::with_found_grader(sources, sink);
         let sources = graded.as_ref().unwrap_or(sources);
         // A package has no say in how things are built here.
         let folder =
@@ -78,6 +76,13 @@ impl Resolver {
             self.configs.insert(folder.into(), load::config::for_folder(folder, sink)?);
         }
         Ok(&self.configs[folder])
+    }
+}
+
+pub fn warn_if_outdated(binary: &Path, sink: &mut dyn Sink) {
+    if let Some(source) = load::newer_source(binary) {
+        let (source, binary) = (source.display(), binary.display());
+        sink.warn(&format!("{binary} is older than {source}; to build that, give its name"));
     }
 }
 

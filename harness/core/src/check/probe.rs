@@ -1,5 +1,8 @@
 //! Finds out whether a checker or an interactor rejects anything, by showing it outputs that are wrong.
 
+use std::io;
+use std::ops::ControlFlow;
+
 use anyhow::Result;
 use cpjudge_exec::{Blob, Conversation, Speaker};
 
@@ -38,6 +41,27 @@ pub fn accepts_nonsense(
             verdicts.len() > 1 && !verdicts.contains(&false)
         },
     )
+}
+
+pub fn has_fewer_tokens(output: &Blob, answer: &Blob) -> io::Result<bool> {
+    let count = |file: &Blob| {
+        let (mut tokens, mut was_space) = (0_u64, true);
+        let scanned = file.scan(0..file.size(), |_, piece| {
+            for is_space in piece.iter().map(|&byte| is_space(byte)) {
+                tokens += u64::from(was_space && !is_space);
+                was_space = is_space;
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        scanned.map(|_| tokens)
+    };
+    Ok(count(output)? < count(answer)?)
+}
+
+pub fn first_line_of_several(output: &Blob) -> io::Result<Option<Blob>> {
+    let text = output.read(0..LONGEST_READ)?;
+    let end = memchr::memchr(b'\n', text.trim_ascii_end());
+    end.map(|end| Blob::from_bytes(&text[..=end])).transpose()
 }
 
 /// Answers in the shape of an output, with values far above it and far below.

@@ -23,6 +23,10 @@ const CRASH_SIGNS: &[&str] = &[
     "syntax error near",
 ];
 
+const REJECTING_WORDS: &[&str] = &["wa", "wrong", "incorrect", "fail"];
+const REJECTING_PHRASES: &[&str] =
+    &["wrong answer", "translate:wrong", "output is not correct", "output isn't correct"];
+
 /// Whether an interactor that ended so may still lead to AC, or to points.
 pub fn may_accept(protocol: Protocol, run: &Captured) -> bool {
     let execution = &run.execution;
@@ -48,6 +52,15 @@ pub fn ensure_no_rejection(conversation: &Conversation) -> Result<()> {
         "the interactor's exit code means AC, but it said otherwise: {words}"
     );
     Ok(())
+}
+
+/// The line of a checker's message that rejects the output in words.
+pub fn rejection_in(message: &str) -> Option<&str> {
+    message.lines().map(str::trim).find(|line| {
+        let line = line.to_lowercase();
+        REJECTING_PHRASES.iter().any(|phrase| line.starts_with(phrase))
+            || REJECTING_WORDS.contains(&line.split([':', '.', '!']).next().unwrap_or_default())
+    })
 }
 
 /// `who` is the program's role, and `feedback` the folder that ICPC programs write to. An error is
@@ -155,7 +168,7 @@ fn testlib(code: i32, stdout: &str, stderr: &str, full: Option<Score>) -> Result
             let is_score =
                 number::parse(word.as_bytes()).is_some_and(|score| (0.0..1.0).contains(&score));
             ensure!(!is_score, "exited with 0 but printed the score {word}; is it --protocol cms?");
-            let rejects = |text| ["wa", "wrong", "incorrect", "fail"].contains(&&*first_word(text));
+            let rejects = |text| REJECTING_WORDS.contains(&&*first_word(text));
             let last_line = stderr.lines().next_back().unwrap_or_default();
             ensure!(
                 !rejects(stdout) && !rejects(last_line),
@@ -243,7 +256,9 @@ fn cms(code: i32, stdout: &str, stderr: &str, threshold: Option<f64>) -> Result<
         "translate:partial" => "output is partly correct",
         message => message,
     };
-    let checked = scored(score, None, &format!("{first}{rest}"));
+    // CMS reads no further than the score, but the user should see what follows it.
+    let unread = stdout.split_once('\n').map_or("", |(_, unread)| unread);
+    let checked = scored(score, None, format!("{first}{rest}\n{unread}").trim());
     Ok(CheckResult { score: Some(Award::Fraction(score)), ..checked })
 }
 

@@ -3,12 +3,39 @@
 use anyhow::{Context, Result, anyhow};
 
 use crate::check::{self, CheckResult, ExternalJudge};
-use crate::model::{Program, Programs, Protocol, Settings, Verdict};
+use crate::model::{Outcome, Program, Programs, Protocol, Settings, Sink, Verdict};
 use cpjudge_exec::{Blob, Conversation, Runner};
 
-pub const ACCEPTS_NONSENSE: &str = "the checker also accepts an output that is plainly wrong";
-const MISSES_END: &str = "the output is only the beginning of the answer, and the checker also \
-    accepts an empty one; does it notice that values are missing?";
+const ACCEPTS_NONSENSE: &str = "the checker also accepts an output that is plainly wrong";
+const MISSES_END: &str = "the output has fewer values than the answer, and the checker also \
+    accepts it with its end cut off; does it notice that values are missing?";
+
+/// For the passes that stand because the protocol says so.
+pub fn warn_of_doubtful_passes(outcome: &Outcome, sink: &mut dyn Sink) {
+    let Outcome { entry, .. } = outcome;
+    let Ok(programs) = &entry.programs else { return };
+    let mut passes = outcome.cases().filter(|(_, result)| result.verdict == Verdict::Accepted);
+    if programs.probe.with_answer.get() == Some(&true) && passes.clone().next().is_some() {
+        sink.warn(ACCEPTS_NONSENSE);
+    }
+    let contradicted = passes.find_map(|(case, result)| {
+        Some((case, check::protocol::rejection_in(result.message.as_ref()?)?))
+    });
+    if let Some((case, words)) = contradicted {
+        let protocol = entry.settings.checking.protocol;
+        let (who, sign) = match (protocol, programs.interactor.is_some()) {
+            (Protocol::Cms, true) => ("manager", "first line on stdout"),
+            (Protocol::Cms, false) => ("checker", "first line on stdout"),
+            (_, true) if programs.checkers.is_empty() => ("interactor", "exit code"),
+            _ => ("checker", "exit code"),
+        };
+        sink.warn(&format!(
+            "{}: {} is AC on case {case}, as the {who}'s {sign} decides; but it also said: {words}",
+            entry.problem.id,
+            entry.solution_name()
+        ));
+    }
+}
 
 /// All that an output is checked with.
 #[derive(Clone, Copy)]
@@ -53,14 +80,17 @@ impl OutputCheck<'_> {
 
     /// A checker that walks both files side by side stops at the end of the shorter.
     fn misses_end(&self, runner: &mut Runner, answer: &Blob, output: &Blob) -> Result<bool> {
-        let comparison = self.settings.comparison();
-        let is_cut_short = !self.is_trusted()
-            && output.size() < answer.size()
-            && check::is_beginning_of(answer, output, comparison)?
-            && !check::is_beginning_of(output, answer, comparison)?;
+        if self.is_trusted() || !check::probe::has_fewer_tokens(output, answer)? {
+            return Ok(false);
+        }
+        let mut shorter = vec![Blob::from_bytes(b"")?];
+        // It may read a first line by itself. But a list of the solution's own may be right at any
+        // length.
+        if check::is_beginning_of(answer, output, self.settings.comparison())? {
+            shorter.extend(check::probe::first_line_of_several(output)?);
+        }
         let is_accepted = |checked: CheckResult| checked.verdict == Verdict::Accepted;
-        Ok(is_cut_short
-            && self.ask_checkers(runner, &Blob::from_bytes(b"")?).is_ok_and(is_accepted))
+        Ok(shorter.iter().any(|cut| self.ask_checkers(runner, cut).is_ok_and(is_accepted)))
     }
 
     /// Under an objective, one that follows another protocol shows itself by giving no score.

@@ -17,9 +17,7 @@ use super::rerun::{ConfirmedTimeOuts, Reruns};
 use super::stops::Stops;
 use super::{checking, grading};
 use crate::bests::{self, Bests};
-use crate::model::{
-    Allowances, Case, CaseKey, CaseResult, Entry, Event, Outcome, Programs, Sink, Verdict,
-};
+use crate::model::{Allowances, Case, CaseKey, CaseResult, Entry, Event, Outcome, Programs, Sink};
 use crate::workers::Workers;
 
 const MANY_RESULTS: usize = 64;
@@ -198,11 +196,7 @@ fn collect(
         let mut grader =
             |group: &_, members: &_| grading::ask(entry, group, members, &options.cancel);
         let outcome = Outcome::graded(entry.clone(), results, options.allowances, &mut grader);
-        let probed =
-            entry.programs.as_ref().ok().and_then(|programs| programs.probe.with_answer.get());
-        if probed == Some(&true) && outcome.count(Verdict::Accepted) > 0 {
-            sink.warn(checking::ACCEPTS_NONSENSE);
-        }
+        checking::warn_of_doubtful_passes(&outcome, sink);
         sink.emit(Event::EntryJudged(&outcome));
         outcomes.push(outcome);
     }

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use blake3::{Hash, Hasher};
 use walkdir::WalkDir;
 
-use super::Workspace;
 use super::clean::LARGEST_SOURCE;
+use super::{Workspace, check_file};
 use crate::model::{CaseSettings, Fingerprint, Layer, Plan, Solution};
 use cpjudge_exec::{self as exec, Blob, RealPath};
 
@@ -69,7 +69,8 @@ pub fn of(plans: &[Plan], flags: &Layer, options: &dyn Debug) -> Fingerprint {
         for case in &problem.tests.cases {
             let data = [Some(&*case.input), case.answer.file()].into_iter().flatten();
             add(&mut cases, &(&case.name, contents.of_all(data)));
-            add(&mut cases, &contents.of_all(&case.case_settings.files));
+            let check = check_file::exists(case).then(|| check_file::beside(&case.input));
+            add(&mut cases, &contents.of_all(case.case_settings.files.iter().chain(&check)));
             add(
                 &mut settings,
                 &CaseSettings { files: None, ..CaseSettings::clone(&case.case_settings) },

@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::pascal_names::PascalNames;
 use super::{clean, folder_of};
 use crate::model::Size;
 use cpjudge_exec::RealPath;
@@ -120,6 +121,12 @@ pub fn shell_words(script: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| (1..=LONGEST_PATH).contains(&word.len()))
 }
 
+/// The pieces of a source that may be paths.
+pub fn possible_paths<'a>(file: &Path, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let words = is_shell_script(file, text).then(|| shell_words(text));
+    text.lines().flat_map(quoted).chain(words.into_iter().flatten())
+}
+
 /// The places that one file names. It may add to the folders that are searched.
 fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BTreeSet<PathBuf> {
     let bytes = clean::read_bytes(file, LARGEST_SOURCE).unwrap_or_default();
@@ -133,8 +140,11 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
         let folders = named.chain(bases.iter().map(Into::into));
         searched.extend(folders.filter(|folder| folder.is_dir() && folder.parent().is_some()));
     }
+    let pascal = PascalNames::of(file, &text);
+    searched.extend(pascal.folders.iter().map(|name| folder.join(name)).filter(|it| it.is_dir()));
     let mut places = BTreeSet::new();
     for folder in searched.iter().map(PathBuf::as_path).chain([folder]) {
+        places.extend(pascal.files.iter().map(|name| folder.join(name)));
         for name in &names.imported {
             let place = folder.join(name);
             if place.is_dir() && Path::new(name).is_relative() {

@@ -14,6 +14,9 @@ use cpjudge_exec::RealPath;
 /// A solution may lie beside any large tree, such as a home folder's.
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 100;
+/// A folder or a source with one of these in its name holds or makes tests.
+const TEST_WORDS: &[&str] =
+    &["hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large"];
 
 /// `place` if it is a package, or else the first folder in it that has tests and is no part of
 /// another problem.
@@ -37,7 +40,15 @@ pub fn inside(place: &Path, owner: &Owner) -> Option<PathBuf> {
 /// Not any source makes a folder a problem's: `hacks/make_big.py` only serves one.
 fn is_of_a_problem(folder: &Path, name: &str) -> bool {
     let is_id = |name: &str| name.len() == 1 || name.matches(char::is_numeric).count() > 2;
-    let is_solution = |stem: String| stem == "main" || stem == name || is_id(&stem) || is_id(name);
+    let is_of_tests = |name: &str| {
+        let mut words = name.split(|letter: char| !letter.is_alphabetic());
+        words.any(|word| TEST_WORDS.contains(&word.trim_end_matches('s')))
+    };
+    let is_solution = |stem: String| {
+        (stem == "main" || stem == name || is_id(&stem) || is_id(name))
+            && !is_of_tests(&stem)
+            && !is_of_tests(name)
+    };
     entries(folder).any(|entry| {
         ["src", manifest::FILE_NAME].contains(&&*entry.0)
             || owner::problem_stem(entry).is_some_and(is_solution)

@@ -124,6 +124,26 @@ impl Language {
         self
     }
 
+    /// Without the settings that switch `assert` off.
+    pub fn with_assertions(mut self) -> Self {
+        let is_python = self.id.starts_with("py");
+        let is_macro = |word: &str| word.split('=').next() == Some("NDEBUG");
+        let Self { compile, precompile, run, flags, .. } = &mut self;
+        for words in [compile, precompile, run, flags] {
+            while let Some(at) = words.windows(2).position(|it| it[0] == "-D" && is_macro(&it[1])) {
+                words.drain(at..at + 2);
+            }
+            words.retain(|word| match &**word {
+                "-O" | "-OO" => !is_python,
+                "-da" | "-disableassertions" | "-noassert" => false,
+                word => !word.strip_prefix("-D").is_some_and(is_macro),
+            });
+        }
+        self.defines.retain(|name| !is_macro(name));
+        self.env.entry("PYTHONOPTIMIZE".into()).and_modify(String::clear);
+        self
+    }
+
     /// Pascal's command has no `{defines}`, and names its one macro outright.
     pub fn define(&mut self, name: &str) {
         let own =

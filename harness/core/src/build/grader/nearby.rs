@@ -8,7 +8,7 @@ use crate::build::recipe::Recipe;
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::mentions::{self, Quotes};
 use crate::load::{entries, folder_of, within};
-use crate::model::{Role, SetupError, SourceSet};
+use crate::model::{Role, SetupError, Sink, SourceSet};
 use crate::{shell, text};
 use cpjudge_exec::RealPath;
 
@@ -33,7 +33,7 @@ pub fn is_whole_program(file: &Path) -> bool {
 }
 
 /// A solution with no `main` is built with the `grader.*` beside it, as olympiads hand them out.
-pub fn with_found_grader(set: &SourceSet) -> Option<SourceSet> {
+pub fn with_found_grader(set: &SourceSet, sink: &mut dyn Sink) -> Option<SourceSet> {
     let syntax = Syntax::of(&set.path).filter(|_| set.role != Role::Tool && !set.is_copied())?;
     let folder = folder_of(&set.path);
     let grader = within(folder, format!("grader.{}", set.path.extension()?.to_str()?));
@@ -43,13 +43,27 @@ pub fn with_found_grader(set: &SourceSet) -> Option<SourceSet> {
         let place = folder.join(name);
         place.is_file() || place.with_extension(syntax.extension()).is_file()
     };
-    let calls_solution =
-        syntax.joining != Joining::Script || syntax.imports(&text).iter().any(is_local);
-    (syntax.has_main(&text) && calls_solution && !is_whole_program(&set.path)).then(|| SourceSet {
-        path: set.path.clone(),
-        role: set.role,
-        ..SourceSet::graded_by(vec![grader], None)
-    })
+    let (is_script, imports) = (syntax.joining == Joining::Script, syntax.imports(&text));
+    let is_itself = grader.file_name() == set.path.file_name();
+    if is_itself || !syntax.has_main(&text) || (is_script && imports.is_empty()) {
+        return None;
+    }
+    let (name, shown) = (set.name(), grader.display());
+    let obstacle = if is_whole_program(&set.path) {
+        let sign = if is_script { "reads or prints by itself" } else { "has a `main`" };
+        format!("{name} {sign}")
+    } else if is_script && !imports.iter().any(is_local) {
+        "it imports no file of its folder".into()
+    } else {
+        if set.role == Role::Solution {
+            sink.note(&format!("the grader is {shown}"));
+        }
+        let graded = SourceSet::graded_by(vec![grader], None);
+        return Some(SourceSet { path: set.path.clone(), role: set.role, ..graded });
+    };
+    let word = shell::word(grader.as_os_str().as_encoded_bytes());
+    sink.warn(&format!("{shown} is not used, as {obstacle}; --grader {word} uses it"));
+    None
 }
 
 /// Those that `source` includes from its own folder, by their paths inside it.

@@ -230,15 +230,20 @@ impl LibraryChecker<'_, '_> {
                 };
                 let [input_sha256, answer_sha256] = ["in", "out"]
                     .map(|extension| hashes.as_mut()?.remove(&format!("{name}.{extension}")));
-                if input_sha256.is_none() || answer_sha256.is_none() {
+                let is_hashed = input_sha256.is_some() && answer_sha256.is_some();
+                if !is_hashed {
                     unhashed.push(name.clone());
                 }
                 let generation =
                     Generation { input, answer: answer.clone(), input_sha256, answer_sha256 };
                 let [input, answer] = ["in", "out"]
                     .map(|folder| self.loading.inside(&format!("{folder}/{name}.{folder}")));
-                let case = Case::generated(text::escape(&name), input?, generation);
-                let case = Case { answer: Answer::Missing(answer?), ..case };
+                let (input, answer) = (input?, answer?);
+                if is_hashed {
+                    self.loading.held.add([&input, &answer], &generation, None);
+                }
+                let case = Case::generated(text::escape(&name), input, generation);
+                let case = Case { answer: Answer::Missing(answer), ..case };
                 self.loading.problem.tests.cases.push(case);
             }
         }

@@ -1,6 +1,7 @@
 //! Problems as contests publish them. Each format is one loader, and all make the same [`Problem`].
 
 mod cms;
+mod held;
 mod icpc;
 pub mod library_checker;
 mod polygon;
@@ -33,6 +34,7 @@ struct Loading<'a> {
     real_root: PathBuf,
     problem: &'a mut Problem,
     sink: &'a mut dyn Sink,
+    held: held::Held,
 }
 
 fn loader(root: &Path) -> Option<Loader> {
@@ -66,9 +68,10 @@ pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<(
     let real_root = root.real_path().with_context(|| problem.shown(root))?;
     problem.package.root = Some(real_root.clone());
     problem.statement = super::statement::in_package(root, &real_root);
-    let mut loading = Loading { root, real_root, problem, sink };
+    let mut loading = Loading { root, real_root, problem, sink, held: held::Held::default() };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
     loading.warn_of_unused_tests();
+    loading.warn_of_outdated_tests();
     ensure!(!problem.tests.cases.is_empty(), "{}: the package has no cases", problem.shown(root));
     problem.package.scoring.iter().try_for_each(check_groups).with_context(|| problem.shown(root))
 }

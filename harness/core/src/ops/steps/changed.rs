@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use crate::build::{self, Package};
 use crate::load::{self, Workspace, git, mentions};
-use crate::model::{Event, Layer, Loaded, Problem, Silent, Sink, Solution};
+use crate::model::{Event, Layer, Loaded, Problem, Role, Silent, Sink, Solution, SourceSet};
 use crate::text::count;
 use cpjudge_exec::RealPath;
 
@@ -162,14 +162,17 @@ impl<'a> ProblemFiles<'a> {
         let folders: BTreeSet<&Path> = programs.iter().map(|path| load::folder_of(path)).collect();
         let configs =
             folders.into_iter().flat_map(|folder| load::config::for_folder(folder, &mut Silent));
-        let configured = configs.flat_map(|config| build::configured_paths(&config));
+        let configs: Vec<_> = configs.collect();
+        // The user's own belongs to the machine, as the compilers do.
+        let own_config = cpjudge_exec::config_folder();
+        let settings_files = configs.iter().flat_map(|config| &config.files);
+        let settings_files = settings_files.filter(|file| file.parent() != own_config.as_deref());
+        sources.extend(settings_files.flat_map(|file| file.real_path()));
+        let configured = configs.iter().flat_map(build::configured_paths);
         let configured: BTreeSet<PathBuf> = configured.flat_map(|path| path.real_path()).collect();
         // Each counts by itself, since git may ignore it, or it may lie outside the repository.
         let libraries: Vec<_> = configured.iter().filter(|path| path.is_dir()).cloned().collect();
-        let included = mentions::places(&programs, &libraries, mentions::Quotes::Included);
-        let of_projects = programs.iter().flat_map(|file| build::project_files(file));
-        let included = included.into_iter().chain(of_projects).flat_map(|file| file.real_path());
-        sources.extend(included.filter(|file| file.is_file() && !build::is_system_file(file)));
+        sources.extend(files_read_by(&programs, problem, &libraries));
         let configured = configured.into_iter().filter(|path| path.starts_with(&layout.repository));
         let (searched, named): (Vec<_>, Vec<_>) = configured.partition(|path| path.is_dir());
         programs.extend(named);
@@ -197,6 +200,26 @@ impl<'a> ProblemFiles<'a> {
     fn places(&self) -> impl Iterator<Item = &PathBuf> {
         self.homes.iter().chain(&self.sources)
     }
+}
+
+/// By these programs and by those of the package, as they are built or as they run.
+fn files_read_by(programs: &[PathBuf], problem: &Problem, libraries: &[PathBuf]) -> Vec<PathBuf> {
+    let graders = programs.iter().filter_map(|file| {
+        build::with_found_grader(&SourceSet::file(file, Role::Solution), &mut Silent)
+    });
+    let package = &problem.package;
+    let sets = package.programs.values().chain(&package.solution_template).cloned().chain(graders);
+    let parts = sets.flat_map(|set| {
+        [set.path].into_iter().chain(set.extra_files).chain(set.overlays.into_values())
+    });
+    let parts: BTreeSet<PathBuf> = parts.flat_map(|part| part.real_path()).collect();
+    let parts = parts.iter().flat_map(WalkDir::new).flatten().map(walkdir::DirEntry::into_path);
+    let parts = parts.filter(|file| !file.iter().any(|name| name == "__pycache__"));
+    let all: Vec<PathBuf> = programs.iter().cloned().chain(parts).collect();
+    let named = mentions::places(&all, libraries, mentions::Quotes::All).into_iter();
+    let of_projects = programs.iter().flat_map(|file| build::project_files(file));
+    let files = named.chain(of_projects).flat_map(|file| file.real_path());
+    files.filter(|file| file.is_file() && !build::is_system_file(file)).collect()
 }
 
 impl Layout {

@@ -13,7 +13,6 @@ use super::{case_filter, contest, prepare};
 use crate::build::Builder;
 use crate::load::{self, Workspace, contest::is_workspace_meant};
 use crate::model::{Layer, Loaded, Plan, Problem, ProblemError, Sink, Solution};
-use crate::shell;
 use cpjudge_exec::RealPath;
 
 #[derive(Clone)]
@@ -50,9 +49,6 @@ impl Targets {
     ) -> Result<Vec<Plan>> {
         let flags = &environment.flags;
         let Choice { mut problems, mut solutions, owners } = self.choose(flags, sink)?;
-        for solution in &solutions {
-            warn_if_outdated(solution, sink);
-        }
         if let Some(changed) = &self.changed {
             changed.keep(&mut problems, flags, &solutions, sink)?;
         }
@@ -216,21 +212,6 @@ pub fn named_problems(
     }) {
         Some(workspace) => workspace.problems(&[id], sink),
         None => load::place(name, solution, sink),
-    }
-}
-
-fn warn_if_outdated(solution: &Solution, sink: &mut dyn Sink) {
-    let program = match solution {
-        Solution::Command(line) => {
-            shell::words(line).unwrap_or_default().first().map(PathBuf::from)
-        }
-        other => other.file().map(PathBuf::from),
-    };
-    if let Some(file) = program
-        && let Some(source) = load::newer_source(&file)
-    {
-        let (source, file) = (source.display(), file.display());
-        sink.warn(&format!("{file} is older than {source}; to build that, give its name"));
     }
 }
 

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use cpjudge_exec::Blob;
 
 use super::outline::{Call, Input, Outline, Subtask, VALIDATED_FILE, case_name};
 use super::programs;
 use super::scoring::Thresholds;
-use crate::load::clean::read_bytes;
-use crate::load::package::{LARGEST_DESCRIPTION, Loading, entries, file_name};
+use crate::build::test_cache::sha256;
+use crate::load::clean::clean;
+use crate::load::package::{Loading, entries, file_name};
 use crate::model::{
     Answer, AnswerSource, Case, CaseSettings, Generation, Generator, InputSource, Validator,
     ValidatorCall,
@@ -50,7 +52,7 @@ pub fn add(
     shared.retain(|file| file.is_file());
     let calls = validator_calls(loading, outline, &shared);
     for (number, (input, calls)) in outline.inputs.iter().zip(calls).enumerate() {
-        let case = case(loading, number, input, answerer, &shared);
+        let case = case(loading, (number, input), outline.script.as_deref(), answerer, &shared);
         let mut case = case.with_context(|| loading.problem.shown(loading.root))?;
         case.case_settings = Arc::new(CaseSettings {
             threshold: thresholds.get(&number).copied(),
@@ -70,8 +72,8 @@ pub fn add(
 
 fn case(
     loading: &mut Loading,
-    number: usize,
-    input: &Input,
+    (number, input): (usize, &Input),
+    script: Option<&Path>,
     answerer: Option<&Path>,
     shared: &[PathBuf],
 ) -> Result<Case> {
@@ -79,6 +81,18 @@ fn case(
     loading.ensure_inside(&place)?;
     let answer = loading.inside(&format!("output/{}", answer_name(number)))?;
     let is_held = place.exists() && !is_outdated_copy(&place, input);
+    let solved = match answerer {
+        // A manager is given no answer.
+        _ if loading.problem.declared.interactor.is_some() => Some(AnswerSource::Nothing),
+        // An answer that has lost its input may be for another one.
+        Some(program) => Some(AnswerSource::Solution { program: program.into(), args: Vec::new() }),
+        None => None,
+    };
+    if is_held && let Input::Made(call) = input {
+        let source = InputSource::Generator(generator(loading, call, shared));
+        let generation = Generation::new(source, solved.clone().unwrap_or(AnswerSource::Nothing));
+        loading.held.add([&place, &answer], &generation, script);
+    }
     if is_held && answer.exists() {
         return Ok(Case::new(name, place, Answer::In(answer)));
     }
@@ -91,11 +105,8 @@ fn case(
         Input::Made(call) => InputSource::Generator(generator(loading, call, shared)),
         Input::Given => bail!("{} is missing, and no generator makes it", loading.name_of(&place)),
     };
-    let answer = match answerer {
-        // A manager is given no answer.
-        _ if loading.problem.declared.interactor.is_some() => AnswerSource::Nothing,
-        // An answer that has lost its input may be for another one.
-        Some(program) => AnswerSource::Solution { program: program.into(), args: Vec::new() },
+    let answer = match solved {
+        Some(solved) => solved,
         None if answer.exists() && (is_held || !place.exists()) => AnswerSource::File(answer),
         None if place.exists() && !is_held => {
             bail!("{} differs from the file that it is a copy of", loading.name_of(&place))
@@ -108,7 +119,7 @@ fn case(
 /// The two may have been saved on different systems.
 fn is_outdated_copy(place: &Path, input: &Input) -> bool {
     let Input::Copy(original) = input else { return false };
-    let [copy, original] = [place, original].map(|file| read_bytes(file, LARGEST_DESCRIPTION));
+    let [copy, original] = [place, original].map(|file| sha256(&clean(Blob::open(file)?)?.0));
     matches!((copy, original), (Ok(copy), Ok(original)) if copy != original)
 }
 

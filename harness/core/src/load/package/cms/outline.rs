@@ -23,6 +23,8 @@ pub struct Outline {
     pub subtasks: Vec<Subtask>,
     /// For a task without subtasks.
     pub validator: Option<Call>,
+    /// The file that lists the cases.
+    pub script: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -92,6 +94,7 @@ pub fn read(loading: &mut Loading, manifest: &Manifest) -> Result<Outline> {
         return Ok(reader.outline);
     }
     let script = loading.problem.shown(&file);
+    reader.outline.script = Some(file.clone());
     for (line, number) in read_text(&file, LARGEST_DESCRIPTION)?.lines().zip(1..) {
         let (text, comment) = line.split_once('#').unwrap_or((line, ""));
         let read = if is_plain {

@@ -95,6 +95,8 @@ fn checks_in(loading: &Loading, file: &Path, subtasks: &[Subtask]) -> Result<Vec
         let (kind, patterns) = check.split_once(':').context("expected `:`").with_context(place)?;
         let rule = rule_for(kind).with_context(place)?;
         let patterns = patterns.split_whitespace().filter(|word| !["*/", "*)", "}"].contains(word));
+        let patterns: Vec<&str> = patterns.collect();
+        ensure!(!patterns.is_empty(), "{}: `@check-{kind}` names no subtask; `*` is all", place());
         for pattern in patterns {
             let named = named_by(pattern, subtasks).with_context(place)?;
             if named.is_empty() && seen.insert((kind.to_owned(), None)) {

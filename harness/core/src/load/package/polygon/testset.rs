@@ -136,19 +136,25 @@ impl<'a> Polygon<'a, '_> {
             path("answer-path-pattern", "tests/%02d.a")?,
         );
         let name = text::escape(file_name(&input));
+        let command = test.and_then(|test| Some((test.attribute("cmd")?, test)));
+        let solved = self.main_solution.clone().map_or(AnswerSource::Nothing, |program| {
+            AnswerSource::Solution { program, args: Vec::new() }
+        });
+        // A test that is held needs no generator, so that may be missing.
+        if let Some((command, test)) = command.filter(|_| input.exists())
+            && let Ok(generator) = self.generator(command, test, number)
+        {
+            let generation = Generation::new(InputSource::Generator(generator), solved.clone());
+            self.loading.held.add([&input, &answer], &generation, None);
+        }
         if input.exists() && answer.exists() {
             return Ok(Case::new(name, input, Answer::In(answer)));
         }
-        let command = test.and_then(|test| Some((test.attribute("cmd")?, test)));
         let source = match command.filter(|_| !input.exists()) {
             Some((command, test)) => InputSource::Generator(self.generator(command, test, number)?),
             None => InputSource::File(input.clone()),
         };
-        let answer = match self.main_solution.clone() {
-            _ if answer.exists() => AnswerSource::File(answer),
-            Some(program) => AnswerSource::Solution { program, args: Vec::new() },
-            None => AnswerSource::Nothing,
-        };
+        let answer = if answer.exists() { AnswerSource::File(answer) } else { solved };
         Ok(Case::generated(name, input, Generation::new(source, answer)))
     }
 

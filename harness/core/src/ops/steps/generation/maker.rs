@@ -13,7 +13,7 @@ use crate::build::{self, Builder};
 use crate::check;
 use crate::judge::{self, Runners, Trial, generator};
 use crate::load::clean::{as_printed, clean};
-use crate::load::{fingerprint, folder_of};
+use crate::load::{fingerprint, folder_of, outside_files};
 use crate::model::{
     Answer, AnswerSource, Case, CaseSettings, Expectation, Generator, GeneratorOutput, InputSource,
     Layer, Limits, Listing, Plan, Problem, Program, Programs, Role, Settings, SetupError, Sink,
@@ -148,7 +148,8 @@ impl<'a> Maker<'a> {
         let (program, key) = self.generators[file].as_ref().map_err(Clone::clone)?;
         let files: Vec<_> =
             files.iter().map(|(name, it)| (name, fingerprint::of_path(it))).collect();
-        let run = format!("{:?}", (args, retries, files, output, answer_file));
+        let named = outside_files::among(args.iter().map(String::as_str));
+        let run = format!("{:?}", (args, retries, files, named, output, answer_file));
         self.cache.find_or_make(key, &run, || {
             let mut attempt = |args: &Vec<String>| {
                 let command = [&[self.problem.shown(file)], &args[..]].concat().join(" ");
@@ -171,7 +172,8 @@ impl<'a> Maker<'a> {
         let mut own = CaseSettings::clone(&case.case_settings);
         own.solution_args.splice(..0, args.iter().cloned());
         let files = own.files.as_deref().map(fingerprint::of_path);
-        let arguments = (&own.solution_args, &own.checker_args);
+        let words = own.solution_args.iter().chain(&own.checker_args).map(String::as_str);
+        let arguments = (&own.solution_args, &own.checker_args, outside_files::among(words));
         let manner = (&self.settings.streams, self.settings.checking.passes);
         let run = format!("{:?}", (&input.sha256, arguments, files, manner));
         let make = || {

@@ -106,6 +106,7 @@ impl Described {
                         .case_configs
                         .extend(reader.case_config(rule)?.map(|it| (name.clone(), it)));
                     if complete.contains(path) {
+                        reader.note_held(rule, &data.join(path), wants_answer(path));
                         return anyhow::Ok(());
                     }
                     let is_kept = complete.contains(&rule.folder) || rule.entry.is_null();

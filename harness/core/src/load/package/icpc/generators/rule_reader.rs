@@ -1,6 +1,6 @@
 //! Turns a case's rule into the programs, files and texts that make it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -77,6 +77,18 @@ impl<'a, 'l> RuleReader<'a, 'l> {
             self.count_bytes(text.len())?;
         }
         Ok(Generation::new(input, answer))
+    }
+
+    /// For a rule whose files in `folder` are used. They need no generator, so it may be missing.
+    pub fn note_held(&mut self, rule: &CaseRule, folder: &Path, wants_answer: bool) {
+        let total_bytes = self.total_bytes;
+        if let Ok(generation) = self.generation(rule, wants_answer) {
+            let [input, answer] =
+                ["in", "ans"].map(|it| folder.join(format!("{}.{it}", rule.name)));
+            let script = self.loading.root.join(super::FILE);
+            self.loading.held.add([&input, &answer], &generation, Some(&script));
+        }
+        self.total_bytes = total_bytes;
     }
 
     /// The case's own settings.
