@@ -58,6 +58,9 @@ fn pass(search: &Search, outcome: &Outcome, runs: &str) -> Vec<String> {
     if search.unchecked_runs < search.runs {
         rows.push(format!("the outputs were checked by {}", escape(search.judges.join(" and "))));
     }
+    if outcome.entry.settings.checking.objective.is_some() {
+        rows.push("any valid output passes: the scores are not compared".into());
+    }
     if search.unchecked_runs > 0 {
         let inputs = count(search.unchecked_runs, "input");
         rows.push(format!("{inputs} had no answer from a reference, so the output may be wrong"));

@@ -135,6 +135,10 @@ fn a_binary_that_is_older_than_its_source_is_pointed_out() {
     ] {
         dir.run(args).says("a is older than");
     }
+    dir.shell("mv a a.out && mv a.cpp sol.cpp", "").exits(0);
+    dir.run(&["test", "a.out"]).says("a.out is older than sol.cpp");
+    dir.write("Main.class", "").write("Main.java", "").postdate("Main.java");
+    dir.run(&["test", "--command", "echo Main"]).says("Main.class is older than Main.java");
 }
 
 #[test]

@@ -167,3 +167,25 @@ fn the_list_of_further_failures_gives_each_crashs_cause() {
         assert!(row("RE  3").contains("exited with code 3"), "{all}");
     }
 }
+
+#[test]
+fn a_checker_that_stops_with_the_answer_does_not_pass_a_longer_output() {
+    let dir = TestDir::with_case("", "1\n");
+    dir.script("a", "echo 1; echo 7").script("c", "read x <$2 && read y <$3 && [ $x = $y ]");
+    let judge = || dir.judge(&["test", "a", "--checker", "c"]);
+    judge().is(2, &["UNCHECKED"]).says("goes on after the answer");
+    dir.script("c", "[ \"$(cat $2)\" = \"$(cat $3; echo 7)\" ]");
+    judge().is(0, &["AC"]);
+}
+
+#[test]
+fn a_checker_that_rejects_only_what_it_cannot_read_passes_nothing() {
+    let dir = TestDir::with_case("", "15\n");
+    let judge = |rest: &str| {
+        dir.script("c", &format!("grep -qx '[0-9]*' $2 || exit 1; {rest}")).script("a", "echo 0");
+        dir.judge(&["test", "a", "--checker", "c"])
+    };
+    judge("cmp -s $2 $3; true").is(2, &["UNCHECKED"]).says("plainly wrong");
+    judge("[ $(cat $2) -le 15 ]").is(0, &["AC"]).never_says("warning");
+    judge("echo NO; [ $(cat $2) -le 15 ]").is(0, &["AC"]).says("but it also said: NO");
+}

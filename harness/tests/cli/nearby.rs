@@ -173,3 +173,42 @@ fn settings_among_the_tests_need_no_note() {
     dir.write("1.in", "").write("1.out", "").write("problem.toml", "title = 'a'");
     dir.script("a", "true").run(&["test", "a"]).exits(0).never_says("using the settings");
 }
+
+#[test]
+fn what_lies_near_and_is_passed_over_is_named() {
+    for (args, extra, named) in [
+        ("test a/ b/main.py", "", "b/main.py has tests of its own, but is judged on those of a/"),
+        ("test a/main.py", "problem.toml", "problem.toml is not used"),
+        ("test a/main.py", "a/official.tar.gz", "official.tar.gz may hold more tests"),
+        ("test a/main.py", "a/a_tests.7z", "a_tests.7z may hold more tests"),
+        ("test", "c/1.in c/1.out c/main.pl", "leaving out 1 source, such as c/main.pl"),
+        ("verify a", "a/problem.toml a/brute.py", "a/main.py is not judged"),
+        ("verify a", "a/problem.toml a/brute.py a/validator.py", "a/validator.py is not used"),
+    ] {
+        let dir = TestDir::new();
+        for name in ["a", "b"] {
+            dir.write(&format!("{name}/1.in"), "").write(&format!("{name}/1.out"), "");
+            dir.write(&format!("{name}/main.py"), "pass");
+        }
+        for file in extra.split_whitespace() {
+            dir.write(file, "#");
+        }
+        dir.judge(&args.split(' ').collect::<Vec<_>>()).says(named);
+    }
+}
+
+#[test]
+fn a_generator_or_a_spec_that_is_named_for_the_problem_comes_first() {
+    for (shared, own) in [
+        (("gen.sh", "#!/bin/sh\necho 1"), ("b_gen.sh", "#!/bin/sh\necho 7")),
+        (("input.spec", "n in 1..1"), ("b.spec", "n in 7..7")),
+    ] {
+        let dir = TestDir::new();
+        dir.script("b.sh", "echo 1").script("b_brute.sh", "cat");
+        let stress = || dir.judge(&["stress", "b.sh", "--runs", "1"]);
+        dir.write_executable(shared.0, shared.1);
+        stress().exits(0);
+        dir.write_executable(own.0, own.1);
+        stress().is(1, &["WA"]);
+    }
+}

@@ -54,7 +54,10 @@ fn warn_of_outdated_commands(entries: &[Entry], sink: &mut dyn Sink) {
         _ => None,
     });
     for word in words.flatten().collect::<BTreeSet<_>>() {
-        resolve::warn_if_outdated(word.as_ref(), sink);
+        // `java` is given a class without its extension.
+        for file in [format!("{word}.class"), word] {
+            resolve::warn_if_outdated(file.as_ref(), sink);
+        }
     }
 }
 

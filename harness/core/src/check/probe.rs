@@ -1,6 +1,6 @@
 //! Finds out whether a checker or an interactor rejects anything, by showing it outputs that are wrong.
 
-use std::io;
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use anyhow::Result;
@@ -24,23 +24,33 @@ pub fn accepts_nonsense(
     let mut accepts =
         |wrong: &[u8]| Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted);
     let nonsense = with_tokens(&text, wrong_token);
-    accepts(if nonsense.trim_ascii().is_empty() { b"?!?\n" } else { &nonsense }).unwrap_or_else(
-        || {
-            // It has crashed, as one does that uses a number as an index. Of small numbers one may be
-            // right too, but hardly all.
-            let small = [b"0", b"1", b"2"].map(|small| {
-                with_tokens(&text, |_, token| {
-                    number::parse(token).map_or(token, |_| small).to_vec()
-                })
-            });
-            let verdicts: Vec<bool> = small
-                .iter()
-                .filter(|wrong| **wrong != text)
-                .filter_map(|wrong| accepts(wrong))
-                .collect();
-            verdicts.len() > 1 && !verdicts.contains(&false)
-        },
-    )
+    let verdict = accepts(if nonsense.trim_ascii().is_empty() { b"?!?\n" } else { &nonsense });
+    // Of these numbers one may be right too, but hardly all.
+    let numbers: &[&[u8]] = match verdict {
+        Some(true) => return true,
+        // It may reject only what it cannot read.
+        Some(false) => &[b"0", b"1", b"2", b"987654321"],
+        // It has crashed, as one does that uses a number as an index.
+        None => &[b"0", b"1", b"2"],
+    };
+    let with_number = |number: &&[u8]| {
+        with_tokens(&text, |_, token| number::parse(token).map_or(token, |_| number).to_vec())
+    };
+    let mut passes = 0;
+    for wrong in numbers.iter().map(with_number).filter(|wrong| *wrong != text) {
+        match accepts(&wrong).or(verdict) {
+            Some(false) => return false,
+            accepted => passes += usize::from(accepted.is_some()),
+        }
+    }
+    passes > 1
+}
+
+pub fn with_nonsense_after(answer: &Blob) -> io::Result<Blob> {
+    let mut file = cpjudge_exec::memory_file()?;
+    answer.copy_to(&mut file)?;
+    file.write_all(b"\n?!?\n")?;
+    Blob::new(file)
 }
 
 pub fn has_fewer_tokens(output: &Blob, answer: &Blob) -> io::Result<bool> {

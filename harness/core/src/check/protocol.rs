@@ -24,8 +24,13 @@ const CRASH_SIGNS: &[&str] = &[
 ];
 
 const REJECTING_WORDS: &[&str] = &["wa", "wrong", "incorrect", "fail"];
-const REJECTING_PHRASES: &[&str] =
-    &["wrong answer", "translate:wrong", "output is not correct", "output isn't correct"];
+const REJECTING_PHRASES: &[&str] = &[
+    "wrong answer",
+    "translate:wrong",
+    "output is not correct",
+    "output isn't correct",
+    "mismatch",
+];
 
 /// Whether an interactor that ended so may still lead to AC, or to points.
 pub fn may_accept(protocol: Protocol, run: &Captured) -> bool {
@@ -59,6 +64,7 @@ pub fn rejection_in(message: &str) -> Option<&str> {
     message.lines().map(str::trim).find(|line| {
         let line = line.to_lowercase();
         REJECTING_PHRASES.iter().any(|phrase| line.starts_with(phrase))
+            || ["no", "false"].contains(&&*line)
             || REJECTING_WORDS.contains(&line.split([':', '.', '!']).next().unwrap_or_default())
     })
 }

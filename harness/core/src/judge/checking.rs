@@ -9,6 +9,8 @@ use cpjudge_exec::{Blob, Conversation, Runner};
 const ACCEPTS_NONSENSE: &str = "the checker also accepts an output that is plainly wrong";
 const MISSES_END: &str = "the output has fewer values than the answer, and the checker also \
     accepts it with its end cut off; does it notice that values are missing?";
+const IGNORES_REST: &str = "the output goes on after the answer, and the checker also accepts \
+    nonsense there; does it notice extra values?";
 
 /// For the passes that stand because the protocol says so.
 pub fn warn_of_doubtful_passes(outcome: &Outcome, sink: &mut dyn Sink) {
@@ -71,6 +73,11 @@ impl OutputCheck<'_> {
                 {
                     return Ok(CheckResult::new(Verdict::Unchecked, MISSES_END));
                 }
+                if checked.verdict == Verdict::Accepted
+                    && self.ignores_rest(runner, answer, output)?
+                {
+                    return Ok(CheckResult::new(Verdict::Unchecked, IGNORES_REST));
+                }
                 Ok(checked)
             }
             (None, false) if may_check_alone => self.check_alone(runner, output),
@@ -89,8 +96,21 @@ impl OutputCheck<'_> {
         if check::is_beginning_of(answer, output, self.settings.comparison())? {
             shorter.extend(check::probe::first_line_of_several(output)?);
         }
-        let is_accepted = |checked: CheckResult| checked.verdict == Verdict::Accepted;
-        Ok(shorter.iter().any(|cut| self.ask_checkers(runner, cut).is_ok_and(is_accepted)))
+        Ok(shorter.iter().any(|cut| self.accepts(runner, cut)))
+    }
+
+    /// An answer may also hold only the value that the rest of an output must prove.
+    fn ignores_rest(&self, runner: &mut Runner, answer: &Blob, output: &Blob) -> Result<bool> {
+        let goes_on = !self.is_trusted()
+            && output.size() > answer.size()
+            && !check::is_blank(answer)?
+            && check::probe::has_fewer_tokens(answer, output)?
+            && check::is_beginning_of(output, answer, self.settings.comparison())?;
+        Ok(goes_on && self.accepts(runner, &check::probe::with_nonsense_after(answer)?))
+    }
+
+    fn accepts(&self, runner: &mut Runner, output: &Blob) -> bool {
+        self.ask_checkers(runner, output).is_ok_and(|checked| checked.verdict == Verdict::Accepted)
     }
 
     /// Under an objective, one that follows another protocol shows itself by giving no score.

@@ -253,6 +253,9 @@ impl Survey {
             let (problem, is_usual) = (problem_of(stem), folders::is_usual(Path::new(stem)));
             if packed_name.is_some() && (is_usual || problem.is_some()) {
                 self.archives.push(place);
+            } else if strays::may_be_packed_tests(&name) {
+                let remark = format!("{} may hold more tests; it is not used", place.display());
+                self.unused.push(remark);
             } else if packed_name.is_some() {
                 let is_told =
                     !owner.is_others_place(stem) && archive::holds_other_tests(&place, &[]);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folders::{entries, folder_of, within};
+use super::folders::{entries, folder_of, from_here, within};
 use super::tool_files::atcoder_tools;
 use super::{manifest, owner, package, spec, statement};
 use crate::model::{FoundTools, Problem, Sink};
@@ -38,6 +38,9 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
         if index > 0 {
             sink.note(&format!("using the settings in {}", file.display()));
         }
+    } else if let Some(file) = manifest_above(folders) {
+        let file = file.display();
+        sink.warn(&format!("{file} is not used: move it beside the solution or among the tests"));
     }
     for folder in folders {
         if atcoder_tools::apply(folder, problem, sink)? {
@@ -51,12 +54,42 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
     Ok(())
 }
 
+/// One that lies between these folders and the current one, and so may be meant for them.
+fn manifest_above(folders: &[PathBuf]) -> Option<PathBuf> {
+    let here = Path::new(".").real_path().ok()?;
+    folders.iter().flat_map(|folder| folder.real_path()).find_map(|folder| {
+        let above = folder.ancestors().take_while(|above| above.starts_with(&here));
+        above.map(|above| within(&from_here(above), manifest::FILE_NAME)).find(|it| it.is_file())
+    })
+}
+
 /// Takes the spec, the statement and the programs that lie in `folder`, each if none is known.
 pub fn find(folder: &Path, problem: &mut Problem) {
     let spec = within(folder, spec::FILE_NAME);
     problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
     problem.statement = problem.statement.take().or_else(|| statement::in_folder(folder));
-    let programs = programs_in(folder, &STARTS);
+    take_programs(folder, problem, |start| vec![start.into()]);
+}
+
+/// Where problems share a folder, `a_brute.py` or `brute_a.py` is the reference of `a`. The same
+/// goes for its other programs, and `a.spec` is its spec.
+pub fn find_named_for(name: &str, folder: &Path, problem: &mut Problem) {
+    // The shell has just emptied it, in `cpjudge spec a.cpp > a.spec`.
+    let spec = within(folder, format!("{name}.spec"));
+    problem.spec = spec.metadata().is_ok_and(|data| data.len() > 0).then_some(spec);
+    take_programs(folder, problem, |start| {
+        let role = start.trim_end_matches('.');
+        let starts =
+            ['_', '-'].map(|by| [format!("{name}{by}{role}."), format!("{role}{by}{name}.")]);
+        starts.concat()
+    });
+}
+
+/// Takes those of each role of which none is known. `starts_for` tells how their names may start.
+fn take_programs(folder: &Path, problem: &mut Problem, starts_for: impl Fn(&str) -> Vec<String>) {
+    let starts = STARTS.map(starts_for);
+    let all: Vec<&str> = starts.iter().flatten().map(String::as_str).collect();
+    let programs = programs_in(folder, &all);
     let FoundTools { generators, checkers, interactors, validators, possible_checkers } =
         &mut problem.found_tools;
     let lists = [
@@ -67,28 +100,25 @@ pub fn find(folder: &Path, problem: &mut Problem) {
         validators,
         possible_checkers,
     ];
-    for (start, list) in STARTS.into_iter().zip(lists).filter(|(_, list)| list.is_empty()) {
-        *list = best(programs.iter().filter(|(name, _)| name.starts_with(start)));
+    for (starts, list) in starts.iter().zip(lists).filter(|(_, list)| list.is_empty()) {
+        let is_named = |name: &str| starts.iter().any(|start| name.starts_with(start));
+        *list = best(programs.iter().filter(|(name, _)| is_named(name)));
     }
 }
 
-/// Where problems share a folder, `a_brute.py` or `brute_a.py` is the reference of `a`.
-pub fn references_for(problem: &str, folder: &Path) -> Vec<PathBuf> {
-    let starts =
-        ['_', '-'].map(|mark| [format!("{problem}{mark}brute."), format!("brute{mark}{problem}.")]);
-    let starts: Vec<&str> = starts.iter().flatten().map(String::as_str).collect();
-    best(programs_in(folder, &starts).iter())
-}
-
-/// The source of the same name that has changed since a binary was built.
+/// The source that has changed since a binary was built: the one of its name, or for a compiler's
+/// `a.out`, the only one in C or C++.
 pub fn newer_source(binary: &Path) -> Option<PathBuf> {
     let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
-    let built = modified(binary).filter(|_| is_native_program(binary))?;
-    entries(folder_of(binary)).map(|(_, file)| file).find(|file| {
-        file.file_stem() == binary.file_stem()
-            && owner::is_program_source(file)
-            && modified(file) > Some(built)
-    })
+    let is_built = || has_extension_among(binary, "class jar") || is_native_program(binary);
+    let built = modified(binary).filter(|_| is_built())?;
+    let files = entries(folder_of(binary)).map(|(_, file)| file);
+    let sources: Vec<PathBuf> = files.filter(|file| owner::is_program_source(file)).collect();
+    let in_c = || sources.iter().filter(|file| has_extension_among(file, "c cc cpp cxx"));
+    let is_unnamed =
+        (binary.ends_with("a.out") || binary.ends_with("a.exe")) && in_c().count() == 1;
+    let named = sources.iter().filter(|file| file.file_stem() == binary.file_stem());
+    named.chain(in_c().filter(|_| is_unnamed)).find(|file| modified(file) > Some(built)).cloned()
 }
 
 fn best<'a>(programs: impl Iterator<Item = &'a (String, PathBuf)> + Clone) -> Vec<PathBuf> {

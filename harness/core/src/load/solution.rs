@@ -121,7 +121,7 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
         }
     }
     if problem.package.root.is_none() {
-        problem.solutions.references = problem_files::references_for(choice.owner.name(), home);
+        problem_files::find_named_for(choice.owner.name(), home, problem);
         problem.statement =
             Some(statement::named_for(choice.owner.name(), home)).filter(|file| file.is_file());
         problem_files::apply(&setting_folders, problem, sink)?;

@@ -40,10 +40,6 @@ pub fn inside(place: &Path, owner: &Owner) -> Option<PathBuf> {
 /// Not any source makes a folder a problem's: `hacks/make_big.py` only serves one.
 fn is_of_a_problem(folder: &Path, name: &str) -> bool {
     let is_id = |name: &str| name.len() == 1 || name.matches(char::is_numeric).count() > 2;
-    let is_of_tests = |name: &str| {
-        let mut words = name.split(|letter: char| !letter.is_alphabetic());
-        words.any(|word| TEST_WORDS.contains(&word.trim_end_matches('s')))
-    };
     let is_solution = |stem: String| {
         (stem == "main" || stem == name || is_id(&stem) || is_id(name))
             && !is_of_tests(&stem)
@@ -53,6 +49,20 @@ fn is_of_a_problem(folder: &Path, name: &str) -> bool {
         ["src", manifest::FILE_NAME].contains(&&*entry.0)
             || owner::problem_stem(entry).is_some_and(is_solution)
     })
+}
+
+fn is_of_tests(name: &str) -> bool {
+    let mut words = name.split(|letter: char| !letter.is_alphabetic());
+    words.any(|word| {
+        TEST_WORDS.contains(&word.trim_end_matches('s')) || folders::is_usual(word.as_ref())
+    })
+}
+
+/// Only a zip can be listed without unpacking it, so any other archive goes by its name.
+pub fn may_be_packed_tests(name: &str) -> bool {
+    let endings =
+        [".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".tar.zst", ".7z", ".rar"];
+    endings.iter().filter_map(|ending| name.strip_suffix(ending)).any(is_of_tests)
 }
 
 pub fn holds_package(folder: &Path) -> bool {

@@ -1,19 +1,20 @@
 //! `verify`: checks that a problem's inputs are valid, and that its solutions get their verdicts.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use cpjudge_exec::Cancel;
+use cpjudge_exec::{Cancel, RealPath};
 
 use super::steps::judging::{self, Work};
 use super::steps::{prepare, targets, time_margins, validate};
 use super::{Changed, Environment};
-use crate::judge;
 use crate::model::{
-    Allowances, Conclusion, Expectation, Layer, Listing, Plan, Shard, Sink, Solution,
+    Allowances, Conclusion, Expectation, Layer, Listing, Plan, Problem, Shard, Sink, Solution,
+    Solutions,
 };
+use crate::{judge, load};
 
 pub struct Options {
     pub names: Vec<PathBuf>,
@@ -36,6 +37,9 @@ pub fn run(options: &Options, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()
         .into_iter()
         .map(|loaded| prepare::plan(loaded, prepare::Needs::Everything, environment, builder, sink))
         .collect();
+    for plan in problems.iter().filter(|plan| plan.refusal.is_none()) {
+        warn_of_left_out(&plan.problem, sink);
+    }
     let judge_options = judge::Options {
         cancel: cancel.clone(),
         jobs: environment.jobs,
@@ -61,6 +65,26 @@ pub fn run(options: &Options, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()
             }
         }
     })
+}
+
+/// `test` and `stress` find these by their names, so the user may expect the same here.
+fn warn_of_left_out(problem: &Problem, sink: &mut dyn Sink) {
+    for file in &problem.found_tools.validators {
+        let file = problem.shown(file);
+        sink.warn(&format!("{file} is not used: outside a package, only an input.spec validates"));
+    }
+    let Solutions { solver, references, listings } = &problem.solutions;
+    let Some(manifest) = problem.manifest.as_ref().filter(|_| solver.is_none()) else { return };
+    let listed = listings.iter().filter_map(|listing| listing.solution.file());
+    let tools = problem.declared.checker.iter().chain(&problem.declared.interactor);
+    let others = tools.chain(&problem.declared.grader).chain(references).map(PathBuf::as_path);
+    let known: Vec<PathBuf> = listed.chain(others).flat_map(Path::real_path).collect();
+    for file in load::contest::attempts_in(load::folder_of(manifest)) {
+        if file.real_path().is_ok_and(|real| !known.contains(&real)) {
+            let (file, manifest) = (problem.shown(&file), problem.shown(manifest));
+            sink.warn(&format!("{file} is not judged: it has no [[solution]] in {manifest}"));
+        }
+    }
 }
 
 /// The solver, the references, and then the listed solutions.

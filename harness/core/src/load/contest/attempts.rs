@@ -18,6 +18,9 @@ const TOOL_WORDS: &str = "brute bruteforce force slow naive ref reference gen ge
     submit bundle bundled verifier";
 /// In these languages, a program has a function of that name.
 const WITH_MAIN: &str = "c cc cpp cxx c++ rs java kt go";
+/// Of languages that only a `cpjudge.toml` can add.
+const OTHER_LANGUAGES: &str =
+    "pl php swift scala nim zig lua jl ts dart cr exs erl lisp clj f90 fs pp";
 /// Enough for `src/main/java/Main.java`.
 const DEEPEST: usize = 4;
 const MOST_ENTRIES: usize = 500;
@@ -42,6 +45,14 @@ pub fn below(folder: &Path) -> Vec<PathBuf> {
     let walk = WalkDir::new(folder).max_depth(DEEPEST).sort_by_file_name().into_iter();
     let files = walk.filter_entry(is_open).flatten().take(MOST_ENTRIES).map(DirEntry::into_path);
     files.filter(|file| is_source(file) && !is_tool(&name_of(file))).collect()
+}
+
+/// The files that look like sources, such as `main.pl` and `main.py.txt`, but are not taken for any.
+pub fn in_unknown_languages(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    entries(folder).map(|(_, file)| file).filter(|file| {
+        OTHER_LANGUAGES.split(' ').any(|extension| has_extension(file, extension))
+            || (has_extension(file, "txt") && owner::is_program_source(&file.with_extension("")))
+    })
 }
 
 /// Those of its sources that may be a solution.

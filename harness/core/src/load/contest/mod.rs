@@ -55,6 +55,7 @@ impl Member {
             return BTreeSet::new();
         }
         let all = attempts::sources_in(&self.place).into_iter().chain(attempts::below(&self.place));
+        let all = all.chain(attempts::in_unknown_languages(&self.place));
         all.filter(|file| !self.attempts.contains(file) && !attempts::is_unstarted(file)).collect()
     }
 

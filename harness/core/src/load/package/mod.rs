@@ -71,6 +71,8 @@ pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<(
     let mut loading = Loading { root, real_root, problem, sink, held: held::Held::default() };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
     loading.warn_of_unused_tests();
+    let settings = Some(root.join(super::manifest::FILE_NAME)).filter(|file| file.is_file());
+    loading.warn_of_unused(settings.as_slice(), "a package has settings of its own; give flags");
     loading.warn_of_outdated_tests();
     ensure!(!problem.tests.cases.is_empty(), "{}: the package has no cases", problem.shown(root));
     problem.package.scoring.iter().try_for_each(check_groups).with_context(|| problem.shown(root))

@@ -12,7 +12,7 @@ use super::subject::Subject;
 use super::{case_filter, contest, prepare};
 use crate::build::Builder;
 use crate::load::{self, Workspace, contest::is_workspace_meant};
-use crate::model::{Layer, Loaded, Plan, Problem, ProblemError, Sink, Solution};
+use crate::model::{Layer, Loaded, Plan, Problem, ProblemError, Silent, Sink, Solution};
 use cpjudge_exec::RealPath;
 
 #[derive(Clone)]
@@ -145,6 +145,9 @@ impl Targets {
                 bail!("{}: no such file{}", name.display(), load::course::hint(name));
             }
         }
+        if self.tests.is_none() {
+            warn_of_mixed_problems(&files, &places, sink);
+        }
         let mut solutions = Vec::new();
         let commands = self.commands.iter().cloned().map(Solution::Command);
         for solution in
@@ -212,6 +215,23 @@ pub fn named_problems(
     }) {
         Some(workspace) => workspace.problems(&[id], sink),
         None => load::place(name, solution, sink),
+    }
+}
+
+/// `test a/ b/main.py` looks like two problems, but is one solution on the tests of another.
+fn warn_of_mixed_problems(files: &[&PathBuf], places: &[&Path], sink: &mut dyn Sink) {
+    let ([file], [place]) = (files, places) else { return };
+    let (own, real) = (load::test_files(file), place.real_path().unwrap_or_default());
+    if !own.is_empty()
+        && !own.iter().any(|test| test.starts_with(&real))
+        && let Ok(other) = load::contest::solution(Some(place), &mut Silent)
+        && other != *place
+        && other.real_path().ok() != file.real_path().ok()
+    {
+        let (file, place, other) = (file.display(), place.display(), other.display());
+        sink.warn(&format!(
+            "{file} has tests of its own, but is judged on those of {place}; {other} is not judged"
+        ));
     }
 }
 
