@@ -90,7 +90,8 @@ fn large_inputs_get_their_turn() {
 #[test]
 fn the_problems_checker_decides() {
     let dir = capping();
-    dir.write("problem.toml", "title = 'A'\nchecker = 'any'").script("any", "! grep -q - $2");
+    dir.write("problem.toml", "title = 'A'\nchecker = 'any'");
+    dir.script("any", "! grep -qE '[0-9]{9}' $2");
     let judged = dir.judge(&["stress", "a.sh", "--runs", "60"]);
     judged.is(0, &["AC"]).says("checked by the reference brute.sh and the checker any");
 }
