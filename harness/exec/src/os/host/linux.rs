@@ -1,8 +1,10 @@
 //! How Linux describes its processes and files.
 
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -64,16 +66,22 @@ pub struct Process {
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {
-    if !Path::new("/proc/thread-self/children").exists() {
-        // The kernel was built without these lists.
+    children_of_threads(parent, numbered_entries(&format!("/proc/{parent}/task")))
+}
+
+fn children_of_threads(parent: Pid, threads: impl Iterator<Item = Pid>) -> Vec<Pid> {
+    /// A kernel can be built without them.
+    static HAS_LISTS: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    if !*HAS_LISTS {
         let is_child =
             |pid: &Pid| Process::read(*pid).is_some_and(|process| process.parent == parent);
         return all_pids().filter(is_child).collect();
     }
     let mut children = Vec::new();
-    for thread in numbered_entries(&format!("/proc/{parent}/task")) {
-        let list = fs::read_to_string(format!("/proc/{parent}/task/{thread}/children"));
-        children.extend(list.unwrap_or_default().split_whitespace().filter_map(parse_pid));
+    for thread in threads {
+        let list = read(&format!("/proc/{parent}/task/{thread}/children")).unwrap_or_default();
+        children.extend(String::from_utf8_lossy(&list).split_whitespace().filter_map(parse_pid));
     }
     children
 }
@@ -96,7 +104,7 @@ impl Process {
     }
 
     fn read_from(pid: Pid, folder: String) -> Option<Self> {
-        let stat = fs::read(format!("{folder}/stat")).ok()?;
+        let stat = read(&format!("{folder}/stat"))?;
         // The process chooses its own name, which may hold brackets, spaces and any byte.
         let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
         let fields: Vec<&str> = after_name.split_whitespace().collect();
@@ -124,11 +132,18 @@ impl Process {
         })
     }
 
+    #[cfg(backend = "linux")]
+    pub fn children(&self) -> Vec<Pid> {
+        match self.threads {
+            1 => children_of_threads(self.pid, [self.pid].into_iter()),
+            _ => children(self.pid),
+        }
+    }
+
     /// That of its busiest thread. `None` if it has gone.
     pub fn activity(&self) -> Option<Activity> {
         let of_thread = |folder: String| {
-            let state = fs::read(format!("{folder}/stat"))
-                .ok()
+            let state = read(&format!("{folder}/stat"))
                 .and_then(|stat| stat.get(memchr::memrchr(b')', &stat)? + 2).copied());
             let waits_in = || fs::read_to_string(format!("{folder}/wchan")).unwrap_or_default();
             match state {
@@ -161,9 +176,16 @@ impl Process {
     }
 
     fn size_in(&self, file: &str, label: &str) -> Option<Size> {
-        let table = fs::read(format!("{}/{file}", self.folder)).ok()?;
+        let table = read(&format!("{}/{file}", self.folder))?;
         size_after(&String::from_utf8_lossy(&table), label)
     }
+}
+
+/// The kernel's files have no size, so `fs::read` would take seven calls where this takes two.
+fn read(path: &str) -> Option<Vec<u8>> {
+    let mut text = Vec::with_capacity(2048);
+    fs::File::open(path).ok()?.take(u64::MAX).read_to_end(&mut text).ok()?;
+    Some(text)
 }
 
 fn size_after(table: &str, label: &str) -> Option<Size> {

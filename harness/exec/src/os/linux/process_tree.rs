@@ -1,11 +1,9 @@
 //! Finds and ends the processes below a launcher.
 
-use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
 
 use rustix::process::{
     Pid, PidfdFlags, Signal, getpid, kill_process, kill_process_group, pidfd_open,
@@ -24,8 +22,8 @@ pub fn descendants(launcher: Pid, most: usize) -> Vec<Process> {
     let mut unread = children(launcher);
     while let Some(pid) = unread.pop().filter(|_| processes.len() <= most) {
         if let Some(process) = Process::read(pid) {
+            unread.extend(process.children());
             processes.push(process);
-            unread.extend(children(pid));
         }
     }
     processes
@@ -44,21 +42,11 @@ pub fn activity(launcher: Pid) -> Activity {
 
 /// Open files that have been deleted, or that only ever were in memory.
 pub fn nameless_files(processes: &[Process]) -> Vec<Metadata> {
-    if processes.is_empty() {
-        return Vec::new();
-    }
-    // The input is such a file, and not the program's doing. Memory files are counted apart.
-    let own = open_files(Path::new("/proc/self"));
-    let mut seen: HashSet<_> = own.map(|file| (file.dev(), file.ino())).collect();
-    (processes.iter().flat_map(|process| open_files(process.folder.as_ref())))
-        .filter(|file| seen.insert((file.dev(), file.ino())))
-        .collect()
-}
-
-fn open_files(folder: &Path) -> impl Iterator<Item = Metadata> + use<> {
-    let entries = fs::read_dir(folder.join("fd")).into_iter().flatten().flatten();
+    let folders =
+        processes.iter().flat_map(|process| fs::read_dir(format!("{}/fd", process.folder)));
+    let entries = folders.flatten().flatten();
     let files = entries.filter_map(|entry| entry.path().metadata().ok());
-    files.filter(|file| file.is_file() && file.nlink() == 0)
+    files.filter(|file| file.is_file() && file.nlink() == 0).collect()
 }
 
 /// Becomes readable when the child has ended.

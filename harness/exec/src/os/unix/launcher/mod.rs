@@ -14,6 +14,7 @@
 mod client;
 mod collector;
 mod monitor;
+mod nameless;
 mod protocol;
 mod server;
 mod warm;

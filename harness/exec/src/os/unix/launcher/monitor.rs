@@ -10,12 +10,11 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, getpid};
 
 use super::collector::{Collector, Flow};
+use super::nameless::NamelessFiles;
 use crate::os::backend::process_tree;
-use crate::os::backend::sandbox::{HAS_SANDBOX, Listener, MemoryFiles};
+use crate::os::backend::sandbox::{HAS_SANDBOX, Listener};
 use crate::os::disk_usage::DiskUsage;
-use crate::os::host::Process;
 use crate::os::types::{Activity, Completion, Job, SAMPLE_INTERVAL};
-use crate::os::unix::files::size_on_disk;
 use crate::os::unix::meter::Meter;
 use crate::os::unix::reap::reap;
 use crate::{Execution, Limits, Program, Sandbox, Status, Stop, Usage};
@@ -36,7 +35,7 @@ pub struct Monitor<'a> {
     limits: &'a Limits,
     disk_usage: DiskUsage<'a>,
     watch: Watch<'a>,
-    memory_files: MemoryFiles,
+    nameless: NamelessFiles,
     pub meter: Meter,
 }
 
@@ -54,7 +53,7 @@ impl<'a> Monitor<'a> {
             limits: &job.limits,
             disk_usage: DiskUsage::new(job, scratch, is_confined(&job.program)),
             watch,
-            memory_files: MemoryFiles::default(),
+            nameless: NamelessFiles::default(),
             meter: Meter::default(),
         }
     }
@@ -80,7 +79,7 @@ impl<'a> Monitor<'a> {
         let (cpu, memory) = (self.meter.cpu(), self.meter.peak_memory());
         let usage = Usage { cpu, wall: self.started.elapsed(), memory };
         let stop = stop.or_else(|| self.overfull_stream());
-        let files = self.disk_usage.count(nameless_bytes(&[], &self.memory_files));
+        let files = self.disk_usage.count(self.nameless.bytes(&[]));
         let stop = stop.or(files.is_none().then_some(Stop::Scratch));
         Ok(Completion {
             execution: Execution { status, stop, usage },
@@ -117,7 +116,7 @@ impl<'a> Monitor<'a> {
                 return Ok(Some(Stop::Cancelled));
             }
             if let Some(listener) = listener.filter(|_| fds[2].revents().contains(PollFlags::IN)) {
-                listener.serve(&mut self.memory_files);
+                listener.serve(&mut self.nameless.memory_files);
             }
             is_gathering = self.drain()?;
             let mut stop = self.overfull_stream();
@@ -156,7 +155,7 @@ impl<'a> Monitor<'a> {
             Some(if is_deep { Stop::Stack } else { Stop::Memory })
         } else if self.limits.is_cpu_spent(self.meter.cpu()) {
             Some(Stop::Cpu)
-        } else if self.disk_usage.is_seen_full(|| nameless_bytes(&processes, &self.memory_files)) {
+        } else if self.disk_usage.is_seen_full(|| self.nameless.bytes(&processes)) {
             Some(Stop::Scratch)
         } else {
             let is_busy = || process_tree::activity(getpid()) == Activity::Busy;
@@ -171,9 +170,4 @@ impl<'a> Monitor<'a> {
 
 pub fn is_confined(program: &Program) -> bool {
     HAS_SANDBOX && program.confinement.mode != Sandbox::Off
-}
-
-fn nameless_bytes(processes: &[Process], memory_files: &MemoryFiles) -> u64 {
-    let files = process_tree::nameless_files(processes).into_iter().chain(memory_files.metadata());
-    files.map(|file| size_on_disk(&file)).sum()
 }
