@@ -221,3 +221,24 @@ fn a_packages_own_validator_drops_inputs() {
     let judged = stress(&dir, &flags);
     assert_eq!(found(&dir, judged.is(1, &["WA"]).says("the validator is")) % 2, 0);
 }
+
+#[test]
+fn the_solution_and_its_tools_are_built_side_by_side() {
+    // Each build waits up to 10 s for the other three to begin.
+    const COMPILER: &str = "touch \"$3/${1##*/}\"
+        for _ in $(seq 500); do
+            [ $(ls \"$3\" | wc -l) = 4 ] && exec cp \"$1\" \"$2\"
+            sleep 0.02
+        done; exit 1";
+    let language = "[language.toy]\nextensions = ['toy']\nrun = 'sh {binary}'\n\
+                    compile = 'sh {config_dir}/build {source} {binary} {config_dir}/begun'";
+    for flags in [&[][..], &["--generator", "gen.toy"]] {
+        let dir = TestDir::with_case("1\n", "1\n");
+        std::fs::create_dir(dir.path("begun")).unwrap();
+        dir.write("cpjudge.toml", language).write("build", COMPILER);
+        dir.write("a.toy", ECHO).write("brute.toy", "cat").write("gen.toy", "echo $1");
+        dir.write("checker.toy", "cmp -s \"$2\" \"$3\"");
+        let args = ["stress", "a.toy", "--runs", "2", "--jobs", "4", "--sandbox", "off"];
+        dir.judge(&[&args, flags].concat()).is(0, &["AC"]).says("the checker is checker.toy");
+    }
+}

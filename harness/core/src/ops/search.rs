@@ -13,7 +13,9 @@ use super::{Environment, Subject};
 use crate::build::{self, Builder};
 use crate::judge::Runners;
 use crate::load::{self, spec};
-use crate::model::{Allowances, Entry, Event, Outcome, Plan, SaveLocation, Saver, Silent, Sink};
+use crate::model::{
+    Allowances, Entry, Event, Outcome, Plan, Role, SaveLocation, Saver, Silent, Sink, SourceSet,
+};
 pub use crate::search::Budget;
 use crate::search::{
     self, Clues, Destination, Evaluator, InputSource, KnownCases, SelfChecks, Setup,
@@ -27,6 +29,12 @@ const NO_REFERENCE: &str =
 enum Start<'a> {
     Stress { generator: Option<&'a Path> },
     Shrink { input: &'a [u8] },
+}
+
+/// The files that can make a search's inputs.
+struct InputFiles<'a> {
+    spec: Option<&'a Path>,
+    generator: Option<&'a Path>,
 }
 
 /// Those of a search that ends in a saved case.
@@ -45,27 +53,14 @@ pub fn stress(
     cancel: &Cancel,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    options.with_setup(Start::Stress { generator }, cancel, sink, |setup, name, builder, sink| {
-        let found = &setup.entry.problem.found_tools.generators;
-        let generator = match (generator, setup.spec, found.first()) {
-            (None, Some(_), Some(file)) => {
-                let name = file.display();
-                sink.note(&format!(
-                    "the spec makes the inputs; for {name}, give --generator {name}"
-                ));
-                None
-            }
-            (None, None, _) => search_tools::only(found, "generator", &setup.entry.solution)?
-                .inspect(|file| sink.note(&format!("the generator is {}", file.display()))),
-            _ => generator,
-        };
-        let source = if let Some(file) = generator {
+    options.with_setup(Start::Stress { generator }, cancel, sink, |setup, files, builder, sink| {
+        let source = if let Some(file) = files.generator {
             let program =
                 subject::tool(file, "generator", &InputSource::generator_limits(), builder, sink)?;
             InputSource::Generator(file, program, setup.spec)
         } else {
             let (name, spec) =
-                name.zip(setup.spec).context("give --spec FILE or --generator FILE")?;
+                files.spec.zip(setup.spec).context("give --spec FILE or --generator FILE")?;
             InputSource::Spec(name, spec)
         };
         if let Some(references) = setup.evaluator.references {
@@ -159,13 +154,13 @@ impl Options {
         }
     }
 
-    /// Builds everything, and hands it to `search` with the spec's name.
+    /// Builds everything, and hands it to `search`.
     fn with_setup(
         &self,
         start: Start,
         cancel: &Cancel,
         sink: &mut dyn Sink,
-        search: impl FnOnce(&Setup, Option<&Path>, &mut Builder, &mut dyn Sink) -> Result<()>,
+        search: impl FnOnce(&Setup, InputFiles, &mut Builder, &mut dyn Sink) -> Result<()>,
     ) -> Result<()> {
         let plan = self.subject.plan(&self.environment, sink)?;
         let (saver, generator) = match start {
@@ -175,21 +170,36 @@ impl Options {
         let (name, spec) = self.spec(start, &plan, sink)?.map(|it| (it.name, it.spec)).unzip();
         let known = KnownCases::of(&plan.problem, spec.as_deref().filter(|_| generator.is_none()));
         let mut builder = self.environment.start(cancel, sink)?.for_search();
-        let mut plan =
-            search_tools::with_found_judges(plan, &known, &self.environment, &mut builder, sink)?;
+        let plan = search_tools::with_found_interactor(plan, &self.environment, sink)?;
+        let checker = search_tools::found_checker(&plan)?;
+        let generator = match (saver, generator) {
+            (Saver::Stress, None) => search_tools::found_generator(&plan, spec.is_some(), sink)?,
+            _ => generator.map(Into::into),
+        };
         let references = search_tools::reference_files(&self.references, &plan, sink)?;
         let validators = search_tools::validators(&plan);
-        let flags = plan.problem.declared_flags(&self.environment.flags);
         let save_location = self.save_location(&plan)?;
-        let sources = plan.solution.file().into_iter().chain(references.iter().map(|it| &**it));
-        let clues = Clues::new(&plan.problem, sources);
-        // The report counts the inputs that were made, and not the problem's cases.
-        Arc::make_mut(&mut plan.problem).tests.cases.clear();
 
         // Asked for together, so that they are compiled side by side.
         let tools = references.iter().map(|file| subject::reference_sources(&plan.problem, file));
         let tools = tools.chain(validators.iter().map(|(_, sources)| sources.clone()));
+        let tools = tools
+            .chain(checker.iter().chain(&generator).map(|file| SourceSet::file(file, Role::Tool)));
         builder.build(build::source_sets(std::slice::from_ref(&plan)).chain(tools), sink)?;
+
+        let mut plan = search_tools::with_found_checker(
+            plan,
+            checker.as_deref(),
+            &known,
+            &self.environment,
+            &mut builder,
+            sink,
+        )?;
+        let flags = plan.problem.declared_flags(&self.environment.flags);
+        let sources = plan.solution.file().into_iter().chain(references.iter().map(|it| &**it));
+        let clues = Clues::new(&plan.problem, sources);
+        // The report counts the inputs that were made, and not the problem's cases.
+        Arc::make_mut(&mut plan.problem).tests.cases.clear();
         let entry = &build::entries(&mut builder, vec![plan], sink)?.remove(0);
         let Ok(programs) = &entry.programs else {
             let unbuilt = Outcome::new(entry.clone(), Vec::new(), Allowances::default());
@@ -244,7 +254,8 @@ impl Options {
             },
             shrink_time: self.shrink_time,
         };
-        search(&setup, name.as_deref(), &mut builder, sink)
+        let files = InputFiles { spec: name.as_deref(), generator: generator.as_deref() };
+        search(&setup, files, &mut builder, sink)
     }
 
     fn save_location(&self, plan: &Plan) -> Result<SaveLocation> {

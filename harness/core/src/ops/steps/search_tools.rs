@@ -39,12 +39,26 @@ fn is_solution(file: &Path, solution: &Solution) -> bool {
     solution.file().and_then(real).is_some_and(|own| Some(own) == real(file))
 }
 
-/// The plan with the `interactor.*` and the `checker.*` that lie beside it, where none is named.
-pub fn with_found_judges(
+/// The `gen.*` that lies beside the solution, unless a spec makes the inputs.
+pub fn found_generator(
+    plan: &Plan,
+    has_spec: bool,
+    sink: &mut dyn Sink,
+) -> Result<Option<PathBuf>> {
+    let found = &plan.problem.found_tools.generators;
+    if let Some(name) = found.first().filter(|_| has_spec).map(|file| file.display()) {
+        sink.note(&format!("the spec makes the inputs; for {name}, give --generator {name}"));
+        return Ok(None);
+    }
+    let file = only(found, "generator", &plan.solution)?;
+    file.inspect(|file| sink.note(&format!("the generator is {}", file.display())));
+    Ok(file.map(Into::into))
+}
+
+/// The plan with the `interactor.*` that lies beside it, where none is named.
+pub fn with_found_interactor(
     mut plan: Plan,
-    known: &KnownCases,
     environment: &Environment,
-    builder: &mut Builder,
     sink: &mut dyn Sink,
 ) -> Result<Plan> {
     let found = plan.problem.found_tools.clone();
@@ -55,9 +69,27 @@ pub fn with_found_judges(
         plan = with_judge(&plan, &layer, environment);
         sink.note(&format!("the interactor is {}", file.display()));
     }
-    if plan.settings.checking.checkers.is_empty()
-        && let Some(file) = only(&found.checkers, "checker", &plan.solution)?
-    {
+    Ok(plan)
+}
+
+/// The `checker.*` that lies beside the solution, where none is named.
+pub fn found_checker(plan: &Plan) -> Result<Option<PathBuf>> {
+    if !plan.settings.checking.checkers.is_empty() {
+        return Ok(None);
+    }
+    Ok(only(&plan.problem.found_tools.checkers, "checker", &plan.solution)?.map(Into::into))
+}
+
+/// The plan with the checker that was `found`, unless that fails on the `known` cases.
+pub fn with_found_checker(
+    mut plan: Plan,
+    found: Option<&Path>,
+    known: &KnownCases,
+    environment: &Environment,
+    builder: &mut Builder,
+    sink: &mut dyn Sink,
+) -> Result<Plan> {
+    if let Some(file) = found {
         let layer = Layer { checker: Some(file.into()), ..Layer::default() };
         let checked = with_judge(&plan, &layer, environment);
         if let Some(fault) = fault_of_checker(file, &checked, known, builder, sink)? {
@@ -68,7 +100,8 @@ pub fn with_found_judges(
         }
     }
     if plan.settings.checking.checkers.is_empty() {
-        note_unused(&found.possible_checkers, "checker", (&plan.problem, &plan.solution), sink);
+        let files = &plan.problem.found_tools.possible_checkers;
+        note_unused(files, "checker", (&plan.problem, &plan.solution), sink);
     }
     Ok(plan)
 }
