@@ -1,12 +1,13 @@
 //! `cpjudge listen`, spoken to as the extension does.
 
 mod imports;
+mod precompiling;
 mod requests;
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
-use std::process::{Child, Output};
+use std::process::{Child, Command, Output};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -26,9 +27,12 @@ impl<'a> Listener<'a> {
     }
 
     fn with_args(dir: &'a TestDir, args: &[&str]) -> Self {
+        Self::of(dir, dir.command(CPJUDGE).arg("listen").args(args))
+    }
+
+    fn of(dir: &'a TestDir, command: &mut Command) -> Self {
         let log = File::create(dir.path("../log")).unwrap();
-        let mut command = dir.command(CPJUDGE);
-        command.arg("listen").args(args).stdout(log.try_clone().unwrap()).stderr(log);
+        command.stdout(log.try_clone().unwrap()).stderr(log);
         let mut listener = Self { dir, process: command.spawn().unwrap(), port: 0 };
         listener.wait_for("Ctrl-C stops");
         let log = dir.read("../log");

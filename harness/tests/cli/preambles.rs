@@ -10,7 +10,7 @@ use crate::support::{Judged, TestDir, has_tools, wait_until};
 const PRINT: &str = "extern \"C\" int printf(const char *, ...);\n";
 
 /// `<many>` has enough headers to be worth precompiling, but takes no time. It defines `value()`.
-fn desk() -> Option<TestDir> {
+pub fn desk() -> Option<TestDir> {
     has_tools(&["g++"]).then_some(())?;
     let dir = TestDir::with_case("", "1");
     let parts: Vec<_> = (0..64).map(|part| format!("#include \"part-{part}\"\n")).collect();
@@ -20,11 +20,12 @@ fn desk() -> Option<TestDir> {
     let parts = parts.concat();
     dir.write("lib/many", format!("#pragma once\n{parts}#include <value>\n{PRINT}"));
     dir.write("lib/value", "inline int value() { return 1; }\n");
-    dir.write("cpjudge.toml", "include_paths = ['lib']");
+    dir.write("t.cpp", printing("#include <many>", "1"));
+    dir.write("cpjudge.toml", "include_paths = ['lib']\nlanguage.cpp.template = 't.cpp'");
     Some(dir)
 }
 
-fn printing(preamble: &str, value: &str) -> String {
+pub fn printing(preamble: &str, value: &str) -> String {
     format!("{preamble}\nint main() {{ printf(\"%d\", int({value})); }}\n")
 }
 
@@ -38,11 +39,11 @@ fn built(dir: &TestDir, name: &str) -> Vec<PathBuf> {
     files.filter(|file| file.to_string_lossy().contains("/build-")).collect()
 }
 
-fn headers(dir: &TestDir) -> usize {
+pub fn headers(dir: &TestDir) -> usize {
     built(dir, "cpjudge-preamble.h.gch").len()
 }
 
-fn has_job(dir: &TestDir) -> bool {
+pub fn has_job(dir: &TestDir) -> bool {
     File::open(dir.path("../cache/cpjudge/precompile-now")).is_ok_and(|it| it.try_lock().is_err())
 }
 
@@ -63,7 +64,7 @@ fn with_job(dir: &TestDir, args: &[&str]) -> Judged {
 }
 
 /// How many builds took a header precompiled. Of one that it reads as text, GCC lists the name.
-fn quick_builds(dir: &TestDir) -> usize {
+pub fn quick_builds(dir: &TestDir) -> usize {
     let lists = built(dir, "deps").into_iter().map(|file| fs::read_to_string(file).unwrap());
     lists.filter(|list| list.contains("bridge.h") && !list.contains("preamble.h")).count()
 }
@@ -160,8 +161,6 @@ fn the_big_header_is_precompiled() {
 #[test]
 fn a_new_problem_is_precompiled_before_its_first_build() {
     let Some(dir) = desk() else { return };
-    dir.write("t.cpp", printing("#include <many>", "1"));
-    dir.write("cpjudge.toml", "include_paths = ['lib']\nlanguage.cpp.template = 't.cpp'");
     with_job(&dir, &["new", "./b"]).exits(0);
     dir.judge(&["test", "b", "--tests", "tests"]).is(0, &["AC"]);
     assert_eq!(quick_builds(&dir), 1);

@@ -1,13 +1,14 @@
 //! `--watch`.
 
 use std::fs::{self, File};
-use std::process::Child;
+use std::process::{Child, Command};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use crate::cargo_projects;
 use crate::packages::polygon;
+use crate::preambles;
 use crate::support::{CPJUDGE, PUPPET, TestDir, has_tools, wait_until};
 
 const WAITING: &str = "watching for changes";
@@ -20,9 +21,12 @@ struct Watching<'a> {
 
 impl<'a> Watching<'a> {
     fn start(dir: &'a TestDir, args: &[&str]) -> Self {
+        Self::of(dir, dir.command(CPJUDGE).arg("test").args(args))
+    }
+
+    fn of(dir: &'a TestDir, command: &mut Command) -> Self {
         let log = File::create(dir.path("log.out")).unwrap();
-        let mut command = dir.command(CPJUDGE);
-        command.arg("test").args(args).args(["--watch", "--json", "report.ans"]);
+        command.args(["--watch", "--json", "report.ans"]);
         Self { dir, judge: command.stderr(log.try_clone().unwrap()).stdout(log).spawn().unwrap() }
     }
 
@@ -90,6 +94,21 @@ fn it_follows_the_solution_however_it_is_saved_and_its_tests() {
     watching.reaches(&["AC", "AC"]);
     dir.write("tests/1.out", "4");
     watching.reaches(&["WA", "WA"]);
+    watching.end();
+}
+
+#[test]
+fn a_preamble_is_precompiled_between_two_runs() {
+    let Some(dir) = preambles::desk() else { return };
+    let source = |value| preambles::printing("#include <many>", value);
+    dir.write("a.cpp", source("2"));
+    let watching =
+        Watching::of(&dir, dir.command(CPJUDGE).args(["test", "a.cpp"]).env_remove("CI"));
+    watching.reaches(&["WA", "WA"]);
+    wait_until("a job has ended", || preambles::headers(&dir) == 1 && !preambles::has_job(&dir));
+    dir.write("a.cpp", source("1"));
+    watching.reaches(&["AC", "AC"]);
+    assert_eq!(preambles::quick_builds(&dir), 1);
     watching.end();
 }
 
