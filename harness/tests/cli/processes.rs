@@ -2,9 +2,9 @@
 
 use std::process::{Child, Stdio};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, getpriority_process, kill_process};
 
-use crate::support::{TestDir, detaching_command, puppet_args, wait_until};
+use crate::support::{TestDir, detaching_command, has_tools, puppet_args, wait_until};
 
 #[test]
 fn stderr_is_shown_and_never_judged() {
@@ -118,4 +118,24 @@ fn reopening_a_stream_wipes_out_neither_output_nor_input() {
     dir.script("a", "echo 2; echo junk >/dev/stdin");
     dir.judge(&["test", "a", "--sandbox", "off"]).is(0, &["AC"]);
     assert_eq!(dir.read("tests/1.in"), "1\n");
+}
+
+#[test]
+fn programs_keep_the_users_scheduling_and_so_does_a_launcher_that_monitors() {
+    // Fields 19 and 41 are the niceness and the policy.
+    const SHOW: &str = "own=$(cut -d' ' -f19,41 /proc/self/stat)
+        for _ in $(seq 100); do
+            [ \"$(cut -d' ' -f19,41 /proc/$PPID/task/*/stat | uniq)\" = \"$own\" ] && exec echo $own
+            sleep 0.02
+        done";
+    if !has_tools(&["chrt", "nice"]) {
+        return;
+    }
+    for (policy, number) in [("other", "0"), ("batch", "3")] {
+        let dir = TestDir::new();
+        let shown = format!("{} {number}", (getpriority_process(None).unwrap() + 1).min(19));
+        dir.script("a", SHOW).case("1", "", &shown).case("2", "", &shown);
+        let line = format!("nice -n 1 chrt --{policy} 0 \"$0\" test a --jobs 1");
+        dir.finish(dir.command("sh").args(["-c", &line, crate::support::CPJUDGE])).exits(0);
+    }
 }

@@ -10,12 +10,13 @@
 //!   thread stays unfiltered, to clean up. The few calls whose answer depends on a path wait on a
 //!   seccomp listener, which the serving thread polls while it monitors the program.
 //! - **Short cases.** It starts programs as `vfork` does and waits on a pidfd, so a case never waits
-//!   for a sample.
+//!   for a sample. For the first millisecond, its `scheduling` also saves context switches.
 
 pub mod isolation;
 pub mod orphans;
 pub mod process_tree;
 pub mod sandbox;
+pub mod scheduling;
 pub mod socket;
 pub mod spawn;
 pub mod streams;

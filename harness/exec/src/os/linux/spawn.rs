@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal};
 use rustix::thread::{CapabilitySet, remove_capability_from_bounding_set};
 
 use super::isolation::Isolation;
+use super::scheduling;
 use crate::os::types::Job;
 use crate::os::unix::child::{Child, detach_launcher};
 use crate::os::unix::reap::reap;
@@ -97,6 +98,7 @@ extern "C" fn child_main(setup: *mut c_void) -> c_int {
 /// Returns only if it fails.
 fn become_program(setup: &ChildSetup) -> io::Result<()> {
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    scheduling::wake_at_once();
     setup.child.set_up()?;
     if let Some(ruleset) = setup.ruleset {
         // SAFETY: the call takes no pointer.

@@ -7,6 +7,7 @@ pub mod isolation;
 pub mod orphans;
 pub mod process_tree;
 pub mod sandbox;
+pub mod scheduling;
 pub mod socket;
 pub mod spawn;
 pub mod streams;

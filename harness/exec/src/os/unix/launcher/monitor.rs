@@ -1,9 +1,9 @@
 //! Monitors one program until it ends or breaks a limit, and then ends all that it started.
 
-use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
+use std::{io, mem};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
@@ -11,8 +11,8 @@ use rustix::process::{Pid, getpid};
 
 use super::collector::{Collector, Flow};
 use super::nameless::NamelessFiles;
-use crate::os::backend::process_tree;
 use crate::os::backend::sandbox::{HAS_SANDBOX, Listener};
+use crate::os::backend::{process_tree, scheduling};
 use crate::os::disk_usage::DiskUsage;
 use crate::os::types::{Activity, Completion, Job, SAMPLE_INTERVAL};
 use crate::os::unix::meter::Meter;
@@ -92,7 +92,7 @@ impl<'a> Monitor<'a> {
     pub fn wait(&mut self, main: Pid, notice: BorrowedFd) -> io::Result<Option<Stop>> {
         let Watch { socket, listener } = self.watch;
         let mut next_sample = self.started + SAMPLE_INTERVAL;
-        let mut is_gathering = true;
+        let (mut is_gathering, mut is_first_look) = (true, true);
         loop {
             let pipes = self
                 .collectors
@@ -114,6 +114,9 @@ impl<'a> Monitor<'a> {
             }
             if !fds[1].revents().is_empty() {
                 return Ok(Some(Stop::Cancelled));
+            }
+            if mem::take(&mut is_first_look) {
+                scheduling::wake_at_once();
             }
             if let Some(listener) = listener.filter(|_| fds[2].revents().contains(PollFlags::IN)) {
                 listener.serve(&mut self.nameless.memory_files);

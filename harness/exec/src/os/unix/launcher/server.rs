@@ -11,8 +11,8 @@ use super::protocol::{self, Inbox, Request};
 use super::warm::Keeper;
 use crate::os::backend::isolation::Isolation;
 use crate::os::backend::sandbox::{Listener, confine_thread};
-use crate::os::backend::socket;
 use crate::os::backend::spawn::Spawner;
+use crate::os::backend::{scheduling, socket};
 use crate::os::types::{Job, Reply};
 use crate::os::unix::files::remove_tree;
 use crate::{Program, Sandbox, Stop};
@@ -87,6 +87,8 @@ impl Server<'_> {
                 Err(error) => Err(format!("cannot set up the sandbox: {error}")),
             };
             protocol::send(self.socket, &reply, &[])?;
+            // Until the next run has lasted long enough to need monitoring.
+            scheduling::wake_in_turn();
             next = self.receive()?;
         }
         Ok(next)
