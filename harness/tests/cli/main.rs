@@ -21,6 +21,7 @@ mod debug;
 mod debugger;
 mod discovery;
 mod doctor;
+mod doubted_searches;
 mod editors;
 mod events;
 mod evidence;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use cpjudge_spec::Doubts;
 
+use super::likeness::{Bar, Likeness, Oddities};
 use super::promises::Promises;
 use super::references::{References, Reply};
 use super::self_checks::{Fault, SelfChecks};
@@ -29,8 +29,8 @@ pub struct Evaluator<'a> {
     pub self_checks: Option<&'a SelfChecks>,
     /// The only one of those to make, and then on every input.
     pub sole_check: Option<SelfCheck>,
-    /// An input is refused if it depends on a bound that these only guess.
-    pub avoided_guesses: Option<&'a Doubts>,
+    /// An input is refused if it is too unlike the tests for this bar.
+    pub bar: Option<(&'a Likeness, Bar)>,
 }
 
 /// What to do about a reference that is slow.
@@ -78,8 +78,8 @@ pub struct Failure {
     pub result: CaseResult,
     /// The self-check that failed, if the run itself went well.
     pub failed_check: Option<FailedCheck>,
-    /// Whether a reference has taken the input without refusing it.
-    pub is_answered: bool,
+    /// The CPU time in which a reference has taken the input without refusing it, if one has.
+    pub answered_in: Option<Duration>,
     /// Whether only a reference can tell that the input keeps the promises.
     needs_reference: bool,
 }
@@ -87,18 +87,9 @@ pub struct Failure {
 impl<'a> Evaluator<'a> {
     /// One that only runs the solution.
     pub fn new(cancel: &Cancel, settings: Settings, programs: &'a Programs) -> Self {
-        let (references, promises, self_checks, sole_check, avoided_guesses) = Default::default();
+        let (references, promises, self_checks, sole_check, bar) = Default::default();
         let cancel = cancel.clone();
-        Self {
-            cancel,
-            settings,
-            programs,
-            references,
-            promises,
-            self_checks,
-            sole_check,
-            avoided_guesses,
-        }
+        Self { cancel, settings, programs, references, promises, self_checks, sole_check, bar }
     }
 
     pub fn has_reference(&self) -> bool {
@@ -141,7 +132,8 @@ impl<'a> Evaluator<'a> {
         text: &[u8],
         reference_time: ReferenceTime,
     ) -> Result<Evaluation> {
-        if self.avoided_guesses.is_some_and(|doubts| doubts.goes_beyond_samples(text)) {
+        let mut oddities = self.bar.as_ref().map(|(it, _)| it.of_input(text)).unwrap_or_default();
+        if self.is_barred(&oddities, text) {
             return Ok(Evaluation::Refused);
         }
         let input = &Blob::from_bytes(text).context("cannot hold the input")?;
@@ -157,10 +149,17 @@ impl<'a> Evaluator<'a> {
             Reply::Answered(answer, cpu) => (answer, Some(cpu)),
             Reply::Silent => (None, None),
             Reply::Refused(_) => return Ok(Evaluation::Refused),
+            Reply::Broken(..) if self.bar.is_some() => return Ok(Evaluation::Refused),
             Reply::Broken(result, output) => {
                 return Ok(Evaluation::Failed(Box::new(Failure::new(text, *result, None, output))));
             }
         };
+        if let (Some((likeness, _)), true) = (&self.bar, self.has_reference()) {
+            likeness.add_reply(&mut oddities, text, answered_in.is_some(), answer.as_ref())?;
+            if self.is_barred(&oddities, text) {
+                return Ok(Evaluation::Refused);
+            }
+        }
         let trial = Trial { answer: answer.as_ref(), ..unanswered };
         let (result, output) = trial.run(runners)?;
         ensure_printed("the solution", &result, &output)?;
@@ -182,7 +181,7 @@ impl<'a> Evaluator<'a> {
         };
         let mut failure = Failure {
             failed_check,
-            is_answered: answered_in.is_some(),
+            answered_in,
             needs_reference: self.promises.is_some_and(Promises::rest_on_reference),
             ..Failure::new(text, result, answer, output)
         };
@@ -208,20 +207,24 @@ impl<'a> Evaluator<'a> {
             ReferenceTime::AtMost(time) => time < self.refusal_time(),
             ReferenceTime::None => true,
         };
-        if !failure.is_answered && is_hurried && self.may_reference_refuse() {
+        if !failure.is_answered() && is_hurried && self.may_reference_refuse() {
             let time = ReferenceTime::AtMost(self.refusal_time());
             match self.ask(&unanswered, text, time, runners)? {
                 Reply::Refused(_) => return Ok(Evaluation::Refused),
-                Reply::Answered(answer, _) => {
-                    (failure.answer, failure.is_answered) = (answer, true);
+                Reply::Answered(answer, cpu) => {
+                    (failure.answer, failure.answered_in) = (answer, Some(cpu));
                 }
                 Reply::Silent | Reply::Broken(..) => {}
             }
         }
-        if !failure.is_answered && self.promises.is_some_and(Promises::needs_answer) {
+        if !failure.is_answered() && self.promises.is_some_and(Promises::needs_answer) {
             return Ok(Evaluation::Refused);
         }
         Ok(Evaluation::Failed(Box::new(failure)))
+    }
+
+    fn is_barred(&self, oddities: &Oddities, text: &[u8]) -> bool {
+        self.bar.as_ref().is_some_and(|(likeness, bar)| likeness.bars(bar, oddities, text))
     }
 
     fn refusal_time(&self) -> Duration {
@@ -231,7 +234,7 @@ impl<'a> Evaluator<'a> {
     /// A failure that breaks a promise shrinks until the reference is just too slow to refuse it, so
     /// a little more time shows it up.
     pub(super) fn is_refused_at_last(&self, shrunk: &Failure) -> Result<bool> {
-        if shrunk.is_answered || !shrunk.needs_reference {
+        if shrunk.is_answered() || !shrunk.needs_reference {
             return Ok(false);
         }
         let (settings, programs) = (&self.settings, self.programs);
@@ -329,9 +332,13 @@ impl Failure {
             output,
             result,
             failed_check,
-            is_answered: false,
+            answered_in: None,
             needs_reference: false,
         }
+    }
+
+    pub fn is_answered(&self) -> bool {
+        self.answered_in.is_some()
     }
 
     pub fn check(&self) -> Option<SelfCheck> {
@@ -344,7 +351,7 @@ impl Failure {
         let (ours, theirs) = (&self.result, &other.result);
         ours.verdict == theirs.verdict
             && self.check() == other.check()
-            && (self.is_answered || !other.is_answered || !self.needs_reference)
+            && (self.is_answered() || !other.is_answered() || !self.needs_reference)
             && (ours.verdict != Verdict::RuntimeError || ours.status == theirs.status)
     }
 

@@ -5,6 +5,7 @@ mod bisect;
 mod clues;
 mod evaluator;
 mod inputs;
+mod likeness;
 mod parents;
 mod promises;
 mod reference_speed;
@@ -18,6 +19,7 @@ mod shrink;
 mod smaller;
 mod strategy;
 mod stress;
+mod traits;
 mod vetting;
 mod warm;
 
@@ -26,17 +28,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use cpjudge_spec::{Doubts, Spec};
+use cpjudge_spec::Spec;
 
 use crate::model::{
     Allowances, CaseResult, Counterexample, Entry, Event, FailedCheck, Origin, Outcome, Search,
-    SelfCheck, Shrinking, Silent, Sink, Size, Verdict,
+    SelfCheck, Shrinking, Sink, Size, Verdict,
 };
 pub use bisect::{are_cases, first_failing_case, line_count};
 pub use clues::Clues;
 pub use evaluator::Evaluator;
 use evaluator::Failure;
 pub use inputs::InputSource;
+use likeness::{Bar, Likeness, Oddities};
 pub use promises::Promises;
 pub use references::{Reference, References};
 pub use save::Destination;
@@ -47,8 +50,6 @@ pub use vetting::{FailedTest, KnownCases};
 
 /// If fewer inputs than one in so many are kept, a search has shown too little to pass.
 const RAREST_KEPT: u64 = 20;
-/// How long a search goes on for a failure that depends on no guessed bound.
-const GUESS_FREE_TIME: Duration = Duration::from_secs(2);
 const STARTING_OVER: &str = "a failure turned out to break a promise, so the search starts over, and \
     drops the failures that the reference is too slow for; a validator.* could check those";
 
@@ -58,12 +59,19 @@ pub struct Setup<'a> {
     pub evaluator: Evaluator<'a>,
     pub spec: Option<&'a Arc<Spec>>,
     /// Where the spec may allow more than the statement does.
-    pub doubts: Option<Doubts>,
+    pub doubts: Option<Likeness>,
     /// One of the problem's own, which the solution has failed before the search.
     pub failed_test: Option<FailedTest>,
     pub clues: Clues,
     pub destination: Destination,
     pub shrink_time: Duration,
+}
+
+impl Setup<'_> {
+    fn oddities(&self, failure: &Failure) -> Oddities {
+        let has_reference = self.evaluator.has_reference();
+        self.doubts.as_ref().map(|it| it.of_failure(failure, has_reference)).unwrap_or_default()
+    }
 }
 
 /// Tries input after input until one fails or the budget is spent.
@@ -74,14 +82,11 @@ pub fn stress(
     jobs: usize,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    let (mut search, caught) =
-        stress::run(&setup.evaluator, source, &setup.clues, budget, jobs, sink)?;
+    let (mut search, caught) = stress::run(setup, source, budget, jobs, sink)?;
     // A tie does not end the search, as the references may agree on an input that shows a bug.
     match (caught, setup.evaluator.references.and_then(References::take_tie)) {
         (Some((origin, failure)), _) => {
             if let Some(shrunk) = Shrunk::of(setup, failure, sink)? {
-                let surer = without_guess(setup, &shrunk.failure, source, budget, jobs, sink);
-                let (origin, shrunk) = surer.unwrap_or((origin, shrunk));
                 conclude(setup, search, Some(origin), shrunk, sink);
             } else {
                 sink.warn(STARTING_OVER);
@@ -102,26 +107,6 @@ pub fn stress(
         }
     }
     Ok(())
-}
-
-/// Another failure, if `found` depends on a guessed bound and a brief search finds one that does
-/// not. An error ends that search, but must not lose `found`.
-fn without_guess(
-    setup: &Setup,
-    found: &Failure,
-    source: &InputSource,
-    budget: Budget,
-    jobs: usize,
-    sink: &mut dyn Sink,
-) -> Option<(Origin, Shrunk)> {
-    let doubts = setup.doubts.as_ref().filter(|doubts| doubts.goes_beyond_samples(&found.input))?;
-    sink.emit(Event::Status("looking for a failure that depends on no guess"));
-    let evaluator = Evaluator { avoided_guesses: Some(doubts), ..setup.evaluator.clone() };
-    let budget = Budget { time: budget.time.map(|time| time.min(GUESS_FREE_TIME)), ..budget };
-    let (_, caught) =
-        stress::run(&evaluator, source, &setup.clues, budget, jobs, &mut Silent).ok()?;
-    let (origin, failure) = caught.filter(|(_, it)| it.result.verdict != Verdict::JudgeError)?;
-    Some((origin, Shrunk::of(setup, failure, sink).ok()??))
 }
 
 /// Shrinks the input in `file`, if the solution fails on it.
@@ -204,9 +189,8 @@ impl Shrunk {
             return Ok(Some(Self::not_tried(first)));
         }
         let first_size = Size(first.input.len() as u64);
-        let avoided_guesses =
-            setup.doubts.as_ref().filter(|doubts| !doubts.goes_beyond_samples(&first.input));
-        let evaluator = Evaluator { avoided_guesses, ..setup.evaluator.with_only(first.check()) };
+        let bar = setup.doubts.as_ref().map(|it| (it, Bar::Within(setup.oddities(&first))));
+        let evaluator = Evaluator { bar, ..setup.evaluator.with_only(first.check()) };
         let (failure, shrinking) =
             shrink::minimise(&evaluator, setup.spec, first, setup.shrink_time, sink)?;
         let is_refused = evaluator.is_refused_at_last(&failure)?;
@@ -223,8 +207,12 @@ fn conclude(
 ) {
     let first_size = if origin.is_some() { first_size } else { search.largest_input };
     let check = check_to_save(&setup.evaluator, &failure, shrinking);
-    let notes = setup.doubts.iter().flat_map(|doubts| doubts.about(&failure.input));
+    let notes = setup.doubts.iter().flat_map(|it| it.doubts.about(&failure.input));
     search.spec_doubts = notes.map(ToString::to_string).collect();
+    if let Some(trouble) = setup.oddities(&failure).trouble {
+        let account = trouble.account();
+        sink.warn(&format!("{account} on this input, so the statement may well forbid it"));
+    }
     let destination = setup.destination.for_case(!search.spec_doubts.is_empty());
     let saved = destination.save(&failure, check.as_ref()).map_err(|error| format!("{error:#}"));
     let file = saved.as_deref().unwrap_or(Path::new(""));
@@ -240,7 +228,7 @@ fn conclude(
         failed_check: failure.check(),
         has_check_file: check.is_some(),
         promise_doubt: (setup.evaluator.promises)
-            .and_then(|promises| promises.doubt(failure.is_answered)),
+            .and_then(|promises| promises.doubt(failure.is_answered())),
     });
     search.outvoted = setup.evaluator.references.map(References::outvoted).unwrap_or_default();
     let outcome = Outcome::new(entry, vec![failure.into_result()], Allowances::default());

@@ -48,7 +48,7 @@ impl InputSize {
 
     /// At twice the length, smaller values get no second chance: they rarely help, and each try
     /// costs a whole time limit.
-    fn is_at_least(self, other: Self) -> bool {
+    pub fn is_at_least(self, other: Self) -> bool {
         (self.tokens >= other.tokens && self.digits >= other.digits)
             || self.tokens >= (2 * other.tokens).max(10_000)
     }
@@ -62,7 +62,7 @@ impl ReferenceSpeed {
 
     /// How long the reference may take, at most `limit`; `None` if it is not worth running.
     pub fn allowance(&self, size: InputSize, is_large: bool, limit: Duration) -> Option<Duration> {
-        let brief = self.quickest.filter(|_| !is_large).map(|quickest| quickest * 5 + GRACE);
+        let brief = self.quickest.filter(|_| !is_large).map(patience);
         let allowance = brief.unwrap_or(limit).min(limit);
         let is_hopeless = |&(other, allowed): &(InputSize, Duration)| {
             allowed >= allowance && size.is_at_least(other)
@@ -77,6 +77,11 @@ impl ReferenceSpeed {
     pub fn note_time_out(&mut self, size: InputSize, allowed: Duration) {
         self.too_slow.push((size, allowed));
     }
+}
+
+/// How long a reference gets for an input like one that it has answered in this time.
+pub fn patience(answered_in: Duration) -> Duration {
+    answered_in * 5 + GRACE
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub struct Schedule {
     next: AtomicU64,
     large_runs: AtomicU64,
     large_micros: AtomicU64,
-    building_micros: AtomicU64,
+    delay_micros: AtomicU64,
 }
 
 pub struct Run {
@@ -56,7 +56,7 @@ pub enum Turn {
 
 impl Schedule {
     pub fn new(budget: Budget, jobs: usize, largest_size: u64) -> Self {
-        let (next, large_runs, large_micros, building_micros) = Default::default();
+        let (next, large_runs, large_micros, delay_micros) = Default::default();
         Self {
             budget,
             jobs: jobs as u32,
@@ -65,7 +65,7 @@ impl Schedule {
             next,
             large_runs,
             large_micros,
-            building_micros,
+            delay_micros,
         }
     }
 
@@ -93,14 +93,15 @@ impl Schedule {
         Some(Run { index, request, turn })
     }
 
-    /// The time that the debug build took to compile is not the search's. Any worker may report it.
-    pub fn discount(&self, building: Duration) {
-        self.building_micros.fetch_max(building.as_micros() as u64, Relaxed);
+    /// The longest delay is not the search's time: compiling the debug build, or a slow failure that
+    /// is set aside. Any worker may report it.
+    pub fn discount(&self, delay: Duration) {
+        self.delay_micros.fetch_max(delay.as_micros() as u64, Relaxed);
     }
 
     fn elapsed(&self) -> Duration {
-        let building = Duration::from_micros(self.building_micros.load(Relaxed));
-        self.started.elapsed().saturating_sub(building)
+        let delay = Duration::from_micros(self.delay_micros.load(Relaxed));
+        self.started.elapsed().saturating_sub(delay)
     }
 
     pub fn charge(&self, run: &Run, time: Duration) {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use cpjudge_spec::{Reply, Spec};
 
 use super::evaluator::{Evaluation, Evaluator, Failure, ReferenceTime};
-use super::reference_speed::InputSize;
+use super::reference_speed::{InputSize, patience};
 use super::smaller;
 use super::warm::WarmStarts;
 use crate::judge::Runners;
@@ -48,9 +48,13 @@ pub fn minimise(
     time: Duration,
     sink: &mut dyn Sink,
 ) -> Result<(Failure, Shrinking)> {
-    // A crash or a broken limit needs no answer, so the reference only sees the last input.
-    let reference_time =
-        if failure.is_about_output() { ReferenceTime::Full } else { ReferenceTime::None };
+    let reference_time = match (&evaluator.bar, failure.answered_in) {
+        // The reference shows up a cut that the statement forbids, and may never end on it.
+        (Some(_), Some(cpu)) => ReferenceTime::AtMost(patience(cpu)),
+        _ if failure.is_about_output() => ReferenceTime::Full,
+        // A crash or a broken limit needs no answer, so the reference only sees the last input.
+        _ => ReferenceTime::None,
+    };
     let deadline = Instant::now() + time;
     let (runners, warm) = (Runners::new(&evaluator.cancel), WarmStarts::default());
     let mut shrinker = Shrinker { runners, warm, reference_time, deadline, sink };
@@ -86,7 +90,9 @@ impl Shrinker<'_> {
         // These are expected to fail, or are slow to, so a warm run would only come on top.
         let is_ordinary = input == like.input
             || matches!(like.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-        let evaluation = if is_ordinary {
+        let evaluation = if input == like.input && evaluator.bar.is_some() {
+            Evaluator { bar: None, ..evaluator.clone() }.evaluate(runners, input, time)
+        } else if is_ordinary {
             evaluator.evaluate(runners, input, time)
         } else {
             self.warm.evaluate(evaluator, runners, input, time)

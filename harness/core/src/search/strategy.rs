@@ -48,7 +48,8 @@ impl<'a> Strategy<'a> {
     pub fn new(source: &'a InputSource<'a>, clues: &Clues) -> Self {
         let (mut untried_tests, constants, most_cases) = match source {
             InputSource::Spec(_, spec) => {
-                (clues.tests(spec), clues.constants(), spec.most_cases().unwrap_or(1))
+                let tests = clues.tests(spec).map(|(case, input)| (case.name.clone(), input));
+                (tests.collect::<Vec<_>>(), clues.constants(), spec.most_cases().unwrap_or(1))
             }
             InputSource::Generator(..) => Default::default(),
         };

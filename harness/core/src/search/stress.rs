@@ -7,15 +7,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::clues::Clues;
+use super::Setup;
 use super::evaluator::{Evaluation, Evaluator, Evidence, Failure, ReferenceTime};
 use super::inputs::InputSource;
+use super::likeness::{Bar, Likeness, Oddities, Trouble};
 use super::reference_speed::{InputSize, ReferenceSpeed};
 use super::schedule::{Budget, Run, Schedule, Turn};
 use super::strategy::Strategy;
 use super::warm::WarmStarts;
 use crate::judge::{ConfirmedTimeOuts, Reruns, Runners};
 use crate::model::{Event, Origin, Search, Sink, Size, Verdict};
+use crate::text::count;
 use crate::workers::Workers;
 
 /// How many inputs are remembered, to notice a generator that repeats itself.
@@ -25,6 +27,10 @@ const VARIED_ENOUGH: u64 = 20;
 /// A generator's inputs cannot be shrunk, so the search goes on this long for a shorter failure.
 const FURTHER_RUNS: u64 = 200;
 const FURTHER_TIME: Duration = Duration::from_secs(2);
+/// After a failure that is unlike the tests, so many runs look for a plainer one.
+const PLAINER_RUNS: u64 = 400;
+/// So many inputs that are passed over count as one of those runs.
+const BARRED_TO_A_RUN: u64 = 10;
 
 /// One input in so many may be known to be too much for the reference, to look for crashes.
 const UNANSWERED_TURN: u64 = 4;
@@ -34,6 +40,7 @@ const OUTPUT_HEAD: u64 = 256;
 type Found = (Origin, Failure);
 
 struct Stress<'a> {
+    setup: &'a Setup<'a>,
     evaluator: &'a Evaluator<'a>,
     source: &'a InputSource<'a>,
     strategy: Strategy<'a>,
@@ -52,6 +59,16 @@ struct State {
     /// With the index of its run.
     caught: Option<(u64, Found)>,
     first_caught: Option<(u64, Instant)>,
+    /// Of the caught failure.
+    oddities: Oddities,
+    /// The work since it was caught, in inputs that were passed over.
+    effort: u64,
+    /// The worst of any failure.
+    trouble: Option<Trouble>,
+    /// Whether the reference is known to work, and so may be excused on an input that is in doubt.
+    has_answered_test: bool,
+    /// The inputs that it was excused on, although they are small.
+    stuck_runs: u64,
     error: Option<anyhow::Error>,
     speed: ReferenceSpeed,
     /// Up to two of the reference's different answers.
@@ -62,18 +79,28 @@ struct State {
 }
 
 pub fn run(
-    evaluator: &Evaluator,
+    setup: &Setup,
     source: &InputSource,
-    clues: &Clues,
     budget: Budget,
     jobs: usize,
     sink: &mut dyn Sink,
 ) -> Result<(Search, Option<Found>)> {
     let schedule = Schedule::new(budget, jobs, source.largest_size());
     let (reruns, time_outs, warm, hasher, state) = Default::default();
-    let strategy = Strategy::new(source, clues);
-    let stress =
-        Stress { evaluator, source, strategy, schedule, reruns, time_outs, warm, hasher, state };
+    let (evaluator, strategy) = (&setup.evaluator, Strategy::new(source, &setup.clues));
+    let stress = Stress {
+        setup,
+        evaluator,
+        source,
+        strategy,
+        schedule,
+        reruns,
+        time_outs,
+        warm,
+        hasher,
+        state,
+    };
+    stress.time_reference()?;
     let pool = Workers::start(jobs)?;
     let (is_running, all_done) = mpsc::channel::<()>();
     pool.in_place_scope(|scope| {
@@ -112,6 +139,17 @@ pub fn run(
              the search went on with those; a program may depend on chance",
         );
     }
+    if let Some(trouble) = state.trouble.filter(|_| state.oddities.trouble.is_none()) {
+        let account = trouble.account();
+        sink.note(&format!("an input on which {account} was set aside, as it may be forbidden"));
+    }
+    if state.stuck_runs > 0 && state.caught.is_none() {
+        sink.warn(&format!(
+            "the reference gave no answer to {} no larger than a test; either the statement forbids \
+             such inputs, or the reference has a bug",
+            count(state.stuck_runs, "input")
+        ));
+    }
     if let Some(refusal) = state.refusal {
         sink.warn(&format!("some inputs could not be made: {refusal:#}"));
     }
@@ -124,6 +162,28 @@ pub fn run(
 impl Stress<'_> {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Where the spec makes the inputs, and they may be illegal.
+    fn likeness(&self) -> Option<&Likeness> {
+        self.setup.doubts.as_ref().filter(|_| matches!(self.source, InputSource::Spec(..)))
+    }
+
+    /// A test shows how long a legal input takes, before an illegal one can use up the time.
+    fn time_reference(&self) -> Result<()> {
+        let spec = self.likeness().and(self.evaluator.references).and(self.setup.spec);
+        let Some((_, input)) = spec.and_then(|spec| self.setup.clues.tests(spec).next()) else {
+            return Ok(());
+        };
+        let runners = &mut Runners::new(&self.evaluator.cancel);
+        if let Evaluation::Passed { answered_in: Some(cpu), .. } =
+            self.evaluator.evaluate(runners, &input, self.evaluator.equal_time())?
+        {
+            let mut state = self.state();
+            state.speed.note_answer(cpu);
+            state.has_answered_test = true;
+        }
+        Ok(())
     }
 
     fn work(&self) {
@@ -152,16 +212,18 @@ impl Stress<'_> {
                 && state.search.runs < runs + FURTHER_RUNS
                 && when.elapsed() < FURTHER_TIME
         };
+        let wants_plainer = state.oddities.trouble.is_some()
+            || (!state.oddities.is_empty() && state.effort < PLAINER_RUNS * BARRED_TO_A_RUN);
         !self.evaluator.cancel.is_cancelled()
             && state.error.is_none()
-            && state.first_caught.is_none_or(wants_shorter)
+            && (wants_plainer || state.first_caught.is_none_or(wants_shorter))
     }
 
     fn take(&self, run: &Run, runners: &mut Runners) -> Result<()> {
         let is_wanted = |input: &[u8]| {
             run.index.is_multiple_of(UNANSWERED_TURN)
                 || run.turn == Turn::Large
-                || self.reference_time(run, InputSize::of(input)) != ReferenceTime::None
+                || self.reference_time(run, input) != ReferenceTime::None
         };
         runners.allow_warm_starts(self.warm.are_allowed());
         let candidate = match self.strategy.next(run, is_wanted, &mut runners.solution) {
@@ -175,10 +237,14 @@ impl Stress<'_> {
             }
             candidate => candidate?,
         };
-        let input = &candidate.input;
+        let (input, started) = (&candidate.input, Instant::now());
         let size = InputSize::of(input);
-        let reference_time = self.reference_time(run, size);
-        let attempt = || self.warm.evaluate(self.evaluator, runners, input, reference_time);
+        let reference_time = self.reference_time(run, input);
+        let oddities = Some(self.state().oddities.clone()).filter(|it| !it.is_empty());
+        let barring = (self.likeness().zip(oddities.map(Bar::Below)))
+            .map(|bar| Evaluator { bar: Some(bar), ..self.evaluator.clone() });
+        let evaluator = barring.as_ref().unwrap_or(self.evaluator);
+        let attempt = || self.warm.evaluate(evaluator, runners, input, reference_time);
         let (evaluation, is_in_doubt) =
             self.reruns.run(&self.evaluator.settings, &self.time_outs, attempt, |evaluation| {
                 match evaluation {
@@ -192,10 +258,12 @@ impl Stress<'_> {
         match evaluation {
             Evaluation::Cancelled => return Ok(()),
             Evaluation::Refused => {
-                state.search.dropped_inputs += 1;
+                state.search.dropped_inputs += u64::from(barring.is_none());
+                state.effort += 1;
                 return Ok(());
             }
             Evaluation::Passed { is_checked, answered_in, evidence, output, .. } => {
+                state.effort += BARRED_TO_A_RUN;
                 state.has_evidence |= matches!(evidence, Evidence::Agrees(_) | Evidence::Accepted);
                 match evidence {
                     Evidence::Agrees(answer) if state.answers.len() < 2 => {
@@ -212,6 +280,11 @@ impl Stress<'_> {
                 }
                 match (answered_in, reference_time) {
                     (Some(cpu), _) => state.speed.note_answer(cpu),
+                    (None, ReferenceTime::AtMost(_))
+                        if state.has_answered_test && self.is_small_and_doubted(input) =>
+                    {
+                        state.stuck_runs += 1;
+                    }
                     (None, ReferenceTime::AtMost(allowed)) => {
                         state.speed.note_time_out(size, allowed);
                     }
@@ -220,6 +293,9 @@ impl Stress<'_> {
             }
             Evaluation::Failed(failure) => {
                 self.keep(&mut state, run.index, (candidate.origin.clone(), *failure));
+                if !state.oddities.is_empty() {
+                    self.schedule.discount(started.elapsed());
+                }
             }
         }
         if state.search.runs < REMEMBERED {
@@ -230,13 +306,18 @@ impl Stress<'_> {
         Ok(())
     }
 
-    /// A reference that cannot answer the first inputs, or a trivial one, is broken, not slow. So is
-    /// one that cannot keep up with a generator, whose sizes are its user's choice.
-    fn reference_time(&self, run: &Run, size: InputSize) -> ReferenceTime {
-        let speed = &self.state().speed;
+    fn is_small_and_doubted(&self, input: &[u8]) -> bool {
+        self.likeness().is_some_and(|it| it.is_small(InputSize::of(input)) && it.is_doubted(input))
+    }
+
+    /// A reference that cannot answer the first inputs, or a trivial one that is legal, is broken, not
+    /// slow. So is one that cannot keep up with a generator, whose sizes are its user's choice.
+    fn reference_time(&self, run: &Run, input: &[u8]) -> ReferenceTime {
+        let size = InputSize::of(input);
+        let State { speed, has_answered_test, .. } = &*self.state();
         if !self.evaluator.has_reference()
             || (run.turn == Turn::Opening && !speed.has_answered())
-            || size.is_trivial()
+            || (size.is_trivial() && !(*has_answered_test && self.is_small_and_doubted(input)))
             || matches!(self.source, InputSource::Generator(..))
         {
             ReferenceTime::Full
@@ -250,8 +331,8 @@ impl Stress<'_> {
         }
     }
 
-    /// The earliest failure, so that the result does not depend on timing; or the shortest, where
-    /// nothing can be shrunk.
+    /// The failure that is most like the tests. Then the earliest, so that the result does not depend
+    /// on timing; or the shortest, where nothing can be shrunk.
     fn keep(&self, state: &mut State, index: u64, caught: Found) {
         let rank = |index: u64, failure: &Failure| match self.source {
             InputSource::Generator(_, _, None) if failure.result.verdict != Verdict::JudgeError => {
@@ -259,12 +340,12 @@ impl Stress<'_> {
             }
             _ => (0, index),
         };
-        if state
-            .caught
-            .as_ref()
-            .is_none_or(|(kept, old)| rank(index, &caught.1) < rank(*kept, &old.1))
-        {
-            state.caught = Some((index, caught));
+        let oddities = self.likeness().map(|_| self.setup.oddities(&caught.1)).unwrap_or_default();
+        state.trouble = state.trouble.max(oddities.trouble);
+        if state.caught.as_ref().is_none_or(|(kept, old)| {
+            (oddities.rank(), rank(index, &caught.1)) < (state.oddities.rank(), rank(*kept, &old.1))
+        }) {
+            (state.caught, state.oddities, state.effort) = (Some((index, caught)), oddities, 0);
         }
         state.first_caught.get_or_insert((state.search.runs, Instant::now()));
     }
