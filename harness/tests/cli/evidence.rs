@@ -179,13 +179,23 @@ fn a_checker_that_stops_with_the_answer_does_not_pass_a_longer_output() {
 }
 
 #[test]
-fn a_checker_that_rejects_only_what_it_cannot_read_passes_nothing() {
+fn a_checker_that_rejects_only_what_it_cannot_read_gets_a_warning() {
     let dir = TestDir::with_case("", "15\n");
     let judge = |rest: &str| {
         dir.script("c", &format!("grep -qx '[0-9]*' $2 || exit 1; {rest}")).script("a", "echo 0");
         dir.judge(&["test", "a", "--checker", "c"])
     };
-    judge("cmp -s $2 $3; true").is(2, &["UNCHECKED"]).says("plainly wrong");
+    judge("cmp -s $2 $3; true").is(0, &["AC"]).says("accepts arbitrary numbers");
+    dir.write("input.spec", "n in 1..9\n").script("brute.sh", "echo 15");
+    let judged = dir.judge(&["stress", "a", "--checker", "c", "--runs", "2"]);
+    judged.exits(0).says("accepts arbitrary numbers");
     judge("[ $(cat $2) -le 15 ]").is(0, &["AC"]).never_says("warning");
     judge("echo NO; [ $(cat $2) -le 15 ]").is(0, &["AC"]).says("but it also said: NO");
+}
+
+#[test]
+fn a_checker_may_accept_any_numbers_that_are_equal() {
+    let dir = TestDir::with_case("", "4 4\n");
+    dir.script("a", "echo 7 7").script("c", "read x y <$2; [ $x = $y ]");
+    dir.judge(&["test", "a", "--checker", "c"]).is(0, &["AC"]).never_says("warning");
 }

@@ -129,6 +129,14 @@ fn held_tests_that_are_older_than_their_makers_get_a_warning() {
 }
 
 #[test]
+fn settings_beside_a_packages_own_get_a_warning() {
+    let dir = TestDir::new();
+    package(&dir, "p", &["a"], "echo $1");
+    dir.write("p/problem.toml", "title = 'p'");
+    dir.judge(&["test", "p", "a"]).is(0, &["AC"]).says("a package has settings of its own");
+}
+
+#[test]
 fn one_failing_generator_leaves_no_pass_and_no_test() {
     let dir = TestDir::new();
     package(&dir, "p", &["a", "b"], "echo $1; [ $1 = a ]");

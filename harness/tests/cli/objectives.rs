@@ -252,3 +252,11 @@ fn stress_finds_an_invalid_output_and_lets_a_valid_one_vary() {
     stress(&["fails", "--reference", "same"]).exits(1).says("WA");
     stress(&["fails"]).exits(1).says("WA");
 }
+
+#[test]
+fn a_search_says_that_it_compares_no_scores() {
+    let dir = dir();
+    dir.write("input.spec", "n in 1..9\n");
+    let args = ["stress", "same", "--checker", "score", "--objective", "max", "--runs", "2"];
+    dir.judge(&args).exits(0).says("the scores are not compared");
+}

@@ -100,6 +100,18 @@ fn a_failed_test_is_told() {
 }
 
 #[test]
+fn the_tests_that_a_search_leaves_out_are_counted() {
+    let dir = dir_with("echo $x");
+    for number in 1..=10 {
+        dir.case(&number.to_string(), "1\n3\n", "3\n");
+    }
+    let judge = || dir.judge(&["stress", "a.sh", "--runs", "2"]);
+    judge().never_says("will not be run");
+    dir.case("longest", "2\n3\n4\n", "wrong\n");
+    judge().says("1 test of the problem will not be run");
+}
+
+#[test]
 fn the_debug_build_runs_on_inputs_that_are_too_much_for_the_reference() {
     let dir = TestDir::new();
     with_debug_build(&dir, "true", OVERFLOW);

@@ -8,7 +8,7 @@ use cpjudge_exec::{Blob, Conversation, Speaker};
 
 use super::cursor::is_space;
 use super::{CheckResult, number};
-use crate::model::Verdict;
+use crate::model::{Laxity, Verdict};
 
 const LONGEST_READ: u64 = 1 << 20;
 /// More than most games allow.
@@ -16,34 +16,33 @@ const WRONG_MOVES: usize = 20_000;
 
 /// `accepted` is an output that it has accepted. The wrong ones have its shape, so that the checker
 /// can still read them.
-pub fn accepts_nonsense(
-    accepted: &Blob,
-    mut ask: impl FnMut(&Blob) -> Result<CheckResult>,
-) -> bool {
+pub fn laxity(accepted: &Blob, mut ask: impl FnMut(&Blob) -> Result<CheckResult>) -> Laxity {
     let text = accepted.read(0..LONGEST_READ).unwrap_or_default();
     let mut accepts =
         |wrong: &[u8]| Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted);
     let nonsense = with_tokens(&text, wrong_token);
     let verdict = accepts(if nonsense.trim_ascii().is_empty() { b"?!?\n" } else { &nonsense });
     // Of these numbers one may be right too, but hardly all.
-    let numbers: &[&[u8]] = match verdict {
-        Some(true) => return true,
+    let (numbers, laxity): (&[&[&str]], _) = match verdict {
+        Some(true) => return Laxity::Nonsense,
         // It may reject only what it cannot read.
-        Some(false) => &[b"0", b"1", b"2", b"987654321"],
+        Some(false) => (&[&["987654321", "5", "31416"], &["0"], &["1"], &["2"]], Laxity::AnyNumber),
         // It has crashed, as one does that uses a number as an index.
-        None => &[b"0", b"1", b"2"],
+        None => (&[&["0"], &["1"], &["2"]], Laxity::Nonsense),
     };
-    let with_number = |number: &&[u8]| {
-        with_tokens(&text, |_, token| number::parse(token).map_or(token, |_| number).to_vec())
+    let with_numbers = |cycle: &&[&str]| {
+        with_tokens(&text, |index, token| {
+            number::parse(token).map_or(token, |_| cycle[index % cycle.len()].as_bytes()).to_vec()
+        })
     };
     let mut passes = 0;
-    for wrong in numbers.iter().map(with_number).filter(|wrong| *wrong != text) {
+    for wrong in numbers.iter().map(with_numbers).filter(|wrong| *wrong != text) {
         match accepts(&wrong).or(verdict) {
-            Some(false) => return false,
+            Some(false) => return Laxity::Nothing,
             accepted => passes += usize::from(accepted.is_some()),
         }
     }
-    passes > 1
+    if passes > 1 { laxity } else { Laxity::Nothing }
 }
 
 pub fn with_nonsense_after(answer: &Blob) -> io::Result<Blob> {

@@ -3,10 +3,12 @@
 use anyhow::{Context, Result, anyhow};
 
 use crate::check::{self, CheckResult, ExternalJudge};
-use crate::model::{Outcome, Program, Programs, Protocol, Settings, Sink, Verdict};
+use crate::model::{Laxity, Outcome, Program, Programs, Protocol, Settings, Sink, Verdict};
 use cpjudge_exec::{Blob, Conversation, Runner};
 
 const ACCEPTS_NONSENSE: &str = "the checker also accepts an output that is plainly wrong";
+const ACCEPTS_ANY_NUMBER: &str = "the checker also accepts arbitrary numbers in place of an \
+    output's; does it check their values?";
 const MISSES_END: &str = "the output has fewer values than the answer, and the checker also \
     accepts it with its end cut off; does it notice that values are missing?";
 const IGNORES_REST: &str = "the output goes on after the answer, and the checker also accepts \
@@ -17,8 +19,8 @@ pub fn warn_of_doubtful_passes(outcome: &Outcome, sink: &mut dyn Sink) {
     let Outcome { entry, .. } = outcome;
     let Ok(programs) = &entry.programs else { return };
     let mut passes = outcome.cases().filter(|(_, result)| result.verdict == Verdict::Accepted);
-    if programs.probe.with_answer.get() == Some(&true) && passes.clone().next().is_some() {
-        sink.warn(ACCEPTS_NONSENSE);
+    if passes.clone().next().is_some() {
+        warn_of_lax_checker(programs, sink);
     }
     let contradicted = passes.find_map(|(case, result)| {
         Some((case, check::protocol::rejection_in(result.message.as_ref()?)?))
@@ -36,6 +38,16 @@ pub fn warn_of_doubtful_passes(outcome: &Outcome, sink: &mut dyn Sink) {
             entry.problem.id,
             entry.solution_name()
         ));
+    }
+}
+
+pub fn warn_of_lax_checker(programs: &Programs, sink: &mut dyn Sink) {
+    match (programs.probe.with_answer.get(), programs.probe.without_answer.get()) {
+        (Some(Laxity::Nonsense), _) => sink.warn(ACCEPTS_NONSENSE),
+        (Some(Laxity::AnyNumber), _) | (None, Some(Laxity::AnyNumber)) => {
+            sink.warn(ACCEPTS_ANY_NUMBER);
+        }
+        _ => {}
     }
 }
 
@@ -171,9 +183,9 @@ impl OutputCheck<'_> {
         }
         let probe = &self.programs.probe;
         let probe = if self.answer.is_some() { &probe.with_answer } else { &probe.without_answer };
-        let accepts_nonsense = *probe.get_or_init(|| check::probe::accepts_nonsense(output, ask));
+        let laxity = *probe.get_or_init(|| check::probe::laxity(output, ask));
         // CPH's own file has told the protocol, and there only the exit code counts.
-        if !accepts_nonsense || checking.protocol == Protocol::Cph {
+        if laxity != Laxity::Nonsense || checking.protocol == Protocol::Cph {
             return Ok(checked);
         }
         let protocol = checking.protocol.name();

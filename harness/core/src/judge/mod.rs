@@ -19,6 +19,7 @@ mod trial;
 pub mod validator;
 
 pub use bless::Bless;
+pub use checking::warn_of_lax_checker;
 pub use classify::stray_file_hint;
 pub use queue::{Options, run};
 pub use rerun::{ConfirmedTimeOuts, Reruns};

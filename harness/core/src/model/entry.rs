@@ -75,13 +75,21 @@ pub trait DebugBuild: Debug + Send + Sync {
 /// What has been found out about the checker and the interactor by trying them.
 #[derive(Debug, Default)]
 pub struct Probe {
-    /// Whether it accepts a plainly wrong output.
-    pub with_answer: OnceLock<bool>,
-    pub without_answer: OnceLock<bool>,
+    pub with_answer: OnceLock<Laxity>,
+    pub without_answer: OnceLock<Laxity>,
     pub is_answer_read: OnceLock<bool>,
     /// With no checker: what the statement allows in an output.
     pub allowed: OnceLock<Vec<Suggestion>>,
     pub accepts_wrong_moves: OnceLock<bool>,
+}
+
+/// What a checker has accepted in place of an output's tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Laxity {
+    Nothing,
+    /// Some problems allow that, at least on one input.
+    AnyNumber,
+    Nonsense,
 }
 
 impl Solution {

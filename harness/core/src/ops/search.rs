@@ -20,6 +20,7 @@ pub use crate::search::Budget;
 use crate::search::{
     self, Clues, Destination, Evaluator, InputSource, KnownCases, SelfChecks, Setup,
 };
+use crate::text::count;
 
 const NO_REFERENCE: &str =
     "there is no reference, so most wrong answers cannot be seen; give --reference FILE";
@@ -199,7 +200,7 @@ impl Options {
         let sources = plan.solution.file().into_iter().chain(references.iter().map(|it| &**it));
         let clues = Clues::new(&plan.problem, sources);
         // The report counts the inputs that were made, and not the problem's cases.
-        Arc::make_mut(&mut plan.problem).tests.cases.clear();
+        let tests = std::mem::take(&mut Arc::make_mut(&mut plan.problem).tests.cases).len();
         let entry = &build::entries(&mut builder, vec![plan], sink)?.remove(0);
         let Ok(programs) = &entry.programs else {
             let unbuilt = Outcome::new(entry.clone(), Vec::new(), Allowances::default());
@@ -227,6 +228,11 @@ impl Options {
         };
         if let Some(failed) = &failed_test {
             sink.warn(&format!("the solution {}", failed.account));
+        } else if saver == Saver::Stress && tests > known.count() {
+            let untried = count(tests - known.count(), "test");
+            sink.note(&format!(
+                "{untried} of the problem will not be run; `cpjudge test` runs all"
+            ));
         }
         // With no reference every input needs it, so it is built before the search's time starts.
         if let (Some(debug_build), None) = (&programs.debug_build, &references) {

@@ -11,7 +11,9 @@ use super::self_checks::{Fault, SelfChecks};
 use crate::check;
 use crate::judge::self_check::Run;
 use crate::judge::{Runners, Trial, stray_file_hint};
-use crate::model::{CaseResult, FailedCheck, Programs, SelfCheck, Settings, Usage, Verdict};
+use crate::model::{
+    CaseResult, FailedCheck, Laxity, Programs, SelfCheck, Settings, Usage, Verdict,
+};
 use cpjudge_exec::{Blob, Cancel};
 
 pub(super) const SHOWN: u64 = 2048;
@@ -285,8 +287,8 @@ impl<'a> Evaluator<'a> {
 
     fn evidence(&self, result: CaseResult, answer: Option<&Blob>) -> Result<Evidence> {
         let is_interactive = self.programs.interactor.is_some();
-        let is_checker_blind =
-            !self.has_reference() && self.programs.probe.with_answer.get() == Some(&true);
+        let is_checker_blind = !self.has_reference()
+            && self.programs.probe.with_answer.get() == Some(&Laxity::Nonsense);
         Ok(match (result.verdict, answer) {
             (Verdict::Accepted, Some(answer)) if !is_interactive && check::is_blank(answer)? => {
                 Evidence::Inconclusive(

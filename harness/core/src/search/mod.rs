@@ -30,6 +30,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use cpjudge_spec::Spec;
 
+use crate::judge;
 use crate::model::{
     Allowances, CaseResult, Counterexample, Entry, Event, FailedCheck, Origin, Outcome, Search,
     SelfCheck, Shrinking, Sink, Size, Verdict,
@@ -162,6 +163,9 @@ fn report_pass(setup: &Setup, mut search: Search, sink: &mut dyn Sink) {
         Some(_) => Verdict::Unchecked,
         None => Verdict::Accepted,
     };
+    if verdict == Verdict::Accepted {
+        judge::warn_of_lax_checker(setup.evaluator.programs, sink);
+    }
     let entry = setup.destination.entry_with(setup.entry, "generated", Path::new(""));
     let outcome = Outcome::new(
         entry,

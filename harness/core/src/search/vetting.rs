@@ -69,6 +69,10 @@ impl KnownCases {
         Self(cases)
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// How a reference fails a test, as the checkers of `programs` see it. It may be too slow.
     pub fn fault_of_reference(
         &self,
