@@ -29,6 +29,7 @@ mod doubts;
 mod error;
 mod expr;
 mod generate;
+mod geometry;
 pub mod infer;
 mod limits;
 mod lower;

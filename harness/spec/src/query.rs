@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::document::Value;
 use crate::expr::{Expr, Variable};
+use crate::geometry::{self, Point};
 use crate::limits::MOST_VISITS;
 use crate::scope::{Fault, Scope};
 use crate::sequence::{Cell, Element, Sequence};
@@ -12,6 +13,8 @@ use crate::syntax::{Operator, Order};
 
 /// The opening brackets, and then the closing ones.
 pub const BRACKETS: [&[u8]; 2] = [b"([{<", b")]}>"];
+/// What it costs to find the direction from one point to another.
+pub const VISITS_PER_PAIR: usize = 2;
 
 #[derive(Debug)]
 pub struct Query {
@@ -31,6 +34,10 @@ pub enum Kind {
     Ordered(Vec<Arc<Sequence>>, Order),
     Disjoint([Arc<Sequence>; 2]),
     Balanced(Arc<Sequence>),
+    /// Each element is the position of a parent, or no position for a root.
+    Acyclic(Arc<Sequence>),
+    Convex([Arc<Sequence>; 2]),
+    Noncollinear([Arc<Sequence>; 2]),
     /// -1, 0 or 1, by the order of a dictionary.
     Compare([Text; 2]),
 }
@@ -120,13 +127,18 @@ impl Kind {
     pub fn sequences(&self) -> Vec<&Arc<Sequence>> {
         match self {
             Self::Fold(_) => Vec::new(),
-            Self::Length(sequence) | Self::Balanced(sequence) | Self::Variety(sequence, _) => {
+            Self::Length(sequence)
+            | Self::Balanced(sequence)
+            | Self::Acyclic(sequence)
+            | Self::Variety(sequence, _) => {
                 vec![sequence]
             }
             Self::Copies(Copies { columns, .. }) | Self::Ordered(columns, _) => {
                 columns.iter().collect()
             }
-            Self::Disjoint(sides) => sides.iter().collect(),
+            Self::Disjoint(sides) | Self::Convex(sides) | Self::Noncollinear(sides) => {
+                sides.iter().collect()
+            }
             Self::Compare(sides) => (sides.iter())
                 .filter_map(|side| if let Text::Whole(whole) = side { Some(whole) } else { None })
                 .collect(),
@@ -166,6 +178,13 @@ impl Kind {
                 second.values(scope)?.iter().all(|value| !taken.contains(value)).into()
             }
             Self::Balanced(string) => is_balanced(&string.values(scope)?).into(),
+            Self::Acyclic(parents) => closers_of_cycles(&parents.values(scope)?).is_empty().into(),
+            Self::Convex(axes) => geometry::is_convex(&points(scope, axes)?).into(),
+            Self::Noncollinear(axes) => {
+                let points = points(scope, axes)?;
+                scope.visit(points.len().saturating_pow(2).saturating_mul(VISITS_PER_PAIR))?;
+                (0..points.len()).all(|at| geometry::is_off_lines(points[at], &points[..at])).into()
+            }
             Self::Compare([left, right]) => left.codes(scope)?.cmp(&right.codes(scope)?) as i128,
         })
     }
@@ -293,6 +312,27 @@ pub fn tuples(scope: &Scope, columns: &[Arc<Sequence>], cells: &[Cell]) -> Resul
         .iter()
         .flat_map(|&cell| columns.iter().map(move |column| column.get(scope, cell)))
         .collect()
+}
+
+pub fn points(scope: &Scope, axes: &[Arc<Sequence>; 2]) -> Result<Vec<Point>, Fault> {
+    Ok(tuples(scope, axes, &axes[0].cells(scope)?)?.as_chunks().0.to_vec())
+}
+
+/// One index on each cycle that the parents form.
+pub fn closers_of_cycles(parents: &[i64]) -> Vec<usize> {
+    let (mut walkers, mut closers) = (vec![None; parents.len()], Vec::new());
+    for start in 0..parents.len() {
+        let mut next = Some(start);
+        while let Some(at) = next.filter(|&at| at < parents.len()) {
+            if let Some(walker) = walkers[at] {
+                closers.extend((walker == start).then_some(at));
+                break;
+            }
+            walkers[at] = Some(start);
+            next = usize::try_from(parents[at].saturating_sub(1)).ok();
+        }
+    }
+    closers
 }
 
 /// The kind of a bracket, and whether it opens.

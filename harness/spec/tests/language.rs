@@ -55,6 +55,19 @@ const SIZED: &[&[&str]] = &[
         "3;2 2 -1",
         "1;0",
     ],
+    &["n in 1..2e5;p[n] in -1 | 1..n;require acyclic(p)", "3;3 -1 -1", "3;2 1 -1", "1;1"],
+    &[
+        "n in 1..2e5;repeat n: p in 0..n, w in 1..9;require acyclic(p) and count(p == 0) == 1",
+        "3;3 1;0 1;2 1",
+        "3;3 1;0 1;1 1",
+    ],
+    &[
+        "n in 3..2e5;repeat n: x, y in -1e9..1e9;require convex(x, y)",
+        "4;0 0;2 0;2 2;0 2",
+        "3;0 0;0 2;2 0",
+        "4;0 0;1 0;2 0;0 2",
+        "5;0 0;5 3;-1 3;4 0;2 5",
+    ],
     &["n in 2..2e5 even;a[n] in 1..1e9 odd distinct", "2;3 1", "1;1", "2;1 2", "2;3 3"],
     &[
         "n in 1..2e5;a[n] in 0..99 multiple of 7;p in 1..1e18 prime",
@@ -140,6 +153,18 @@ const SMALL: &[&[&str]] = &[
     &["s matches '[A-Z][a-z]{0,9}'", "Abc", "abc", "Abcdefghijk"],
     &["h matches '([01][0-9]|2[0-3]):[0-5][0-9]'", "23:59", "24:00", "23:5"],
     &["k in 1..9, s[1..50] matches '[a-z]+( [a-z]+)*\\?'", "1 is it?", "1 is  it?", "1 is it"],
+    &[
+        "n in 1..60;repeat n: x, y in 0..200;require noncollinear(x, y)",
+        "4;0 0;1 1;2 4;3 9",
+        "4;0 0;4 2;1 5;2 1",
+        "2;1 1;1 1",
+    ],
+    &[
+        "repeat 3: x, y in -9e18..9e18;require convex(y, x)",
+        "-9000000000000000000 -9000000000000000000;-9000000000000000000 9000000000000000000;9000000000000000000 0",
+        "-9000000000000000000 -9000000000000000000;9000000000000000000 0;-9000000000000000000 9000000000000000000",
+    ],
+    &["acyclic, convex in 1..9;require acyclic < convex", "1 2", "2 1"],
     &["s[1..26] in 'a-z';require distinct(s)", "abc", "aba"],
     &["c, d in 'a-c';op in 'up' | 'down';require c != d or op == 'up'", "a a;up", "a a;down"],
     &[

@@ -205,13 +205,25 @@ impl Names {
                     Kind::Copies(Copies::distinct(columns, None)).into(),
                 )
             }
-            (Function::Permutation, _) => return wrong("one array or column of whole numbers"),
             (Function::Palindrome, _) if is_single => {
                 let index = Expr::binary(Operator::Subtract, length().plus(1), Expr::Index(0));
                 let opposite = Element { sequence: first.clone(), indices: vec![index] };
                 everywhere(Expr::binary(Operator::Equal, each(), Expr::Element(Arc::new(opposite))))
             }
             (Function::Palindrome, _) => return wrong("one array, string or column"),
+            (Function::Acyclic, _) if is_single && !first.is_text() && first.decimals() == 0 => {
+                Kind::Acyclic(first).into()
+            }
+            (Function::Permutation | Function::Acyclic, _) => {
+                return wrong("one array or column of whole numbers");
+            }
+            (Function::Convex | Function::Noncollinear, _) => match <[_; 2]>::try_from(columns) {
+                Ok(axes) if axes.iter().all(|it| it.dimensions() == 1 && !it.is_text()) => {
+                    let is_convex = call.function == Function::Convex;
+                    if is_convex { Kind::Convex(axes) } else { Kind::Noncollinear(axes) }.into()
+                }
+                _ => return wrong("two arrays or columns of numbers"),
+            },
             _ if is_single && has_brackets(&first) => Kind::Balanced(first).into(),
             _ => return wrong("one string that may hold brackets"),
         })

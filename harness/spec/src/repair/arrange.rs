@@ -1,4 +1,4 @@
-//! The methods that rearrange a whole sequence: distinct values, order, and balanced brackets.
+//! The methods that rearrange a whole sequence: distinct values, order, parents and brackets.
 
 use std::collections::{HashMap, HashSet};
 use std::mem;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::editor::Editor;
 use crate::document::Value;
 use crate::expr::Expr;
-use crate::query::{BRACKETS, Copies, Kind, bracket, tuples};
+use crate::query::{BRACKETS, Copies, Kind, bracket, closers_of_cycles, tuples};
 use crate::sequence::{Cell, Domain, Layout, Sequence};
 use crate::syntax::Order;
 
@@ -37,6 +37,10 @@ impl Editor<'_> {
             Kind::Variety(sequence, bounds) => self.meet_variety(sequence, bounds),
             Kind::Ordered(columns, order) => self.sort(columns, *order, is_first_round),
             Kind::Balanced(string) => self.balance(string),
+            Kind::Acyclic(parents) => self.break_cycles(parents),
+            // New points would be no simpler than those that the shrinker had.
+            Kind::Convex(axes) if !self.is_shrinking => self.make_convex(axes),
+            Kind::Noncollinear(axes) if !self.is_shrinking => self.scatter(axes),
             _ => None,
         }
     }
@@ -215,7 +219,7 @@ impl Editor<'_> {
     }
 
     /// The least and the most that any of these cells can hold.
-    fn hull(&mut self, column: &Sequence, cells: &[Cell]) -> Option<(i64, i64)> {
+    pub fn hull(&mut self, column: &Sequence, cells: &[Cell]) -> Option<(i64, i64)> {
         let bounds = cells.iter().filter_map(|&cell| self.bounds(column, cell));
         bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
@@ -285,6 +289,21 @@ impl Editor<'_> {
         Some(())
     }
 
+    /// Hangs each cycle below what is on none, so that it adds a root only if there is none.
+    fn break_cycles(&mut self, sequence: &Sequence) -> Option<()> {
+        let parents = sequence.values(self.scope).ok()?;
+        let is_root = |at: &usize| !(1..=parents.len() as i64).contains(&parents[*at]);
+        let mut rooted: Vec<usize> = (0..parents.len()).filter(is_root).collect();
+        for closer in closers_of_cycles(&parents) {
+            let parent = rooted.get(self.random.below(rooted.len().max(1)));
+            let (low, high) = self.bounds(sequence, [closer, 0])?;
+            let none = if low < 1 { low } else { high };
+            self.put(sequence, [closer, 0], parent.map_or(none, |&at| at as i64 + 1));
+            rooted.push(closer);
+        }
+        Some(())
+    }
+
     /// Keeps each bracket that it can, and turns the others.
     fn balance(&mut self, string: &Sequence) -> Option<()> {
         let Domain::Characters { all, .. } = &string.elements.domain else { return None };
@@ -310,7 +329,7 @@ impl Editor<'_> {
         Some(())
     }
 
-    fn put(&mut self, sequence: &Sequence, cell: Cell, value: i64) {
+    pub fn put(&mut self, sequence: &Sequence, cell: Cell, value: i64) {
         if let Some(value) = self.nearest(sequence, cell, value) {
             sequence.set(self.scope, cell, value);
             self.mend_row(sequence, cell);

@@ -7,6 +7,7 @@
 mod arrange;
 mod editor;
 mod goal;
+mod points;
 mod search;
 
 use crate::random::Random;

@@ -123,6 +123,11 @@ impl Chain {
         self.relations.contains(&Operator::Equal)
     }
 
+    /// `1 <= |s| = |t| <= 9` is an equation, but gives no name a value.
+    pub fn may_define(&self) -> bool {
+        self.is_equation() && !(self.relations.len() > 1 && is_constant(&self.groups[0][0]))
+    }
+
     /// Whether it only says which values an index takes, as `1 <= i < j <= n` does.
     pub fn ranges_over(&self, is_index: impl Fn(&str) -> bool) -> bool {
         let is_index = |term: &Expr| matches!(term, Expr::Name(name) if is_index(name));
@@ -319,8 +324,8 @@ fn between_elements(left: &Expr, relation: Operator, right: &Expr) -> Option<Fac
 fn bounded(term: &Expr, bound: Bound) -> Option<Fact> {
     if let Some(variable) = Variable::from_expr(term) {
         // A field may be called `i` too, and is then at most some `n`.
-        let is_capped =
-            bound.side == Side::Upper && !bound.is_strict && matches!(bound.limit, Expr::Name(_));
+        let is_size = matches!(bound.limit, Expr::Name(_)) || size_of(&bound.limit).is_some();
+        let is_capped = bound.side == Side::Upper && !bound.is_strict && is_size;
         let is_position = variable.name == "i" && !is_capped;
         return (!is_position).then_some(Fact::Bound { variable, bound });
     }

@@ -26,10 +26,11 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
         let (before, after) = (outline(&sentence.items[..at]), outline(&sentence.items[at + 1..]));
         let is_premise = pattern!(r"(if|when|unless|whether) (\S+ ){0,2}((C|I) (and|or) )*$")
             .is_match(&before)
-            && !before.ends_with("( ");
+            && !before.ends_with("( ")
+            && !pattern!("(if|when) I (,|then) $").is_match(&before);
         let is_in_brackets = regex!(r"\( ((C|I) (,|;|and) )*$").is_match(&before);
         let is_explained = regex!(r"^ (if|when|means?|denotes?|for|then) ").is_match(&after);
-        let is_definition = chain.is_equation()
+        let is_definition = chain.may_define()
             && role != Role::Constraint
             && (!is_in_brackets || is_explained || before.contains(" — "));
         if is_premise || is_definition {
@@ -41,7 +42,7 @@ pub fn read(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
             || after.starts_with(" holds for some ")
             || pattern!(r"there (is|are) (at least|at most|exactly) \S+ (values?|elements?) $").is_match(&before)
             || chain.is_equation() && after.starts_with(" , N ")
-            || regex!(r"^ (, )?or |for (some|at least|exactly)").is_match(&after)
+            || regex!(r"^ (, )?or |^ ((,|and) C )*(\) )?([a-z]+ ){0,2}for (some|at least|exactly)").is_match(&after)
             || pattern!(r"(there|exists?|no|some|number of|at least one) .*(such that|with|where|satisfying|for which) (C and )?$").is_match(&before);
         // In "the sum of n <= 9", the chain lacks the start of its first term.
         let is_partial =
@@ -117,9 +118,9 @@ fn alternatives(sentence: &mut Sentence, role: Role) -> Vec<Finding> {
     let mut findings = Vec::new();
     for found in sentence.matches(form) {
         let before = outline(&sentence.items[..found.whole.start]);
-        let stands_alone = regex!(r"\( ((C|I) (,|;) )*$").is_match(&before)
+        let stands_alone = regex!(r"(\( ((C|I) (,|;) )*|C \) , )$").is_match(&before)
             || role == Role::Constraint
-                && regex!(r"(^|guaranteed that)( for (any|each|every) [a-z]+( ,)?)? $")
+                && regex!(r"(^|guaranteed that|that is ,|in other words ,|V \. V \.( ,)?)( for (any|each|every) [a-z]+( ,)?)? $")
                     .is_match(&before);
         let choices = sentence.group(&found, "choices");
         if stands_alone

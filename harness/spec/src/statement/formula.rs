@@ -184,6 +184,13 @@ impl Parser<'_> {
     fn call(&mut self, operator: Operator) -> Option<Expr> {
         let closing = self.eat("(").map(|()| ")").or_else(|| self.eat("{").map(|()| "}"))?;
         let mut result = self.nested(Self::sum)?;
+        // `max(a_1, ..., a_n)`
+        if let Expr::Element(name, _) = &result
+            && self.eat(closing).is_some()
+        {
+            let function = Function::ALL.into_iter().find(|it| it.word() == operator.symbol())?;
+            return Some(Expr::call(function, [&*name.node]));
+        }
         self.eat(",")?;
         loop {
             result = Expr::binary(operator, result, self.nested(Self::sum)?);

@@ -85,7 +85,7 @@ fn describes(sentence: &Sentence) -> bool {
     let layout = pattern!(
         r"(lines?|follow(s|ed|ing)?|input|format|formats|descriptions?|describ[a-z]+|separated|standard
         |(multiple|several|[VN]|more) (independent )?(test|tests|testcases|cases|sets)|given (as|by|in|on)|you are given|next
-        |(row|string|case|query|question) (contains|consists of|is characterized)) "
+        |(row|string|case|testcase|query|question|[a-z]-th of them) (contains|consists of|is characterized)) "
     );
     let meaning = pattern!(
         r"(—|denot[a-z]+|means?|meaning|represent[a-z]*|indicat[a-z]+|correspond[a-z]*|stands? for

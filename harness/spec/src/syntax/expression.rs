@@ -76,6 +76,9 @@ pub enum Function {
     Permutation,
     Palindrome,
     Balanced,
+    Acyclic,
+    Convex,
+    Noncollinear,
 }
 
 /// `-1 | 1..n odd`: the numbers that lie in any of the ranges and pass the filter.
@@ -126,10 +129,10 @@ impl Operator {
 }
 
 impl Function {
-    pub const ALL: [Self; 15] = {
+    pub const ALL: [Self; 18] = {
         use Function::{
-            Abs, Balanced, Count, Descending, Disjoint, Distinct, Gcd, Max, Min, Occurrences,
-            Palindrome, Permutation, Sorted, Sum, Variety,
+            Abs, Acyclic, Balanced, Convex, Count, Descending, Disjoint, Distinct, Gcd, Max, Min,
+            Noncollinear, Occurrences, Palindrome, Permutation, Sorted, Sum, Variety,
         };
         [
             Abs,
@@ -147,6 +150,9 @@ impl Function {
             Permutation,
             Palindrome,
             Balanced,
+            Acyclic,
+            Convex,
+            Noncollinear,
         ]
     };
 
@@ -167,6 +173,9 @@ impl Function {
             Self::Permutation => "permutation",
             Self::Palindrome => "palindrome",
             Self::Balanced => "balanced",
+            Self::Acyclic => "acyclic",
+            Self::Convex => "convex",
+            Self::Noncollinear => "noncollinear",
         }
     }
 

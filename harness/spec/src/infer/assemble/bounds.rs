@@ -3,10 +3,11 @@
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
 use super::place::Placer;
-use super::rule::{Demand, Options, Rule, only};
+use super::rule::{Demand, Options, Rule, only, required};
 use super::translate::{Spot, Translator, definition, equation, without_indices};
 use super::{edges, solve, unnamed};
 use crate::infer::formula;
+use crate::infer::layout::FieldId;
 use crate::statement::{Bound, Side, Unnamed, mirrored};
 use crate::syntax::{Expr, Function, Operator};
 
@@ -40,16 +41,48 @@ pub fn bound(placer: &Placer, field: &Field, subject: &Expr, bound: &Bound) -> V
             {
                 limit = formula::number(value.signum() * WIDEST_ELEMENT, 0);
             }
+            let off_diagonal = off_diagonal(model, field, bound.side, &limit);
             let in_range = only(field.id, Demand::Bound(bound.side, limit));
             let own = places
                 .into_iter()
                 .flatten()
                 .filter(|option| option.iter().any(|(id, _)| *id == field.id));
-            vec![in_range.into_iter().chain(own).collect()]
+            vec![in_range.into_iter().chain(own).chain(off_diagonal).collect()]
         }
         None if places.is_empty() => vec![Vec::new()],
         None => places,
     }
+}
+
+/// A matrix of distances has zeros on its diagonal, whatever its other elements are at least.
+fn off_diagonal(
+    model: &Model,
+    field: &Field,
+    side: Side,
+    limit: &Expr,
+) -> Option<Vec<(FieldId, Demand)>> {
+    let (name, is_matrix) = (&field.name, field.is_array() && model.is_in_table(field));
+    let least = formula::constant(limit).filter(|_| is_matrix && side == Side::Lower)?;
+    let mut option = vec![(field.id, Demand::Bound(side, 0.into()))];
+    for condition in [format!("{name}[i][i] == 0"), format!("i == j or {name}[i][j] >= {least}")] {
+        option.extend(required(field, &condition, true).pop()?);
+    }
+    Some(option)
+}
+
+/// What excuses a row from a sentence that starts with "If t = 2", where `t` is on the same line.
+fn excuse(placer: &Placer, field: &Field) -> Option<Expr> {
+    let premise = placer.text.strip_prefix("If ")?.split([',', '(']).next()?;
+    let (name, value) = premise.split_once('=').or_else(|| premise.split_once(" is "))?;
+    let name = name.trim().trim_end_matches("_i");
+    let value = value.split(" then").next()?.trim_matches([' ', '"', '`', '\'']);
+    let mut before = placer.model.line(field).take_while(|it| it.order < field.order);
+    let kind = before.find(|it| it.label.is_some_and(|label| label.base == name))?;
+    let value = match kind.kind {
+        Kind::Text if value.chars().all(|it| it.is_ascii_graphic()) => Expr::Quoted(value.into()),
+        _ => value.parse::<i64>().ok()?.into(),
+    };
+    Some(Expr::compare(kind.name.as_str(), Operator::Unequal, value))
 }
 
 pub fn has_decimals(expr: &Expr) -> bool {
@@ -115,11 +148,19 @@ pub fn condition(placer: &Placer, condition: &Expr) -> Vec<Options> {
             if let Some(condition) = as_disjoint(model, &condition) {
                 options.extend(only(field.id, Demand::Require { condition, is_below_rows: false }));
             }
+            // Below their rows, `x != y` would compare the columns as wholes.
+            let is_below_rows = spot == Spot::BelowRows;
+            if is_below_rows
+                && let Some((Expr::Name(_), _, Expr::Name(_))) = condition.as_comparison()
+            {
+                continue;
+            }
             options.extend(solve::options(model, rules, field, &condition));
-            options.push(vec![(
-                field.id,
-                Demand::Require { condition, is_below_rows: spot == Spot::BelowRows },
-            )]);
+            let excused = excuse(placer, field).filter(|_| !is_below_rows);
+            let excused = excused.map(|it| Expr::binary(Operator::Or, it, condition.clone()));
+            for condition in [condition].into_iter().chain(excused) {
+                options.push(vec![(field.id, Demand::Require { condition, is_below_rows })]);
+            }
         }
         if !options.is_empty() {
             places.push(options);

@@ -3,20 +3,23 @@
 
 use super::ceilings;
 use super::hints::{is_demand, is_sequence, on_subjects};
+use super::limits::limits;
 use super::model::{Field, Kind};
 use super::place::Placer;
-use super::rule::{Demand, Options, demands};
+use super::rule::{Demand, Options, demands, only};
 use super::{edges, solve};
 use crate::infer::formula;
 use crate::infer::layout::{Count, Shape, Size};
+use crate::statement::Side;
+use crate::syntax::Expr;
 
 struct Candidate {
     subject: Subject,
     /// The sentence has a word of each list.
     words: &'static [&'static [&'static str]],
-    /// `$` is the field, `@` a single number that the sentence names, `#` a divisor that it gives,
-    /// `?` the first element in the
-    /// samples and `!` the last, and `~` runs through the positions.
+    /// `$` is the field, `@` a single number that the sentence names, `#` a divisor or a count
+    /// that it gives, `&` the sequence before the field, `^` the number that bounds the field, `?`
+    /// the first element in the samples and `!` the last, and `~` runs through the positions.
     conditions: &'static [&'static str],
 }
 
@@ -41,7 +44,9 @@ const fn on(
 }
 
 const SUM: &[&str] = &["sum", "total"];
-const SOME: &[&str] = &["at least one", "exist"];
+const SOME: &[&str] = &["at least one", "exist", "both"];
+const EACH: &[&str] = &["each", "every"];
+const ONE: &[&str] = &["exactly one", "only one", "unique"];
 const DIVIDES: &[&str] = &["divisible", "divide", "divisor", "multiple of"];
 const OCCURS: &[&str] = &["occur", "appear", "occurrence"];
 const ADJACENT: &[&str] = &["adjacent", "consecutive", "neighboring", "neighbouring"];
@@ -56,6 +61,7 @@ const FIRST: &[&str] = &[
     "first letter",
     "first digit",
     "first symbol",
+    "first cell",
     "first and last",
     "first and the last",
     "string begins",
@@ -75,7 +81,11 @@ const CANDIDATES: &[Candidate] = {
         on(Sequence, &[SUM, &["even"]], &["sum($) % 2 == 0"]),
         on(Sequence, &[SUM, &["odd"]], &["sum($) % 2 == 1"]),
         on(Sequence, &[SUM, COMPARES], &["sum($) == @", "sum($) <= @", "sum($) >= @"]),
-        on(Sequence, &[SUM, &["equal", "exactly"]], &["sum($) == @", "sum($) == 0"]),
+        on(
+            Sequence,
+            &[SUM, &["equal", "exactly"]],
+            &["sum($) == sum(&)", "sum($) == @", "sum($) == 0"],
+        ),
         on(Sequence, &[SOME, &["even"]], &["count($ % 2 == 0) >= 1"]),
         on(Sequence, &[SOME, &["odd"]], &["count($ % 2 == 1) >= 1"]),
         on(Sequence, &[SOME, &["positive", "zero", "non-zero", "nonzero"]], &["max($) > 0"]),
@@ -94,10 +104,20 @@ const CANDIDATES: &[Candidate] = {
             &[OCCURS, &["exactly twice", "most twice", "than twice"]],
             &["occurrences($) == 2", "occurrences($) <= 2"],
         ),
+        on(Sequence, &[EACH, &["at most"], &["number of", "time"]], &["occurrences($) <= #"]),
+        on(Sequence, &[EACH, &["at least one", "at least once"]], &["variety($) == ^"]),
+        on(Sequence, &[ONE, &["maximum", "minimum", "largest", "smallest"]], &["distinct($)"]),
+        on(Sequence, &[EACH, &["exactly two", "exactly twice"]], &["occurrences($) == 2"]),
+        on(Array, &[&["no three"], &["equal", "same"]], &["occurrences($) <= 2"]),
         on(Sequence, &[ADJACENT, DIFFER], &["$[~] != $[~+1]"]),
         on(Array, &[&["itself", "himself", "herself", "fixed point"]], &["$[~] != ~", "$[j] != i"]),
         on(Text, &[&["length"], COMPARES], &["len($) >= @", "len($) <= @"]),
         on(Text, &[FIRST], &["$[1] == ?"]),
+        on(
+            Text,
+            &[&["first"], &["letters"], &["alphabet", "english", "latin"]],
+            &["$[~] < \"A\" + #", "$[~] < \"a\" + #"],
+        ),
         on(Text, &[LAST], &["$[len($)] == !"]),
         on(Text, &[&["length"], &["even"]], &["len($) % 2 == 0"]),
         on(Text, &[&["length"], &["odd"]], &["len($) % 2 == 1"]),
@@ -111,10 +131,14 @@ const CANDIDATES: &[Candidate] = {
                 "different letters",
                 "distinct letters",
                 "distinct characters",
+                "distinct lowercase",
+                "distinct uppercase",
+                "different lowercase",
             ]],
             &["distinct($)"],
         ),
         on(Square, &[], &["$[i][i] == 0"]),
+        on(Square, &[&["only if i j", "only if j i"]], &["(i == j) == ($[i][j] == ?)"]),
         on(Square, &[DIAGONAL], &["$[i][i] == ?"]),
         on(Square, &[MIRRORED], &["$[i][j] == $[j][i]", "i == j or $[i][j] != $[j][i]"]),
     ]
@@ -183,9 +207,16 @@ impl Candidate {
             .integers_above(field)
             .filter(|other| placer.names(other) && ceilings::numbers(placer.text).next().is_none());
         let others: Vec<_> = named.take(MOST_OTHERS).map(|it| it.name.clone()).collect();
-        let divisors =
-            ceilings::after(placer, &["by", "multiple of"]).filter_map(|it| formula::constant(&it));
-        let divisors: Vec<_> = divisors.map(|it| it.to_string()).collect();
+        let given = ceilings::after(placer, &["by", "multiple of", "at most", "first"]);
+        let given: Vec<_> = given.map(|it| it.to_string()).filter(|it| *it != field.name).collect();
+        let earlier = model.fields[..field.order].iter().rev();
+        let earlier = earlier.filter(|it| Subject::Sequence.fits(placer, it)).take(1);
+        let earlier: Vec<_> = earlier.map(|it| it.name.clone()).collect();
+        let highs = limits(rules, field, Side::Upper).into_iter();
+        let highs: Vec<_> = highs
+            .filter(|it| matches!(it, Expr::Name(name) if name != "i"))
+            .map(ToString::to_string)
+            .collect();
         let is_below_rows = match self.subject {
             Subject::Sequence => !field.is_array(),
             subject => subject == Subject::Square,
@@ -203,10 +234,12 @@ impl Candidate {
             let with =
                 |mark, values: &[String]| values.iter().map(|it| text.replace(mark, it)).collect();
             let texts: Vec<_> = match text.chars().last() {
-                Some('?') => with('?', std::slice::from_ref(&first)),
+                _ if text.contains('?') => with('?', std::slice::from_ref(&first)),
                 Some('!') => with('!', std::slice::from_ref(&last)),
                 _ if text.contains('@') => with('@', &others),
-                _ if text.contains('#') => with('#', &divisors),
+                _ if text.contains('#') => with('#', &given),
+                _ if text.contains('&') => with('&', &earlier),
+                _ if text.contains('^') => with('^', &highs),
                 _ => vec![text],
             };
             for condition in texts.iter().filter_map(|text| formula::condition(text)) {
@@ -215,6 +248,11 @@ impl Candidate {
                     options.extend(solve::options(model, rules, field, &condition));
                 }
                 options.push(vec![(field.id, demand)]);
+                // It may hold of a table's rows together.
+                if field.is_array() && model.is_in_table(field) && !is_below_rows {
+                    options
+                        .extend(only(field.id, Demand::Require { condition, is_below_rows: true }));
+                }
             }
         }
         options

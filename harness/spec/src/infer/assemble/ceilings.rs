@@ -85,8 +85,13 @@ fn is_open(placer: &Placer, field: &Field) -> bool {
 fn subjects<'a>(placer: &Placer<'a>) -> Vec<&'a Field<'a>> {
     let mut fields = placer.nearest(|field| {
         let is_of_text = placer.says(SAYS_LENGTH);
-        let is_fit =
-            if field.kind == Kind::Text { is_of_text } else { !is_of_text || placer.names(field) };
+        let is_fit = if field.kind == Kind::Text {
+            is_of_text
+                || placer.says(&["digit"])
+                    && field.tokens().all(|it| it.text.bytes().all(|byte| byte.is_ascii_digit()))
+        } else {
+            !is_of_text || placer.names(field)
+        };
         is_fit && is_open(placer, field)
     });
     if fields.iter().any(|field| placer.names(field)) {
@@ -176,10 +181,10 @@ pub fn after(placer: &Placer, phrases: &[&str]) -> impl Iterator<Item = Expr> {
 
 /// The constants in a sentence, such as `500` and `2 * 10^5`, the least first.
 pub fn numbers(sentence: &str) -> impl Iterator<Item = Expr> {
-    let parts = sentence.split(|it: char| !it.is_ascii_digit() && !" *^".contains(it));
+    let parts = sentence.split(|it: char| !it.is_ascii_digit() && !" *^.".contains(it));
     let mut numbers: Vec<_> = parts
         .filter(|part| part.len() <= LONGEST_NUMBER)
-        .filter_map(|part| formula::parse(part.trim()))
+        .filter_map(|part| formula::parse(part.trim_matches([' ', '.'])))
         .collect();
     numbers.retain(|number| formula::constant(number) >= Some(LEAST_LIMIT));
     numbers.sort_by_key(formula::constant);

@@ -6,9 +6,12 @@ use super::model::{Field, Kind};
 use super::place::Placer;
 use super::rule::{Demand, Options, only};
 use super::spelling::{among, cell, count, require};
+use crate::infer::layout::{Count, Shape, Size};
+use crate::statement::Spelling;
 use crate::syntax::{Expr, Operator};
 
-const EMPTY: &[&str] = &["empty", "free", "white", "passable", "unoccupied", "road"];
+const EMPTY: &[&str] = &["empty", "free", "white", "passable", "unoccupied", "road", "vacant"];
+const BLOCKED: &[&str] = &["wall", "blocked", "obstacle"];
 /// With more different values, "at least one" is hardly about one of them.
 const MOST_KINDS: usize = 4;
 
@@ -58,6 +61,21 @@ pub fn marks(placer: &Placer) -> Vec<Options> {
     texts.flat_map(once).collect()
 }
 
+/// "As many enter as leave" is about a string of two different characters.
+pub fn halves(placer: &Placer) -> Vec<Options> {
+    let options = |field: &Field| {
+        let [one, other] = guess::seen(field)[..] else { return None };
+        let (one, other) = (char::from(one), char::from(other));
+        Some(placer.spell(field, &Spelling::EqualCounts(one, other), false).unwrap_or_default())
+    };
+    let is_string = |field: &Field| {
+        field.kind == Kind::Text
+            && !placer.model.is_in_table(field)
+            && !placer.says(&["number of letters"])
+    };
+    vec![placer.nearest(is_string).into_iter().filter_map(options).flatten().collect()]
+}
+
 /// The characters of a field that the sentence may mean.
 fn wanted(placer: &Placer, field: &Field) -> Vec<u8> {
     let mut seen = guess::seen(field);
@@ -66,42 +84,73 @@ fn wanted(placer: &Placer, field: &Field) -> Vec<u8> {
         seen.retain(is_quoted);
     } else if seen.len() > MOST_KINDS || field.tokens().all(|token| token.text.len() == 1) {
         seen.clear();
-    } else if let Some(&empty) = b".0".iter().find(|empty| seen.contains(empty)) {
+    } else if let Some(&empty) = b".0".iter().find(|empty| seen.contains(empty))
+        && !placer.says(&["and at least one"])
+    {
         seen.retain(|&byte| (byte == empty) == placer.says(EMPTY));
     }
     seen
 }
 
+fn grid<'a>(placer: &Placer<'a>) -> Option<&'a Field<'a>> {
+    let model = placer.model;
+    model.fields.iter().find(|field| field.kind == Kind::Text && model.is_in_table(field))
+}
+
 /// "The start and the goal are empty" is about corners, or about cells that the input names.
 pub fn free_cells(placer: &Placer) -> Vec<Options> {
     let model = placer.model;
-    let is_map = |field: &&Field| field.kind == Kind::Text && model.is_in_table(field);
-    let Some(grid) = model.fields.iter().find(is_map) else { return Vec::new() };
+    let Some(grid) = grid(placer) else { return Vec::new() };
     let mut marks = guess::seen(grid);
     marks.retain(|&byte| guess::quotes(placer.text, byte));
-    let mark = match marks[..] {
-        [mark] => mark,
-        _ if placer.says(EMPTY) || placer.says(&["wall", "blocked", "obstacle"]) => b'.',
+    let ways = match marks[..] {
+        [mark] => [(mark, true), (mark, false)],
+        _ if placer.says(EMPTY) || placer.says(BLOCKED) => [(b'.', true), (b'0', true)],
         _ => return Vec::new(),
     };
-    let holds = |element: Expr| among(&element, &[mark], true);
+    let at = |last: &Field, at: [Expr; 2]| {
+        let way = |(mark, is_it)| cell(grid, last, &at, &|element| among(&element, &[mark], is_it));
+        ways.map(way).concat()
+    };
     let mut places = Vec::new();
-    if placer.says(&["1 1", "top-left", "top left", "upper left", "upper-left"]) {
-        places.push(cell(grid, grid, &[1.into(), 1.into()], &holds));
+    if placer.says(&["1 1", "top-left", "top left", "upper left", "upper-left", "first cell"]) {
+        places.push(at(grid, [1.into(), 1.into()]));
     }
     let is_coordinate = |field: &Field| field.is_integer() && !model.is_case_count(field);
     for pair in model.fields.windows(2).filter(|pair| pair.iter().all(is_coordinate)) {
-        let is_size = model.layout.is_size(pair[0].id);
-        let is_meant = if is_size {
-            placer.says(&["bottom-right", "bottom right", "lower right", "lower-right"])
-                || pair.iter().all(|field| placer.names(field))
-        } else {
-            !placer.says(&["at least"])
-        };
+        let names = [0, 1].map(|at| pair[at].name.as_str());
+        let is_meant = placer.says(&[&names.join(" ").replace('_', " ").to_lowercase()])
+            || if model.layout.is_size(pair[0].id) {
+                placer.says(&["bottom-right", "bottom right", "lower right", "lower-right"])
+            } else {
+                placer.says(&["cell", "square", "position"]) && !placer.says(&["at least"])
+            };
         if is_meant && pair[0].path == pair[1].path {
             let last = if pair[1].order > grid.order { &pair[1] } else { grid };
-            places.push(cell(grid, last, &[0, 1].map(|at| pair[at].name.as_str().into()), &holds));
+            places.push(at(last, names.map(Into::into)));
         }
     }
     places
+}
+
+/// "The border is all wall": each side that the samples fill with the character in the corner.
+pub fn frame(placer: &Placer) -> Vec<Options> {
+    let model = placer.model;
+    let Some(grid) = grid(placer) else { return Vec::new() };
+    let mark: Vec<_> = grid.tokens().flat_map(|token| token.text.bytes()).take(1).collect();
+    let mut sides = vec![[1.into(), "j".into()]];
+    let width = match grid.shape {
+        Shape::Joined(size) | Shape::Array(size) => Some(model.expr(size)),
+        _ => grid.evidence.lengths.last().map(|&id| model.expr(&Size::Field(id))),
+    };
+    if let (Some(Count::Exactly(height)), Some(width)) = (model.layout.rows(&grid.path), width)
+        && !placer.says(&["first row", "top row"])
+    {
+        sides.extend([
+            [model.expr(height), "j".into()],
+            ["j".into(), 1.into()],
+            ["j".into(), width],
+        ]);
+    }
+    sides.iter().map(|at| cell(grid, grid, at, &|element| among(&element, &mark, true))).collect()
 }

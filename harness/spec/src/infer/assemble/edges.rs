@@ -69,7 +69,8 @@ pub fn find(draft: &mut Draft) {
             };
             vec![option(false), option(true)]
         };
-        if formula::split_offset(&count).1 == -1
+        let offset = formula::split_offset(&count).1;
+        if (offset == -1 || offset < -1 && tree.is_some())
             && let Some(origin) =
                 tree.or((is_telling || has_links(model)).then_some(Origin::Samples))
         {
@@ -126,7 +127,8 @@ fn is_hinted(model: &Model) -> bool {
 
 /// Whether the input section speaks of anything like an edge.
 fn has_links(model: &Model) -> bool {
-    let links = ["edge", "road", "connect", "corridor", "bridge", "link"];
+    let links =
+        ["edge", "road", "connect", "corridor", "bridge", "link", "friend", "vertex", "Town"];
     let Reading { input, unread, .. } = model.reading;
     input.iter().chain(unread).any(|text| links.iter().any(|link| text.contains(link)))
 }
@@ -152,7 +154,8 @@ fn distinct_pairs(model: &Model, first: &Field) -> Option<Origin> {
     let are_edges = ["road", "edge", "unordered"]
         .iter()
         .any(|it| model.reading.constraints[constraint].sentence.contains(it));
-    (differ || are_edges).then_some(Origin::Statement { constraint, is_guess: false })
+    (differ || are_edges || has_links(model))
+        .then_some(Origin::Statement { constraint, is_guess: false })
 }
 
 /// What the statement leaves open about trees and graphs.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::edges;
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
+use super::place::Placer;
 use super::rule::{Demand, Options, Rule, demands};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
@@ -145,7 +146,13 @@ fn upper_bounds(model: &Model, field: &Field, is_stated: impl Fn(&Field) -> bool
         .integers_above(field)
         .filter(|other| !model.is_case_count(other) && !model.is_column(other))
         .collect();
-    above.sort_by_key(|other| most(other));
+    // As in "the towns are numbered from 1 to n".
+    let numbers_things = |other: &Field| {
+        let range = format!("from 1 to {}", other.name.to_lowercase());
+        let mut sentences = model.reading.input.iter().map(|text| Placer::new(model, &[], text));
+        sentences.any(|it| it.says(&[&range]))
+    };
+    above.sort_by_cached_key(|other| (!numbers_things(other), most(other)));
     let is_from_zero = field.integers().min() == Some(0);
     let mut places = Vec::new();
     for (rank, other) in above.into_iter().enumerate() {
@@ -160,7 +167,8 @@ fn upper_bounds(model: &Model, field: &Field, is_stated: impl Fn(&Field) -> bool
         let is_near = model.layout.is_size(other.id)
             && most(field) > 3
             && most(field) >= if is_stated(other) { most(other) / 2 } else { most(other) - 1 };
-        let seen = if is_near { Vec::new() } else { bound(most(field).into()) };
+        let seen =
+            if is_near || numbers_things(other) { Vec::new() } else { bound(most(field).into()) };
         let may_be_less = is_from_zero || !is_stated(other) && !field.is_array();
         let steps = may_be_less.then_some(-1).into_iter().chain([0]).filter(|_| most(field) > 1);
         options.extend(

@@ -2,21 +2,21 @@
 //!
 //! Each guess is kept only if all samples agree with it, and the sentence stays unread.
 
-use super::contents::{free_cells, marks, present};
+use super::contents::{frame, free_cells, halves, marks, present};
 use super::invariants::{self, has_room};
 use super::limits::limits;
 use super::model::{Field, Kind};
 use super::place::Placer;
 use super::rule::{Demand, Options, demands, only};
-use super::{edges, guess};
+use super::{distinctness, edges, geometry, guess};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::statement::{Side, Spelling};
-use crate::syntax::{Expr, Filter, Function, GraphProperty, Order};
+use crate::syntax::{Expr, Filter, GraphProperty, Order};
 
 type Hint = fn(&Placer) -> Vec<Options>;
 
-/// A stronger demand comes before one that it implies.
+/// A stronger demand comes before one that it implies. A hint with no key words finds its own.
 const HINTS: &[(&[&str], Hint)] = &[
     (&["permutation", "permuting", "exactly once", "occurs once"], permutation),
     (&["sorted", "increasing", "ascending", "non-decreasing", "chronological"], |placer| {
@@ -25,14 +25,36 @@ const HINTS: &[(&[&str], Hint)] = &[
     (&["sorted", "decreasing", "descending", "non-increasing"], |placer| {
         sorted(placer, Order::Descending)
     }),
-    (SAYS_DISTINCT, distinct),
+    (&[], distinctness::of_any_two),
+    (distinctness::SAYS_ATTRIBUTE, distinctness::of_attribute),
+    (SAYS_DISTINCT, distinctness::of_subjects),
+    (&["convex", "clockwise", "counterclockwise", "counter-clockwise"], geometry::convex),
+    (&["collinear", "colinear", "line", "triangle"], geometry::noncollinear),
+    (&[], geometry::off_named_points),
+    (&["horizontal", "vertical", "parallel"], geometry::along_axes),
+    (&["segment", "degenerate", "non-degenerate", "endpoint"], geometry::with_two_ends),
+    (
+        &[
+            "intersect",
+            "intersecting",
+            "overlap",
+            "overlapping",
+            "non-overlapping",
+            "non-intersecting",
+            "disjoint",
+        ],
+        geometry::apart,
+    ),
     (SAYS_CONNECTED, |placer| of_graphs(placer, says_connected(placer), GraphProperty::Connected)),
     (SAYS_SIMPLE, |placer| of_graphs(placer, says_simple(placer), GraphProperty::Simple)),
-    (&["tree", "cycle", "reach", "parent", "ancestor"], |placer| placer.tree()),
+    (
+        &["tree", "cycle", "reach", "parent", "ancestor", "cyclic", "manager", "superior"],
+        |placer| placer.tree(),
+    ),
     (&["dag", "acyclic", "cannot return", "can't return", "impossible to return"], |placer| {
         of_graphs(placer, true, GraphProperty::Acyclic)
     }),
-    (&["at least one query", "at least one operation"], last_kind),
+    (&["at least one", "at least once"], last_kind),
     (&["prime"], prime),
     (
         &[
@@ -50,7 +72,12 @@ const HINTS: &[(&[&str], Hint)] = &[
     ),
     (&["at least one", "at least two"], present),
     (&["exactly one", "only one", "exactly once"], marks),
-    (&["cell", "square", "position", "corner"], free_cells),
+    (
+        &["equally many", "as many", "half", "same number", "equal number", "equals the number"],
+        halves,
+    ),
+    (&[], free_cells),
+    (&["border", "perimeter", "boundary", "outermost", "first row", "top row"], frame),
     (&["bracket", "parentheses", "parenthesis", "balanced"], |placer| {
         placer.spelling(None, &Spelling::Balanced)
     }),
@@ -83,6 +110,11 @@ const SAYS_CONNECTED: &[&str] = &[
     "any other",
     "every other",
     "path between",
+    "path from",
+    "route from",
+    "no isolated",
+    "has at least one road",
+    "has at least one edge",
     "cactus",
 ];
 const SAYS_SIMPLE: &[&str] = &[
@@ -96,6 +128,8 @@ const SAYS_SIMPLE: &[&str] = &[
     "most once",
     "more than once",
     "same pair",
+    "exactly once",
+    "unordered",
     "no pair",
     "no two",
     "cactus",
@@ -118,13 +152,6 @@ const PROPERTIES: &[&str] = &[
     "balanced",
 ];
 const NEGATIONS: &[&str] = &["not", "isn't", "aren't", "never", "not a", "not be", "not all"];
-const NEIGHBOURS: &[&str] = &["adjacent", "consecutive", "neighbouring", "neighboring"];
-/// Things that take two numbers to name.
-const PAIRS: &[&str] = &[
-    "point", "pair", "position", "cell", "place", "edge", "road", "coincide", "segment", "location",
-];
-const TEXTS: &[&str] = &["string", "word", "name", "title", "time", "card", "date"];
-
 pub const COUNT: usize = HINTS.len();
 
 /// The options for each place that the hint with this number suggests.
@@ -134,7 +161,7 @@ pub fn places(placer: &Placer, hint: usize) -> Vec<Options> {
         NEGATIONS.iter().any(|negation| placer.says(&[&format!("{negation} {word}")]))
     };
     // "They do not coincide" is a demand for distinct values.
-    let is_demanded = placer.says(words)
+    let is_demanded = (words.is_empty() || placer.says(words))
         && !placer.says(SAYS_NO_DEMAND)
         && !words.iter().filter(|it| PROPERTIES.contains(it)).any(is_negated);
     if is_demanded { places(placer) } else { Vec::new() }
@@ -148,7 +175,7 @@ pub fn says_simple(placer: &Placer) -> bool {
     placer.says(SAYS_SIMPLE) && !placer.says(SAYS_NO_DEMAND) && !is_freedom(placer)
 }
 
-fn is_freedom(placer: &Placer) -> bool {
+pub fn is_freedom(placer: &Placer) -> bool {
     placer.says(&["can", "could", "may", "might"]) && !placer.says(&["no", "assume"])
 }
 
@@ -211,81 +238,6 @@ fn sorted(placer: &Placer, order: Order) -> Vec<Options> {
     })
 }
 
-fn distinct(placer: &Placer) -> Vec<Options> {
-    let Placer { model, rules, .. } = *placer;
-    let is_of_neighbours = placer.says(NEIGHBOURS) && !placer.says(PAIRS);
-    if is_freedom(placer)
-        || is_of_neighbours
-        || placer.text.contains("!=") && !placer.says(&["all"])
-    {
-        return Vec::new();
-    }
-    // The sentence may only repeat one that was read.
-    let is_known = |field: &Field| {
-        model.line(field).flat_map(|field| demands(rules, field.id)).any(|demand| {
-            matches!(
-                demand,
-                Demand::Distinct | Demand::DistinctRows(_) | Demand::Permutation { .. }
-            )
-        })
-    };
-    let options = |field: &Field| {
-        if is_known(field) {
-            return vec![Vec::new()];
-        }
-        if let Some(edges) = edges::with_end(model, rules, field) {
-            return edges::property(rules, &edges, Some(GraphProperty::Simple));
-        }
-        if field.is_array() {
-            return distinct_elements(placer, field);
-        }
-        let line: Vec<_> = model.line(field).filter(|field| !field.is_array()).collect();
-        let named: Vec<_> = line.iter().copied().filter(|field| placer.names(field)).collect();
-        // The fewer the keys, the more certain it is that they cover what the sentence means.
-        let first = if placer.says(PAIRS) || line.len() % 2 == 0 { 2 } else { 1 };
-        let keys = [&named[..], &line[..first.min(line.len())], &line[..2.min(line.len())], &line];
-        keys.into_iter().flat_map(|keys| invariants::distinct_rows(model, rules, keys)).collect()
-    };
-    let has_pairs = placer.says(PAIRS) && model.fields.iter().any(|field| model.is_column(field));
-    let is_fit = |field: &Field| {
-        let is_map = field.kind == Kind::Text && !placer.says(TEXTS) && !placer.names(field);
-        is_sequence(placer, field) && !(has_pairs && field.is_array()) && !is_map
-    };
-    let mut places = on_subjects(placer, is_fit, options);
-    if placer.says(&["all the test", "all test", "test cases are", "tests are"]) {
-        let cases = model.fields.iter().filter(|field| Some(field.block()) == model.cases());
-        let cases: Vec<_> = cases.collect();
-        places = vec![invariants::distinct_rows(model, rules, &cases)];
-    }
-    places
-}
-
-fn distinct_elements(placer: &Placer, array: &Field) -> Options {
-    let Placer { model, rules, .. } = *placer;
-    let mut options = Options::new();
-    let is_twin = |other: &&Field| other.is_array() && other.block() == array.block();
-    let twins: Vec<_> = model.fields.iter().filter(is_twin).collect();
-    let both = |function, first: &Field, second: &Field| {
-        let condition = Expr::call(function, [first.name.as_str(), second.name.as_str()]);
-        (second.id, Demand::Require { condition, is_below_rows: false })
-    };
-    if let [first, second] = twins[..] {
-        if first.shape == second.shape && placer.says(PAIRS) {
-            options.push(vec![both(Function::Distinct, first, second)]);
-        }
-        // Two lists of different lengths may share out one set of values.
-        let range = |field| limits(rules, field, Side::Upper);
-        if first.shape != second.shape && range(first) == range(second) && placer.says(&["all"]) {
-            let each = [first, second].map(|field| (field.id, Demand::Distinct));
-            options.push([&each[..], &[both(Function::Disjoint, first, second)]].concat());
-        }
-    }
-    if has_room(model, rules, &[array]) {
-        options.extend(only(array.id, Demand::Distinct));
-    }
-    options
-}
-
 fn prime(placer: &Placer) -> Vec<Options> {
     let is_fit = |field: &&Field| {
         field.kind == Kind::Integer
@@ -308,6 +260,12 @@ fn non_zero(placer: &Placer) -> Vec<Options> {
 
 /// The kind of query that must occur is the one that the sentence quotes, or else the last.
 fn last_kind(placer: &Placer) -> Vec<Options> {
+    let kinds = ["query", "operation", "request", "event", "move"];
+    let says_some = |kind| placer.says(&[&format!("at least one {kind}")]);
+    let is_of_type = placer.says(&["type"]) && placer.says(&["at least once"]);
+    if !is_of_type && !kinds.iter().any(says_some) {
+        return Vec::new();
+    }
     let tags = placer.model.layout.fields.iter().enumerate().filter_map(|(id, field)| {
         let Shape::Tag(tag) = &field.shape else { return None };
         let is_quoted =

@@ -167,7 +167,8 @@ fn text(model: &Model, rules: &[Rule], field: &Field, is_silent: bool) -> Vec<Op
     let cells: usize = field.tokens().map(|token| token.text.len()).sum();
     let mut places = Vec::new();
     // "Digits" that are all 0 or 1 are flags.
-    if seen == b"01" && cells >= FEWEST_CELLS && has(|it| *it == Demand::Alphabet("0-9".into())) {
+    let are_flags = seen == b"01" && cells >= FEWEST_CELLS || model.base(field) == Some(2);
+    if are_flags && has(|it| *it == Demand::Alphabet("0-9".into())) {
         places.push(only(field.id, Demand::Alphabet("01".into())));
     }
     // A start, a goal or a separator.
@@ -223,11 +224,6 @@ pub fn distinct_rows(model: &Model, rules: &[Rule], keys: &[&Field]) -> Options 
 /// Whether an array, or rows with these columns, can be distinct at their greatest length.
 pub fn has_room(model: &Model, rules: &[Rule], fields: &[&Field]) -> bool {
     let estimate = Estimate { model, rules };
-    let size =
-        fields.first().and_then(|field| match (field.shape, model.layout.rows(&field.path)) {
-            (Shape::Array(size), _) | (_, Some(Count::Exactly(size))) => Some(model.expr(size)),
-            _ => None,
-        });
     let values = |field: &&Field| {
         let [low, high] =
             [Side::Lower, Side::Upper].map(|side| estimate.of(field, side, DEEPEST_ESTIMATE));
@@ -235,8 +231,17 @@ pub fn has_room(model: &Model, rules: &[Rule], fields: &[&Field]) -> bool {
         count.filter(|_| field.kind == Kind::Integer).unwrap_or(i128::MAX)
     };
     let room = fields.iter().map(values).fold(1, i128::saturating_mul);
-    size.and_then(|size| estimate.expr(&size, Side::Upper, DEEPEST_ESTIMATE))
-        .is_none_or(|size| size <= room)
+    fields.first().and_then(|field| most_rows(model, rules, field)).is_none_or(|size| size <= room)
+}
+
+/// The greatest length of an array or a column, if that is known.
+pub fn most_rows(model: &Model, rules: &[Rule], field: &Field) -> Option<i128> {
+    let ((Shape::Array(size), _) | (_, Some(Count::Exactly(size)))) =
+        (field.shape, model.layout.rows(&field.path))
+    else {
+        return None;
+    };
+    Estimate { model, rules }.expr(&model.expr(size), Side::Upper, DEEPEST_ESTIMATE)
 }
 
 /// The extreme values of fields, if every bound grows with the fields that it names.

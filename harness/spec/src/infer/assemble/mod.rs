@@ -6,8 +6,10 @@ mod cases;
 mod ceilings;
 mod contents;
 mod digits;
+mod distinctness;
 mod edges;
 mod fields;
+mod geometry;
 mod guess;
 mod hints;
 mod implied;
@@ -25,6 +27,7 @@ mod strings;
 mod tests;
 mod totals;
 mod translate;
+mod typing;
 mod unnamed;
 mod write;
 

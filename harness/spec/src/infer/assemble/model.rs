@@ -5,8 +5,8 @@ use crate::infer::format::Format;
 use crate::infer::formula;
 use crate::infer::layout::{BlockId, Count, FieldId, Label, Layout, Node, Path, Shape, Size};
 use crate::infer::sample::{Sample, Token};
-use crate::statement::{Fact, Reading, Side, Variable};
-use crate::syntax::{Expr, MOST_DECIMALS};
+use crate::statement::{Reading, Variable};
+use crate::syntax::Expr;
 
 /// Names that mean something else in a spec.
 const RESERVED: &[&str] = &[
@@ -202,90 +202,18 @@ impl<'a> Model<'a> {
         let is_cases = if input.is_empty() && formats.is_empty() {
             self.purpose == Purpose::Splitting || self.layout.blocks[body].nodes.len() > 1
         } else {
-            is_called_t || input.iter().chain(formats.iter().flatten()).any(speaks_of_cases)
+            // With nothing before them to change, queries of several lines stand alone.
+            let are_queries = self.layout.blocks[body].nodes.len() > 1
+                && input.first().is_some_and(|text| text.contains("queries"));
+            is_called_t
+                || are_queries
+                || input.iter().chain(formats.iter().flatten()).any(speaks_of_cases)
         };
         is_cases.then_some(body)
     }
 
     pub fn is_case_count(&self, field: &Field) -> bool {
         field.path.len() == 1 && self.cases().is_some()
-    }
-
-    /// Whether the statement bounds its value, and has it written in binary.
-    pub fn is_binary_number(&self, field: &Field) -> bool {
-        let facts = || self.reading.constraints.iter().map(|constraint| &constraint.fact);
-        let is_whole = |it: &Variable| it.indices.is_empty() && field.answers_to(it);
-        *field.shape == Shape::Token
-            && facts()
-                .any(|fact| matches!(fact, Fact::Bound { variable, .. } if is_whole(variable)))
-            && facts().any(|fact| {
-                matches!(fact, Fact::Alphabet { variable: Some(variable), characters }
-                    if characters == "01" && is_whole(variable))
-            })
-            && field.tokens().all(|token| token.text.bytes().all(|byte| b"01".contains(&byte)))
-    }
-
-    fn kind(&self, field: &Field) -> Kind {
-        let (mut is_bounded, mut is_spelled, mut decimals, mut any_decimals) =
-            (false, false, None, None);
-        let mut has_loose_alphabet = false;
-        for constraint in &self.reading.constraints {
-            match &constraint.fact {
-                Fact::Bound { variable, .. } => is_bounded |= field.answers_to(variable),
-                Fact::Alphabet { variable: Some(variable), .. } => {
-                    is_spelled |= field.answers_to(variable);
-                }
-                Fact::Alphabet { variable: None, .. } => has_loose_alphabet = true,
-                Fact::Size { variable: Some(variable), bound }
-                    if bound.side == Side::Lower && !field.is_array() =>
-                {
-                    let is_signed = field.integers().any(i64::is_negative);
-                    is_spelled |=
-                        field.answers_to(variable) && !is_signed && bound.limit != 0.into();
-                }
-                Fact::Decimals { variable: Some(variable), count }
-                    if field.answers_to(variable) =>
-                {
-                    decimals = Some(*count);
-                }
-                Fact::Decimals { variable: None, count } => any_decimals = Some(*count),
-                _ => {}
-            }
-        }
-        let shown = field.tokens().try_fold(0, |most, token| Some(token.decimals()?.max(most)));
-        let Some(shown) = shown.filter(|_| matches!(field.shape, Shape::Token | Shape::Array(_)))
-        else {
-            return Kind::Text;
-        };
-        if self.layout.is_size(field.id) {
-            return Kind::Integer;
-        }
-        let is_called_string = self.format.strings.iter().any(|string| {
-            field.label.is_some_and(|label| {
-                label == string || !label.base.is_empty() && label.text() == string.text()
-            })
-        });
-        let long: Vec<_> = field
-            .tokens()
-            .map(|token| token.text)
-            .filter(|text| text.len() > 2 && !is_round(text))
-            .collect();
-        let has_length = !field.evidence.lengths.is_empty() || has_loose_alphabet;
-        let is_binary = long.iter().any(|text| text.len() > 4)
-            && field.tokens().all(|token| token.text.bytes().all(|byte| b"01".contains(&byte)));
-        let looks_spelled = (has_length && !long.is_empty() || is_binary) && !field.is_array();
-        let is_wide_array =
-            field.is_array() && shown == 0 && field.tokens().any(|token| token.integer.is_none());
-        let is_string = is_spelled || is_called_string || looks_spelled || is_wide_array;
-        match decimals.or(any_decimals.filter(|_| shown > 0)) {
-            _ if self.is_binary_number(field) => Kind::Text,
-            _ if is_string && !is_bounded || shown > MOST_DECIMALS => Kind::Text,
-            Some(stated) if (shown.max(1)..=MOST_DECIMALS).contains(&stated) => {
-                Kind::Real { decimals: stated, is_guess: false }
-            }
-            _ if shown > 0 => Kind::Real { decimals: shown, is_guess: true },
-            _ => Kind::Integer,
-        }
     }
 
     /// Those for a field that the statement does not name.
@@ -370,11 +298,6 @@ impl<'a> Field<'a> {
             && (fixed.iter().all(|index| label.suffix.contains(index))
                 && (fixed.len() < 2 || fixed.iter().copied().eq(&label.suffix)))
     }
-}
-
-/// As bounds are, and so the numbers in samples.
-fn is_round(number: &str) -> bool {
-    number.trim_end_matches('0') == "1"
 }
 
 /// Whether an index stands for every position.

@@ -184,6 +184,11 @@ impl<'a> Placer<'a> {
             };
             return self.model.fields.iter().filter(is_alike).collect();
         }
+        // `S_x` is no row of the grid `S`, if the input has a number of that name.
+        let is_exact = |field: &&Field| field.label.is_some_and(|it| it.suffix == variable.indices);
+        if !variable.indices.is_empty() && fields.iter().any(is_exact) {
+            fields.retain(is_exact);
+        }
         let is_of_kind = |field: &&Field| self.model.layout.tag(field.block()) == self.kind;
         if self.kind.is_some() && fields.iter().any(is_of_kind) {
             fields.retain(is_of_kind);
@@ -278,8 +283,11 @@ impl<'a> Placer<'a> {
             {
                 // "A sequence of n letters" has its length for a name.
                 self.size(Some(variable), bound)
-            } else if self.model.is_binary_number(field) {
-                vec![digits::bits(field, bound)]
+            } else if field.kind == Kind::Text
+                && (variable.indices.is_empty() || self.model.is_column(field))
+                && let Some(base) = self.model.base(field)
+            {
+                vec![digits::spelled(field, base, bound)]
             } else if field.kind == Kind::Text {
                 vec![self.digits(field, bound)]
             } else {

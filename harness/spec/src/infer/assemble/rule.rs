@@ -1,5 +1,7 @@
 //! A constraint in its place: what is demanded of one field, in the spec's own names.
 
+use super::model::Field;
+use crate::infer::formula;
 use crate::infer::layout::FieldId;
 use crate::notes::Bound;
 use crate::statement::Side;
@@ -127,4 +129,10 @@ pub fn demands(rules: &[Rule], field: FieldId) -> impl Iterator<Item = &Demand> 
 /// One option of one demand.
 pub fn only(field: FieldId, demand: Demand) -> Options {
     vec![vec![(field, demand)]]
+}
+
+/// One option of a condition, which is written as in a spec.
+pub fn required(field: &Field, condition: &str, is_below_rows: bool) -> Options {
+    let demand = |condition| only(field.id, Demand::Require { condition, is_below_rows });
+    formula::condition(condition).map_or_else(Vec::new, demand)
 }

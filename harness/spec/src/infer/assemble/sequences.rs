@@ -4,7 +4,7 @@ use super::edges;
 use super::limits::limits;
 use super::model::{Field, Kind};
 use super::place::Placer;
-use super::rule::{Demand, Options, demands, only};
+use super::rule::{Demand, Options, demands, only, required};
 use crate::infer::formula;
 use crate::infer::layout::{Count, Shape};
 use crate::statement::{Side, Unnamed, Variable};
@@ -106,8 +106,12 @@ impl Placer<'_> {
         if named.iter().any(Vec::is_empty) {
             return Vec::new();
         }
-        let fields = named.concat();
+        let mut fields = named.concat();
         let is_sequence = |field: &&Field| field.is_array() || self.model.is_column(field);
+        // A single `c_0` is no part of the list `c_i`.
+        if variables.len() == 1 && fields.iter().any(is_sequence) {
+            fields.retain(is_sequence);
+        }
         let are_plain =
             variables.len() > 1 && variables.iter().all(|variable| variable.indices.is_empty());
         if fields.iter().any(is_sequence)
@@ -197,7 +201,7 @@ impl Placer<'_> {
         only(last.id, demand)
     }
 
-    /// A tree is given by its edges, or by a parent that comes before each vertex.
+    /// A tree is given by its edges, or by the parent of each vertex.
     pub fn tree(&self) -> Vec<Options> {
         let has_position = |field: &Field| {
             limits(self.rules, field, Side::Upper)
@@ -214,26 +218,34 @@ impl Placer<'_> {
         {
             return vec![vec![Vec::new()]];
         }
-        let parents = self.model.fields.iter().filter_map(|field| {
-            let count = match (field.shape, self.model.layout.rows(&field.path)) {
-                (Shape::Array(size), _) => size,
-                (_, Some(Count::Exactly(size)))
-                    if self.model.line(field).next().is_some_and(|first| first.id == field.id) =>
-                {
-                    size
-                }
-                _ => return None,
-            };
-            let limit = match formula::split_offset(&self.model.expr(count)).1 {
-                -1 => "i".into(),
-                // A root has 0 or -1 for its parent.
-                0 if field.integers().next()? < 1 => formula::plus(&"i".into(), -1),
-                _ => return None,
-            };
-            (field.kind == Kind::Integer)
-                .then(|| vec![(field.id, Demand::Bound(Side::Upper, limit))])
-        });
-        vec![parents.collect()]
+        let integers = self.model.fields.iter().filter(|field| field.kind == Kind::Integer);
+        vec![integers.flat_map(|field| self.parents(field)).collect()]
+    }
+
+    /// The ways in which an array or a column can give the parents in a tree or a forest.
+    fn parents(&self, field: &Field) -> Options {
+        let count = match (field.shape, self.model.layout.rows(&field.path)) {
+            (Shape::Array(size), _) | (_, Some(Count::Exactly(size))) => self.model.expr(size),
+            _ => return Vec::new(),
+        };
+        let is_first = self.model.line(field).next().is_some_and(|first| first.id == field.id);
+        if formula::split_offset(&count).1 == -1 && (field.is_array() || is_first) {
+            return only(field.id, Demand::Bound(Side::Upper, "i".into()));
+        }
+        // A root has 0 or -1 for its parent.
+        let highs = limits(self.rules, field, Side::Upper);
+        if field.integers().all(|it| it > 0) || highs.iter().any(|high| **high != count) {
+            return Vec::new();
+        }
+        let holds = |text: String| required(field, &text, !field.is_array());
+        let earlier = only(field.id, Demand::Bound(Side::Upper, formula::plus(&"i".into(), -1)));
+        let acyclic = holds(format!("acyclic({})", field.name));
+        let mut roots = vec![Vec::new()];
+        if self.says(&["tree", "root"]) {
+            roots.splice(..0, holds(format!("count({} < 1) == 1", field.name)));
+        }
+        let forests = earlier.into_iter().chain(acyclic);
+        forests.flat_map(|it| roots.iter().map(move |root| [&it[..], root].concat())).collect()
     }
 
     pub fn graph(&self, property: Option<GraphProperty>) -> Vec<Options> {

@@ -38,7 +38,7 @@ impl Placer<'_> {
         named.into_iter().map(options).collect()
     }
 
-    fn spell(&self, field: &Field, spelling: &Spelling, is_whole: bool) -> Option<Options> {
+    pub fn spell(&self, field: &Field, spelling: &Spelling, is_whole: bool) -> Option<Options> {
         let count = |name: &str, character| count(name, Expr::Quoted(String::from(character)));
         let on = |condition: &dyn Fn(&str) -> Expr| require(field, is_whole, condition);
         let property = |function| require(field, false, &|name| Expr::call(function, [name]));

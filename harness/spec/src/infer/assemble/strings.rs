@@ -71,7 +71,16 @@ impl Placer<'_> {
             if open.iter().copied().filter(is_here).count() > 1 {
                 return open.into_iter().filter(is_here).map(length).collect();
             }
-            if open.len() > 1 && self.says(&["each string", "both", "all strings", "each line"]) {
+            if open.len() > 1
+                && self.says(&[
+                    "each string",
+                    "both",
+                    "all strings",
+                    "each line",
+                    "lengths",
+                    "all words",
+                ])
+            {
                 return open.into_iter().map(length).collect();
             }
             return vec![open.into_iter().flat_map(length).collect()];
@@ -79,6 +88,9 @@ impl Placer<'_> {
         let subject = Expr::call(Function::Abs, [variable.to_expr()]);
         let place = |field: &Field| match (field.kind, bound.side) {
             _ if self.is_mirrored(field, &bound.limit) => vec![vec![Vec::new()]],
+            (Kind::Integer, _) if self.model.layout.is_size(field.id) => {
+                bounds::bound(self, field, &variable.to_expr(), bound)
+            }
             (Kind::Integer, _) if self.says(&["digit"]) => vec![digits::count(field, bound)],
             (Kind::Text, _) if !length(field).is_empty() => vec![length(field)],
             (Kind::Integer, _)
@@ -101,7 +113,11 @@ impl Placer<'_> {
                 if places.is_empty() { vec![Vec::new()] } else { places }
             }
         };
-        self.fields(variable).into_iter().flat_map(place).collect()
+        let mut fields = self.fields(variable);
+        if fields.iter().any(|field| field.kind == Kind::Text) {
+            fields.retain(|it| it.kind == Kind::Text || it.label.is_none_or(|it| it.is_indexed));
+        }
+        fields.into_iter().flat_map(place).collect()
     }
 
     pub fn alphabet(&self, variable: Option<&Variable>, characters: &str) -> Vec<Options> {

@@ -60,7 +60,19 @@ impl<'m> Translator<'m> {
             Expr::Comparison(first, rest) => {
                 let first = Box::new(inner(first)?);
                 let rest = rest.iter().map(|(operator, next)| Some((*operator, inner(next)?)));
-                Expr::Comparison(first, rest.collect::<Option<_>>()?)
+                let mut rest: Vec<_> = rest.collect::<Option<_>>()?;
+                // The element of a string is a character, even if the statement calls it 0.
+                if let (Expr::Element(name, _), [(_, other)]) = (&first.node, &mut rest[..])
+                    && let Expr::Number { digits: digit @ 0..=9, decimals: 0 } = other.node
+                    && self
+                        .model
+                        .fields
+                        .iter()
+                        .any(|it| it.name == name.node && it.kind == Kind::Text)
+                {
+                    other.node = Expr::Quoted(digit.to_string());
+                }
+                Expr::Comparison(first, rest)
             }
             Expr::Name(name) => self.variable(name, &[])?,
             Expr::Element(name, indices) => self.variable(&name.node, indices)?,

@@ -82,7 +82,11 @@ impl Builder<'_> {
             let start = dots - period * before.rchunks(period).take_while(is_row).count();
             // Rows that count from 1 again belong to the next repetition.
             let is_late_row = |lines: &&[DrawnLine]| is_row(lines) && !starts_at_one(lines);
-            let end = period * after.chunks(period).take_while(is_late_row).count().max(1);
+            let mut end = period * after.chunks(period).take_while(is_late_row).count().max(1);
+            // So do those that lead to more dots.
+            if after.get(end).is_some_and(Option::is_none) {
+                end = period;
+            }
             self.lines(block, &before[..start], None)?;
             self.repeat(block, &before[start..start + period], &after[end - period..end])?;
             rest = &after[end..];

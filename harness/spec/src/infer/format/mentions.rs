@@ -93,6 +93,10 @@ impl Mentions {
                 rows = mentions.read_sentence(reading, index, rows);
             }
         }
+        // Two strings can be as long only if each has a name.
+        if says(&["same length", "equal length"]) {
+            mentions.line_counts.retain(|&count| count != 2);
+        }
         // Among other variables, it is the story's.
         let is_first_alone = !matches!(&mentions.all[..], [first, second, ..] if first.label.sentence == second.label.sentence);
         mentions.has_cases |= is_first_alone && says(&["number of tests"]);

@@ -41,7 +41,8 @@ pub fn variable(reading: &Reading, words: &[&str], at: usize) -> Option<Symbol> 
         _ if !symbol.indices.is_empty() => true,
         name if name.len() <= 2 && name != "or" && is_listed(words, at) => true,
         _ if has_own_bounds(words, at) => true,
-        "i" | "j" | "I" => false,
+        "i" | "j" => is_drawn(words, at),
+        "I" => false,
         "a" | "A" => {
             let is_named = at > 0 && ["string", "array", "integer", "number"].contains(&words[at - 1]);
             is_named || next.len() == 1 || ["and", "<=", "—", "–"].contains(&next)
@@ -65,6 +66,14 @@ fn is_listed(words: &[&str], at: usize) -> bool {
     let is_apart =
         at > 0 && (is_joint(&words[at - 1]) || words[at - 1].len() > 3 || words[at - 1] == ":");
     follows_noun && is_apart && words.get(at + 1).is_some_and(|next| is_joint(next) || *next == "(")
+}
+
+/// Whether it stands in a quoted line of short words, such as `"i j c"`.
+fn is_drawn(words: &[&str], at: usize) -> bool {
+    let is_quote = |word: &&str| ["\"", "`"].contains(word);
+    let is_end = |word: &&&str| word.len() > 1 || is_quote(word) || [",", "("].contains(word);
+    words[..at].iter().rfind(is_end).is_some_and(is_quote)
+        && words[at..].iter().find(is_end).is_some_and(is_quote)
 }
 
 /// Whether its bounds follow it, as in `j (1 <= j <= 9)`.
