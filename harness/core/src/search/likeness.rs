@@ -61,8 +61,12 @@ impl Likeness {
     pub fn new(doubts: Doubts, tests: &[(Vec<u8>, Option<Vec<u8>>)]) -> Self {
         let answers: Vec<_> = tests.iter().filter_map(|(_, answer)| answer.as_deref()).collect();
         let mut traits = Traits::default();
-        tests.iter().for_each(|(input, _)| traits.add_input(input));
-        answers.iter().for_each(|answer| traits.add_answer(answer));
+        for (input, _) in tests {
+            traits.add_input(input);
+        }
+        for answer in &answers {
+            traits.add_answer(answer);
+        }
         Self {
             doubts,
             traits,
