@@ -75,6 +75,7 @@ mod scale;
 mod search_tools;
 mod searches;
 mod self_checks;
+mod settings;
 mod several;
 mod shard_code;
 mod shards;

@@ -32,7 +32,7 @@ struct Task {
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Channel {
+pub(super) struct Channel {
     r#type: String,
     file_name: Option<String>,
 }
@@ -60,13 +60,8 @@ pub fn parse(body: &[u8]) -> Result<Import> {
         }
     }
     let is_interactive = task.interactive == Some(true);
-    // With a pattern, the contestant downloads the input and uploads the output, under any names.
-    let may_use_files = input.r#type != "regex" && !is_interactive;
-    let [input_file, output_file] = [input, output].map(|channel| {
-        let name = (may_use_files && channel.r#type == "file").then_some(channel.file_name)?;
-        let name = name.unwrap_or_default();
-        let ignored = |cause| warnings.push(format!("the file name `{name}` is ignored: {cause}"));
-        name.parse::<FileName>().map_err(ignored).ok()
+    let [input_file, output_file] = named_files([input, output], is_interactive, |name, cause| {
+        warnings.push(format!("the file name `{name}` is ignored: {cause}"));
     });
     let java_class =
         task.languages["java"]["mainClass"].as_str().filter(|class| is_class_name(class));
@@ -84,6 +79,21 @@ pub fn parse(body: &[u8]) -> Result<Import> {
         samples: if is_interactive { Vec::new() } else { task.tests },
         batch: task.batch,
         warnings,
+    })
+}
+
+/// The files that stand for stdin and stdout. `refuse` is told of each bad name, with the cause.
+pub(super) fn named_files(
+    channels: [Channel; 2],
+    is_interactive: bool,
+    mut refuse: impl FnMut(&str, String),
+) -> [Option<FileName>; 2] {
+    // With a pattern, the contestant downloads the input and uploads the output, under any names.
+    let may_use_files = channels[0].r#type != "regex" && !is_interactive;
+    channels.map(|channel| {
+        let name = (may_use_files && channel.r#type == "file").then_some(channel.file_name)?;
+        let name = name.unwrap_or_default();
+        name.parse().map_err(|cause| refuse(&name, cause)).ok()
     })
 }
 

@@ -24,6 +24,7 @@ mod pairs;
 mod pascal_names;
 pub mod pasted;
 mod problem_files;
+mod settings;
 pub mod shard_report;
 mod solution;
 pub mod spec;
@@ -42,7 +43,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::model::{Loaded, Problem, ProblemError, SaveLocation, Sink, Unpacked};
+use crate::model::{Loaded, Problem, ProblemError, SaveLocation, Sink, Solution, Unpacked};
 use crate::text;
 use cpjudge_exec::RealPath;
 pub use folders::{entries, folder_of, with_slashes, within};
@@ -51,6 +52,7 @@ pub use owner::is_source;
 pub use pairs::is_twin_folder;
 use pairs::{Depth, Found};
 pub use problem_files::newer_source;
+pub use settings::{reaches_into_package, warn_of_own_settings};
 pub use solution::{around, around_folder, own_statement, settings_near, test_files, tests_near};
 use tool_files::Tool;
 pub use watch_set::WatchSet;
@@ -63,8 +65,12 @@ const MOST_WARNINGS: usize = 30;
 const SIGNS_OF_PROBLEM: &[&str] = &["data", "tests", "submissions", "res", manifest::FILE_NAME];
 
 /// What a folder, an archive or a tool's file holds: one package, a contest of several, or plain tests
-/// with the settings of the `problem.toml` among them, above them, or beside the `solution`.
-pub fn place(place: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Result<Vec<Loaded>> {
+/// with the settings that lie among them or above them, or else with those of the `solution`.
+pub fn place(
+    place: &Path,
+    solution: Option<&Solution>,
+    sink: &mut dyn Sink,
+) -> Result<Vec<Loaded>> {
     let opened = Opened::new(place, sink)?;
     let (mut members, mut strays) = (Vec::new(), Vec::new());
     let is_one =
@@ -164,27 +170,26 @@ impl Opened {
         Ok(Self { place: place.into(), folder, unpacked: unpacked.map(Arc::new) })
     }
 
-    fn load(&self, selector: &Path, solution: Option<&Path>, sink: &mut dyn Sink) -> Loaded {
+    fn load(&self, selector: &Path, solution: Option<&Solution>, sink: &mut dyn Sink) -> Loaded {
         let real = self.place.real_path().unwrap_or_else(|_| self.place.clone());
         let name = real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned();
         let id = archive::stem(&real).filter(|_| real.is_file()).unwrap_or(name);
         problem(&id, vec!["--tests".into(), selector.into()], |problem| {
-            let found = self.read(problem, sink)?;
-            if problem.package.root.is_none() {
-                let homes = solution.into_iter().flat_map(|file| folders::homes(folder_of(file)));
-                let above = folders::above_tests(&self.place).into_iter().chain(homes);
-                let folders: Vec<_> = [self.folder.clone()].into_iter().chain(above).collect();
-                problem_files::apply(&folders, problem, sink)?;
-            }
+            let mut found = self.read(problem, sink)?;
+            let searched = if problem.package.root.is_none() {
+                settings::apply(self, &mut found.cases, solution, problem, sink)?
+            } else {
+                Vec::from_iter(solution.and_then(settings::home_of).map(Into::into))
+            };
             problem.tests.save_location = (problem.package.root.is_none()
                 && problem.tests.unpacked.is_none())
             .then(|| SaveLocation { folder: self.place.clone(), prefix: String::new() });
-            if let Some(solution) = solution.filter(|_| problem.tests.save_location.is_none()) {
-                for remark in nearby::left_out(solution) {
-                    sink.note(&remark);
-                }
+            let file = solution.and_then(Solution::file);
+            if let Some(file) = file.filter(|_| problem.tests.save_location.is_none()) {
+                settings::note_left_out(file, sink);
             }
             fill(problem, found, &self.place, sink);
+            settings::warn_of_unused(problem, &searched, sink);
             Ok(())
         })
     }

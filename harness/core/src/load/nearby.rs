@@ -1,6 +1,7 @@
 //! The one place that decides which of the tests round a solution are its own, and where a new
 //! case goes so that it joins them.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -15,6 +16,8 @@ use crate::text;
 use cpjudge_exec::RealPath;
 
 pub(super) const NEW_FOLDER: &str = "tests";
+/// An old folder may hold hundreds of problems.
+const MOST_OF_OTHERS: usize = 3;
 
 pub struct Choice {
     pub owner: Owner,
@@ -24,6 +27,8 @@ pub struct Choice {
     pub folders: Vec<Folder>,
     /// Tests that are not used, each with what to say of it.
     pub unused: Vec<String>,
+    /// The places that are named for other sources, if this one may have been made from one.
+    of_others: Vec<PathBuf>,
     /// Places of which none is surer than the others. If there are any, nothing is chosen.
     pub rivals: Vec<String>,
     pub save_location: SaveLocation,
@@ -55,7 +60,11 @@ enum Rank {
 #[derive(Default)]
 struct Survey {
     folders: Vec<Folder>,
+    /// With the packages that may be another problem's.
     archives: Vec<PathBuf>,
+    /// Those that hold the solution, or are named for its problem.
+    packages: Vec<PathBuf>,
+    of_others: Vec<PathBuf>,
     unused: Vec<String>,
 }
 
@@ -65,15 +74,20 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     let is_package = package::is_package(home);
     let mut survey = Survey::default();
     if is_package {
-        survey.add_saved(within(home, NEW_FOLDER))?;
+        survey.folders.extend(Folder::saved_in(within(home, NEW_FOLDER))?);
     } else {
         survey.add_all(home, &mut owner)?;
     }
-    let Survey { mut folders, mut archives, mut unused } = survey;
+    let Survey { mut folders, mut archives, packages, mut of_others, mut unused } = survey;
+    if !packages.is_empty() {
+        unused.extend(archives.iter().map(|archive| also_in(archive)));
+        archives.clone_from(&packages);
+    }
     // A second attempt takes the first's file, and loses none of its other tests by that.
-    let Near { files: mut tool_files, has_own, orphans } =
+    let Near { files: mut tool_files, has_own, others, orphans } =
         Near::find(home, solution, owner.names());
     unused.extend(orphans);
+    of_others.extend(others);
     let tool_file = tool_files.first().filter(|file| !is_package && Near::has_tests(file)).cloned();
     let tool = tool_file.as_deref().and_then(Tool::of);
     folders.sort_by_cached_key(|folder| (folder.rank(&owner), folder.level, folder.path.clone()));
@@ -87,8 +101,13 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     };
     let (mut chosen, rest): (Vec<Folder>, Vec<Folder>) = folders.into_iter().partition(is_main);
 
-    let adds_to =
-        |archive: &Path, main: &Folder| archive::holds_other_tests(archive, &main.found.cases);
+    let adds_to = |archive: &Path, main: &Folder| {
+        if archive.is_dir() {
+            !packages.is_empty() || (main.path != home && archive.starts_with(&main.path))
+        } else {
+            archive::holds_other_tests(archive, &main.found.cases)
+        }
+    };
     let packed = match (&archives[..], chosen.first()) {
         _ if is_package => Some(home.to_owned()),
         _ if tool.is_some() => Some(tool_files.remove(0)),
@@ -111,7 +130,26 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         chosen.extend((!folder.found.cases.is_empty()).then_some(folder));
     }
     let save_location = save_location(home, &owner, &chosen, tool_file.as_deref());
-    Ok(Choice { owner, packed, folders: chosen, unused, rivals, save_location })
+    let has_named = |folder: &Folder| {
+        folder.named_for.is_some() || folder.found.cases.iter().any(|case| owner.owns(case))
+    };
+    if owner.has_letter() || tool.is_some() || !packages.is_empty() || chosen.iter().any(has_named)
+    {
+        of_others.clear();
+    }
+    Ok(Choice { owner, packed, folders: chosen, unused, of_others, rivals, save_location })
+}
+
+impl Choice {
+    /// What to say of other sources' tests. Nothing tells that `submit.py` is a bundle of `a.py`.
+    pub fn of_possible_sources(&self) -> Vec<String> {
+        let has_tests = |place: &&PathBuf| match Tool::of(place) {
+            Some(_) => Near::has_tests(place),
+            None if place.is_file() || package::is_package(place) => true,
+            None => pairs::find(place, Depth::Everything).is_ok_and(|it| !it.cases.is_empty()),
+        };
+        self.of_others.iter().filter(has_tests).take(MOST_OF_OTHERS).map(|it| also_in(it)).collect()
+    }
 }
 
 fn save_location(
@@ -154,16 +192,6 @@ fn also_in(place: &Path) -> String {
     format!("there are also tests in {}; --tests chooses them", shown(place))
 }
 
-/// What to say if `--tests` names a place that takes no new case, so that the saved ones lie here.
-pub fn left_out(solution: &Path) -> Vec<String> {
-    let choice = choose(folders::folder_of(solution), Some(solution));
-    let describe = |folder: Folder| {
-        let cases = text::count(folder.found.cases.len(), "case");
-        format!("--tests leaves out {cases} in {}", shown(&folder.path))
-    };
-    choice.into_iter().flat_map(|choice| choice.folders).map(describe).collect()
-}
-
 /// What to say of other problems' cases that were taken out of a place.
 pub fn others_warning(place: &Path, others: &[Case]) -> Option<String> {
     let (first, count) = (&others.first()?.name, text::count(others.len(), "case"));
@@ -177,6 +205,17 @@ impl Folder {
             !(folders::folder_of(file) == path && tool_files::is_kept_by_a_tool(file))
         });
         Ok(Self { path, found, named_for: named_for.cloned(), has_others: false, level: 0 })
+    }
+
+    /// Of a folder in a package, whose own loader reads all else.
+    fn saved_in(path: PathBuf) -> Result<Option<Self>> {
+        if !path.is_dir() {
+            return Ok(None);
+        }
+        let mut folder = Self::read(path, Depth::Beside, None)?;
+        folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
+        folder.found.warnings.clear();
+        Ok((!folder.found.cases.is_empty()).then_some(folder))
     }
 
     fn rank(&self, owner: &Owner) -> Rank {
@@ -196,14 +235,10 @@ impl Folder {
 }
 
 impl Survey {
-    /// A package's own loader reads all else in it.
-    fn add_saved(&mut self, path: PathBuf) -> Result<()> {
-        if path.is_dir() {
-            let mut folder = Folder::read(path, Depth::Beside, None)?;
-            folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
-            folder.found.warnings.clear();
-            self.folders.extend((!folder.found.cases.is_empty()).then_some(folder));
-        }
+    fn add_package(&mut self, root: PathBuf, is_sure: bool, all: &mut Vec<Folder>) -> Result<()> {
+        all.extend(Folder::saved_in(within(&root, NEW_FOLDER))?);
+        all.extend(Folder::saved_in(root.clone())?);
+        (if is_sure { &mut self.packages } else { &mut self.archives }).push(root);
         Ok(())
     }
 
@@ -211,8 +246,12 @@ impl Survey {
         let mut folders = Vec::new();
         for (level, searched) in folders::homes(home).into_iter().enumerate() {
             let known = folders.len();
-            self.add_inside(&searched, owner, &mut folders)?;
-            folders.push(Folder::read(searched, Depth::Beside, None)?);
+            if package::is_package(&searched) {
+                self.add_package(searched, true, &mut folders)?;
+            } else {
+                self.add_inside(&searched, owner, &mut folders)?;
+                folders.push(Folder::read(searched, Depth::Beside, None)?);
+            }
             folders[known..].iter_mut().for_each(|folder| folder.level = level);
         }
         self.unused.extend(strays::beside(home, owner).iter().map(|folder| also_in(folder)));
@@ -243,62 +282,80 @@ impl Survey {
     }
 
     fn add_inside(&mut self, searched: &Path, owner: &Owner, all: &mut Vec<Folder>) -> Result<()> {
-        let problem_of =
-            |name: &str| owner.names().iter().find(|problem| folders::is_named_for(name, problem));
         let mut places: Vec<_> = entries(searched).collect();
         places.sort();
         for (name, place) in places {
             let packed_name = archive::stem(Path::new(&name));
             let stem = packed_name.as_ref().unwrap_or(&name);
-            let (problem, is_usual) = (problem_of(stem), folders::is_usual(Path::new(stem)));
+            let (problem, is_usual) = (owner.problem_of(stem), folders::is_usual(Path::new(stem)));
             if packed_name.is_some() && (is_usual || problem.is_some()) {
                 self.archives.push(place);
             } else if strays::may_be_packed_tests(&name) {
                 let remark = format!("{} may hold more tests; it is not used", place.display());
                 self.unused.push(remark);
+            } else if packed_name.is_some() && owner.is_others_place(stem) {
+                self.of_others.push(place);
             } else if packed_name.is_some() {
-                let is_told =
-                    !owner.is_others_place(stem) && archive::holds_other_tests(&place, &[]);
+                let is_told = archive::holds_other_tests(&place, &[]);
                 self.unused.extend(is_told.then(|| also_in(&place)));
             } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
+            } else if (problem.is_some() || is_usual) && package::is_package(&place) {
+                self.add_package(place, problem.is_some(), all)?;
             } else if problem.is_some() {
                 all.push(Folder::read(place, Depth::Everything, problem)?);
             } else if name == "tools" && place.join("in").is_dir() {
                 // AtCoder's heuristic contests hand out their inputs so, among sources and builds.
                 all.push(Folder::read(place, Depth::Beside, None)?);
             } else if is_usual {
-                let mut whole = Folder::read(place, Depth::Everything, None)?;
-                for (name, inner) in entries(&whole.path) {
-                    let problem = problem_of(&name);
-                    // cargo-compete keeps a folder beside each problem's file.
-                    let has_tool_file = || {
-                        let file = inner.with_added_extension("yml");
-                        tool_files::is_kept_by_a_tool(&file) && file.is_file()
-                    };
-                    if (problem.is_some() || has_tool_file()) && inner.is_dir() {
-                        whole.found.cases.retain(|case| !case.input.starts_with(&inner));
-                        whole.found.warnings.retain(|(path, _)| !path.starts_with(&inner));
-                        if problem.is_some() {
-                            all.push(Folder::read(inner, Depth::Everything, problem)?);
-                        }
-                    }
-                }
-                if !Workspace::keeps_problems_in(&whole.path) {
-                    all.push(whole);
-                } else if !all.iter().any(|folder| folder.path.starts_with(&whole.path)) {
-                    self.unused.push(format!(
-                        "{} holds a folder for each problem; name one, as in `cpjudge test PROBLEM \
-                         --solution FILE`",
-                        shown(&whole.path)
-                    ));
-                }
-            } else if !owner.is_others_place(&name) {
+                self.add_usual(place, owner, all)?;
+            } else if owner.is_others_place(&name) {
+                self.of_others.push(place);
+            } else {
                 let is_new = |stray: &PathBuf| {
                     all.iter().all(|known| known.path.real_path().ok() != stray.real_path().ok())
                 };
                 let stray = strays::inside(&place, owner).filter(is_new);
                 self.unused.extend(stray.map(|folder| also_in(&folder)));
             }
+        }
+        Ok(())
+    }
+
+    /// A folder such as `tests`, which may hold one for each problem.
+    fn add_usual(&mut self, place: PathBuf, owner: &Owner, all: &mut Vec<Folder>) -> Result<()> {
+        let mut whole = Folder::read(place, Depth::Everything, None)?;
+        let is_of_workspace = Workspace::keeps_problems_in(&whole.path);
+        let mut apart = HashSet::new();
+        for inner in package::possible_members(&whole.path).into_iter().filter(|it| it.is_dir()) {
+            let name = package::file_name(&inner).to_lowercase();
+            let problem = owner.problem_of(&name);
+            // cargo-compete keeps a folder beside each problem's file.
+            let tool_file = inner.with_added_extension("yml");
+            if !is_of_workspace && package::is_package(&inner) {
+                if problem.is_none() && owner.is_others_place(&name) {
+                    self.of_others.push(inner.clone());
+                } else {
+                    self.add_package(inner.clone(), problem.is_some(), all)?;
+                }
+            } else if problem.is_some() {
+                all.push(Folder::read(inner.clone(), Depth::Everything, problem)?);
+            } else if !(tool_files::is_kept_by_a_tool(&tool_file) && tool_file.is_file()) {
+                continue;
+            }
+            apart.insert(inner);
+        }
+        let stays =
+            |file: &Path| apart.is_empty() || !file.ancestors().any(|it| apart.contains(it));
+        whole.found.cases.retain(|case| stays(&case.input));
+        whole.found.warnings.retain(|(path, _)| stays(path));
+        if !is_of_workspace {
+            all.push(whole);
+        } else if !all.iter().any(|folder| folder.path.starts_with(&whole.path)) {
+            self.unused.push(format!(
+                "{} holds a folder for each problem; name one, as in `cpjudge test PROBLEM \
+                 --solution FILE`",
+                shown(&whole.path)
+            ));
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ const HELPER_STEMS: &[&str] = &["gen", "brute", "check", "stress", "slow", "naiv
 /// Words that tell one attempt from another, and name no problem.
 const ATTEMPT_WORDS: &str = "main sol solution solve code template brute bruteforce slow naive fast \
     good bad right wrong correct fixed ok ac wa tle old new try copy v alt opt ref reference dp bfs \
-    dfs greedy gen generator checker interactor validator judge grader test";
+    dfs greedy gen generator checker interactor validator judge grader test submit bundle bundled";
 /// `s1.in`, `t1.in` and `x.in` are more likely anybody's tests than those of a problem S, T or X.
 const PROBLEM_LETTERS: &str = "abcdefghijklm";
 /// `1.cpp` may be a first try and `1.in` a first test, but `1068.cpp` is a problem.
@@ -73,6 +73,11 @@ impl Owner {
 
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// Which of its names a folder or an archive bears.
+    pub fn problem_of(&self, place: &str) -> Option<&String> {
+        self.names.iter().find(|name| folders::is_named_for(place, name))
     }
 
     /// Settles on the longest name that has a place of its own, or one of these cases.
@@ -156,11 +161,11 @@ impl Owner {
         !self.is_anonymous && is_named_for(name, &self.name)
     }
 
-    fn has_letter(&self) -> bool {
+    pub fn has_letter(&self) -> bool {
         self.names.iter().any(|name| is_letter(name))
     }
 
-    fn owns(&self, case: &Case) -> bool {
+    pub fn owns(&self, case: &Case) -> bool {
         is_named_for(&case.name, &self.name)
     }
 

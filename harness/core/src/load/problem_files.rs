@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folders::{entries, folder_of, from_here, within};
+use super::folders::{entries, folder_of, within};
 use super::tool_files::atcoder_tools;
 use super::{manifest, owner, package, spec, statement};
 use crate::model::{FoundTools, Problem, Sink};
-use cpjudge_exec::{RealPath, is_native_program};
+use cpjudge_exec::is_native_program;
 
 /// How the names of the reference, the generator, the checker, the interactor, the validator and a
 /// possible checker start.
@@ -26,21 +26,11 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
             || entries(folder).find(|(name, _)| name == manifest::FILE_NAME).map(|(_, file)| file);
         Some((index, file.symlink_metadata().is_ok().then_some(file).or_else(in_any_case)?))
     };
-    let mut manifests = folders.iter().enumerate().filter_map(manifest_in);
-    if let Some((index, file)) = manifests.next() {
-        let is_other =
-            |(_, other): &(usize, PathBuf)| other.real_path().ok() != file.real_path().ok();
-        if let Some((_, other)) = manifests.find(is_other) {
-            let (other, file) = (other.display(), file.display());
-            sink.warn(&format!("{other} is not used: the settings come from {file}"));
-        }
+    if let Some((index, file)) = folders.iter().enumerate().find_map(manifest_in) {
         manifest::apply(&file, problem, sink)?;
         if index > 0 {
             sink.note(&format!("using the settings in {}", file.display()));
         }
-    } else if let Some(file) = manifest_above(folders) {
-        let file = file.display();
-        sink.warn(&format!("{file} is not used: move it beside the solution or among the tests"));
     }
     for folder in folders {
         if atcoder_tools::apply(folder, problem, sink)? {
@@ -52,15 +42,6 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
     }
     package::unread::report(folders, problem, sink);
     Ok(())
-}
-
-/// One that lies between these folders and the current one, and so may be meant for them.
-fn manifest_above(folders: &[PathBuf]) -> Option<PathBuf> {
-    let here = Path::new(".").real_path().ok()?;
-    folders.iter().flat_map(|folder| folder.real_path()).find_map(|folder| {
-        let above = folder.ancestors().take_while(|above| above.starts_with(&here));
-        above.map(|above| within(&from_here(above), manifest::FILE_NAME)).find(|it| it.is_file())
-    })
 }
 
 /// Takes the spec, the statement and the programs that lie in `folder`, each if none is known.

@@ -9,7 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::folders::{self, folder_of};
 use super::nearby::{self, Choice};
-use super::{Opened, Tool, archive, fill, pairs, problem, problem_files, statement, warn_of};
+use super::{
+    Opened, Tool, archive, fill, pairs, problem, problem_files, settings, statement, warn_of,
+};
 use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink};
 use crate::text;
 use cpjudge_exec::RealPath;
@@ -25,6 +27,7 @@ pub fn tests_near(solution: Option<&Path>, flags: &Layer, sink: &mut dyn Sink) -
         choice.rivals.join(" and in ")
     );
     warn_of(&choice.unused, sink);
+    warn_of(&choice.of_possible_sources(), sink);
     let places = choice.packed.iter().chain(choice.folders.iter().map(|folder| &folder.path));
     let places: Vec<String> = places.map(|place| nearby::shown(place)).collect();
     let mut loaded =
@@ -91,12 +94,12 @@ pub fn own_statement(solution: &Path) -> Result<PathBuf> {
     Ok(statement::named_for(nearby::choose(home, Some(solution))?.owner.name(), home))
 }
 
-fn home_of(solution: Option<&Path>) -> &Path {
+pub(super) fn home_of(solution: Option<&Path>) -> &Path {
     solution.map_or(Path::new("."), folder_of)
 }
 
 /// The folders in which the problem's settings may lie, the most telling first.
-fn setting_folders(choice: &Choice, home: &Path) -> Vec<PathBuf> {
+pub(super) fn setting_folders(choice: &Choice, home: &Path) -> Vec<PathBuf> {
     let main = choice.folders.first().map(|folder| &folder.path);
     let above = main.into_iter().flat_map(|folder| folders::above_tests(folder));
     let homes = folders::homes(home);
@@ -157,6 +160,7 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
     }
     problem.tests.save_location = Some(choice.save_location);
     fill(problem, all, choice.packed.as_deref().unwrap_or(home), sink);
+    settings::warn_of_unused(problem, &setting_folders, sink);
     Ok(())
 }
 

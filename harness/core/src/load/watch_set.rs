@@ -81,6 +81,7 @@ impl WatchSet {
             Some(root) if !self.is_own(root) => _ = self.trees.insert(root.clone()),
             _ => self.add_cases(problem),
         }
+        self.trees.extend(problem.package.lender.clone());
         let files = settings.checking.programs().chain(&problem.spec).chain(&problem.manifest);
         files.for_each(|file| self.add_file(file));
         for file in problem.package.solution_template.iter().flat_map(|it| &it.extra_files) {

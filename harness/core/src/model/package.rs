@@ -101,6 +101,8 @@ pub struct Package {
     pub unsupported: Vec<String>,
     /// Set for every package: the real path of its folder, which is never written to.
     pub root: Option<PathBuf>,
+    /// The same in its stead, if the package gives only the settings, and not the cases.
+    pub lender: Option<PathBuf>,
 }
 
 impl Package {

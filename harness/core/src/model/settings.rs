@@ -87,7 +87,8 @@ impl Settings {
             checking: Checking {
                 checkers: layer.checker.iter().chain(further).cloned().collect(),
                 interactor: layer.interactor,
-                is_official: package.root.is_some() && !flags.names_program(),
+                is_official: (package.root.is_some() || package.lender.is_some())
+                    && !flags.names_program(),
                 protocol,
                 objective: layer.objective,
                 time_limit: layer.checker_time_limit.map_or(seconds(10), |time| time.0),

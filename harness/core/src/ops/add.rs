@@ -8,6 +8,7 @@ use crate::load::contest::{self, Contents};
 use crate::load::{self, Workspace, spec};
 use crate::model::{Problem, SaveLocation, Saver, Silent, Sink};
 use crate::store::{self, NewCase};
+use cpjudge_exec::RealPath;
 
 const LONGEST_NAME: usize = 100;
 
@@ -34,12 +35,21 @@ impl<'a> Addition<'a> {
         let named = contest::place(target.unwrap_or(Path::new(".")))?;
         let target = Target::named(target.map(|_| &*named))?;
         let problem = target.load(sink)?;
-        ensure!(problem.package.root.is_none(), "a case is never added to a package");
         let mut save_location = problem
             .tests
             .save_location
             .clone()
             .context("the problem has no folder for a new case")?;
+        let real = save_location
+            .folder
+            .ancestors()
+            .chain([Path::new(".")])
+            .find_map(|it| it.real_path().ok());
+        let is_inside = |root: &PathBuf| real.as_ref().is_none_or(|real| real.starts_with(root));
+        ensure!(
+            !problem.package.root.as_ref().is_some_and(is_inside),
+            "a case is never added to a package"
+        );
         let is_folder = named.is_dir() && !matches!(target, Target::Problem(..));
         if is_folder && problem.tests.cases.is_empty() {
             save_location.folder = named;

@@ -13,7 +13,7 @@ use super::watch::Watch;
 use super::{Environment, Targets};
 use crate::build::{self, Builder};
 use crate::judge::{self, Bless};
-use crate::load::{check_file, spec};
+use crate::load::{self, check_file, spec};
 use crate::model::{
     Allowances, Case, Entry, Event, FailingCase, NO_DEBUG_BUILD, Outcome, Plan, Problem, SelfCheck,
     Shard, Sink, Verdict,
@@ -196,7 +196,8 @@ fn inferred_cases(problem: &Problem, case: &Case, evaluator: &Evaluator) -> Opti
 fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {
     for Plan { problem, solution, settings, .. } in plans.iter().filter(|_| bless != Bless::Nothing)
     {
-        ensure!(problem.package.root.is_none(), "--bless never writes into a package");
+        let is_package = problem.package.root.is_some() || load::reaches_into_package(problem);
+        ensure!(!is_package, "--bless never writes into a package");
         ensure!(*solution == plans[0].solution, "--bless needs one solution, not several");
         let (packed, loose): (Vec<&Case>, Vec<&Case>) =
             problem.tests.cases.iter().partition(|case| problem.is_unpacked(&case.input));

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{Contents, LARGEST_FILE, Test};
 use crate::load::clean::read_text;
+use crate::load::competitive_companion::{Channel, named_files};
 use crate::model::{Layer, Protocol};
 
 pub const FOLDER: &str = ".cph";
@@ -20,6 +21,8 @@ struct Prob {
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
     custom_checker_path: Option<String>,
+    input: Option<Channel>,
+    output: Option<Channel>,
     tests: Vec<Pair>,
 }
 
@@ -45,6 +48,11 @@ pub fn read(file: &Path) -> Result<Contents> {
     let given = |limit: Option<f64>| limit.filter(|&limit| limit != 0.0);
     let checker =
         prob.custom_checker_path.as_deref().map(str::trim).filter(|text| !text.is_empty());
+    let (is_interactive, mut unmet) = (prob.interactive == Some(true), Vec::new());
+    let channels = [prob.input, prob.output].map(Option::unwrap_or_default);
+    let [input_file, output_file] = named_files(channels, is_interactive, |name, cause| {
+        unmet.push(format!("names the file `{name}`, which is ignored: {cause}"));
+    });
     let settings = Layer {
         time_limit: (given(prob.time_limit).map(|limit| format!("{limit}ms").parse()).transpose())
             .map_err(invalid("timeLimit"))?,
@@ -52,7 +60,9 @@ pub fn read(file: &Path) -> Result<Contents> {
             .map_err(invalid("memoryLimit"))?,
         checker: checker.map(|path| file.with_file_name("..").join(path)),
         protocol: checker.map(|_| Protocol::Cph),
-        is_interactive: prob.interactive == Some(true),
+        is_interactive,
+        input_file,
+        output_file,
         ..Layer::default()
     };
     let test = |Pair { input, output }| Test {
@@ -61,5 +71,5 @@ pub fn read(file: &Path) -> Result<Contents> {
         ..Test::default()
     };
     let tests = prob.tests.into_iter().map(test).collect();
-    Ok(Contents { title: prob.name, url: prob.url, settings, tests, ..Contents::default() })
+    Ok(Contents { title: prob.name, url: prob.url, settings, tests, unmet, ..Contents::default() })
 }

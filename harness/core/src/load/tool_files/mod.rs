@@ -77,6 +77,14 @@ impl Tool {
         }
     }
 
+    /// Fills in what the problem leaves open. Tells whether this tool keeps any settings.
+    pub fn lend(self, file: &Path, problem: &mut Problem) -> Result<bool> {
+        let Contents { settings, comparison, .. } = self.read(file)?;
+        problem.declared = problem.declared.over(&settings);
+        problem.tests.comparison = problem.tests.comparison.or(comparison);
+        Ok(matches!(self, Self::Cph | Self::CargoCompete))
+    }
+
     /// Takes over the file's settings, and writes its tests into a temporary folder.
     pub fn unpack(self, file: &Path, problem: &mut Problem) -> Result<Found> {
         let (contents, shown) = (self.read(file)?, file.display());

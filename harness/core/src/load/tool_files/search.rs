@@ -13,6 +13,8 @@ pub struct Near {
     pub files: Vec<PathBuf>,
     /// Whether the first is its own.
     pub has_own: bool,
+    /// Those of the other sources in its folder.
+    pub others: Vec<PathBuf>,
     /// What to say of tests whose source is gone, and may have become this solution.
     pub orphans: Option<String>,
 }
@@ -30,21 +32,30 @@ impl Near {
     /// `names` are what the problem may be called, the solution's stem first.
     pub fn find(home: &Path, solution: Option<&Path>, names: &[String]) -> Self {
         let Some(own_name) = solution.and_then(Path::file_name) else {
-            return Self { files: Vec::new(), has_own: false, orphans: None };
+            return Self { files: Vec::new(), has_own: false, others: Vec::new(), orphans: None };
         };
         let is_own = |file: &File| match &file.source {
             Some(source) => own_name == &**source,
             None => file.stem == names[0],
         };
         let place_of = |file: &File| names.iter().position(|name| *name == file.stem);
-        let (mut files, others): (Vec<File>, Vec<File>) =
+        let (mut files, mut others): (Vec<File>, Vec<File>) =
             all_round(home).into_iter().partition(|file| place_of(file).is_some());
         // CPH's names end in a hash of the source's path, so a folder that has moved has several.
         files.sort_by_cached_key(|file| (!is_own(file), place_of(file), file.tool, file.age()));
         files.retain(|file| file.tool == Tool::Cph || Self::has_tests(&file.path));
         let has_own = files.first().is_some_and(is_own);
-        let orphans = if has_own { None } else { orphans(home, others) };
-        Self { files: files.into_iter().map(|file| file.path).collect(), has_own, orphans }
+        let files = files.into_iter().map(|file| file.path).collect();
+        if has_own {
+            return Self { files, has_own, others: Vec::new(), orphans: None };
+        }
+        let beside = entries(home).filter(|(_, path)| Tool::of(path).is_none());
+        let stems: HashSet<String> = beside.map(|(name, _)| stem_of(&name)).collect();
+        others.sort_by_cached_key(File::age);
+        let (others, gone): (Vec<File>, Vec<File>) =
+            others.into_iter().partition(|file| stems.contains(&file.stem));
+        let others = others.into_iter().map(|file| file.path).collect();
+        Self { files, has_own, others, orphans: orphans(&gone) }
     }
 
     /// A file that cannot be read counts as having some, so that its fault is reported. So does
@@ -94,13 +105,10 @@ fn all_round(home: &Path) -> Vec<File> {
 }
 
 /// Only the newest is named: an old folder may hold hundreds.
-fn orphans(home: &Path, mut files: Vec<File>) -> Option<String> {
-    let beside = entries(home).filter(|(_, path)| Tool::of(path).is_none());
-    let stems: HashSet<String> = beside.map(|(name, _)| stem_of(&name)).collect();
+fn orphans(files: &[File]) -> Option<String> {
     // cargo-compete's are written for a whole contest, whatever has been solved.
-    files.retain(|file| file.tool != Tool::CargoCompete && !stems.contains(&file.stem));
-    files.sort_by_cached_key(File::age);
-    let File { path, source, stem, .. } = files.iter().find(|file| Near::has_tests(&file.path))?;
+    let mut files = files.iter().filter(|file| file.tool != Tool::CargoCompete);
+    let File { path, source, stem, .. } = files.find(|file| Near::has_tests(&file.path))?;
     Some(format!(
         "{} has the tests of {}, which is gone; if you renamed it, --tests chooses them",
         path.display(),

@@ -73,7 +73,7 @@ impl Subject {
             (None, None) => Solution::Solver,
         };
         let mut problem = match name {
-            Some(name) => targets::named_problems(name, file, sink)?.remove(0)?,
+            Some(name) => targets::named_problems(name, Some(&solution), sink)?.remove(0)?,
             None => load::around(file, sink)?,
         };
         if let Some(tests) = self.tests.as_ref().filter(|&tests| Some(tests) != name) {

@@ -173,7 +173,7 @@ impl Targets {
             );
             places
                 .iter()
-                .map(|place| load::place(place, solutions[0].file(), sink))
+                .map(|place| load::place(place, solutions.first(), sink))
                 .collect::<Result<Vec<_>>>()?
                 .concat()
         } else if let Some(first) = solutions.first().filter(|_| ids.is_empty()) {
@@ -203,10 +203,10 @@ pub fn problems(names: &[PathBuf], sink: &mut dyn Sink) -> Result<Vec<Loaded>> {
     Ok(each.collect::<Result<Vec<_>>>()?.concat())
 }
 
-/// What one id or path stands for. The settings beside a `solution` count where it has none.
+/// What one id or path stands for. The settings of a `solution` count where it has none.
 pub fn named_problems(
     name: &Path,
-    solution: Option<&Path>,
+    solution: Option<&Solution>,
     sink: &mut dyn Sink,
 ) -> Result<Vec<Loaded>> {
     let id = name.to_string_lossy().into_owned();
@@ -248,6 +248,9 @@ fn name_ranking(problem: &mut Problem, first: &Solution, flags: &Layer) {
 /// A further solution gets the tests that lie round the `first`. If it would not find them alone,
 /// its rerun line must name the first too.
 fn alongside(plan: &Plan, first: &Solution, solution: &Solution, sink: &mut dyn Sink) -> Plan {
+    if let Some(file) = solution.file() {
+        load::warn_of_own_settings(file, first, &plan.problem, sink);
+    }
     let Some(first) = first.file().filter(|_| plan.problem.selector.is_empty()) else {
         return plan.with(solution.clone());
     };

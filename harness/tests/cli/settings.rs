@@ -1,0 +1,152 @@
+//! A problem's settings go with its tests, wherever those lie, or else a warning names them.
+
+use crate::support::{CPJUDGE, Judged, TestDir};
+
+const PROB: &str = ".cph/.a.sh_0.prob";
+
+/// `a.sh` passes, unless a setting is against it.
+fn dir() -> TestDir {
+    let dir = TestDir::new();
+    dir.script("a.sh", "echo x");
+    dir
+}
+
+fn case(dir: &TestDir, name: &str) {
+    dir.write(&format!("{name}.in"), "x\n").write(&format!("{name}.ans"), "x\n");
+}
+
+/// Its validator refuses every output.
+fn package(dir: &TestDir, root: &str) {
+    dir.write(&format!("{root}/problem.yaml"), "validation: custom");
+    dir.write(&format!("{root}/.timelimit"), "1");
+    dir.script(&format!("{root}/output_validators/v.sh"), "exit 43");
+    case(dir, &format!("{root}/data/secret/1"));
+}
+
+fn judge(dir: &TestDir, line: &str) -> Judged {
+    dir.judge(&line.split(' ').collect::<Vec<_>>())
+}
+
+#[test]
+fn a_package_that_is_found_near_the_solution_is_loaded_as_one() {
+    for root in ["a", "a_tests", "tests", "tests/a", "tests/sum"] {
+        let dir = dir();
+        package(&dir, root);
+        judge(&dir, "test a.sh").is(1, &["WA"]).never_says("warning");
+        judge(&dir, &format!("test a.sh --tests {root}")).is(1, &["WA"]).never_says("leaves out");
+        judge(&dir, "test a.sh --bless --overwrite").exits(2).says("never writes into a package");
+    }
+}
+
+#[test]
+fn a_new_case_joins_a_found_package_from_outside() {
+    for root in ["a", "tests/a", "tests/sum"] {
+        let dir = dir();
+        package(&dir, root);
+        let before = dir.names_in(root);
+        dir.write(".new", "x\n");
+        dir.run(&["add", "a.sh", "--input", ".new", "--answer", ".new"]).exits(0);
+        dir.run(&["add", "a.sh", "--input", "a.sh", "--answer", ".new", "--name", "mine"]).exits(0);
+        judge(&dir, "test a.sh").is(1, &["WA"; 3]);
+        assert_eq!(dir.names_in(root), before);
+    }
+}
+
+#[test]
+fn another_problems_package_is_not_taken() {
+    let dir = dir();
+    package(&dir, "tests/b");
+    case(&dir, "tests/1");
+    judge(&dir, "test a.sh").is(0, &["AC"]);
+    case(&dir, "a/1");
+    package(&dir, "tests/sum");
+    judge(&dir, "test a.sh").is(0, &["AC"]).says("also tests in tests/sum/");
+}
+
+#[test]
+fn a_package_far_below_the_tests_is_named_and_not_written_to() {
+    let dir = dir();
+    package(&dir, "dl/2024/sum");
+    judge(&dir, "test a.sh --tests dl").says("package in dl/2024/sum/ are not used");
+    judge(&dir, "test a.sh --tests dl --bless --overwrite").exits(2).says("never writes");
+}
+
+#[test]
+fn a_packages_settings_apply_to_a_part_of_its_tests_and_to_its_solutions() {
+    let dir = dir();
+    package(&dir, "p");
+    case(&dir, "system/1");
+    dir.script("p/src/b.sh", "echo x").script("p/c.sh", "echo x");
+    for line in [
+        "test a.sh --tests p/data",
+        "test a.sh --tests p/data/secret",
+        "test p/src/b.sh",
+        "test p/c.sh --tests system",
+    ] {
+        judge(&dir, line).is(1, &["WA"]).never_says("warning");
+    }
+    case(&dir, "p/mine/1");
+    judge(&dir, "test a.sh --tests p/mine").is(0, &["AC"]).says("package in p/ are not used");
+    dir.write("p/problem.yaml", "[");
+    judge(&dir, "test a.sh --tests p/data").is(0, &["AC"]).says("settings in p/ are not used");
+}
+
+#[test]
+fn other_tests_keep_the_solutions_settings() {
+    let prob = r#"{"timeLimit": 50, "tests": [{"input": "", "output": ""}]}"#;
+    let toml = "time_limit = '50ms'";
+    for (file, text, solution) in [
+        (PROB, prob, "a.sh"),
+        ("testcases/a.yml", "type: Batch\ntimelimit: 50ms\nmatch: Lines\ncases: []", "a.sh"),
+        ("tests/problem.toml", toml, "a.sh"),
+        ("problem.toml", toml, "--command ./a.sh"),
+    ] {
+        let dir = dir();
+        case(&dir, "tests/1");
+        case(&dir, "system/1");
+        dir.write(file, text).script("a.sh", "sleep 1; echo x");
+        let judged = judge(&dir, &format!("test {solution} --tests system"));
+        judged.is(1, &["TLE"]).says(&format!("using the settings in {file}"));
+    }
+}
+
+#[test]
+fn a_cph_file_names_the_input_and_the_output() {
+    let prob = r#"{"input": {"type": "file", "fileName": "s.in"}, "output": {"type": "file",
+        "fileName": "s.out"}, "tests": [{"input": "x", "output": "x"}]}"#;
+    let dir = dir();
+    judge(dir.write(PROB, prob), "test a.sh").exits(1);
+    judge(dir.script("a.sh", "cat s.in > s.out"), "test a.sh").is(0, &["AC"]);
+    judge(dir.write(PROB, prob.replace("s.in", "../s")), "test a.sh").says("`../s`, which is ign");
+}
+
+#[test]
+fn an_unused_problem_toml_is_named_from_any_folder() {
+    for (file, folder, arguments) in [
+        ("problem.toml", "a", "main.sh"),
+        ("problem.toml", "a/tests", "../main.sh"),
+        ("a/tests/big/problem.toml", ".", "a/main.sh"),
+        ("a/tests/big/problem.toml", ".", "a.sh --tests a"),
+        ("b/problem.toml", ".", "a/main.sh b/main.sh"),
+    ] {
+        let dir = dir();
+        case(&dir, "a/tests/big/1");
+        dir.write(file, "").script("a/main.sh", "cat").script("b/main.sh", "cat");
+        let judged = dir.shell(&format!("cd {folder}; '{CPJUDGE}' test {arguments}"), "");
+        assert_eq!(judged.exits(0).all().matches("problem.toml is not used").count(), 1, "{file}");
+    }
+}
+
+#[test]
+fn a_bundle_is_told_of_the_tests_of_its_source() {
+    let dir = dir();
+    case(&dir, "test/1");
+    case(&dir, "a_tests/1");
+    dir.write(PROB, r#"{"tests": [{"input": "x", "output": "y"}]}"#);
+    for bundle in ["submit.sh", "final.sh"] {
+        let judged = judge(dir.script(bundle, "echo x"), &format!("test {bundle}"));
+        judged.is(0, &["AC"]).says("also tests in a_tests/").says(PROB);
+    }
+    judge(dir.script("b.sh", "cat"), "test b.sh").is(0, &["AC"]).never_says(PROB);
+    judge(dir.script("submit_a.sh", "cat"), "test submit_a.sh").is(1, &["WA", "AC"]);
+}
