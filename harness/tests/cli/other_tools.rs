@@ -219,5 +219,5 @@ fn the_file_of_a_renamed_source_is_named() {
     let warning = ".cph/.old.sh_0.prob has the tests of old.sh, which is gone";
     dir.run(&["test", "new.sh"]).exits(2).says(warning);
     dir.case("1", "", "").judge(&["test", "new.sh"]).is(0, &["AC"]).says(warning);
-    dir.script("old.sh", "").run(&["test", "new.sh"]).exits(0).never_says("warning");
+    dir.script("old.sh", "").run(&["test", "new.sh"]).exits(0).never_says("is gone");
 }

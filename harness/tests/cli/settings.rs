@@ -104,7 +104,7 @@ fn other_tests_keep_the_solutions_settings() {
         let dir = dir();
         case(&dir, "tests/1");
         case(&dir, "system/1");
-        dir.write(file, text).script("a.sh", "sleep 1; echo x");
+        dir.write(file, text).script("a.sh", "sleep 30");
         let judged = judge(&dir, &format!("test {solution} --tests system"));
         judged.is(1, &["TLE"]).says(&format!("using the settings in {file}"));
     }
