@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use cpjudge_core::build;
+use cpjudge_core::build::{self, Surroundings};
 use cpjudge_core::load::{self, clean};
 use cpjudge_core::model::{Sink, Size};
 
@@ -36,6 +36,8 @@ pub struct Options {
     pub strips_local: bool,
     /// More macros that are taken as undefined.
     pub undefined: Vec<String>,
+    /// Where flags and variables make the compiler look. A header there may be the judge's too.
+    pub searched_by_compiler: Vec<PathBuf>,
 }
 
 /// The workspace's binary `name`, with what it needs of its libraries.
@@ -48,14 +50,21 @@ pub fn file(path: &Path, flags: &Options, sink: &mut dyn Sink) -> Result<Vec<u8>
     let name = path.display();
     ensure!(path.metadata().with_context(|| name.to_string())?.is_file(), "{name}: not a file");
     let config = load::config::for_folder(load::folder_of(path), sink)?;
+    let language = build::language(path, None, &config)?;
+    // Not by its id, so that a language such as the user's own `cpp17` counts too.
+    let in_c = language.filter(|it| it.compile.iter().any(|word| word == "{includes}"));
+    let is_c = in_c.is_some();
+    let (added, searched_by_compiler) =
+        in_c.map(Surroundings::of_compiler).map(|it| (it.files, it.searched)).unwrap_or_default();
+    for file in added {
+        sink.warn(&format!("the compiler's flags add {}, which the bundle lacks", file.display()));
+    }
     let options = Options {
         kept: [&flags.kept[..], &config.kept_includes].concat(),
         strips_local: flags.strips_local || config.strips_local,
         undefined: flags.undefined.clone(),
+        searched_by_compiler,
     };
-    let language = build::language(path, None, &config)?;
-    // Not by its id, so that a language such as the user's own `cpp17` counts too.
-    let is_c = language.is_some_and(|it| it.compile.iter().any(|word| word == "{includes}"));
     let is_python_2 = language.is_some_and(|language| language.id == "python2");
     let text = clean::read_bytes(path, MOST_SOURCE)?;
     // The shell empties it first in `bundle a.cpp > a.cpp`.

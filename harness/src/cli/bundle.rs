@@ -37,6 +37,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<u8> {
         kept: keep.clone(),
         strips_local: *strip_local,
         undefined: undefine.clone(),
+        ..bundle::Options::default()
     };
     terminal.use_stderr = true;
     let is_id = |name: &&PathBuf| {

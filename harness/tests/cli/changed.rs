@@ -1,5 +1,7 @@
 //! `--changed`.
 
+mod unseen;
+
 use std::fs;
 use std::os::unix::fs::symlink;
 
@@ -308,6 +310,7 @@ fn a_grader_in_another_problems_folder_counts() {
 fn whatever_a_verdict_rests_on_counts_if_git_ignores_it() {
     for (solution, text, ignored) in [
         ("a.py", "print(1)", "cpjudge.toml"),
+        ("a.py", "print(1)", "metadata.json"),
         ("a.py", "def f():\n    return 1", "grader.py"),
         ("a.py", "print(1 or open('table.txt'))", "table.txt"),
         ("a.pas", "{$I n.inc} begin end.", "lib/n.inc"),

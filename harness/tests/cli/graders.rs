@@ -82,6 +82,25 @@ fn a_grader_brings_its_headers_and_may_include_the_solution() {
 }
 
 #[test]
+fn a_header_that_gives_way_to_the_graders_is_named_if_it_differs() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let (dir, header) = (doubling(), |factor: u8| format!("{HEADER}\n#define K {factor}\n"));
+    dir.write("judges/g.c", C_GRADER).write("judges/task.h", header(2));
+    dir.write("cpjudge.toml", "include_paths = ['lib']").write("a.c", c_function("K * n"));
+    let judge = || dir.judge(&["test", "a.c", "--grader", "judges/g.c"]);
+    dir.write("lib/task.h", header(3));
+    judge().says("lib/task.h, which differs");
+    dir.write("task.h", header(3));
+    judge().says("judges/task.h is used in place of task.h, which differs");
+    dir.write("task.h", header(2).replace('\n', "\r\n"));
+    judge().is(0, &["AC"]).never_says("in place of");
+    dir.write("task.h", header(3)).write("a.c", "int twice(int n) { return 2 * n; }");
+    judge().is(0, &["AC"]).never_says("in place of");
+}
+
+#[test]
 fn a_solution_of_any_name_is_the_module_that_the_grader_wants() {
     let java = "\u{feff}class grader { public static void main(String[] a) { \
         System.out.println(task.twice(4)); } }";

@@ -66,6 +66,21 @@ fn an_interactor_is_trusted_only_if_its_exit_code_rejects_wrong_moves() {
 }
 
 #[test]
+fn a_pass_that_rests_on_no_move_is_unchecked() {
+    let dir = one_case();
+    for lax in ["read n; echo -1", "while read n; do [ $n = 7 ] || exit 1; done"] {
+        play(&dir, lax, "echo", &[]).is(2, &["UNCHECKED"]).says("the solution said nothing");
+    }
+    play(&dir, "read n; seq 40", "echo 8", &[]).is(2, &["UNCHECKED"]).says("accepts moves");
+    let (strict, checker) = ("read n; seq 40; [ $n = 7 ]", ["--checker", "checker"]);
+    play(&dir, strict, "echo 7", &[]).is(0, &["AC"]);
+    // The checker hears nothing of the conversation.
+    dir.script("checker", "exit 0");
+    play(&dir, "read n; echo -1", "echo 8", &checker).is(2, &["UNCHECKED"]);
+    play(&dir, strict, "echo 7", &checker).is(0, &["AC"]);
+}
+
+#[test]
 fn races_give_the_same_verdict_200_times() {
     let dir = TestDir::new();
     // The POSIX back end takes half a second to conclude that an interactor waits.
@@ -110,7 +125,7 @@ fn limits_hold_in_a_dialogue_and_after_it() {
 #[test]
 fn neither_side_gets_sigpipe_or_blocks_on_one_that_has_gone() {
     let flood = "head -c 5000000 /dev/zero || exit 9";
-    play(&one_case(), flood, "exit 0", &[]).is(0, &["AC"]);
+    play(&one_case(), flood, "exit 0", &[]).is(2, &["UNCHECKED"]);
     // Only an interactor that never listens can accept this.
     play(&one_case(), "exit 0", flood, &[]).is(2, &["UNCHECKED"]).says("also accepts moves");
 }

@@ -65,7 +65,7 @@ fn write(
     let mut macros: Macros = known.map(|(name, is_defined)| (name.into(), is_defined)).collect();
     loop {
         let mut warnings = Vec::new();
-        let sources = sources::load(file, include_paths, &options.kept, &macros, &mut warnings)?;
+        let sources = sources::load(file, include_paths, options, &macros, &mut warnings)?;
         let Some((name, place)) = first_change(&sources, &macros) else {
             for warning in warnings {
                 sink.warn(&warning);

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::directives::{self, HeaderName, Kind, Outline};
 use super::strip::{self, Macros};
-use crate::MOST_SOURCE;
+use crate::{MOST_SOURCE, Options};
 use cpjudge_core::load::{clean, folder_of};
 use cpjudge_exec::{FileId, file_id};
 
@@ -28,7 +28,7 @@ pub struct Source {
 pub fn load(
     file: &Path,
     include_paths: &[PathBuf],
-    kept: &[PathBuf],
+    Options { kept, searched_by_compiler, .. }: &Options,
     macros: &Macros,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Source>> {
@@ -59,8 +59,20 @@ pub fn load(
                             paths.len() - 1
                         }));
                     }
-                    None if is_conditional || is_system_header(header) || is_kept(header) => {}
-                    None => warn(&format!("{header} is not found, so the judge must have it")),
+                    // A copy of `bits/stdc++.h` stands in for the judge's own.
+                    None if is_conditional
+                        || is_kept(header)
+                        || header.path.starts_with("bits") => {}
+                    None => match find(header, &[], searched_by_compiler) {
+                        Some(found) => warn(&format!(
+                            "{} is not in the bundle; add its folder to include_paths, or --keep {} \
+                             if the judge has it",
+                            found.display(),
+                            header.path.display()
+                        )),
+                        None if is_system_header(header) => {}
+                        None => warn(&format!("{header} is not found, so the judge must have it")),
+                    },
                 },
                 Kind::OpaqueInclude => warn("this kind of include is left as it is"),
                 _ => {}
@@ -104,7 +116,7 @@ fn find(header: &HeaderName, beside: &[&Path], include_paths: &[PathBuf]) -> Opt
 /// Many write `"bits/stdc++.h"`, `"vector"` or `"stdio.h"` in quotes.
 fn is_system_header(HeaderName { path, is_quoted }: &HeaderName) -> bool {
     !is_quoted
-        || ["bits", "ext", "sys"].iter().any(|folder| path.starts_with(folder))
+        || ["ext", "sys"].iter().any(|folder| path.starts_with(folder))
         || (path.extension().is_none() && path.components().count() == 1)
         || C_HEADERS.split_whitespace().any(|name| *path == Path::new(name).with_extension("h"))
 }

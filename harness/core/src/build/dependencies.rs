@@ -7,13 +7,13 @@ use std::path::{self, Path, PathBuf};
 
 use super::arguments::{Arguments, FolderKind};
 use super::compile::Built;
-use super::inputs::{InstalledFiles, is_system_file};
+use super::inputs::{InstalledFiles, is_header, is_system_file};
 use super::project::{self, Project};
 use super::recipe::Recipe;
 use super::tree::{self, Tree};
 use crate::load::mentions::{self, Quotes};
 use crate::load::{fingerprint, folder_of};
-use crate::model::{Config, SetupError};
+use crate::model::{Config, Language, SetupError};
 use crate::{shell, text};
 
 /// The variables that tell a runtime where modules are.
@@ -77,27 +77,72 @@ pub fn configured_paths(config: &Config) -> Vec<PathBuf> {
     named.filter(|path| !is_system_file(path)).cloned().collect()
 }
 
+/// The user's code that a source is led to by its language and the environment, with no build.
+pub struct Surroundings {
+    /// Sources, headers and libraries that are used without the source naming them.
+    pub files: Vec<PathBuf>,
+    /// Where the headers and modules that it names are looked for.
+    pub searched: Vec<PathBuf>,
+}
+
+impl Surroundings {
+    /// For `source` as it is built and run.
+    pub fn of(source: &Path, language: &Language) -> Self {
+        let mut found = Self { files: Vec::new(), searched: module_folders(folder_of(source)) };
+        // The first word of a command is the machine's own program.
+        let commands = [&language.compile, &language.run].map(|words| words.iter().skip(1));
+        let words = commands.into_iter().flatten().chain(&language.flags);
+        let words: Vec<_> = words.chain(language.env.values()).map(Into::into).collect();
+        let arguments = Arguments::of(&words).with_inputs(&language.inputs);
+        found.add(&arguments, source, |path| !is_system_file(path));
+        found
+    }
+
+    /// Only the folders of headers, and the files that the compiler is given besides the source.
+    pub fn of_compiler(language: &Language) -> Self {
+        let words = language.compile.iter().skip(1).chain(&language.flags);
+        let arguments = Arguments::of(&words.map(Into::into).collect::<Vec<_>>());
+        let is_code = |file: &&PathBuf| {
+            let has = |extension: &String| file.extension().is_some_and(|it| it == &**extension);
+            is_header(file) || tree::is_compiled(file) || language.extensions.iter().any(has)
+        };
+        // It may be a name to search for.
+        let forced = arguments.words.windows(2).filter(|pair| pair[0] == "-include");
+        let files = arguments.files().filter(is_code).cloned();
+        let files = files.chain(forced.map(|pair| PathBuf::from(&pair[1])));
+        let [files, searched] = [files.collect(), arguments.header_folders()]
+            .map(|paths| without_system(paths.into_iter().collect()).into_iter().collect());
+        Self { files, searched }
+    }
+
+    fn add(&mut self, arguments: &Arguments, source: &Path, is_own: impl Fn(&Path) -> bool) {
+        let named = arguments.files().chain(&arguments.response_files);
+        self.files.extend(named.filter(|file| is_own(file)).cloned());
+        for (folder, kind) in arguments.folders().filter(|(folder, _)| is_own(folder)) {
+            self.searched.push(folder.clone());
+            if *kind != FolderKind::Headers {
+                let is_code = |file: &PathBuf| {
+                    tree::is_compiled(file) || file.extension() == source.extension()
+                };
+                let files = Tree::new(folder, *kind).files().into_iter().flatten();
+                self.files.extend(files.filter(is_code));
+            }
+        }
+    }
+}
+
 /// All but the system's and the toolchain's own, which differ from machine to machine.
 fn own_files(built: &Built, quotes: Quotes) -> BTreeSet<PathBuf> {
     let recipe = &built.recipe;
     let installed = InstalledFiles::of(recipe);
     let is_own = |file: &PathBuf| !installed.holds(file);
 
-    let (mut files, mut searched) = (Vec::new(), module_folders(recipe.folder()));
-    files.extend((!recipe.is_packaged).then(|| recipe.absolute.clone()));
+    let files = (!recipe.is_packaged).then(|| recipe.absolute.clone()).into_iter().collect();
+    let mut found = Surroundings { files, searched: module_folders(recipe.folder()) };
     for arguments in [recipe.compile_arguments(), recipe.run_arguments()] {
-        files.extend(arguments.files().chain(&arguments.response_files).cloned());
-        for (folder, kind) in arguments.folders().filter(|(folder, _)| is_own(folder)) {
-            searched.push(folder.clone());
-            if *kind != FolderKind::Headers {
-                let is_code = |file: &PathBuf| {
-                    tree::is_compiled(file) || file.extension() == recipe.absolute.extension()
-                };
-                files
-                    .extend(Tree::new(folder, *kind).files().into_iter().flatten().filter(is_code));
-            }
-        }
+        found.add(&arguments, &recipe.absolute, |path| !installed.holds(path));
     }
+    let Surroundings { mut files, mut searched } = found;
     files.extend(recipe.sources.origins().flat_map(|(_, origin)| path::absolute(origin)));
     // Nobody lists what a build script reads.
     files.extend(built.listed().filter(|file| file.ends_with("build.rs")).cloned());

@@ -42,7 +42,7 @@ mod warm;
 
 pub use builder::Builder;
 pub use cargo::{CargoBinary, Dependency, Package, Target, packages as cargo_packages};
-pub use dependencies::configured_paths;
+pub use dependencies::{Surroundings, configured_paths};
 pub use entries::{code_digests, entries, source_sets, with_assertions};
 pub use grader::{is_whole_program, with_found_grader};
 pub use inputs::is_system_file;

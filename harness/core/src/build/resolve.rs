@@ -62,6 +62,7 @@ impl Resolver {
         let Some(mut files) = gather::gather(sources, options.language.as_deref(), &config)? else {
             return Ok(None);
         };
+        grader::warn_of_replaced(sources, &files.1.laid_over, &config.include_paths, sink);
         sources.defines.iter().for_each(|name| files.0.define(name));
         let cache = match &mut self.cache {
             Some(cache) => cache,

@@ -80,9 +80,12 @@ pub fn odd_answers(output: &Blob) -> [Vec<u8>; 2] {
 }
 
 /// A solution's last line, made wrong and said again and again. A first word such as `!` stays.
+/// `None` if it is known to have said nothing.
 pub fn wrong_moves(accepted: &Conversation) -> Option<Vec<u8>> {
     let lines = accepted.lines.iter().filter(|(speaker, _)| *speaker == Speaker::Solution);
-    let last = lines.map(|(_, line)| line.bytes.trim_ascii()).rfind(|line| !line.is_empty())?;
+    let last = lines.map(|(_, line)| line.bytes.trim_ascii()).rfind(|line| !line.is_empty());
+    // A talkative interactor pushes the solution's lines out of the record.
+    let last = last.or((accepted.hidden_lines > 0).then_some(b"0"))?;
     let wrong = with_tokens(last, |index, token| {
         let is_command = index == 0 && token != last && number::parse(token).is_none();
         if is_command { token.to_vec() } else { wrong_token(index, token) }

@@ -13,6 +13,8 @@ const MISSES_END: &str = "the output has fewer values than the answer, and the c
     accepts it with its end cut off; does it notice that values are missing?";
 const IGNORES_REST: &str = "the output goes on after the answer, and the checker also accepts \
     nonsense there; does it notice extra values?";
+const ACCEPTS_SILENCE: &str = "the solution said nothing, and the interactor accepted that; does \
+    it reject when its input ends?";
 
 /// For the passes that stand because the protocol says so.
 pub fn warn_of_doubtful_passes(outcome: &Outcome, sink: &mut dyn Sink) {
@@ -236,8 +238,8 @@ impl OutputCheck<'_> {
         Ok(if adds_nothing { own_result } else { checked })
     }
 
-    /// The first time that a user's interactor accepts on its own, it is played wrong moves too: one
-    /// that rejects only in words would pass everything.
+    /// The first time that a user's interactor accepts and passes nothing on, it is played wrong
+    /// moves too: one that rejects only in words would pass everything.
     pub fn probe_interactor(
         &self,
         runner: &mut Runner,
@@ -245,13 +247,11 @@ impl OutputCheck<'_> {
         conversation: &Conversation,
         checked: CheckResult,
     ) -> CheckResult {
-        let is_doubted = !self.is_trusted()
-            && self.programs.checkers.is_empty()
-            && checked.verdict == Verdict::Accepted
-            && checked.score.is_none();
-        let Some(moves) = is_doubted.then(|| check::probe::wrong_moves(conversation)).flatten()
-        else {
+        if self.is_trusted() || checked.verdict != Verdict::Accepted || checked.score.is_some() {
             return checked;
+        }
+        let Some(moves) = check::probe::wrong_moves(conversation) else {
+            return CheckResult::new(Verdict::Unchecked, ACCEPTS_SILENCE);
         };
         let mut accepts = || -> Result<bool> {
             let external = self.prepare(runner)?;

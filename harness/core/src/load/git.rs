@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,6 +11,9 @@ use anyhow::{Context, Result, ensure};
 use crate::model::{Limits, Program, Size};
 use crate::text;
 use cpjudge_exec::{self as exec, RealPath, Runner};
+
+/// Few enough for a command line on Windows.
+const FILES_IN_A_COMMAND: usize = 64;
 
 /// All paths are absolute.
 pub struct Changes {
@@ -44,10 +48,11 @@ pub fn changes_since(revision: &str) -> Result<Changes> {
     .concat();
     let ignored =
         git.run(&["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"])?;
-    let [files, ignored] = [names, ignored].map(|names| {
+    let [mut files, ignored]: [BTreeSet<_>; 2] = [names, ignored].map(|names| {
         let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
         names.map(|name| git.folder.join(exec::path_from_bytes(name))).collect()
     });
+    files.extend(git.hidden_changes()?);
     Ok(Changes { repository: git.folder, files, ignored })
 }
 
@@ -58,12 +63,39 @@ struct Git {
 }
 
 impl Git {
-    fn run(&mut self, args: &[&str]) -> Result<Vec<u8>> {
+    /// `git diff` does not look at files that are marked `assume-unchanged` or `skip-worktree`.
+    fn hidden_changes(&mut self) -> Result<Vec<PathBuf>> {
+        let index = self.run(&["ls-files", "-v", "--stage", "-z"])?;
+        let (mut changed, mut marked) = (Vec::new(), Vec::new());
+        for entry in index.split(|&byte| byte == 0) {
+            // As in `h 100644 HASH 0<tab>NAME`.
+            let fields: Vec<_> = entry.splitn(5, |byte| b" \t".contains(byte)).collect();
+            let [tag @ (b"h" | b"s" | b"S"), _, hash, _, name] = fields[..] else { continue };
+            let file = self.folder.join(exec::path_from_bytes(name));
+            if file.is_file() {
+                marked.push((file, hash));
+            } else if tag == b"h" {
+                // The others are what a sparse checkout leaves out.
+                changed.push(file);
+            }
+        }
+        for batch in marked.chunks(FILES_IN_A_COMMAND) {
+            let files = batch.iter().map(|(file, _)| file.as_os_str());
+            let args: Vec<&OsStr> = ["hash-object".as_ref()].into_iter().chain(files).collect();
+            let hashes = self.run(&args)?;
+            let pairs = batch.iter().zip(hashes.split(|&byte| byte == b'\n'));
+            changed.extend(pairs.filter(|((_, old), new)| old != new).map(|(it, _)| it.0.clone()));
+        }
+        Ok(changed)
+    }
+
+    fn run(&mut self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
         let limits = Limits::for_tool(Duration::from_mins(5), Size::mib(8 << 10), Size::mib(256));
-        let program = self.program.clone().with_args(args);
+        let program = self.program.clone().with_args(args.iter().map(AsRef::as_ref));
         let run = self.runner.capture_alone(&program, &self.folder, limits)?;
         let log = text::plain(run.stderr.excerpt(1024, 1024)?.joined());
-        ensure!(run.execution.succeeded(), "`git {}` failed: {}", args[0], log.trim_end());
+        let verb = args[0].as_ref().display();
+        ensure!(run.execution.succeeded(), "`git {verb}` failed: {}", log.trim_end());
         Ok(run.stdout.read(0..u64::MAX)?)
     }
 }

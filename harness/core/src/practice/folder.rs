@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::{LARGEST_TEST, create, edited, is_taken, is_vacant, short_names};
-use crate::build;
 use crate::load::clean::{cleaned, read_bytes};
 use crate::load::template::SolutionTemplate;
 use crate::load::{entries, manifest, toml_file, within};
-use crate::model::{Import, Layout, SampleCase, Sink};
+use crate::model::{Import, Layout, Problem, SampleCase, Silent, Sink};
+use crate::{build, text};
 
 /// In bytes, well under what a file system allows.
 const LONGEST_NAME: usize = 64;
@@ -109,7 +109,10 @@ pub fn fill(
     sink: &mut dyn Sink,
 ) -> Result<Solution> {
     // First, so that the folder is known as this problem's even if the rest fails.
-    create(&within(folder, Path::new(manifest::FILE_NAME)), manifest_text(import))?;
+    let settings = within(folder, Path::new(manifest::FILE_NAME));
+    if !create(&settings, manifest_text(import))? {
+        warn_of_other_settings(&settings, import, sink);
+    }
     // Cases both here and there would make `test` ask which are meant.
     let tests = within(folder, Path::new("tests"));
     let has_tests = !is_vacant(&tests) && tests.is_dir() && !tests.is_symlink();
@@ -124,6 +127,34 @@ pub fn fill(
     let told = build::language(&file, None, &template.config)?.map(|language| &language.id);
     let language = (told != Some(&template.language)).then(|| template.language.clone());
     Ok(Solution { file, is_new, language })
+}
+
+/// The jury may have changed the page since the first import.
+fn warn_of_other_settings(file: &Path, import: &Import, sink: &mut dyn Sink) {
+    let mut problem = Problem::default();
+    if let Err(fault) = manifest::apply(file, &mut problem, &mut Silent) {
+        return sink.warn(&format!("{fault:#}"));
+    }
+    let kept = problem.declared;
+    let differences = [
+        ("time_limit", import.time_limit.is_some_and(|it| Some(it) != kept.time_limit)),
+        ("memory_limit", import.memory_limit.is_some_and(|it| Some(it) != kept.memory_limit)),
+        ("input_file", import.input_file != kept.input_file),
+        ("output_file", import.output_file != kept.output_file),
+        (
+            "interactive",
+            import.is_interactive != (kept.is_interactive || kept.interactor.is_some()),
+        ),
+    ];
+    let page = manifest_text(import);
+    for (key, _) in differences.into_iter().filter(|(_, differs)| *differs) {
+        let line = page.lines().rfind(|line| line.starts_with(key));
+        let sent = line.map_or_else(|| format!("no {key}"), text::escape);
+        sink.warn(&format!(
+            "{} is kept, but differs from the page, which has {sent}",
+            file.display()
+        ));
+    }
 }
 
 /// Under `name`, or under a free one if the user's own case has that.

@@ -45,6 +45,23 @@ fn own_headers_are_inlined_once_by_whatever_path() {
 }
 
 #[test]
+fn what_only_the_compiler_is_led_to_is_named() {
+    let dir = TestDir::new();
+    dir.write("lib/k.h", "#define K 3").write("a.c", program("#include <k.h>", "K"));
+    let mut command = dir.command(CPJUDGE);
+    command.args(["bundle", "a.c"]).env("CPATH", dir.path("lib"));
+    dir.finish(&mut command).exits(0).says("lib/k.h is not in the bundle").says("<k.h>");
+    let set = |flags: &str| dir.write("cpjudge.toml", format!("language.c.flags = '{flags}'"));
+    set("-isystem {config_dir}/lib").run(&["bundle", "a.c"]).says("lib/k.h is not in the bundle");
+    dir.run(&["bundle", "a.c", "--keep", "k.h"]).exits(0).never_says("warning");
+    set("-include k.h {config_dir}/more.c").write("more.c", "");
+    dir.run(&["bundle", "a.c"])
+        .exits(0)
+        .says("flags add k.h")
+        .says("more.c, which the bundle lacks");
+}
+
+#[test]
 fn only_real_directives_count() {
     if !has_tools(&["g++"]) {
         return;

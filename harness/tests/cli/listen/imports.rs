@@ -71,12 +71,26 @@ fn importing_again_only_adds_what_is_missing() {
     }
     let again = import(&dir, &[], &sent);
     again.says("your files are kept").says("a/sample-1.out differs").never_says("sample-4");
+    again.never_says("problem.toml");
     for (file, text) in edits {
         assert_eq!(dir.read(file), text);
     }
     assert!(!dir.path("a/sample-2.out").exists(), "an edited input got the old answer");
     assert_eq!(dir.read("a/sample-3.in") + &dir.read("a/sample-3.out"), "1\n2\n");
     assert_eq!(dir.names_in(""), ["a"]);
+}
+
+#[test]
+fn importing_again_names_the_settings_that_differ_from_the_page() {
+    let dir = with_shell();
+    import(&dir, &[], &problem("A", &json!({"output": {"type": "file", "fileName": "a.out"}})));
+    let kept = dir.read("a/problem.toml");
+    import(&dir, &[], &problem("A", &json!({"timeLimit": 200, "interactive": true})))
+        .says("a/problem.toml is kept, but differs from the page, which has time_limit = \"0.2s\"")
+        .says("has no output_file")
+        .says("has interactive = true")
+        .never_says("memory_limit");
+    assert_eq!(dir.read("a/problem.toml"), kept);
 }
 
 #[test]

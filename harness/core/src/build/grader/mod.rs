@@ -13,7 +13,7 @@ use super::java;
 use crate::load::clean::cleaned;
 use crate::model::{Language, SourceSet};
 use cpjudge_exec::RealPath;
-pub use nearby::{explain, headers_of, is_whole_program, with_found_grader};
+pub use nearby::{explain, headers_of, is_whole_program, warn_of_replaced, with_found_grader};
 use syntax::{Joining, Syntax};
 
 const GRADER_STEMS: &[&str] = &["grader", "stub"];

@@ -1,11 +1,14 @@
 //! Finds the grader that lies beside a solution, and the headers that lie beside a grader.
 
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use super::syntax::{Joining, Syntax};
 use crate::build::inputs::is_header;
 use crate::build::recipe::Recipe;
-use crate::load::clean::{LARGEST_SOURCE, read_text};
+use crate::load::clean::{LARGEST_SOURCE, read_bytes, read_text};
 use crate::load::mentions::{self, Quotes};
 use crate::load::{entries, folder_of, within};
 use crate::model::{Role, SetupError, Sink, SourceSet};
@@ -73,6 +76,35 @@ pub fn headers_of(source: &Path) -> Vec<(PathBuf, PathBuf)> {
     let headers = places.flat_map(|place| place.real_path()).filter(|file| is_header(file));
     let named = |file: PathBuf| Some((file.strip_prefix(&folder).ok()?.to_owned(), file));
     headers.filter(|file| file.is_file()).filter_map(named).collect()
+}
+
+/// Names the solution's own headers and modules that give way to the problem's of the same name.
+pub fn warn_of_replaced(
+    set: &SourceSet,
+    laid_over: &BTreeMap<PathBuf, PathBuf>,
+    include_paths: &[PathBuf],
+    sink: &mut dyn Sink,
+) {
+    if set.is_packaged() {
+        return;
+    }
+    let used = LazyCell::new(|| {
+        mentions::places(slice::from_ref(&set.path), include_paths, Quotes::Included)
+    });
+    let text = |file: &Path| read_bytes(file, LARGEST_SOURCE).ok();
+    for (name, theirs) in laid_over {
+        let folders = include_paths.iter().map(PathBuf::as_path);
+        let mut places = [folder_of(&set.path)].into_iter().chain(folders).map(|it| it.join(name));
+        if let Some(own) = places.find(|place| place.is_file())
+            && text(&own) != text(theirs)
+            && used.contains(&own)
+            && set.path.file_name() != Some(name.as_os_str())
+        {
+            let [own, theirs] =
+                [&own, theirs].map(|it| it.strip_prefix(".").unwrap_or(it).display());
+            sink.warn(&format!("{theirs} is used in place of {own}, which differs from it"));
+        }
+    }
 }
 
 /// Says what to do if a build has failed because it has no `main`, or two.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use crate::build::{self, Package};
+use crate::build::{self, Package, Surroundings};
 use crate::load::{self, Workspace, git, mentions};
 use crate::model::{Event, Layer, Loaded, Problem, Role, Silent, Sink, Solution, SourceSet};
 use crate::text::count;
@@ -15,6 +15,10 @@ use cpjudge_exec::RealPath;
 
 /// The kinds of Cargo target that are no part of a solver.
 const NOT_BUILT: &[&str] = &["test", "bench", "example"];
+/// The settings that may lie in a folder round a problem, besides those that the problem names.
+const OUTER_SETTINGS: &[&str] = &["metadata.json", "contest.yaml"];
+/// How the names of what compilers, editors and file managers leave in a package end.
+const LEAVINGS: &[&str] = &["__pycache__", ".pyc", ".o", ".class", ".DS_Store", ".swp", "~"];
 
 #[derive(Clone)]
 pub struct Changed {
@@ -94,9 +98,15 @@ impl Changed {
                 }
             }
         }
+        // Each format has settings of its own, under many names.
+        let has_ignored_part = |root: &PathBuf| {
+            let mut inside = ignored.range(root.clone()..).take_while(|it| it.starts_with(root));
+            inside.any(|path| !reports.contains(path) && !is_leaving(path))
+        };
         let is_affected = |own_files: &ProblemFiles| {
             own_files.problem.solutions.solver.as_ref().is_some_and(|name| solvers.contains(name))
                 || (own_files.is_broken && !files.is_empty())
+                || own_files.problem.package.root.as_ref().is_some_and(has_ignored_part)
                 || own_files.places().any(|place| {
                     // Git cannot tell what has happened to these.
                     !place.starts_with(&repository)
@@ -190,6 +200,12 @@ impl<'a> ProblemFiles<'a> {
         let packed = problem.tests.unpacked.iter().map(|unpacked| &unpacked.archive);
         let files = packed.chain([&problem.tests.place]).chain(&problem.manifest);
         sources.extend(files.filter(|file| file.is_file()).flat_map(|file| file.real_path()));
+        let place = problem.tests.place.real_path();
+        let round = homes.iter().chain(&programs).chain(&place).flat_map(|path| path.ancestors());
+        let round: BTreeSet<&Path> =
+            round.filter(|it| it.starts_with(&layout.repository)).collect();
+        let outer = round.iter().flat_map(|it| OUTER_SETTINGS.iter().map(|name| it.join(name)));
+        sources.extend(outer.filter(|file| file.is_file()));
         if let Some(unpacked) = &problem.tests.unpacked {
             let folder = unpacked.folder.path().real_path().unwrap_or_default();
             sources.retain(|source| !source.starts_with(&folder));
@@ -215,11 +231,33 @@ fn files_read_by(programs: &[PathBuf], problem: &Problem, libraries: &[PathBuf])
     let parts: BTreeSet<PathBuf> = parts.flat_map(|part| part.real_path()).collect();
     let parts = parts.iter().flat_map(WalkDir::new).flatten().map(walkdir::DirEntry::into_path);
     let parts = parts.filter(|file| !file.iter().any(|name| name == "__pycache__"));
-    let all: Vec<PathBuf> = programs.iter().cloned().chain(parts).collect();
-    let named = mentions::places(&all, libraries, mentions::Quotes::All).into_iter();
+    let mut all: Vec<PathBuf> = programs.iter().cloned().chain(parts).collect();
+    let mut searched = libraries.to_vec();
+    for found in surroundings(&all) {
+        all.extend(found.files);
+        searched.extend(found.searched);
+    }
+    let named = mentions::places(&all, &searched, mentions::Quotes::All).into_iter();
     let of_projects = programs.iter().flat_map(|file| build::project_files(file));
     let files = named.chain(of_projects).flat_map(|file| file.real_path());
     files.filter(|file| file.is_file() && !build::is_system_file(file)).collect()
+}
+
+/// Once for each folder and kind of file.
+fn surroundings(files: &[PathBuf]) -> Vec<Surroundings> {
+    let mut seen = BTreeSet::new();
+    let kinds = files.iter().filter(|file| file.is_file());
+    let kinds = kinds.filter(|file| seen.insert((file.parent(), file.extension())));
+    let of_file = |file: &PathBuf| {
+        let config = load::config::for_folder(load::folder_of(file), &mut Silent).ok()?;
+        Some(Surroundings::of(file, build::language(file, None, &config).ok()??))
+    };
+    kinds.filter_map(of_file).collect()
+}
+
+fn is_leaving(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    LEAVINGS.iter().any(|end| name.ends_with(end)) || cpjudge_exec::is_native_program(path)
 }
 
 impl Layout {

@@ -1,0 +1,47 @@
+//! Changes that `git diff` does not show.
+
+use super::{affected, commit, git, plain_repository};
+use crate::support::has_tools;
+
+#[test]
+fn code_that_a_variable_or_a_flag_leads_to_counts() {
+    let Some(dir) = plain_repository() else { return };
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    dir.write("1.in", "").write("1.out", "1").write("../lib/k.py", "print(2)");
+    dir.write("a.py", "import k").write("b.py", "print(1)");
+    dir.write("A.java", "class A {}").write("../lib/K.class", "");
+    dir.write("a.c", "int main() {}").write("../lib/k.h", "");
+    commit(dir.write("cpjudge.toml", "language.c.flags = '-include {config_dir}/../lib/k.h'"));
+    let judge = |file, variable| {
+        let mut command = dir.judge_command(&["test", file, "--changed", "HEAD"]);
+        dir.finish(command.env(variable, dir.path("../lib")))
+    };
+    judge("a.py", "PYTHONPATH").is(1, &["WA"]);
+    judge("b.py", "PYTHONPATH").says("no problem is affected");
+    judge("A.java", "CLASSPATH").says("affect 1 problem");
+    judge("a.c", "UNUSED").says("affect 1 problem");
+}
+
+#[test]
+fn an_ignored_file_in_a_package_counts_unless_a_tool_left_it() {
+    let Some(dir) = plain_repository() else { return };
+    dir.write("p/problem.yaml", "name: p").write(".gitignore", ".timelimit\n*.pyc");
+    commit(dir.write("p/data/secret/1.in", "1").write("p/data/secret/1.ans", "1"));
+    let args = ["test", "src/a.sh", "--tests", "p", "--changed", "HEAD"];
+    assert_eq!(affected(dir.write("p/old.pyc", ""), &args), "");
+    assert_eq!(affected(dir.write("p/.timelimit", "5"), &args), "p");
+}
+
+#[test]
+fn an_edit_that_git_is_told_to_overlook_counts() {
+    for mark in ["--assume-unchanged", "--skip-worktree"] {
+        let Some(dir) = plain_repository() else { return };
+        commit(dir.write("t/my 1.in", "1").write("t/my 1.out", "1"));
+        git(&dir, &["update-index", mark, "src/a.sh", "t/my 1.out"]);
+        let args = ["test", "src/a.sh", "--tests", "t", "--changed", "HEAD"];
+        assert_eq!(affected(&dir, &args), "");
+        dir.write("t/my 1.out", "2").judge(&args).is(1, &["WA"]);
+    }
+}
