@@ -69,7 +69,7 @@ fn an_interactor_is_trusted_only_if_its_exit_code_rejects_wrong_moves() {
 fn a_pass_that_rests_on_no_move_is_unchecked() {
     let dir = one_case();
     for lax in ["read n; echo -1", "while read n; do [ $n = 7 ] || exit 1; done"] {
-        play(&dir, lax, "echo", &[]).is(2, &["UNCHECKED"]).says("the solution said nothing");
+        play(&dir, lax, "exit 0", &[]).is(2, &["UNCHECKED"]).says("the solution said nothing");
     }
     play(&dir, "read n; seq 40", "echo 8", &[]).is(2, &["UNCHECKED"]).says("accepts moves");
     let (strict, checker) = ("read n; seq 40; [ $n = 7 ]", ["--checker", "checker"]);

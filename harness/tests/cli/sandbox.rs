@@ -243,7 +243,8 @@ fn the_judge_writes_through_no_link_that_an_interactor_left() {
     let dir = TestDir::with_case("", "");
     let victim = dir.write("victim", "mine").path("victim");
     dir.script("linker", &format!("ln -s {} output", victim.display())).script("quiet", "exit 0");
-    dir.judge(&["test", "quiet", "--interactor", "linker", "--checker", "quiet"]).is(0, &["AC"]);
+    dir.judge(&["test", "quiet", "--interactor", "linker", "--checker", "quiet"])
+        .is(2, &["UNCHECKED"]);
     assert_eq!(dir.read("victim"), "mine");
 }
 
