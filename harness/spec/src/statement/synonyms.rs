@@ -67,6 +67,7 @@ const REWRITES: &[(&str, &str)] = &[
     (r"\bbit ?(strings?)\b", "binary $1"),
     (r"\bdigit (?:sequence|string)\b", "string of digits"),
     (r"\b(letters?) of (?:the )?(English|Latin) alphabet\b", "$2 $1"),
+    (r"\b(?:the )?(\d+|[a-z]) first ((?:[A-Za-z]+ ){0,2}letters)\b", "the first $1 $2"),
     (r"\basterisks?\b", "`*`"),
     (r"\bquestion marks?\b", "`?`"),
     (r"\b(letters|digits),? and (?:dots|periods|period signs)\b", "$1 and `.`"),

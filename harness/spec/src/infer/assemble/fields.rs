@@ -1,9 +1,9 @@
 //! Writes one field by its rules, and by the samples where it has none.
 
-use super::guess;
 use super::limits::{limits, tightest};
 use super::model::{Field, Kind, Model};
 use super::rule::{Demand, Rule, demands};
+use super::{guess, vocabulary};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::lower::characters;
@@ -186,7 +186,7 @@ impl<'a> FieldWriter<'a> {
         }
         let is_free =
             demands(self.rules, field.id).next().is_none() && *field.shape == Shape::Token;
-        if let Some(words) = guess::words(self.model, field).filter(|_| is_free) {
+        if let Some(words) = vocabulary::words(self.model, field).filter(|_| is_free) {
             self.guess(format!("the values of {}", field.name));
             return FieldKind::Word(words);
         }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::edges;
 use super::limits::limits;
 use super::model::{Field, Kind, Model};
 use super::place::Placer;
 use super::rule::{Demand, Options, Rule, demands};
+use super::{edges, vocabulary};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
 use crate::infer::sample::Token;
@@ -14,11 +14,10 @@ use crate::statement::Side;
 use crate::syntax::{Expr, Operator, Order};
 
 /// With fewer values, a relation holds by chance.
-const FEWEST_VALUES: usize = 4;
+pub const FEWEST_VALUES: usize = 4;
 /// With as many different characters of a class such as `a-z`, the samples stand for all of it.
 const FEWEST_OF_CLASS: usize = 6;
 const MOST_BOUNDS: usize = 3;
-const MOST_WORDS: usize = 5;
 
 /// Relations to other fields and among elements. Each is kept if the samples agree with it.
 pub fn relations(model: &Model, field: &Field, rules: &[Rule], side: Side) -> Vec<Options> {
@@ -112,7 +111,7 @@ fn like_sibling(model: &Model, rules: &[Rule], field: &Field) -> Options {
     let is_alike = |above: &&Field| {
         is_string(field)
             && above.block() == field.block()
-            && words(model, field).is_none()
+            && vocabulary::words(model, field).is_none()
             && alphabet(above) == alphabet(field)
     };
     let limits = above.filter(is_alike).map(|above| limits(rules, above, Side::Upper));
@@ -260,54 +259,6 @@ pub fn limit(model: &Model, field: &Field, side: Side) -> Expr {
         Side::Lower => formula::number(least, decimals),
         Side::Upper => formula::number(most, decimals),
     }
-}
-
-/// The few words that a field takes again and again, or that the statement quotes for it.
-pub fn words(model: &Model, field: &Field) -> Option<Vec<String>> {
-    let words: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
-    let is_word =
-        |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let quoted = model.reading.input.iter().find_map(|sentence| {
-        let quoted: BTreeSet<_> = sentence.split(['"', '`']).filter(is_word).collect();
-        (quoted.len() > 1 && quoted.is_superset(&words)).then_some(quoted)
-    });
-    if let Some(quoted) = quoted {
-        return Some(quoted.into_iter().map(Into::into).collect());
-    }
-    // Random letters do not look like `Blue`, so one repetition of such a word is enough.
-    let is_name = |word: &&str| {
-        word.bytes().enumerate().all(|(at, byte)| byte.is_ascii_uppercase() == (at == 0))
-    };
-    let fewest = if words.iter().all(is_name) {
-        words.len() + 1
-    } else {
-        (2 * words.len()).max(FEWEST_VALUES)
-    };
-    let are_repeated = field.tokens().count() >= fewest;
-    ((2..=MOST_WORDS).contains(&words.len())
-        && are_repeated
-        && words.iter().all(is_word)
-        && field.evidence.lengths.is_empty())
-    .then(|| words.into_iter().map(Into::into).collect())
-}
-
-/// The words that the samples show, if the input section spells out each of them.
-pub fn spelled_words(model: &Model, rules: &[Rule], field: &Field) -> Options {
-    let seen: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
-    let sentences = model.reading.input.iter();
-    let parts =
-        sentences.flat_map(|text| text.split(['"', '`']).skip(1).filter(|it| !it.contains(' ')));
-    let quoted: BTreeSet<_> = parts.collect();
-    let is_spelled = field.kind == Kind::Text
-        && *field.shape == Shape::Token
-        && seen.len() > 1
-        && seen.iter().any(|word| word.len() > 1)
-        && seen.is_subset(&quoted)
-        && words(model, field).is_none()
-        && limits(rules, field, Side::Upper).is_empty()
-        && !demands(rules, field.id).any(|demand| matches!(demand, Demand::OneOf(_)));
-    let words = Demand::OneOf(seen.into_iter().map(Into::into).collect());
-    if is_spelled { vec![vec![(field.id, words)]] } else { Vec::new() }
 }
 
 /// The characters in the samples, in order.

@@ -77,7 +77,8 @@ const HINTS: &[(&[&str], Hint)] = &[
         halves,
     ),
     (&[], free_cells),
-    (&["border", "perimeter", "boundary", "outermost", "first row", "top row"], frame),
+    // The words of `s_{h,j}` name the last row.
+    (&["border", "perimeter", "boundary", "outermost", "first row", "top row", "h j"], frame),
     (&["bracket", "parentheses", "parenthesis", "balanced"], |placer| {
         placer.spelling(None, &Spelling::Balanced)
     }),
@@ -260,7 +261,7 @@ fn non_zero(placer: &Placer) -> Vec<Options> {
 
 /// The kind of query that must occur is the one that the sentence quotes, or else the last.
 fn last_kind(placer: &Placer) -> Vec<Options> {
-    let kinds = ["query", "operation", "request", "event", "move"];
+    let kinds = ["query", "operation", "request", "event", "move", "action", "command"];
     let says_some = |kind| placer.says(&[&format!("at least one {kind}")]);
     let is_of_type = placer.says(&["type"]) && placer.says(&["at least once"]);
     if !is_of_type && !kinds.iter().any(says_some) {

@@ -29,6 +29,7 @@ mod totals;
 mod translate;
 mod typing;
 mod unnamed;
+mod vocabulary;
 mod write;
 
 use std::collections::BTreeSet;
@@ -134,7 +135,7 @@ impl Draft<'_> {
             let description = model.description(field);
             let placer = Placer::new(model, &self.rules, &description);
             self.try_any(ceilings::listed(&placer, field), Origin::Samples);
-            self.try_any(guess::spelled_words(model, &self.rules, field), Origin::Samples);
+            self.try_any(vocabulary::spelled_words(model, &self.rules, field), Origin::Samples);
             self.try_any(implied::like_twin(model, &self.rules, field), Origin::Samples);
             self.try_any(pattern::options(&self.rules, field, !unread.is_empty()), Origin::Samples);
             for side in [Side::Upper, Side::Lower] {

@@ -82,6 +82,8 @@ fn named_cells_and_borders_are_kept() {
     let (sample, open) = ("3 4;2 2;####;#.##;####", "3 4;2 3;####;#..#;####");
     judges(&statement("$(S_x, S_y)$ is not a wall."), sample, &[open], &["2 2;1 2;.#;.."]);
     judges(&statement("Rocks line the border."), sample, &[open], &["3 4;2 2;####;#...;####"]);
+    let rows = "$S_{1,j}$ and $S_{H,j}$ are `#`.";
+    judges(&statement(rows), sample, &[open], &["3 4;2 2;####;#..#;#.##"]);
 }
 
 #[test]
@@ -124,4 +126,14 @@ The first line of each query contains $n$ ($1 \le n \le 50$).
 The second line contains $n$ integers $a_1, \ldots, a_n$ ($1 \le a_i \le 9$).",
     );
     assert!(attempt(&statement, &["2\n1\n4\n3\n5 6 7\n"]).unwrap().contains("cases q:"));
+}
+
+#[test]
+fn listed_words_say_more_than_their_alphabet() {
+    let statement = prose(
+        r"The first line contains $n$ ($1 \le n \le 50$).
+Each of the next $n$ lines contains a tree. The trees are: `oak`, `elm`, `larch`.
+All trees are given in lowercase English letters.",
+    );
+    judges(&statement, "2;oak;elm", &["1;larch"], &["1;ash"]);
 }

@@ -55,6 +55,8 @@ fn letters() {
         "Constraints",
         r#"
         $s$ consists of the first $k$ lowercase letters. => s in a-z; require s[i] < "a"+k
+        $u$ consists of 5 first lowercase letters. => u in a-e
+        $\sum{m_i} \le 700$ => require sum(m) <= 700
         No letter appears more than twice in $s$. => require occurrences(s) <= 2
         Each letter occurs at most once in $s$. => s: NoRepeats"#,
     );

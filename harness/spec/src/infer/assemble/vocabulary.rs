@@ -1,0 +1,70 @@
+//! Guesses the few words that a field may hold.
+
+use std::collections::BTreeSet;
+
+use super::guess::FEWEST_VALUES;
+use super::limits::limits;
+use super::model::{Field, Kind, Model};
+use super::rule::{Demand, Options, Rule, demands, only};
+use crate::infer::layout::Shape;
+use crate::statement::Side;
+
+const MOST_WORDS: usize = 5;
+
+/// The few words that a field takes again and again, or that the statement quotes for it.
+pub fn words(model: &Model, field: &Field) -> Option<Vec<String>> {
+    let words: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
+    if let Some(listed) = listed(model, &words) {
+        return Some(listed);
+    }
+    // Random letters do not look like `Blue`, so one repetition of such a word is enough.
+    let is_name = |word: &&str| {
+        word.bytes().enumerate().all(|(at, byte)| byte.is_ascii_uppercase() == (at == 0))
+    };
+    let fewest = if words.iter().all(is_name) {
+        words.len() + 1
+    } else {
+        (2 * words.len()).max(FEWEST_VALUES)
+    };
+    let are_repeated = field.tokens().count() >= fewest;
+    ((2..=MOST_WORDS).contains(&words.len())
+        && are_repeated
+        && words.iter().all(is_word)
+        && field.evidence.lengths.is_empty())
+    .then(|| words.into_iter().map(Into::into).collect())
+}
+
+/// The words that the input section spells out, which say more than an alphabet that it gives.
+pub fn spelled_words(model: &Model, rules: &[Rule], field: &Field) -> Options {
+    let seen: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
+    let sentences = model.reading.input.iter();
+    let parts =
+        sentences.flat_map(|text| text.split(['"', '`']).skip(1).filter(|it| !it.contains(' ')));
+    let quoted: BTreeSet<_> = parts.collect();
+    let is_spelled = field.kind == Kind::Text
+        && *field.shape == Shape::Token
+        && seen.len() > 1
+        && seen.iter().any(|word| word.len() > 1)
+        && seen.is_subset(&quoted)
+        && limits(rules, field, Side::Upper).is_empty()
+        && !demands(rules, field.id).any(|demand| matches!(demand, Demand::OneOf(_)));
+    let words = match listed(model, &seen) {
+        Some(listed) => listed,
+        None if words(model, field).is_none() => seen.into_iter().map(Into::into).collect(),
+        None => return Vec::new(),
+    };
+    if is_spelled { only(field.id, Demand::OneOf(words)) } else { Vec::new() }
+}
+
+/// The words that one sentence quotes, if those of the samples are among them.
+fn listed(model: &Model, seen: &BTreeSet<&str>) -> Option<Vec<String>> {
+    model.reading.input.iter().find_map(|sentence| {
+        let quoted: BTreeSet<_> = sentence.split(['"', '`']).filter(is_word).collect();
+        let is_list = quoted.len() > 1 && quoted.is_superset(seen);
+        is_list.then(|| quoted.into_iter().map(Into::into).collect())
+    })
+}
+
+fn is_word(text: &&str) -> bool {
+    text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
