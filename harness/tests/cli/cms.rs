@@ -173,6 +173,18 @@ fn a_solution_is_built_with_the_grader_of_its_language() {
 }
 
 #[test]
+fn a_generator_for_plain_pypy_is_python_2() {
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    let dir = task("", &[]);
+    dir.write("cpjudge.toml", "[language.python2]\nruntime = 'python3'\nenv = { MAJOR = '2' }\n");
+    dir.write("p/gen/GEN", "a\n").script("p/sol/solution.sh", "cat");
+    dir.write("p/gen/generator.py", "#!/usr/bin/env pypy\nimport os\nprint(os.environ['MAJOR'])\n");
+    test(&dir, "echo 2").is(0, &["AC"]);
+}
+
+#[test]
 fn a_manager_talks_to_the_solution() {
     let dir = task("", &[]);
     dir.write("p/gen/GEN", "a\nb\n").script("p/gen/generator.sh", "echo $1");

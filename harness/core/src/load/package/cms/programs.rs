@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use crate::load::clean::{LARGEST_SOURCE, read_bytes};
 use crate::load::owner::{is_program_source, is_source};
 use crate::load::package::{Loading, entries, file_name};
 use crate::load::problem_files::programs_in;
-use crate::load::{folder_of, has_extension};
+use crate::load::{folder_of, has_extension, mentions};
 use crate::model::SourceSet;
 
 /// An editorial may lie beside the solution, under the same name.
@@ -72,10 +73,17 @@ pub fn register(loading: &mut Loading, file: PathBuf) -> PathBuf {
     };
     let sources = SourceSet {
         extra_files: entries(folder_of(&file)).into_iter().filter(is_needed).collect(),
+        language: (is_python && asks_for_pypy2(&file)).then(|| "python2".into()),
         entry_point: Some(file_name(&file)),
         // CMS runs `checker` whatever it is, so a script need not have an extension.
         may_have_scripts: true,
         ..SourceSet::default()
     };
     loading.program(file, sources)
+}
+
+/// A task's scripts were started by their `#!` lines, and there `pypy` is Python 2.
+fn asks_for_pypy2(script: &Path) -> bool {
+    let line = mentions::shebang(&read_bytes(script, LARGEST_SOURCE).unwrap_or_default());
+    line.split([' ', '/']).any(|word| word == "pypy")
 }
