@@ -195,7 +195,7 @@ mod tests {
             (&["3\ngo 1\ngo 2\ngo 2"], "1\ngo 70", "1\nog 1", Word(0)),
             (&["xxy", "pqp", "tuuu"], "kkkkl", "kkk", Variety(0)),
             (&["@ab@c"], "@z", "z@", Start(0)),
-            (&["a,b.c"], "xy.z,w", "x.,y", Neighbours(0)),
+            (&["ab,c.d"], "xy.z,w", "x.,y", Neighbours(0)),
             (&["###\n#..\n.#."], "##\n..", "#.\n..", Edge { is_first: true }),
             (&["4\n5 1 8 2"], "2\n7 9", "2\n7 7", RepeatsInLine(1)),
             (&["4\n1 5\n1 6\n2 7\n2 8"], "2\n3 1\n3 2", "2\n3 1\n4 1", column),
