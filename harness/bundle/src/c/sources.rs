@@ -113,7 +113,7 @@ fn find(header: &HeaderName, beside: &[&Path], include_paths: &[PathBuf]) -> Opt
     Some(found.strip_prefix(".").unwrap_or(&found).into())
 }
 
-/// Many write `"bits/stdc++.h"`, `"vector"` or `"stdio.h"` in quotes.
+/// Many write `"vector"` or `"stdio.h"` in quotes.
 fn is_system_header(HeaderName { path, is_quoted }: &HeaderName) -> bool {
     !is_quoted
         || ["ext", "sys"].iter().any(|folder| path.starts_with(folder))

@@ -14,9 +14,12 @@ const MOST_WORDS: usize = 5;
 /// The few words that a field takes again and again, or that the statement quotes for it.
 pub fn words(model: &Model, field: &Field) -> Option<Vec<String>> {
     let words: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
-    if let Some(listed) = listed(model, &words) {
-        return Some(listed);
-    }
+    listed(model, &words).or_else(|| {
+        are_repeated(field, &words).then(|| words.into_iter().map(Into::into).collect())
+    })
+}
+
+fn are_repeated(field: &Field, words: &BTreeSet<&str>) -> bool {
     // Random letters do not look like `Blue`, so one repetition of such a word is enough.
     let is_name = |word: &&str| {
         word.bytes().enumerate().all(|(at, byte)| byte.is_ascii_uppercase() == (at == 0))
@@ -26,12 +29,10 @@ pub fn words(model: &Model, field: &Field) -> Option<Vec<String>> {
     } else {
         (2 * words.len()).max(FEWEST_VALUES)
     };
-    let are_repeated = field.tokens().count() >= fewest;
-    ((2..=MOST_WORDS).contains(&words.len())
-        && are_repeated
+    (2..=MOST_WORDS).contains(&words.len())
+        && field.tokens().count() >= fewest
         && words.iter().all(is_word)
-        && field.evidence.lengths.is_empty())
-    .then(|| words.into_iter().map(Into::into).collect())
+        && field.evidence.lengths.is_empty()
 }
 
 /// The words that the input section spells out, which say more than an alphabet that it gives.
@@ -48,12 +49,15 @@ pub fn spelled_words(model: &Model, rules: &[Rule], field: &Field) -> Options {
         && seen.is_subset(&quoted)
         && limits(rules, field, Side::Upper).is_empty()
         && !demands(rules, field.id).any(|demand| matches!(demand, Demand::OneOf(_)));
+    if !is_spelled {
+        return Vec::new();
+    }
     let words = match listed(model, &seen) {
         Some(listed) => listed,
-        None if words(model, field).is_none() => seen.into_iter().map(Into::into).collect(),
-        None => return Vec::new(),
+        None if are_repeated(field, &seen) => return Vec::new(),
+        None => seen.into_iter().map(Into::into).collect(),
     };
-    if is_spelled { only(field.id, Demand::OneOf(words)) } else { Vec::new() }
+    only(field.id, Demand::OneOf(words))
 }
 
 /// The words that one sentence quotes, if those of the samples are among them.
