@@ -199,3 +199,26 @@ fn a_checker_may_accept_any_numbers_that_are_equal() {
     dir.script("a", "echo 7 7").script("c", "read x y <$2; [ $x = $y ]");
     dir.judge(&["test", "a", "--checker", "c"]).is(0, &["AC"]).never_says("warning");
 }
+
+#[test]
+fn a_checker_that_tests_the_answers_witness_is_pointed_out() {
+    let dir = TestDir::with_case("", "2\n5 3\n");
+    let checker = |output| {
+        format!("[ $(head -1 $2) = $(head -1 $3) ] && [ $(($(tail -1 {output} | tr ' ' +))) = 8 ]")
+    };
+    let judge = || dir.judge(&["test", "a", "--checker", "c"]);
+    dir.script("a", "echo 2; echo 1 1").script("c", &checker("$3"));
+    judge().says("last value is plainly wrong");
+    dir.script("c", &checker("$2"));
+    judge().is(1, &["WA"]);
+    dir.script("a", "echo 2; echo 4 4");
+    judge().is(0, &["AC"]).never_says("warning");
+}
+
+#[test]
+fn a_checker_is_tried_on_each_shape_of_output() {
+    let dir = TestDir::new();
+    dir.case("1", "NO", "NO").case("2", "YES 1 2", "YES 3 4").script("a", "cat");
+    dir.script("c", "read x _ <$2; read y _ <$3; [ $x = $y ]");
+    dir.judge(&["test", "a", "--checker", "c", "-j", "1"]).says("arbitrary numbers");
+}

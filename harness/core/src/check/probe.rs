@@ -8,19 +8,40 @@ use cpjudge_exec::{Blob, Conversation, Speaker};
 
 use super::cursor::is_space;
 use super::{CheckResult, number};
-use crate::model::{Laxity, Verdict};
+use crate::model::{Laxities, Laxity, Verdict};
 
 const LONGEST_READ: u64 = 1 << 20;
+/// So many bytes of an output tell its shape.
+const HEAD: u64 = 4096;
 /// More than most games allow.
 const WRONG_MOVES: usize = 20_000;
 
 /// `accepted` is an output that it has accepted. The wrong ones have its shape, so that the checker
 /// can still read them.
-pub fn laxity(accepted: &Blob, mut ask: impl FnMut(&Blob) -> Result<CheckResult>) -> Laxity {
-    let text = accepted.read(0..LONGEST_READ).unwrap_or_default();
-    let mut accepts =
-        |wrong: &[u8]| Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted);
-    let nonsense = with_tokens(&text, wrong_token);
+pub fn laxity(
+    known: &Laxities,
+    accepted: &Blob,
+    mut ask: impl FnMut(&Blob) -> Result<CheckResult>,
+) -> Laxity {
+    let head = accepted.read(0..HEAD).unwrap_or_default();
+    let has_number = tokens(&head).any(|token| number::parse(token).is_some());
+    *known.of_shape(has_number, tokens(&head).nth(1).is_some()).get_or_init(|| {
+        let text = accepted.read(0..LONGEST_READ).unwrap_or_default();
+        let mut accepts = |wrong: &[u8]| {
+            Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted)
+        };
+        match laxity_about_all(&text, &mut accepts) {
+            Laxity::Nothing if with_wrong_end(&text).and_then(|it| accepts(&it)) == Some(true) => {
+                Laxity::WrongEnd
+            }
+            laxity => laxity,
+        }
+    })
+}
+
+/// `accepts` gives `None` where the checker crashes.
+fn laxity_about_all(text: &[u8], mut accepts: impl FnMut(&[u8]) -> Option<bool>) -> Laxity {
+    let nonsense = with_tokens(text, wrong_token);
     let verdict = accepts(if nonsense.trim_ascii().is_empty() { b"?!?\n" } else { &nonsense });
     // Of these numbers one may be right too, but hardly all.
     let (numbers, laxity): (&[&[&str]], _) = match verdict {
@@ -31,7 +52,7 @@ pub fn laxity(accepted: &Blob, mut ask: impl FnMut(&Blob) -> Result<CheckResult>
         None => (&[&["0"], &["1"], &["2"]], Laxity::Nonsense),
     };
     let with_numbers = |cycle: &&[&str]| {
-        with_tokens(&text, |index, token| {
+        with_tokens(text, |index, token| {
             number::parse(token).map_or(token, |_| cycle[index % cycle.len()].as_bytes()).to_vec()
         })
     };
@@ -43,6 +64,13 @@ pub fn laxity(accepted: &Blob, mut ask: impl FnMut(&Blob) -> Result<CheckResult>
         }
     }
     if passes > 1 { laxity } else { Laxity::Nothing }
+}
+
+/// `None` unless there are several tokens.
+fn with_wrong_end(text: &[u8]) -> Option<Vec<u8>> {
+    let text = text.trim_ascii();
+    let (start, last) = text.split_at(text.iter().rposition(|&byte| is_space(byte))? + 1);
+    Some([start, &wrong_token(0, last), b"\n"].concat())
 }
 
 pub fn with_nonsense_after(answer: &Blob) -> io::Result<Blob> {
@@ -100,6 +128,10 @@ fn wrong_token(index: usize, token: &[u8]) -> Vec<u8> {
     }
     let digit = (b'1'..=b'9').rfind(|digit| !token.contains(digit)).unwrap_or(b'9');
     [b"-".as_slice(), &vec![digit; 9 - index % 3]].concat()
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }
 
 fn with_tokens(text: &[u8], replace: impl Fn(usize, &[u8]) -> Vec<u8>) -> Vec<u8> {

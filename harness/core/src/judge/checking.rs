@@ -9,6 +9,8 @@ use cpjudge_exec::{Blob, Conversation, Runner};
 const ACCEPTS_NONSENSE: &str = "the checker also accepts an output that is plainly wrong";
 const ACCEPTS_ANY_NUMBER: &str = "the checker also accepts arbitrary numbers in place of an \
     output's; does it check their values?";
+const ACCEPTS_WRONG_END: &str = "the checker also accepts an output whose last value is plainly \
+    wrong; does it take the answer's file for the output's?";
 const MISSES_END: &str = "the output has fewer values than the answer, and the checker also \
     accepts it with its end cut off; does it notice that values are missing?";
 const IGNORES_REST: &str = "the output goes on after the answer, and the checker also accepts \
@@ -44,11 +46,12 @@ pub fn warn_of_doubtful_passes(outcome: &Outcome, sink: &mut dyn Sink) {
 }
 
 pub fn warn_of_lax_checker(programs: &Programs, sink: &mut dyn Sink) {
-    match (programs.probe.with_answer.get(), programs.probe.without_answer.get()) {
+    match (programs.probe.with_answer.worst(), programs.probe.without_answer.worst()) {
         (Some(Laxity::Nonsense), _) => sink.warn(ACCEPTS_NONSENSE),
         (Some(Laxity::AnyNumber), _) | (None, Some(Laxity::AnyNumber)) => {
             sink.warn(ACCEPTS_ANY_NUMBER);
         }
+        (Some(Laxity::WrongEnd), _) => sink.warn(ACCEPTS_WRONG_END),
         _ => {}
     }
 }
@@ -171,8 +174,8 @@ impl OutputCheck<'_> {
         OutputCheck { answer: Some(output), ..*self }.ask_checkers(runner, output)
     }
 
-    /// The first time that a user's checker accepts, it is shown a plainly wrong output too: one of
-    /// another protocol would pass everything.
+    /// The first time that a user's checker accepts an output of some shape, it is shown a plainly wrong
+    /// one too: a checker of another protocol would pass everything.
     pub fn ask_and_probe(
         &self,
         output: &Blob,
@@ -185,7 +188,7 @@ impl OutputCheck<'_> {
         }
         let probe = &self.programs.probe;
         let probe = if self.answer.is_some() { &probe.with_answer } else { &probe.without_answer };
-        let laxity = *probe.get_or_init(|| check::probe::laxity(output, ask));
+        let laxity = check::probe::laxity(probe, output, ask);
         // CPH's own file has told the protocol, and there only the exit code counts.
         if laxity != Laxity::Nonsense || checking.protocol == Protocol::Cph {
             return Ok(checked);

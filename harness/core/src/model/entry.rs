@@ -75,21 +75,37 @@ pub trait DebugBuild: Debug + Send + Sync {
 /// What has been found out about the checker and the interactor by trying them.
 #[derive(Debug, Default)]
 pub struct Probe {
-    pub with_answer: OnceLock<Laxity>,
-    pub without_answer: OnceLock<Laxity>,
+    pub with_answer: Laxities,
+    pub without_answer: Laxities,
     pub is_answer_read: OnceLock<bool>,
     /// With no checker: what the statement allows in an output.
     pub allowed: OnceLock<Vec<Suggestion>>,
     pub accepts_wrong_moves: OnceLock<bool>,
 }
 
-/// What a checker has accepted in place of an output's tokens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One for each shape of output, since a checker that is strict about `NO` may be lax about the rest.
+#[derive(Debug, Default)]
+pub struct Laxities([[OnceLock<Laxity>; 2]; 2]);
+
+/// What a checker has accepted in place of an output's tokens, the worst last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Laxity {
     Nothing,
+    /// It may test the answer's witness, and not the output's.
+    WrongEnd,
     /// Some problems allow that, at least on one input.
     AnyNumber,
     Nonsense,
+}
+
+impl Laxities {
+    pub fn of_shape(&self, has_number: bool, has_several_tokens: bool) -> &OnceLock<Laxity> {
+        &self.0[usize::from(has_number)][usize::from(has_several_tokens)]
+    }
+
+    pub fn worst(&self) -> Option<Laxity> {
+        self.0.iter().flatten().filter_map(OnceLock::get).max().copied()
+    }
 }
 
 impl Solution {

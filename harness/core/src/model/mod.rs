@@ -36,7 +36,7 @@ pub use cpjudge_exec::{
     Sandbox, Size, SourceInfo, Speaker, Status, Stop, Time, Usage,
 };
 pub use doctor::{Installation, SelfTest, Setup, Tool};
-pub use entry::{CaseKey, DebugBuild, Entry, Laxity, Plan, Programs, Solution};
+pub use entry::{CaseKey, DebugBuild, Entry, Laxities, Laxity, Plan, Programs, Solution};
 pub use event::{Ending, Event, Silent, Sink};
 pub use evidence::{Location, Mismatch, SourceError, Window};
 pub use expectation::{Expectation, Listing, Rule, TimeBound};

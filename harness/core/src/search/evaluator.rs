@@ -288,7 +288,7 @@ impl<'a> Evaluator<'a> {
     fn evidence(&self, result: CaseResult, answer: Option<&Blob>) -> Result<Evidence> {
         let is_interactive = self.programs.interactor.is_some();
         let is_checker_blind = !self.has_reference()
-            && self.programs.probe.with_answer.get() == Some(&Laxity::Nonsense);
+            && self.programs.probe.with_answer.worst() == Some(Laxity::Nonsense);
         Ok(match (result.verdict, answer) {
             (Verdict::Accepted, Some(answer)) if !is_interactive && check::is_blank(answer)? => {
                 Evidence::Inconclusive(
