@@ -180,6 +180,9 @@ fn a_failed_assertion_rejects_and_names_its_claim() {
             "why",
         ),
         ("node", "c.js", "require('assert')(false, 'why')", "why"),
+        ("node", "d.js", "console.assert(false, 'why')", "why"),
+        ("ghc", "c.hs", "import Control.Exception\nmain = assert False (return ())", "Assertion"),
+        ("fpc", "c.pas", "begin assert(1 = 9) end.", "line 1"),
     ] {
         if has_tools(&[tool]) {
             let judged = dir.write(file, code).puppet(&["--checker", file]);

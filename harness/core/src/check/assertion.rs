@@ -9,17 +9,19 @@ const LONGEST_CLAIM: usize = 400;
 /// How testlib begins a verdict. What follows may quote anything that the solution printed.
 const TESTLIB_REJECTIONS: &[&str] = &["wrong answer", "wrong output format", "unexpected eof"];
 
-/// What was asserted, if the program ended for that reason.
+/// What was asserted, if an assertion has failed.
 pub fn failed_in(run: &Captured) -> Option<String> {
-    if run.execution.stop.is_some()
-        || (run.execution.status == Status::Exited(0) && !has_lost_thread(run))
-    {
+    if run.execution.stop.is_some() {
         return None;
     }
     let size = run.stderr.size();
     let log = text::plain(run.stderr.read(size.saturating_sub(SEARCHED)..size).ok()?);
     let log = before_rejection(&log);
     let claim = match log.rfind("Traceback (most recent call last)") {
+        // Node's `console.assert` lets the program go on.
+        _ if run.execution.status == Status::Exited(0) && !has_lost_thread(run) => {
+            log.lines().find(|line| line.starts_with("Assertion failed"))?.to_owned()
+        }
         Some(at) => in_python(&log[at..])?,
         None => log.lines().find_map(in_line)?.to_owned(),
     };
@@ -42,10 +44,11 @@ fn in_python(traceback: &str) -> Option<String> {
     Some(format!("{}\n{message}", code.map_or("", |line| line.trim())).trim().into())
 }
 
-/// C and C++, Rust, Java and Node. The C++ library's own checks quote in another way.
+/// C and C++, Rust, Java, Node, Haskell and Pascal. The C++ library's own checks quote in another way.
 fn in_line(line: &str) -> Option<&str> {
-    let inside =
-        ["Assertion `", "java.lang.AssertionError"].iter().find_map(|sign| line.find(sign));
+    let inside = ["Assertion `", "java.lang.AssertionError", "Assertion failed"]
+        .iter()
+        .find_map(|sign| line.find(sign));
     let is_whole = ["assertion failed: ", "assertion `", "AssertionError"];
     let at = inside.or(is_whole.iter().any(|sign| line.starts_with(sign)).then_some(0));
     at.map(|at| &line[at..])

@@ -124,7 +124,7 @@ impl Language {
         self
     }
 
-    /// Without the settings that switch `assert` off.
+    /// So that `assert` counts, whatever the settings and the compiler's defaults.
     pub fn with_assertions(mut self) -> Self {
         let is_python = self.id.starts_with("py");
         let is_macro = |word: &str| word.split('=').next() == Some("NDEBUG");
@@ -140,6 +140,11 @@ impl Language {
             });
         }
         self.defines.retain(|name| !is_macro(name));
+        match &*self.id {
+            "haskell" => self.flags.push("-fno-ignore-asserts".into()),
+            "pascal" => self.flags.push("-Sa".into()),
+            _ => {}
+        }
         self.env.entry("PYTHONOPTIMIZE".into()).and_modify(String::clear);
         self
     }
