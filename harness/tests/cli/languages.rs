@@ -326,3 +326,13 @@ fn the_shell_cannot_switch_pythons_assertions_off() {
         dir.finish(command.env("PYTHONOPTIMIZE", "1")).is(1, &["RE"]);
     }
 }
+
+#[test]
+fn a_second_java_main_with_an_equal_claim_is_named() {
+    if has_tools(&["javac"]) {
+        let main = "{ public static void main(String[] a) { System.out.println(1); } }";
+        let dir = TestDir::with_case("", "1");
+        dir.write("a.java", format!("class Brute {main} class Fast {main}"));
+        dir.judge(&["test", "a.java"]).exits(0).says("Brute runs, but Fast has a `main` too");
+    }
+}

@@ -37,6 +37,8 @@ pub struct SourceFiles {
     pub driver: Option<Driver>,
     /// The class that holds `main`, if the language asks for it.
     pub class: Option<String>,
+    /// Another that may be meant as well.
+    pub rival_class: Option<String>,
     /// Whether the entry is a lone file, which is built where it lies and as it is.
     pub is_in_place: bool,
 }
@@ -106,6 +108,7 @@ impl SourceFiles {
         if language.run.iter().chain(&language.source_name).any(|word| word.contains("{class}")) {
             let classes = java::classes(&String::from_utf8_lossy(&text), &stem.to_string_lossy());
             (self.class, stem) = (Some(classes.main), classes.file_stem.into());
+            self.rival_class = classes.rival;
         }
         if let Some(name) = &language.source_name {
             self.files.remove(&self.entry);

@@ -10,6 +10,8 @@ pub struct Classes {
     pub file_stem: String,
     /// The class that holds `main`, as `java` wants it named.
     pub main: String,
+    /// One with as good a claim to that, which only stands later in the file.
+    pub rival: Option<String>,
 }
 
 /// Of several with a `main`, the public class runs, then `Main`, then the one named `saved_as`.
@@ -51,12 +53,16 @@ pub fn classes(source: &str, saved_as: &str) -> Classes {
         }
     }
     mains.retain(|path| !path.is_empty());
-    let main = mains.iter().min_by_key(|path| {
+    let rank = |path: &&Vec<&str>| {
         (Some(path[0]) != public, path[0] != "Main", path[0] != saved_as, path.len())
-    });
+    };
+    let main = mains.iter().min_by_key(rank);
+    let rival =
+        mains.iter().find(|it| main.is_some_and(|own| own != *it && rank(&own) == rank(it)));
+    let rival = rival.map(|path| path.join("$"));
     let file_stem = public.or(main.map(|path| path[0])).unwrap_or("Main");
     let main = package + &main.map_or_else(|| file_stem.into(), |path| path.join("$"));
-    Classes { file_stem: file_stem.into(), main }
+    Classes { file_stem: file_stem.into(), main, rival }
 }
 
 #[cfg(test)]

@@ -63,6 +63,12 @@ impl Resolver {
             return Ok(None);
         };
         grader::warn_of_replaced(sources, &files.1.laid_over, &config.include_paths, sink);
+        if let (Some(class), Some(rival)) = (&files.1.class, &files.1.rival_class) {
+            sink.warn(&format!(
+                "{}: {class} runs, but {rival} has a `main` too; make the right one public",
+                sources.name()
+            ));
+        }
         sources.defines.iter().for_each(|name| files.0.define(name));
         let cache = match &mut self.cache {
             Some(cache) => cache,
