@@ -150,3 +150,16 @@ fn a_bundle_is_told_of_the_tests_of_its_source() {
     judge(dir.script("b.sh", "cat"), "test b.sh").is(0, &["AC"]).never_says(PROB);
     judge(dir.script("submit_a.sh", "cat"), "test submit_a.sh").is(1, &["WA", "AC"]);
 }
+
+#[test]
+fn settings_under_a_wrong_name_are_pointed_out() {
+    for name in ["problem.toml.txt", "problems.toml", "problem.tml", "a.toml", "problem.txt"] {
+        let dir = dir();
+        case(&dir, "tests/1");
+        dir.write("Cargo.toml", "[workspace]").write("rustfmt.toml", "");
+        judge(&dir, "test a.sh").exits(0).never_says("warning");
+        judge(dir.write(name, "time_limit = '1s'"), "test a.sh")
+            .says(&format!("{name} is not used"));
+        judge(dir.write("problem.toml", ""), "test a.sh").never_says("warning");
+    }
+}

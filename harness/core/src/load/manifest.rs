@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
+use super::folders::entries;
 use super::problem_files;
 use super::toml_file::{self, Parsed};
 use crate::model::{
@@ -57,6 +58,19 @@ enum Files {
 struct ListedSolution {
     path: PathBuf,
     expect: Vec<Parsed<Verdict>>,
+}
+
+/// A file that would set how to judge, if it had the right name. Notepad adds `.txt`.
+pub fn misnamed_in(folder: &Path) -> Option<PathBuf> {
+    let is_near = |name: &str| {
+        name.starts_with("problem.") || name.split('.').any(|it| ["toml", "tml"].contains(&it))
+    };
+    let has_settings = |file: &PathBuf| {
+        file.is_file()
+            && toml_file::read::<Manifest>(file).is_ok()
+            && toml_file::read::<toml::Table>(file).is_ok_and(|table| !table.is_empty())
+    };
+    entries(folder).filter(|(name, _)| is_near(name)).map(|it| it.1).filter(has_settings).min()
 }
 
 /// Fills `problem` from the file at `path`.

@@ -31,6 +31,9 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
         if index > 0 {
             sink.note(&format!("using the settings in {}", file.display()));
         }
+    } else if let Some(file) = folders.iter().find_map(|folder| manifest::misnamed_in(folder)) {
+        let (file, name) = (problem.shown(&file), manifest::FILE_NAME);
+        sink.warn(&format!("{file} is not used; to use its settings, call it {name}"));
     }
     for folder in folders {
         if atcoder_tools::apply(folder, problem, sink)? {

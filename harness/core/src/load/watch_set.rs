@@ -83,7 +83,7 @@ impl WatchSet {
         }
         self.trees.extend(problem.package.lender.clone());
         let files = settings.checking.programs().chain(&problem.spec).chain(&problem.manifest);
-        files.for_each(|file| self.add_file(file));
+        files.chain(&problem.lending_file).for_each(|file| self.add_file(file));
         for file in problem.package.solution_template.iter().flat_map(|it| &it.extra_files) {
             self.add_file(file);
         }

@@ -21,6 +21,8 @@ pub struct Problem {
     /// Its own settings, and the `problem.toml` that gave them.
     pub declared: Layer,
     pub manifest: Option<PathBuf>,
+    /// Another tool's file that gives only settings, as the tests were named.
+    pub lending_file: Option<PathBuf>,
     /// The description of its input.
     pub spec: Option<PathBuf>,
     pub statement: Option<PathBuf>,

@@ -45,3 +45,19 @@ fn an_edit_that_git_is_told_to_overlook_counts() {
         dir.write("t/my 1.out", "2").judge(&args).is(1, &["WA"]);
     }
 }
+
+#[test]
+fn ignored_settings_count_where_only_the_tests_are_named() {
+    let Some(dir) = plain_repository() else { return };
+    dir.write("p/problem.yaml", "name: p").write(".gitignore", ".timelimit\n*.prob");
+    commit(dir.write("p/data/secret/1.in", "1").write("p/data/secret/1.ans", "1"));
+    let args = ["test", "src/a.sh", "--tests", "p/data/secret", "--changed", "HEAD"];
+    assert_eq!(affected(&dir, &args), "");
+    assert_eq!(affected(dir.write("p/.timelimit", "5"), &args), "secret");
+
+    commit(dir.write("t/1.in", "1").write("t/1.out", "1"));
+    let args = ["test", "src/a.sh", "--tests", "t", "--changed", "HEAD"];
+    assert_eq!(affected(&dir, &args), "");
+    dir.write("src/.cph/.a.sh_0.prob", r#"{"timeLimit": 5000, "tests": []}"#);
+    assert_eq!(affected(&dir, &args), "t");
+}

@@ -81,6 +81,7 @@ impl Tool {
     pub fn lend(self, file: &Path, problem: &mut Problem) -> Result<bool> {
         let Contents { settings, comparison, .. } = self.read(file)?;
         problem.declared = problem.declared.over(&settings);
+        problem.lending_file = Some(file.into());
         problem.tests.comparison = problem.tests.comparison.or(comparison);
         Ok(matches!(self, Self::Cph | Self::CargoCompete))
     }

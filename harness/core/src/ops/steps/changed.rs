@@ -104,9 +104,10 @@ impl Changed {
             inside.any(|path| !reports.contains(path) && !is_leaving(path))
         };
         let is_affected = |own_files: &ProblemFiles| {
+            let package = &own_files.problem.package;
             own_files.problem.solutions.solver.as_ref().is_some_and(|name| solvers.contains(name))
                 || (own_files.is_broken && !files.is_empty())
-                || own_files.problem.package.root.as_ref().is_some_and(has_ignored_part)
+                || package.root.iter().chain(&package.lender).any(has_ignored_part)
                 || own_files.places().any(|place| {
                     // Git cannot tell what has happened to these.
                     !place.starts_with(&repository)
@@ -199,6 +200,8 @@ impl<'a> ProblemFiles<'a> {
         // What was unpacked or generated comes from the problem's home, or from one such file.
         let packed = problem.tests.unpacked.iter().map(|unpacked| &unpacked.archive);
         let files = packed.chain([&problem.tests.place]).chain(&problem.manifest);
+        let files = files.chain(&problem.lending_file);
+        sources.extend(problem.package.lender.clone());
         sources.extend(files.filter(|file| file.is_file()).flat_map(|file| file.real_path()));
         let place = problem.tests.place.real_path();
         let round = homes.iter().chain(&programs).chain(&place).flat_map(|path| path.ancestors());
