@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::document::{Document, Frame, Value};
+use crate::habits::{Habit, Habits};
 use crate::notes::{Bound, FieldKey, Note};
 use crate::spec::Spec;
 use crate::step::Block;
@@ -15,6 +16,7 @@ pub struct Doubts {
     spec: Arc<Spec>,
     /// Each as the spec writes it.
     samples: Vec<(Vec<u8>, Survey)>,
+    habits: Habits,
 }
 
 /// What one input holds.
@@ -36,8 +38,9 @@ impl Doubts {
     /// A sample that the spec refuses is passed over.
     pub fn new<'a>(spec: &Arc<Spec>, samples: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let documents = samples.into_iter().filter_map(|sample| spec.validate(sample).ok());
-        let samples = documents.map(|it| (spec.write(&it), Survey::of(spec, &it))).collect();
-        Self { spec: spec.clone(), samples }
+        let documents: Vec<_> = documents.collect();
+        let samples = documents.iter().map(|it| (spec.write(it), Survey::of(spec, it))).collect();
+        Self { spec: spec.clone(), samples, habits: Habits::new(spec, &documents) }
     }
 
     /// The notes that may make this input illegal.
@@ -64,6 +67,12 @@ impl Doubts {
                 .iter()
                 .any(|note| self.is_within_samples(note, &survey) == Some(false))
         })
+    }
+
+    /// Those of the samples' habits that an unread sentence may demand, and the input breaks.
+    pub fn broken_habits(&self, input: &[u8]) -> HashSet<Habit> {
+        let document = self.spec.validate(input);
+        document.map(|it| self.habits.broken_by(&self.spec, &it)).unwrap_or_default()
     }
 
     /// `None` unless the note is on a bound of a field that both the input and a sample hold.

@@ -63,3 +63,15 @@ fn a_failure_that_keeps_the_habits_of_the_tests_is_preferred() {
     dir.judge(&STRESS).is(1, &["WA"]);
     assert_eq!(found(&dir), "@\n");
 }
+
+#[test]
+fn a_failure_that_keeps_what_an_unread_sentence_may_demand_is_preferred() {
+    let dir = TestDir::new();
+    let spec = "q in 1..5\nrepeat q:\n  either: 1, x in 3..5\n  or: 2, x in 3..5\n";
+    dir.write("input.spec", format!("{spec}# unread: A query removes only what is there.\n"));
+    dir.write("tests/1.in", "2\n1 4\n2 4\n").write("tests/1.out", "0\n");
+    dir.script("brute.sh", "grep -c '2 5'; true").script("a.sh", "echo 0");
+    dir.judge(&["stress", "a.sh", "--runs", "200", "--jobs", "1", "--save", "found"])
+        .is(1, &["WA"]);
+    assert_eq!(found(&dir), "2\n1 5\n2 5\n");
+}

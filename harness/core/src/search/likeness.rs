@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use cpjudge_exec::Blob;
-use cpjudge_spec::Doubts;
+use cpjudge_spec::{Doubts, Habit};
 
 use super::evaluator::Failure;
 use super::reference_speed::InputSize;
@@ -44,6 +44,7 @@ enum Mark {
     BeyondGuessedBound,
     Unanswered,
     Blank,
+    Broken(Habit),
     Trait(Aspect, Vec<u8>),
 }
 
@@ -94,6 +95,7 @@ impl Likeness {
         oddities.add(traits, &self.traits);
         let is_beyond = self.doubts.goes_beyond_samples(input);
         oddities.marks.extend(is_beyond.then_some(Mark::BeyondGuessedBound));
+        oddities.marks.extend(self.doubts.broken_habits(input).into_iter().map(Mark::Broken));
         oddities
     }
 

@@ -16,6 +16,7 @@ use crate::lower::{Lowerer, Purpose};
 use crate::sequence::Domain;
 use crate::step::{Block, Construct, Step};
 use crate::syntax::{Field, FieldKind, Line, Span, Spanned, Statement};
+pub use graph::Components;
 
 pub fn lower_block(lines: &[Line], lowerer: &mut Lowerer) -> Result<Block> {
     lowerer.open_block();

@@ -10,6 +10,7 @@ use crate::document::Value;
 use crate::sequence::{Domain, Elements, Layout};
 use crate::step::{Construct, Failure, Generator, Invalid, Reader, Rebuilder, Step, Target};
 use crate::write::number;
+pub use components::Components;
 pub use lower::Graph;
 
 impl Construct for Graph {
