@@ -20,6 +20,9 @@ pub enum Question {
     NoGreaterSum(usize, usize),
     OneDiffers(usize),
     OneDiffersInParity(usize),
+    OneGreatest(usize),
+    OneLeast(usize),
+    OneCommonest(usize),
 }
 
 type Column<'a, T> = (usize, &'a [T]);
@@ -81,6 +84,25 @@ pub fn exceptions(case: &Case) -> Answers {
     answers(
         of_numbers.chain(of_letters.map(|(id, it)| (Question::OneDiffers(id), one_differs(it)))),
     )
+}
+
+pub fn winners(case: &Case) -> Answers {
+    fn is_alone<T: PartialEq>(values: &[T], best: Option<&T>) -> bool {
+        values.iter().filter(|&it| Some(it) == best).count() == 1
+    }
+    fn commonest<T: Eq + Hash>((id, values): Column<T>) -> (Question, bool) {
+        let counts: Vec<_> = copies(values).into_values().collect();
+        (Question::OneCommonest(id), is_alone(&counts, counts.iter().max()))
+    }
+    let of_numbers = first(&case.numbers).into_iter().flat_map(|(id, values)| {
+        [
+            (Question::OneGreatest(id), is_alone(values, values.iter().max())),
+            (Question::OneLeast(id), is_alone(values, values.iter().min())),
+            commonest((id, values)),
+        ]
+    });
+    let of_strings = first(&case.strings).into_iter().map(commonest);
+    answers(of_numbers.chain(of_strings).chain(letters(case).into_iter().map(commonest)))
 }
 
 fn answers(own: impl IntoIterator<Item = (Question, bool)>) -> Answers {

@@ -60,7 +60,7 @@ impl Habits {
 }
 
 fn topics(unread: &str) -> Vec<Ask> {
-    let topics: [(&[&str], Ask); 7] = [
+    let topics: [(&[&str], Ask); 8] = [
         (
             &["quer", "event", "operation", "request", "command", "already", "longer", "moment"],
             queries::history,
@@ -73,6 +73,7 @@ fn topics(unread: &str) -> Vec<Ask> {
             columns::inclusions,
         ),
         (&["exactly one", "but one", "except one", "only one"], columns::exceptions),
+        (&["unique", "unambiguous", "exactly one", "only one", "no tie"], columns::winners),
         (&["sum ", "total", "+...+"], columns::totals),
     ];
     let is_meant = |words: &[&str]| words.iter().any(|word| unread.contains(word));

@@ -61,3 +61,11 @@ fn one_element_stays_the_exception() {
     check(spec, sentence, "3\n2 8 5", "4\n1 3 6 9", &["3\n1 3 5", "4\n1 2 3 4"]);
     check("s[3..9] in \"a-z\"", sentence, "kkak", "zyy", &["zzz", "xyz", "xxyy"]);
 }
+
+#[test]
+fn a_winner_stays_alone() {
+    let sentence = "The winner is unambiguous.";
+    check("n in 2..9\na[n] in 1..9", sentence, "4\n2 8 2 5", "3\n1 1 6", &["3\n1 6 6"]);
+    let spec = "n in 1..9\nrepeat n: s[1..5] in \"a-z\"";
+    check(spec, sentence, "3\nal\nbo\nal", "1\nx", &["2\nx\ny"]);
+}

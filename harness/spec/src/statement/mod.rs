@@ -51,7 +51,7 @@ use std::fmt;
 
 pub use conditions::mirrored;
 pub use facts::{Bound, Constraint, Fact, Position, Reading, Side, Spelling, Suggestion, Variable};
-pub(crate) use numerals::cardinal;
+pub use numerals::cardinal;
 use sections::Sections;
 pub use unnamed::Unnamed;
 

@@ -49,7 +49,8 @@ pub fn read(sections: Sections, was_flat: bool) -> Reading {
     let mut seen: HashSet<_> = sections.input.iter().chain(&sections.constraints).collect();
     for text in sections.story.iter().chain(&sections.output).filter(|text| seen.insert(text)) {
         reader.topic.forget();
-        if unread::is_guarantee(text)
+        let says_some = regex!(r"^There (is|are) at least [^,]* in the (given|input)\b");
+        if (unread::is_guarantee(text) || says_some.is_match(text))
             && !unread::is_consequence(text)
             && !unread::is_rule_of_play(text)
         {
@@ -67,18 +68,20 @@ pub fn read(sections: Sections, was_flat: bool) -> Reading {
 
 /// The kinds of query that start a sentence, as in `1 l r: add ...`, each as a block of its own.
 fn queries<'a>(sentences: impl Iterator<Item = &'a String>) -> Vec<Vec<String>> {
-    let query = regex!(
-        r#"^(?:Type \d: )?["`]*((?:\d|[A-Za-z]+|[-+?!])(?: [A-Za-z]{1,3}(?:_\w)?)*)(?:["`]+ ?[-—:(]| ?[—:(]| - )"#
-    );
     let mut seen = HashSet::new();
-    let drawn = sentences.filter_map(|text| {
-        let line = query.captures(text)?.get(1)?.as_str();
-        let is_marked = text.contains(&format!("{line}`")) || text.contains(&format!("{line}\""));
-        (is_marked || regex!(r"^[\d+?!-] ").is_match(line)).then_some(line)
-    });
+    let drawn = sentences.filter_map(|text| drawn_query(text));
     let blocks: Vec<_> =
         drawn.filter(|it| seen.insert(*it)).map(|it| vec![it.to_owned()]).collect();
     if blocks.len() > 1 { blocks } else { Vec::new() }
+}
+
+fn drawn_query(text: &str) -> Option<&str> {
+    let query = regex!(
+        r#"^(?:Type \d: )?["`]*((?:\d|[A-Za-z]+|[-+?!])(?: [A-Za-z]{1,3}(?:_\w)?)*)(?:["`]+ ?[-—:(]| ?[—:(]| - )"#
+    );
+    let line = query.captures(text)?.get(1)?.as_str();
+    let is_marked = text.contains(&format!("{line}`")) || text.contains(&format!("{line}\""));
+    (is_marked || regex!(r"^[\d+?!-] ").is_match(line)).then_some(line)
 }
 
 impl Reader<'_> {
@@ -101,7 +104,8 @@ impl Reader<'_> {
     }
 
     /// A story mostly speaks of other things than the input. It counts where it says what is
-    /// given, and where it bounds a variable that the input section does not.
+    /// given, where it bounds a variable that the input section does not, and in the brackets that
+    /// follow a drawn query.
     fn read_story(&mut self, text: &str) {
         let is_given =
             regex!(r"^(You(?: are|'re| will be) given|Given|You have an?|There is an?) ")
@@ -114,7 +118,10 @@ impl Reader<'_> {
             r"(?i)\b((at most|more than) one|any other|every other|itself|self-loops|multiple (edges|roads))\b"
         );
         let says_graph = says_graph.is_match(text) && !unread::is_about_task(text);
-        if !is_given && !says_distinct && !says_graph && !text.contains('<') {
+        let bounds_query = drawn_query(text).is_some_and(|line| {
+            text.split_once(line).is_some_and(|it| regex!(r#"^["`]* ?\("#).is_match(it.1))
+        });
+        if !is_given && !says_distinct && !says_graph && !bounds_query && !text.contains('<') {
             return;
         }
         let Some(mut sentence) = Sentence::parse(text, self.names) else { return };
@@ -124,7 +131,7 @@ impl Reader<'_> {
                 return !it.is_guess;
             }
             it.is_guess = true;
-            self.orders_rows(&it.fact) && !unread::is_about_task(text)
+            bounds_query || self.orders_rows(&it.fact) && !unread::is_about_task(text)
         });
         if is_given {
             let mut given = phrases::read(&mut sentence, &mut self.topic, self.names);

@@ -22,7 +22,8 @@ enum Section {
 
 impl Sections {
     pub fn of(text: &str) -> Self {
-        let text = with_line_breaks(text);
+        // Converters of HTML write a nested list so, and its second dash is no minus.
+        let text = with_line_breaks(text).replace("-   - ", "\n- ");
         let lines: Vec<String> = (text.lines())
             .map(|line| line.trim_start_matches([' ', '>']).split_whitespace().collect::<Vec<_>>())
             .map(|words| words.join(" "))

@@ -151,12 +151,7 @@ impl Sentence {
             let marks = [format!("_{name}"), format!("{{{name}"), format!(",{name}}}")];
             let is_subscript = marks.iter().any(|mark| text.contains(mark));
             match name {
-                // A kind of query, such as `2 i x`, or "integers i and x".
-                "i" if regex!(r#"(^|[`"])[\d+?!-] (\w )*i[ `"]|integers i(,| and) "#)
-                    .is_match(text) =>
-                {
-                    false
-                }
+                "i" | "j" if is_given(text, name) => false,
                 "i" | "j" => is_subscript || !text.contains("integers"),
                 _ => is_subscript && !names.mentions(name) && !text.contains(".."),
             }
@@ -238,6 +233,14 @@ impl Sentence {
         let group = found.groups.iter().find(|(other, _)| other == name);
         group.map_or(&[], |(_, span)| &self.items[span.clone()])
     }
+}
+
+/// Whether the name is that of a field, as in the query `2 i x` or in "integers i and x".
+fn is_given(text: &str, name: &str) -> bool {
+    let lists =
+        regex!(r#"(?:^|[`"])[\d+?!-]((?: \w)+)[ `"]|integers? (i(?:, j| and j)?)(?:,| and| \()"#);
+    let mut lists = lists.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2)));
+    lists.any(|list| list.as_str().split([' ', ',']).any(|it| it == name))
 }
 
 /// A chain that is not just a part of a formula that could not be parsed.

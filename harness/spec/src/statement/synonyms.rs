@@ -107,7 +107,14 @@ const REWRITES: &[(&str, &str)] = &[
     (r"\b(number of) zeroe?s ((?:in \S+ )?is (?:even|odd))", "$1 `0` $2"),
     (r"\b((?:start|begin|end)s? with) (?:a )?one( and|[.,]|$)", "$1 `1`$2"),
     (r"\bDAG\b", "directed acyclic graph"),
-    (r"\btype[- ](\d) (query|operation|event|request)\b", "$2 of type $1"),
+    (r"\bquery in the format `(\d)(?: \w)*`( is given)", "query of type $1$2"),
+    (r"\b(are (?:[a-z]+ )?at) one (point|position)\b", "$1 the same $2"),
+    (r"\bare present at\b", "are at"),
+    (
+        r"\b([Nn]o) (point|position|cell)\b[a-z ]* contains more than one (?:[a-z]+ )?([a-z]+)\.",
+        "$1 two ${3}s are at the same $2.",
+    ),
+    (r"\b[Tt]ype[- ](\d) (query|operation|event|request)\b", "$2 of type $1"),
     (r#"(["'`]+[^"'` ]+["'`]+) (query|operation|event|request)\b"#, "$2 of type $1"),
     (
         r"\b(?:[a-z]+ ){1,2}(?:of length \w+ )?obtained by (?:permuting|rearranging)\b",

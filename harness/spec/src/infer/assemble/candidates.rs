@@ -45,6 +45,8 @@ const fn on(
 
 const SUM: &[&str] = &["sum", "total"];
 const SOME: &[&str] = &["at least one", "exist", "both"];
+const NOT_ZERO: &[&str] =
+    &["positive", "non-zero", "nonzero", "not zero", "than zero", "from zero", "to zero"];
 const EACH: &[&str] = &["each", "every"];
 const ONE: &[&str] = &["exactly one", "only one", "unique"];
 const DIVIDES: &[&str] = &["divisible", "divide", "divisor", "multiple of"];
@@ -67,6 +69,7 @@ const FIRST: &[&str] = &[
     "string begins",
     "string starts",
 ];
+const IN_ORDER: &[&str] = &["alphabetical order", "sorted"];
 const LAST: &[&str] =
     &["last character", "last letter", "last digit", "last symbol", "string ends"];
 
@@ -88,7 +91,10 @@ const CANDIDATES: &[Candidate] = {
         ),
         on(Sequence, &[SOME, &["even"]], &["count($ % 2 == 0) >= 1"]),
         on(Sequence, &[SOME, &["odd"]], &["count($ % 2 == 1) >= 1"]),
-        on(Sequence, &[SOME, &["positive", "zero", "non-zero", "nonzero"]], &["max($) > 0"]),
+        on(Sequence, &[SOME, DIVIDES], &["count($ % @ == 0) >= 1", "count($ % # == 0) >= 1"]),
+        on(Array, &[&["first element", "first number", "first value"]], &["$[1] == ?"]),
+        on(Sequence, &[SOME, &["one zero"]], &["count($ == 0) >= 1"]),
+        on(Sequence, &[SOME, NOT_ZERO], &["max($) > 0"]),
         on(
             Sequence,
             &[&["least two different", "least two distinct", "not all", "of each type"]],
@@ -118,6 +124,7 @@ const CANDIDATES: &[Candidate] = {
             &[&["first"], &["letters"], &["alphabet", "english", "latin"]],
             &["$[~] < \"A\" + #", "$[~] < \"a\" + #"],
         ),
+        on(Text, &[IN_ORDER], &["$[~] < $[~+1]", "$[~] <= $[~+1]"]),
         on(Text, &[LAST], &["$[len($)] == !"]),
         on(Text, &[&["length"], &["even"]], &["len($) % 2 == 0"]),
         on(Text, &[&["length"], &["odd"]], &["len($) % 2 == 1"]),

@@ -1,14 +1,14 @@
 //! Guesses what an unread sentence says that a grid, a string or an array holds.
 
-use super::guess;
 use super::hints::is_sequence;
 use super::model::{Field, Kind};
 use super::place::Placer;
 use super::rule::{Demand, Options, only};
 use super::spelling::{among, cell, count, require};
+use super::{ceilings, guess};
 use crate::infer::layout::{Count, Shape, Size};
-use crate::statement::Spelling;
-use crate::syntax::{Expr, Operator};
+use crate::statement::{Spelling, cardinal};
+use crate::syntax::{Expr, Function, Operator};
 
 const EMPTY: &[&str] = &["empty", "free", "white", "passable", "unoccupied", "road", "vacant"];
 const BLOCKED: &[&str] = &["wall", "blocked", "obstacle"];
@@ -56,9 +56,49 @@ pub fn marks(placer: &Placer) -> Vec<Options> {
         let mut seen = guess::seen(field);
         let is_map = seen.len() <= 2 * MOST_KINDS && field.tokens().any(|it| it.text.len() > 1);
         seen.retain(|byte| is_map && !b".#".contains(byte));
+        // Where letters are the marks, a digit occurs once by chance.
+        if seen.iter().any(u8::is_ascii_alphabetic) {
+            seen.retain(|byte| !byte.is_ascii_digit() || guess::quotes(placer.text, *byte));
+        }
         seen.into_iter().map(|byte| only(field.id, Demand::Once(byte.into()))).collect::<Vec<_>>()
     };
     texts.flat_map(once).collect()
+}
+
+/// "It has exactly two `a`s and k `b`s": the samples tell which number counts which character.
+pub fn counts(placer: &Placer) -> Vec<Options> {
+    let model = placer.model;
+    let is_read = |demand: &Demand| matches!(demand, Demand::Require { .. });
+    let texts =
+        model.fields.iter().filter(|it| it.kind == Kind::Text && !placer.laid().any(is_read));
+    let mut places = Vec::new();
+    for field in texts.filter(|field| field.tokens().any(|token| token.text.len() > 1)) {
+        let words = placer.text.split(' ').filter_map(cardinal).filter(|&count| count > 1);
+        let mut amounts: Vec<_> = words.map(Expr::from).collect();
+        amounts.extend(ceilings::after(placer, &["exactly", "and"]));
+        amounts.retain(|it| model.is_known_at(it, field) && *it != 1.into());
+        let options = |relation, byte: u8| -> Options {
+            let counted = |name: &str| {
+                let is_it = Expr::compare(name, relation, Expr::Quoted(char::from(byte).into()));
+                Expr::call(Function::Count, [is_it])
+            };
+            let equals = |amount: &Expr| {
+                let condition =
+                    |name: &str| Expr::compare(counted(name), Operator::Equal, amount.clone());
+                require(field, model.is_in_table(field), &condition)
+            };
+            amounts.iter().flat_map(equals).collect()
+        };
+        let mut seen = guess::seen(field);
+        if seen.iter().any(|&byte| guess::quotes(placer.text, byte)) {
+            seen.retain(|&byte| guess::quotes(placer.text, byte));
+            places.extend(seen.into_iter().map(|byte| options(Operator::Equal, byte)));
+        } else if seen.len() <= 2 * MOST_KINDS {
+            let each = seen.iter().flat_map(|&byte| options(Operator::Equal, byte));
+            places.push(options(Operator::Unequal, b'.').into_iter().chain(each).collect());
+        }
+    }
+    places
 }
 
 /// "As many enter as leave" is about a string of two different characters.

@@ -122,7 +122,9 @@ pub fn find(draft: &mut Draft) {
 /// Whether an unread sentence may be about the shape of a graph.
 fn is_hinted(model: &Model) -> bool {
     let mut unread = model.reading.unread.iter().map(|text| Placer::new(model, &[], text));
-    has_links(model) && unread.any(|it| hints::says_connected(&it) || hints::says_simple(&it))
+    // A formula that compares two rows needs the names of their ends.
+    let says_simple = |it: &Placer| hints::says_simple(it) && !it.text.contains(") != (");
+    has_links(model) && unread.any(|it| hints::says_connected(&it) || says_simple(&it))
 }
 
 /// Whether the input section speaks of anything like an edge.

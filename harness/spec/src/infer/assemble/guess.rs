@@ -155,9 +155,9 @@ fn upper_bounds(model: &Model, field: &Field, is_stated: impl Fn(&Field) -> bool
     let is_from_zero = field.integers().min() == Some(0);
     let mut places = Vec::new();
     for (rank, other) in above.into_iter().enumerate() {
-        // With no statement to tell which value is the bound, the field keeps below the few least.
+        // With no statement, or in a query, any value may be the bound, so the few least all count.
         if (1..MOST_BOUNDS).contains(&rank)
-            && model.reading.constraints.is_empty()
+            && (model.reading.constraints.is_empty() || model.layout.tag(field.block()).is_some())
             && !field.is_array()
         {
             places.push(std::mem::take(&mut options));

@@ -136,6 +136,7 @@ impl Draft<'_> {
             let placer = Placer::new(model, &self.rules, &description);
             self.try_any(ceilings::listed(&placer, field), Origin::Samples);
             self.try_any(vocabulary::spelled_words(model, &self.rules, field), Origin::Samples);
+            self.try_any(vocabulary::line_of_words(model, field), Origin::Samples);
             self.try_any(implied::like_twin(model, &self.rules, field), Origin::Samples);
             self.try_any(pattern::options(&self.rules, field, !unread.is_empty()), Origin::Samples);
             for side in [Side::Upper, Side::Lower] {

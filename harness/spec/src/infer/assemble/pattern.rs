@@ -23,6 +23,7 @@ const LONGEST_CODE: usize = 3;
 const HOURS: &str = "([01][0-9]|2[0-3])";
 const MINUTES: &str = "[0-5][0-9]";
 const MONTH: &str = "(0[1-9]|1[0-2])";
+const SHORT_YEAR: &str = "(0[1-9]|[1-9][0-9])";
 /// Every month has these.
 const DAY: &str = "(0[1-9]|1[0-9]|2[0-8])";
 
@@ -105,6 +106,9 @@ fn clock_or_date(tokens: &[&str]) -> Option<String> {
             ([HOURS, MINUTES, MINUTES].map(Into::into).into(), None)
         }
         "9999-99-99" => (vec![years(0), MONTH.into(), DAY.into()], Some((0, 8))),
+        "99-99-99" if is_within(0, "01", "28") && is_within(3, "01", "12") => {
+            ([DAY, MONTH, SHORT_YEAR].map(Into::into).into(), None)
+        }
         "99-99-9999" => (vec![DAY.into(), MONTH.into(), years(6)], Some((6, 0))),
         _ => return None,
     };

@@ -60,6 +60,16 @@ pub fn spelled_words(model: &Model, rules: &[Rule], field: &Field) -> Options {
     only(field.id, Demand::OneOf(words))
 }
 
+/// A line of any number of words, where one sentence quotes all that the samples show.
+pub fn line_of_words(model: &Model, field: &Field) -> Options {
+    let seen: BTreeSet<_> = field.tokens().map(|token| token.text).collect();
+    let words = listed(model, &seen).filter(|_| *field.shape == Shape::RestOfLine);
+    words.map_or_else(Vec::new, |words| {
+        let pattern = format!("({0})( ({0}))*", words.join("|"));
+        only(field.id, Demand::Pattern { pattern, is_bounded: false })
+    })
+}
+
 /// The words that one sentence quotes, if those of the samples are among them.
 fn listed(model: &Model, seen: &BTreeSet<&str>) -> Option<Vec<String>> {
     model.reading.input.iter().find_map(|sentence| {

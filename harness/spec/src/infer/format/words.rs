@@ -41,7 +41,7 @@ pub fn variable(reading: &Reading, words: &[&str], at: usize) -> Option<Symbol> 
         _ if !symbol.indices.is_empty() => true,
         name if name.len() <= 2 && name != "or" && is_listed(words, at) => true,
         _ if has_own_bounds(words, at) => true,
-        "i" | "j" => is_drawn(words, at),
+        "i" | "j" => is_drawn(words, at) || at > 0 && words[at - 1] == "integer",
         "I" => false,
         "a" | "A" => {
             let is_named = at > 0 && ["string", "array", "integer", "number"].contains(&words[at - 1]);

@@ -18,7 +18,7 @@ pub const RULES: &[Rule] = &[
     (
         r"(there (is|are|exists?)|((the )?(given )?(array|sequence|list) )?(?<names>V )?(contains?|has))_
         (?<count>{COUNT})(?<such>{SUCH})((element|number|integer|value)s? )?
-        ((in|among) (them |(the|this|these) [a-z]+ (V )?|V ))?",
+        ((in|among) (them |(the|this|these) (given )?[a-z]+ (V )?|V ))?",
         some,
     ),
     (
