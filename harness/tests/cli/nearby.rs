@@ -212,3 +212,33 @@ fn a_generator_or_a_spec_that_is_named_for_the_problem_comes_first() {
         stress().is(1, &["WA"]);
     }
 }
+
+#[test]
+fn a_folder_of_inputs_with_no_answers_is_named() {
+    for (input, is_named) in [
+        ("official/2.in", true),
+        ("seeds/in/0007.txt", true),
+        ("hacks/big.in", true),
+        ("build/Makefile.in", false),
+        ("notes/input.txt", false),
+    ] {
+        let dir = TestDir::new();
+        dir.write("tests/1.in", "x").write("tests/1.out", "x").script("a.sh", "cat");
+        let judged = dir.write(input, "y").judge(&["test", "a.sh"]);
+        assert_eq!(judged.exits(0).all().contains("there are also tests in"), is_named, "{input}");
+    }
+}
+
+#[test]
+fn a_folder_that_may_hold_the_true_answers_is_named() {
+    for (input, answer, is_named) in
+        [("in/1.txt", "out/1.txt", true), ("1.in", "1.out", true), ("1.in", "1.ans", false)]
+    {
+        let dir = TestDir::new();
+        dir.write(input, "x").write(answer, "x").script("a.sh", "cat");
+        dir.write("jury/1.txt", "y").write("notes/2.txt", "").write("pictures/1.png", "");
+        let judged = dir.judge(&["test", "a.sh"]);
+        judged.exits(0).never_says("notes").never_says("pictures");
+        assert_eq!(judged.all().contains("jury/ is not used"), is_named, "{answer}");
+    }
+}

@@ -159,9 +159,6 @@ fn is_case_number(extension: &str) -> bool {
 pub fn looks_like_test(relative: &Path, is_among_tests: bool) -> bool {
     let name = relative.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let is_other = owner::is_source(relative)
-        || name.ends_with('~')
-        || OTHER_EXTENSIONS.split_whitespace().any(|other| other == extension);
     let has_number = name.contains(|letter: char| letter.is_ascii_digit());
     let mut words = name.split(|letter: char| !letter.is_ascii_alphabetic());
     let has_role = words.any(|word| is_role_word(word) || is_among(word, DOUBTFUL_WORDS))
@@ -169,8 +166,21 @@ pub fn looks_like_test(relative: &Path, is_among_tests: bool) -> bool {
     let is_called_so =
         ["test", "sample", "example", "case"].iter().any(|start| stem.starts_with(start));
     let is_text = is_among(extension, TEXT_EXTENSIONS);
-    !is_other
+    !is_other(relative)
         && (has_role || (has_number && (is_among_tests || is_text)) || (is_text && is_called_so))
+}
+
+/// Whether it is a source, a backup, or else by its extension no test.
+pub fn is_other(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    owner::is_source(file)
+        || file.as_os_str().as_encoded_bytes().ends_with(b"~")
+        || OTHER_EXTENSIONS.split_whitespace().any(|other| extension.eq_ignore_ascii_case(other))
+}
+
+/// Whether an answer is called an output, by its name or by its folder's.
+pub fn may_be_own_output(answer: &Path) -> bool {
+    answer.iter().rev().take(2).any(|part| part.to_string_lossy().to_lowercase().contains("out"))
 }
 
 /// Whether a folder, or a word in a file name, tells a role.

@@ -59,6 +59,8 @@ enum Rank {
 /// What lies in the folders that were searched.
 #[derive(Default)]
 struct Survey {
+    /// The folders near the solution in which no test was found.
+    passed_over: Vec<PathBuf>,
     folders: Vec<Folder>,
     /// With the packages that may be another problem's.
     archives: Vec<PathBuf>,
@@ -78,7 +80,7 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     } else {
         survey.add_all(home, &mut owner)?;
     }
-    let Survey { mut folders, mut archives, packages, mut of_others, mut unused } = survey;
+    let Survey { mut folders, mut archives, packages, mut of_others, mut unused, .. } = survey;
     if !packages.is_empty() {
         unused.extend(archives.iter().map(|archive| also_in(archive)));
         archives.clone_from(&packages);
@@ -278,6 +280,15 @@ impl Survey {
                 self.folders.push(folder);
             }
         }
+        let cases: Vec<_> = self.folders.iter().flat_map(|folder| &folder.found.cases).collect();
+        self.unused.extend(strays::rival_answers(&self.passed_over, &cases).into_iter().map(
+            |place| {
+                format!(
+                    "{} is not used, but its files have the names of cases; are they the answers?",
+                    shown(place)
+                )
+            },
+        ));
         Ok(())
     }
 
@@ -315,7 +326,10 @@ impl Survey {
                     all.iter().all(|known| known.path.real_path().ok() != stray.real_path().ok())
                 };
                 let stray = strays::inside(&place, owner).filter(is_new);
-                self.unused.extend(stray.map(|folder| also_in(&folder)));
+                match stray {
+                    Some(folder) => self.unused.push(also_in(&folder)),
+                    None => self.passed_over.push(place),
+                }
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! Finds tests that may be meant for a solution, but lie where none are chosen from.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -9,6 +11,7 @@ use super::naming::{self, Role};
 use super::owner::{self, Owner};
 use super::pairs::{self, Depth, Found};
 use super::{archive, manifest, package};
+use crate::model::Case;
 use cpjudge_exec::RealPath;
 
 /// A solution may lie beside any large tree, such as a home folder's.
@@ -119,13 +122,38 @@ fn in_contests_data(data: &Path, problem: &str, owner: &Owner) -> Option<PathBuf
     inside(&own, owner)
 }
 
-/// A numbered answer counts even if its input has a name that is not known.
+/// Those of `places` whose files are named like the cases, where the answers in use may be the user's
+/// own outputs, as those in `out/` are.
+pub fn rival_answers<'a>(places: &'a [PathBuf], cases: &[&Case]) -> Vec<&'a PathBuf> {
+    let is_open = |case: &&&Case| case.answer.file().is_some_and(naming::may_be_own_output);
+    let stem = |file: &Path| file.file_stem().map(OsStr::to_ascii_lowercase);
+    let stems: HashSet<_> = cases.iter().filter(is_open).filter_map(|it| stem(&it.input)).collect();
+    let is_answer = |file: PathBuf| {
+        stem(&file).is_some_and(|stem| stems.contains(&stem)) && !naming::is_other(&file)
+    };
+    // With inputs of its own, it is another problem's.
+    let is_input = |name: &str| naming::of(name.as_ref()).is_some_and(|it| it.role == Role::Input);
+    let has_answer = |place: &&PathBuf| {
+        entries(place).any(|(_, file)| is_answer(file))
+            && !entries(place).any(|(name, _)| is_input(&name))
+    };
+    places.iter().filter(|_| !stems.is_empty()).filter(has_answer).collect()
+}
+
+/// An input counts by itself, as an interactor needs no answer, but `Makefile.in` is none. A numbered
+/// answer counts even if its input has a name that is not known.
 fn has_tests(folder: &Path) -> bool {
     let Found { cases, warnings } = pairs::find(folder, Depth::Beside).unwrap_or_default();
     let is_answer = |file: &Path| {
         let naming = file.file_name().and_then(|name| naming::of(name.as_ref()));
         naming.is_some_and(|naming| naming.is_answer() && naming.is_numbered())
     };
-    cases.iter().any(|case| case.answer.file().is_some())
+    let is_for_tests = is_of_tests(&package::file_name(folder).to_lowercase());
+    let is_input = |case: &Case| {
+        (is_for_tests || case.name.contains(|it: char| it.is_ascii_digit()))
+            && (naming::of(case.input.strip_prefix(folder).unwrap_or(&case.input)))
+                .is_some_and(|naming| naming.role == Role::Input)
+    };
+    cases.iter().any(|case| case.answer.file().is_some() || is_input(case))
         || warnings.iter().any(|(file, _)| is_answer(file))
 }
