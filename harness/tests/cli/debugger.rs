@@ -122,7 +122,7 @@ fn undefined_behaviour_and_ctrl_c_stop_the_program_and_sigterm_ends_all() {
         let mut gdb = Session::start(&dir, &["a.c", "--case", "1"]);
         gdb.shows(&["(gdb)"]).types("c\n").shows(&["signed integer overflow", "SIGABRT", "(gdb)"]);
         gdb.types("p n + 1000\n").shows(&["= 1007", "(gdb)"]);
-        gdb.types("bt\n").shows(&["a.c:8", "(gdb)"]);
+        gdb.types("bt -1\n").shows(&["a.c:8", "(gdb)"]);
         // At its prompt, gdb lets the key reach the judge too.
         gdb.types("\x03").shows(&["Quit", "(gdb)"]).types("q\n").shows(&["(y or n)"]);
         gdb.types("y\n").exits(0);

@@ -192,3 +192,23 @@ fn a_crash_fails_test_until_it_is_fixed_but_a_broken_references_input_stays_unch
     dir.script("brute.sh", "exit 1").judge(&["stress", "a.sh", "--save", "more"]).is(2, &["JE"]);
     dir.judge(&["test", "a.sh", "--tests", "more"]).is(2, &["UNCHECKED"]);
 }
+
+#[test]
+fn the_users_own_flags_and_commands_do_not_hide_an_overflow() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let dir = TestDir::new();
+    let code = r#"#include <stdio.h>
+        int main(void) { int a; scanf("%d", &a); printf("%d\n", a + a); }"#;
+    dir.write("a.c", code).write("input.spec", "a in 15e8..2e9");
+    let stress = |setting: &str| {
+        dir.write("cpjudge.toml", format!("[language.c]\n{setting}"));
+        dir.judge(&["stress", "a.c", "--runs", "5", "--save", "found"])
+    };
+    stress("debug_flags = '-fsanitize=undefined'").is(1, &["RE"]);
+    stress("debug_flags = '-fsanitize=address'").says("do not detect overflow");
+    stress("compile = 'gcc -o {binary} {source}'").says("not checked for undefined");
+    let judged = dir.case("1", "1", "2").judge(&["test", "a.c", "--debug", "-D", "X"]);
+    judged.says("--debug does not reach").says("-D does not reach");
+}

@@ -13,6 +13,8 @@ use cpjudge_exec::Cancel;
 
 /// The debug flags that make a program stop at a fault that it would otherwise survive.
 const CHECKING_FLAGS: &[&str] = &["-fsanitize", "-ftrapv", "_GLIBCXX_", "overflow-checks"];
+/// Those among them that stop it at a signed overflow.
+const OVERFLOW_FLAGS: &[&str] = &["undefined", "-ftrapv", "overflow"];
 
 struct Deferred {
     sources: SourceSet,
@@ -20,6 +22,7 @@ struct Deferred {
     sandbox: Enforcement,
     cancel: Cancel,
     limits: Limits,
+    sees_overflow: bool,
     /// The builder keeps the program's files from being evicted.
     built: OnceLock<(Builder, Result<Program, SetupError>, Duration)>,
 }
@@ -30,10 +33,14 @@ pub fn deferred(
     sources: SourceSet,
     settings: &Settings,
 ) -> Option<Arc<dyn DebugBuild>> {
-    let is_checking = |flag: &String| CHECKING_FLAGS.iter().any(|known| flag.contains(known));
+    let language = builder.language_of(&sources)?;
+    let has = |known: &[&str]| {
+        language.debug_flags.iter().any(|flag| known.iter().any(|it| flag.contains(it)))
+    };
     let checks_more = sources.role == Role::Solution
         && !builder.options().debug
-        && builder.language_of(&sources)?.debug_flags.iter().any(is_checking);
+        && language.takes("{flags}")
+        && has(CHECKING_FLAGS);
     checks_more.then(|| {
         Arc::new(Deferred {
             sources,
@@ -41,6 +48,7 @@ pub fn deferred(
             sandbox: builder.sandbox().clone(),
             cancel: builder.cancel().clone(),
             limits: settings.for_debug_build().limits(0),
+            sees_overflow: has(OVERFLOW_FLAGS),
             built: OnceLock::new(),
         }) as _
     })
@@ -57,6 +65,10 @@ impl DebugBuild for Deferred {
             (builder, program, started.elapsed())
         };
         self.built.get_or_init(build).1.as_ref()
+    }
+
+    fn sees_overflow(&self) -> bool {
+        self.sees_overflow
     }
 
     fn build_time(&self) -> Duration {

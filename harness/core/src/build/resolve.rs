@@ -10,7 +10,7 @@ use super::recipe::{Options, Recipe};
 use super::toolchain::Toolchain;
 use super::{gather, grader};
 use crate::load;
-use crate::model::{Config, Role, Sandbox, SetupError, Sink, SourceSet};
+use crate::model::{Config, Language, Role, Sandbox, SetupError, Sink, SourceSet};
 use cpjudge_exec::{self as exec, RealPath};
 
 pub struct Resolver {
@@ -69,6 +69,7 @@ impl Resolver {
                 sources.name()
             ));
         }
+        warn_of_lost_options(&files.0, options, sink);
         sources.defines.iter().for_each(|name| files.0.define(name));
         let cache = match &mut self.cache {
             Some(cache) => cache,
@@ -90,6 +91,19 @@ pub fn warn_if_outdated(binary: &Path, sink: &mut dyn Sink) {
     if let Some(source) = load::newer_source(binary) {
         let (source, binary) = (source.display(), binary.display());
         sink.warn(&format!("{binary} is older than {source}; to build that, give its name"));
+    }
+}
+
+fn warn_of_lost_options(language: &Language, options: &Options, sink: &mut dyn Sink) {
+    let needs = [
+        ("--debug", "{flags}", options.debug && !language.debug_flags.is_empty()),
+        ("-D", "{defines}", !options.defines.is_empty()),
+    ];
+    for (flag, placeholder, _) in needs.into_iter().filter(|it| it.2 && !language.takes(it.1)) {
+        let id = &language.id;
+        sink.warn(&format!(
+            "{flag} does not reach the commands for {id}, which lack {placeholder}"
+        ));
     }
 }
 

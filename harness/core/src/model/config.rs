@@ -159,6 +159,11 @@ impl Language {
         }
     }
 
+    /// Whether `compile` or `run` has this placeholder. A user's own command may lack one.
+    pub fn takes(&self, placeholder: &str) -> bool {
+        self.compile.iter().chain(&self.run).any(|word| word.contains(placeholder))
+    }
+
     /// The programs that `compile` and `run` name outright, with no placeholder.
     pub fn programs_in_commands(&self) -> impl Iterator<Item = &String> {
         let starts = [&self.compile, &self.run].into_iter().filter_map(|command| command.first());

@@ -68,6 +68,9 @@ pub trait DebugBuild: Debug + Send + Sync {
     /// The first call compiles it.
     fn program(&self) -> Result<&Program, &SetupError>;
 
+    /// The user's `debug_flags` may check only memory.
+    fn sees_overflow(&self) -> bool;
+
     /// Zero until it is built.
     fn build_time(&self) -> Duration;
 }

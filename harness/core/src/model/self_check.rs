@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// Why [`SelfCheck::Debug`] is not made.
-pub const NO_DEBUG_BUILD: &str = "that needs a source in C, C++ or Rust";
+pub const NO_DEBUG_BUILD: &str =
+    "that needs a source in C, C++ or Rust, and a command that takes {flags}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -238,6 +238,9 @@ impl Options {
         if let (Some(debug_build), None) = (&programs.debug_build, &references) {
             sink.emit(Event::Building(&format!("{} with checks", entry.solution_name())));
             _ = debug_build.program();
+            if !debug_build.sees_overflow() {
+                sink.warn("your `debug_flags` do not detect overflow; add -fsanitize=undefined");
+            }
         }
         let evaluator = Evaluator {
             references: references.as_ref(),
