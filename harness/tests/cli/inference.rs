@@ -45,8 +45,13 @@ fn save_replaces_nothing_and_a_written_spec_wins() {
 fn a_spec_is_not_saved_for_its_neighbours() {
     let dir = TestDir::new();
     dir.write("a1.in", "1\n").write("b1.in", "x y\n").write("a.py", "").write("b.py", "");
-    dir.run(&["spec", "a.py", "--save"]).exits(2).says("several problems share this folder");
-    assert!(!dir.path("input.spec").exists());
+    let apart = TestDir::new();
+    apart.write("tests/a/1.in", "1\n").write("tests/b/1.in", "x y\n");
+    for dir in [&dir, apart.write("a.py", "").write("b.py", "")] {
+        dir.run(&["spec", "a.py", "--save"]).exits(0).says("saved a.spec");
+        dir.run(&["spec", "a.py"]).says("commands use a.spec");
+        dir.run(&["spec", "b.py"]).exits(0).never_says("commands use");
+    }
 }
 
 fn paste(dir: &TestDir, args: &[&str], statement: &str) -> Judged {

@@ -163,3 +163,27 @@ fn settings_under_a_wrong_name_are_pointed_out() {
         judge(dir.write("problem.toml", ""), "test a.sh").never_says("warning");
     }
 }
+
+#[test]
+fn settings_in_a_folder_with_no_case_and_a_second_spec_are_named() {
+    for (file, cases) in [("a/problem.toml", "tests/1"), ("tests/problem.toml", "samples/1")] {
+        let dir = dir();
+        case(&dir, cases);
+        judge(dir.write(file, "time_limit = '1s'"), "test a.sh")
+            .says(&format!("{file} is not used"));
+    }
+    let dir = dir();
+    case(dir.write("tests/input.spec", "n in 1..2"), "tests/1");
+    judge(&dir, "stress a.sh --runs 2").never_says("is not used");
+    judge(dir.write("input.spec", "n in 1..9"), "stress a.sh --runs 2")
+        .says("input.spec is not used: the spec is tests/input.spec");
+}
+
+#[test]
+fn an_exact_comparison_drops_what_the_package_allows() {
+    let dir = dir();
+    case(dir.write("p/problem.yaml", "name: p").write("p/.timelimit", "1"), "p/data/secret/1");
+    judge(dir.script("a.sh", "echo X"), "test a.sh --tests p").is(0, &["AC"]);
+    judge(&dir, "test a.sh --tests p --compare exact").is(1, &["WA"]);
+    judge(&dir, "test a.sh --tests p --compare exact --ignore-case").is(0, &["AC"]);
+}

@@ -53,7 +53,9 @@ pub use pairs::is_twin_folder;
 use pairs::{Depth, Found};
 pub use problem_files::newer_source;
 pub use settings::{reaches_into_package, warn_of_own_settings};
-pub use solution::{around, around_folder, own_statement, settings_near, test_files, tests_near};
+pub use solution::{
+    around, around_folder, own_spec, own_statement, settings_near, test_files, tests_near,
+};
 use tool_files::Tool;
 pub use watch_set::WatchSet;
 pub use workspace::Workspace;

@@ -25,6 +25,8 @@ pub struct Choice {
     pub packed: Option<PathBuf>,
     /// The folders whose cases are used, the main one first.
     pub folders: Vec<Folder>,
+    /// Those that would be chosen from if they had cases. They may still have settings.
+    pub empty_folders: Vec<PathBuf>,
     /// Tests that are not used, each with what to say of it.
     pub unused: Vec<String>,
     /// The places that are named for other sources, if this one may have been made from one.
@@ -62,6 +64,7 @@ struct Survey {
     /// The folders near the solution in which no test was found.
     passed_over: Vec<PathBuf>,
     folders: Vec<Folder>,
+    empty_folders: Vec<PathBuf>,
     /// With the packages that may be another problem's.
     archives: Vec<PathBuf>,
     /// Those that hold the solution, or are named for its problem.
@@ -80,7 +83,15 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     } else {
         survey.add_all(home, &mut owner)?;
     }
-    let Survey { mut folders, mut archives, packages, mut of_others, mut unused, .. } = survey;
+    let Survey {
+        mut folders,
+        mut archives,
+        packages,
+        mut of_others,
+        mut unused,
+        empty_folders,
+        ..
+    } = survey;
     if !packages.is_empty() {
         unused.extend(archives.iter().map(|archive| also_in(archive)));
         archives.clone_from(&packages);
@@ -139,7 +150,16 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     {
         of_others.clear();
     }
-    Ok(Choice { owner, packed, folders: chosen, unused, of_others, rivals, save_location })
+    Ok(Choice {
+        owner,
+        packed,
+        folders: chosen,
+        empty_folders,
+        unused,
+        of_others,
+        rivals,
+        save_location,
+    })
 }
 
 impl Choice {
@@ -276,6 +296,7 @@ impl Survey {
                 let describe =
                     |(path, remark): (PathBuf, String)| format!("{} {remark}", path.display());
                 self.unused.extend(folder.found.warnings.into_iter().map(describe));
+                self.empty_folders.push(folder.path);
             } else {
                 self.folders.push(folder);
             }

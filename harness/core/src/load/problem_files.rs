@@ -8,7 +8,7 @@ use super::folders::{entries, folder_of, within};
 use super::tool_files::atcoder_tools;
 use super::{manifest, owner, package, spec, statement};
 use crate::model::{FoundTools, Problem, Sink};
-use cpjudge_exec::is_native_program;
+use cpjudge_exec::{RealPath, is_native_program};
 
 /// How the names of the reference, the generator, the checker, the interactor, the validator and a
 /// possible checker start.
@@ -43,8 +43,21 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
     for folder in folders {
         find(folder, problem);
     }
+    warn_of_second_spec(folders, problem, sink);
     package::unread::report(folders, problem, sink);
     Ok(())
+}
+
+fn warn_of_second_spec(folders: &[PathBuf], problem: &Problem, sink: &mut dyn Sink) {
+    let Some(used) = problem.spec.as_ref().filter(|it| it.ends_with(spec::FILE_NAME)) else {
+        return;
+    };
+    let is_other =
+        |file: &PathBuf| file.is_file() && file.real_path().ok() != used.real_path().ok();
+    if let Some(other) = folders.iter().map(|it| within(it, spec::FILE_NAME)).find(is_other) {
+        let [other, used] = [&other, used].map(|file| problem.shown(file));
+        sink.warn(&format!("{other} is not used: the spec is {used}"));
+    }
 }
 
 /// Takes the spec, the statement and the programs that lie in `folder`, each if none is known.
@@ -59,7 +72,7 @@ pub fn find(folder: &Path, problem: &mut Problem) {
 /// goes for its other programs, and `a.spec` is its spec.
 pub fn find_named_for(name: &str, folder: &Path, problem: &mut Problem) {
     // The shell has just emptied it, in `cpjudge spec a.cpp > a.spec`.
-    let spec = within(folder, format!("{name}.spec"));
+    let spec = spec_named_for(name, folder);
     problem.spec = spec.metadata().is_ok_and(|data| data.len() > 0).then_some(spec);
     take_programs(folder, problem, |start| {
         let role = start.trim_end_matches('.');
@@ -67,6 +80,10 @@ pub fn find_named_for(name: &str, folder: &Path, problem: &mut Problem) {
             ['_', '-'].map(|by| [format!("{name}{by}{role}."), format!("{role}{by}{name}.")]);
         starts.concat()
     });
+}
+
+pub fn spec_named_for(name: &str, folder: &Path) -> PathBuf {
+    within(folder, format!("{name}.spec"))
 }
 
 /// Takes those of each role of which none is known. `starts_for` tells how their names may start.

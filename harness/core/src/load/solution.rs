@@ -94,6 +94,12 @@ pub fn own_statement(solution: &Path) -> Result<PathBuf> {
     Ok(statement::named_for(nearby::choose(home, Some(solution))?.owner.name(), home))
 }
 
+/// The same for its spec.
+pub fn own_spec(solution: &Path) -> Result<PathBuf> {
+    let home = folder_of(solution);
+    Ok(problem_files::spec_named_for(nearby::choose(home, Some(solution))?.owner.name(), home))
+}
+
 pub(super) fn home_of(solution: Option<&Path>) -> &Path {
     solution.map_or(Path::new("."), folder_of)
 }
@@ -160,6 +166,7 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
     }
     problem.tests.save_location = Some(choice.save_location);
     fill(problem, all, choice.packed.as_deref().unwrap_or(home), sink);
+    setting_folders.extend(choice.empty_folders);
     settings::warn_of_unused(problem, &setting_folders, sink);
     Ok(())
 }

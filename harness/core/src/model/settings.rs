@@ -158,6 +158,9 @@ impl Settings {
     pub fn comparison(&self) -> Comparison {
         let Checking { compare, ignore_case, tolerance, .. } = self.checking;
         let base = self.case_settings.comparison.unwrap_or(self.checking.usual_comparison);
+        // What a package allows is not what the user means by `exact`.
+        let strict = Comparison { ignore_case: false, margin: None, ..base };
+        let base = if compare == Some(CompareMode::Exact) { strict } else { base };
         let margin =
             |Tolerance(error)| Margin { absolute: error, relative: error, covers_integers: false };
         Comparison {

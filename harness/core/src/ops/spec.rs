@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use cpjudge_exec::WholeFile;
 
 use super::Subject;
 use super::steps::inference::Inference;
 use super::steps::keeping;
-use crate::load::{self, spec};
 use crate::model::{Layer, Problem, Sink};
 
 /// Returns the spec's text. `name` is a solution, a folder, or a problem of the workspace.
@@ -37,7 +36,6 @@ pub fn run(
     Ok(inferred.text)
 }
 
-/// Where the other commands will find it for this problem, and for no other.
 fn place(problem: &Problem, solution: Option<&Path>) -> Result<PathBuf> {
     const INSTEAD: &str = "redirect the output to a file, and name that with --spec FILE";
     if let Some(file) = &problem.spec {
@@ -46,11 +44,5 @@ fn place(problem: &Problem, solution: Option<&Path>) -> Result<PathBuf> {
             problem.shown(file)
         );
     }
-    let folder = keeping::folder(problem, solution)
-        .with_context(|| format!("nothing is saved in a package or an archive; {INSTEAD}"))?;
-    ensure!(
-        !keeping::shares_tests_folder(problem),
-        "several problems share this folder; {INSTEAD}"
-    );
-    Ok(load::within(folder, spec::FILE_NAME))
+    keeping::spec_file(problem, solution).map_err(|reason| anyhow!("{reason:#}; {INSTEAD}"))
 }

@@ -11,7 +11,7 @@ use crate::model::{Problem, Silent, Sink};
 use crate::{shell, store};
 
 /// The folder of the problem's own files. A package or an archive has none to write to.
-pub fn folder<'a>(problem: &'a Problem, solution: Option<&'a Path>) -> Option<&'a Path> {
+fn folder<'a>(problem: &'a Problem, solution: Option<&'a Path>) -> Option<&'a Path> {
     let is_packed = problem.package.root.is_some() || problem.tests.save_location.is_none();
     let folder = match &problem.manifest {
         Some(file) => load::folder_of(file),
@@ -21,13 +21,10 @@ pub fn folder<'a>(problem: &'a Problem, solution: Option<&'a Path>) -> Option<&'
     (!is_packed).then_some(folder)
 }
 
-pub fn shares_tests_folder(problem: &Problem) -> bool {
-    problem.tests.save_location.as_ref().is_some_and(|location| !location.prefix.is_empty())
-}
-
 /// Whether other problems would read a file in this problem's `folder`.
 fn is_shared(problem: &Problem, folder: &Path) -> bool {
-    shares_tests_folder(problem) || Contents::of(folder).map_or(true, |it| it.is_contest)
+    problem.tests.save_location.as_ref().is_some_and(|location| !location.prefix.is_empty())
+        || Contents::of(folder).map_or(true, |it| it.is_contest)
 }
 
 /// Whether `--tests` has replaced a named problem's own. No one folder then stands for both.
@@ -79,6 +76,17 @@ fn save_statement(text: &[u8], problem: &Problem, solution: Option<&Path>) -> Re
     Ok(file)
 }
 
+/// Where the other commands will find a spec for this problem, and for no other.
+pub fn spec_file(problem: &Problem, solution: Option<&Path>) -> Result<PathBuf> {
+    let folder =
+        folder(problem, solution).context("nothing is saved in a package or an archive")?;
+    if !is_shared(problem, folder) {
+        return Ok(load::within(folder, spec::FILE_NAME));
+    }
+    let solution = solution.filter(|_| problem.selector.is_empty());
+    load::own_spec(solution.context("several problems share this folder")?)
+}
+
 /// How to put the spec that was inferred from `statement` into a file that later runs use.
 pub fn spec_advice(problem: &Problem, solution: Option<&Path>, statement: Option<&Path>) -> String {
     let name = problem.selector.last().map(Path::new).or(solution);
@@ -88,9 +96,7 @@ pub fn spec_advice(problem: &Problem, solution: Option<&Path>, statement: Option
         words.push(format!("--statement {}", argument(file)));
     }
     let command = words.join(" ");
-    if !has_other_tests(problem)
-        && folder(problem, solution).is_some_and(|it| !is_shared(problem, it))
-    {
+    if !has_other_tests(problem) && spec_file(problem, solution).is_ok() {
         return format!("run `{command} --save`");
     }
     let files = store::numbered(&problem.id).map(|name| PathBuf::from(name + ".spec"));
