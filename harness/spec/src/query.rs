@@ -341,7 +341,7 @@ pub fn bracket(code: i64) -> Option<(usize, bool)> {
     kind(0).map(|kind| (kind, true)).or_else(|| Some((kind(1)?, false)))
 }
 
-fn is_balanced(codes: &[i64]) -> bool {
+pub fn is_balanced(codes: &[i64]) -> bool {
     let mut open = Vec::new();
     let is_nested = codes.iter().filter_map(|&code| bracket(code)).all(|(kind, opens)| {
         open.extend(opens.then_some(kind));

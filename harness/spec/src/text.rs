@@ -33,6 +33,16 @@ pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
         .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{nearest}`?"))
 }
 
+/// One character for all small letters, one for all capitals and one for all digits.
+pub fn kind(character: u8) -> u8 {
+    match character {
+        b'a'..=b'z' => b'a',
+        b'A'..=b'Z' => b'A',
+        b'0'..=b'9' => b'0',
+        sign => sign,
+    }
+}
+
 fn push_visible(shown: &mut String, character: char) {
     match character {
         '\0' => shown.push_str("\\0"),

@@ -61,7 +61,7 @@ fn a_failure_that_keeps_the_habits_of_the_tests_is_preferred() {
     dir.write("tests/1.in", "@ab@@c\n").write("tests/1.out", "6\n");
     dir.script("brute.sh", "read s; echo ${#s}").script("a.sh", "echo 6");
     dir.judge(&STRESS).is(1, &["WA"]);
-    assert_eq!(found(&dir), "@\n");
+    assert_eq!(found(&dir), "@a\n");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use cpjudge_spec::text::kind;
+
 /// A line with more tokens is an array, and not a row of a table.
 const WIDEST_ROW: usize = 8;
 /// Further down, a line's number does not tell which field it is.
@@ -151,20 +153,17 @@ fn is_number(token: &[u8]) -> bool {
         && unsigned.splitn(2, |&byte| byte == b'.').flatten().all(u8::is_ascii_digit)
 }
 
-fn kind(character: u8) -> u8 {
-    match character {
-        b'a'..=b'z' => b'a',
-        b'A'..=b'Z' => b'A',
-        b'0'..=b'9' => b'0',
-        other => other,
-    }
-}
-
 /// A number's sign; the layout of a date or a time; or else the kinds of a word's characters.
 fn patterns(token: &[u8]) -> Vec<Vec<u8>> {
     let mut kinds: Vec<_> = token.iter().map(|&it| kind(it)).collect();
     if is_number(token) {
-        vec![if token[0] == b'-' { "negative" } else { "number" }.into()]
+        // A reference often prints 0 where what was promised is not there.
+        let sign = match token {
+            [b'-', ..] => "negative",
+            b"0" => "zero",
+            _ => "number",
+        };
+        vec![sign.into()]
     } else if kinds.contains(&b'0') && kinds.len() <= LONGEST_PATTERN {
         vec![kinds]
     } else {
@@ -216,6 +215,7 @@ mod tests {
             ["123456", "-1", "inf", "1 2", "1\n2"].map(|it| odd(numbers, it)),
             [0, 1, 1, 1, 2]
         );
+        assert_eq!((odd(numbers, "0"), odd(&["0", "4"], "0")), (1, 0));
         assert_eq!(["17:05 soon", "0:00", "3"].map(|it| odd(times, it)), [0, 1, 1]);
     }
 }

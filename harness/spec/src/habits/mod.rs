@@ -9,6 +9,7 @@ mod maps;
 mod queries;
 #[cfg(test)]
 mod tests;
+mod texts;
 
 use std::collections::HashSet;
 
@@ -24,6 +25,7 @@ enum Question {
     Columns(columns::Question),
     Map(maps::Question),
     Queries(queries::Question),
+    Text(texts::Question),
 }
 
 /// Each question that a case raises, with whether the case keeps to it.
@@ -60,7 +62,10 @@ impl Habits {
 }
 
 fn topics(unread: &str) -> Vec<Ask> {
-    let topics: [(&[&str], Ask); 8] = [
+    let topics: [(&[&str], Ask); 10] = [
+        // Every such note starts with this word.
+        (&["unread"], |case| texts::contents(case, 1)),
+        (&["two or more", "at least two"], |case| texts::contents(case, 2)),
         (
             &["quer", "event", "operation", "request", "command", "already", "longer", "moment"],
             queries::history,

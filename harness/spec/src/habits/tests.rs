@@ -69,3 +69,10 @@ fn a_winner_stays_alone() {
     let spec = "n in 1..9\nrepeat n: s[1..5] in \"a-z\"";
     check(spec, sentence, "3\nal\nbo\nal", "1\nx", &["2\nx\ny"]);
 }
+
+#[test]
+fn a_string_keeps_its_kinds_of_character_and_its_brackets() {
+    let spec = "s[1..9] in \"a-z()#\"";
+    check(spec, "It is a fine string.", "(a#)#", "#(x)", &["(x)", "#()", "#)x("]);
+    check(spec, "It has at least two stars.", "a#b#", "##xy", &["#xy"]);
+}

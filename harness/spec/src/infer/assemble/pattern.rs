@@ -46,6 +46,9 @@ pub fn options(rules: &[Rule], field: &Field, is_doubted: bool) -> Options {
     let longest = tokens.iter().map(|token| token.len()).max().unwrap_or(0);
     let stated = limits(rules, field, Side::Upper);
     let may_be_longer = stated.iter().any(|it| formula::constant(it) != Some(longest as i128));
+    // A string whose length the input gives has no fixed parts.
+    let may_be_longer =
+        may_be_longer || !field.evidence.lengths.is_empty() && longest > LONGEST_CODE;
     let is_spelled = demands(rules, field.id).any(|it| matches!(it, Demand::Alphabet(_)));
     let bounded = (!may_be_longer && longest <= LONGEST_TOKEN)
         .then(|| clock_or_date(&tokens).or_else(|| code(&tokens)).or_else(|| by_runs(&tokens)));

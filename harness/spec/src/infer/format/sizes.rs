@@ -14,6 +14,8 @@ const MOST_STATED: usize = 12;
 pub const STATED: Cost = 2;
 /// "Two lines" are as often two different ones.
 const STATED_CONSTANT: Cost = 3;
+/// Of `n - 1`.
+const NEAR: Cost = 1;
 const ELEMENT: Cost = 3;
 
 /// A size, with its cost and its value at a gap.
@@ -34,7 +36,14 @@ pub fn choices(layout: &Layout, gap: &Gap, stated: &[Size]) -> Vec<Choice> {
             None => sizes.push((cost, size.clone())),
         }
     }
-    let with_value = |(cost, size)| gap.scope.size(&size).map(|value| (cost, size, value));
+    let with_value = |(cost, size): (Cost, Size)| {
+        let value = gap.scope.size(&size)?;
+        // Where the statement says "three lines", a `k - 1` that it does not name is 3 by chance.
+        let is_chance = cost == NEAR
+            && stated.contains(&Size::Fixed(value as i64))
+            && stated.iter().all(|it| probe(it) != probe(&size));
+        Some((cost + if is_chance { STATED_CONSTANT } else { 0 }, size, value))
+    };
     sizes.into_iter().filter_map(with_value).collect()
 }
 
@@ -107,7 +116,7 @@ fn usual(scope: &Scope) -> Vec<(Cost, Size)> {
         let (double, power) = (Size::binary(Multiply, two(), n()), Size::binary(Power, two(), n()));
         sizes.extend([
             (0, n()),
-            (1, Size::binary(Subtract, n(), one())),
+            (NEAR, Size::binary(Subtract, n(), one())),
             (4, Size::binary(Add, n(), one())),
             (4, double.clone()),
             (7, Size::binary(Add, n(), two())),

@@ -98,3 +98,13 @@ fn rows_that_differ_in_a_label_are_no_plain_graph() {
     );
     guesses(&text, &["3 3\n1 2 1\n1 2 2\n2 3 1"], &["repeat m distinct"]);
 }
+
+#[test]
+fn what_the_statement_counts_comes_before_a_chance_fit() {
+    let text = prose(
+        r"The first line contains two integers $n$ and $k$ ($2 \le n, k \le 50$). Each of the following three lines contains a row of $n$ characters.",
+    );
+    guesses(&text, &["5 4\n..x..\nx....\n.xx.."], &["grid 3 x n"]);
+    let text = after_size("The second line contains $s$, a program for the crane.");
+    guesses(&text, &["7\n1>3>22<"], &["s[n] in"]);
+}
