@@ -13,11 +13,20 @@ const MOST_FIELDS: usize = 8;
 pub enum Question {
     /// Of one field with itself: no value repeats.
     Disjoint(usize, usize),
+    /// In each row.
+    Differ(usize, usize),
+    AsLong(usize, usize),
     Subset(usize, usize),
     /// With no more copies of any value.
     Submultiset(usize, usize),
     Subsequence(usize, usize),
     NoGreaterSum(usize, usize),
+    /// The field has so many copies of a value.
+    Copies {
+        id: usize,
+        value: i64,
+        count: usize,
+    },
     OneDiffers(usize),
     OneDiffersInParity(usize),
     OneGreatest(usize),
@@ -37,6 +46,10 @@ pub fn shared_values(case: &Case) -> Answers {
                 (Question::Disjoint(id, other), values.iter().all(|it| !copies.contains_key(it)))
             }));
         }
+        let rows = pairs(columns).filter(|(a, b)| a.0 < b.0 && a.1.len() == b.1.len());
+        answers.extend(rows.map(|(a, b)| {
+            (Question::Differ(a.0, b.0), a.1.iter().zip(b.1).all(|(own, other)| own != other))
+        }));
         answers
     }
     answers([of(&first(&case.numbers)), of(&first(&case.strings))].concat())
@@ -60,6 +73,23 @@ pub fn inclusions(case: &Case) -> Answers {
     let mut words = first(&case.strings);
     words.retain(|it| it.1.len() > 1);
     answers([of(&first(&case.numbers)), of(&words), of(&letters(case))].concat())
+}
+
+pub fn lengths(case: &Case) -> Answers {
+    let strings = letters(case);
+    let pairs = pairs(&strings).filter(|(a, b)| a.0 < b.0);
+    answers(pairs.map(|(a, b)| (Question::AsLong(a.0, b.0), a.1.len() == b.1.len())))
+}
+
+/// Of the values that mark something in an array or a matrix.
+pub fn marks(case: &Case) -> Answers {
+    let arrays = first(&case.numbers).into_iter().filter(|it| it.1.len() > 1);
+    answers(arrays.flat_map(|(id, values)| {
+        [-1, 0, 1].into_iter().flat_map(move |value| {
+            let own = values.iter().filter(|&&it| it == value).count();
+            [1, 2].map(|count| (Question::Copies { id, value, count }, own == count))
+        })
+    }))
 }
 
 pub fn totals(case: &Case) -> Answers {

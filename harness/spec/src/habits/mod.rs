@@ -62,7 +62,7 @@ impl Habits {
 }
 
 fn topics(unread: &str) -> Vec<Ask> {
-    let topics: [(&[&str], Ask); 10] = [
+    let topics: [(&[&str], Ask); 12] = [
         // Every such note starts with this word.
         (&["unread"], |case| texts::contents(case, 1)),
         (&["two or more", "at least two"], |case| texts::contents(case, 2)),
@@ -72,13 +72,18 @@ fn topics(unread: &str) -> Vec<Ask> {
         ),
         (&["reach", "path", "connected", "possible", "get to", "get from"], maps::connections),
         (&["degree", "adjacent to", "neighbo"], maps::degrees),
-        (&["distinct", "different", "unique", "no two", "twice", "once"], columns::shared_values),
+        (
+            &["distinct", "different", "unique", "no two", "twice", "once", "self"],
+            columns::shared_values,
+        ),
         (
             &["obtain", "subseq", "substr", "anagram", "permut", "rearrang", "among", "one of the"],
             columns::inclusions,
         ),
         (&["exactly one", "but one", "except one", "only one"], columns::exceptions),
         (&["unique", "unambiguous", "exactly one", "only one", "no tie"], columns::winners),
+        (&["exactly", "single", "only one"], columns::marks),
+        (&["length"], columns::lengths),
         (&["sum ", "total", "+...+"], columns::totals),
     ];
     let is_meant = |words: &[&str]| words.iter().any(|word| unread.contains(word));

@@ -76,3 +76,13 @@ fn a_string_keeps_its_kinds_of_character_and_its_brackets() {
     check(spec, "It is a fine string.", "(a#)#", "#(x)", &["(x)", "#()", "#)x("]);
     check(spec, "It has at least two stars.", "a#b#", "##xy", &["#xy"]);
 }
+
+#[test]
+fn marks_lengths_and_rows_stay_as_in_the_samples() {
+    let spec = "repeat 2: a[2] in 0..1";
+    check(spec, "It has a single one.", "0 1\n0 0", "0 0\n1 0", &["0 0\n0 0", "1 0\n0 1"]);
+    let spec = "s[1..9] in \"ab\"\nt[1..9] in \"ab\"";
+    check(spec, "Their length is one.", "aba\nbbb", "b\na", &["ab\nb"]);
+    let spec = "n in 1..9\nrepeat n: s[1] in \"abc\", t[1] in \"abc\"";
+    check(spec, "Nobody calls himself.", "3\na b\nb a\na b", "2\nc a\na c", &["2\na b\nb b"]);
+}

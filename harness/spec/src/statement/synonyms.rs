@@ -64,6 +64,7 @@ const REWRITES: &[(&str, &str)] = &[
     (r"\bof (`.`) (through|to) (`.`)", "of characters from $1 $2 $3"),
     (r"\b((?:start|begin|end)s? with) (?:an? )?zero\b", "$1 `0`"),
     (r"\b(numbers? of) zeroe?s and ones\b", "$1 `0` and `1`"),
+    (r"\bdigits zero and one\b", "digits `0` and `1`"),
     (r"\bbit ?(strings?)\b", "binary $1"),
     (r"\bdigit (?:sequence|string)\b", "string of digits"),
     (r"\b(letters?) of (?:the )?(English|Latin) alphabet\b", "$2 $1"),

@@ -124,6 +124,7 @@ const CANDIDATES: &[Candidate] = {
             &[&["first"], &["letters"], &["alphabet", "english", "latin"]],
             &["$[~] < \"A\" + #", "$[~] < \"a\" + #"],
         ),
+        on(Text, &[&["digit"], &["none", "no digit"], &["0", "zero"]], &["$[~] != \"0\""]),
         on(Text, &[IN_ORDER], &["$[~] < $[~+1]", "$[~] <= $[~+1]"]),
         on(Text, &[LAST], &["$[len($)] == !"]),
         on(Text, &[&["length"], &["even"]], &["len($) % 2 == 0"]),

@@ -4,8 +4,9 @@ use super::hints::is_sequence;
 use super::model::{Field, Kind};
 use super::place::Placer;
 use super::rule::{Demand, Options, only};
-use super::spelling::{among, cell, count, require};
+use super::spelling::{all, among, cell, count, element, require};
 use super::{ceilings, guess};
+use crate::infer::formula;
 use crate::infer::layout::{Count, Shape, Size};
 use crate::statement::{Spelling, cardinal};
 use crate::syntax::{Expr, Function, Operator};
@@ -14,6 +15,7 @@ const EMPTY: &[&str] = &["empty", "free", "white", "passable", "unoccupied", "ro
 const BLOCKED: &[&str] = &["wall", "blocked", "obstacle"];
 /// With more different values, "at least one" is hardly about one of them.
 const MOST_KINDS: usize = 4;
+const LONGEST_AFFIX: usize = 8;
 
 /// "At least one cell is black" is about a character or a value that every sample has.
 pub fn present(placer: &Placer) -> Vec<Options> {
@@ -75,7 +77,7 @@ pub fn counts(placer: &Placer) -> Vec<Options> {
     for field in texts.filter(|field| field.tokens().any(|token| token.text.len() > 1)) {
         let words = placer.text.split(' ').filter_map(cardinal).filter(|&count| count > 1);
         let mut amounts: Vec<_> = words.map(Expr::from).collect();
-        amounts.extend(ceilings::after(placer, &["exactly", "and"]));
+        amounts.extend(ceilings::after(placer, &["exactly", "contains", "and"]));
         amounts.retain(|it| model.is_known_at(it, field) && *it != 1.into());
         let options = |relation, byte: u8| -> Options {
             let counted = |name: &str| {
@@ -95,10 +97,32 @@ pub fn counts(placer: &Placer) -> Vec<Options> {
             places.extend(seen.into_iter().map(|byte| options(Operator::Equal, byte)));
         } else if seen.len() <= 2 * MOST_KINDS {
             let each = seen.iter().flat_map(|&byte| options(Operator::Equal, byte));
-            places.push(options(Operator::Unequal, b'.').into_iter().chain(each).collect());
+            let filled = seen.contains(&b'.').then(|| options(Operator::Unequal, b'.'));
+            places.push(filled.into_iter().flatten().chain(each).collect());
         }
     }
     places
+}
+
+/// "It ends with `2023`", or starts with such a word.
+pub fn affixes(placer: &Placer) -> Vec<Options> {
+    let word = placer.text.split_once(" with ").and_then(|it| it.1.split('`').nth(1));
+    let Some(word) = word.filter(|it| (2..=LONGEST_AFFIX).contains(&it.len())) else {
+        return Vec::new();
+    };
+    let options = |field: &Field| {
+        let length = Expr::Length(field.name.clone().into());
+        let is_at = |(at, byte): (usize, u8)| {
+            let index = if placer.says(&["end with", "ends with"]) {
+                formula::plus(&length, at as i128 + 1 - word.len() as i128)
+            } else {
+                (at as i64 + 1).into()
+            };
+            among(&element(&field.name, [index]), &[byte], true)
+        };
+        require(field, false, &|_| all(word.bytes().enumerate().map(is_at)))
+    };
+    vec![placer.nearest(|field| field.kind == Kind::Text).into_iter().flat_map(options).collect()]
 }
 
 /// "As many enter as leave" is about a string of two different characters.

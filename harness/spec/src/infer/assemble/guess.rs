@@ -91,8 +91,8 @@ fn length(model: &Model, field: &Field) -> Options {
     let lengths: BTreeSet<_> = field.tokens().map(|token| token.text.len()).collect();
     let above = model.integers_above(field).rev().filter(|_| lengths.len() > 1).take(MOST_BOUNDS);
     let derived = above.flat_map(|number| {
-        let scaled =
-            [Operator::Multiply, Operator::Power].map(|it| Expr::binary(it, 2, name(number)));
+        let scaled = [(Operator::Multiply, 2), (Operator::Power, 2), (Operator::Multiply, 3)];
+        let scaled = scaled.map(|(operator, factor)| Expr::binary(operator, factor, name(number)));
         // Two lengths are often this near to some number by chance.
         let steps = [-1, 1, 2].into_iter().filter(|_| lengths.len() > 2);
         steps.map(|step| formula::plus(&name(number), step)).chain(scaled)

@@ -2,7 +2,7 @@
 //!
 //! Each guess is kept only if all samples agree with it, and the sentence stays unread.
 
-use super::contents::{counts, frame, free_cells, halves, marks, present};
+use super::contents::{affixes, counts, frame, free_cells, halves, marks, present};
 use super::invariants::{self, has_room};
 use super::limits::limits;
 use super::model::{Field, Kind};
@@ -72,7 +72,8 @@ const HINTS: &[(&[&str], Hint)] = &[
     ),
     (&["at least one", "at least two"], present),
     (&["exactly one", "only one", "exactly once"], marks),
-    (&["exactly"], counts),
+    (&["exactly", "contains"], counts),
+    (&["ends with", "end with", "starts with", "start with", "begins with"], affixes),
     (
         &["equally many", "as many", "half", "same number", "equal number", "equals the number"],
         halves,

@@ -209,7 +209,7 @@ pub fn element(name: &str, indices: impl IntoIterator<Item = Expr>) -> Expr {
     Expr::Element(name.to_owned().into(), indices.into_iter().map(Into::into).collect())
 }
 
-fn all(conditions: impl IntoIterator<Item = Expr>) -> Expr {
+pub fn all(conditions: impl IntoIterator<Item = Expr>) -> Expr {
     joined(Operator::And, conditions)
 }
 

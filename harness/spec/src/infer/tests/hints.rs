@@ -108,3 +108,22 @@ fn what_the_statement_counts_comes_before_a_chance_fit() {
     let text = after_size("The second line contains $s$, a program for the crane.");
     guesses(&text, &["7\n1>3>22<"], &["s[n] in"]);
 }
+
+#[test]
+fn a_string_gets_its_ending_its_digits_and_its_length_from_an_unread_sentence() {
+    let string = |claim| after_size(&format!("The next line contains a string $s$. {claim}"));
+    let parts = [r#"s[len(s)-1] == "o" and s[len(s)] == "k""#];
+    guesses(&string("It ends with `ok`."), &["2\nbook", "3\nwok"], &parts);
+    let claim = "It is a code, none of whose digits is 0.";
+    guesses(&string(claim), &["3\n127", "4\n9951"], &[r#"s[i] != "0""#]);
+    let claim = "It contains $n$ `R`s, $n$ `G`s and $n$ `B`s.";
+    guesses(&string(claim), &["2\nRGBBGR", "3\nRRRGGBBGB"], &["s[3*n]", r#"count(s == "G") == n"#]);
+}
+
+#[test]
+fn digits_may_be_named_in_words() {
+    let text = after_size(
+        "The next line contains a string $s$ of length $n$. It contains only digits zero and one.",
+    );
+    reads(&text, "3\n011", &[r#"s[n] in "01""#]);
+}
