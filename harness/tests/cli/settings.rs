@@ -187,3 +187,12 @@ fn an_exact_comparison_drops_what_the_package_allows() {
     judge(&dir, "test a.sh --tests p --compare exact").is(1, &["WA"]);
     judge(&dir, "test a.sh --tests p --compare exact --ignore-case").is(0, &["AC"]);
 }
+
+#[test]
+fn no_answer_is_written_into_the_data_of_a_package() {
+    let dir = dir();
+    package(&dir, "p");
+    judge(&dir, "test a.sh --tests p/data/secret --bless --overwrite")
+        .exits(2)
+        .says("never writes");
+}

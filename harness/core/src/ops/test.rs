@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use cpjudge_exec::Cancel;
+use cpjudge_exec::{Cancel, RealPath};
 use cpjudge_spec::Spec;
 
 use super::steps::judging::{self, Work};
@@ -196,7 +196,13 @@ fn inferred_cases(problem: &Problem, case: &Case, evaluator: &Evaluator) -> Opti
 fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {
     for Plan { problem, solution, settings, .. } in plans.iter().filter(|_| bless != Bless::Nothing)
     {
-        let is_package = problem.package.root.is_some() || load::reaches_into_package(problem);
+        let is_in_lender = |case: &Case| {
+            let lender = problem.package.lender.as_ref();
+            lender.is_some_and(|root| case.input.real_path().is_ok_and(|it| it.starts_with(root)))
+        };
+        let is_package = problem.package.root.is_some()
+            || problem.tests.cases.iter().any(is_in_lender)
+            || load::reaches_into_package(problem);
         ensure!(!is_package, "--bless never writes into a package");
         ensure!(*solution == plans[0].solution, "--bless needs one solution, not several");
         let (packed, loose): (Vec<&Case>, Vec<&Case>) =
