@@ -124,7 +124,7 @@ fn a_binary_that_is_older_than_its_source_is_pointed_out() {
     source.set_modified(now + hour).unwrap();
     dir.run(&["test", "a"]).says("a is older than a.cpp");
     source.set_modified(now - hour).unwrap();
-    dir.run(&["test", "a"]).never_says("older");
+    dir.run(&["test", "a"]).never_says("older").says("a runs as it was built; to build a.cpp");
     source.set_modified(now + hour).unwrap();
     dir.script("b.sh", "cat").script("gen.sh", "echo echo 1");
     for args in [

@@ -116,3 +116,18 @@ fn what_it_prints_reaches_an_interactor_before_it_reads() {
         test(&dir, "a.js", &["--interactor", "talk.sh"]).is(0, &["AC"]);
     }
 }
+
+#[test]
+fn a_backup_that_could_serve_as_the_helper_is_named() {
+    if has_tools(&["javac"]) {
+        let dir = TestDir::with_case("", "1");
+        let main = "public static void main(String[] a) { System.out.println(One.value); }";
+        let helper = "class One { static int value = 1; }";
+        dir.write("a.java", format!("class A {{ {main} }}")).write("utils.java", helper);
+        dir.judge(&["test", "a.java"]).exits(0).never_says("warning");
+        dir.write("old.java", helper)
+            .judge(&["test", "a.java"])
+            .says("with old.java, and not with utils.java");
+        dir.write("One.java", helper).judge(&["test", "a.java"]).exits(0).never_says("warning");
+    }
+}

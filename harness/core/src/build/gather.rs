@@ -37,8 +37,8 @@ pub struct SourceFiles {
     pub driver: Option<Driver>,
     /// The class that holds `main`, if the language asks for it.
     pub class: Option<String>,
-    /// Another that may be meant as well.
-    pub rival_class: Option<String>,
+    /// What to say of each choice that could as well have gone another way.
+    pub doubts: Vec<String>,
     /// Whether the entry is a lone file, which is built where it lies and as it is.
     pub is_in_place: bool,
 }
@@ -66,8 +66,12 @@ impl SourceFiles {
         self.files.get(&self.entry).map_or(&[], Vec::as_slice)
     }
 
-    pub fn add_helper(&mut self, Helper { origin, text }: Helper) {
+    pub fn add_helper(&mut self, Helper { origin, text, rival }: Helper) {
         let (number, name) = (self.helpers.len(), origin.file_name().unwrap_or_default());
+        self.doubts.extend(rival.map(|rival| {
+            let (own, rival) = (name.display(), rival.file_name().unwrap_or_default().display());
+            format!("it is built with {own}, and not with {rival}, which declares the same names")
+        }));
         // Go wants them all in one folder, and Java wants each under its own name.
         let name = if origin.extension().is_some_and(|extension| extension == "go") {
             PathBuf::from(format!("helper_{}", name.display()))
@@ -107,8 +111,11 @@ impl SourceFiles {
         let mut stem = self.entry.file_stem().unwrap_or_default().to_owned();
         if language.run.iter().chain(&language.source_name).any(|word| word.contains("{class}")) {
             let classes = java::classes(&String::from_utf8_lossy(&text), &stem.to_string_lossy());
+            self.doubts.extend(classes.rival.map(|rival| {
+                let class = &classes.main;
+                format!("{class} runs, but {rival} has a `main` too; make the right one public")
+            }));
             (self.class, stem) = (Some(classes.main), classes.file_stem.into());
-            self.rival_class = classes.rival;
         }
         if let Some(name) = &language.source_name {
             self.files.remove(&self.entry);

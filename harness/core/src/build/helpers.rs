@@ -18,6 +18,8 @@ const MOST_HELPERS: usize = 500;
 pub struct Helper {
     pub origin: PathBuf,
     pub text: String,
+    /// A file that is left out, though it could serve as well, such as a backup.
+    pub rival: Option<PathBuf>,
 }
 
 /// `text` is that of `source`, whose path is absolute.
@@ -57,10 +59,16 @@ pub fn of(source: &Path, text: &str, language: &str) -> Vec<Helper> {
         else {
             break;
         };
+        let is_rival = |other: &Outline| {
+            other.package == outline.package
+                && other.declared.intersection(&outline.declared).any(is_missing)
+        };
+        let rival = candidates.iter().find(|(_, (_, other))| is_rival(other));
+        let rival = rival.filter(|_| rank(&&origin).0).map(|(file, _)| file.clone());
         all.declared.extend(outline.declared);
         all.used.extend(outline.used);
         all.qualifiers.extend(outline.qualifiers);
-        helpers.push(Helper { origin, text });
+        helpers.push(Helper { origin, text, rival });
     }
     helpers
 }

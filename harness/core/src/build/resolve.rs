@@ -35,7 +35,7 @@ impl Resolver {
     ) -> Result<Option<Recipe>, SetupError> {
         ensure_usable(sources)?;
         if !sources.is_packaged() && exec::is_native_program(&sources.path) {
-            warn_if_outdated(&sources.path, sink);
+            warn_of_unbuilt_source(&sources.path, sink);
             if sources.grader.is_some() {
                 sink.warn(&format!(
                     "{} is built already, so the grader is not added",
@@ -63,12 +63,6 @@ impl Resolver {
             return Ok(None);
         };
         grader::warn_of_replaced(sources, &files.1.laid_over, &config.include_paths, sink);
-        if let (Some(class), Some(rival)) = (&files.1.class, &files.1.rival_class) {
-            sink.warn(&format!(
-                "{}: {class} runs, but {rival} has a `main` too; make the right one public",
-                sources.name()
-            ));
-        }
         warn_of_lost_options(&files.0, options, sink);
         sources.defines.iter().for_each(|name| files.0.define(name));
         let cache = match &mut self.cache {
@@ -76,7 +70,12 @@ impl Resolver {
             unopened => unopened.insert(Cache::open(sink)?),
         };
         let folder = folder.real_path().with_context(|| folder.display().to_string())?;
-        Recipe::new(sources, files, &folder, config, options, &mut self.toolchain, cache).map(Some)
+        let recipe =
+            Recipe::new(sources, files, &folder, config, options, &mut self.toolchain, cache)?;
+        for doubt in &recipe.sources.doubts {
+            sink.warn(&format!("{}: {doubt}", sources.name()));
+        }
+        Ok(Some(recipe))
     }
 
     pub fn config(&mut self, folder: &Path, sink: &mut dyn Sink) -> Result<&Config> {
@@ -87,10 +86,24 @@ impl Resolver {
     }
 }
 
-pub fn warn_if_outdated(binary: &Path, sink: &mut dyn Sink) {
-    if let Some(source) = load::newer_source(binary) {
+/// Tells whether it has warned.
+pub fn warn_if_outdated(binary: &Path, sink: &mut dyn Sink) -> bool {
+    let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
+    let newer = load::sources_of(binary).into_iter().find(|it| modified(it) > modified(binary));
+    if let Some(source) = &newer {
         let (source, binary) = (source.display(), binary.display());
         sink.warn(&format!("{binary} is older than {source}; to build that, give its name"));
+    }
+    newer.is_some()
+}
+
+/// Dates do not show an edited header or a renamed source, and `b` may be meant as short for `b.cpp`.
+fn warn_of_unbuilt_source(binary: &Path, sink: &mut dyn Sink) {
+    if !warn_if_outdated(binary, sink)
+        && let Some(source) = load::sources_of(binary).first()
+    {
+        let (source, binary) = (source.display(), binary.display());
+        sink.warn(&format!("{binary} runs as it was built; to build {source}, give its name"));
     }
 }
 

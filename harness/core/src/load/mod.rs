@@ -51,7 +51,7 @@ pub use order::natural;
 pub use owner::is_source;
 pub use pairs::is_twin_folder;
 use pairs::{Depth, Found};
-pub use problem_files::newer_source;
+pub use problem_files::sources_of;
 pub use settings::{reaches_into_package, warn_of_own_settings};
 pub use solution::{
     around, around_folder, own_spec, own_statement, settings_near, test_files, tests_near,

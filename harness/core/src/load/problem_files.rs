@@ -107,19 +107,20 @@ fn take_programs(folder: &Path, problem: &mut Problem, starts_for: impl Fn(&str)
     }
 }
 
-/// The source that has changed since a binary was built: the one of its name, or for a compiler's
-/// `a.out`, the only one in C or C++.
-pub fn newer_source(binary: &Path) -> Option<PathBuf> {
-    let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
-    let is_built = || has_extension_among(binary, "class jar") || is_native_program(binary);
-    let built = modified(binary).filter(|_| is_built())?;
+/// The sources that a binary may have been built from: those of its name, or for a compiler's `a.out`,
+/// the only one in C or C++.
+pub fn sources_of(binary: &Path) -> Vec<PathBuf> {
+    if !binary.is_file() || !(has_extension_among(binary, "class jar") || is_native_program(binary))
+    {
+        return Vec::new();
+    }
     let files = entries(folder_of(binary)).map(|(_, file)| file);
     let sources: Vec<PathBuf> = files.filter(|file| owner::is_program_source(file)).collect();
     let in_c = || sources.iter().filter(|file| has_extension_among(file, "c cc cpp cxx"));
     let is_unnamed =
         (binary.ends_with("a.out") || binary.ends_with("a.exe")) && in_c().count() == 1;
     let named = sources.iter().filter(|file| file.file_stem() == binary.file_stem());
-    named.chain(in_c().filter(|_| is_unnamed)).find(|file| modified(file) > Some(built)).cloned()
+    named.chain(in_c().filter(|_| is_unnamed)).cloned().collect()
 }
 
 fn best<'a>(programs: impl Iterator<Item = &'a (String, PathBuf)> + Clone) -> Vec<PathBuf> {
