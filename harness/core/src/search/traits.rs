@@ -32,6 +32,7 @@ pub enum Aspect {
         width: usize,
         column: usize,
     },
+    Lines,
     AnswerToken,
     AnswerTokens,
     AnswerLines,
@@ -51,6 +52,7 @@ struct Shown {
 impl Traits {
     pub fn add_input(&mut self, text: &[u8]) {
         let lines = lines(text);
+        self.add(Aspect::Lines, [lines.len().to_le_bytes()]);
         let mut columns: HashMap<Aspect, Vec<&[u8]>> = HashMap::new();
         for (index, line) in lines.iter().enumerate() {
             let width = line.len();
@@ -93,7 +95,7 @@ impl Traits {
             let known = tests.0.get(&aspect).filter(|known| known.is_habit(aspect));
             let is_new = move |value: &Vec<u8>| known.is_some_and(|it| !it.values.contains(value));
             // One unknown word is as odd as another, and shrinking may change it.
-            let is_counted = matches!(aspect, Aspect::Word(_) | Aspect::Variety(_));
+            let is_counted = matches!(aspect, Aspect::Word(_) | Aspect::Variety(_) | Aspect::Lines);
             let new = own.values.into_iter().filter(is_new);
             new.map(move |value| (aspect, if is_counted { Vec::new() } else { value }))
         })
@@ -133,7 +135,7 @@ impl Shown {
     fn is_habit(&self, aspect: Aspect) -> bool {
         match aspect {
             Aspect::Word(_) | Aspect::Edge { .. } => self.items >= ENOUGH * self.values.len(),
-            Aspect::Variety(_) => self.items >= ENOUGH && self.values.len() == 1,
+            Aspect::Variety(_) | Aspect::Lines => self.items >= ENOUGH && self.values.len() == 1,
             Aspect::RepeatsInLine(_) | Aspect::RepeatsInColumn { .. } => self.items >= ENOUGH,
             _ => true,
         }
@@ -190,7 +192,8 @@ mod tests {
     fn an_input_is_odd_in_what_the_tests_could_have_shown() {
         use Aspect::*;
         let column = RepeatsInColumn { width: 2, column: 1 };
-        let cases: [(&[&str], &str, &str, Aspect); 7] = [
+        let cases: [(&[&str], &str, &str, Aspect); 8] = [
+            (&["1\n2", "3\n4", "5\n5"], "7\n8", "7", Lines),
             (&["3\ngo 1\ngo 2\ngo 2"], "1\ngo 70", "1\nog 1", Word(0)),
             (&["xxy", "pqp", "tuuu"], "kkkkl", "kkk", Variety(0)),
             (&["@ab@c"], "@z", "z@", Start(0)),

@@ -55,6 +55,7 @@ const HINTS: &[(&[&str], Hint)] = &[
         of_graphs(placer, true, GraphProperty::Acyclic)
     }),
     (&["at least one", "at least once"], last_kind),
+    (&["lines"], unseen_rows),
     (&["prime"], prime),
     (
         &[
@@ -239,6 +240,17 @@ fn sorted(placer: &Placer, order: Order) -> Vec<Options> {
         let strict = if may_be_strict { placer.sorted(field, order, true) } else { Vec::new() };
         [strict, placer.sorted(field, order, false)].concat()
     })
+}
+
+/// "The next m lines" are not in the format if m is 0 in every sample, so m must stay 0.
+fn unseen_rows(placer: &Placer) -> Vec<Options> {
+    let is_idle = |field: &&Field| {
+        field.is_integer()
+            && !placer.model.layout.is_size(field.id)
+            && placer.says(&[&format!("{} lines", field.name.to_lowercase())])
+    };
+    let counts = placer.model.fields.iter().filter(is_idle);
+    counts.map(|field| only(field.id, Demand::Bound(Side::Upper, 0.into()))).collect()
 }
 
 fn prime(placer: &Placer) -> Vec<Options> {

@@ -127,3 +127,11 @@ fn digits_may_be_named_in_words() {
     );
     reads(&text, "3\n011", &[r#"s[n] in "01""#]);
 }
+
+#[test]
+fn rows_that_no_sample_shows_are_not_counted() {
+    let text = prose(
+        r"The first line contains two integers $n$ and $m$ ($1 \le n \le 50$, $0 \le m \le 70$). Each of the next $m$ lines contains two integers $u$ and $v$ ($1 \le u, v \le n$). The last line contains an integer $k$ ($1 \le k \le 9$).",
+    );
+    guesses(&text, &["6 0\n4"], &["m in 0  # guess", "# unread"]);
+}
