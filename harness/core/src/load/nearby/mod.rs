@@ -1,19 +1,20 @@
 //! The one place that decides which of the tests round a solution are its own, and where a new
 //! case goes so that it joins them.
 
-use std::collections::HashSet;
+mod survey;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folders::{self, entries, within};
+use super::folders::{self, within};
 use super::owner::Owner;
 use super::pairs::{self, Depth, Found};
 use super::tool_files::{self, Near, Tool};
-use super::{Workspace, archive, naming, package, strays};
+use super::{Workspace, archive, package};
 use crate::model::{Case, SaveLocation, Saver};
 use crate::text;
-use cpjudge_exec::RealPath;
+use survey::Survey;
 
 pub(super) const NEW_FOLDER: &str = "tests";
 /// An old folder may hold hundreds of problems.
@@ -56,21 +57,6 @@ enum Rank {
     NoAnswers,
     /// Saved cases join the other tests, and never take their place.
     OnlySaved,
-}
-
-/// What lies in the folders that were searched.
-#[derive(Default)]
-struct Survey {
-    /// The folders near the solution in which no test was found.
-    passed_over: Vec<PathBuf>,
-    folders: Vec<Folder>,
-    empty_folders: Vec<PathBuf>,
-    /// With the packages that may be another problem's.
-    archives: Vec<PathBuf>,
-    /// Those that hold the solution, or are named for its problem.
-    packages: Vec<PathBuf>,
-    of_others: Vec<PathBuf>,
-    unused: Vec<String>,
 }
 
 /// Looks in `home`, and above it if that is a `src` folder.
@@ -254,148 +240,4 @@ impl Folder {
             Rank::Usual
         }
     }
-}
-
-impl Survey {
-    fn add_package(&mut self, root: PathBuf, is_sure: bool, all: &mut Vec<Folder>) -> Result<()> {
-        all.extend(Folder::saved_in(within(&root, NEW_FOLDER))?);
-        all.extend(Folder::saved_in(root.clone())?);
-        (if is_sure { &mut self.packages } else { &mut self.archives }).push(root);
-        Ok(())
-    }
-
-    fn add_all(&mut self, home: &Path, owner: &mut Owner) -> Result<()> {
-        let mut folders = Vec::new();
-        for (level, searched) in folders::homes(home).into_iter().enumerate() {
-            let known = folders.len();
-            if package::is_package(&searched) {
-                self.add_package(searched, true, &mut folders)?;
-            } else {
-                self.add_inside(&searched, owner, &mut folders)?;
-                folders.push(Folder::read(searched, Depth::Beside, None)?);
-            }
-            folders[known..].iter_mut().for_each(|folder| folder.level = level);
-        }
-        self.unused.extend(strays::beside(home, owner).iter().map(|folder| also_in(folder)));
-        let has_place = |name: &str| {
-            let is_its = |folder: &Folder| folder.named_for.as_deref() == Some(name);
-            folders.iter().any(|folder| is_its(folder) && !folder.found.cases.is_empty())
-        };
-        let shared = folders.iter().filter(|folder| folder.named_for.is_none());
-        owner.settle(has_place, &shared.flat_map(|folder| &folder.found.cases).collect::<Vec<_>>());
-        for mut folder in folders {
-            if folder.named_for.is_none() {
-                let others = owner.take_others(&mut folder.found.cases);
-                folder.has_others = !others.is_empty();
-                // A folder for each problem is plain to see.
-                let is_flat = |case: &Case| !case.name.contains('/');
-                let is_told = others.iter().any(is_flat) || !has_own_folder(&self.folders, &folder);
-                self.unused.extend(others_warning(&folder.path, &others).filter(|_| is_told));
-            }
-            if folder.found.cases.is_empty() {
-                let describe =
-                    |(path, remark): (PathBuf, String)| format!("{} {remark}", path.display());
-                self.unused.extend(folder.found.warnings.into_iter().map(describe));
-                self.empty_folders.push(folder.path);
-            } else {
-                self.folders.push(folder);
-            }
-        }
-        let cases: Vec<_> = self.folders.iter().flat_map(|folder| &folder.found.cases).collect();
-        self.unused.extend(strays::rival_answers(&self.passed_over, &cases).into_iter().map(
-            |place| {
-                format!(
-                    "{} is not used, but its files have the names of cases; are they the answers?",
-                    shown(place)
-                )
-            },
-        ));
-        Ok(())
-    }
-
-    fn add_inside(&mut self, searched: &Path, owner: &Owner, all: &mut Vec<Folder>) -> Result<()> {
-        let mut places: Vec<_> = entries(searched).collect();
-        places.sort();
-        for (name, place) in places {
-            let packed_name = archive::stem(Path::new(&name));
-            let stem = packed_name.as_ref().unwrap_or(&name);
-            let (problem, is_usual) = (owner.problem_of(stem), folders::is_usual(Path::new(stem)));
-            if packed_name.is_some() && (is_usual || problem.is_some()) {
-                self.archives.push(place);
-            } else if strays::may_be_packed_tests(&name) {
-                let remark = format!("{} may hold more tests; it is not used", place.display());
-                self.unused.push(remark);
-            } else if packed_name.is_some() && owner.is_others_place(stem) {
-                self.of_others.push(place);
-            } else if packed_name.is_some() {
-                let is_told = archive::holds_other_tests(&place, &[]);
-                self.unused.extend(is_told.then(|| also_in(&place)));
-            } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
-            } else if (problem.is_some() || is_usual) && package::is_package(&place) {
-                self.add_package(place, problem.is_some(), all)?;
-            } else if problem.is_some() {
-                all.push(Folder::read(place, Depth::Everything, problem)?);
-            } else if name == "tools" && place.join("in").is_dir() {
-                // AtCoder's heuristic contests hand out their inputs so, among sources and builds.
-                all.push(Folder::read(place, Depth::Beside, None)?);
-            } else if is_usual {
-                self.add_usual(place, owner, all)?;
-            } else if owner.is_others_place(&name) {
-                self.of_others.push(place);
-            } else {
-                let is_new = |stray: &PathBuf| {
-                    all.iter().all(|known| known.path.real_path().ok() != stray.real_path().ok())
-                };
-                let stray = strays::inside(&place, owner).filter(is_new);
-                match stray {
-                    Some(folder) => self.unused.push(also_in(&folder)),
-                    None => self.passed_over.push(place),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A folder such as `tests`, which may hold one for each problem.
-    fn add_usual(&mut self, place: PathBuf, owner: &Owner, all: &mut Vec<Folder>) -> Result<()> {
-        let mut whole = Folder::read(place, Depth::Everything, None)?;
-        let is_of_workspace = Workspace::keeps_problems_in(&whole.path);
-        let mut apart = HashSet::new();
-        for inner in package::possible_members(&whole.path).into_iter().filter(|it| it.is_dir()) {
-            let name = package::file_name(&inner).to_lowercase();
-            let problem = owner.problem_of(&name);
-            // cargo-compete keeps a folder beside each problem's file.
-            let tool_file = inner.with_added_extension("yml");
-            if !is_of_workspace && package::is_package(&inner) {
-                if problem.is_none() && owner.is_others_place(&name) {
-                    self.of_others.push(inner.clone());
-                } else {
-                    self.add_package(inner.clone(), problem.is_some(), all)?;
-                }
-            } else if problem.is_some() {
-                all.push(Folder::read(inner.clone(), Depth::Everything, problem)?);
-            } else if !(tool_files::is_kept_by_a_tool(&tool_file) && tool_file.is_file()) {
-                continue;
-            }
-            apart.insert(inner);
-        }
-        let stays =
-            |file: &Path| apart.is_empty() || !file.ancestors().any(|it| apart.contains(it));
-        whole.found.cases.retain(|case| stays(&case.input));
-        whole.found.warnings.retain(|(path, _)| stays(path));
-        if !is_of_workspace {
-            all.push(whole);
-        } else if !all.iter().any(|folder| folder.path.starts_with(&whole.path)) {
-            self.unused.push(format!(
-                "{} holds a folder for each problem; name one, as in `cpjudge test PROBLEM \
-                 --solution FILE`",
-                shown(&whole.path)
-            ));
-        }
-        Ok(())
-    }
-}
-
-fn has_own_folder(folders: &[Folder], whole: &Folder) -> bool {
-    folders.iter().any(|folder| folder.named_for.is_some() && folder.path.starts_with(&whole.path))
 }
