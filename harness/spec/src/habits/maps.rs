@@ -41,7 +41,7 @@ fn of_grid(cells: &[u8], width: usize) -> Vec<(Question, bool)> {
     }
     let marks: Vec<usize> = (0..cells.len()).filter(|&at| copies[&cells[at]] == 1).collect();
     let mut answers = Vec::new();
-    for (&&wall, &walls) in copies.iter().filter(|it| **it.0 != b'.') {
+    for (&&wall, &walls) in &copies {
         let mut parts = Components::new(cells.len());
         for at in (0..cells.len()).filter(|&at| cells[at] != wall) {
             let before = [(at % width > 0).then(|| at - 1), at.checked_sub(width)];
@@ -50,6 +50,10 @@ fn of_grid(cells: &[u8], width: usize) -> Vec<(Question, bool)> {
             }
         }
         answers.push((Question::Whole { wall }, parts.count() <= walls + 1));
+        // The cells round a shape are empty, but no path is stopped by them.
+        if wall == b'.' {
+            continue;
+        }
         let mut are_joined = |a: usize, b: usize| parts.root(a as u32) == parts.root(b as u32);
         if marks.len() < 2 {
             answers.push((Question::Corners { wall }, are_joined(0, cells.len() - 1)));

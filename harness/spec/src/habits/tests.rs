@@ -86,3 +86,9 @@ fn marks_lengths_and_rows_stay_as_in_the_samples() {
     let spec = "n in 1..9\nrepeat n: s[1] in \"abc\", t[1] in \"abc\"";
     check(spec, "Nobody calls himself.", "3\na b\nb a\na b", "2\nc a\na c", &["2\na b\nb b"]);
 }
+
+#[test]
+fn a_shape_stays_in_one_piece() {
+    let spec = "h, w in 1..9\ngrid h x w in \".X\"";
+    check(spec, "The piece is connected.", "2 3\n.X.\nXXX", "1 2\n.X", &["1 3\nX.X"]);
+}

@@ -46,6 +46,10 @@ const REWRITES: &[(&str, &str)] = &[
         r"\b([Ee]ach|[Ee]very one) of (?:the (?:numbers|integers) )?(\d), ?\d, ?\.\.\.,? ?(\w+)",
         "each integer from $2 to $3",
     ),
+    (
+        r"\b(each integer from \d to \w+ (?:appears|occurs)) (in the [a-z]+\.)",
+        "$1 at least once $2",
+    ),
     (r"\b(lengths? of .*) that of\b", "$1 the length of"),
     (r"\|(\w+)_1\| ?\+(?: ?\|\w+_2\| ?\+)? ?\.\.\. ?\+ ?\|\w+_\w\|", " sum |${1}_i|"),
     (r"\) is not (?:equal to )?(?:the point )?\(", ") != ("),

@@ -220,6 +220,10 @@ fn parts(line: &str) -> Option<Vec<Part>> {
 }
 
 fn part(word: &str) -> Option<Part> {
+    // A Greek letter is no literal, and a spec cannot use it as a name.
+    if word.starts_with(|c: char| c == '\\' || !c.is_ascii() && c.is_alphabetic()) {
+        return None;
+    }
     let bare = word.trim_matches('`');
     if bare != word || !word.starts_with(|c: char| c.is_ascii_alphabetic()) {
         return (!bare.is_empty()).then(|| Part::Literal(bare.into()));

@@ -6,7 +6,7 @@ use crate::infer::fit::{Gap, Scope};
 use crate::infer::formula;
 use crate::infer::layout::{FieldId, Label, Layout, Shape, Size};
 use crate::syntax::Expr;
-use crate::syntax::Operator::{Add, Multiply, Power, Subtract};
+use crate::syntax::Operator::{Add, Divide, Multiply, Power, Subtract};
 
 /// How many of the latest integers a size may depend on.
 const MOST_SIZE_FIELDS: usize = 8;
@@ -127,6 +127,7 @@ fn usual(scope: &Scope) -> Vec<(Cost, Size)> {
             (7, Size::binary(Multiply, Size::Fixed(3), n())),
             (8, Size::binary(Multiply, Size::Fixed(4), n())),
             (7, Size::binary(Multiply, n(), n())),
+            (8, Size::binary(Divide, n(), two())),
             (5, Size::binary(Subtract, n(), Size::Position)),
             (6, Size::binary(Add, Size::binary(Subtract, n(), Size::Position), one())),
         ]);

@@ -135,3 +135,19 @@ fn rows_that_no_sample_shows_are_not_counted() {
     );
     guesses(&text, &["6 0\n4"], &["m in 0  # guess", "# unread"]);
 }
+
+#[test]
+fn a_greek_name_a_coloured_bound_and_half_a_length_are_no_obstacle() {
+    let letter = drawn(&[r"$\alpha$ is a lowercase English letter."], &[&[r"\alpha"]]);
+    guesses(&letter, &["b", "q"], &["s in"]);
+    reads(&drawn(&[r"$1 \le K \le \textcolor{red}{8}$"], &[&["K"]]), "5", &["K in 1..8"]);
+    guesses("", &["6\n1 2 6", "10\n9 2 3 4 5", "4\n4 1"], &["[n/2]"]);
+}
+
+#[test]
+fn each_value_appears() {
+    let text = after_size(
+        r"The next line contains $n+1$ integers $a_1, \ldots, a_{n+1}$ ($1 \le a_i \le n$). Each of the integers $1, 2, \ldots, n$ appears in the sequence.",
+    );
+    reads(&text, "3\n1 2 1 3", &["variety(a) == n"]);
+}

@@ -169,7 +169,7 @@ impl<'a> Converter<'a> {
                     name == "begin" && matches!(&*environment, "Input" | "Output" | "example");
                 out.extend(["\n", if is_heading { &environment } else { "" }, "\n"]);
             }
-            "hspace" | "vspace" | "color" | "label" | "phantom" => {
+            "hspace" | "vspace" | "color" | "textcolor" | "label" | "phantom" => {
                 self.argument();
             }
             "ldots" | "cdots" | "dots" | "dotsc" | "dotsb" | "vdots" | "ddots" => {
