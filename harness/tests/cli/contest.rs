@@ -139,6 +139,11 @@ fn a_binary_that_is_older_than_its_source_is_pointed_out() {
     dir.run(&["test", "a.out"]).says("a.out is older than sol.cpp");
     dir.write("Main.class", "").write("Main.java", "").postdate("Main.java");
     dir.run(&["test", "--command", "echo Main"]).says("Main.class is older than Main.java");
+    dir.write("out/Main.class", "").write("m.exe", "").write("m.cs", "").postdate("m.cs");
+    dir.run(&["test", "--command", "echo -cp out Main"]).says("out/Main.class is older than");
+    dir.run(&["test", "--command", "echo m.exe"]).says("m.exe is older than m.cs");
+    dir.shell("mkdir build && mv a.out build/main && rm Main.java m.cs", "").exits(0);
+    dir.run(&["test", "--solution", "build/main", "--tests", "."]).says("older than sol.cpp");
 }
 
 #[test]
@@ -157,6 +162,8 @@ fn no_solution_with_tests_is_dropped_from_a_contest_in_silence() {
         ("c/solutions/main.py", "c/tests/1", 2),
         ("a/old.py", "a/1", 2),
         ("c/naive.py", "c/1", 0),
+        ("c/main.ccp", "c/1", 0),
+        ("c/main", "c/1", 0),
         ("upsolve/c/main.py", "upsolve/c/1", 0),
     ] {
         let Some(judged) = judge(source, case) else { return };

@@ -9,7 +9,7 @@ use cpjudge_exec::RealPath;
 
 use super::builder::Builder;
 use super::{access, cargo, command, debug, dependencies, gather, inputs, resolve};
-use crate::load::{Workspace, fingerprint};
+use crate::load::{self, Workspace, fingerprint};
 use crate::model::{
     Entry, Listing, Plan, Problem, Program, Programs, Role, Sandbox, Settings, SetupCause,
     SetupError, Sink, Solution, SourceSet,
@@ -53,11 +53,14 @@ fn warn_of_outdated_commands(entries: &[Entry], sink: &mut dyn Sink) {
         Solution::Command(line) => shell::words(line),
         _ => None,
     });
-    for word in words.flatten().collect::<BTreeSet<_>>() {
-        // `java` is given a class without its extension.
-        for file in [format!("{word}.class"), word] {
-            resolve::warn_if_outdated(file.as_ref(), sink);
-        }
+    let words: BTreeSet<PathBuf> = words.flatten().map(PathBuf::from).collect();
+    // `java` is given a class without its extension, and its folder as a word of its own.
+    let folders = words.iter().filter(|word| word.is_dir()).cloned().chain([PathBuf::new()]);
+    let classes = folders.flat_map(|folder| {
+        words.iter().map(move |word| folder.join(word).with_added_extension("class"))
+    });
+    for file in classes.chain(words.iter().cloned()) {
+        resolve::warn_if_outdated(&file, &load::sources_of(&file, true), sink);
     }
 }
 

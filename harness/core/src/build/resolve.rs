@@ -35,7 +35,7 @@ impl Resolver {
     ) -> Result<Option<Recipe>, SetupError> {
         ensure_usable(sources)?;
         if !sources.is_packaged() && exec::is_native_program(&sources.path) {
-            warn_of_unbuilt_source(&sources.path, sink);
+            warn_of_unbuilt_source(sources, sink);
             if sources.grader.is_some() {
                 sink.warn(&format!(
                     "{} is built already, so the grader is not added",
@@ -87,10 +87,11 @@ impl Resolver {
 }
 
 /// Tells whether it has warned.
-pub fn warn_if_outdated(binary: &Path, sink: &mut dyn Sink) -> bool {
+pub fn warn_if_outdated(binary: &Path, sources: &[PathBuf], sink: &mut dyn Sink) -> bool {
     let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
-    let newer = load::sources_of(binary).into_iter().find(|it| modified(it) > modified(binary));
-    if let Some(source) = &newer {
+    let newest = sources.iter().max_by_key(|source| modified(source));
+    let newer = newest.filter(|source| modified(source) > modified(binary));
+    if let Some(source) = newer {
         let (source, binary) = (source.display(), binary.display());
         sink.warn(&format!("{binary} is older than {source}; to build that, give its name"));
     }
@@ -98,11 +99,12 @@ pub fn warn_if_outdated(binary: &Path, sink: &mut dyn Sink) -> bool {
 }
 
 /// Dates do not show an edited header or a renamed source, and `b` may be meant as short for `b.cpp`.
-fn warn_of_unbuilt_source(binary: &Path, sink: &mut dyn Sink) {
-    if !warn_if_outdated(binary, sink)
-        && let Some(source) = load::sources_of(binary).first()
+fn warn_of_unbuilt_source(binary: &SourceSet, sink: &mut dyn Sink) {
+    let sources = load::sources_of(&binary.path, binary.role == Role::Solution);
+    if !warn_if_outdated(&binary.path, &sources, sink)
+        && let Some(source) = sources.iter().min()
     {
-        let (source, binary) = (source.display(), binary.display());
+        let (source, binary) = (source.display(), binary.path.display());
         sink.warn(&format!("{binary} runs as it was built; to build {source}, give its name"));
     }
 }

@@ -1,6 +1,7 @@
 //! Turns a workspace, a folder of tests or an archive into [`Problem`]s.
 
 mod archive;
+mod binaries;
 pub mod check_file;
 pub mod clean;
 pub mod competitive_companion;
@@ -45,13 +46,13 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::model::{Loaded, Problem, ProblemError, SaveLocation, Sink, Solution, Unpacked};
 use crate::text;
+pub use binaries::sources_of;
 use cpjudge_exec::RealPath;
 pub use folders::{entries, folder_of, with_slashes, within};
 pub use order::natural;
 pub use owner::is_source;
 pub use pairs::is_twin_folder;
 use pairs::{Depth, Found};
-pub use problem_files::sources_of;
 pub use settings::{reaches_into_package, warn_of_own_settings};
 pub use solution::{
     around, around_folder, own_spec, own_statement, settings_near, test_files, tests_near,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folders::{entries, folder_of, within};
+use super::folders::{entries, within};
 use super::tool_files::atcoder_tools;
 use super::{manifest, owner, package, spec, statement};
 use crate::model::{FoundTools, Problem, Sink};
@@ -107,22 +107,6 @@ fn take_programs(folder: &Path, problem: &mut Problem, starts_for: impl Fn(&str)
     }
 }
 
-/// The sources that a binary may have been built from: those of its name, or for a compiler's `a.out`,
-/// the only one in C or C++.
-pub fn sources_of(binary: &Path) -> Vec<PathBuf> {
-    if !binary.is_file() || !(has_extension_among(binary, "class jar") || is_native_program(binary))
-    {
-        return Vec::new();
-    }
-    let files = entries(folder_of(binary)).map(|(_, file)| file);
-    let sources: Vec<PathBuf> = files.filter(|file| owner::is_program_source(file)).collect();
-    let in_c = || sources.iter().filter(|file| has_extension_among(file, "c cc cpp cxx"));
-    let is_unnamed =
-        (binary.ends_with("a.out") || binary.ends_with("a.exe")) && in_c().count() == 1;
-    let named = sources.iter().filter(|file| file.file_stem() == binary.file_stem());
-    named.chain(in_c().filter(|_| is_unnamed)).cloned().collect()
-}
-
 fn best<'a>(programs: impl Iterator<Item = &'a (String, PathBuf)> + Clone) -> Vec<PathBuf> {
     let files = programs.map(|(_, file)| file);
     let best = files.clone().map(|file| rank(file)).min();
@@ -156,6 +140,6 @@ pub fn programs_in(folder: &Path, starts: &[&str]) -> Vec<(String, PathBuf)> {
     files
 }
 
-fn has_extension_among(file: &Path, extensions: &str) -> bool {
+pub(super) fn has_extension_among(file: &Path, extensions: &str) -> bool {
     extensions.split(' ').any(|extension| super::has_extension(file, extension))
 }

@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::folders::{entries, within};
 use crate::load::mentions::{self, Quotes};
-use crate::load::{around, config, has_extension, order, owner, template};
+use crate::load::{around, config, has_extension, naming, order, owner, template};
 use crate::model::Silent;
 use cpjudge_exec::RealPath;
 
@@ -47,12 +47,24 @@ pub fn below(folder: &Path) -> Vec<PathBuf> {
     files.filter(|file| is_source(file) && !is_tool(&name_of(file))).collect()
 }
 
-/// The files that look like sources, such as `main.pl` and `main.py.txt`, but are not taken for any.
+/// The files that look like sources, such as `main.pl`, `main.py.txt` and `main.ccp`, but are not taken for any.
 pub fn in_unknown_languages(folder: &Path) -> impl Iterator<Item = PathBuf> {
     entries(folder).map(|(_, file)| file).filter(|file| {
         OTHER_LANGUAGES.split(' ').any(|extension| has_extension(file, extension))
             || (has_extension(file, "txt") && owner::is_program_source(&file.with_extension("")))
+            || is_mistyped(file)
     })
+}
+
+fn is_mistyped(file: &Path) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_ascii_lowercase();
+    let is_test = naming::of(file.file_name().unwrap_or_default().as_ref())
+        .is_some_and(|naming| naming.role != naming::Role::Bare);
+    ["main", "sol", "solution"].iter().any(|usual| stem == *usual)
+        && !is_test
+        && !naming::is_other(file)
+        && file.is_file()
+        && !cpjudge_exec::is_native_program(file)
 }
 
 /// Those of its sources that may be a solution.

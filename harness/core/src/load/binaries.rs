@@ -1,0 +1,24 @@
+//! Which sources a ready-made program may have been built from.
+
+use std::path::{Path, PathBuf};
+
+use super::folders::{entries, folder_of};
+use super::problem_files::has_extension_among;
+use cpjudge_exec::is_native_program;
+
+const COMPILED: &str = "c cc cpp cxx rs go java kt cs hs ml pas d zig nim";
+
+/// Those of its name, beside it or in the current folder. If there is none, a solution or a compiler's
+/// `a.out` may come from any source there, unless its path is absolute, as a system tool's is.
+pub fn sources_of(binary: &Path, is_solution: bool) -> Vec<PathBuf> {
+    let is_built = || has_extension_among(binary, "class jar exe") || is_native_program(binary);
+    if !binary.is_file() || !is_built() {
+        return Vec::new();
+    }
+    let files = [folder_of(binary), Path::new(".")].into_iter().flat_map(entries).map(|it| it.1);
+    let (named, others): (Vec<_>, Vec<_>) = files
+        .filter(|file| has_extension_among(file, COMPILED))
+        .partition(|file| file.file_stem() == binary.file_stem());
+    let is_open = is_solution || binary.ends_with("a.out") || binary.ends_with("a.exe");
+    if named.is_empty() && is_open && binary.is_relative() { others } else { named }
+}
