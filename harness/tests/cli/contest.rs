@@ -58,6 +58,16 @@ fn an_unclear_choice_lists_the_candidates() {
 }
 
 #[test]
+fn a_source_that_includes_its_main_is_a_candidate() {
+    let sources = [("a.c", "#include \"t.h\""), ("t.h", "int main() {}"), ("old.py", ECHO)];
+    let Some(dir) = dir_with(&sources, &["tests/1"]) else { return };
+    dir.run(&["test"]).exits(2).says("could be a.c or old.py");
+    dir.write("a.c", "#include <u.h>").write("lib/u.h", "int main() {}");
+    dir.write("cpjudge.toml", "include_paths = ['lib']");
+    dir.run(&["test"]).exits(2).says("could be a.c or old.py");
+}
+
+#[test]
 fn a_contest_has_a_line_for_each_problem_and_marks_those_not_started() {
     let Some(dir) = contest() else { return };
     let judged = dir.judge(&["test"]);

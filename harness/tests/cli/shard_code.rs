@@ -71,6 +71,7 @@ fn a_python_module_may_not_differ() {
         return;
     }
     tells_apart(&["a.py"], &[("a.py", "import sys, m;print(m.N)"), ("m.py", "N = #N")]);
+    tells_apart(&["a.py"], &[("a.py", "import os, \\\n  m\nprint(m.N)"), ("m.py", "N = #N")]);
     let main = ("a.py", "from pkg import (\n  m,\n)\nprint(m.N)");
     tells_apart(&["a.py"], &[main, ("pkg/m.py", "from deep import N"), ("deep.py", "N = #N")]);
     let main = "import sys, pathlib\nsys.path.append(str(pathlib.Path(__file__).parent.parent / 'lib'))\n\
@@ -87,6 +88,23 @@ fn a_javascript_module_may_not_differ() {
             format!("require('fs').readFileSync('/dev/stdin'); console.log(require('{name}'))");
         let module = if name == "m" { "node_modules/m/index.js" } else { "lib/m.js" };
         tells_apart(&["a.js"], &[("a.js", &main), (module, "module.exports = '#N'")]);
+        tells_apart(&["a.js"], &[("a.js", &main), (&module.replace(".js", ".json"), "\"#N\"")]);
+    }
+    if has_tools(&["node"]) {
+        let main = ("a.js", "console.log(require(\n  './m'\n))");
+        tells_apart(&["a.js"], &[main, ("m.js", "module.exports = '#N'")]);
+    }
+}
+
+#[test]
+fn a_module_on_the_load_path_of_ruby_or_perl_may_not_differ() {
+    if has_tools(&["ruby"]) {
+        let main = "$LOAD_PATH.unshift File.expand_path('lib', __dir__)\nrequire 'm'\nputs N";
+        tells_apart(&["a.rb"], &[("a.rb", main), ("lib/m.rb", "N = #N")]);
+    }
+    if has_tools(&["perl"]) {
+        let main = ("a.pl", "use FindBin; use lib $FindBin::Bin; use M; print $M::N");
+        tells_apart(&["--command", "perl a.pl"], &[main, ("M.pm", "package M; our $N = #N;")]);
     }
 }
 

@@ -4,6 +4,7 @@
 //! yet. It tells no language from another, so it may find too much.
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -24,6 +25,21 @@ const MOST_ENTRIES_IN_A_PACKAGE: usize = 10_000;
 const INCLUDING_WORDS: &[&str] = &["include", "import", "require", "embed", "#[path", "from "];
 /// A statement that starts with one of these names modules.
 const IMPORTING_WORDS: &[&str] = &["import", "from", "mod", "use", "uses", "using"];
+/// A script with one of these may change where its modules are looked for.
+const SEARCH_PATHS: &[&str] = &[
+    "sys.path",
+    "import path",
+    "addsitedir",
+    "$LOAD_PATH",
+    "$:",
+    "use lib",
+    "@INC",
+    "package.path",
+    "module.paths",
+];
+/// A source with one of these extensions may import a file with another of the same row.
+const KINDRED_EXTENSIONS: &[&[&str]] =
+    &[&["js", "cjs", "mjs", "ts", "json", "node"], &["pl", "pm"], &["py", "so", "pyd"]];
 
 /// Which quoted texts are taken for paths.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -131,6 +147,7 @@ pub fn possible_paths<'a>(file: &Path, text: &'a str) -> impl Iterator<Item = &'
 fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BTreeSet<PathBuf> {
     let bytes = clean::read_bytes(file, LARGEST_SOURCE).unwrap_or_default();
     let text = if bytes.contains(&0) { "".into() } else { String::from_utf8_lossy(&bytes) };
+    let text = text.replace("\\\r\n", "").replace("\\\n", "");
     let names = Names::of(&text, is_shell_script(file, &text), quotes);
     let folder = folder_of(file);
     if names.extends_search_path {
@@ -150,10 +167,7 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
             if place.is_dir() && Path::new(name).is_relative() {
                 places.extend(modules_in(&place, file));
             }
-            let extensions = file
-                .extension()
-                .into_iter()
-                .filter(|extension| place.extension() != Some(extension));
+            let extensions = module_extensions(file).filter(|it| place.extension() != Some(it));
             places.extend(extensions.map(|extension| place.with_added_extension(extension)));
             places.insert(place);
         }
@@ -188,8 +202,15 @@ impl<'a> Names<'a> {
         // What follows a folder that is computed, as in `$HERE/lib.sh` or `__dirname + "/a.js"`.
         let tails = names.possible.iter().filter_map(|name| Some(name.split_once('/')?.1));
         names.possible.extend(tails.collect::<Vec<_>>());
+        // The word that imports it may be on an earlier line.
+        let is_module =
+            |name: &&&str| name.starts_with('.') && name.ends_with(char::is_alphanumeric);
+        names
+            .imported
+            .extend(names.possible.iter().filter(is_module).filter(|it| it.contains("./")));
         names.imported.retain(|name| name.len() <= LONGEST_PATH);
-        names.extends_search_path = quotes == Quotes::All && text.contains("sys.path");
+        names.extends_search_path =
+            quotes == Quotes::All && SEARCH_PATHS.iter().any(|name| text.contains(name));
         names
     }
 }
@@ -220,7 +241,17 @@ fn is_shell_script(file: &Path, text: &str) -> bool {
 fn modules_in(folder: &Path, user: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
     let files = entries.take(MOST_ENTRIES_IN_A_PACKAGE).flatten().map(walkdir::DirEntry::into_path);
-    files.filter(move |file| file.extension() == user.extension())
+    files.filter(move |file| {
+        file.extension() == user.extension()
+            || module_extensions(user).any(|extension| file.extension() == Some(extension))
+    })
+}
+
+/// Those that an import in `user` may leave out.
+fn module_extensions(user: &Path) -> impl Iterator<Item = &OsStr> {
+    let own = user.extension();
+    let row = KINDRED_EXTENSIONS.iter().find(|row| row.iter().any(|it| own == Some(it.as_ref())));
+    own.into_iter().chain(row.into_iter().flat_map(|row| row.iter().map(OsStr::new)))
 }
 
 fn climbs(path: &Path) -> bool {

@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::folders::{entries, within};
 use crate::load::mentions::{self, Quotes};
-use crate::load::{around, config, has_extension, naming, order, owner, template};
+use crate::load::{around, config, folder_of, has_extension, naming, order, owner, template};
 use crate::model::Silent;
 use cpjudge_exec::RealPath;
 
@@ -85,7 +85,7 @@ pub fn among(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
 
 /// Whether a source is still as its template made it.
 pub fn is_unstarted(file: &Path) -> bool {
-    let config = config::for_folder(crate::load::folder_of(file), &mut Silent);
+    let config = config::for_folder(folder_of(file), &mut Silent);
     config.is_ok_and(|config| template::is_unedited(file, &config))
 }
 
@@ -133,9 +133,17 @@ fn serving(files: &[PathBuf]) -> BTreeSet<PathBuf> {
 fn has_entry_point(file: &Path) -> bool {
     let has_main =
         |text: String| text.split("main").skip(1).any(|it| it.trim_start().starts_with('('));
+    // A template may keep `main` in a header, or in a macro.
+    let includes_main = || {
+        let config = config::for_folder(folder_of(file), &mut Silent);
+        let searched = config.as_ref().map_or(&[][..], |config| &config.include_paths);
+        let parts = mentions::places(&[file.into()], searched, Quotes::Included);
+        parts.iter().any(|part| read_text(part, LARGEST_SOURCE).is_ok_and(has_main))
+    };
     name_of(file).starts_with("main.")
         || !WITH_MAIN.split(' ').any(|extension| has_extension(file, extension))
         || read_text(file, LARGEST_SOURCE).map_or(true, has_main)
+        || includes_main()
 }
 
 #[cfg(test)]
