@@ -21,6 +21,8 @@ pub enum Aspect {
     /// The number of different characters in a word.
     Variety(usize),
     Start(usize),
+    /// The first two characters of one of the first lines.
+    Prefix(usize),
     /// Two kinds of character that stand side by side.
     Neighbours(usize),
     /// The characters of a grid's first or last row.
@@ -64,6 +66,9 @@ impl Traits {
                     columns.entry(aspect).or_default().push(token);
                 }
             }
+            if index <= LAST_KNOWN_LINE && !is_number(line[0]) {
+                self.add(Aspect::Prefix(index), line[0].chunks(2).next());
+            }
             if (1..=LAST_KNOWN_LINE).contains(&index) && line.iter().all(|it| is_number(it)) {
                 self.add_repeats(Aspect::RepeatsInLine(index), line);
             }
@@ -95,7 +100,10 @@ impl Traits {
             let known = tests.0.get(&aspect).filter(|known| known.is_habit(aspect));
             let is_new = move |value: &Vec<u8>| known.is_some_and(|it| !it.values.contains(value));
             // One unknown word is as odd as another, and shrinking may change it.
-            let is_counted = matches!(aspect, Aspect::Word(_) | Aspect::Variety(_) | Aspect::Lines);
+            let is_counted = matches!(
+                aspect,
+                Aspect::Word(_) | Aspect::Prefix(_) | Aspect::Variety(_) | Aspect::Lines
+            );
             let new = own.values.into_iter().filter(is_new);
             new.map(move |value| (aspect, if is_counted { Vec::new() } else { value }))
         })
@@ -135,7 +143,9 @@ impl Shown {
     fn is_habit(&self, aspect: Aspect) -> bool {
         match aspect {
             Aspect::Word(_) | Aspect::Edge { .. } => self.items >= ENOUGH * self.values.len(),
-            Aspect::Variety(_) | Aspect::Lines => self.items >= ENOUGH && self.values.len() == 1,
+            Aspect::Prefix(_) | Aspect::Variety(_) | Aspect::Lines => {
+                self.items >= ENOUGH && self.values.len() == 1
+            }
             Aspect::RepeatsInLine(_) | Aspect::RepeatsInColumn { .. } => self.items >= ENOUGH,
             _ => true,
         }
@@ -192,10 +202,11 @@ mod tests {
     fn an_input_is_odd_in_what_the_tests_could_have_shown() {
         use Aspect::*;
         let column = RepeatsInColumn { width: 2, column: 1 };
-        let cases: [(&[&str], &str, &str, Aspect); 8] = [
+        let cases: [(&[&str], &str, &str, Aspect); 9] = [
             (&["1\n2", "3\n4", "5\n5"], "7\n8", "7", Lines),
             (&["3\ngo 1\ngo 2\ngo 2"], "1\ngo 70", "1\nog 1", Word(0)),
             (&["xxy", "pqp", "tuuu"], "kkkkl", "kkk", Variety(0)),
+            (&["q:ab", "q:c", "q:dd"], "q:xyz", "r:xyz", Prefix(0)),
             (&["@ab@c"], "@z", "z@", Start(0)),
             (&["ab,c.d"], "xy.z,w", "x.,y", Neighbours(0)),
             (&["###\n#..\n.#."], "##\n..", "#.\n..", Edge { is_first: true }),

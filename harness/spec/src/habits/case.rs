@@ -16,6 +16,8 @@ pub struct Case<'a> {
     /// Those of a graph, or else the first two numbers of each row.
     pub edges: BTreeMap<usize, Vec<[i64; 2]>>,
     pub queries: Vec<Query>,
+    /// The numbers that stand alone and in no row, with their names.
+    pub singles: Vec<(&'a str, i64)>,
 }
 
 /// A row that takes a branch of an `either`.
@@ -26,9 +28,14 @@ pub struct Query {
 }
 
 impl<'a> Case<'a> {
-    pub fn all(spec: &Spec, input: &'a Document) -> Vec<Self> {
-        let of = |block, frame| {
-            let mut case = Self::default();
+    pub fn all(spec: &'a Spec, input: &'a Document) -> Vec<Self> {
+        let of = |block: &'a Block, frame: &'a Frame| {
+            let values = block.0.iter().zip(frame).filter(|it| it.0.purpose == Purpose::Value);
+            let singles = values.filter_map(|(step, value)| match value {
+                Value::Number(number) => Some((step.name.as_str(), *number)),
+                _ => None,
+            });
+            let mut case = Self { singles: singles.collect(), ..Self::default() };
             case.add(block, frame);
             case
         };

@@ -11,7 +11,7 @@ mod queries;
 mod tests;
 mod texts;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::document::Document;
 use crate::spec::Spec;
@@ -26,6 +26,8 @@ enum Question {
     Map(maps::Question),
     Queries(queries::Question),
     Text(texts::Question),
+    /// The single number at this index has a value that some sample shows.
+    Shown(usize),
 }
 
 /// Each question that a case raises, with whether the case keeps to it.
@@ -35,13 +37,16 @@ type Ask = fn(&Case) -> Answers;
 pub struct Habits {
     topics: Vec<Ask>,
     kept: HashSet<Question>,
+    /// The samples' values of each single number that an unread sentence names.
+    shown: HashMap<usize, HashSet<i64>>,
 }
 
 impl Habits {
     pub fn new(spec: &Spec, samples: &[Document]) -> Self {
         let unread = spec.notes().iter().filter(|note| !note.is_guess());
-        let text = unread.map(ToString::to_string).collect::<Vec<_>>().join(" ").to_lowercase();
-        let mut habits = Self { topics: topics(&text), kept: HashSet::new() };
+        let text = unread.map(ToString::to_string).collect::<Vec<_>>().join(" ");
+        let shown = named_values(spec, samples, &text);
+        let mut habits = Self { topics: topics(&text.to_lowercase()), kept: HashSet::new(), shown };
         let answers: Answers = samples.iter().flat_map(|it| habits.answers(spec, it)).collect();
         habits.kept.extend(answers.iter().map(|it| it.0));
         for (broken, _) in answers.iter().filter(|it| !it.1) {
@@ -57,8 +62,28 @@ impl Habits {
 
     fn answers(&self, spec: &Spec, input: &Document) -> Answers {
         let cases = if self.topics.is_empty() { Vec::new() } else { Case::all(spec, input) };
-        cases.iter().flat_map(|case| self.topics.iter().flat_map(|ask| ask(case))).collect()
+        let asked = cases.iter().flat_map(|case| self.topics.iter().flat_map(|ask| ask(case)));
+        let singles = cases.iter().flat_map(|case| case.singles.iter().enumerate());
+        let shown = singles.filter_map(|(index, (_, value))| {
+            Some((Question::Shown(index), self.shown.get(&index)?.contains(value)))
+        });
+        asked.chain(shown).collect()
     }
+}
+
+/// Whatever a sentence demands of one number, the samples' values meet it.
+fn named_values(spec: &Spec, samples: &[Document], unread: &str) -> HashMap<usize, HashSet<i64>> {
+    let words: HashSet<_> = unread.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+    let mut shown: HashMap<_, HashSet<_>> = HashMap::new();
+    for case in samples.iter().flat_map(|sample| Case::all(spec, sample)) {
+        for (index, &(name, value)) in case.singles.iter().enumerate() {
+            // As a word, `a` is mostly the article.
+            if words.contains(name) && !["", "a", "A"].contains(&name) {
+                shown.entry(index).or_default().insert(value);
+            }
+        }
+    }
+    shown
 }
 
 fn topics(unread: &str) -> Vec<Ask> {

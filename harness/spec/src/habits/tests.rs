@@ -92,3 +92,8 @@ fn a_shape_stays_in_one_piece() {
     let spec = "h, w in 1..9\ngrid h x w in \".X\"";
     check(spec, "The piece is connected.", "2 3\n.X.\nXXX", "1 2\n.X", &["1 3\nX.X"]);
 }
+
+#[test]
+fn a_number_that_the_sentence_names_keeps_a_value_of_the_samples() {
+    check("a, b in 1..99", "b is a Catalan number.", "3 42", "77 42", &["3 41", "1 1"]);
+}

@@ -53,3 +53,10 @@ impl<'a> Token<'a> {
         self.decimals().is_none() && !self.text.bytes().all(|c| c.is_ascii_digit())
     }
 }
+
+/// Of tokens of one line, with all the spaces between them.
+pub fn width(tokens: &[Token]) -> usize {
+    tokens.first().zip(tokens.last()).map_or(0, |(first, last)| {
+        last.text.as_ptr().addr() + last.text.len() - first.text.as_ptr().addr()
+    })
+}

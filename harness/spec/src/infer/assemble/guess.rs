@@ -9,7 +9,7 @@ use super::rule::{Demand, Options, Rule, demands};
 use super::{edges, vocabulary};
 use crate::infer::formula;
 use crate::infer::layout::Shape;
-use crate::infer::sample::Token;
+use crate::infer::sample::{self, Token};
 use crate::statement::Side;
 use crate::syntax::{Expr, Operator, Order};
 
@@ -213,9 +213,7 @@ fn order(field: &Field) -> Options {
 pub fn limit(model: &Model, field: &Field, side: Side) -> Expr {
     let (values, decimals): (Vec<i128>, _) = match field.kind {
         Kind::Text if *field.shape == Shape::RestOfLine => {
-            let length = |tokens: &Vec<Token>| {
-                tokens.iter().map(|token| token.text.len() as i128 + 1).sum::<i128>() - 1
-            };
+            let length = |tokens: &Vec<Token>| sample::width(tokens) as i128;
             (field.evidence.sightings.iter().map(length).collect(), 0)
         }
         Kind::Text => (field.tokens().map(|token| token.text.len() as i128).collect(), 0),

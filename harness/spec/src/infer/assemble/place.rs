@@ -260,6 +260,9 @@ impl<'a> Placer<'a> {
                 return vec![vec![Vec::new()]];
             }
             if let Some((string, offset)) = strings::with_length(self.model, &variable.name) {
+                if self.is_mirrored(string, &bound.limit) {
+                    return vec![vec![Vec::new()]];
+                }
                 let limit = formula::plus(&bound.limit, offset);
                 return vec![self.length(string, &Bound { limit, ..bound.clone() })];
             }
@@ -299,7 +302,10 @@ impl<'a> Placer<'a> {
 
     /// Whether the limit is a variable that is read later, and has the same bound the other way round.
     pub fn is_mirrored(&self, field: &Field, limit: &Expr) -> bool {
-        let names_field = |name: &&str| field.label.is_some_and(|label| label.base == *name);
+        let names_field = |name: &&str| {
+            field.label.is_some_and(|label| label.base == *name)
+                || strings::with_length(self.model, name).is_some_and(|it| it.0.id == field.id)
+        };
         let is_mirror = |constraint: &Constraint| {
             let (variable, bound, subject) = match &constraint.fact {
                 Fact::Bound { variable, bound } => (variable, bound, variable.to_expr()),

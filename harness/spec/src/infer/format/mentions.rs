@@ -158,8 +158,15 @@ impl Mentions {
                 continue;
             }
             if let Some(symbol) = words::variable(reading, &words, at) {
+                // "A string s of length n" puts no n on the line.
+                let is_length = lead.introduces
+                    && self.all[start..].iter().any(|it| it.is_text)
+                    && words[..at].ends_with(&["of", "length"]);
                 let mut mention;
                 (mention, at) = mention::read(&symbol, &words, at);
+                if is_length && !self.knows(&symbol.base) {
+                    continue;
+                }
                 mention.label.sentence = Some(index);
                 mention.role =
                     if lead.introduces && depth == 0 { Role::Introduced } else { Role::Aside };

@@ -257,7 +257,7 @@ impl<'a> Slot<'a> {
         };
         let form = match mention.form {
             _ if is_array && mention.is_single => 8,
-            Form::Plain | Form::Indexed if is_array && mention.is_count && self.rows.is_some() => 6,
+            Form::Plain | Form::Indexed if is_array && mention.is_count => 6,
             _ if is_array && mention.is_text && mention.length.is_some() => 0,
             _ if is_array && self.seen.has_words && mention.form == Form::List => 0,
             _ if mention.is_text

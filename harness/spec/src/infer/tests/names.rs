@@ -83,3 +83,34 @@ Each test case consists of 4 lines, each containing 4 characters.",
     let spec = super::attempt(&statement, &["2\n#...\n....\n..#.\n....\n....\n.#..\n....\n...#\n"]);
     assert!(spec.as_ref().unwrap().contains("cases t:"), "{spec:?}");
 }
+
+#[test]
+fn the_name_of_a_length_takes_no_field_from_a_later_count() {
+    let statement = prose(
+        r"The first line contains string $w$ of length $n$ ($2 \le n \le 700$).
+The next line contains integer $q$ ($1 \le q \le 50$).
+Each of the next $q$ lines contains integers $x_i$, $y_i$ ($1 \le x_i, y_i \le n$).",
+    );
+    let string = r#"w[2..700] in "aky"  # guess: the characters of w"#;
+    check(
+        &statement,
+        &["kayak\n2\n1 4\n3 3\n"],
+        &[string, "q in 1..50", "repeat q: x, y in 1..len(w)"],
+    );
+}
+
+#[test]
+fn a_count_is_no_array_although_its_line_has_a_fitting_length() {
+    let statement = prose(
+        r"The first line contains $n$ ($2 \le n \le 30$).
+The second line contains integer $c$ ($1 \le c \le n$). Then follow $c$ integers, the seats.",
+    );
+    let spec = super::attempt(&statement, &["4\n2 1 2\n", "3\n1 1\n"]).unwrap();
+    assert!(spec.contains("c in 1..n, a[c] in"), "{spec}");
+}
+
+#[test]
+fn a_line_of_text_is_as_long_as_all_its_spaces_make_it() {
+    let spec = super::attempt("", &["so    far  ,so good\n", "no way\n"]).unwrap();
+    assert!(spec.contains("s[6..19] in"), "{spec}");
+}
