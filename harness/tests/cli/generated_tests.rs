@@ -129,6 +129,29 @@ fn held_tests_that_are_older_than_their_makers_get_a_warning() {
 }
 
 #[test]
+fn an_answer_that_has_lost_its_input_is_made_again() {
+    let dir = TestDir::new();
+    package(&dir, "p", &["new"], "echo $1");
+    dir.write("p/tests/01.a", "old\n").script("a", "echo old");
+    dir.judge(&["test", "p", "a"]).is(1, &["WA"]);
+}
+
+#[test]
+fn what_a_package_would_not_run_or_make_again_is_named() {
+    let dir = TestDir::new();
+    package(&dir, "p", &["a", "b"], "echo $1");
+    dir.write("p/tests/01", "a\n").write("p/tests/01.a", "a\n").write("p/solutions/new.py", "");
+    dir.judge(&["test", "a", "--tests", "p/tests"])
+        .says("leaves out 1 case that p/ would generate");
+    dir.postdate("p/problem.xml").judge(&["test", "p", "a"]).says("problem.xml: it has changed");
+    dir.write("p/problem.xml", dir.read("p/problem.xml").replace("cmd='gen a'", ""));
+    dir.postdate("p/main.sh")
+        .judge(&["test", "p", "a"])
+        .says("main.sh: it has changed")
+        .says("new.py: problem.xml does not list it");
+}
+
+#[test]
 fn settings_beside_a_packages_own_get_a_warning() {
     let dir = TestDir::new();
     package(&dir, "p", &["a"], "echo $1");

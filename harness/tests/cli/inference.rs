@@ -54,6 +54,17 @@ fn a_spec_is_not_saved_for_its_neighbours() {
     }
 }
 
+#[test]
+fn a_spec_or_a_statement_is_found_by_the_solutions_name_in_any_case() {
+    let dir = TestDir::new();
+    dir.write("a1.in", "1 1\n").write("b1.in", "5 3\n").write("B.py", "").write("B_dp.py", "");
+    dir.write("B-statement.md", STATEMENT).run(&["spec", "B.py"]).says("a in 1..70");
+    dir.write("input.spec", "1").write("B.spec", "2").write("B_dp.spec", "3");
+    for (solution, input) in [("B.py", "2\n"), ("B_dp.py", "3\n")] {
+        assert_eq!(dir.run(&["gen", solution]).stdout, input);
+    }
+}
+
 fn paste(dir: &TestDir, args: &[&str], statement: &str) -> Judged {
     dir.feed(dir.command(CPJUDGE).args(args).args(["--statement", "-"]), statement)
 }

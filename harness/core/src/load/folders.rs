@@ -41,6 +41,12 @@ pub fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
     names.map(|name| (name.to_string_lossy().to_lowercase(), within(folder, name)))
 }
 
+/// The entry that has this name but for its capitals, or else the place for one. In small letters.
+pub fn in_any_case(folder: &Path, name: &str) -> PathBuf {
+    let alike = entries(folder).filter(|(own, _)| own == name).map(|(_, path)| path);
+    alike.max().unwrap_or_else(|| within(folder, name))
+}
+
 /// Whether a folder or an archive has one of the names that people give to their tests.
 pub fn is_usual(place: &Path) -> bool {
     let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

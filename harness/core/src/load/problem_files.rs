@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folders::{entries, within};
+use super::folders::{entries, in_any_case, within};
+use super::owner::{self, Owner};
 use super::tool_files::atcoder_tools;
-use super::{manifest, owner, package, spec, statement};
+use super::{manifest, package, spec, statement};
 use crate::model::{FoundTools, Problem, Sink};
 use cpjudge_exec::{RealPath, is_native_program};
 
@@ -70,10 +71,13 @@ pub fn find(folder: &Path, problem: &mut Problem) {
 
 /// Where problems share a folder, `a_brute.py` or `brute_a.py` is the reference of `a`. The same
 /// goes for its other programs, and `a.spec` is its spec.
-pub fn find_named_for(name: &str, folder: &Path, problem: &mut Problem) {
+pub fn find_named_for(owner: &Owner, folder: &Path, problem: &mut Problem) {
+    let name = owner.name();
+    // A second attempt may have its own.
+    let longer = owner.names().iter().map(String::as_str).take_while(|own| *own != name);
+    let mut specs = longer.chain([name]).map(|it| spec_named_for(it, folder));
     // The shell has just emptied it, in `cpjudge spec a.cpp > a.spec`.
-    let spec = spec_named_for(name, folder);
-    problem.spec = spec.metadata().is_ok_and(|data| data.len() > 0).then_some(spec);
+    problem.spec = specs.find(|spec| spec.metadata().is_ok_and(|data| data.len() > 0));
     take_programs(folder, problem, |start| {
         let role = start.trim_end_matches('.');
         let starts =
@@ -83,7 +87,7 @@ pub fn find_named_for(name: &str, folder: &Path, problem: &mut Problem) {
 }
 
 pub fn spec_named_for(name: &str, folder: &Path) -> PathBuf {
-    within(folder, format!("{name}.spec"))
+    in_any_case(folder, &format!("{name}.spec"))
 }
 
 /// Takes those of each role of which none is known. `starts_for` tells how their names may start.

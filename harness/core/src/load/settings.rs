@@ -78,6 +78,11 @@ fn borrow(root: &Path, cases: &mut [Case], to: &mut Problem, sink: &mut dyn Sink
         }
     }
     let (mut package, shown) = (whole.package, nearby::shown(root));
+    let unmade = whole.tests.cases.iter().filter(|case| !case.input.exists()).count();
+    if unmade > 0 {
+        let cases = text::count(unmade, "case");
+        sink.note(&format!("--tests leaves out {cases} that {shown} would generate"));
+    }
     if package.timing.take().is_some() {
         sink.warn(&format!("{shown} gives no time limit, and only its own cases can show one"));
     }

@@ -130,7 +130,7 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
         }
     }
     if problem.package.root.is_none() {
-        problem_files::find_named_for(choice.owner.name(), home, problem);
+        problem_files::find_named_for(&choice.owner, home, problem);
         problem.statement =
             Some(statement::named_for(choice.owner.name(), home)).filter(|file| file.is_file());
         problem_files::apply(&setting_folders, problem, sink)?;

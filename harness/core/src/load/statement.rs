@@ -32,7 +32,7 @@ pub(super) fn in_folder(folder: &Path) -> Option<PathBuf> {
 
 /// Its file in a folder that several problems share.
 pub(super) fn named_for(problem: &str, folder: &Path) -> PathBuf {
-    within(folder, format!("{problem}-{FILE_NAME}"))
+    super::folders::in_any_case(folder, &format!("{problem}-{FILE_NAME}"))
 }
 
 /// A link that leads out of the package is not followed.

@@ -88,8 +88,11 @@ fn case(
         Some(program) => Some(AnswerSource::Solution { program: program.into(), args: Vec::new() }),
         None => None,
     };
-    if is_held && let Input::Made(call) = input {
-        let source = InputSource::Generator(generator(loading, call, shared));
+    if is_held {
+        let source = match input {
+            Input::Made(call) => InputSource::Generator(generator(loading, call, shared)),
+            _ => InputSource::File(place.clone()),
+        };
         let generation = Generation::new(source, solved.clone().unwrap_or(AnswerSource::Nothing));
         loading.held.add([&place, &answer], &generation, script);
     }

@@ -9,6 +9,7 @@ use roxmltree::Node;
 use super::{Polygon, all};
 use crate::load::has_extension;
 use crate::load::owner::is_program_source;
+use crate::load::package::entries;
 use crate::model::{Expectation, Grader, Listing, Rule, Solution, SourceSet, Verdict};
 
 fn is_header(file: &Path) -> bool {
@@ -75,8 +76,11 @@ impl<'a> Polygon<'a, '_> {
             self.loading.problem.package.solution_template =
                 Some(self.resources("solution", None)?);
         }
+        let mut unlisted = entries(&self.loading.root.join("solutions"));
+        unlisted.retain(|file| is_program_source(file));
         for solution in all(self.root, "assets/solutions/solution") {
             let file = self.program(solution)?;
+            unlisted.retain(|other| other.file_name() != file.file_name());
             let (name, tag) =
                 (self.loading.name_of(&file), solution.attribute("tag").unwrap_or_default());
             let (allowed, is_required): (&[Verdict], bool) = match tag {
@@ -107,6 +111,9 @@ impl<'a> Polygon<'a, '_> {
                 expected,
                 sets_time_limit: false,
             });
+        }
+        for file in unlisted {
+            self.loading.warn(&file, "problem.xml does not list it, so `verify` does not run it");
         }
         Ok(())
     }

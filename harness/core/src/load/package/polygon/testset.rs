@@ -141,11 +141,14 @@ impl<'a> Polygon<'a, '_> {
             AnswerSource::Solution { program, args: Vec::new() }
         });
         // A test that is held needs no generator, so that may be missing.
-        if let Some((command, test)) = command.filter(|_| input.exists())
-            && let Ok(generator) = self.generator(command, test, number)
-        {
-            let generation = Generation::new(InputSource::Generator(generator), solved.clone());
-            self.loading.held.add([&input, &answer], &generation, None);
+        if input.exists() {
+            let generator =
+                command.and_then(|(line, test)| self.generator(line, test, number).ok());
+            let source =
+                generator.map_or_else(|| InputSource::File(input.clone()), InputSource::Generator);
+            let script = self.loading.root.join("problem.xml");
+            let generation = Generation::new(source, solved.clone());
+            self.loading.held.add([&input, &answer], &generation, Some(&script));
         }
         if input.exists() && answer.exists() {
             return Ok(Case::new(name, input, Answer::In(answer)));
@@ -154,7 +157,9 @@ impl<'a> Polygon<'a, '_> {
             Some((command, test)) => InputSource::Generator(self.generator(command, test, number)?),
             None => InputSource::File(input.clone()),
         };
-        let answer = if answer.exists() { AnswerSource::File(answer) } else { solved };
+        // An answer that has lost its input may be for another one.
+        let is_kept = answer.exists() && self.main_solution.is_none();
+        let answer = if is_kept { AnswerSource::File(answer) } else { solved };
         Ok(Case::generated(name, input, Generation::new(source, answer)))
     }
 
