@@ -168,6 +168,21 @@ fn an_outdated_precompiled_header_is_named() {
     dir.judge(&["test", "a.c"]).exits(0).never_says("out of date");
     dir.shell("touch -t 200001010000 l.h.gch", "").exits(0);
     dir.judge(&["test", "a.c"]).says("l.h.gch is out of date");
+    dir.shell("cp l.h backup && gcc l.h && sleep 1 && mv backup l.h", "").exits(0);
+    dir.judge(&["test", "a.c"]).says("l.h.gch is out of date");
+}
+
+#[test]
+fn a_command_that_ignores_the_source_is_named() {
+    let dir = TestDir::with_case("", "1");
+    dir.script("old", "echo 1").write("a.toy", "#!/bin/sh\necho 2");
+    let judge = |setting: &str| {
+        dir.write("cpjudge.toml", format!("[language.toy]\nextensions = ['toy']\n{setting}"));
+        dir.judge(&["test", "a.toy"])
+    };
+    judge("run = 'sh {source}'").is(1, &["WA"]).never_says("in place of");
+    judge("run = '{config_dir}/old'").says("in place of a.toy: in language.toy, `run` has none of");
+    judge("compile = 'cp {config_dir}/old {binary}'").says("`compile` has no {source}");
 }
 
 #[test]

@@ -134,13 +134,17 @@ fn a_binary_that_is_older_than_its_source_is_pointed_out() {
     source.set_modified(now + hour).unwrap();
     dir.run(&["test", "a"]).says("a is older than a.cpp");
     source.set_modified(now - hour).unwrap();
+    std::fs::copy(&*crate::support::PUPPET, dir.path("a")).unwrap();
     dir.run(&["test", "a"]).never_says("older").says("a runs as it was built; to build a.cpp");
     source.set_modified(now + hour).unwrap();
     dir.script("b.sh", "cat").script("gen.sh", "echo echo 1");
+    dir.script("run.sh", "exec \"$(dirname \"$0\")/a\"");
     for args in [
         &["test", "--command", "./a"][..],
         &["test", "b.sh", "--checker", "a"],
         &["run", "a"],
+        &["test", "run.sh"],
+        &["test", "--command", "sh run.sh"],
         &["stress", "b.sh", "--reference", "a", "--runs", "1"],
     ] {
         dir.run(args).says("a is older than");

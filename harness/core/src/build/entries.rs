@@ -1,7 +1,7 @@
 //! Turns plans into entries. No other file here knows of problems or their settings.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -9,7 +9,7 @@ use cpjudge_exec::RealPath;
 
 use super::builder::Builder;
 use super::{access, cargo, command, debug, dependencies, gather, inputs, resolve};
-use crate::load::{self, Workspace, fingerprint};
+use crate::load::{self, Workspace, fingerprint, mentions};
 use crate::model::{
     Entry, Listing, Plan, Problem, Program, Programs, Role, Sandbox, Settings, SetupCause,
     SetupError, Sink, Solution, SourceSet,
@@ -53,7 +53,11 @@ fn warn_of_outdated_commands(entries: &[Entry], sink: &mut dyn Sink) {
         Solution::Command(line) => shell::words(line),
         _ => None,
     });
-    let words: BTreeSet<PathBuf> = words.flatten().map(PathBuf::from).collect();
+    let mut words: BTreeSet<PathBuf> = words.flatten().map(PathBuf::from).collect();
+    let files = entries.iter().filter_map(|entry| entry.solution.file());
+    let files: BTreeSet<&Path> = files.chain(words.iter().map(PathBuf::as_path)).collect();
+    let in_scripts: Vec<_> = files.into_iter().flat_map(mentions::named_in_shell_script).collect();
+    words.extend(in_scripts);
     // `java` is given a class without its extension, and its folder as a word of its own.
     let folders = words.iter().filter(|word| word.is_dir()).cloned().chain([PathBuf::new()]);
     let classes = folders.flat_map(|folder| {

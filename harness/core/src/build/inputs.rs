@@ -174,13 +174,19 @@ pub fn is_header(file: &Path) -> bool {
 /// The user's own precompiled headers that are older than their sources. GCC takes them unasked.
 pub fn outdated_precompiled_headers(source: &Path) -> Vec<PathBuf> {
     let reached = |file: &Path| mentions::places(&[file.into()], &[], Quotes::Included);
-    let changed = |file: &PathBuf| file.metadata().and_then(|metadata| metadata.modified()).ok();
     let outdated = |header: PathBuf| {
         let precompiled = header.with_added_extension("gch");
-        let made = changed(&precompiled)?;
-        reached(&header).iter().filter_map(changed).any(|time| time > made).then_some(precompiled)
+        let is_newer = |source: &PathBuf| has_changed_since(source, &precompiled);
+        (precompiled.exists() && reached(&header).iter().any(is_newer)).then_some(precompiled)
     };
     reached(source).into_iter().filter(|file| is_header(file)).filter_map(outdated).collect()
+}
+
+/// A backup that is moved into place keeps its old time of modification, but gets a new stamp.
+pub fn has_changed_since(source: &Path, product: &Path) -> bool {
+    let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
+    let stamps = exec::Stamp::of(source).zip(exec::Stamp::of(product));
+    modified(source) > modified(product) || stamps.is_some_and(|(own, made)| own.is_after(made))
 }
 
 /// A header may have been included by any tail of its path. Where a folder of that tail is missing,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::cache::Cache;
 use super::recipe::{Options, Recipe};
 use super::toolchain::Toolchain;
-use super::{gather, grader};
+use super::{gather, grader, inputs};
 use crate::load;
 use crate::model::{Config, Language, Role, Sandbox, SetupError, Sink, SourceSet};
 use cpjudge_exec::{self as exec, RealPath};
@@ -64,6 +64,7 @@ impl Resolver {
         };
         grader::warn_of_replaced(sources, &files.1.laid_over, &config.include_paths, sink);
         warn_of_lost_options(&files.0, options, sink);
+        warn_of_lost_source(&files.0, sources, sink);
         sources.defines.iter().for_each(|name| files.0.define(name));
         let cache = match &mut self.cache {
             Some(cache) => cache,
@@ -89,8 +90,8 @@ impl Resolver {
 /// Tells whether it has warned.
 pub fn warn_if_outdated(binary: &Path, sources: &[PathBuf], sink: &mut dyn Sink) -> bool {
     let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
-    let newest = sources.iter().max_by_key(|source| modified(source));
-    let newer = newest.filter(|source| modified(source) > modified(binary));
+    let newer = sources.iter().filter(|source| inputs::has_changed_since(source, binary));
+    let newer = newer.max_by_key(|source| modified(source));
     if let Some(source) = newer {
         let (source, binary) = (source.display(), binary.display());
         sink.warn(&format!("{binary} is older than {source}; to build that, give its name"));
@@ -120,6 +121,24 @@ fn warn_of_lost_options(language: &Language, options: &Options, sink: &mut dyn S
             "{flag} does not reach the commands for {id}, which lack {placeholder}"
         ));
     }
+}
+
+/// A command with a fixed file in it judges that file, whichever source is given.
+fn warn_of_lost_source(language: &Language, sources: &SourceSet, sink: &mut dyn Sink) {
+    let has = |command: &[String], wanted: &[&str]| {
+        command.iter().any(|word| wanted.iter().any(|placeholder| word.contains(placeholder)))
+    };
+    let lack = if has(&language.run, &["{source}"]) {
+        return;
+    } else if !has(&language.run, &["{binary}", "{out}"]) {
+        "`run` has none of {source}, {binary} and {out}"
+    } else if !has(&language.compile, &["{source}"]) && language.source_name.is_none() {
+        "`compile` has no {source}"
+    } else {
+        return;
+    };
+    let (name, id) = (sources.name(), &language.id);
+    sink.warn(&format!("another program may run in place of {name}: in language.{id}, {lack}"));
 }
 
 fn ensure_usable(sources: &SourceSet) -> Result<()> {

@@ -137,6 +137,18 @@ pub fn shell_words(script: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| (1..=LONGEST_PATH).contains(&word.len()))
 }
 
+/// The paths that the words of a shell script may be, from its own folder. None for another file.
+pub fn named_in_shell_script(file: &Path) -> Vec<PathBuf> {
+    if !file.is_file() || cpjudge_exec::is_native_program(file) {
+        return Vec::new();
+    }
+    let text = clean::read_text(file, LARGEST_SOURCE).unwrap_or_default();
+    let words = is_shell_script(file, &text).then(|| shell_words(&text)).into_iter().flatten();
+    // A folder that is computed, as in `$HERE/a`, is usually the script's own.
+    let names = words.flat_map(|word| [Some(word), word.split_once('/').map(|it| it.1)]).flatten();
+    names.map(|name| super::folders::within(folder_of(file), name)).collect()
+}
+
 /// The pieces of a source that may be paths.
 pub fn possible_paths<'a>(file: &Path, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
     let words = is_shell_script(file, text).then(|| shell_words(text));
