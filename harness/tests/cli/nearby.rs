@@ -242,3 +242,18 @@ fn a_folder_that_may_hold_the_true_answers_is_named() {
         assert_eq!(judged.all().contains("jury/ is not used"), is_named, "{answer}");
     }
 }
+
+#[test]
+fn a_pair_of_folders_or_files_with_unknown_names_is_named() {
+    for (input, answer, named) in [
+        ("input_large/2.txt", "output_large/2.txt", "input_large/"),
+        ("in (1)/big.txt", "out (1)/big.txt", "in (1)/"),
+        ("official/input_files/2.txt", "official/keys/2.txt", "official/input_files/"),
+        ("2.tst", "2.cor", "2.tst"),
+    ] {
+        let dir = dir_with(&["1"]);
+        dir.write("in progress/notes.txt", "").write("7.hs", "").write("7.hi", "");
+        dir.judge(&["test", "a.sh"]).is(0, &["AC"]).never_says("warning");
+        dir.write(input, "x").write(answer, "y").judge(&["test", "a.sh"]).says(named);
+    }
+}

@@ -188,6 +188,10 @@ pub fn is_role_word(name: &str) -> bool {
     role_of(name).is_some() && !is_among(name, EXTENSION_WORDS) && !is_among(name, USACO_WORDS)
 }
 
+pub fn is_input_word(name: &str) -> bool {
+    is_role_word(name) && role_of(name) == Some(Role::Input)
+}
+
 /// Where the answer to this input belongs. `1.in` gets `extension`.
 pub fn answer_beside(relative: &Path, extension: &str) -> PathBuf {
     let counterpart = |word: &str| {
@@ -208,7 +212,7 @@ pub fn answer_beside(relative: &Path, extension: &str) -> PathBuf {
     let is_input = |word: &str| role_of(word) == Some(Role::Input);
     let mut path = PathBuf::new();
     for folder in relative.parent().into_iter().flatten() {
-        match folder.to_str().filter(|name| is_input(name) && is_role_word(name)) {
+        match folder.to_str().filter(|name| is_input_word(name)) {
             Some(word) => path.push(counterpart(word)),
             None => path.push(folder),
         }

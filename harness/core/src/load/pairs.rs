@@ -77,7 +77,7 @@ fn find_inside(folder: &Path, depth: Depth) -> Result<Found> {
             None => unnamed.push(relative),
         }
     }
-    let paired = with_output_twin(&unnamed);
+    let paired = with_output_twin(&unnamed).chain(with_numbered_twin(&unnamed));
     found.warnings.extend(paired.map(|input| (within(folder, input), NO_ROLE.into())));
     let has_ans = files
         .iter()
@@ -123,6 +123,20 @@ fn with_output_twin(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
         let twin = |(at, _)| format!("{}out{}", &name[..at], &name[at + "in".len()..]);
         name.match_indices("in").map(twin).any(|twin| names.contains(&twin))
     })
+}
+
+/// Those such as `2.tst` and `2.cor`. With a `2.hs` beside them, they are what a build has left.
+fn with_numbered_twin(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+    let mut by_stem: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for file in files {
+        by_stem.entry(file.with_extension("")).or_default().push(file);
+    }
+    let pairs = by_stem.into_iter().filter(|(stem, files)| {
+        stem.to_string_lossy().contains(|it: char| it.is_ascii_digit())
+            && files.len() == 2
+            && !files.iter().any(|file| naming::is_other(file))
+    });
+    pairs.flat_map(|(_, files)| files)
 }
 
 /// Whether a file, which need not exist, would be an input or the answer to one.

@@ -156,4 +156,14 @@ fn has_tests(folder: &Path) -> bool {
     };
     cases.iter().any(|case| case.answer.file().is_some() || is_input(case))
         || warnings.iter().any(|(file, _)| is_answer(file))
+        || is_named_for_inputs(folder)
+}
+
+/// As `input_large/` and `in (1)/` are, with a numbered file or a folder of outputs to show for it.
+fn is_named_for_inputs(folder: &Path) -> bool {
+    let name = package::file_name(folder).to_lowercase();
+    let twin = name.replacen("in", "out", 1);
+    let has_twin = || entries(folders::folder_of(folder)).any(|(other, _)| other == twin);
+    name.split(|letter: char| !letter.is_alphabetic()).any(naming::is_input_word)
+        && (has_twin() || entries(folder).any(|(_, file)| naming::looks_like_test(&file, true)))
 }
