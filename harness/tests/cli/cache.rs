@@ -199,3 +199,12 @@ fn a_header_that_appears_later_is_noticed() {
     dir.write("one/x/v.h", "#define V 2").judge(&["test", "a.c"]).has_entries(1, &["WA"]);
     dir.write("debug.h", "").judge(&["test", "a.c"]).has_entries(1, &["CE"]);
 }
+
+#[test]
+fn a_source_that_is_saved_during_the_run_is_named() {
+    let dir = TestDir::with_case("", "1");
+    dir.script("a.sh", &format!("echo 1; echo '#' >> '{}'", dir.path("a.sh").display()));
+    let judged = dir.judge(&["test", "a.sh", "--sandbox", "off"]);
+    judged.says("a.sh changed during the run");
+    dir.script("a.sh", "echo 1").judge(&["test", "a.sh"]).never_says("changed during");
+}

@@ -275,6 +275,19 @@ fn a_solution_whose_module_git_does_not_see_is_always_judged() {
 }
 
 #[test]
+fn the_end_of_a_computed_path_is_not_taken_for_a_folder_of_the_system() {
+    if !has_tools(&["git", "python3"]) {
+        return;
+    }
+    let dir = TestDir::with_case("", "1");
+    let main = "import sys,os;sys.path.append(os.path.dirname(__file__)+'/lib');import m";
+    dir.write("a.py", main).write("lib/m.py", "print(1)");
+    git(&dir, &["init"]);
+    commit(&dir);
+    dir.write("lib/m.py", "print(2)").judge(&["test", "a.py", "--changed", "HEAD"]).is(1, &["WA"]);
+}
+
+#[test]
 fn cases_in_another_tools_file_that_git_ignores_are_always_judged() {
     if !has_tools(&["git", "python3"]) {
         return;

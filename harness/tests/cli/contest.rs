@@ -158,6 +158,8 @@ fn a_binary_that_is_older_than_its_source_is_pointed_out() {
     dir.run(&["test", "--command", "echo m.exe"]).says("m.exe is older than m.cs");
     dir.shell("mkdir build && mv a.out build/main && rm Main.java m.cs", "").exits(0);
     dir.run(&["test", "--solution", "build/main", "--tests", "."]).says("older than sol.cpp");
+    dir.shell("mkdir src && mv sol.cpp src", "").exits(0);
+    dir.run(&["test", "--solution", "build/main", "--tests", "."]).says("than src/sol.cpp");
 }
 
 #[test]

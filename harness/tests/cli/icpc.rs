@@ -256,3 +256,10 @@ fn a_groups_settings_that_would_be_lost_are_named() {
     dir.write("p/data/secret/testdata.yml", "accept_score: 5");
     test(&dir, "cat").says("unknown grader flag `minimum`").says("testdata.yml is not used");
 }
+
+#[test]
+fn a_folder_that_lacks_its_plural_is_named() {
+    let dir = package(NEW, &["secret/1"]);
+    dir.write("p/submission/accepted/a.py", "").write("p/input_validator/v.py", "");
+    test(&dir, "cat").says("did you mean submissions/?").says("did you mean input_validators/?");
+}

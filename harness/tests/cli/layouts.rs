@@ -87,7 +87,8 @@ fn other_files_are_not_taken_for_tests() {
 #[test]
 fn a_test_in_an_unknown_layout_is_named() {
     let anywhere = ["2.in.big", "2.out.7z", "2i.txt", "x.stdin"];
-    let only_among_tests = ["a.i2", "3.ou", "test2", "2.csv"];
+    let only_among_tests =
+        ["a.i2", "3.ou", "test2", "2.csv", "edge.i", "edgeout", "edge_result.txt"];
     let dir = TestDir::with_case("1", "1");
     for name in anywhere.iter().chain(&only_among_tests) {
         dir.write(name, "").write(&format!("tests/{name}"), "");

@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{self, Component, Path, PathBuf};
-use std::sync::LazyLock;
 use std::{env, slice};
 
 use super::arguments::{Arguments, FolderKind};
@@ -15,6 +14,7 @@ use super::tree::Tree;
 use super::{access, shims, unlisted};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::folder_of;
+pub use crate::load::mentions::is_system_file;
 use crate::load::mentions::{self, Quotes};
 use cpjudge_exec::{self as exec, Blob};
 
@@ -154,11 +154,6 @@ fn can_be_known(recipe: &Recipe, arguments: &Arguments, listed: &[PathBuf]) -> b
 /// are taken to be a part of the compiler.
 pub fn texts(arguments: &Arguments) -> impl Iterator<Item = &PathBuf> {
     arguments.files().filter(|file| is_text(file) && !is_system_file(file))
-}
-
-pub fn is_system_file(file: &Path) -> bool {
-    static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(exec::system_paths);
-    SYSTEM.iter().any(|folder| file.starts_with(folder))
 }
 
 fn is_text(file: &Path) -> bool {

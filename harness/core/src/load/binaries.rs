@@ -8,14 +8,16 @@ use cpjudge_exec::is_native_program;
 
 const COMPILED: &str = "c cc cpp cxx rs go java kt cs hs ml pas d zig nim";
 
-/// Those of its name, beside it or in the current folder. If there is none, a solution or a compiler's
+/// Those of its name, beside it, in the current folder or in `src/`. If there is none, a solution or a compiler's
 /// `a.out` may come from any source there, unless its path is absolute, as a system tool's is.
 pub fn sources_of(binary: &Path, is_solution: bool) -> Vec<PathBuf> {
     let is_built = || has_extension_among(binary, "class jar exe") || is_native_program(binary);
     if !binary.is_file() || !is_built() {
         return Vec::new();
     }
-    let files = [folder_of(binary), Path::new(".")].into_iter().flat_map(entries).map(|it| it.1);
+    let sibling = folder_of(binary).with_file_name("src");
+    let folders = [folder_of(binary), Path::new("."), Path::new("src"), &sibling];
+    let files = folders.into_iter().flat_map(entries).map(|it| it.1);
     let (named, others): (Vec<_>, Vec<_>) = files
         .filter(|file| has_extension_among(file, COMPILED))
         .partition(|file| file.file_stem() == binary.file_stem());

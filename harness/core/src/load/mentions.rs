@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
 use walkdir::WalkDir;
 
@@ -122,6 +123,11 @@ pub fn folders_used_by(
     folders.into_iter().map(|(folder, _)| folder).collect()
 }
 
+pub fn is_system_file(file: &Path) -> bool {
+    static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(cpjudge_exec::system_paths);
+    SYSTEM.iter().any(|folder| file.starts_with(folder))
+}
+
 /// What follows `#!`, as far as the kernel reads it. Empty if the file is no script.
 pub fn shebang(file: &[u8]) -> String {
     let line = file[..file.len().min(LONGEST_SHEBANG)].strip_prefix(b"#!").unwrap_or_default();
@@ -167,7 +173,9 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
         let bases: Vec<&Path> = folder.ancestors().take(3).collect();
         let named = bases.iter().flat_map(|base| names.possible.iter().map(|name| base.join(name)));
         let folders = named.chain(bases.iter().map(Into::into));
-        searched.extend(folders.filter(|folder| folder.is_dir() && folder.parent().is_some()));
+        // In `here + "/lib"`, the text is not the system's folder, which would take hours to read.
+        let is_own = |real: PathBuf| real.parent().is_some() && !is_system_file(&real);
+        searched.extend(folders.filter(|it| it.is_dir() && it.real_path().is_ok_and(is_own)));
     }
     let pascal = PascalNames::of(file, &text);
     searched.extend(pascal.folders.iter().map(|name| folder.join(name)).filter(|it| it.is_dir()));

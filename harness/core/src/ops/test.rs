@@ -1,10 +1,12 @@
 //! `test`: judges solutions on their tests.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use cpjudge_exec::{Cancel, RealPath};
+use cpjudge_exec::{Cancel, RealPath, Stamp};
 use cpjudge_spec::Spec;
 
 use super::steps::judging::{self, Work};
@@ -13,6 +15,7 @@ use super::watch::Watch;
 use super::{Environment, Targets};
 use crate::build::{self, Builder};
 use crate::judge::{self, Bless};
+use crate::load::mentions::{self, Quotes};
 use crate::load::{self, check_file, spec};
 use crate::model::{
     Allowances, Case, Entry, Event, FailingCase, NO_DEBUG_BUILD, Outcome, Plan, Problem, SelfCheck,
@@ -59,6 +62,8 @@ pub fn run(
         watch.add_sources(builder).and(built)?;
     }
     ensure_blessable(&plans, options.bless)?;
+    // A watched run starts over instead.
+    let stamps = if watch.is_some() { BTreeMap::new() } else { source_stamps(&plans) };
     for same in plans.chunk_by(|a, b| a.problem.id == b.problem.id) {
         note_what_is_unchecked(&same[0], sink);
     }
@@ -85,9 +90,22 @@ pub fn run(
         for outcome in &*outcomes {
             warn_of_missing_debug_build(&outcome.entry, sink);
         }
+        for (file, _) in stamps.iter().filter(|(file, stamp)| Stamp::of(file) != Some(**stamp)) {
+            let file = file.display();
+            sink.warn(&format!(
+                "{file} changed during the run, so the verdicts may not hold for it"
+            ));
+        }
         best_scores::keep(outcomes, sink);
         bisect_failures(outcomes, builder, sink);
     })
+}
+
+/// An interpreter reads these again for each case, so an edit could let each case meet another version.
+fn source_stamps(plans: &[Plan]) -> BTreeMap<PathBuf, Stamp> {
+    let files = plans.iter().filter_map(|plan| plan.solution.file());
+    let parts = files.flat_map(|file| mentions::places(&[file.into()], &[], Quotes::Included));
+    parts.filter_map(|file| Stamp::of(&file).map(|stamp| (file, stamp))).collect()
 }
 
 fn note_what_is_unchecked(Plan { problem, settings, solution, .. }: &Plan, sink: &mut dyn Sink) {

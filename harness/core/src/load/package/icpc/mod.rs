@@ -81,6 +81,12 @@ pub fn load(loading: &mut Loading) -> Result<()> {
     {
         loading.name_unsupported(format!("{folder}/ is not checked"));
     }
+    for singular in ["submission", "input_validator"] {
+        let folder = loading.root.join(singular);
+        if folder.is_dir() {
+            loading.warn(&folder, &format!("it is not used; did you mean {singular}s/?"));
+        }
+    }
     data::load(loading, &format)?;
     submissions::load(loading, &format)
 }
