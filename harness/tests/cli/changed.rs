@@ -275,6 +275,18 @@ fn a_solution_whose_module_git_does_not_see_is_always_judged() {
 }
 
 #[test]
+fn a_command_is_always_judged() {
+    if !has_tools(&["git"]) {
+        return;
+    }
+    let dir = TestDir::with_case("", "1");
+    git(dir.write(".gitignore", "a.sh").write("a.sh", "echo 1"), &["init"]);
+    commit(&dir);
+    let args = ["test", "--command", "sh a.sh", "--tests", "tests", "--changed", "HEAD"];
+    dir.write("a.sh", "echo 2").judge(&args).is(1, &["WA"]);
+}
+
+#[test]
 fn the_end_of_a_computed_path_is_not_taken_for_a_folder_of_the_system() {
     if !has_tools(&["git", "python3"]) {
         return;

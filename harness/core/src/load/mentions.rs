@@ -173,7 +173,7 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
         let bases: Vec<&Path> = folder.ancestors().take(3).collect();
         let named = bases.iter().flat_map(|base| names.possible.iter().map(|name| base.join(name)));
         let folders = named.chain(bases.iter().map(Into::into));
-        // In `here + "/lib"`, the text is not the system's folder, which would take hours to read.
+        // In `here + "/lib"`, the text is not the system's folder, which takes minutes to read.
         let is_own = |real: PathBuf| real.parent().is_some() && !is_system_file(&real);
         searched.extend(folders.filter(|it| it.is_dir() && it.real_path().is_ok_and(is_own)));
     }
@@ -223,11 +223,9 @@ impl<'a> Names<'a> {
         let tails = names.possible.iter().filter_map(|name| Some(name.split_once('/')?.1));
         names.possible.extend(tails.collect::<Vec<_>>());
         // The word that imports it may be on an earlier line.
-        let is_module =
-            |name: &&&str| name.starts_with('.') && name.ends_with(char::is_alphanumeric);
-        names
-            .imported
-            .extend(names.possible.iter().filter(is_module).filter(|it| it.contains("./")));
+        let relative =
+            names.possible.iter().filter(|it| it.starts_with("./") || it.starts_with("../"));
+        names.imported.extend(relative.filter(|it| it.ends_with(char::is_alphanumeric)));
         names.imported.retain(|name| name.len() <= LONGEST_PATH);
         names.extends_search_path =
             quotes == Quotes::All && SEARCH_PATHS.iter().any(|name| text.contains(name));

@@ -163,7 +163,7 @@ pub fn looks_like_test(relative: &Path, is_among_tests: bool) -> bool {
     let mut words = name.split(|letter: char| !letter.is_ascii_alphabetic());
     let has_role = words.any(|word| is_role_word(word) || is_among(word, DOUBTFUL_WORDS))
         || ((has_number || is_among_tests) && extension == "i")
-        || (is_among_tests && ["out", "output", "result"].iter().any(|end| stem.ends_with(end)));
+        || (is_among_tests && ["out", "result"].iter().any(|end| stem.ends_with(end)));
     let is_called_so =
         ["test", "sample", "example", "case"].iter().any(|start| stem.starts_with(start));
     let is_text = is_among(extension, TEXT_EXTENSIONS);

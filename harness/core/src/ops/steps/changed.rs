@@ -38,6 +38,8 @@ struct ProblemFiles<'a> {
     sources: Vec<PathBuf>,
     /// Whether it has a fault or lacks a file, so that what it is made of is not known.
     is_broken: bool,
+    /// A command may run anything, also what git does not see.
+    has_command: bool,
 }
 
 /// What a changed file affects, besides the problems that read it.
@@ -106,6 +108,7 @@ impl Changed {
         let is_affected = |own_files: &ProblemFiles| {
             let package = &own_files.problem.package;
             own_files.problem.solutions.solver.as_ref().is_some_and(|name| solvers.contains(name))
+                || own_files.has_command
                 || (own_files.is_broken && !files.is_empty())
                 || package.root.iter().chain(&package.lender).any(has_ignored_part)
                 || own_files.places().any(|place| {
@@ -145,13 +148,13 @@ impl<'a> ProblemFiles<'a> {
         let tools = tools.into_iter().flatten().chain(&problem.solutions.references);
         let tools = tools.chain(&settings.grader);
         let mut programs: Vec<&Path> = tools.map(|path| &**path).collect();
-        let mut sources = Vec::new();
+        let (mut sources, mut has_command) = (Vec::new(), false);
         for solution in
             problem.solutions.listings.iter().map(|listing| &listing.solution).chain(solutions)
         {
             match solution {
                 Solution::File(file) => programs.push(file),
-                Solution::Command(_) => sources.push(root.into()),
+                Solution::Command(_) => has_command = true,
                 Solution::Solver => {}
             }
         }
@@ -213,7 +216,7 @@ impl<'a> ProblemFiles<'a> {
             let folder = unpacked.folder.path().real_path().unwrap_or_default();
             sources.retain(|source| !source.starts_with(&folder));
         }
-        Self { problem, homes, sources, is_broken }
+        Self { problem, homes, sources, is_broken, has_command }
     }
 
     fn places(&self) -> impl Iterator<Item = &PathBuf> {
