@@ -213,6 +213,13 @@ fn a_tools_file_is_never_written() {
 }
 
 #[test]
+fn a_source_that_has_moved_into_src_keeps_its_file() {
+    let (dir, prob) = (TestDir::with_case("", ""), r#"{"tests": [{"input": "1", "output": "2"}]}"#);
+    dir.script("src/a.sh", "cat").write(".cph/.a.sh_0.prob", prob);
+    dir.judge(&["test", "src/a.sh"]).exits(1).says("WA");
+}
+
+#[test]
 fn the_file_of_a_renamed_source_is_named() {
     let (dir, prob) = (TestDir::new(), r#"{"tests": [{"input": "1", "output": "1"}]}"#);
     dir.script("new.sh", "cat").write(".cph/.old.sh_0.prob", prob);

@@ -49,7 +49,9 @@ impl Near {
         if has_own {
             return Self { files, has_own, others: Vec::new(), orphans: None };
         }
-        let beside = entries(home).filter(|(_, path)| Tool::of(path).is_none());
+        let homes = folders::homes(home);
+        let beside = homes.iter().flat_map(|home| entries(home));
+        let beside = beside.filter(|(_, path)| Tool::of(path).is_none());
         let stems: HashSet<String> = beside.map(|(name, _)| stem_of(&name)).collect();
         others.sort_by_cached_key(File::age);
         let (others, gone): (Vec<File>, Vec<File>) =
@@ -97,8 +99,11 @@ fn stem_of(name: &str) -> String {
 
 fn all_round(home: &Path) -> Vec<File> {
     let inside = |folder: &PathBuf| entries(folder).map(|(_, path)| path).collect::<Vec<_>>();
-    let mut searched = vec![home.to_owned(), within(home, cph::FOLDER)];
-    let places = folders::homes(home).iter().flat_map(inside).collect::<Vec<_>>();
+    // A source that has moved into `src/` leaves its file above.
+    let homes = folders::homes(home);
+    let mut searched: Vec<_> =
+        homes.iter().flat_map(|home| [home.clone(), within(home, cph::FOLDER)]).collect();
+    let places = homes.iter().flat_map(inside).collect::<Vec<_>>();
     searched.extend(places.into_iter().filter(|place| folders::is_usual(place)));
     let files = searched.iter().flat_map(inside).filter_map(File::new);
     files.filter(|file| !file.path.is_dir()).collect()
