@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{self, Component, Path, PathBuf};
+use std::time::SystemTime;
 use std::{env, slice};
 
 use super::arguments::{Arguments, FolderKind};
@@ -177,9 +178,12 @@ pub fn outdated_precompiled_headers(source: &Path) -> Vec<PathBuf> {
     reached(source).into_iter().filter(|file| is_header(file)).filter_map(outdated).collect()
 }
 
+pub fn modified(file: &Path) -> Option<SystemTime> {
+    file.metadata().and_then(|data| data.modified()).ok()
+}
+
 /// A backup that is moved into place keeps its old time of modification, but gets a new stamp.
 pub fn has_changed_since(source: &Path, product: &Path) -> bool {
-    let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
     let stamps = exec::Stamp::of(source).zip(exec::Stamp::of(product));
     modified(source) > modified(product) || stamps.is_some_and(|(own, made)| own.is_after(made))
 }

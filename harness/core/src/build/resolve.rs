@@ -89,9 +89,8 @@ impl Resolver {
 
 /// Tells whether it has warned.
 pub fn warn_if_outdated(binary: &Path, sources: &[PathBuf], sink: &mut dyn Sink) -> bool {
-    let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
     let newer = sources.iter().filter(|source| inputs::has_changed_since(source, binary));
-    let newer = newer.max_by_key(|source| modified(source));
+    let newer = newer.max_by_key(|source| inputs::modified(source));
     if let Some(source) = newer {
         let (source, binary) = (source.display(), binary.display());
         sink.warn(&format!("{binary} is older than {source}; to build that, give its name"));

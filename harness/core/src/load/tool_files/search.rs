@@ -101,11 +101,10 @@ fn all_round(home: &Path) -> Vec<File> {
     let inside = |folder: &PathBuf| entries(folder).map(|(_, path)| path).collect::<Vec<_>>();
     // A source that has moved into `src/` leaves its file above.
     let homes = folders::homes(home);
-    let mut searched: Vec<_> =
-        homes.iter().flat_map(|home| [home.clone(), within(home, cph::FOLDER)]).collect();
-    let places = homes.iter().flat_map(inside).collect::<Vec<_>>();
-    searched.extend(places.into_iter().filter(|place| folders::is_usual(place)));
-    let files = searched.iter().flat_map(inside).filter_map(File::new);
+    let places: Vec<_> = homes.iter().flat_map(inside).collect();
+    let mut searched: Vec<_> = homes.iter().map(|home| within(home, cph::FOLDER)).collect();
+    searched.extend(places.iter().filter(|place| folders::is_usual(place)).cloned());
+    let files = places.into_iter().chain(searched.iter().flat_map(inside)).filter_map(File::new);
     files.filter(|file| !file.path.is_dir()).collect()
 }
 
