@@ -110,3 +110,12 @@ fn a_version_manager_is_asked_again_only_when_its_choice_may_have_changed() {
     dir.write(".python-version", "old");
     judge("AC", 3);
 }
+
+#[test]
+fn a_file_under_a_wrong_name_is_named() {
+    for name in [".cpjudge.toml", "cpjudge.toml.txt"] {
+        let dir = TestDir::with_case("1", "1");
+        let judged = dir.script("a.sh", "cat").write(name, "").run(&["test", "a.sh"]);
+        judged.exits(0).says(&format!("{name} is ignored: its name must be cpjudge.toml"));
+    }
+}

@@ -39,7 +39,7 @@ fn two_silent_programs_do_not_agree() {
 fn a_reference_that_never_varies_is_pointed_out() {
     let dir = dir();
     dir.script("a", "echo 0").script("brute.sh", "echo 0 #");
-    dir.run(&["stress", "a", "--runs", "200"]).says("the same answer to every input");
+    dir.run(&["stress", "a", "--runs", "10"]).says("the same answer to every input");
 }
 
 #[test]

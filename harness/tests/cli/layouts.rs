@@ -74,7 +74,6 @@ fn other_files_are_not_taken_for_tests() {
         "1.in~",
         ".2.in",
         "in.cpp",
-        "main.txt",
         "1.png",
         "input.spec",
     ] {
@@ -82,6 +81,7 @@ fn other_files_are_not_taken_for_tests() {
     }
     dir.write("tests/a.out", "\x7fELF").write("tests/1234", "\x7fELF");
     dir.puppet(&[]).is(0, &["AC"]).never_says("warning");
+    dir.write("tests/main.txt", "").puppet(&[]).is(0, &["AC"]).says("main.txt is not used");
 }
 
 #[test]

@@ -257,3 +257,25 @@ fn a_pair_of_folders_or_files_with_unknown_names_is_named() {
         dir.write(input, "x").write(answer, "y").judge(&["test", "a.sh"]).says(named);
     }
 }
+
+#[test]
+fn a_file_that_lies_or_starts_like_a_test_is_named() {
+    for (files, text, named) in [
+        (&["1.asn"][..], "y", "1.asn is not used"),
+        (&["tests/entrada.txt"], "y", "entrada.txt is not used"),
+        (&["tests/big/reponse"], "y", "reponse is not used"),
+        (&["tests/2.ans.json"], "[]", "2.ans.json is not used"),
+        (&["entrada.txt"], "\u{feff}3 -1.5\r\nabc", "entrada.txt is not used"),
+        (&["i2"], "7", "i2 is not used"),
+        (&["pruebas/uno.txt", "pruebas/dos.txt"], "7", "also tests in pruebas/"),
+    ] {
+        let dir = dir_with(&[if files[0].starts_with("tests") { "tests/1" } else { "1" }]);
+        dir.write("tests/README", "1").write("ideas.txt", "2 pointers").write("1.log", "");
+        dir.write("diary/today.txt", "2026");
+        dir.judge(&["test", "a.sh"]).is(0, &["AC"]).never_says("warning");
+        for file in files {
+            dir.write(file, text);
+        }
+        dir.judge(&["test", "a.sh"]).is(0, &["AC"]).says(named);
+    }
+}

@@ -228,3 +228,17 @@ fn the_file_of_a_renamed_source_is_named() {
     dir.case("1", "", "").judge(&["test", "new.sh"]).is(0, &["AC"]).says(warning);
     dir.script("old.sh", "").run(&["test", "new.sh"]).exits(0).never_says("is gone");
 }
+
+#[test]
+fn a_file_outside_its_default_place_is_named() {
+    for folder in [".cph", "a", "a/cph", "a/tests", "a/tests/.cph"] {
+        let (dir, prob) = (TestDir::new(), r#"{"tests": [{"input": "1", "output": "2"}]}"#);
+        dir.script("a/a.sh", "cat").write("a/1.in", "").write("a/1.out", "");
+        let file = format!("{folder}/.a.sh_0.prob");
+        let judged = dir.write(&file, prob).judge(&["test", "a/a.sh"]);
+        judged.is(0, &["AC"]).says(&format!("also tests in {file}"));
+        dir.judge(&["test", "a/a.sh", "--tests", &file]).is(1, &["WA"]);
+        let judged = dir.script("a.sh", "cat").judge(&["test", "a/a.sh"]);
+        assert_eq!(judged.all().contains("also tests"), folder != ".cph");
+    }
+}

@@ -88,3 +88,10 @@ fn what_cannot_be_judged_never_meets_an_expectation() {
     dir.judge(&["verify", "tests"]).has_entries(2, &["JE"]).says("gone.rs: No such file");
     dir.write("tests/gone.rs", "fn").judge(&["verify", "tests"]).has_entries(0, &["CE"]);
 }
+
+#[test]
+fn a_spec_under_another_name_is_named() {
+    let dir = TestDir::with_case("1", "1");
+    dir.write("tests/problem.toml", "").script("tests/brute.sh", "cat");
+    dir.write("tests/a.spec", "n in 5..9").run(&["verify", "tests"]).says("a.spec is not used");
+}

@@ -15,6 +15,8 @@ use crate::{shell, text};
 use cpjudge_exec::{IS_MACOS, IS_WINDOWS, RealPath};
 
 pub const FILE_NAME: &str = "cpjudge.toml";
+/// Names that people and editors give to the file by mistake.
+const WRONG_NAMES: [&str; 2] = [".cpjudge.toml", "cpjudge.toml.txt"];
 const DEFAULTS: &str = include_str!("languages.toml");
 const MACOS_DEFAULTS: &str = include_str!("languages-macos.toml");
 const WINDOWS_DEFAULTS: &str = include_str!("languages-windows.toml");
@@ -122,8 +124,8 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
         layer.apply(&mut config, folder, is_own).with_context(|| file.display().to_string())?;
         config.files.push(file);
     }
-    for file in ignored {
-        sink.warn(&format!("{} is ignored: it belongs to another user", file.display()));
+    for (file, reason) in ignored {
+        sink.warn(&format!("{} is ignored: {reason}", file.display()));
     }
     Ok(config)
 }
@@ -172,14 +174,18 @@ fn own_folder() -> Option<PathBuf> {
     cpjudge_exec::config_folder()
 }
 
-fn find(folder: &Path, ignored: &mut Vec<PathBuf>) -> Result<Vec<Found>> {
+fn find(folder: &Path, ignored: &mut Vec<(PathBuf, String)>) -> Result<Vec<Found>> {
     let (own, mut found) = (own_folder(), Vec::new());
     for file in files_for(folder) {
         let folder = super::folder_of(&file).to_owned();
-        let Ok(metadata) = file.symlink_metadata() else { continue };
+        let Ok(metadata) = file.symlink_metadata() else {
+            let misnamed = WRONG_NAMES.iter().map(|name| folder.join(name)).find(|it| it.is_file());
+            ignored.extend(misnamed.map(|file| (file, format!("its name must be {FILE_NAME}"))));
+            continue;
+        };
         // It names commands to run, and anybody can leave one in /tmp.
         if cpjudge_exec::is_strangers_in_shared_folder(&metadata, &folder) {
-            ignored.push(file);
+            ignored.push((file, "it belongs to another user".into()));
         } else {
             found.push(Found { layer: toml_file::read(&file)?, file, is_own: Some(folder) == own });
         }

@@ -13,6 +13,7 @@ pub mod fingerprint;
 mod folders;
 pub mod git;
 pub mod installers;
+mod lookalikes;
 pub mod manifest;
 pub mod mentions;
 mod naming;

@@ -167,8 +167,14 @@ pub fn looks_like_test(relative: &Path, is_among_tests: bool) -> bool {
     let is_called_so =
         ["test", "sample", "example", "case"].iter().any(|start| stem.starts_with(start));
     let is_text = is_among(extension, TEXT_EXTENSIONS);
-    !is_other(relative)
+    let is_json_case = extension == "json" && has_number && (is_among_tests || has_role);
+    (is_json_case || !is_other(relative))
         && (has_role || (has_number && (is_among_tests || is_text)) || (is_text && is_called_so))
+}
+
+/// Whether its extension, if it has one, is that of a text with no form of its own.
+pub fn is_plain_text(file: &Path) -> bool {
+    file.extension().is_none_or(|extension| is_among(&extension.to_string_lossy(), TEXT_EXTENSIONS))
 }
 
 /// Whether it is a source, a backup, or else by its extension no test.

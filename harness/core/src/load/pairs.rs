@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::folders::{folder_of, within};
 use super::naming::{self, Naming, Role, RoleWord, Style};
-use super::{archive, order};
+use super::{archive, lookalikes, order};
 use crate::model::{Answer, Case};
 use crate::text;
 use cpjudge_exec::is_native_program;
@@ -56,12 +56,10 @@ pub fn is_twin_folder(folder: &Path) -> bool {
 
 fn find_inside(folder: &Path, depth: Depth) -> Result<Found> {
     let mut found = Found::default();
-    let (mut files, mut unnamed) = (Vec::new(), Vec::new());
-    let looks_like_test = |file: &Path| naming::looks_like_test(file, depth == Depth::Everything);
+    let (mut files, mut unused) = (Vec::new(), Vec::new());
     for relative in list(folder, depth, &mut found)? {
         // Compiled programs lie about as `a.out`, or with no extension.
         let may_be_program = relative.extension().is_none() || relative.ends_with("a.out");
-        let is_archive = || depth == Depth::Everything && archive::stem(&relative).is_some();
         match naming::of(&relative) {
             Some(_) if may_be_program && is_native_program(&folder.join(&relative)) => {}
             Some(Naming { role: Role::Bare, .. })
@@ -71,14 +69,9 @@ fn find_inside(folder: &Path, depth: Depth) -> Result<Found> {
                 files.extend(naming::of(&relative).map(|naming| File { relative, naming }));
             }
             Some(naming) => files.push(File { relative, naming }),
-            None if is_archive() || looks_like_test(&relative) => {
-                found.warnings.push((within(folder, relative), NO_ROLE.into()));
-            }
-            None => unnamed.push(relative),
+            None => unused.push(relative),
         }
     }
-    let paired = with_output_twin(&unnamed).chain(with_numbered_twin(&unnamed));
-    found.warnings.extend(paired.map(|input| (within(folder, input), NO_ROLE.into())));
     let has_ans = files
         .iter()
         .any(|file| file.relative.extension().is_some_and(|extension| extension == "ans"));
@@ -88,9 +81,7 @@ fn find_inside(folder: &Path, depth: Depth) -> Result<Found> {
     for group in groups.values() {
         let pairs = pair_up(group, folder, &mut found);
         let bare = group.iter().filter(|file| file.naming.role == Role::Bare && pairs.is_empty());
-        for file in bare.filter(|file| looks_like_test(&file.relative)) {
-            found.warnings.push((within(folder, &file.relative), NO_ROLE.into()));
-        }
+        unused.extend(bare.map(|file| file.relative.clone()));
         for (input, answer) in pairs {
             let vacancy = || {
                 let [usual, other] = [answer_extension, "ans"].map(|extension| {
@@ -109,34 +100,17 @@ fn find_inside(folder: &Path, depth: Depth) -> Result<Found> {
             paths.push(&input.relative);
         }
     }
+    let is_among_tests = depth == Depth::Everything;
+    let (named, unnamed): (Vec<_>, Vec<_>) = unused.into_iter().partition(|file| {
+        naming::looks_like_test(file, is_among_tests)
+            || (is_among_tests && archive::stem(file).is_some())
+    });
+    let lookalikes = lookalikes::among(&unnamed, &paths, folder);
+    let unused = named.iter().map(PathBuf::as_path).chain(lookalikes);
+    found.warnings.extend(unused.map(|file| (within(folder, file), NO_ROLE.into())));
     make_names_unique(&mut found.cases, &paths);
     found.cases.sort_by(|a, b| order::natural(&a.name, &b.name));
     Ok(found)
-}
-
-/// Those such as `bigInput.txt`, if there is a `bigOutput.txt`.
-fn with_output_twin(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
-    let spelled = |file: &PathBuf| file.to_string_lossy().to_lowercase();
-    let names: HashSet<String> = files.iter().map(spelled).collect();
-    files.iter().filter(|file| !super::is_source(file)).filter(move |file| {
-        let name = spelled(file);
-        let twin = |(at, _)| format!("{}out{}", &name[..at], &name[at + "in".len()..]);
-        name.match_indices("in").map(twin).any(|twin| names.contains(&twin))
-    })
-}
-
-/// Those such as `2.tst` and `2.cor`. With a `2.hs` beside them, they are what a build has left.
-fn with_numbered_twin(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
-    let mut by_stem: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for file in files {
-        by_stem.entry(file.with_extension("")).or_default().push(file);
-    }
-    let pairs = by_stem.into_iter().filter(|(stem, files)| {
-        stem.to_string_lossy().contains(|it: char| it.is_ascii_digit())
-            && files.len() == 2
-            && !files.iter().any(|file| naming::is_other(file))
-    });
-    pairs.flat_map(|(_, files)| files)
 }
 
 /// Whether a file, which need not exist, would be an input or the answer to one.

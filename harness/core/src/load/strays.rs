@@ -10,7 +10,7 @@ use super::folders::{self, entries};
 use super::naming::{self, Role};
 use super::owner::{self, Owner};
 use super::pairs::{self, Depth, Found};
-use super::{archive, manifest, package};
+use super::{archive, lookalikes, manifest, package};
 use crate::model::Case;
 use cpjudge_exec::RealPath;
 
@@ -141,13 +141,15 @@ pub fn rival_answers<'a>(places: &'a [PathBuf], cases: &[&Case]) -> Vec<&'a Path
 }
 
 /// An input counts by itself, as an interactor needs no answer, but `Makefile.in` is none. A numbered
-/// answer counts even if its input has a name that is not known.
+/// answer counts even if its input has a name that is not known, and so do several texts of numbers.
 fn has_tests(folder: &Path) -> bool {
     let Found { cases, warnings } = pairs::find(folder, Depth::Beside).unwrap_or_default();
     let is_answer = |file: &Path| {
         let naming = file.file_name().and_then(|name| naming::of(name.as_ref()));
         naming.is_some_and(|naming| naming.is_answer() && naming.is_numbered())
     };
+    let is_numeric =
+        |file: &Path| naming::is_plain_text(file) && lookalikes::starts_with_numbers(file);
     let is_for_tests = is_of_tests(&package::file_name(folder).to_lowercase());
     let is_input = |case: &Case| {
         (is_for_tests || case.name.contains(|it: char| it.is_ascii_digit()))
@@ -156,6 +158,7 @@ fn has_tests(folder: &Path) -> bool {
     };
     cases.iter().any(|case| case.answer.file().is_some() || is_input(case))
         || warnings.iter().any(|(file, _)| is_answer(file))
+        || warnings.iter().filter(|(file, _)| is_numeric(file)).nth(1).is_some()
         || is_named_for_inputs(folder)
 }
 

@@ -73,6 +73,13 @@ fn warn_of_left_out(problem: &Problem, sink: &mut dyn Sink) {
         let file = problem.shown(file);
         sink.warn(&format!("{file} is not used: outside a package, only an input.spec validates"));
     }
+    let folder = problem.manifest.as_deref().map_or(&*problem.tests.place, load::folder_of);
+    if problem.package.root.is_none() && problem.spec.is_none() {
+        for (_, file) in load::entries(folder).filter(|(name, _)| name.ends_with(".spec")) {
+            let file = problem.shown(&file);
+            sink.warn(&format!("{file} is not used: only an input.spec validates"));
+        }
+    }
     let Solutions { solver, references, listings } = &problem.solutions;
     let Some(manifest) = problem.manifest.as_ref().filter(|_| solver.is_none()) else { return };
     let listed = listings.iter().filter_map(|listing| listing.solution.file());

@@ -22,8 +22,8 @@ use crate::workers::Workers;
 
 /// How many inputs are remembered, to notice a generator that repeats itself.
 const REMEMBERED: u64 = 1000;
-/// So many different inputs can hardly all have one answer.
-const VARIED_ENOUGH: u64 = 20;
+/// So many different inputs with one answer are a poor test, even where the answer is yes or no.
+const VARIED_ENOUGH: u64 = 5;
 /// A generator's inputs cannot be shrunk, so the search goes on this long for a shorter failure.
 const FURTHER_RUNS: u64 = 200;
 const FURTHER_TIME: Duration = Duration::from_secs(2);

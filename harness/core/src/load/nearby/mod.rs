@@ -83,9 +83,9 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         archives.clone_from(&packages);
     }
     // A second attempt takes the first's file, and loses none of its other tests by that.
-    let Near { files: mut tool_files, has_own, others, orphans } =
+    let Near { files: mut tool_files, has_own, others, misplaced, orphans } =
         Near::find(home, solution, owner.names());
-    unused.extend(orphans);
+    unused.extend(orphans.into_iter().chain(misplaced.iter().map(|file| also_in(file))));
     of_others.extend(others);
     let tool_file = tool_files.first().filter(|file| !is_package && Near::has_tests(file)).cloned();
     let tool = tool_file.as_deref().and_then(Tool::of);

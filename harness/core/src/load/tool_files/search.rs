@@ -2,12 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Tool, cph, fast_olympic};
-use crate::load::folders::{self, entries, folder_of, within};
+use crate::load::folders::{self, entries, folder_of};
+use cpjudge_exec::RealPath;
 
 /// The files that bear on one solution.
+#[derive(Default)]
 pub struct Near {
     /// Those of its problem: its own first, then those of other attempts.
     pub files: Vec<PathBuf>,
@@ -15,6 +18,8 @@ pub struct Near {
     pub has_own: bool,
     /// Those of the other sources in its folder.
     pub others: Vec<PathBuf>,
+    /// Those with its name that lie where their tool does not put them by default.
+    pub misplaced: Vec<PathBuf>,
     /// What to say of tests whose source is gone, and may have become this solution.
     pub orphans: Option<String>,
 }
@@ -31,23 +36,24 @@ struct File {
 impl Near {
     /// `names` are what the problem may be called, the solution's stem first.
     pub fn find(home: &Path, solution: Option<&Path>, names: &[String]) -> Self {
-        let Some(own_name) = solution.and_then(Path::file_name) else {
-            return Self { files: Vec::new(), has_own: false, others: Vec::new(), orphans: None };
-        };
+        let Some(own_name) = solution.and_then(Path::file_name) else { return Self::default() };
         let is_own = |file: &File| match &file.source {
             Some(source) => own_name == &**source,
             None => file.stem == names[0],
         };
         let place_of = |file: &File| names.iter().position(|name| *name == file.stem);
+        let (placed, elsewhere) = all_round(home, own_name);
+        let misplaced = elsewhere.into_iter().filter(is_own).map(|file| file.path);
+        let misplaced = misplaced.filter(|file| Self::has_tests(file)).collect();
         let (mut files, mut others): (Vec<File>, Vec<File>) =
-            all_round(home).into_iter().partition(|file| place_of(file).is_some());
+            placed.into_iter().partition(|file| place_of(file).is_some());
         // CPH's names end in a hash of the source's path, so a folder that has moved has several.
         files.sort_by_cached_key(|file| (!is_own(file), place_of(file), file.tool, file.age()));
         files.retain(|file| file.tool == Tool::Cph || Self::has_tests(&file.path));
         let has_own = files.first().is_some_and(is_own);
         let files = files.into_iter().map(|file| file.path).collect();
         if has_own {
-            return Self { files, has_own, others: Vec::new(), orphans: None };
+            return Self { files, has_own, misplaced, ..Self::default() };
         }
         let homes = folders::homes(home);
         let beside = homes.iter().flat_map(|home| entries(home));
@@ -57,7 +63,7 @@ impl Near {
         let (others, gone): (Vec<File>, Vec<File>) =
             others.into_iter().partition(|file| stems.contains(&file.stem));
         let others = others.into_iter().map(|file| file.path).collect();
-        Self { files, has_own, others, orphans: orphans(&gone) }
+        Self { files, has_own, others, misplaced, orphans: orphans(&gone) }
     }
 
     /// A file that cannot be read counts as having some, so that its fault is reported. So does
@@ -70,21 +76,29 @@ impl Near {
 
 /// Whether a file, which need not exist, has the name and the place that some tool would give it.
 pub fn is_kept_by_a_tool(file: &Path) -> bool {
-    File::new(file.into()).is_some()
+    File::new(file.into()).is_some_and(|file| file.is_in_place())
 }
 
 impl File {
     fn new(path: PathBuf) -> Option<Self> {
         let (tool, name) = (Tool::of(&path)?, path.file_name()?.to_str()?);
         let source = match tool {
-            Tool::Cph if folder_of(&path).ends_with(cph::FOLDER) => Some(cph::source_of(name)?),
+            Tool::Cph => Some(cph::source_of(name)?),
             Tool::FastOlympicCoding => Some(fast_olympic::source_of(name)?),
             Tool::CargoCompete if folder_of(&path).ends_with("testcases") => None,
             Tool::Competitest => None,
-            Tool::Cph | Tool::CargoCompete => return None,
+            Tool::CargoCompete => return None,
         };
         let stem = stem_of(source.unwrap_or(name));
         Some(Self { source: source.map(Into::into), path, tool, stem })
+    }
+
+    fn existing(path: PathBuf) -> Option<Self> {
+        Self::new(path).filter(|file| !file.path.is_dir())
+    }
+
+    fn is_in_place(&self) -> bool {
+        self.tool != Tool::Cph || folder_of(&self.path).ends_with(cph::FOLDER)
     }
 
     fn age(&self) -> impl Ord + use<> {
@@ -97,15 +111,36 @@ fn stem_of(name: &str) -> String {
     Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn all_round(home: &Path) -> Vec<File> {
-    let inside = |folder: &PathBuf| entries(folder).map(|(_, path)| path).collect::<Vec<_>>();
+/// The files in their default places, and those elsewhere.
+fn all_round(home: &Path, source: &OsStr) -> (Vec<File>, Vec<File>) {
     // A source that has moved into `src/` leaves its file above.
     let homes = folders::homes(home);
-    let places: Vec<_> = homes.iter().flat_map(inside).collect();
-    let mut searched: Vec<_> = homes.iter().map(|home| within(home, cph::FOLDER)).collect();
-    searched.extend(places.iter().filter(|place| folders::is_usual(place)).cloned());
-    let files = places.into_iter().chain(searched.iter().flat_map(inside)).filter_map(File::new);
-    files.filter(|file| !file.path.is_dir()).collect()
+    let (placed, mut elsewhere): (Vec<_>, Vec<_>) =
+        homes.iter().flat_map(|home| round(home)).partition(File::is_in_place);
+    for home in &homes {
+        let usual = entries(home).map(|(_, place)| place).filter(|it| folders::is_usual(it));
+        elsewhere.extend(usual.flat_map(|place| inside(&place.join(cph::FOLDER))));
+    }
+    // So does one that has moved into a folder of its own.
+    let top = homes.last().and_then(|top| top.real_path().ok());
+    let above = top.as_deref().and_then(Path::parent).filter(|it| !it.join(source).exists());
+    elsewhere.extend(above.into_iter().flat_map(|above| round(&folders::from_here(above))));
+    (placed, elsewhere)
+}
+
+/// Those in a folder, and in its folders for tests.
+fn round(folder: &Path) -> Vec<File> {
+    let is_for_tests = |name: &str| {
+        folders::is_usual(name.as_ref()) || name == cph::FOLDER || name == &cph::FOLDER[1..]
+    };
+    let files = entries(folder).flat_map(|(name, place)| {
+        if is_for_tests(&name) { inside(&place) } else { Vec::from_iter(File::existing(place)) }
+    });
+    files.collect()
+}
+
+fn inside(folder: &Path) -> Vec<File> {
+    entries(folder).filter_map(|(_, path)| File::existing(path)).collect()
 }
 
 /// Only the newest is named: an old folder may hold hundreds.
