@@ -68,6 +68,9 @@ fn the_tests_are_made_and_held_to_their_hashes() {
         dir.judge(&["test", whole, "--solution", "a"]).is(0, &["AC"; 3]).never_says("warning");
     }
 
+    dir.write(&format!("{P}/gen/example_01.in"), "2\n");
+    test().is(0, &["AC"; 3]).says("example_01.in is not used");
+
     let hash_file = &format!("{P}/hash.json");
     for (file, what) in [("large_01.in", "input"), ("large_01.out", "answer")] {
         dir.write(hash_file, hashes().replace(&format!("{file}\": \""), &format!("{file}\": \"0")));

@@ -78,6 +78,10 @@ fn tests_that_a_package_does_not_count_are_named() {
         (polygon(), "p/tests/05", "p/tests/05.a"),
         (icpc(), "p/tests/2.in", "p/tests/2.out"),
         (icpc(), "p/data/mine/2.in", "p/data/mine/2.ans"),
+        (icpc(), "p/test/sample-1.in", "p/test/sample-1.out"),
+        (icpc(), "p/mine.in", "p/mine.out"),
+        (polygon(), "p/att/input0.txt", "p/att/output0.txt"),
+        (polygon(), "p/in/mine.in", "p/out/mine.out"),
     ] {
         crate::icpc::test(&dir, "cat").exits(0).never_says("no test of the package");
         let judged = crate::icpc::test(dir.write(input, "1").write(answer, "2"), "cat");
@@ -187,4 +191,22 @@ fn a_link_may_not_leave_its_package() {
     let dir = package("", &["secret/1"]);
     symlink(dir.write("private", "x").path("private"), dir.path("p/data/secret/2.in")).unwrap();
     dir.script("a", "cat").judge(&["test", "p", "a"]).has_entries(2, &["JE"]).says("leads outside");
+}
+
+#[test]
+fn copies_of_cases_and_tests_of_checkers_are_not_named() {
+    let dir = crate::icpc::package("", &["secret/1"]);
+    for end in ["in", "ans"] {
+        let text = dir.read(&format!("p/data/secret/1.{end}"));
+        dir.write(&format!("p/attachments/x.{end}"), text);
+        dir.write(&format!("p/files/checker-tests/1.{end}"), "7");
+    }
+    crate::icpc::test(&dir, "cat").exits(0).never_says("is not used");
+}
+
+#[test]
+fn a_search_on_a_package_takes_the_reference_and_the_spec_beside_the_solution() {
+    let dir = crate::icpc::package("", &["secret/1"]);
+    dir.script("brute.sh", "cat").script("a.sh", "sed s/77/0/").write("input.spec", "n in 77..77");
+    dir.judge(&["stress", "a.sh", "--tests", "p", "--runs", "3"]).is(1, &["WA"]);
 }

@@ -89,3 +89,39 @@ fn a_wrong_name_or_place_is_explained() {
     workspace().run(&["test", "twoo"]).exits(2).says("did you mean `two`?");
     TestDir::new().run(&["list"]).exits(2).says("not inside a workspace");
 }
+
+#[test]
+fn tests_and_settings_outside_the_fixtures_are_named() {
+    for (files, named) in [
+        ("problems/one/tests/x.in problems/one/tests/x.out", "x.in is not used: move it into"),
+        ("solvers/one/x.in solvers/one/x.out", "x.in is not used: move it into fixtures/one/"),
+        ("tests/case-1.in tests/case-1.out", "naming one leaves out 1 case in tests/"),
+        ("fixtures/one/problem.toml", "the settings come from problems/one/problem.toml"),
+        ("solvers/one/problem.toml", "the settings come from problems/one/problem.toml"),
+        ("problem.toml", "the settings come from problems/one/problem.toml"),
+    ] {
+        let dir = workspace();
+        dir.script("a.sh", "echo 1").write("tests/two/x.in", "").write("tests/two/x.out", "");
+        let judge = || dir.judge(&["test", "one", "--solution", "a.sh"]);
+        judge().is(0, &["AC"]).never_says("warning").never_says("leaves out");
+        for file in files.split(' ') {
+            dir.write(file, "");
+        }
+        judge().is(0, &["AC"]).says(named);
+    }
+}
+
+#[test]
+fn a_case_in_the_solutions_folder_for_the_problem_joins_the_fixtures() {
+    let dir = workspace();
+    dir.script("a.sh", "echo 1").write("tests/one/big.in", "").write("tests/one/big.out", "2");
+    dir.judge(&["test", "one", "--solution", "a.sh"]).is(1, &["AC", "WA"]);
+}
+
+#[test]
+fn a_source_in_a_problems_folder_is_told_of_the_fixtures() {
+    let dir = workspace();
+    dir.script("problems/one/a.sh", "cat").write("problems/one/1.in", "");
+    let judged = dir.write("problems/one/1.out", "").judge(&["test", "problems/one/a.sh"]);
+    judged.is(0, &["AC"]).says("`cpjudge test one --solution FILE`");
+}

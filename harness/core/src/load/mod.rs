@@ -13,6 +13,7 @@ pub mod fingerprint;
 mod folders;
 pub mod git;
 pub mod installers;
+mod left_out;
 mod lookalikes;
 pub mod manifest;
 pub mod mentions;
@@ -54,9 +55,12 @@ pub use order::natural;
 pub use owner::is_source;
 pub use pairs::is_twin_folder;
 use pairs::{Depth, Found};
-pub use settings::{reaches_into_package, warn_of_own_settings};
+pub use settings::{
+    reaches_into_package, warn_of_own_settings, warn_of_unused as warn_of_unused_settings,
+};
 pub use solution::{
-    around, around_folder, own_spec, own_statement, settings_near, test_files, tests_near,
+    add_search_files, around, around_folder, own_spec, own_statement, settings_near, test_files,
+    tests_near,
 };
 use tool_files::Tool;
 pub use watch_set::WatchSet;
@@ -190,7 +194,7 @@ impl Opened {
             .then(|| SaveLocation { folder: self.place.clone(), prefix: String::new() });
             let file = solution.and_then(Solution::file);
             if let Some(file) = file.filter(|_| problem.tests.save_location.is_none()) {
-                settings::note_left_out(file, sink);
+                settings::note_left_out(file, &found.cases, |_| false, "--tests", sink);
             }
             fill(problem, found, &self.place, sink);
             settings::warn_of_unused(problem, &searched, sink);
@@ -252,9 +256,13 @@ fn problem(
 }
 
 fn fill(problem: &mut Problem, found: Found, place: &Path, sink: &mut dyn Sink) {
-    let describe = |(path, remark): &(PathBuf, String)| format!("{} {remark}", problem.shown(path));
-    warn_of(&found.warnings.iter().map(describe).collect::<Vec<_>>(), sink);
+    warn_of_files(&found.warnings, problem, sink);
     (problem.tests.cases, problem.tests.place) = (found.cases, place.into());
+}
+
+fn warn_of_files(remarks: &[(PathBuf, String)], problem: &Problem, sink: &mut dyn Sink) {
+    let describe = |(path, remark): &(PathBuf, String)| format!("{} {remark}", problem.shown(path));
+    warn_of(&remarks.iter().map(describe).collect::<Vec<_>>(), sink);
 }
 
 fn warn_of(unused: &[String], sink: &mut dyn Sink) {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::folders::{self, folder_of, from_here};
 use super::nearby::{self, Choice};
-use super::{Opened, Tool, manifest, package, pairs, problem_files, solution, warn_of};
+use super::{Opened, Tool, left_out, manifest, package, pairs, problem_files, solution, warn_of};
 use crate::model::{Case, Package, Problem, Silent, Sink, Solution};
 use crate::text;
 use cpjudge_exec::RealPath;
@@ -97,9 +97,14 @@ fn borrow(root: &Path, cases: &mut [Case], to: &mut Problem, sink: &mut dyn Sink
 
 /// Names each package and `problem.toml` that lies round a case or one of the `searched` folders, and
 /// is not used.
-pub(super) fn warn_of_unused(problem: &Problem, searched: &[PathBuf], sink: &mut dyn Sink) {
+pub fn warn_of_unused(problem: &Problem, searched: &[PathBuf], sink: &mut dyn Sink) {
     let folders = case_folders(problem).into_iter().chain(searched.iter().map(PathBuf::as_path));
     tell(&unused(folders, problem), problem, sink);
+}
+
+/// The same for these folders alone.
+pub(super) fn warn_of_unused_round(folders: &[&Path], problem: &Problem, sink: &mut dyn Sink) {
+    tell(&unused(folders.iter().copied(), problem), problem, sink);
 }
 
 /// The same for a solution that is judged with the settings of the `first`.
@@ -167,11 +172,20 @@ fn unused<'a>(folders: impl IntoIterator<Item = &'a Path>, problem: &Problem) ->
     unused
 }
 
-/// What to say if `--tests` names a place that takes no new case, so that the saved ones lie here.
-pub(super) fn note_left_out(solution: &Path, sink: &mut dyn Sink) {
-    let choice = nearby::choose(folder_of(solution), Some(solution));
-    for folder in choice.into_iter().flat_map(|choice| choice.folders) {
-        let cases = text::count(folder.found.cases.len(), "case");
-        sink.note(&format!("--tests leaves out {cases} in {}", nearby::shown(&folder.path)));
+/// Counts the solution's own cases that are not among the `used` ones, because of `what`.
+pub(super) fn note_left_out(
+    solution: &Path,
+    used: &[Case],
+    is_others: impl Fn(&Case) -> bool,
+    what: &str,
+    sink: &mut dyn Sink,
+) {
+    let Ok(choice) = nearby::choose(folder_of(solution), Some(solution)) else { return };
+    for mut folder in choice.folders {
+        folder.found.cases.retain(|case| !is_others(case));
+        if let count @ 1.. = left_out::not_among(folder.found.cases, used).len() {
+            let (cases, place) = (text::count(count, "case"), nearby::shown(&folder.path));
+            sink.note(&format!("{what} leaves out {cases} in {place}"));
+        }
     }
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::folders::{self, folder_of};
 use super::nearby::{self, Choice};
+use super::owner::Owner;
 use super::{
     Opened, Tool, archive, fill, pairs, problem, problem_files, settings, statement, warn_of,
 };
@@ -64,6 +65,20 @@ pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) 
     let mut choice = nearby::choose(home, solution)?;
     choice.folders.iter_mut().for_each(|folder| folder.found.warnings.clear());
     Ok(problem(&id, Vec::new(), |problem| read(choice, home, problem, sink))?)
+}
+
+/// A package or a workspace's problem may lack what a search needs, and the solution have it.
+pub fn add_search_files(solution: &Path, problem: &mut Problem) {
+    let (home, mut own) = (folder_of(solution), Problem::default());
+    problem_files::find_named_for(&Owner::new(home, Some(solution)), home, &mut own);
+    problem_files::find(home, &mut own);
+    if problem.solutions.references.is_empty() {
+        own.solutions.references.retain(|file| file.file_name() != solution.file_name());
+        problem.solutions.references = own.solutions.references;
+    }
+    if problem.spec.is_none() && problem.found_tools.generators.is_empty() {
+        (problem.spec, problem.found_tools.generators) = (own.spec, own.found_tools.generators);
+    }
 }
 
 /// The settings of a solution's `problem.toml`, without a look at its tests.

@@ -49,6 +49,9 @@ impl Survey {
             folders[known..].iter_mut().for_each(|folder| folder.level = level);
         }
         self.unused.extend(strays::beside(home, owner).iter().map(|folder| also_in(folder)));
+        self.unused.extend(Workspace::problem_round(home).map(|id| {
+            format!("the workspace has tests for {id}; use them with `cpjudge test {id} --solution FILE`")
+        }));
         let has_place = |name: &str| {
             let is_its = |folder: &Folder| folder.named_for.as_deref() == Some(name);
             folders.iter().any(|folder| is_its(folder) && !folder.found.cases.is_empty())

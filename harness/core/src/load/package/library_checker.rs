@@ -250,6 +250,13 @@ impl LibraryChecker<'_, '_> {
         if let Some(name) = hashes.iter().flat_map(BTreeMap::keys).next() {
             bail!("none of its tests makes {name}, which {HASHES} lists");
         }
+        let is_listed = |file: &PathBuf| {
+            let name = super::file_name(file);
+            name.strip_suffix(".in").is_none_or(|stem| names.contains(stem))
+        };
+        let mut unlisted = entries(&self.loading.root.join("gen"));
+        unlisted.retain(|file| !is_listed(file));
+        self.loading.warn_of_unused(&unlisted, "info.toml does not count it");
         if let Some(first) = unhashed.first() {
             let (root, tests) = (self.loading.root, text::count(unhashed.len(), "test"));
             let message = format!("{HASHES} does not vouch for {tests}, such as {first}");

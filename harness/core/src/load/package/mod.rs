@@ -15,15 +15,13 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::pairs::{self, Depth};
+use super::{left_out, nearby};
 use crate::model::{Case, Group, Problem, Saver, Sink, Size, SourceSet};
 use crate::text;
 pub use cms::listed_tasks;
 use cpjudge_exec::RealPath;
 
 const LARGEST_DESCRIPTION: Size = Size::mib(4);
-/// How the folders in `data/` start whose cases test the validators.
-const VALIDATOR_TESTS: &[&str] = &["invalid_", "valid_", "bad/"];
 
 type Loader = fn(&mut Loading) -> Result<()>;
 
@@ -103,17 +101,15 @@ impl Loading<'_> {
 
     /// People add their own tests where the format does not look.
     fn warn_of_unused_tests(&mut self) {
-        let used: HashSet<_> = self.problem.tests.cases.iter().map(|case| &case.input).collect();
-        let is_unused = |case: &Case| {
-            case.answer.file().is_some()
-                && !used.contains(&case.input)
-                && Saver::of(&case.name).is_none()
-                && !VALIDATOR_TESTS.iter().any(|start| case.name.starts_with(start))
+        let (root, saved) = (self.root, self.root.join(nearby::NEW_FOLDER));
+        // CMS names those in `input/` itself, and the old ICPC format tests its validators on `bad/`.
+        let apart = if is_cms_task(root) { root.join("input") } else { root.join("data/bad") };
+        let is_wanted = |case: &Case| {
+            let is_saved = Saver::of(&case.name).is_some()
+                && [root, &saved].contains(&super::folder_of(&case.input));
+            !is_saved && !case.input.starts_with(&apart)
         };
-        let found = ["data", "tests", "res/testdata"]
-            .map(|name| pairs::find(&self.root.join(name), Depth::Everything));
-        let unused = found.into_iter().flatten().flat_map(|found| found.cases).filter(is_unused);
-        let unused: Vec<_> = unused.map(|case| case.input).collect();
+        let unused = left_out::below(root, &self.problem.tests.cases, is_wanted);
         self.warn_of_unused(&unused, "it is no test of the package");
     }
 

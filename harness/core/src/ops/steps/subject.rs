@@ -77,10 +77,15 @@ impl Subject {
             None => load::around(file, sink)?,
         };
         if let Some(tests) = self.tests.as_ref().filter(|&tests| Some(tests) != name) {
-            problem = targets::with_tests(problem, load::place(tests, None, sink)?.remove(0))?;
+            let other = load::place(tests, None, sink)?.remove(0);
+            problem = targets::with_tests(problem, other, sink)?;
         }
         if let Some(workspace) = Workspace::find() {
-            workspace.add_cases_of(&solution, &mut problem)?;
+            workspace.add_cases_of(&solution, &mut problem, sink)?;
+        }
+        let is_whole = problem.package.root.is_some() || problem.solutions.solver.is_some();
+        if let Some(file) = file.filter(|_| is_whole) {
+            load::add_search_files(file, &mut problem);
         }
         problem.spec = self.spec.clone().or(problem.spec);
         Ok((problem, solution))

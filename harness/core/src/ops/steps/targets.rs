@@ -162,7 +162,7 @@ impl Targets {
             let problem = Workspace::require()?.problems(&ids, sink)?.remove(0);
             load::place(place, None, sink)?
                 .into_iter()
-                .map(|tests| with_tests(problem.clone()?, tests))
+                .map(|tests| with_tests(problem.clone()?, tests, sink))
                 .collect()
         } else if let Some(place) = places.first() {
             ensure!(ids.is_empty(), "other tests can be given for one PROBLEM only");
@@ -186,7 +186,11 @@ impl Targets {
             let workspace = Workspace::require()?;
             let mut problems = workspace.problems(&ids, sink)?;
             for problem in problems.iter_mut().flatten() {
-                workspace.add_cases_of(solutions.first().unwrap_or(&Solution::Solver), problem)?;
+                workspace.add_cases_of(
+                    solutions.first().unwrap_or(&Solution::Solver),
+                    problem,
+                    sink,
+                )?;
             }
             problems
         };
@@ -270,10 +274,14 @@ fn alongside(plan: &Plan, first: &Solution, solution: &Solution, sink: &mut dyn 
 }
 
 /// A problem with its own limits and checker, on the tests of another.
-pub fn with_tests(mut problem: Problem, other: Loaded) -> Loaded {
+pub fn with_tests(mut problem: Problem, other: Loaded, sink: &mut dyn Sink) -> Loaded {
     problem.selector.extend_from_slice(&Problem::known(&other).selector);
     match other {
-        Ok(other) => Ok(Problem { tests: other.tests, ..problem }),
+        Ok(other) => {
+            problem.tests = other.tests;
+            load::warn_of_unused_settings(&problem, &[], sink);
+            Ok(problem)
+        }
         Err(error) => {
             Err(ProblemError::new(Problem { tests: error.partial.tests.clone(), ..problem }, error))
         }

@@ -1,0 +1,64 @@
+//! Finds the tests that lie among the files of a package or of a workspace's problem, and are none of
+//! its cases.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use cpjudge_exec::RealPath;
+use walkdir::{DirEntry, WalkDir};
+
+use super::pairs::{self, Depth};
+use super::{archive, clean, entries, package};
+use crate::model::{Case, Size};
+
+const DEEPEST: usize = 6;
+const MOST_FOLDERS: usize = 1000;
+/// Samples are often copied, as into the attachments. Larger files are not compared.
+const LARGEST_COPY: Size = Size(64 << 10);
+/// A folder with one of these in its name holds builds, or tests for other programs than solutions.
+const OTHER_WORDS: &[&str] = &["target", "checker", "validator", "valid_", "generators"];
+
+/// The inputs and the zips below `root` that have other cases than the `used` ones. A case needs its
+/// answer, and must be `wanted`.
+pub fn below(root: &Path, used: &[Case], wanted: impl Fn(&Case) -> bool) -> Vec<PathBuf> {
+    let is_open = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let is_other = name.starts_with('.')
+            || pairs::is_twin_folder(entry.path())
+            || OTHER_WORDS.iter().any(|word| name.contains(word));
+        entry.depth() == 0
+            || (!entry.file_type().is_file() && !is_other && !package::is_package(entry.path()))
+    };
+    let walk = WalkDir::new(root).max_depth(DEEPEST).sort_by_file_name().into_iter();
+    let folders = walk.filter_entry(is_open).flatten().take(MOST_FOLDERS);
+    let found = folders.flat_map(|folder| pairs::find(folder.path(), Depth::Beside));
+    let cases = found.flat_map(|found| found.cases);
+    let cases = cases.filter(|case| case.answer.file().is_some() && wanted(case));
+    let zips = entries(root).map(|(_, file)| file).filter(|file| archive::stem(file).is_some());
+    let inputs = not_among(cases.collect(), used).into_iter().map(|case| case.input);
+    inputs.chain(zips.filter(|zip| archive::holds_other_tests(zip, used))).collect()
+}
+
+/// Those that are neither `used` nor a copy of one that is.
+pub fn not_among(mut cases: Vec<Case>, used: &[Case]) -> Vec<Case> {
+    let paths: HashSet<_> = used.iter().map(|case| &case.input).collect();
+    cases.retain(|case| !paths.contains(&case.input));
+    if cases.is_empty() {
+        return cases;
+    }
+    let real: HashSet<_> = paths.iter().flat_map(|input| input.real_path()).collect();
+    cases.retain(|case| !case.input.real_path().is_ok_and(|input| real.contains(&input)));
+    let text = |file: &Path| clean::read_bytes(file, LARGEST_COPY).ok();
+    let texts = |case: &Case| Some((text(&case.input)?, text(case.answer.file()?)?));
+    let mut own: HashSet<_> = cases.iter().filter_map(texts).collect();
+    for case in used {
+        if own.is_empty() {
+            break;
+        }
+        if let Some(copy) = texts(case) {
+            own.remove(&copy);
+        }
+    }
+    cases.retain(|case| texts(case).is_none_or(|texts| own.contains(&texts)));
+    cases
+}
