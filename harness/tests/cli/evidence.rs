@@ -222,3 +222,16 @@ fn a_checker_is_tried_on_each_shape_of_output() {
     dir.script("c", "read x _ <$2; read y _ <$3; [ $x = $y ]");
     dir.judge(&["test", "a", "--checker", "c", "-j", "1"]).says("arbitrary numbers");
 }
+
+#[test]
+fn a_fault_that_a_passing_solution_reports_among_its_debug_text_is_named() {
+    let dir = TestDir::new();
+    dir.case("1", "0", "0").case("2", "1", "1");
+    let report = "a.cpp:6:9: runtime error: signed integer overflow";
+    dir.script(
+        "a",
+        &format!("read n; seq 9 >&2; [ $n = 0 ] || echo {report} >&2; seq 2000 >&2; echo $n"),
+    );
+    let judged = dir.judge(&["test", "a"]);
+    judged.is(0, &["AC", "AC"]).says(&format!("passed case 2, but reported a fault: {report}"));
+}

@@ -59,6 +59,7 @@ mod options;
 mod other_tools;
 mod overwriting;
 mod ownership;
+mod package_slips;
 mod packages;
 mod preambles;
 mod processes;

@@ -267,6 +267,8 @@ fn a_file_that_lies_or_starts_like_a_test_is_named() {
         (&["tests/2.ans.json"], "[]", "2.ans.json is not used"),
         (&["entrada.txt"], "\u{feff}3 -1.5\r\nabc", "entrada.txt is not used"),
         (&["i2"], "7", "i2 is not used"),
+        (&["o/2.txt"], "7", "also tests in o/"),
+        (&["extra/2.tst", "extra/2.cor"], "y", "also tests in extra/"),
         (&["pruebas/uno.txt", "pruebas/dos.txt"], "7", "also tests in pruebas/"),
     ] {
         let dir = dir_with(&[if files[0].starts_with("tests") { "tests/1" } else { "1" }]);
@@ -278,4 +280,22 @@ fn a_file_that_lies_or_starts_like_a_test_is_named() {
         }
         dir.judge(&["test", "a.sh"]).is(0, &["AC"]).says(named);
     }
+}
+
+#[test]
+fn a_source_above_does_not_hide_the_tests_there() {
+    for (source, input) in [("template.cpp", "2"), ("other.py", "B2")] {
+        let dir = TestDir::new();
+        dir.script("B/main.sh", "cat").write("B/1.in", "").write("B/1.out", "").write(source, "");
+        dir.write(&format!("{input}.in"), "1").write(&format!("{input}.out"), "2");
+        dir.judge(&["test", "B/main.sh"]).is(0, &["AC"]).says("there are also tests in");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_of_tests_that_is_a_link_to_nothing_is_named() {
+    let dir = dir_with(&["1"]);
+    std::os::unix::fs::symlink("gone", dir.path("tests")).unwrap();
+    dir.judge(&["test", "a.sh"]).is(0, &["AC"]).says("tests is a link to nothing");
 }

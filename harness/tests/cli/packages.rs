@@ -81,6 +81,7 @@ fn tests_that_a_package_does_not_count_are_named() {
         (icpc(), "p/test/sample-1.in", "p/test/sample-1.out"),
         (icpc(), "p/mine.in", "p/mine.out"),
         (polygon(), "p/att/input0.txt", "p/att/output0.txt"),
+        (polygon(), "p/statements/english/example.01", "p/statements/english/example.01.a"),
         (polygon(), "p/in/mine.in", "p/out/mine.out"),
     ] {
         crate::icpc::test(&dir, "cat").exits(0).never_says("no test of the package");

@@ -96,6 +96,8 @@ fn tests_and_settings_outside_the_fixtures_are_named() {
         ("problems/one/tests/x.in problems/one/tests/x.out", "x.in is not used: move it into"),
         ("solvers/one/x.in solvers/one/x.out", "x.in is not used: move it into fixtures/one/"),
         ("tests/case-1.in tests/case-1.out", "naming one leaves out 1 case in tests/"),
+        ("samples/one/x.in samples/one/x.out", "samples/one/x.in is not used"),
+        ("fixtures/one-2.in", "one-2.in is not used: move it into fixtures/one/"),
         ("fixtures/one/problem.toml", "the settings come from problems/one/problem.toml"),
         ("solvers/one/problem.toml", "the settings come from problems/one/problem.toml"),
         ("problem.toml", "the settings come from problems/one/problem.toml"),
@@ -116,6 +118,7 @@ fn a_case_in_the_solutions_folder_for_the_problem_joins_the_fixtures() {
     let dir = workspace();
     dir.script("a.sh", "echo 1").write("tests/one/big.in", "").write("tests/one/big.out", "2");
     dir.judge(&["test", "one", "--solution", "a.sh"]).is(1, &["AC", "WA"]);
+    dir.judge(&["test", "one"]).is(0, &["AC"]).says("tests/one/big.in is not used");
 }
 
 #[test]

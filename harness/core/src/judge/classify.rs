@@ -31,13 +31,16 @@ pub fn execution(run: &Captured, limits: &Limits, program: &Program) -> CaseResu
 }
 
 /// A thread can die of an exception while its program exits with 0. That is why the output is
-/// wrong, if it was not accepted.
+/// wrong, if it was not accepted. If it was, only the cause is kept.
 pub fn note_crashed_thread(
     result: &mut CaseResult,
     run: &Captured,
     limits: &Limits,
     program: &Program,
 ) {
+    if result.verdict == Verdict::Accepted && run.stderr.size() > 0 {
+        result.crash_cause = crash::survived_fault(&run.stderr);
+    }
     let is_unaccepted = matches!(
         result.verdict,
         Verdict::WrongAnswer

@@ -82,6 +82,17 @@ pub fn examine_threads(stderr: &Blob, source: Option<&SourceInfo>) -> Option<Cra
     None
 }
 
+/// What a sanitizer or a dying thread has reported, in a program that went on.
+pub fn survived_fault(stderr: &Blob) -> Option<String> {
+    let head = text::plain(stderr.read(0..SEARCHED).unwrap_or_default());
+    let report = |log: &str| {
+        let line = log.lines().find(|line| line.contains(": runtime error: "))?;
+        Some(line.chars().take(CAUSE_LENGTH).collect())
+    };
+    let of_thread = || examine_threads(stderr, None)?.cause;
+    report(&head).or_else(|| report(&tail_of(stderr))).or_else(of_thread)
+}
+
 fn tail_of(stderr: &Blob) -> String {
     text::plain(
         stderr.read(stderr.size().saturating_sub(SEARCHED)..stderr.size()).unwrap_or_default(),

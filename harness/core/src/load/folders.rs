@@ -36,9 +36,10 @@ pub fn with_slashes(path: &Path) -> String {
 }
 
 /// Each name in small letters, with its path.
-pub fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+pub fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> + use<> {
     let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-    names.map(|name| (name.to_string_lossy().to_lowercase(), within(folder, name)))
+    let folder = folder.to_owned();
+    names.map(move |name| (name.to_string_lossy().to_lowercase(), within(&folder, name)))
 }
 
 /// The entry that has this name but for its capitals, or else the place for one. In small letters.

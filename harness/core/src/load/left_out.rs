@@ -1,7 +1,7 @@
 //! Finds the tests that lie among the files of a package or of a workspace's problem, and are none of
 //! its cases.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cpjudge_exec::RealPath;
@@ -49,16 +49,20 @@ pub fn not_among(mut cases: Vec<Case>, used: &[Case]) -> Vec<Case> {
     let real: HashSet<_> = paths.iter().flat_map(|input| input.real_path()).collect();
     cases.retain(|case| !case.input.real_path().is_ok_and(|input| real.contains(&input)));
     let text = |file: &Path| clean::read_bytes(file, LARGEST_COPY).ok();
-    let texts = |case: &Case| Some((text(&case.input)?, text(case.answer.file()?)?));
-    let mut own: HashSet<_> = cases.iter().filter_map(texts).collect();
-    for case in used {
-        if own.is_empty() {
-            break;
-        }
-        if let Some(copy) = texts(case) {
-            own.remove(&copy);
+    let answer = |case: &Case| case.answer.file().and_then(text);
+    let mut by_input = HashMap::<_, Vec<_>>::new();
+    for case in &cases {
+        if let Some(input) = text(&case.input) {
+            by_input.entry(input).or_default().push(case);
         }
     }
-    cases.retain(|case| texts(case).is_none_or(|texts| own.contains(&texts)));
+    let mut copies = HashSet::new();
+    for case in used.iter().filter(|_| !by_input.is_empty()) {
+        let alike = text(&case.input).and_then(|input| by_input.get(&input)).into_iter().flatten();
+        // An answer that is yet to be made cannot be compared.
+        let same = alike.filter(|own| case.answer.file().is_none() || answer(own) == answer(case));
+        copies.extend(same.map(|own| own.input.clone()));
+    }
+    cases.retain(|case| !copies.contains(&case.input));
     cases
 }

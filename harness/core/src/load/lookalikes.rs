@@ -11,7 +11,7 @@ use super::{clean, folders, naming, owner};
 const NOTES: &[&str] =
     &["readme", "licen", "copying", "note", "todo", "statement", "makefile", "cmakelists"];
 /// A solution may lie in any large folder, such as that of downloads.
-const MOST_OPENED: usize = 50;
+pub const MOST_OPENED: usize = 50;
 const HEAD: u64 = 64;
 
 /// Those of the `unused` files that have a twin, lie among tests, bear the name of one of the `inputs`,

@@ -187,7 +187,9 @@ impl Opened {
             let searched = if problem.package.root.is_none() {
                 settings::apply(self, &mut found.cases, solution, problem, sink)?
             } else {
-                Vec::from_iter(solution.and_then(settings::home_of).map(Into::into))
+                let home = solution.and_then(settings::home_of);
+                home.inspect(|home| problem_files::find_possible_checkers(home, problem));
+                Vec::from_iter(home.map(Into::into))
             };
             problem.tests.save_location = (problem.package.root.is_none()
                 && problem.tests.unpacked.is_none())

@@ -127,7 +127,8 @@ pub fn read(relative: &Path, which: RoleWord) -> Option<Naming> {
             case: case + &name,
             is_spelled_out: false,
         };
-        return extension.is_empty().then_some(bare);
+        // Polygon's statements have `example.01` with `example.01.a`.
+        return extension.bytes().all(|byte| byte.is_ascii_digit()).then_some(bare);
     };
     let joined = |rest: &str| (case.clone() + rest).trim_end_matches('/').to_owned();
     let mut naming = Naming {

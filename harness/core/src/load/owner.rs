@@ -247,7 +247,8 @@ fn is_letter(name: &str) -> bool {
     name.len() == 1 && PROBLEM_LETTERS.contains(name)
 }
 
-fn is_named_for(case: &str, name: &str) -> bool {
+/// Whether a case or a file starts with a problem's name, as `a2.in` does with `a`.
+pub fn is_named_for(case: &str, name: &str) -> bool {
     let goes_on = |next: char| {
         next.is_alphabetic() || (next.is_numeric() && name.ends_with(char::is_numeric))
     };

@@ -13,7 +13,25 @@ use cpjudge_exec::{RealPath, is_native_program};
 
 /// How the names of the reference, the generator, the checker, the interactor, the validator and a
 /// possible checker start.
-const STARTS: [&str; 6] = ["brute.", "gen.", "checker.", "interactor.", "validator.", "check."];
+const STARTS: [&[&str]; 6] = [
+    &["brute."],
+    &["gen."],
+    &["checker."],
+    &["interactor."],
+    &["validator."],
+    &["check.", "chk.", "spj.", "my_checker.", "output_validator."],
+];
+/// What shows that a folder was meant as a package.
+const PACKAGE_PARTS: &[&str] = &[
+    "problem.yml",
+    "problem.yaml.txt",
+    "problem.xml.txt",
+    "task.yml",
+    "task.yaml.txt",
+    ".timelimit",
+    "output_validator",
+    "output_validators",
+];
 /// The extensions of tests, notes, settings, backups and a compiler's leavings.
 const NO_PROGRAMS: &str = "in out ans check txt md log spec toml json yaml yml \
     bak orig tmp o obj d h hpp gch class pyc pdb";
@@ -35,6 +53,11 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
     } else if let Some(file) = folders.iter().find_map(|folder| manifest::misnamed_in(folder)) {
         let (file, name) = (problem.shown(&file), manifest::FILE_NAME);
         sink.warn(&format!("{file} is not used; to use its settings, call it {name}"));
+    } else if let Some(part) = folders.iter().find_map(|folder| package_part_in(folder)) {
+        sink.warn(&format!(
+            "{} is not used: a package needs a file such as problem.yaml or task.yaml",
+            problem.shown(&part)
+        ));
     }
     for folder in folders {
         if atcoder_tools::apply(folder, problem, sink)? {
@@ -47,6 +70,21 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
     warn_of_second_spec(folders, problem, sink);
     package::unread::report(folders, problem, sink);
     Ok(())
+}
+
+fn package_part_in(folder: &Path) -> Option<PathBuf> {
+    let part = PACKAGE_PARTS.iter().map(|name| within(folder, name)).find(|part| part.exists());
+    part.filter(|_| !package::is_package(folder))
+}
+
+/// A package says itself how it is checked, so a checker in `folder` can only be suggested.
+pub fn find_possible_checkers(folder: &Path, problem: &mut Problem) {
+    let mut own = Problem::default();
+    take_programs(folder, &mut own, |start| vec![start.into()]);
+    let known = &mut problem.found_tools.possible_checkers;
+    if known.is_empty() {
+        *known = [own.found_tools.checkers, own.found_tools.possible_checkers].concat();
+    }
 }
 
 fn warn_of_second_spec(folders: &[PathBuf], problem: &Problem, sink: &mut dyn Sink) {
@@ -92,7 +130,8 @@ pub fn spec_named_for(name: &str, folder: &Path) -> PathBuf {
 
 /// Takes those of each role of which none is known. `starts_for` tells how their names may start.
 fn take_programs(folder: &Path, problem: &mut Problem, starts_for: impl Fn(&str) -> Vec<String>) {
-    let starts = STARTS.map(starts_for);
+    let starts: [Vec<String>; 6] =
+        STARTS.map(|starts| starts.iter().flat_map(|start| starts_for(start)).collect());
     let all: Vec<&str> = starts.iter().flatten().map(String::as_str).collect();
     let programs = programs_in(folder, &all);
     let FoundTools { generators, checkers, interactors, validators, possible_checkers } =

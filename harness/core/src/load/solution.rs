@@ -149,6 +149,8 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
         problem.statement =
             Some(statement::named_for(choice.owner.name(), home)).filter(|file| file.is_file());
         problem_files::apply(&setting_folders, problem, sink)?;
+    } else {
+        problem_files::find_possible_checkers(home, problem);
     }
     // A package says for each case how it is checked.
     let last = all.cases.last().filter(|_| problem.package.root.is_some());

@@ -19,7 +19,7 @@ const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 100;
 /// A folder or a source with one of these in its name holds or makes tests.
 const TEST_WORDS: &[&str] =
-    &["hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large"];
+    &["hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large", "stress"];
 
 /// `place` if it is a package, or else the first folder in it that has tests and is no part of
 /// another problem.
@@ -85,13 +85,15 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
         owner.names().iter().chain([&top_name]).any(|own| folders::is_named_for(name, own))
     };
     let Some(parent) = top.parent() else { return Vec::new() };
-    let has_solution = entries(parent).any(|entry| owner::problem_stem(entry).is_some());
+    let mut stems = entries(parent).filter_map(owner::problem_stem);
+    let has_solution = stems.any(|stem| !["template", "lib", "scratch"].contains(&&*stem));
     let mut places = Vec::from_iter((!has_solution).then(|| parent.to_owned()));
     for (name, place) in entries(parent).filter(|(_, place)| *place != top) {
         if folders::is_usual(&place) {
             places.extend(entries(&place).filter(|(name, _)| is_own(name)).map(|(_, own)| own));
             places.push(place);
         } else if owner.is_own_name(&name)
+            || (place.is_file() && owner::is_named_for(&name, &top_name))
             || is_own(&archive::stem(&place).unwrap_or(name.clone()).to_lowercase())
         {
             places.push(place);
@@ -141,15 +143,21 @@ pub fn rival_answers<'a>(places: &'a [PathBuf], cases: &[&Case]) -> Vec<&'a Path
 }
 
 /// An input counts by itself, as an interactor needs no answer, but `Makefile.in` is none. A numbered
-/// answer counts even if its input has a name that is not known, and so do several texts of numbers.
+/// answer counts even if its input has a name that is not known, and so do texts of
+/// numbers.
 fn has_tests(folder: &Path) -> bool {
     let Found { cases, warnings } = pairs::find(folder, Depth::Beside).unwrap_or_default();
     let is_answer = |file: &Path| {
         let naming = file.file_name().and_then(|name| naming::of(name.as_ref()));
         naming.is_some_and(|naming| naming.is_answer() && naming.is_numbered())
     };
-    let is_numeric =
-        |file: &Path| naming::is_plain_text(file) && lookalikes::starts_with_numbers(file);
+    let numeric = warnings
+        .iter()
+        .take(lookalikes::MOST_OPENED)
+        .filter(|(file, _)| lookalikes::starts_with_numbers(file));
+    let is_numbered = |file: &Path| {
+        file.file_stem().is_some_and(|it| it.as_encoded_bytes().iter().all(u8::is_ascii_digit))
+    };
     let is_for_tests = is_of_tests(&package::file_name(folder).to_lowercase());
     let is_input = |case: &Case| {
         (is_for_tests || case.name.contains(|it: char| it.is_ascii_digit()))
@@ -158,7 +166,8 @@ fn has_tests(folder: &Path) -> bool {
     };
     cases.iter().any(|case| case.answer.file().is_some() || is_input(case))
         || warnings.iter().any(|(file, _)| is_answer(file))
-        || warnings.iter().filter(|(file, _)| is_numeric(file)).nth(1).is_some()
+        || numeric.enumerate().any(|(index, (file, _))| index > 0 || is_numbered(file))
+        || (is_for_tests && !warnings.is_empty())
         || is_named_for_inputs(folder)
 }
 

@@ -45,7 +45,8 @@ pub struct CaseResult {
     /// A file into which the solution seems to have written its output.
     #[serde(skip)]
     pub stray_file: Option<String>,
-    /// What the runtime or a sanitizer gave as the reason for a crash. The message holds it too.
+    /// What the runtime or a sanitizer gave as the reason for a crash. The message holds it too,
+    /// unless the program went on and was accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crash_cause: Option<String>,
     /// Those of the expected messages that the output validator gave. Older shards do not say.

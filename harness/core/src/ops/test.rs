@@ -10,7 +10,7 @@ use cpjudge_exec::{Cancel, RealPath, Stamp};
 use cpjudge_spec::Spec;
 
 use super::steps::judging::{self, Work};
-use super::steps::{best_scores, inference, subject};
+use super::steps::{best_scores, inference, search_tools, subject};
 use super::watch::Watch;
 use super::{Environment, Targets};
 use crate::build::{self, Builder};
@@ -89,6 +89,7 @@ pub fn run(
         }
         for outcome in &*outcomes {
             warn_of_missing_debug_build(&outcome.entry, sink);
+            warn_of_survived_fault(outcome, sink);
         }
         for (file, _) in stamps.iter().filter(|(file, stamp)| Stamp::of(file) != Some(**stamp)) {
             let file = file.display();
@@ -108,16 +109,9 @@ fn source_stamps(plans: &[Plan]) -> BTreeMap<PathBuf, Stamp> {
     parts.filter_map(|file| Stamp::of(&file).map(|stamp| (file, stamp))).collect()
 }
 
-fn note_what_is_unchecked(Plan { problem, settings, solution, .. }: &Plan, sink: &mut dyn Sink) {
-    let (found, checking) = (&problem.found_tools, &settings.checking);
-    let judges = [
-        ("checker", &found.checkers, checking.checkers.is_empty()),
-        ("checker", &found.possible_checkers, checking.checkers.is_empty()),
-        ("interactor", &found.interactors, checking.interactor.is_none()),
-    ];
-    for (role, files, _) in judges.into_iter().filter(|(.., is_missing)| *is_missing) {
-        super::steps::search_tools::note_unused(files, role, (problem, solution), sink);
-    }
+fn note_what_is_unchecked(plan: &Plan, sink: &mut dyn Sink) {
+    search_tools::note_unused_judges(plan, sink);
+    let problem = &plan.problem;
     if let Some(location) = &problem.tests.save_location
         && let cases @ 1.. = store::unconfirmed_count(location)
     {
@@ -147,6 +141,17 @@ fn warn_of_missing_debug_build(entry: &Entry, sink: &mut dyn Sink) {
             SelfCheck::Debug.looks_for(),
             count(cases, "saved case")
         ));
+    }
+}
+
+/// Debug text would hide it.
+fn warn_of_survived_fault(outcome: &Outcome, sink: &mut dyn Sink) {
+    let mut passed = outcome.cases().filter(|(_, result)| result.verdict == Verdict::Accepted);
+    if let Some((case, cause)) =
+        passed.find_map(|(case, it)| Some((case, it.crash_cause.as_ref()?)))
+    {
+        let solution = outcome.entry.solution_name();
+        sink.warn(&format!("{solution} passed case {case}, but reported a fault: {cause}"));
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use cpjudge_exec::{Cancel, RealPath};
 
 use super::steps::judging::{self, Work};
-use super::steps::{prepare, targets, time_margins, validate};
+use super::steps::{prepare, search_tools, targets, time_margins, validate};
 use super::{Changed, Environment};
 use crate::model::{
     Allowances, Conclusion, Expectation, Layer, Listing, Plan, Problem, Shard, Sink, Solution,
@@ -39,6 +39,7 @@ pub fn run(options: &Options, cancel: &Cancel, sink: &mut dyn Sink) -> Result<()
         .collect();
     for plan in problems.iter().filter(|plan| plan.refusal.is_none()) {
         warn_of_left_out(&plan.problem, sink);
+        search_tools::note_unused_judges(plan, sink);
     }
     let judge_options = judge::Options {
         cancel: cancel.clone(),
@@ -81,6 +82,15 @@ fn warn_of_left_out(problem: &Problem, sink: &mut dyn Sink) {
         }
     }
     let Solutions { solver, references, listings } = &problem.solutions;
+    for listing in listings {
+        let folder = listing.solution.file().filter(|file| file.is_dir());
+        if let programs @ 2.. = folder.map_or(0, |it| load::contest::attempts_in(it).len()) {
+            let name = &listing.name;
+            sink.warn(&format!(
+                "{name} seems to hold {programs} programs, but a folder runs as one"
+            ));
+        }
+    }
     let Some(manifest) = problem.manifest.as_ref().filter(|_| solver.is_none()) else { return };
     let listed = listings.iter().filter_map(|listing| listing.solution.file());
     let tools = problem.declared.checker.iter().chain(&problem.declared.interactor);

@@ -17,6 +17,9 @@ use cpjudge_exec::RealPath;
 use groups::Group;
 
 const MOST_LISTED: usize = 12;
+/// How the names start of the folders in which packages keep their own programs.
+const PACKAGE_FOLDERS: &str = "answer_ att check cor data files gen grader include input_ lib output_ \
+    problem_ res scripts sol stat submissions";
 
 /// One problem of a folder.
 pub struct Member {
@@ -52,7 +55,13 @@ impl Member {
     /// With no solution to serve, what looks like a tool or a module may be one itself.
     fn other_sources(&self) -> BTreeSet<PathBuf> {
         if package::is_package(&self.place) {
-            return BTreeSet::new();
+            let is_own = |file: &PathBuf| {
+                let folder = file.strip_prefix(&self.place).ok().and_then(|it| it.iter().next());
+                let folder = folder.unwrap_or_default().to_string_lossy();
+                !PACKAGE_FOLDERS.split_whitespace().any(|start| folder.starts_with(start))
+                    && !self.attempts.contains(file)
+            };
+            return attempts::below(&self.place).into_iter().filter(is_own).collect();
         }
         let all = attempts::sources_in(&self.place).into_iter().chain(attempts::below(&self.place));
         let all = all.chain(attempts::in_unknown_languages(&self.place));

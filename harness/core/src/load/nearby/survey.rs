@@ -105,6 +105,8 @@ impl Survey {
             } else if packed_name.is_some() {
                 let is_told = archive::holds_other_tests(&place, &[]);
                 self.unused.extend(is_told.then(|| also_in(&place)));
+            } else if (is_usual || problem.is_some()) && !place.exists() {
+                self.unused.push(format!("{} is a link to nothing", place.display()));
             } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
             } else if (problem.is_some() || is_usual) && package::is_package(&place) {
                 self.add_package(place, problem.is_some(), all)?;

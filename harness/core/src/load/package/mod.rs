@@ -15,7 +15,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{left_out, nearby};
+use super::{left_out, nearby, problem_files};
 use crate::model::{Case, Group, Problem, Saver, Sink, Size, SourceSet};
 use crate::text;
 pub use cms::listed_tasks;
@@ -69,6 +69,7 @@ pub fn load(root: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<(
     let mut loading = Loading { root, real_root, problem, sink, held: held::Held::default() };
     loader(root).map_or(Ok(()), |load| load(&mut loading))?;
     loading.warn_of_unused_tests();
+    problem_files::find_possible_checkers(root, loading.problem);
     let settings = Some(root.join(super::manifest::FILE_NAME)).filter(|file| file.is_file());
     loading.warn_of_unused(settings.as_slice(), "a package has settings of its own; give flags");
     loading.warn_of_outdated_tests();

@@ -107,7 +107,7 @@ pub fn with_found_checker(
 }
 
 /// Says how each of `files` could serve in this `role`.
-pub fn note_unused(
+fn note_unused(
     files: &[PathBuf],
     role: &str,
     (problem, solution): (&Problem, &Solution),
@@ -115,10 +115,23 @@ pub fn note_unused(
 ) {
     for file in files.iter().filter(|file| !is_solution(file, solution)) {
         let name = problem.shown(file);
-        sink.note(&format!(
-            "{name} is not used; to judge with it, give --{role} {name}, or set `{role}` in \
-             problem.toml"
-        ));
+        let key =
+            problem.package.root.is_none().then(|| format!(", or set `{role}` in problem.toml"));
+        let key = key.unwrap_or_default();
+        sink.note(&format!("{name} is not used; to judge with it, give --{role} {name}{key}"));
+    }
+}
+
+/// For a command that uses none by its name.
+pub fn note_unused_judges(Plan { problem, settings, solution, .. }: &Plan, sink: &mut dyn Sink) {
+    let (found, checking) = (&problem.found_tools, &settings.checking);
+    let judges = [
+        ("checker", &found.checkers, checking.checkers.is_empty()),
+        ("checker", &found.possible_checkers, checking.checkers.is_empty()),
+        ("interactor", &found.interactors, checking.interactor.is_none()),
+    ];
+    for (role, files, _) in judges.into_iter().filter(|(.., is_missing)| *is_missing) {
+        note_unused(files, role, (problem, solution), sink);
     }
 }
 

@@ -37,6 +37,17 @@ const UNUSED_FOLDERS: &[&str] = &[
     "data/valid_output",
     "data/invalid_answer",
 ];
+/// Paths that people write by mistake, each with the right one.
+const SLIPS: &[(&str, &str)] = &[
+    ("submission", "submissions/"),
+    ("solutions", "submissions/"),
+    ("submissions.yaml", "submissions/submissions.yaml"),
+    ("input_validator", "input_validators/"),
+    ("problem.yml", "problem.yaml"),
+    ("generators.yaml", "generators/generators.yaml"),
+    ("generators.yml", "generators/generators.yaml"),
+    ("generators/generators.yml", "generators/generators.yaml"),
+];
 
 /// What `problem.yaml` says that the rest of the package is read by.
 #[allow(clippy::struct_excessive_bools, reason = "they are independent keys")]
@@ -81,10 +92,10 @@ pub fn load(loading: &mut Loading) -> Result<()> {
     {
         loading.name_unsupported(format!("{folder}/ is not checked"));
     }
-    for singular in ["submission", "input_validator"] {
-        let folder = loading.root.join(singular);
-        if folder.is_dir() {
-            loading.warn(&folder, &format!("it is not used; did you mean {singular}s/?"));
+    for (slip, meant) in SLIPS {
+        let path = loading.root.join(slip);
+        if path.exists() {
+            loading.warn(&path, &format!("it is not used; did you mean {meant}?"));
         }
     }
     data::load(loading, &format)?;
@@ -215,9 +226,19 @@ fn limits(loading: &mut Loading, limits: &Yaml, is_legacy: bool) -> Result<()> {
             .find(|pair| pair.0.trim() == "timelimit")?;
         Some(value.trim().trim_matches(['"', '\'']).to_owned())
     });
-    let time = limits.text("time_limit").or(side_file(".timelimit")?).or(from_ini);
+    let times = [limits.text("time_limit"), side_file(".timelimit")?, from_ini];
+    let files = ["problem.yaml", ".timelimit", "domjudge-problem.ini"];
+    let mut times = files.into_iter().zip(times).filter(|(_, text)| text.is_some());
+    let (first, time) = times.next().unwrap_or_default();
+    let time = parsed("time_limit", time)?;
+    for (file, other) in times {
+        if parsed("time_limit", other).ok().flatten() != time {
+            let message = format!("its time limit is not used: {first} gives another");
+            loading.warn(&loading.root.join(file), &message);
+        }
+    }
     let settings = &mut loading.problem.declared;
-    settings.time_limit = parsed("time_limit", time)?;
+    settings.time_limit = time;
     settings.memory_limit = parsed("memory", limits.text("memory"))?.or(Some(Size::mib(2048)));
     settings.output_limit = parsed("output", limits.text("output"))?.or(Some(Size::mib(8)));
     settings.checker_time_limit =

@@ -1,15 +1,15 @@
 //! A Cargo workspace with `problems/<id>/` and `fixtures/<id>/`.
 
+mod other_tests;
+
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
 use super::pairs::{self, Depth};
-use super::{
-    course, entries, folder_of, left_out, manifest, nearby, order, package, settings, within,
-};
-use crate::model::{Case, Loaded, Problem, SaveLocation, Sink, Solution};
+use super::{course, entries, folder_of, manifest, order, package};
+use crate::model::{Loaded, SaveLocation, Sink};
 use crate::text;
 use cpjudge_exec::RealPath;
 
@@ -40,52 +40,6 @@ impl Workspace {
         let is_problem = |(_, inner): (String, PathBuf)| inner.join(manifest::FILE_NAME).is_file();
         Self::is_root(folder_of(folder))
             && (folder.ends_with("fixtures") || entries(folder).any(is_problem))
-    }
-
-    /// A solution that is not the workspace's own keeps its cases beside itself, in `tests/<id>/`.
-    /// They join the fixtures. Its other tests and settings are named.
-    pub fn add_cases_of(
-        &self,
-        solution: &Solution,
-        problem: &mut Problem,
-        sink: &mut dyn Sink,
-    ) -> Result<()> {
-        let fixtures = self.root.join("fixtures").join(&problem.id);
-        let is_own = |file: &Path| {
-            let trees =
-                ["problems", "solvers"].into_iter().flat_map(|it| self.path(it).real_path());
-            file.real_path().is_ok_and(|file| trees.into_iter().any(|tree| file.starts_with(tree)))
-        };
-        let is_on_fixtures = problem.selector == [&*problem.id] && problem.tests.place == fixtures;
-        if !is_on_fixtures || *solution == Solution::Solver || solution.file().is_some_and(is_own) {
-            return Ok(());
-        }
-        let home = solution.file().map_or(Path::new("."), folder_of);
-        let folder = within(home, nearby::NEW_FOLDER).join(&problem.id);
-        if folder.is_dir() {
-            let found = pairs::find(&folder, Depth::Everything)?;
-            super::warn_of_files(&found.warnings, problem, sink);
-            for mut case in left_out::not_among(found.cases, &problem.tests.cases) {
-                if problem.tests.cases.iter().any(|known| known.name == case.name) {
-                    case.name = text::escape(case.input.as_os_str().as_encoded_bytes());
-                }
-                problem.tests.cases.push(case);
-            }
-        }
-        let is_of_a_problem = |case: &Case| {
-            case.name.split_once('/').is_some_and(|(folder, _)| self.has_problem(folder))
-        };
-        if let Some(file) = solution.file() {
-            let what = format!("naming {}", problem.id);
-            settings::note_left_out(file, &problem.tests.cases, is_of_a_problem, &what, sink);
-            let packed = nearby::choose(home, Some(file)).ok().and_then(|choice| choice.packed);
-            if let Some(packed) = packed {
-                sink.note(&format!("{what} leaves out {}", nearby::shown(&packed)));
-            }
-        }
-        settings::warn_of_unused_round(&[home, &folder], problem, sink);
-        problem.tests.save_location = Some(SaveLocation { folder, prefix: String::new() });
-        Ok(())
     }
 
     pub fn require() -> Result<Self> {
@@ -151,23 +105,6 @@ impl Workspace {
             self.warn_of_left_out(problem, sink);
             Ok(())
         })
-    }
-
-    /// `add` and `stress` save beside a source that they are given in place of the problem.
-    fn warn_of_left_out(&self, problem: &Problem, sink: &mut dyn Sink) {
-        let solver = problem.solutions.solver.as_ref().unwrap_or(&problem.id);
-        let homes = [self.path("problems").join(&problem.id), self.path("solvers").join(solver)];
-        let describe = |input: PathBuf| {
-            format!(
-                "{} is not used: move it into {}/",
-                input.display(),
-                problem.tests.place.display()
-            )
-        };
-        let unused =
-            homes.iter().flat_map(|it| left_out::below(it, &problem.tests.cases, |_| true));
-        super::warn_of(&unused.map(describe).collect::<Vec<_>>(), sink);
-        settings::warn_of_unused(problem, &homes, sink);
     }
 
     /// The id of the problem whose folder in `problems/` or `solvers/` holds this one.
