@@ -79,6 +79,8 @@ fn tests_that_a_package_does_not_count_are_named() {
         (icpc(), "p/tests/2.in", "p/tests/2.out"),
         (icpc(), "p/data/mine/2.in", "p/data/mine/2.ans"),
         (icpc(), "p/test/sample-1.in", "p/test/sample-1.out"),
+        (icpc(), "p/data/secret/3.in.gz", "p/data/secret/3.ans.gz"),
+        (icpc(), "p/data/secret/4.inn", "p/data/secret/4.asn"),
         (icpc(), "p/mine.in", "p/mine.out"),
         (polygon(), "p/att/input0.txt", "p/att/output0.txt"),
         (polygon(), "p/statements/english/example.01", "p/statements/english/example.01.a"),

@@ -128,3 +128,22 @@ fn a_source_in_a_problems_folder_is_told_of_the_fixtures() {
     let judged = dir.write("problems/one/1.out", "").judge(&["test", "problems/one/a.sh"]);
     judged.is(0, &["AC"]).says("`cpjudge test one --solution FILE`");
 }
+
+#[test]
+fn the_fixtures_keep_their_problems_settings_under_any_name() {
+    let dir = workspace();
+    dir.write("problems/one/problem.toml", "compare = 'exact'");
+    dir.script("a.sh", "echo 1").script("fixtures/one/a.sh", "echo 1");
+    dir.judge(&["test", "a.sh", "--tests", "fixtures/one"]).is(1, &["PE"]);
+    dir.judge(&["test", "fixtures/one/a.sh"]).is(1, &["PE"]);
+}
+
+#[test]
+fn a_source_that_a_solver_hides_is_named() {
+    let dir = workspace();
+    dir.write("other.py", "pass").run(&["test", "one"]).exits(0).never_says("warning");
+    for file in ["one.py", "1-one/main.py"] {
+        dir.write(file, "pass").run(&["test", "one"]).exits(0).says(&format!("and not {file}"));
+    }
+    dir.write("problems/one/sol.py", "pass").run(&["verify", "one"]).says("sol.py is not judged");
+}

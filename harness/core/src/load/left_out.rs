@@ -1,14 +1,14 @@
 //! Finds the tests that lie among the files of a package or of a workspace's problem, and are none of
 //! its cases.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cpjudge_exec::RealPath;
 use walkdir::{DirEntry, WalkDir};
 
 use super::pairs::{self, Depth};
-use super::{archive, clean, entries, package};
+use super::{archive, clean, folder_of, package};
 use crate::model::{Case, Size};
 
 const DEEPEST: usize = 6;
@@ -18,8 +18,8 @@ const LARGEST_COPY: Size = Size(64 << 10);
 /// A folder with one of these in its name holds builds, or tests for other programs than solutions.
 const OTHER_WORDS: &[&str] = &["target", "checker", "validator", "valid_", "generators"];
 
-/// The inputs and the zips below `root` that have other cases than the `used` ones. A case needs its
-/// answer, and must be `wanted`.
+/// The inputs and the zips below `root` that have other cases than the `used` ones, and the misnamed
+/// files among those. A case needs its answer, and must be `wanted`.
 pub fn below(root: &Path, used: &[Case], wanted: impl Fn(&Case) -> bool) -> Vec<PathBuf> {
     let is_open = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
@@ -31,12 +31,22 @@ pub fn below(root: &Path, used: &[Case], wanted: impl Fn(&Case) -> bool) -> Vec<
     };
     let walk = WalkDir::new(root).max_depth(DEEPEST).sort_by_file_name().into_iter();
     let folders = walk.filter_entry(is_open).flatten().take(MOST_FOLDERS);
-    let found = folders.flat_map(|folder| pairs::find(folder.path(), Depth::Beside));
-    let cases = found.flat_map(|found| found.cases);
-    let cases = cases.filter(|case| case.answer.file().is_some() && wanted(case));
-    let zips = entries(root).map(|(_, file)| file).filter(|file| archive::stem(file).is_some());
-    let inputs = not_among(cases.collect(), used).into_iter().map(|case| case.input);
-    inputs.chain(zips.filter(|zip| archive::holds_other_tests(zip, used))).collect()
+    let homes: HashSet<&Path> = used.iter().map(|case| folder_of(&case.input)).collect();
+    let stem = |file: &Path| file.with_file_name(file.file_prefix().unwrap_or_default());
+    let stems: HashSet<PathBuf> = used.iter().map(|case| stem(&case.input)).collect();
+    let (mut cases, mut files) = (Vec::new(), Vec::new());
+    for folder in folders.map(DirEntry::into_path) {
+        let found = pairs::find(&folder, Depth::Beside).unwrap_or_default();
+        cases.extend(found.cases.into_iter().filter(|it| it.answer.file().is_some() && wanted(it)));
+        // Formats keep further files of a case under its name.
+        let unread = found.warnings.into_iter().filter(|(file, remark)| {
+            remark == pairs::NO_ROLE && homes.contains(&*folder) && !stems.contains(&stem(file))
+        });
+        let zips = package::possible_members(&folder).into_iter().filter(|it| it.is_file());
+        let zips = zips.filter(|zip| archive::holds_other_tests(zip, used));
+        files.extend(unread.map(|(file, _)| file).chain(zips).collect::<BTreeSet<_>>());
+    }
+    not_among(cases, used).into_iter().map(|case| case.input).chain(files).collect()
 }
 
 /// Those that are neither `used` nor a copy of one that is.

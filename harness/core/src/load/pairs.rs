@@ -14,7 +14,7 @@ use crate::text;
 use cpjudge_exec::is_native_program;
 
 const MOST_ENTRIES: usize = 1_000_000;
-const NO_ROLE: &str = "is not used: its name is not that of an input or an answer";
+pub const NO_ROLE: &str = "is not used: its name is not that of an input or an answer";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {

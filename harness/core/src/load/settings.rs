@@ -7,7 +7,9 @@ use anyhow::Result;
 
 use super::folders::{self, folder_of, from_here};
 use super::nearby::{self, Choice};
-use super::{Opened, Tool, left_out, manifest, package, pairs, problem_files, solution, warn_of};
+use super::{
+    Opened, Tool, Workspace, left_out, manifest, package, pairs, problem_files, solution, warn_of,
+};
 use crate::model::{Case, Package, Problem, Silent, Sink, Solution};
 use crate::text;
 use cpjudge_exec::RealPath;
@@ -26,6 +28,7 @@ pub(super) fn apply(
     let Some(home) = solution.and_then(home_of) else {
         return problem_files::apply(&folders, problem, sink).map(|()| folders);
     };
+    folders.extend(Workspace::problem_round(&tests.place));
     let choice = nearby::choose(home, solution.and_then(Solution::file)).ok();
     let of_solution = |choice: &Choice| solution::setting_folders(choice, home);
     folders.extend(choice.as_ref().map_or_else(|| folders::homes(home), of_solution));

@@ -11,7 +11,8 @@ use super::folders::{self, folder_of};
 use super::nearby::{self, Choice};
 use super::owner::Owner;
 use super::{
-    Opened, Tool, archive, fill, pairs, problem, problem_files, settings, statement, warn_of,
+    Opened, Tool, Workspace, archive, fill, pairs, problem, problem_files, settings, statement,
+    warn_of,
 };
 use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink};
 use crate::text;
@@ -129,7 +130,8 @@ pub(super) fn setting_folders(choice: &Choice, home: &Path) -> Vec<PathBuf> {
     let is_linked = main.is_some_and(|main| main.is_symlink());
     let is_inside =
         |folder: &PathBuf| is_linked || folder.real_path().is_ok_and(|own| own.starts_with(&top));
-    main.cloned().into_iter().chain(above.filter(is_inside)).chain(homes).collect()
+    let own = main.cloned().into_iter().chain(above.filter(is_inside)).chain(homes);
+    own.chain(Workspace::problem_round(home)).collect()
 }
 
 fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink) -> Result<()> {

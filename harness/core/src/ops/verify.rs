@@ -76,12 +76,14 @@ fn warn_of_left_out(problem: &Problem, sink: &mut dyn Sink) {
     }
     let folder = problem.manifest.as_deref().map_or(&*problem.tests.place, load::folder_of);
     if problem.package.root.is_none() && problem.spec.is_none() {
-        for (_, file) in load::entries(folder).filter(|(name, _)| name.ends_with(".spec")) {
+        for (_, file) in load::entries(folder)
+            .filter(|(name, _)| Path::new(name).extension() == Some("spec".as_ref()))
+        {
             let file = problem.shown(&file);
             sink.warn(&format!("{file} is not used: only an input.spec validates"));
         }
     }
-    let Solutions { solver, references, listings } = &problem.solutions;
+    let Solutions { references, listings, .. } = &problem.solutions;
     for listing in listings {
         let folder = listing.solution.file().filter(|file| file.is_dir());
         if let programs @ 2.. = folder.map_or(0, |it| load::contest::attempts_in(it).len()) {
@@ -91,7 +93,7 @@ fn warn_of_left_out(problem: &Problem, sink: &mut dyn Sink) {
             ));
         }
     }
-    let Some(manifest) = problem.manifest.as_ref().filter(|_| solver.is_none()) else { return };
+    let Some(manifest) = &problem.manifest else { return };
     let listed = listings.iter().filter_map(|listing| listing.solution.file());
     let tools = problem.declared.checker.iter().chain(&problem.declared.interactor);
     let others = tools.chain(&problem.declared.grader).chain(references).map(PathBuf::as_path);

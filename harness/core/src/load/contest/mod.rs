@@ -9,7 +9,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::folders::{self, entries, with_slashes};
-use super::{Workspace, manifest, naming, nearby, order, package, test_files};
+use super::{Workspace, manifest, naming, nearby, order, package, test_files, workspace};
 use crate::model::{Layer, Sink};
 use crate::text::count;
 pub use attempts::in_folder as attempts_in;
@@ -77,16 +77,6 @@ impl Member {
                 bail!("the solution could be {}; name one", listed(names))
             }
         }
-    }
-
-    /// `c` stands for `C`, `c-tickets`, `1343C` and `abc300_c`, and `maze` for `1-maze`.
-    fn answers_to(&self, short: &str) -> bool {
-        let name = self.name.to_lowercase();
-        let is_mark = |letter: char| !letter.is_alphanumeric();
-        let is_start = name.strip_prefix(short).is_some_and(|rest| rest.starts_with(is_mark));
-        let before = name.strip_suffix(short).filter(|_| short.starts_with(char::is_alphabetic));
-        is_start
-            || before.is_some_and(|it| it.trim_end_matches(is_mark).ends_with(char::is_numeric))
     }
 }
 
@@ -177,6 +167,15 @@ impl Contents {
     }
 }
 
+/// `c` stands for `C`, `c-tickets`, `1343C` and `abc300_c`, and `maze` for `1-maze`.
+fn answers_to(name: &str, short: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_mark = |letter: char| !letter.is_alphanumeric();
+    let is_start = name.strip_prefix(short).is_some_and(|rest| rest.starts_with(is_mark));
+    let before = name.strip_suffix(short).filter(|_| short.starts_with(char::is_alphabetic));
+    is_start || before.is_some_and(|it| it.trim_end_matches(is_mark).ends_with(char::is_numeric))
+}
+
 fn at_most_one(mut members: Vec<Member>) -> Result<Option<Member>> {
     ensure!(
         members.len() < 2,
@@ -218,7 +217,7 @@ pub fn member_named(name: &Path) -> Result<Option<Member>> {
     let (mut exact, others): (Vec<_>, Vec<_>) =
         members.into_iter().partition(|member| member.name.to_lowercase() == short);
     if exact.is_empty() {
-        exact.extend(others.into_iter().filter(|member| member.answers_to(&short)));
+        exact.extend(others.into_iter().filter(|member| answers_to(&member.name, &short)));
     }
     at_most_one(exact)
 }
@@ -268,8 +267,29 @@ pub fn is_workspace_meant() -> bool {
     let here = Path::new(".").real_path().unwrap_or_default();
     let has_tests = |member: &Member| member.attempts.iter().any(|it| !test_files(it).is_empty());
     here == root
-        || ["problems", "fixtures", "solvers"].iter().any(|own| here.starts_with(root.join(own)))
+        || workspace::TREES.iter().any(|own| here.starts_with(root.join(own)))
         || Contents::of(Path::new(".")).map_or(true, |it| !it.members.iter().any(has_tests))
+}
+
+/// Names a source of the user's that may be meant where the solvers of `ids`, or all, are judged.
+pub fn warn_of_own_attempt(workspace: &Workspace, ids: &[String], sink: &mut dyn Sink) {
+    let (Ok(root), Ok(here)) = (workspace.absolute_root(), Path::new(".").real_path()) else {
+        return;
+    };
+    if here.starts_with(root.join("solvers")) {
+        return;
+    }
+    let is_meant = |name: &str| ids.iter().any(|id| name == id || answers_to(name, id));
+    let named = entries(Path::new(".")).filter(|(name, _)| is_meant(name)).map(|(_, place)| place);
+    let inside = named.flat_map(|place| attempts::in_folder(&place));
+    let mut beside = attempts::in_folder(Path::new("."));
+    beside.retain(|file| here != root || is_meant(&package::file_name(file)));
+    if let Some(file) = inside.chain(beside).find(|file| !attempts::is_unstarted(file)) {
+        let file = file.display();
+        sink.warn(&format!(
+            "the workspace's solver is judged, and not {file}; name it to judge it"
+        ));
+    }
 }
 
 /// `c` and `C2` name a contest's problem, even one that has no tests yet.

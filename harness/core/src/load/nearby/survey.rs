@@ -49,9 +49,13 @@ impl Survey {
             folders[known..].iter_mut().for_each(|folder| folder.level = level);
         }
         self.unused.extend(strays::beside(home, owner).iter().map(|folder| also_in(folder)));
-        self.unused.extend(Workspace::problem_round(home).map(|id| {
-            format!("the workspace has tests for {id}; use them with `cpjudge test {id} --solution FILE`")
-        }));
+        let is_in_fixtures = home.real_path().is_ok_and(|it| it.iter().any(|it| it == "fixtures"));
+        if let Some(problem) = Workspace::problem_round(home).filter(|_| !is_in_fixtures) {
+            let id = package::file_name(&problem.real_path()?);
+            self.unused.push(format!(
+                "the workspace has tests for {id}; use them with `cpjudge test {id} --solution FILE`"
+            ));
+        }
         let has_place = |name: &str| {
             let is_its = |folder: &Folder| folder.named_for.as_deref() == Some(name);
             folders.iter().any(|folder| is_its(folder) && !folder.found.cases.is_empty())

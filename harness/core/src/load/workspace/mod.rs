@@ -7,11 +7,15 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use super::folders::from_here;
 use super::pairs::{self, Depth};
-use super::{course, entries, folder_of, manifest, order, package};
+use super::{course, entries, folder_of, manifest, order};
 use crate::model::{Loaded, SaveLocation, Sink};
 use crate::text;
 use cpjudge_exec::RealPath;
+
+/// The folders that have one for each problem.
+pub(super) const TREES: [&str; 3] = ["problems", "fixtures", "solvers"];
 
 pub struct Workspace {
     /// Relative to the current folder, so that messages stay short.
@@ -107,15 +111,15 @@ impl Workspace {
         })
     }
 
-    /// The id of the problem whose folder in `problems/` or `solvers/` holds this one.
-    pub(super) fn problem_round(folder: &Path) -> Option<String> {
-        let is_own = |own: &&Path| {
-            let (tree, root) = (folder_of(own), folder_of(folder_of(own)));
-            (tree.ends_with("problems") || tree.ends_with("solvers"))
-                && Self::is_root(root)
-                && own.file_name().is_some_and(|id| root.join("fixtures").join(id).is_dir())
+    /// The problem's folder in `problems/`, if this one is in its part of any of the workspace's trees.
+    pub(super) fn problem_round(folder: &Path) -> Option<PathBuf> {
+        let of_part = |part: &Path| {
+            let (tree, root) = (folder_of(part), folder_of(folder_of(part)));
+            let own = root.join("problems").join(part.file_name()?);
+            (TREES.iter().any(|name| tree.ends_with(name)) && Self::is_root(root) && own.is_dir())
+                .then(|| from_here(&own))
         };
-        folder.real_path().ok()?.ancestors().find(is_own).map(package::file_name)
+        folder.real_path().ok()?.ancestors().find_map(of_part)
     }
 
     fn folders_in(&self, tree: &str) -> Result<Vec<String>> {

@@ -81,6 +81,13 @@ impl Subject {
             problem = targets::with_tests(problem, other, sink)?;
         }
         if let Some(workspace) = Workspace::find() {
+            if solution == Solution::Solver && problem.solutions.solver.is_some() {
+                load::contest::warn_of_own_attempt(
+                    &workspace,
+                    std::slice::from_ref(&problem.id),
+                    sink,
+                );
+            }
             workspace.add_cases_of(&solution, &mut problem, sink)?;
         }
         let is_whole = problem.package.root.is_some() || problem.solutions.solver.is_some();

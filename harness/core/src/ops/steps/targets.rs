@@ -158,6 +158,10 @@ impl Targets {
             }
         }
 
+        if let Some(workspace) = workspace.filter(|_| solutions.is_empty()) {
+            load::contest::warn_of_own_attempt(&workspace, &ids, sink);
+        }
+
         let problems = if let ([place], [_]) = (&places[..], &ids[..]) {
             let problem = Workspace::require()?.problems(&ids, sink)?.remove(0);
             load::place(place, None, sink)?
