@@ -332,3 +332,46 @@ fn it_follows_the_headers_that_library_checkers_problems_share() {
     watching.reaches(&["WA", "WA"]);
     watching.end();
 }
+
+#[test]
+fn it_follows_folders_that_are_replaced_or_linked() {
+    let (dir, link) = (TestDir::new(), std::os::unix::fs::symlink);
+    for (version, answer) in [("v1", 1), ("v2", 2)] {
+        dir.write(&format!("{version}/lib.sh"), format!("echo {answer}"));
+    }
+    let write_problem = |answer: &str| {
+        dir.script("c/p/a.sh", &format!(". '{}' # include", dir.path("lib/lib.sh").display()));
+        dir.write("c/p/tests/1.in", "").write("c/p/tests/1.out", answer);
+    };
+    write_problem("1");
+    fs::create_dir(dir.path("empty")).unwrap();
+    link(dir.path("v1"), dir.path("lib")).unwrap();
+    link(dir.path("empty"), dir.path("c/p/tests/more")).unwrap();
+    let watching = Watching::start(&dir, &["c/p/a.sh"]);
+    watching.reaches(&["AC", "AC"]);
+    dir.write("empty/2.in", "").write("empty/2.out", "2");
+    watching.reaches(&["WA", "AC", "WA"]);
+    link(dir.path("v2"), dir.path("new")).unwrap();
+    fs::rename(dir.path("new"), dir.path("lib")).unwrap();
+    watching.reaches(&["WA", "WA", "AC"]);
+    fs::rename(dir.path("c"), dir.path("old")).unwrap();
+    write_problem("2");
+    watching.reaches(&["AC", "AC"]);
+    dir.write("c/p/tests/1.out", "3");
+    watching.reaches(&["WA", "WA"]);
+    watching.end();
+}
+
+#[test]
+fn it_follows_a_module_on_a_search_path_that_the_solution_sets() {
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    let dir = TestDir::with_case("", "1");
+    dir.write("a.py", "import sys\nsys.path.append(sys.path[0] + '/lib')\nimport m");
+    let watching = Watching::start(dir.write("lib/m.py", "print(1)"), &["a.py"]);
+    watching.reaches(&["AC", "AC"]);
+    dir.write("lib/m.py", "print(22)");
+    watching.reaches(&["WA", "WA"]);
+    watching.end();
+}

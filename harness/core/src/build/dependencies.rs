@@ -12,7 +12,7 @@ use super::project::{self, Project};
 use super::recipe::Recipe;
 use super::tree::{self, Tree};
 use crate::load::mentions::{self, Quotes};
-use crate::load::{fingerprint, folder_of};
+use crate::load::{fingerprint, folder_of, is_source};
 use crate::model::{Config, Language, SetupError};
 use crate::{shell, text};
 
@@ -21,7 +21,10 @@ const MODULE_VARIABLES: &[&str] = &["PYTHONPATH", "NODE_PATH"];
 
 /// The user's files that went into a build, and the places where a new one would.
 pub fn of_build(built: &Built) -> BTreeSet<PathBuf> {
-    own_files(built, Quotes::Included)
+    // Those of a search path that the program sets. Its data files may be ones that it writes.
+    let modules =
+        own_files(built, Quotes::All).into_iter().filter(|it| is_source(it) && it.is_file());
+    own_files(built, Quotes::Included).into_iter().chain(modules).collect()
 }
 
 pub fn of_executable(file: &Path) -> BTreeSet<PathBuf> {

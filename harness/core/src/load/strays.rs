@@ -18,8 +18,10 @@ use cpjudge_exec::RealPath;
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 100;
 /// A folder or a source with one of these in its name holds or makes tests.
-const TEST_WORDS: &[&str] =
-    &["hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large", "stress"];
+const TEST_WORDS: &[&str] = &[
+    "hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large", "stress",
+    "more",
+];
 
 /// `place` if it is a package, or else the first folder in it that has tests and is no part of
 /// another problem.

@@ -3,6 +3,7 @@
 //! They are known from the arguments, the loaded problems and what the builds read.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::{self, Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -15,6 +16,7 @@ use crate::model::{Plan, Problem, Solution};
 use cpjudge_exec::{self as exec, RealPath};
 
 const MOST_FOLDERS_IN_A_TREE: usize = 2000;
+const MOST_FOLDERS_ABOVE: usize = 3;
 /// These count in any folder that is watched. The last is a package's.
 const SETTINGS: &[&str] = &[manifest::FILE_NAME, spec::FILE_NAME, config::FILE_NAME, ".timelimit"];
 
@@ -30,6 +32,8 @@ pub struct WatchSet {
     /// The same, but only for the files directly in them.
     case_folders: BTreeSet<PathBuf>,
     homes: BTreeSet<Home>,
+    /// The folders above the files, as they were named.
+    passed: BTreeSet<PathBuf>,
     /// The files and folders that the judge itself writes.
     own: BTreeSet<PathBuf>,
     /// After a failed build, nobody knows which sources it wanted.
@@ -52,6 +56,11 @@ impl WatchSet {
     /// Something that the user named, which may yet have to be written.
     pub fn add_argument(&mut self, path: &Path) {
         self.add_file(path);
+        // A folder on the way may be moved aside, and a copy put in its place.
+        let here = env::current_dir().unwrap_or_default();
+        let real = path.real_path().unwrap_or_default();
+        let above = real.ancestors().skip(1).take_while(|folder| !here.starts_with(folder));
+        above.take(MOST_FOLDERS_ABOVE).for_each(|folder| self.add_file(folder));
         if path.is_dir() {
             self.test_folders.extend(path.real_path());
         } else {
@@ -68,6 +77,13 @@ impl WatchSet {
         let reachable = file.ancestors().find(|path| folder_of(path).is_dir()).unwrap_or(&file);
         let names: Vec<PathBuf> = real_names(reachable).filter(|path| !self.is_own(path)).collect();
         self.files.extend(names);
+        // A link on the way may be pointed elsewhere.
+        for folder in reachable.ancestors().skip(1) {
+            if !self.passed.insert(folder.into()) {
+                break;
+            }
+            self.files.extend(folder.is_symlink().then(|| real_names(folder).next()).flatten());
+        }
     }
 
     pub fn add_plan(&mut self, Plan { problem, solution, settings, .. }: &Plan) {
@@ -159,7 +175,8 @@ impl WatchSet {
             let is_wanted = |entry: &DirEntry| {
                 entry.file_type().is_dir() && !is_temporary(entry.file_name().as_ref())
             };
-            let inner = WalkDir::new(&root).min_depth(1).into_iter().filter_entry(is_wanted);
+            let inner = WalkDir::new(&root).min_depth(1).follow_links(true);
+            let inner = inner.into_iter().filter_entry(is_wanted);
             folders.extend(inner.flatten().take(MOST_FOLDERS_IN_A_TREE).map(DirEntry::into_path));
             folders.extend([folder_of(&root).into(), root]);
         }
