@@ -210,3 +210,14 @@ fn a_full_cache_drops_only_the_tests_that_no_run_is_using() {
     dir.judge(&["test", "q", "a"]).is(0, &["AC"]);
     assert_eq!(cached_inputs(&dir), ["q a\n"]);
 }
+
+#[test]
+fn an_answer_under_a_name_that_polygon_does_not_read_is_named() {
+    for name in ["01.ans", "01.txt"] {
+        let dir = TestDir::new();
+        package(&dir, "p", &["a"], "echo $1");
+        dir.write("p/tests/01", "a\n").run(&["verify", "p"]).never_says("is not used");
+        dir.write(&format!("p/tests/{name}"), "b\n");
+        dir.run(&["verify", "p"]).says(&format!("{name} is not used"));
+    }
+}

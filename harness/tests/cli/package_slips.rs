@@ -41,3 +41,9 @@ fn a_source_deep_in_a_contests_package_is_named() {
     dir.write("p/submissions/accepted/x.py", "").run(&["test"]).never_says("leaving out");
     dir.write("p/my/p.py", "pass").run(&["test"]).says("leaving out 1 source, such as p/my/p.py");
 }
+
+#[test]
+fn verify_names_a_solution_that_the_package_does_not_list() {
+    let dir = package("", &["secret/1"]);
+    dir.write("p/mine.py", "pass").run(&["verify", "p"]).says("p/mine.py is not judged");
+}

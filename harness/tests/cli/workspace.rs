@@ -147,3 +147,14 @@ fn a_source_that_a_solver_hides_is_named() {
     }
     dir.write("problems/one/sol.py", "pass").run(&["verify", "one"]).says("sol.py is not judged");
 }
+
+#[test]
+fn each_solutions_own_tests_are_counted_beside_the_fixtures() {
+    let dir = workspace();
+    for (solution, case) in [("one.sh", "tests/1"), ("me/b.sh", "me/tests/1")] {
+        dir.script(solution, "echo 1").write(&format!("{case}.in"), "");
+        dir.write(&format!("{case}.out"), "2");
+    }
+    let judged = dir.run(&["test", "one", "--solution", "one.sh", "--solution", "me/b.sh"]);
+    judged.exits(0).says("leaves out 1 case in tests/").says("leaves out 1 case in me/tests/");
+}

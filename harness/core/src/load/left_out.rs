@@ -8,7 +8,7 @@ use cpjudge_exec::RealPath;
 use walkdir::{DirEntry, WalkDir};
 
 use super::pairs::{self, Depth};
-use super::{archive, clean, folder_of, package};
+use super::{archive, clean, folder_of, has_extension, package};
 use crate::model::{Case, Size};
 
 const DEEPEST: usize = 6;
@@ -33,10 +33,18 @@ pub fn below(root: &Path, used: &[Case], wanted: impl Fn(&Case) -> bool) -> Vec<
     let folders = walk.filter_entry(is_open).flatten().take(MOST_FOLDERS);
     let homes: HashSet<&Path> = used.iter().map(|case| folder_of(&case.input)).collect();
     let stem = |file: &Path| file.with_file_name(file.file_prefix().unwrap_or_default());
-    let stems: HashSet<PathBuf> = used.iter().map(|case| stem(&case.input)).collect();
+    // Polygon makes an answer that is not under its one name.
+    let (answerless, named): (Vec<_>, Vec<_>) = used
+        .iter()
+        .partition(|case| case.answer.file().is_none() && case.input.extension().is_none());
+    let answerless: HashSet<_> = answerless.into_iter().map(|case| &case.input).collect();
+    let stems: HashSet<PathBuf> = named.into_iter().map(|case| stem(&case.input)).collect();
     let (mut cases, mut files) = (Vec::new(), Vec::new());
     for folder in folders.map(DirEntry::into_path) {
         let found = pairs::find(&folder, Depth::Beside).unwrap_or_default();
+        let misnamed = found.cases.iter().filter(|case| answerless.contains(&case.input));
+        let misnamed = misnamed.filter_map(|case| case.answer.file());
+        files.extend(misnamed.filter(|it| !has_extension(it, "a")).map(PathBuf::from));
         cases.extend(found.cases.into_iter().filter(|it| it.answer.file().is_some() && wanted(it)));
         // Formats keep further files of a case under its name.
         let unread = found.warnings.into_iter().filter(|(file, remark)| {

@@ -110,10 +110,16 @@ pub(super) fn warn_of_unused_round(folders: &[&Path], problem: &Problem, sink: &
     tell(&unused(folders.iter().copied(), problem), problem, sink);
 }
 
-/// The same for a solution that is judged with the settings of the `first`.
+/// The same for a solution that is judged with the settings of the `first`. Beside a whole problem,
+/// its own tests are counted too.
 pub fn warn_of_own_settings(file: &Path, first: &Solution, problem: &Problem, sink: &mut dyn Sink) {
     let told = unused(case_folders(problem).into_iter().chain(home_of(first)), problem);
     tell(&(&unused([folder_of(file)], problem) - &told), problem, sink);
+    let is_whole = problem.package.root.is_some() || problem.solutions.solver.is_some();
+    if is_whole && !problem.selector.is_empty() && home_of(first) != Some(folder_of(file)) {
+        let what = format!("naming {}", problem.id);
+        note_left_out(file, &problem.tests.cases, |_| false, &what, sink);
+    }
 }
 
 fn tell(unused: &BTreeSet<PathBuf>, problem: &Problem, sink: &mut dyn Sink) {
@@ -184,10 +190,11 @@ pub(super) fn note_left_out(
     sink: &mut dyn Sink,
 ) {
     let Ok(choice) = nearby::choose(folder_of(solution), Some(solution)) else { return };
-    for mut folder in choice.folders {
-        folder.found.cases.retain(|case| !is_others(case));
-        if let count @ 1.. = left_out::not_among(folder.found.cases, used).len() {
-            let (cases, place) = (text::count(count, "case"), nearby::shown(&folder.path));
+    let chosen = choice.folders.into_iter().map(|folder| (folder.path, folder.found.cases));
+    for (folder, mut cases) in chosen.chain(choice.outranked) {
+        cases.retain(|case| !is_others(case));
+        if let count @ 1.. = left_out::not_among(cases, used).len() {
+            let (cases, place) = (text::count(count, "case"), nearby::shown(&folder));
             sink.note(&format!("{what} leaves out {cases} in {place}"));
         }
     }

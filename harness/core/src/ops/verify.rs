@@ -93,15 +93,25 @@ fn warn_of_left_out(problem: &Problem, sink: &mut dyn Sink) {
             ));
         }
     }
-    let Some(manifest) = &problem.manifest else { return };
+    let (folders, reason) = match (&problem.package.root, &problem.manifest) {
+        (Some(_), _) => (&["", "sol"][..], "the package does not list it".into()),
+        (None, Some(manifest)) => {
+            let reason = format!("it has no [[solution]] in {}", problem.shown(manifest));
+            (&["", "sol", "solutions", "accepted"][..], reason)
+        }
+        (None, None) => return,
+    };
     let listed = listings.iter().filter_map(|listing| listing.solution.file());
     let tools = problem.declared.checker.iter().chain(&problem.declared.interactor);
-    let others = tools.chain(&problem.declared.grader).chain(references).map(PathBuf::as_path);
+    let others = tools.chain(&problem.declared.grader).chain(references);
+    let others = others.chain(problem.package.programs.keys()).map(PathBuf::as_path);
     let known: Vec<PathBuf> = listed.chain(others).flat_map(Path::real_path).collect();
-    for file in load::contest::attempts_in(load::folder_of(manifest)) {
+    let folders = folders
+        .iter()
+        .map(|name| if name.is_empty() { folder.into() } else { load::within(folder, name) });
+    for file in folders.flat_map(|folder| load::contest::attempts_in(&folder)) {
         if file.real_path().is_ok_and(|real| !known.contains(&real)) {
-            let (file, manifest) = (problem.shown(&file), problem.shown(manifest));
-            sink.warn(&format!("{file} is not judged: it has no [[solution]] in {manifest}"));
+            sink.warn(&format!("{} is not judged: {reason}", problem.shown(&file)));
         }
     }
 }

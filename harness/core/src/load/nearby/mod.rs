@@ -26,6 +26,8 @@ pub struct Choice {
     pub packed: Option<PathBuf>,
     /// The folders whose cases are used, the main one first.
     pub folders: Vec<Folder>,
+    /// Those with cases that are not used, as a surer place has some.
+    pub outranked: Vec<(PathBuf, Vec<Case>)>,
     /// Those that would be chosen from if they had cases. They may still have settings.
     pub empty_folders: Vec<PathBuf>,
     /// Tests that are not used, each with what to say of it.
@@ -122,10 +124,14 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     };
     tool_files.retain(|file| Near::has_tests(file));
     unused.extend(archives.iter().chain(&tool_files).map(|place| also_in(place)));
+    let mut outranked = Vec::new();
     for mut folder in rest {
-        let all = folder.found.cases.len();
-        folder.found.cases.retain(|case| Saver::of(&case.name).is_some());
-        unused.extend((folder.found.cases.len() < all).then(|| also_in(&folder.path)));
+        let given: Vec<_> =
+            folder.found.cases.extract_if(.., |it| Saver::of(&it.name).is_none()).collect();
+        if !given.is_empty() {
+            unused.push(also_in(&folder.path));
+            outranked.push((folder.path.clone(), given));
+        }
         chosen.extend((!folder.found.cases.is_empty()).then_some(folder));
     }
     let save_location = save_location(home, &owner, &chosen, tool_file.as_deref());
@@ -140,6 +146,7 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         owner,
         packed,
         folders: chosen,
+        outranked,
         empty_folders,
         unused,
         of_others,
