@@ -113,9 +113,22 @@ fn a_version_manager_is_asked_again_only_when_its_choice_may_have_changed() {
 
 #[test]
 fn a_file_under_a_wrong_name_is_named() {
-    for name in [".cpjudge.toml", "cpjudge.toml.txt"] {
+    for name in [".cpjudge.toml", "cpjudge.toml.txt", "cpjudge.tml"] {
         let dir = TestDir::with_case("1", "1");
-        let judged = dir.script("a.sh", "cat").write(name, "").run(&["test", "a.sh"]);
+        let judged =
+            dir.script("a.sh", "cat").write(name, "cache_size = '1GiB'").run(&["test", "a.sh"]);
         judged.exits(0).says(&format!("{name} is ignored: its name must be cpjudge.toml"));
     }
+}
+
+#[test]
+fn flags_and_checks_that_reach_no_command_are_named() {
+    let dir = TestDir::with_case("1", "1");
+    let toy = "[language.toy]\nextensions = 'toy'\nflags = '-e'\nrun = 'sh {flags} {source}'";
+    let test = || dir.run(&["test", "a.toy"]);
+    dir.write("a.toy", "cat").write("cpjudge.toml", toy);
+    test().exits(0).never_says("warning");
+    dir.write("cpjudge.toml", toy.replace("{flags}", ""));
+    test().exits(0).says("`flags` does not reach the commands for toy");
+    dir.run(&["test", "--command", "cat", "--debug"]).exits(0).says("--debug adds no checks");
 }

@@ -209,3 +209,13 @@ fn cargo_binaries_in_folders_keep_the_tests_beside_them() {
     dir.judge(&["test"]).has_entries(1, &["AC", "WA"]).never_says("warning");
     dir.judge(&["test", "b"]).is(1, &["WA"]).never_says("warning");
 }
+
+#[test]
+fn a_problem_inside_anothers_folder_is_named() {
+    let dir = TestDir::new();
+    for folder in ["a", "b", "b/hard"] {
+        dir.script(&format!("{folder}/main.py"), "cat").write(&format!("{folder}/1.in"), "");
+        dir.write(&format!("{folder}/1.out"), "");
+    }
+    dir.run(&["test"]).says("leaving out 1 source, such as b/hard/main.py");
+}

@@ -235,3 +235,11 @@ fn a_fault_that_a_passing_solution_reports_among_its_debug_text_is_named() {
     let judged = dir.judge(&["test", "a"]);
     judged.is(0, &["AC", "AC"]).says(&format!("passed case 2, but reported a fault: {report}"));
 }
+
+#[test]
+fn a_search_names_the_tests_that_it_does_not_know() {
+    let dir = dir();
+    dir.script("a", "cat").script("brute.sh", "read n; echo $n").case("1", "1", "1");
+    dir.write("mytests/1.in", "2").write("mytests/1.out", "3").write("tests/2.inn", "");
+    stress(&dir, "a").exits(0).says("also tests in mytests/").says("2.inn is not used");
+}

@@ -33,6 +33,10 @@ pub fn entries(builder: &mut Builder, plans: Vec<Plan>, sink: &mut dyn Sink) -> 
     let entries: Vec<Entry> = plans.into_iter().map(entry).collect();
     warn_of_outdated_headers(&entries, sink);
     warn_of_outdated_commands(&entries, sink);
+    let is_command = |entry: &Entry| matches!(entry.solution, Solution::Command(_));
+    if entries.iter().any(|entry| is_command(entry) && entry.settings.resources.debug) {
+        sink.warn("--debug adds no checks to a --command; give the source, or build it with them");
+    }
     Ok(entries)
 }
 

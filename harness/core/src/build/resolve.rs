@@ -81,6 +81,7 @@ impl Resolver {
 
     pub fn config(&mut self, folder: &Path, sink: &mut dyn Sink) -> Result<&Config> {
         if !self.configs.contains_key(folder) {
+            load::config::warn_of_misnamed(folder, sink);
             self.configs.insert(folder.into(), load::config::for_folder(folder, sink)?);
         }
         Ok(&self.configs[folder])

@@ -15,8 +15,6 @@ use crate::{shell, text};
 use cpjudge_exec::{IS_MACOS, IS_WINDOWS, RealPath};
 
 pub const FILE_NAME: &str = "cpjudge.toml";
-/// Names that people and editors give to the file by mistake.
-const WRONG_NAMES: [&str; 2] = [".cpjudge.toml", "cpjudge.toml.txt"];
 const DEFAULTS: &str = include_str!("languages.toml");
 const MACOS_DEFAULTS: &str = include_str!("languages-macos.toml");
 const WINDOWS_DEFAULTS: &str = include_str!("languages-windows.toml");
@@ -107,7 +105,7 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
     for defaults in [DEFAULTS].into_iter().chain(overlay) {
         toml::from_str::<Layer>(defaults)?.apply(&mut config, Path::new("/"), true)?;
     }
-    let mut ignored = Vec::new();
+    let (mut ignored, mut with_flags) = (Vec::new(), Vec::new());
     for Found { file, layer, is_own } in find(folder, &mut ignored)? {
         let lowers = layer
             .sandbox
@@ -120,14 +118,40 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
                 file.display()
             ));
         }
+        for (id, language) in &layer.language {
+            // A nearer command replaces the flags of a file above on purpose.
+            with_flags.retain(|known| known != id || language.compile.is_none());
+            with_flags.extend(language.flags.is_some().then(|| id.clone()));
+        }
         let folder = super::folder_of(&file);
         layer.apply(&mut config, folder, is_own).with_context(|| file.display().to_string())?;
         config.files.push(file);
     }
-    for (file, reason) in ignored {
-        sink.warn(&format!("{} is ignored: {reason}", file.display()));
+    for file in ignored {
+        sink.warn(&format!("{} is ignored: it belongs to another user", file.display()));
+    }
+    for Language { id, .. } in
+        config.languages.iter().filter(|it| with_flags.contains(&it.id) && !it.takes("{flags}"))
+    {
+        sink.warn(&format!("`flags` does not reach the commands for {id}, which lack {{flags}}"));
     }
     Ok(config)
+}
+
+/// Names a file that may be meant to configure the sources in `folder`, such as `.cpjudge.toml`.
+pub fn warn_of_misnamed(folder: &Path, sink: &mut dyn Sink) {
+    let has_settings = |(name, file): &(String, PathBuf)| {
+        (name.contains("cpjudge") || name == "config.toml")
+            && file.is_file()
+            && toml_file::read::<Layer>(file).is_ok()
+            && toml_file::read::<toml::Table>(file).is_ok_and(|table| !table.is_empty())
+    };
+    let folders = [folder.into(), ".".into()].into_iter().chain(own_folder());
+    let mut files =
+        folders.filter(|it| !it.join(FILE_NAME).exists()).flat_map(|it| super::entries(&it));
+    if let Some((_, file)) = files.find(has_settings) {
+        sink.warn(&format!("{} is ignored: its name must be {FILE_NAME}", file.display()));
+    }
 }
 
 /// The language with this name, or else with this extension.
@@ -174,18 +198,14 @@ fn own_folder() -> Option<PathBuf> {
     cpjudge_exec::config_folder()
 }
 
-fn find(folder: &Path, ignored: &mut Vec<(PathBuf, String)>) -> Result<Vec<Found>> {
+fn find(folder: &Path, ignored: &mut Vec<PathBuf>) -> Result<Vec<Found>> {
     let (own, mut found) = (own_folder(), Vec::new());
     for file in files_for(folder) {
         let folder = super::folder_of(&file).to_owned();
-        let Ok(metadata) = file.symlink_metadata() else {
-            let misnamed = WRONG_NAMES.iter().map(|name| folder.join(name)).find(|it| it.is_file());
-            ignored.extend(misnamed.map(|file| (file, format!("its name must be {FILE_NAME}"))));
-            continue;
-        };
+        let Ok(metadata) = file.symlink_metadata() else { continue };
         // It names commands to run, and anybody can leave one in /tmp.
         if cpjudge_exec::is_strangers_in_shared_folder(&metadata, &folder) {
-            ignored.push((file, "it belongs to another user".into()));
+            ignored.push(file);
         } else {
             found.push(Found { layer: toml_file::read(&file)?, file, is_own: Some(folder) == own });
         }

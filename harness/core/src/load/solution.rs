@@ -12,7 +12,7 @@ use super::nearby::{self, Choice};
 use super::owner::Owner;
 use super::{
     Opened, Tool, Workspace, archive, fill, pairs, problem, problem_files, settings, statement,
-    warn_of,
+    warn_of, warn_of_files,
 };
 use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink};
 use crate::text;
@@ -66,6 +66,15 @@ pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) 
     let mut choice = nearby::choose(home, solution)?;
     choice.folders.iter_mut().for_each(|folder| folder.found.warnings.clear());
     Ok(problem(&id, Vec::new(), |problem| read(choice, home, problem, sink))?)
+}
+
+/// For a search, whose pass speaks of the tests too.
+pub fn warn_of_unused_tests(solution: Option<&Path>, sink: &mut dyn Sink) {
+    let Ok(choice) = nearby::choose(home_of(solution), solution) else { return };
+    warn_of(&choice.unused, sink);
+    for folder in choice.folders {
+        warn_of_files(&folder.found.warnings, &Problem::default(), sink);
+    }
 }
 
 /// A package or a workspace's problem may lack what a search needs, and the solution have it.

@@ -72,6 +72,11 @@ pub fn stress(
         } else if setup.entry.settings.checking.programs().next().is_none() {
             sink.warn(NO_REFERENCE);
         }
+        let Entry { problem, solution, .. } = setup.entry;
+        let is_named = options.subject.tests.is_some() || problem.solutions.solver.is_some();
+        if !is_named && problem.package.root.is_none() {
+            load::warn_of_unused_tests(solution.file(), sink);
+        }
         search::stress(setup, &source, budget, options.environment.jobs, sink)
     })
 }

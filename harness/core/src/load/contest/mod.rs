@@ -68,6 +68,23 @@ impl Member {
         all.filter(|file| !self.attempts.contains(file) && !attempts::is_unstarted(file)).collect()
     }
 
+    /// Those of problems in its own folder, such as `b/hard/`.
+    fn nested_solutions(&self) -> Vec<PathBuf> {
+        if package::is_package(&self.place) || !self.is_started() {
+            return Vec::new();
+        }
+        let is_open = |name: &str| {
+            !name.starts_with('.')
+                && !["src", "target"].contains(&name)
+                && !folders::is_usual(name.as_ref())
+        };
+        let inner = entries(&self.place).filter(|(name, place)| is_open(name) && place.is_dir());
+        let sources = inner.flat_map(|(_, place)| attempts::in_folder(&place));
+        sources
+            .filter(|file| !self.attempts.contains(file) && !test_files(file).is_empty())
+            .collect()
+    }
+
     pub fn solution(&self) -> Result<&Path> {
         match &self.attempts[..] {
             [only] => Ok(only),
@@ -140,6 +157,7 @@ impl Contents {
             if is_problem && !member.is_started() {
                 contest.left_out.extend(member.other_sources());
             }
+            contest.left_out.extend(member.nested_solutions());
             contest.add(member, is_problem && is_plain);
         }
         contest
