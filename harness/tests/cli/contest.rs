@@ -219,3 +219,15 @@ fn a_problem_inside_anothers_folder_is_named() {
     }
     dir.run(&["test"]).says("leaving out 1 source, such as b/hard/main.py");
 }
+
+#[test]
+fn a_source_in_an_unknown_language_is_named_in_a_flat_contest() {
+    for source in ["b.pp", "b.pyy", "b.py.txt"] {
+        let dir = TestDir::new();
+        dir.write("a.py", "pass").write("a.hi", "").write("b.txt", "").case("a/1", "", "");
+        dir.case("b/1", "", "").run(&["test"]).never_says("leaving out");
+        dir.write(source, "x")
+            .run(&["test"])
+            .says(&format!("leaving out 1 source, such as {source}"));
+    }
+}

@@ -299,3 +299,24 @@ fn a_folder_of_tests_that_is_a_link_to_nothing_is_named() {
     std::os::unix::fs::symlink("gone", dir.path("tests")).unwrap();
     dir.judge(&["test", "a.sh"]).is(0, &["AC"]).says("tests is a link to nothing");
 }
+
+#[test]
+fn the_tests_at_a_projects_root_are_named_for_a_source_deep_in_it() {
+    for (home, case) in [("src/main/java", "tests/2"), ("cmd/x/y", "tests/a/2"), ("x/y", "case-1")]
+    {
+        let dir = TestDir::new();
+        for name in [&format!("{home}/1"), case] {
+            dir.write(&format!("{name}.in"), "").write(&format!("{name}.out"), "");
+        }
+        let source = format!("{home}/a.sh");
+        dir.script(&source, "cat").judge(&["test", &source]).is(0, &["AC"]).says("also tests in");
+    }
+}
+
+#[test]
+fn a_spec_that_is_named_for_the_problem_counts_above_src() {
+    let dir = TestDir::new();
+    dir.script("src/bin/b.sh", "echo 1").script("b_brute.sh", "cat");
+    dir.write("input.spec", "n in 1..1").write("b.spec", "n in 7..7");
+    dir.judge(&["stress", "src/bin/b.sh", "--runs", "1"]).is(1, &["WA"]);
+}

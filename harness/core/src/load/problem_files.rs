@@ -115,7 +115,8 @@ pub fn find_named_for(owner: &Owner, folder: &Path, problem: &mut Problem) {
     let longer = owner.names().iter().map(String::as_str).take_while(|own| *own != name);
     let mut specs = longer.chain([name]).map(|it| spec_named_for(it, folder));
     // The shell has just emptied it, in `cpjudge spec a.cpp > a.spec`.
-    problem.spec = specs.find(|spec| spec.metadata().is_ok_and(|data| data.len() > 0));
+    let spec = specs.find(|spec| spec.metadata().is_ok_and(|data| data.len() > 0));
+    problem.spec = problem.spec.take().or(spec);
     take_programs(folder, problem, |start| {
         let role = start.trim_end_matches('.');
         let starts =

@@ -156,7 +156,9 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
         }
     }
     if problem.package.root.is_none() {
-        problem_files::find_named_for(&choice.owner, home, problem);
+        for folder in folders::homes(home) {
+            problem_files::find_named_for(&choice.owner, &folder, problem);
+        }
         problem.statement =
             Some(statement::named_for(choice.owner.name(), home)).filter(|file| file.is_file());
         problem_files::apply(&setting_folders, problem, sink)?;

@@ -17,6 +17,7 @@ use cpjudge_exec::RealPath;
 /// A solution may lie beside any large tree, such as a home folder's.
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 100;
+const HIGHEST_ROOT: usize = 5;
 /// A folder or a source with one of these in its name holds or makes tests.
 const TEST_WORDS: &[&str] = &[
     "hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large", "stress",
@@ -87,14 +88,25 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
         owner.names().iter().chain([&top_name]).any(|own| folders::is_named_for(name, own))
     };
     let Some(parent) = top.parent() else { return Vec::new() };
-    let mut stems = entries(parent).filter_map(owner::problem_stem);
-    let has_solution = stems.any(|stem| !["template", "lib", "scratch"].contains(&&*stem));
-    let mut places = Vec::from_iter((!has_solution).then(|| parent.to_owned()));
-    for (name, place) in entries(parent).filter(|(_, place)| *place != top) {
-        if folders::is_usual(&place) {
+    // A project keeps its sources deep down, as in `src/main/java/`, and is judged from its root.
+    let here = Path::new(".").real_path().unwrap_or_default();
+    let is_root = |folder: &&Path| **folder == here || top.starts_with(folder.join("src"));
+    let roots = parent.ancestors().skip(1).take(HIGHEST_ROOT).filter(is_root);
+    let mut places = Vec::new();
+    for above in [parent].into_iter().chain(roots) {
+        let mut stems = entries(above).filter_map(owner::problem_stem);
+        let has_solution = stems.any(|stem| !["template", "lib", "scratch"].contains(&&*stem));
+        places.extend((!has_solution).then(|| above.to_owned()));
+        let usual = entries(above).map(|(_, place)| place).filter(|it| folders::is_usual(it));
+        for place in usual.filter(|place| !top.starts_with(place)) {
             places.extend(entries(&place).filter(|(name, _)| is_own(name)).map(|(_, own)| own));
             places.push(place);
-        } else if owner.is_own_name(&name)
+        }
+    }
+    for (name, place) in
+        entries(parent).filter(|(_, place)| *place != top && !folders::is_usual(place))
+    {
+        if owner.is_own_name(&name)
             || (place.is_file() && owner::is_named_for(&name, &top_name))
             || is_own(&archive::stem(&place).unwrap_or(name.clone()).to_lowercase())
         {

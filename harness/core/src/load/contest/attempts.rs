@@ -8,7 +8,9 @@ use walkdir::{DirEntry, WalkDir};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::folders::{entries, within};
 use crate::load::mentions::{self, Quotes};
-use crate::load::{around, config, folder_of, has_extension, naming, order, owner, template};
+use crate::load::{
+    around, config, folder_of, has_extension, is_archive, naming, order, owner, template,
+};
 use crate::model::Silent;
 use cpjudge_exec::RealPath;
 
@@ -20,7 +22,7 @@ const TOOL_WORDS: &str = "brute bruteforce force slow naive ref reference gen ge
 const WITH_MAIN: &str = "c cc cpp cxx c++ rs java kt go";
 /// Of languages that only a `cpjudge.toml` can add.
 const OTHER_LANGUAGES: &str =
-    "pl php swift scala nim zig lua jl ts dart cr exs erl lisp clj f90 fs pp";
+    "pl php swift scala nim zig lua jl ts dart cr exs erl lisp clj f90 fs pp dpr lpr kts rkt";
 /// Enough for `src/main/java/Main.java`.
 const DEEPEST: usize = 4;
 const MOST_ENTRIES: usize = 500;
@@ -49,18 +51,24 @@ pub fn below(folder: &Path) -> Vec<PathBuf> {
 
 /// The files that look like sources, such as `main.pl`, `main.py.txt` and `main.ccp`, but are not taken for any.
 pub fn in_unknown_languages(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    entries(folder).map(|(_, file)| file).filter(|file| {
+    let sources = entries(folder).filter_map(owner::problem_stem).collect();
+    let files = entries(folder).filter(|(name, _)| !is_tool(name)).map(|(_, file)| file);
+    files.filter(move |file| {
         OTHER_LANGUAGES.split(' ').any(|extension| has_extension(file, extension))
             || (has_extension(file, "txt") && owner::is_program_source(&file.with_extension("")))
-            || is_mistyped(file)
+            || is_mistyped(file, &sources)
     })
 }
 
-fn is_mistyped(file: &Path) -> bool {
-    let stem = file.file_stem().unwrap_or_default().to_ascii_lowercase();
+/// Beside one of the `sources`, a file with its stem is what a build has left.
+fn is_mistyped(file: &Path, sources: &BTreeSet<String>) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_usual = ["main", "sol", "solution"].contains(&&*stem)
+        || (super::is_label(&stem) && !naming::is_plain_text(file) && !is_archive(file));
     let is_test = naming::of(file.file_name().unwrap_or_default().as_ref())
         .is_some_and(|naming| naming.role != naming::Role::Bare);
-    ["main", "sol", "solution"].iter().any(|usual| stem == *usual)
+    is_usual
+        && !sources.contains(&stem)
         && !is_test
         && !naming::is_other(file)
         && file.is_file()

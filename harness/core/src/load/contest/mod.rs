@@ -114,9 +114,11 @@ impl Contents {
             let name = with_slashes(folder.components().as_path());
             let sources: Vec<_> = groups.into_values().flat_map(|group| group.sources).collect();
             let whole = (!sources.is_empty()).then(|| Member::new(name, folder.into(), sources));
-            let left_out = inner.iter().flat_map(|member| member.attempts.clone()).collect();
+            let left_out = inner.iter().flat_map(|member| member.attempts.clone());
+            let left_out = left_out.chain(attempts::in_unknown_languages(folder)).collect();
             return Ok(Self { members: whole.into_iter().collect(), is_contest, left_out });
         }
+        contest.left_out.extend(attempts::in_unknown_languages(folder));
         for (name, Group { mut sources, tests }) in groups {
             let same = contest.members.extract_if(.., |member| member.name.to_lowercase() == name);
             sources.extend(same.flat_map(|member| member.attempts));
