@@ -231,3 +231,14 @@ fn a_source_in_an_unknown_language_is_named_in_a_flat_contest() {
             .says(&format!("leaving out 1 source, such as {source}"));
     }
 }
+
+#[test]
+fn a_namesake_with_no_main_and_a_second_version_are_named() {
+    for (source, text) in [("b/b.cpp", "int mian() {}"), ("b/v2/main.py", "pass")] {
+        let dir = TestDir::new();
+        for name in ["a/a", "b/b"] {
+            dir.write(&format!("{name}.py"), "pass").write(&format!("{name}.in"), "");
+        }
+        dir.write(source, text).run(&["test"]).says(&format!("1 source, such as {source}"));
+    }
+}

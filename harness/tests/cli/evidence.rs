@@ -243,3 +243,16 @@ fn a_search_names_the_tests_that_it_does_not_know() {
     dir.write("mytests/1.in", "2").write("mytests/1.out", "3").write("tests/2.inn", "");
     stress(&dir, "a").exits(0).says("also tests in mytests/").says("2.inn is not used");
 }
+
+#[test]
+fn a_binary_is_outdated_by_a_header_and_a_out_by_any_source() {
+    for (binary, changed) in [("a", "lib.h"), ("a.out", "b.cpp")] {
+        let dir = TestDir::with_case("print 1", "1");
+        dir.write("a.cpp", "#include \"lib.h\"").write("lib.h", "").write("b.cpp", "");
+        std::fs::copy(&*crate::support::PUPPET, dir.path(binary)).unwrap();
+        let test = || dir.run(&["test", "--command", &format!("./{binary}")]);
+        test().never_says("is older");
+        dir.postdate(changed);
+        test().says("is older than").says(changed);
+    }
+}

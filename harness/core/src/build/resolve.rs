@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,6 +11,7 @@ use super::recipe::{Options, Recipe};
 use super::toolchain::Toolchain;
 use super::{gather, grader, inputs};
 use crate::load;
+use crate::load::mentions::{self, Quotes};
 use crate::model::{Config, Language, Role, Sandbox, SetupError, Sink, SourceSet};
 use cpjudge_exec::{self as exec, RealPath};
 
@@ -90,16 +92,21 @@ impl Resolver {
 
 /// Tells whether it has warned.
 pub fn warn_if_outdated(binary: &Path, sources: &[PathBuf], sink: &mut dyn Sink) -> bool {
-    let newer = sources.iter().filter(|source| inputs::has_changed_since(source, binary));
-    let newer = newer.max_by_key(|source| inputs::modified(source));
-    if let Some(source) = newer {
-        let (source, binary) = (source.display(), binary.display());
-        sink.warn(&format!("{binary} is older than {source}; to build that, give its name"));
+    let parts = sources.iter().flat_map(|source| {
+        let parts = mentions::places(slice::from_ref(source), &[], Quotes::Included);
+        parts.into_iter().map(move |part| (source, part))
+    });
+    let newer = parts.filter(|(_, part)| inputs::has_changed_since(part, binary));
+    let newer = newer.max_by_key(|(_, part)| inputs::modified(part));
+    if let Some((source, part)) = &newer {
+        let what = if *source == part { "that".into() } else { source.display().to_string() };
+        let (part, binary) = (part.display(), binary.display());
+        sink.warn(&format!("{binary} is older than {part}; to build {what}, give its name"));
     }
     newer.is_some()
 }
 
-/// Dates do not show an edited header or a renamed source, and `b` may be meant as short for `b.cpp`.
+/// Dates do not show a renamed source, and `b` may be meant as short for `b.cpp`.
 fn warn_of_unbuilt_source(binary: &SourceSet, sink: &mut dyn Sink) {
     let sources = load::sources_of(&binary.path, binary.role == Role::Solution);
     if !warn_if_outdated(&binary.path, &sources, sink)

@@ -8,8 +8,8 @@ use cpjudge_exec::is_native_program;
 
 const COMPILED: &str = "c cc cpp cxx rs go java kt cs hs ml pas d zig nim";
 
-/// Those of its name, beside it, in the current folder or in `src/`. If there is none, a solution or a compiler's
-/// `a.out` may come from any source there, unless its path is absolute, as a system tool's is.
+/// Those of its name, beside it, in the current folder or in `src/`. A compiler's `a.out`, and
+/// a solution with no such source, may come from any source there, unless its path is absolute, as a system tool's is.
 pub fn sources_of(binary: &Path, is_solution: bool) -> Vec<PathBuf> {
     let is_built = || has_extension_among(binary, "class jar exe") || is_native_program(binary);
     if !binary.is_file() || !is_built() {
@@ -21,6 +21,7 @@ pub fn sources_of(binary: &Path, is_solution: bool) -> Vec<PathBuf> {
     let (named, others): (Vec<_>, Vec<_>) = files
         .filter(|file| has_extension_among(file, COMPILED))
         .partition(|file| file.file_stem() == binary.file_stem());
-    let is_open = is_solution || binary.ends_with("a.out") || binary.ends_with("a.exe");
-    if named.is_empty() && is_open && binary.is_relative() { others } else { named }
+    let is_default = binary.ends_with("a.out") || binary.ends_with("a.exe");
+    let is_open = (is_default || (is_solution && named.is_empty())) && binary.is_relative();
+    named.into_iter().chain(others.into_iter().filter(|_| is_open)).collect()
 }

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod groups;
+mod passed_over;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{self, Path, PathBuf};
@@ -15,11 +16,9 @@ use crate::text::count;
 pub use attempts::in_folder as attempts_in;
 use cpjudge_exec::RealPath;
 use groups::Group;
+pub use passed_over::warn_of_own_attempt;
 
 const MOST_LISTED: usize = 12;
-/// How the names start of the folders in which packages keep their own programs.
-const PACKAGE_FOLDERS: &str = "answer_ att check cor data files gen grader include input_ lib output_ \
-    problem_ res scripts sol stat submissions";
 
 /// One problem of a folder.
 pub struct Member {
@@ -50,39 +49,6 @@ impl Member {
 
     pub fn is_started(&self) -> bool {
         !self.attempts.iter().all(|file| attempts::is_unstarted(file))
-    }
-
-    /// With no solution to serve, what looks like a tool or a module may be one itself.
-    fn other_sources(&self) -> BTreeSet<PathBuf> {
-        if package::is_package(&self.place) {
-            let is_own = |file: &PathBuf| {
-                let folder = file.strip_prefix(&self.place).ok().and_then(|it| it.iter().next());
-                let folder = folder.unwrap_or_default().to_string_lossy();
-                !PACKAGE_FOLDERS.split_whitespace().any(|start| folder.starts_with(start))
-                    && !self.attempts.contains(file)
-            };
-            return attempts::below(&self.place).into_iter().filter(is_own).collect();
-        }
-        let all = attempts::sources_in(&self.place).into_iter().chain(attempts::below(&self.place));
-        let all = all.chain(attempts::in_unknown_languages(&self.place));
-        all.filter(|file| !self.attempts.contains(file) && !attempts::is_unstarted(file)).collect()
-    }
-
-    /// Those of problems in its own folder, such as `b/hard/`.
-    fn nested_solutions(&self) -> Vec<PathBuf> {
-        if package::is_package(&self.place) || !self.is_started() {
-            return Vec::new();
-        }
-        let is_open = |name: &str| {
-            !name.starts_with('.')
-                && !["src", "target"].contains(&name)
-                && !folders::is_usual(name.as_ref())
-        };
-        let inner = entries(&self.place).filter(|(name, place)| is_open(name) && place.is_dir());
-        let sources = inner.flat_map(|(_, place)| attempts::in_folder(&place));
-        sources
-            .filter(|file| !self.attempts.contains(file) && !test_files(file).is_empty())
-            .collect()
     }
 
     pub fn solution(&self) -> Result<&Path> {
@@ -124,6 +90,7 @@ impl Contents {
             sources.extend(same.flat_map(|member| member.attempts));
             contest.add(Member::new(name, sources[0].clone(), sources), !tests.is_empty());
         }
+        contest.left_out.extend(contest.members.iter().flat_map(Member::namesakes));
         contest.members.sort_by(|a, b| order::natural(&a.name, &b.name));
         Ok(contest)
     }
@@ -289,27 +256,6 @@ pub fn is_workspace_meant() -> bool {
     here == root
         || workspace::TREES.iter().any(|own| here.starts_with(root.join(own)))
         || Contents::of(Path::new(".")).map_or(true, |it| !it.members.iter().any(has_tests))
-}
-
-/// Names a source of the user's that may be meant where the solvers of `ids`, or all, are judged.
-pub fn warn_of_own_attempt(workspace: &Workspace, ids: &[String], sink: &mut dyn Sink) {
-    let (Ok(root), Ok(here)) = (workspace.absolute_root(), Path::new(".").real_path()) else {
-        return;
-    };
-    if here.starts_with(root.join("solvers")) {
-        return;
-    }
-    let is_meant = |name: &str| ids.iter().any(|id| name == id || answers_to(name, id));
-    let named = entries(Path::new(".")).filter(|(name, _)| is_meant(name)).map(|(_, place)| place);
-    let inside = named.flat_map(|place| attempts::in_folder(&place));
-    let mut beside = attempts::in_folder(Path::new("."));
-    beside.retain(|file| here != root || is_meant(&package::file_name(file)));
-    if let Some(file) = inside.chain(beside).find(|file| !attempts::is_unstarted(file)) {
-        let file = file.display();
-        sink.warn(&format!(
-            "the workspace's solver is judged, and not {file}; name it to judge it"
-        ));
-    }
 }
 
 /// `c` and `C2` name a contest's problem, even one that has no tests yet.
