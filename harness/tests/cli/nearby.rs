@@ -320,3 +320,26 @@ fn a_spec_that_is_named_for_the_problem_counts_above_src() {
     dir.write("input.spec", "n in 1..1").write("b.spec", "n in 7..7");
     dir.judge(&["stress", "src/bin/b.sh", "--runs", "1"]).is(1, &["WA"]);
 }
+
+#[test]
+fn groups_of_tests_beside_the_solutions_folder_are_named() {
+    for (folder, is_named) in [
+        ("tests/subtask1", true),
+        ("data/secret", true),
+        ("hacks", true),
+        ("one/stress", true),
+        ("tests/b", false),
+        ("tests/two", false),
+        ("big-sum", false),
+    ] {
+        let dir = TestDir::new();
+        for source in ["two/main.py", "big-sum/main.py", "one/stress/main.py"] {
+            dir.write(source, "");
+        }
+        for case in ["one/1", &format!("{folder}/2")] {
+            dir.write(&format!("{case}.in"), "").write(&format!("{case}.out"), "");
+        }
+        let judged = dir.script("one/main.sh", "cat").judge(&["test", "one/main.sh"]);
+        assert_eq!(judged.exits(0).all().contains("also tests in"), is_named, "{folder}");
+    }
+}

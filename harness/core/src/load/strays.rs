@@ -10,7 +10,7 @@ use super::folders::{self, entries};
 use super::naming::{self, Role};
 use super::owner::{self, Owner};
 use super::pairs::{self, Depth, Found};
-use super::{archive, lookalikes, manifest, package};
+use super::{Workspace, archive, lookalikes, manifest, package};
 use crate::model::Case;
 use cpjudge_exec::RealPath;
 
@@ -60,7 +60,8 @@ fn is_of_a_problem(folder: &Path, name: &str) -> bool {
 fn is_of_tests(name: &str) -> bool {
     let mut words = name.split(|letter: char| !letter.is_alphabetic());
     words.any(|word| {
-        TEST_WORDS.contains(&word.trim_end_matches('s')) || folders::is_usual(word.as_ref())
+        [word, word.trim_end_matches('s')].iter().any(|word| TEST_WORDS.contains(word))
+            || folders::is_usual(word.as_ref())
     })
 }
 
@@ -97,9 +98,16 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
         let mut stems = entries(above).filter_map(owner::problem_stem);
         let has_solution = stems.any(|stem| !["template", "lib", "scratch"].contains(&&*stem));
         places.extend((!has_solution).then(|| above.to_owned()));
-        let usual = entries(above).map(|(_, place)| place).filter(|it| folders::is_usual(it));
-        for place in usual.filter(|place| !top.starts_with(place)) {
-            places.extend(entries(&place).filter(|(name, _)| is_own(name)).map(|(_, own)| own));
+        for (name, place) in entries(above).filter(|(_, place)| !top.starts_with(place)) {
+            let has_source = || entries(&place).any(|entry| owner::problem_stem(entry).is_some());
+            if !folders::is_usual(&place)
+                && (!is_of_tests(&name) || !place.is_dir() || has_source())
+            {
+                continue;
+            }
+            let own: Vec<_> = entries(&place).filter(|(name, _)| is_own(name)).collect();
+            places.extend(own.is_empty().then(|| group_in(&place, parent, owner)).flatten());
+            places.extend(own.into_iter().map(|(_, own)| own));
             places.push(place);
         }
     }
@@ -125,7 +133,23 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
                 && archive::holds_other_tests(place, &[]))
     });
     places.sort();
+    places.dedup();
     places.iter().map(|place| folders::from_here(place)).collect()
+}
+
+/// The first folder of `tests` that has cases, as `subtask1/` has, and is not named for one of the
+/// problems in `contest`.
+fn group_in(tests: &Path, contest: &Path, owner: &Owner) -> Option<PathBuf> {
+    if Workspace::keeps_problems_in(tests) {
+        return None;
+    }
+    let problems: HashSet<String> = entries(contest).map(|(name, _)| name).collect();
+    let is_group = |folder: &PathBuf| {
+        let name = package::file_name(folder).to_lowercase();
+        !problems.contains(&name) && (name.len() > 1 || name.starts_with(char::is_numeric))
+    };
+    let groups = package::possible_members(tests).into_iter().filter(is_group);
+    groups.take(MOST_FOLDERS).find_map(|group| inside(&group, owner))
 }
 
 /// The tests in `official/a/` or `official.zip`, for the problem whose folder is `a`.
