@@ -201,3 +201,27 @@ fn a_grader_never_runs_another_attempt_in_place_of_the_solution() {
     dir.write("wrong.py", python_function("n"));
     dir.judge(&["test", "p", "--solution", "wrong.py"]).exits(2).says("would not call wrong.py");
 }
+
+#[test]
+fn a_grader_that_names_another_module_or_class_is_refused() {
+    let haskell =
+        ("import Task\nmain = readLn >>= print . twice", "module Task where\ntwice n = 2 * n");
+    let java = (
+        "class grader { public static void main(String[] a) { \
+         System.out.println(Task.twice(new java.util.Scanner(System.in).nextInt())); } }",
+        "class Task { static int twice(int n) { return 2 * n; } }",
+    );
+    for (tool, extension, (grader, solution)) in [("ghc", "hs", haskell), ("javac", "java", java)] {
+        if !has_tools(&[tool]) {
+            continue;
+        }
+        let dir = doubling();
+        let [first, right, other] =
+            ["grader", "Task", "Other"].map(|it| format!("{it}.{extension}"));
+        dir.write(&first, grader).write(&right, solution);
+        dir.write(&other, solution.replace("Task", "Other"));
+        dir.run(&["test", &right]).exits(0);
+        let judged = dir.run(&["test", &other, "--grader", &first, "--grader", &right]);
+        judged.exits(2).says(&format!("would not call {other}"));
+    }
+}

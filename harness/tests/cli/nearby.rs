@@ -302,8 +302,12 @@ fn a_folder_of_tests_that_is_a_link_to_nothing_is_named() {
 
 #[test]
 fn the_tests_at_a_projects_root_are_named_for_a_source_deep_in_it() {
-    for (home, case) in [("src/main/java", "tests/2"), ("cmd/x/y", "tests/a/2"), ("x/y", "case-1")]
-    {
+    for (home, case) in [
+        ("src/main/java", "tests/2"),
+        ("src/main/java", "src/test/resources/2"),
+        ("cmd/x/y", "tests/a/2"),
+        ("x/y", "case-1"),
+    ] {
         let dir = TestDir::new();
         for name in [&format!("{home}/1"), case] {
             dir.write(&format!("{name}.in"), "").write(&format!("{name}.out"), "");

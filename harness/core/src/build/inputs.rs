@@ -164,7 +164,8 @@ fn is_text(file: &Path) -> bool {
 }
 
 pub fn is_header(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| extension.as_encoded_bytes().starts_with(b"h"))
+    let is_of_c = |extension: &[u8]| extension.starts_with(b"h") && extension != b"hs";
+    file.extension().is_some_and(|extension| is_of_c(extension.as_encoded_bytes()))
 }
 
 /// The user's own precompiled headers that are older than their sources. GCC takes them unasked.

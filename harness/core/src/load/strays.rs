@@ -98,6 +98,8 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
         let mut stems = entries(above).filter_map(owner::problem_stem);
         let has_solution = stems.any(|stem| !["template", "lib", "scratch"].contains(&&*stem));
         places.extend((!has_solution).then(|| above.to_owned()));
+        let resources = ["src/test/resources", "src/main/resources"].map(|it| above.join(it));
+        places.extend(resources.into_iter().filter(|it| it.is_dir()));
         for (name, place) in entries(above).filter(|(_, place)| !top.starts_with(place)) {
             let has_source = || entries(&place).any(|entry| owner::problem_stem(entry).is_some());
             if !folders::is_usual(&place)

@@ -200,6 +200,19 @@ impl Joint<'_> {
                     "{driver} would not call {name}: the problem supplies all that it imports"
                 );
             }
+            Some(module) if self.syntax.declared_name(&self.text).is_some() => {
+                let module = stem_of(module);
+                ensure!(
+                    reach::names(&graders, &module),
+                    "{driver} would not call {name}: it does not import `{module}`"
+                );
+            }
+            None if ["java", "cs"].contains(&self.syntax.extension()) && self.sources.len() > 1 => {
+                ensure!(
+                    reach::names_a_class(&graders, &self.text) || !self.parts.further.is_empty(),
+                    "{driver} would not call {name}: it uses none of its classes"
+                );
+            }
             _ => {}
         }
         Ok(())

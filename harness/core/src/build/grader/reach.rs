@@ -51,6 +51,18 @@ pub fn may_load(script: &str, module: &str) -> bool {
     words.any(|word| word == module || LOADERS.split(' ').any(|loader| loader == word))
 }
 
+/// Pascal ignores letter case.
+pub fn names(source: &str, name: &str) -> bool {
+    source.split(|character| !is_word_part(character)).any(|word| word.eq_ignore_ascii_case(name))
+}
+
+/// Whether the grader names a class of the solution, if that has any.
+pub fn names_a_class(grader: &str, solution: &str) -> bool {
+    let tokens = tokens(solution);
+    let mut classes = tokens.windows(2).filter(|pair| pair[0] == "class").peekable();
+    classes.peek().is_none() || classes.any(|pair| names(grader, pair[1]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::defined_by_header;
