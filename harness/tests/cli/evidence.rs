@@ -256,3 +256,21 @@ fn a_binary_is_outdated_by_a_header_and_a_out_by_any_source() {
         test().says("is older than").says(changed);
     }
 }
+
+#[test]
+fn an_old_class_script_or_bytecode_is_named() {
+    for (command, built, source) in [
+        ("true -cp . cf.Main", "cf/Main.class", "cf/Main.java"),
+        ("true -cp target/classes Main", "target/classes/Main.class", "src/main/java/Main.java"),
+        ("true Main", "Helper.class", "Helper.java"),
+        ("true dist/a.js", "dist/a.js", "src/a.ts"),
+        ("true a", "a", "a.ml"),
+    ] {
+        let dir = TestDir::with_case("", "");
+        dir.write(source, "").write("Main.class", "").write(built, "#!/usr/bin/ocamlrun\n");
+        let test = || dir.run(&["test", "--command", command, "--tests", "tests"]);
+        test().exits(0).never_says("is older");
+        dir.postdate(source);
+        test().exits(0).says(&format!("{built} is older than")).says(source);
+    }
+}

@@ -242,3 +242,23 @@ fn a_file_outside_its_default_place_is_named() {
         assert_eq!(judged.all().contains("also tests"), folder != ".cph");
     }
 }
+
+#[test]
+fn a_cph_file_with_no_cases_still_gives_its_settings() {
+    let dir = TestDir::with_case("", "");
+    dir.script("a.sh", "sleep 2").write(".cph/.a.sh_0.prob", r#"{"timeLimit": 100, "tests": []}"#);
+    dir.judge(&["test", "a.sh"]).is(1, &["TLE"]);
+}
+
+#[test]
+fn the_tests_of_a_program_behind_a_command_or_a_link_are_named() {
+    let (dir, prob) = (TestDir::with_case("", ""), r#"{"tests": [{"input": "1", "output": "2"}]}"#);
+    let command = || dir.script("a.py", "cat").run(&["test", "--command", "sh a.py"]);
+    command().exits(0).never_says("warning");
+    dir.write(".cph/.a.py_0.prob", prob);
+    command().exits(0).says("a.py has tests that are not used, such as .cph/.a.py_0.prob");
+
+    dir.write("b/sol.py", "").write("b/tests/1.in", "1").write("b/tests/1.out", "2");
+    std::os::unix::fs::symlink("b/sol.py", dir.path("main.py")).unwrap();
+    dir.run(&["test", "main.py"]).says("b/sol.py has tests that are not used");
+}

@@ -60,14 +60,32 @@ fn warn_of_outdated_commands(entries: &[Entry], sink: &mut dyn Sink) {
     let mut words: BTreeSet<PathBuf> = words.flatten().map(PathBuf::from).collect();
     let files = entries.iter().filter_map(|entry| entry.solution.file());
     let files: BTreeSet<&Path> = files.chain(words.iter().map(PathBuf::as_path)).collect();
-    let in_scripts: Vec<_> = files.into_iter().flat_map(mentions::named_in_shell_script).collect();
-    words.extend(in_scripts);
+    let in_scripts = files.iter().copied().flat_map(mentions::named_in_shell_script);
+    // The resolver tells of native programs, but not of what an interpreter runs.
+    let interpreted = files.iter().filter(|file| !cpjudge_exec::is_native_program(file));
+    let further: Vec<_> = in_scripts.chain(interpreted.map(PathBuf::from)).collect();
+    words.extend(further);
     // `java` is given a class without its extension, and its folder as a word of its own.
-    let folders = words.iter().filter(|word| word.is_dir()).cloned().chain([PathBuf::new()]);
+    let folders = words
+        .iter()
+        .filter(|word| word.is_dir() && *word != Path::new("."))
+        .cloned()
+        .chain([PathBuf::new()]);
     let classes = folders.flat_map(|folder| {
-        words.iter().map(move |word| folder.join(word).with_added_extension("class"))
+        let path = |word: &PathBuf| word.to_string_lossy().replace('.', "/") + ".class";
+        words.iter().map(move |word| folder.join(path(word)))
     });
-    for file in classes.chain(words.iter().cloned()) {
+    let homes: BTreeSet<_> =
+        classes.filter(|it| it.is_file()).map(|it| load::folder_of(&it).to_owned()).collect();
+    for home in homes {
+        // A class that is used needs those beside it.
+        let mut classes = load::entries(&home)
+            .map(|(_, file)| file)
+            .filter(|it| it.extension() == Some("class".as_ref()));
+        classes
+            .any(|class| resolve::warn_if_outdated(&class, &load::sources_of(&class, false), sink));
+    }
+    for file in words {
         resolve::warn_if_outdated(&file, &load::sources_of(&file, true), sink);
     }
 }

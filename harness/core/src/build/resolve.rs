@@ -139,6 +139,10 @@ fn warn_of_lost_source(language: &Language, sources: &SourceSet, sink: &mut dyn 
         return;
     } else if !has(&language.run, &["{binary}", "{out}"]) {
         "`run` has none of {source}, {binary} and {out}"
+    } else if has(&language.run, &[":{out}", ";{out}"])
+        && sources.path.with_extension("class").exists()
+    {
+        "`run` may find the class beside it before the one in {out}"
     } else if !has(&language.compile, &["{source}"]) && language.source_name.is_none() {
         "`compile` has no {source}"
     } else {

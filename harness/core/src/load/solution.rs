@@ -9,14 +9,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::folders::{self, folder_of};
 use super::nearby::{self, Choice};
-use super::owner::Owner;
+use super::owner::{Owner, is_source};
 use super::{
     Opened, Tool, Workspace, archive, fill, pairs, problem, problem_files, settings, statement,
     warn_of, warn_of_files,
 };
-use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink};
-use crate::text;
-use cpjudge_exec::RealPath;
+use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink, Solution};
+use crate::{shell, text};
+use cpjudge_exec::{RealPath, is_native_program};
 
 /// The tests that lie round a solution's file, or round the current folder if there is no file.
 pub fn tests_near(solution: Option<&Path>, flags: &Layer, sink: &mut dyn Sink) -> Result<Loaded> {
@@ -66,6 +66,33 @@ pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) 
     let mut choice = nearby::choose(home, solution)?;
     choice.folders.iter_mut().for_each(|folder| folder.found.warnings.clear());
     Ok(problem(&id, Vec::new(), |problem| read(choice, home, problem, sink))?)
+}
+
+/// The program that a command names, or that a link leads to, may have tests of its own.
+pub fn warn_of_programs_tests(solution: &Solution, problem: &Problem, sink: &mut dyn Sink) {
+    let programs: Vec<PathBuf> = match solution {
+        Solution::Command(line) => {
+            shell::words(line).into_iter().flatten().map(Into::into).collect()
+        }
+        Solution::File(file) if file.is_symlink() => {
+            file.real_path().iter().map(|real| folders::from_here(real)).collect()
+        }
+        _ => return,
+    };
+    let inputs = problem.tests.cases.iter().map(|case| &case.input).chain([&problem.tests.place]);
+    let used: HashSet<_> = inputs.flat_map(|input| input.real_path()).collect();
+    let is_own = |file: &&PathBuf| {
+        file.is_file() && (is_source(file) || (file.is_relative() && is_native_program(file)))
+    };
+    for program in programs.iter().filter(is_own) {
+        if let Some(test) = test_files(program).iter().find(|test| !used.contains(*test)) {
+            let (program, test) = (program.display(), folders::from_here(test));
+            sink.warn(&format!(
+                "{program} has tests that are not used, such as {}; give its name to use them",
+                test.display()
+            ));
+        }
+    }
 }
 
 /// For a search, whose pass speaks of the tests too.

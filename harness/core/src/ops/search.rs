@@ -76,6 +76,7 @@ pub fn stress(
         let is_named = options.subject.tests.is_some() || problem.solutions.solver.is_some();
         if !is_named && problem.package.root.is_none() {
             load::warn_of_unused_tests(solution.file(), sink);
+            load::warn_of_programs_tests(solution, problem, sink);
         }
         search::stress(setup, &source, budget, options.environment.jobs, sink)
     })

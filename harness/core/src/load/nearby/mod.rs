@@ -114,7 +114,9 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         _ if tool.is_some() => Some(tool_files.remove(0)),
         ([archive], main) if main.is_none_or(|main| adds_to(archive, main)) => archives.pop(),
         // Its limits and its checker count even while it has no tests.
-        ([], None) if !tool_files.is_empty() => Some(tool_files.remove(0)),
+        ([], main) if !tool_files.is_empty() && (main.is_none() || has_own) => {
+            Some(tool_files.remove(0))
+        }
         _ => None,
     };
     let rivals = match &chosen[..] {

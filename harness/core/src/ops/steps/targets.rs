@@ -182,6 +182,9 @@ impl Targets {
                 .concat()
         } else if let Some(first) = solutions.first().filter(|_| ids.is_empty()) {
             let mut loaded = load::tests_near(first.file(), flags, sink)?;
+            if let Ok(problem) = &loaded {
+                load::warn_of_programs_tests(first, problem, sink);
+            }
             if let (Ok(problem), 2..) = (&mut loaded, solutions.len()) {
                 name_ranking(problem, first, flags);
             }
