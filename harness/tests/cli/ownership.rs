@@ -221,3 +221,26 @@ fn a_case_saved_elsewhere_is_rerun_under_the_problems_settings() {
     let found = dir.run(&[&["stress", "a.py"], &flags[..]].concat());
     dir.follow(found.exits(1), "rerun", "").exits(1).says("PE");
 }
+
+#[test]
+fn healthy_layouts_get_no_warning() {
+    for (files, line) in [
+        ("maze.py coins.py tests/maze/1 tests/coins/1", "test maze.py"),
+        ("a/main.py a/1 lib/dsu.py tests/dsu/1", "test a/main.py"),
+        ("main.py tests/1 done/x/main.py done/x/1", "test done/x/main.py"),
+        ("input.txt output.txt cf/x/a.py cf/x/1", "test cf/x/a.py"),
+        ("main.py 1 p.sln p.iml settings.gradle.kts", "test"),
+    ] {
+        let dir = TestDir::new();
+        for name in files.split(' ') {
+            if name.contains('.') {
+                dir.script(name, "");
+            } else {
+                dir.write(&format!("{name}.in"), "").write(&format!("{name}.out"), "");
+            }
+        }
+        dir.run(&line.split(' ').collect::<Vec<_>>())
+            .says("using the 1 case")
+            .never_says("warning");
+    }
+}

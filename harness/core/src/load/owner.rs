@@ -169,6 +169,11 @@ impl Owner {
         is_named_for(&case.name, &self.name)
     }
 
+    /// Whether a case is named for the problem of another source.
+    pub fn is_claimed(&self, case: &Case) -> bool {
+        self.claimant(&case.name).is_some()
+    }
+
     fn other_problem(&self, case: &Case) -> Option<String> {
         let letter = case.name.get(..1).unwrap_or_default().to_lowercase();
         let is_next_letter = self.has_letter()

@@ -29,6 +29,7 @@ pub fn tests_near(solution: Option<&Path>, flags: &Layer, sink: &mut dyn Sink) -
         choice.rivals.join(" and in ")
     );
     warn_of(&choice.unused, sink);
+    warn_of(&choice.shared, sink);
     warn_of(&choice.of_possible_sources(), sink);
     let places = choice.packed.iter().chain(choice.folders.iter().map(|folder| &folder.path));
     let places: Vec<String> = places.map(|place| nearby::shown(place)).collect();

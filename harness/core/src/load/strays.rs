@@ -18,6 +18,8 @@ use cpjudge_exec::RealPath;
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 100;
 const HIGHEST_ROOT: usize = 5;
+/// How the names of groups of tests start.
+const GROUP_WORDS: &[&str] = &["sub", "group", "secret", "hidden", "public", "private", "manual"];
 /// A folder or a source with one of these in its name holds or makes tests.
 const TEST_WORDS: &[&str] = &[
     "hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large", "stress",
@@ -97,7 +99,16 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
     for above in [parent].into_iter().chain(roots) {
         let mut stems = entries(above).filter_map(owner::problem_stem);
         let has_solution = stems.any(|stem| !["template", "lib", "scratch"].contains(&&*stem));
-        places.extend((!has_solution).then(|| above.to_owned()));
+        // Further up, a solution keeps its tests to itself, and an `input.txt` is a scratch pad.
+        if above != parent && has_solution {
+            continue;
+        }
+        let is_numbered = |(name, _): (String, PathBuf)| {
+            name.contains(char::is_numeric)
+                && naming::of(name.as_ref()).is_some_and(|it| it.is_answer())
+        };
+        let has_loose = !has_solution && (above == parent || entries(above).any(is_numbered));
+        places.extend(has_loose.then(|| above.to_owned()));
         let resources = ["src/test/resources", "src/main/resources"].map(|it| above.join(it));
         places.extend(resources.into_iter().filter(|it| it.is_dir()));
         for (name, place) in entries(above).filter(|(_, place)| !top.starts_with(place)) {
@@ -148,7 +159,10 @@ fn group_in(tests: &Path, contest: &Path, owner: &Owner) -> Option<PathBuf> {
     let problems: HashSet<String> = entries(contest).map(|(name, _)| name).collect();
     let is_group = |folder: &PathBuf| {
         let name = package::file_name(folder).to_lowercase();
-        !problems.contains(&name) && (name.len() > 1 || name.starts_with(char::is_numeric))
+        !problems.contains(&name)
+            && (is_of_tests(&name)
+                || name.parse::<u8>().is_ok()
+                || GROUP_WORDS.iter().any(|it| name.starts_with(it)))
     };
     let groups = package::possible_members(tests).into_iter().filter(is_group);
     groups.take(MOST_FOLDERS).find_map(|group| inside(&group, owner))

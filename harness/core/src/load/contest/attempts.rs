@@ -8,9 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::folders::{entries, within};
 use crate::load::mentions::{self, Quotes};
-use crate::load::{
-    around, config, folder_of, has_extension, is_archive, naming, order, owner, template,
-};
+use crate::load::{around, config, folder_of, has_extension, naming, order, owner, template};
 use crate::model::Silent;
 use cpjudge_exec::RealPath;
 
@@ -23,6 +21,8 @@ const WITH_MAIN: &str = "c cc cpp cxx c++ rs java kt go";
 /// Of languages that only a `cpjudge.toml` can add.
 const OTHER_LANGUAGES: &str =
     "pl php swift scala nim zig lua jl ts dart cr exs erl lisp clj f90 fs pp dpr lpr kts rkt";
+/// How the extensions start that are slips for a language's, as `pyy` and `ccp` are.
+const MISTYPED: &[&str] = &["py", "cp", "cc", "jav"];
 /// Enough for `src/main/java/Main.java`.
 const DEEPEST: usize = 4;
 const MOST_ENTRIES: usize = 500;
@@ -52,7 +52,10 @@ pub fn below(folder: &Path) -> Vec<PathBuf> {
 /// The files that look like sources, such as `main.pl`, `main.py.txt` and `main.ccp`, but are not taken for any.
 pub fn in_unknown_languages(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let sources = entries(folder).filter_map(owner::problem_stem).collect();
-    let files = entries(folder).filter(|(name, _)| !is_tool(name)).map(|(_, file)| file);
+    let files = entries(folder).filter(|(name, _)| !is_tool(name) && !name.contains(".gradle"));
+    let is_compiled =
+        |file: &PathBuf| has_extension(file, "ts") && file.with_extension("js").exists();
+    let files = files.map(|(_, file)| file).filter(move |file| !is_compiled(file));
     files.filter(move |file| {
         OTHER_LANGUAGES.split(' ').any(|extension| has_extension(file, extension))
             || (has_extension(file, "txt") && owner::is_program_source(&file.with_extension("")))
@@ -63,8 +66,9 @@ pub fn in_unknown_languages(folder: &Path) -> impl Iterator<Item = PathBuf> {
 /// Beside one of the `sources`, a file with its stem is what a build has left.
 fn is_mistyped(file: &Path, sources: &BTreeSet<String>) -> bool {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = file.extension().unwrap_or_default().to_string_lossy();
     let is_usual = ["main", "sol", "solution"].contains(&&*stem)
-        || (super::is_label(&stem) && !naming::is_plain_text(file) && !is_archive(file));
+        || (super::is_label(&stem) && MISTYPED.iter().any(|start| extension.starts_with(start)));
     let is_test = naming::of(file.file_name().unwrap_or_default().as_ref())
         .is_some_and(|naming| naming.role != naming::Role::Bare);
     is_usual

@@ -32,6 +32,8 @@ pub struct Choice {
     pub empty_folders: Vec<PathBuf>,
     /// Tests that are not used, each with what to say of it.
     pub unused: Vec<String>,
+    /// What to say of the folders that it shares with other problems.
+    pub shared: Vec<String>,
     /// The places that are named for other sources, if this one may have been made from one.
     of_others: Vec<PathBuf>,
     /// Places of which none is surer than the others. If there are any, nothing is chosen.
@@ -78,6 +80,7 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         mut of_others,
         mut unused,
         empty_folders,
+        shared,
         ..
     } = survey;
     if !packages.is_empty() {
@@ -130,7 +133,8 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     for mut folder in rest {
         let given: Vec<_> =
             folder.found.cases.extract_if(.., |it| Saver::of(&it.name).is_none()).collect();
-        if !given.is_empty() {
+        // `tests/coins/` is no news beside `tests/maze/`, if there is a source for it.
+        if given.iter().any(|case| !(case.name.contains('/') && owner.is_claimed(case))) {
             unused.push(also_in(&folder.path));
             outranked.push((folder.path.clone(), given));
         }
@@ -151,6 +155,7 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         outranked,
         empty_folders,
         unused,
+        shared,
         of_others,
         rivals,
         save_location,

@@ -26,6 +26,7 @@ pub struct Survey {
     pub packages: Vec<PathBuf>,
     pub of_others: Vec<PathBuf>,
     pub unused: Vec<String>,
+    pub shared: Vec<String>,
 }
 
 impl Survey {
@@ -69,7 +70,7 @@ impl Survey {
                 // A folder for each problem is plain to see.
                 let is_flat = |case: &Case| !case.name.contains('/');
                 let is_told = others.iter().any(is_flat) || !has_own_folder(&self.folders, &folder);
-                self.unused.extend(others_warning(&folder.path, &others).filter(|_| is_told));
+                self.shared.extend(others_warning(&folder.path, &others).filter(|_| is_told));
             }
             if folder.found.cases.is_empty() {
                 let describe =

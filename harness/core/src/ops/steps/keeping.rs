@@ -96,7 +96,10 @@ pub fn spec_advice(problem: &Problem, solution: Option<&Path>, statement: Option
         words.push(format!("--statement {}", argument(file)));
     }
     let command = words.join(" ");
-    if !has_other_tests(problem) && spec_file(problem, solution).is_ok() {
+    // A solution can always have a spec of its own, which spares a look at all the other sources.
+    let is_own =
+        solution.is_some() && problem.selector.is_empty() && folder(problem, solution).is_some();
+    if !has_other_tests(problem) && (is_own || spec_file(problem, solution).is_ok()) {
         return format!("run `{command} --save`");
     }
     let files = store::numbered(&problem.id).map(|name| PathBuf::from(name + ".spec"));
