@@ -225,3 +225,16 @@ fn a_grader_that_names_another_module_or_class_is_refused() {
         judged.exits(2).says(&format!("would not call {other}"));
     }
 }
+
+#[test]
+fn a_grader_that_the_flags_name_is_built_once_and_anew_after_an_edit() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let dir = doubling();
+    dir.write("cpjudge.toml", "[language.c]\nflags = '-O2 {config_dir}/grader.c'");
+    dir.write("task.c", "int twice(int n) { return 2 * n; }").write("task.h", "int twice(int);");
+    dir.write("grader.c", C_GRADER).judge(&["test", "task.c"]).is(0, &["AC"]);
+    dir.write("grader.c", C_GRADER.replace("twice(", "1 + twice("));
+    dir.judge(&["test", "task.c"]).is(1, &["WA"]);
+}

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use super::syntax::{Joining, Syntax};
+use crate::build::configured_paths;
 use crate::build::inputs::is_header;
 use crate::build::recipe::Recipe;
 use crate::load::clean::{LARGEST_SOURCE, read_bytes, read_text};
 use crate::load::mentions::{self, Quotes};
-use crate::load::{entries, folder_of, within};
-use crate::model::{Role, SetupError, Sink, SourceSet};
+use crate::load::{config, entries, folder_of, within};
+use crate::model::{Role, SetupError, Silent, Sink, SourceSet};
 use crate::{shell, text};
 use cpjudge_exec::RealPath;
 
@@ -49,6 +50,12 @@ pub fn with_found_grader(set: &SourceSet, sink: &mut dyn Sink) -> Option<SourceS
     let (is_script, imports) = (syntax.joining == Joining::Script, syntax.imports(&text));
     let is_itself = grader.file_name() == set.path.file_name();
     if is_itself || !syntax.has_main(&text) || (is_script && imports.is_empty()) {
+        return None;
+    }
+    // The user's flags may add it already.
+    let config = config::for_folder(folder, &mut Silent).ok()?;
+    let real = grader.real_path().ok();
+    if configured_paths(&config).iter().any(|path| path.real_path().ok() == real) {
         return None;
     }
     let (name, shown) = (set.name(), grader.display());
