@@ -84,3 +84,12 @@ fn the_file_that_an_answer_links_to_is_kept() {
         assert_eq!(dir.read("tests/2.out"), "8\n");
     }
 }
+
+#[test]
+fn an_input_is_not_replaced_through_a_linked_folder() {
+    let dir = TestDir::new();
+    dir.write("in/1.txt", "1 2").script("a", "echo 3");
+    std::os::unix::fs::symlink("in", dir.path("out")).unwrap();
+    dir.run(&["test", "a", "--bless", "--overwrite"]).exits(2).says("it is the case's input");
+    assert_eq!(dir.read("in/1.txt"), "1 2");
+}

@@ -130,5 +130,8 @@ fn flags_and_checks_that_reach_no_command_are_named() {
     test().exits(0).never_says("warning");
     dir.write("cpjudge.toml", toy.replace("{flags}", ""));
     test().exits(0).says("`flags` does not reach the commands for toy");
+    dir.write("cpjudge.toml", format!("{toy}\ndefines = ['X']"));
+    let local = dir.run(&["test", "a.toy", "--local"]);
+    local.says("`defines` does not reach").says("--local does not reach");
     dir.run(&["test", "--command", "cat", "--debug"]).exits(0).says("--debug adds no checks");
 }

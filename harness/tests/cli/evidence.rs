@@ -234,6 +234,8 @@ fn a_fault_that_a_passing_solution_reports_among_its_debug_text_is_named() {
     );
     let judged = dir.judge(&["test", "a"]);
     judged.is(0, &["AC", "AC"]).says(&format!("passed case 2, but reported a fault: {report}"));
+    dir.write("input.spec", "n in 1..9").script("brute.sh", "read n; echo $n");
+    stress(&dir, "a").exits(0).says(&format!("an input, but reported a fault: {report}"));
 }
 
 #[test]

@@ -90,8 +90,10 @@ fn what_cannot_be_judged_never_meets_an_expectation() {
 }
 
 #[test]
-fn a_spec_under_another_name_is_named() {
+fn a_spec_under_another_name_and_an_unlisted_solution_are_named() {
     let dir = TestDir::with_case("1", "1");
     dir.write("tests/problem.toml", "").script("tests/brute.sh", "cat");
     dir.write("tests/a.spec", "n in 5..9").run(&["verify", "tests"]).says("a.spec is not used");
+    std::fs::remove_file(dir.path("tests/problem.toml")).unwrap();
+    dir.write("tests/main.py", "pass").run(&["verify", "tests"]).says("main.py is not judged");
 }

@@ -118,8 +118,12 @@ fn warn_of_unbuilt_source(binary: &SourceSet, sink: &mut dyn Sink) {
 }
 
 fn warn_of_lost_options(language: &Language, options: &Options, sink: &mut dyn Sink) {
+    let mut words = language.compile.iter().chain(&language.flags);
+    let has_macro =
+        words.any(|it| it.contains(Language::LOCAL) || it.contains(Language::ON_A_JUDGE));
     let needs = [
         ("--debug", "{flags}", options.debug && !language.debug_flags.is_empty()),
+        ("--local", "{defines}", options.local && !language.defines.is_empty() && !has_macro),
         ("-D", "{defines}", !options.defines.is_empty()),
     ];
     for (flag, placeholder, _) in needs.into_iter().filter(|it| it.2 && !language.takes(it.1)) {

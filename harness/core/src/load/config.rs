@@ -1,6 +1,6 @@
 //! `cpjudge.toml`: the defaults, and the user's files laid over them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{self, Path, PathBuf};
 
@@ -105,7 +105,7 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
     for defaults in [DEFAULTS].into_iter().chain(overlay) {
         toml::from_str::<Layer>(defaults)?.apply(&mut config, Path::new("/"), true)?;
     }
-    let (mut ignored, mut with_flags) = (Vec::new(), Vec::new());
+    let (mut ignored, mut given) = (Vec::new(), BTreeSet::new());
     for Found { file, layer, is_own } in find(folder, &mut ignored)? {
         let lowers = layer
             .sandbox
@@ -120,8 +120,9 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
         }
         for (id, language) in &layer.language {
             // A nearer command replaces the flags of a file above on purpose.
-            with_flags.retain(|known| known != id || language.compile.is_none());
-            with_flags.extend(language.flags.is_some().then(|| id.clone()));
+            given.retain(|(known, _)| known != id || language.compile.is_none());
+            let keys = [("flags", &language.flags), ("defines", &language.defines)];
+            given.extend(keys.iter().filter(|it| it.1.is_some()).map(|it| (id.clone(), it.0)));
         }
         let folder = super::folder_of(&file);
         layer.apply(&mut config, folder, is_own).with_context(|| file.display().to_string())?;
@@ -130,10 +131,13 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
     for file in ignored {
         sink.warn(&format!("{} is ignored: it belongs to another user", file.display()));
     }
-    for Language { id, .. } in
-        config.languages.iter().filter(|it| with_flags.contains(&it.id) && !it.takes("{flags}"))
-    {
-        sink.warn(&format!("`flags` does not reach the commands for {id}, which lack {{flags}}"));
+    for (id, key) in given {
+        let placeholder = format!("{{{key}}}");
+        if config.languages.iter().any(|it| it.id == id && !it.takes(&placeholder)) {
+            sink.warn(&format!(
+                "`{key}` does not reach the commands for {id}, which lack {placeholder}"
+            ));
+        }
     }
     Ok(config)
 }

@@ -88,8 +88,8 @@ pub struct Template {
 }
 
 impl Language {
-    const ON_A_JUDGE: &str = "ONLINE_JUDGE";
-    const LOCAL: &str = "LOCAL";
+    pub const ON_A_JUDGE: &str = "ONLINE_JUDGE";
+    pub const LOCAL: &str = "LOCAL";
     pub const COMPILE_PLACEHOLDERS: &[&str] = &[
         "compiler", "runtime", "flags", "defines", "includes", "source", "binary", "out", "class",
         "deps",

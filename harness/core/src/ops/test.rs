@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use cpjudge_exec::{Cancel, RealPath, Stamp};
 use cpjudge_spec::Spec;
 
@@ -235,6 +235,15 @@ fn ensure_blessable(plans: &[Plan], bless: Bless) -> Result<()> {
             "--bless cannot write into {}; unpack it",
             problem.id
         );
+        for Case { input, answer, .. } in loose {
+            // A link that is the answer itself is replaced, but not one that leads to its folder.
+            let is_input = |file: &&Path| {
+                !file.is_symlink() && file.real_path().ok() == input.real_path().ok()
+            };
+            if let Some(file) = answer.file().filter(is_input) {
+                bail!("--bless cannot write {}: it is the case's input", file.display());
+            }
+        }
         ensure!(settings.checking.objective.is_none(), "a score to optimise needs no --bless");
         ensure!(settings.checking.interactor.is_none(), "--bless is not for interactive problems");
     }

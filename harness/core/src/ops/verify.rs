@@ -99,7 +99,7 @@ fn warn_of_left_out(problem: &Problem, sink: &mut dyn Sink) {
             let reason = format!("it has no [[solution]] in {}", problem.shown(manifest));
             (&["", "sol", "solutions", "accepted"][..], reason)
         }
-        (None, None) => return,
+        (None, None) => (&[""][..], "no problem.toml lists it as a [[solution]]".into()),
     };
     let listed = listings.iter().filter_map(|listing| listing.solution.file());
     let tools = problem.declared.checker.iter().chain(&problem.declared.interactor);

@@ -52,6 +52,8 @@ pub enum Evaluation {
         is_checked: bool,
         /// The CPU time in which the reference answered, if it did.
         answered_in: Option<Duration>,
+        /// What a sanitizer or a dying thread has reported all the same.
+        reported_fault: Option<String>,
         evidence: Evidence,
         output: Blob,
     },
@@ -175,6 +177,7 @@ impl<'a> Evaluator<'a> {
                     usage: result.usage,
                     is_checked: result.verdict == Verdict::Accepted,
                     answered_in,
+                    reported_fault: result.crash_cause.clone(),
                     evidence: self.evidence(result, answer.as_ref())?,
                     output,
                 });

@@ -74,6 +74,8 @@ struct State {
     /// Up to two of the reference's different answers.
     answers: HashSet<blake3::Hash>,
     has_evidence: bool,
+    /// The first that a passing run has reported.
+    reported_fault: Option<String>,
     /// Why an input could not be made.
     refusal: Option<anyhow::Error>,
 }
@@ -132,6 +134,9 @@ pub fn run(
     let is_constant = state.answers.len() == 1;
     if is_constant && distinct >= VARIED_ENOUGH && state.caught.is_none() {
         sink.warn("the reference gave the same answer to every input; does it read its stdin?");
+    }
+    if let Some(cause) = state.reported_fault.filter(|_| state.caught.is_none()) {
+        sink.warn(&format!("the solution passed an input, but reported a fault: {cause}"));
     }
     if stress.warm.has_disagreed() && state.caught.is_none() {
         sink.warn(
@@ -262,7 +267,15 @@ impl Stress<'_> {
                 state.effort += 1;
                 return Ok(());
             }
-            Evaluation::Passed { is_checked, answered_in, evidence, output, .. } => {
+            Evaluation::Passed {
+                is_checked,
+                answered_in,
+                reported_fault,
+                evidence,
+                output,
+                ..
+            } => {
+                state.reported_fault = state.reported_fault.take().or(reported_fault);
                 state.effort += BARRED_TO_A_RUN;
                 state.has_evidence |= matches!(evidence, Evidence::Agrees(_) | Evidence::Accepted);
                 match evidence {
