@@ -353,6 +353,10 @@ fn it_follows_folders_that_are_replaced_or_linked() {
     watching.reaches(&["WA", "AC", "WA"]);
     link(dir.path("v2"), dir.path("new")).unwrap();
     fs::rename(dir.path("new"), dir.path("lib")).unwrap();
+    // Polling sees the folder behind a link, and not the link.
+    if crate::support::IS_POSIX {
+        dir.write("c/p/a.sh", dir.read("c/p/a.sh"));
+    }
     watching.reaches(&["WA", "WA", "AC"]);
     fs::rename(dir.path("c"), dir.path("old")).unwrap();
     write_problem("2");
