@@ -65,7 +65,10 @@ pub fn examine(stderr: &Blob, source: Option<&SourceInfo>) -> Crash {
 
 /// The crash of a thread or a child process, in a program that went on.
 pub fn examine_threads(stderr: &Blob, source: Option<&SourceInfo>) -> Option<Crash> {
-    let log = tail_of(stderr);
+    thread_crash_in(&tail_of(stderr), source)
+}
+
+fn thread_crash_in(log: &str, source: Option<&SourceInfo>) -> Option<Crash> {
     let mut at = 0;
     for line in log.split_inclusive('\n') {
         let rest = &log[at + line.len()..];
@@ -84,13 +87,15 @@ pub fn examine_threads(stderr: &Blob, source: Option<&SourceInfo>) -> Option<Cra
 
 /// What a sanitizer or a dying thread has reported, in a program that went on.
 pub fn survived_fault(stderr: &Blob) -> Option<String> {
-    let head = text::plain(stderr.read(0..SEARCHED).unwrap_or_default());
+    let tail = tail_of(stderr);
+    let is_cut = stderr.size() > SEARCHED;
+    let head = is_cut.then(|| text::plain(stderr.read(0..SEARCHED).unwrap_or_default()));
     let report = |log: &str| {
         let line = log.lines().find(|line| line.contains(": runtime error: "))?;
         Some(line.chars().take(CAUSE_LENGTH).collect())
     };
-    let of_thread = || examine_threads(stderr, None)?.cause;
-    report(&head).or_else(|| report(&tail_of(stderr))).or_else(of_thread)
+    let of_thread = || thread_crash_in(&tail, None)?.cause;
+    head.as_deref().and_then(report).or_else(|| report(&tail)).or_else(of_thread)
 }
 
 fn tail_of(stderr: &Blob) -> String {

@@ -145,10 +145,7 @@ pub fn for_folder(folder: &Path, sink: &mut dyn Sink) -> Result<Config> {
 /// Names a file that may be meant to configure the sources in `folder`, such as `.cpjudge.toml`.
 pub fn warn_of_misnamed(folder: &Path, sink: &mut dyn Sink) {
     let has_settings = |(name, file): &(String, PathBuf)| {
-        (name.contains("cpjudge") || name == "config.toml")
-            && file.is_file()
-            && toml_file::read::<Layer>(file).is_ok()
-            && toml_file::read::<toml::Table>(file).is_ok_and(|table| !table.is_empty())
+        (name.contains("cpjudge") || name == "config.toml") && toml_file::has_keys_of::<Layer>(file)
     };
     let folders = [folder.into(), ".".into()].into_iter().chain(own_folder());
     let mut files =

@@ -65,11 +65,7 @@ pub fn misnamed_in(folder: &Path) -> Option<PathBuf> {
     let is_near = |name: &str| {
         name.starts_with("problem.") || name.split('.').any(|it| ["toml", "tml"].contains(&it))
     };
-    let has_settings = |file: &PathBuf| {
-        file.is_file()
-            && toml_file::read::<Manifest>(file).is_ok()
-            && toml_file::read::<toml::Table>(file).is_ok_and(|table| !table.is_empty())
-    };
+    let has_settings = |file: &PathBuf| toml_file::has_keys_of::<Manifest>(file);
     entries(folder).filter(|(name, _)| is_near(name)).map(|it| it.1).filter(has_settings).min()
 }
 

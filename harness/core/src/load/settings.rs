@@ -115,8 +115,8 @@ pub(super) fn warn_of_unused_round(folders: &[&Path], problem: &Problem, sink: &
 pub fn warn_of_own_settings(file: &Path, first: &Solution, problem: &Problem, sink: &mut dyn Sink) {
     let told = unused(case_folders(problem).into_iter().chain(home_of(first)), problem);
     tell(&(&unused([folder_of(file)], problem) - &told), problem, sink);
-    let is_whole = problem.package.root.is_some() || problem.solutions.solver.is_some();
-    if is_whole && !problem.selector.is_empty() && home_of(first) != Some(folder_of(file)) {
+    if problem.is_whole() && !problem.selector.is_empty() && home_of(first) != Some(folder_of(file))
+    {
         let what = format!("naming {}", problem.id);
         note_left_out(file, &problem.tests.cases, |_| false, &what, sink);
     }
@@ -181,15 +181,16 @@ fn unused<'a>(folders: impl IntoIterator<Item = &'a Path>, problem: &Problem) ->
     unused
 }
 
-/// Counts the solution's own cases that are not among the `used` ones, because of `what`.
+/// Counts the solution's own cases that are not among the `used` ones, because of `what`. Returns
+/// the package, archive or tool's file that has more of them, which is not opened.
 pub(super) fn note_left_out(
     solution: &Path,
     used: &[Case],
     is_others: impl Fn(&Case) -> bool,
     what: &str,
     sink: &mut dyn Sink,
-) {
-    let Ok(choice) = nearby::choose(folder_of(solution), Some(solution)) else { return };
+) -> Option<PathBuf> {
+    let choice = nearby::choose(folder_of(solution), Some(solution)).ok()?;
     let chosen = choice.folders.into_iter().map(|folder| (folder.path, folder.found.cases));
     for (folder, mut cases) in chosen.chain(choice.outranked) {
         cases.retain(|case| !is_others(case));
@@ -198,4 +199,5 @@ pub(super) fn note_left_out(
             sink.note(&format!("{what} leaves out {cases} in {place}"));
         }
     }
+    choice.packed
 }

@@ -24,6 +24,13 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     })
 }
 
+/// Whether it is a file that sets some keys of `T`, and no others.
+pub fn has_keys_of<T: DeserializeOwned>(file: &Path) -> bool {
+    file.is_file()
+        && read::<T>(file).is_ok()
+        && read::<toml::Table>(file).is_ok_and(|table| !table.is_empty())
+}
+
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`".
 fn explain(message: &str) -> String {
     let unknown =

@@ -168,6 +168,11 @@ impl Problem {
         Ok(self.solutions.references.first().map(PathBuf::as_path))
     }
 
+    /// Whether it is a package or a workspace's problem, and not made of what lies round a solution.
+    pub fn is_whole(&self) -> bool {
+        self.package.root.is_some() || self.solutions.solver.is_some()
+    }
+
     /// Whether a file is only a temporary copy of what an archive holds.
     pub fn is_unpacked(&self, file: &Path) -> bool {
         self.tests

@@ -73,8 +73,7 @@ pub fn stress(
             sink.warn(NO_REFERENCE);
         }
         let Entry { problem, solution, .. } = setup.entry;
-        let is_named = options.subject.tests.is_some() || problem.solutions.solver.is_some();
-        if !is_named && problem.package.root.is_none() {
+        if options.subject.tests.is_none() && !problem.is_whole() {
             load::warn_of_unused_tests(solution.file(), sink);
             load::warn_of_programs_tests(solution, problem, sink);
         }

@@ -83,6 +83,11 @@ fn warn_of_left_out(problem: &Problem, sink: &mut dyn Sink) {
             sink.warn(&format!("{file} is not used: only an input.spec validates"));
         }
     }
+    warn_of_unjudged(problem, folder, sink);
+}
+
+/// Names the solutions in the problem's `folder` that will not run.
+fn warn_of_unjudged(problem: &Problem, folder: &Path, sink: &mut dyn Sink) {
     let Solutions { references, listings, .. } = &problem.solutions;
     for listing in listings {
         let folder = listing.solution.file().filter(|file| file.is_dir());

@@ -68,8 +68,8 @@ impl Workspace {
         };
         if let Some(file) = solution.file() {
             let what = format!("naming {}", problem.id);
-            settings::note_left_out(file, &problem.tests.cases, is_of_a_problem, &what, sink);
-            let packed = nearby::choose(home, Some(file)).ok().and_then(|choice| choice.packed);
+            let packed =
+                settings::note_left_out(file, &problem.tests.cases, is_of_a_problem, &what, sink);
             if let Some(packed) = packed {
                 sink.note(&format!("{what} leaves out {}", nearby::shown(&packed)));
             }

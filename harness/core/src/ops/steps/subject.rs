@@ -90,8 +90,7 @@ impl Subject {
             }
             workspace.add_cases_of(&solution, &mut problem, sink)?;
         }
-        let is_whole = problem.package.root.is_some() || problem.solutions.solver.is_some();
-        if let Some(file) = file.filter(|_| is_whole) {
+        if let Some(file) = file.filter(|_| problem.is_whole()) {
             load::add_search_files(file, &mut problem);
         }
         problem.spec = self.spec.clone().or(problem.spec);
