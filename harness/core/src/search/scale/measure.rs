@@ -14,7 +14,8 @@ use crate::model::{CaseResult, GenArgs, InputInfo, Sample, Verdict};
 use crate::search::evaluator::{Evaluation, Evaluator, ReferenceTime};
 use cpjudge_exec as exec;
 
-/// Noise only ever adds, so a short run is repeated and the least is kept.
+/// Noise only ever adds, so a short run is repeated and the least is kept. A run that seems long may
+/// have been stalled, so a point of the curve never rests on one run.
 const MOST_REPEATS: usize = 5;
 const REPEAT_WITHIN: Duration = Duration::from_millis(150);
 
@@ -90,23 +91,24 @@ impl<'a> Measurer<'a> {
     /// With no `cutoff`, the solution gets its whole limit, if the budget has that much left.
     pub fn measure(&mut self, input: &Input, cutoff: Option<Duration>) -> Result<Reading> {
         let allowed = cutoff.unwrap_or(Duration::MAX).min(self.time_left());
+        let fewest_runs = if cutoff.is_some() { 2 } else { 1 };
         let reading = match self.readings.get(&input.digest) {
-            Some(Reading::CutShort) if cutoff.is_none() => self.run(input, allowed)?,
+            Some(Reading::CutShort) if cutoff.is_none() => self.run(input, allowed, fewest_runs)?,
             Some(Reading::Ran(sample)) => Reading::Ran(Sample { input: input.info, ..*sample }),
             Some(known) => known.clone(),
-            None => self.run(input, allowed)?,
+            None => self.run(input, allowed, fewest_runs)?,
         };
         self.readings.insert(input.digest, reading.clone());
         Ok(reading)
     }
 
-    fn run(&mut self, input: &Input, allowed: Duration) -> Result<Reading> {
+    fn run(&mut self, input: &Input, allowed: Duration, fewest_runs: usize) -> Result<Reading> {
         let evaluator = self.evaluator.quicker(allowed.max(Duration::from_millis(1)));
         let is_shortened =
             evaluator.settings.resources.time != self.evaluator.settings.resources.time;
         let started = Instant::now();
         let mut least: Option<Sample> = None;
-        for _ in 0..MOST_REPEATS {
+        for runs in 1..=MOST_REPEATS {
             let usage =
                 match evaluator.evaluate(&mut self.runners, &input.text, ReferenceTime::None)? {
                     Evaluation::Passed { usage, .. } => usage,
@@ -121,13 +123,13 @@ impl<'a> Measurer<'a> {
             // No run reads lower than the launcher's own memory, which rises after its first run.
             // Kept, that one reading would make the launcher's size look like growth.
             if !mem::replace(&mut self.is_warm, true) {
-                return self.run(input, allowed.min(self.time_left()));
+                return self.run(input, allowed.min(self.time_left()), fewest_runs);
             }
             let (cpu, memory) = least.map_or((usage.cpu, usage.memory), |least| {
                 (least.cpu.min(usage.cpu), least.memory.min(usage.memory))
             });
             least = Some(Sample { input: input.info, cpu, memory });
-            if started.elapsed() >= REPEAT_WITHIN || self.must_stop() {
+            if (runs >= fewest_runs && started.elapsed() >= REPEAT_WITHIN) || self.must_stop() {
                 break;
             }
         }
