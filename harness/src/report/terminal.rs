@@ -1,6 +1,7 @@
 //! The report for people: progress, a line per problem, then each failure in full.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -88,21 +89,29 @@ impl Sink for Terminal {
 }
 
 /// Shows each event, and keeps it for the reports.
-struct Following<'a>(&'a mut Terminal, Run);
+struct Following<'a> {
+    terminal: &'a mut Terminal,
+    run: Run,
+    /// Problems that share a folder share its warnings.
+    warned: HashSet<String>,
+}
 
 impl Sink for Following<'_> {
     fn emit(&mut self, event: Event<'_>) {
-        self.0.emit(event);
-        self.1.emit(event);
+        if !matches!(event, Event::Warning(message) if !self.warned.insert(message.into())) {
+            self.terminal.emit(event);
+            self.run.emit(event);
+        }
     }
 }
 
 impl Terminal {
     /// Shows an operation's progress, and returns all that it has found.
     pub fn follow(&mut self, operation: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Run {
-        let mut following = Following(self, Run::default());
+        let mut following =
+            Following { terminal: self, run: Run::default(), warned: HashSet::new() };
         ops::perform(&mut following, operation);
-        following.1
+        following.run
     }
 
     pub fn error(&mut self, message: &str) {

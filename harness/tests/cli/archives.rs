@@ -100,3 +100,10 @@ fn a_contests_zip_is_named_to_the_problems_that_it_has_tests_of() {
     dir.judge(&["test", "a/main.sh"]).is(0, &["AC"]).says("also tests in official.zip");
     dir.judge(&["test", "b/main.sh"]).is(0, &["AC"]).never_says("warning");
 }
+
+#[test]
+fn a_case_with_only_the_name_and_the_size_of_an_unpacked_one_is_run() {
+    let dir = TestDir::with_case("1", "1");
+    dir.script("a.sh", "echo 1").write("tests.zip", zip_of(&[("1.in", "2"), ("1.out", "2")]));
+    dir.judge(&["test", "a.sh"]).is(1, &["WA", "AC"]);
+}

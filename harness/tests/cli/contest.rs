@@ -242,3 +242,13 @@ fn a_namesake_with_no_main_and_a_second_version_are_named() {
         dir.write(source, text).run(&["test"]).says(&format!("1 source, such as {source}"));
     }
 }
+
+#[test]
+fn a_warning_about_a_shared_folder_is_given_once() {
+    let dir = TestDir::new();
+    for name in ["a", "b"] {
+        dir.write(&format!("{name}.py"), "").case(&format!("{name}/1"), "", "");
+    }
+    let judged = dir.case("old/1", "", "").run(&["test"]);
+    assert_eq!(judged.stderr.matches("there are also tests").count(), 1, "{}", judged.all());
+}

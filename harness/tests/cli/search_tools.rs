@@ -242,3 +242,25 @@ fn the_solution_and_its_tools_are_built_side_by_side() {
         dir.judge(&[&args, flags].concat()).is(0, &["AC"]).says("the checker is checker.toy");
     }
 }
+
+#[test]
+fn a_program_with_a_less_certain_name_is_suggested() {
+    for (file, flag) in [
+        ("naive.sh", "--reference"),
+        ("a_slow.sh", "--reference"),
+        ("stress/brute.sh", "--reference"),
+        ("generator.sh", "--generator"),
+        ("judge.sh", "--checker"),
+        ("checker2.sh", "--checker"),
+        ("checker/checker.sh", "--checker"),
+        ("interact.sh", "--interactor"),
+    ] {
+        let dir = TestDir::with_case("1", "1");
+        dir.write("input.spec", SPEC).script("a.sh", ECHO).script(file, "exit 1");
+        let advice = format!("give {flag} {file}");
+        dir.script("b_judge.sh", "");
+        stress(&dir, &[]).exits(0).says(&advice).never_says("b_judge");
+        let is_judge = ["--checker", "--interactor"].contains(&flag);
+        assert_eq!(dir.judge(&["test", "a.sh"]).all().contains(&advice), is_judge, "{file}");
+    }
+}

@@ -212,3 +212,23 @@ fn the_users_own_flags_and_commands_do_not_hide_an_overflow() {
     let judged = dir.case("1", "1", "2").judge(&["test", "a.c", "--debug", "-D", "X"]);
     judged.says("--debug does not reach").says("-D does not reach");
 }
+
+#[test]
+fn a_check_that_stops_the_debug_build_in_silence_is_a_failure() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let trap =
+        "[language.c]\ndebug_flags = '-fsanitize=undefined -fsanitize-undefined-trap-on-error'";
+    let redirection = "freopen(\"err.txt\", \"w\", stderr);";
+    for (start, config, hint) in [(redirection, "", "redirects it"), ("", trap, "a trap")] {
+        let dir = TestDir::new();
+        let body = "int n; scanf(\"%d\", &n); printf(\"%d\", n * n);";
+        dir.write("a.c", format!("#include <stdio.h>\nint main() {{ {start} {body} }}"));
+        dir.write("cpjudge.toml", config).write("input.spec", "n in 1..1000");
+        stress(&dir, "a.c").is(0, &["AC"]);
+        let judged = dir.write("input.spec", "n in 1..1e9").judge(&["stress", "a.c"]);
+        judged.is(1, &["RE"]).says(hint);
+        dir.follow(&judged, "rerun", "").exits(1).says(hint);
+    }
+}

@@ -196,3 +196,17 @@ fn no_answer_is_written_into_the_data_of_a_package() {
         .exits(2)
         .says("never writes");
 }
+
+#[test]
+fn settings_beside_a_commands_program_or_among_the_tests_are_named() {
+    let dir = TestDir::new();
+    case(&dir, "tests/1");
+    dir.write("p/a.py", "").write("p/problem.toml", "compare = 'exact'");
+    let judged = dir.judge(&["test", "--command", "echo x; : p/a.py"]);
+    judged.exits(0).says("p/problem.toml is not used");
+
+    dir.script("a.sh", "echo x").write("cpjudge.toml", "");
+    judge(&dir, "test a.sh").exits(0).never_says("ignored");
+    dir.write("tests/cpjudge.toml", "");
+    judge(&dir, "test a.sh").exits(0).says("tests/cpjudge.toml is ignored");
+}

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use anyhow::Result;
-use cpjudge_exec::Blob;
+use cpjudge_exec::{Blob, CrashKind};
 
 use super::checking::OutputCheck;
 use super::next_step::SEVERAL_ANSWERS;
@@ -12,7 +12,8 @@ use super::numbering::{self, PartOutput};
 use super::trial::{DATA_HEAD, Runners, Trial};
 use crate::check::{self, CheckResult};
 use crate::model::{
-    CaseResult, CompareMode, Comparison, FailedCheck, InputPart, Programs, SelfCheck, Verdict,
+    CaseResult, CompareMode, Comparison, FailedCheck, InputPart, Programs, SelfCheck, Status,
+    Verdict,
 };
 
 /// How often a known failure gets to show itself again, and for how long.
@@ -80,7 +81,7 @@ impl Run<'_> {
         }
     }
 
-    /// Only a fault that the debug build names counts. Its time, memory and output do not.
+    /// Only a fault that the debug build stops at counts. Its time, memory and output do not.
     pub fn check_debug_build(&self, runners: &mut Runners, time: Duration) -> Result<Finding> {
         let Some(build) = &self.trial.programs.debug_build else { return Ok(Finding::Passed) };
         let solution = match build.program() {
@@ -98,7 +99,7 @@ impl Run<'_> {
         let trial = Trial { settings, programs, ..self.unchecked() };
         let (mut result, _) = trial.run(runners)?;
         let message = result.message.take().unwrap_or_default();
-        Ok(match (result.verdict, result.crash_cause.clone()) {
+        Ok(match (result.verdict, result.crash_cause.clone().or_else(|| unnamed_fault(&result))) {
             (Verdict::RuntimeError, Some(cause))
                 if !EXHAUSTION.iter().any(|sign| cause.contains(sign)) =>
             {
@@ -187,6 +188,19 @@ impl Run<'_> {
             next_step: self.trial.programs.checkers.is_empty().then(|| SEVERAL_ANSWERS.into()),
             ..self.result.clone()
         }))
+    }
+}
+
+/// A check that stops the program with no word on stderr.
+fn unnamed_fault(result: &CaseResult) -> Option<String> {
+    let status = result.status?;
+    let is_of_sanitizer = status == Status::Exited(1) || status.is_crash(CrashKind::Abort);
+    if status.is_crash(CrashKind::IllegalInstruction) {
+        Some("a trap, as at a signed overflow or other undefined behaviour".into())
+    } else if is_of_sanitizer && result.stderr.head.is_empty() {
+        Some("stderr is empty; if the source redirects it, remove that to see the fault".into())
+    } else {
+        None
     }
 }
 

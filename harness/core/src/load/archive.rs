@@ -1,7 +1,7 @@
 //! Unpacks a zip or a tar into a temporary folder, and nowhere else.
 
 use std::cell::Cell;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -18,6 +18,8 @@ const LARGEST_UNPACKED: Size = Size::mib(2048);
 const MOST_FILES: usize = 250_000;
 const DEEPEST_PATH: usize = 64;
 const LARGEST_HEADER: Size = Size::mib(1);
+/// A larger file with the name and the size of another is taken for its copy.
+const LARGEST_COMPARED: Size = Size(64 << 10);
 const LONGEST_LINK: u64 = 4096;
 const LONGEST_LINK_CHAIN: usize = 16;
 /// How much is unpacked between two looks for an interrupt.
@@ -83,21 +85,31 @@ pub fn unpack(archive: &Path, sink: &mut dyn Sink) -> Result<Unpacked> {
     Ok(unpacked)
 }
 
-/// Whether a zip holds an input of which these cases are no unpacked copy, by its name and size.
+/// Whether a zip holds an input of which these cases are no unpacked copy.
 pub fn holds_other_tests(zip: &Path, cases: &[Case]) -> bool {
-    let copies: HashSet<_> = (cases.iter())
-        .filter_map(|case| Some((case.input.file_name()?, case.input.metadata().ok()?.len())))
-        .collect();
-    holds_input(zip, |path, size| path.file_name().is_some_and(|it| !copies.contains(&(it, size))))
+    let mut alike = HashMap::<_, Vec<&Path>>::new();
+    for Case { input, .. } in cases {
+        let size = input.metadata().ok().map(|data| data.len());
+        alike.entry((input.file_name(), size)).or_default().push(input);
+    }
+    let checksum = |file: &Path| {
+        let mut crc = flate2::Crc::new();
+        crc.update(&fs::read(file).ok()?);
+        Some(crc.sum())
+    };
+    holds_input(zip, |path, size, crc| {
+        let mut files = alike.get(&(path.file_name(), Some(size))).into_iter().flatten();
+        !files.any(|file| size > LARGEST_COMPARED.0 || checksum(file) == Some(crc))
+    })
 }
 
 /// Whether a whole contest's zip has inputs in a folder with the name of this problem.
 pub fn holds_tests_of(zip: &Path, problem: &str) -> bool {
-    holds_input(zip, |path, _| path.iter().any(|folder| folder.eq_ignore_ascii_case(problem)))
+    holds_input(zip, |path, _, _| path.iter().any(|folder| folder.eq_ignore_ascii_case(problem)))
 }
 
-/// `counts` is given each input's path and size.
-fn holds_input(zip: &Path, counts: impl Fn(&Path, u64) -> bool) -> bool {
+/// `counts` is given each input's path, size and checksum.
+fn holds_input(zip: &Path, counts: impl Fn(&Path, u64, u32) -> bool) -> bool {
     let opened = File::open(zip).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
     let Some(mut zip) = opened else { return false };
     let count = zip.len();
@@ -107,7 +119,7 @@ fn holds_input(zip: &Path, counts: impl Fn(&Path, u64) -> bool) -> bool {
         let naming = naming::of(&path).filter(|_| member.is_file())?;
         let is_input =
             naming.role == Role::Input || (naming.role == Role::Bare && naming.is_numbered());
-        Some(is_input && counts(&path, member.size()))
+        Some(is_input && counts(&path, member.size(), member.crc32()))
     };
     (0..MOST_FILES).take(count).any(|index| is_counted_input(index) == Some(true))
 }

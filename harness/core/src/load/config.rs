@@ -155,6 +155,17 @@ pub fn warn_of_misnamed(folder: &Path, sink: &mut dyn Sink) {
     }
 }
 
+/// Names a file in one of these `places` that does not configure the sources in `folder`.
+pub fn warn_of_misplaced(places: &[PathBuf], folder: &Path, sink: &mut dyn Sink) {
+    let files = places.iter().map(|place| super::within(place, FILE_NAME));
+    for file in files.filter(|file| file.is_file()) {
+        let mut used = files_for(folder).into_iter().flat_map(|used| used.real_path());
+        if file.real_path().is_ok_and(|real| !used.any(|used| used == real)) {
+            sink.warn(&format!("{} is ignored: move it beside the solution", file.display()));
+        }
+    }
+}
+
 /// The language with this name, or else with this extension.
 pub fn language_named<'a>(config: &'a Config, name: &str) -> Result<&'a Language> {
     let languages = || config.languages.iter().rev();

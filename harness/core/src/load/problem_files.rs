@@ -8,19 +8,21 @@ use super::folders::{entries, in_any_case, within};
 use super::owner::{self, Owner};
 use super::tool_files::atcoder_tools;
 use super::{manifest, package, spec, statement};
-use crate::model::{FoundTools, Problem, Sink};
+use crate::model::{FoundTools, PossibleTools, Problem, Sink};
 use cpjudge_exec::{RealPath, is_native_program};
 
-/// How the names of the reference, the generator, the checker, the interactor, the validator and a
-/// possible checker start.
-const STARTS: [&[&str]; 6] = [
-    &["brute."],
-    &["gen."],
-    &["checker."],
-    &["interactor."],
-    &["validator."],
-    &["check.", "chk.", "spj.", "my_checker.", "output_validator."],
+/// The names of the reference, the generator, the checker, the interactor and the validator.
+const NAMES: [&str; 5] = ["brute", "gen", "checker", "interactor", "validator"];
+/// Those that the first four may also have, with or without a number.
+const POSSIBLE_NAMES: [&str; 4] = [
+    "brute bruteforce brute_force bf naive slow stupid ref reference",
+    "gen generator generate",
+    "checker check chk spj judge verifier my_checker output_validator",
+    "interactor interact",
 ];
+/// Where people put such programs away.
+const TOOL_FOLDERS: &[&str] =
+    &["checker", "checkers", "interactor", "judge", "stress", "tools", "scripts", "res/checker"];
 /// What shows that a folder was meant as a package.
 const PACKAGE_PARTS: &[&str] = &[
     "problem.yml",
@@ -80,10 +82,10 @@ fn package_part_in(folder: &Path) -> Option<PathBuf> {
 /// A package says itself how it is checked, so a checker in `folder` can only be suggested.
 pub fn find_possible_checkers(folder: &Path, problem: &mut Problem) {
     let mut own = Problem::default();
-    take_programs(folder, &mut own, |start| vec![start.into()]);
-    let known = &mut problem.found_tools.possible_checkers;
+    find_programs(folder, &mut own);
+    let known = &mut problem.found_tools.possible.checkers;
     if known.is_empty() {
-        *known = [own.found_tools.checkers, own.found_tools.possible_checkers].concat();
+        *known = own.found_tools.possible.checkers;
     }
 }
 
@@ -104,7 +106,14 @@ pub fn find(folder: &Path, problem: &mut Problem) {
     let spec = within(folder, spec::FILE_NAME);
     problem.spec = problem.spec.take().or(spec.symlink_metadata().is_ok().then_some(spec));
     problem.statement = problem.statement.take().or_else(|| statement::in_folder(folder));
-    take_programs(folder, problem, |start| vec![start.into()]);
+    find_programs(folder, problem);
+}
+
+fn find_programs(folder: &Path, problem: &mut Problem) {
+    take_programs(&by_role(folder, |stem| Some(stem)), problem);
+    for name in TOOL_FOLDERS {
+        take_possible_programs(&by_role(&within(folder, name), |stem| Some(stem)), problem);
+    }
 }
 
 /// Where problems share a folder, `a_brute.py` or `brute_a.py` is the reference of `a`. The same
@@ -117,37 +126,49 @@ pub fn find_named_for(owner: &Owner, folder: &Path, problem: &mut Problem) {
     // The shell has just emptied it, in `cpjudge spec a.cpp > a.spec`.
     let spec = specs.find(|spec| spec.metadata().is_ok_and(|data| data.len() > 0));
     problem.spec = problem.spec.take().or(spec);
-    take_programs(folder, problem, |start| {
-        let role = start.trim_end_matches('.');
-        let starts =
-            ['_', '-'].map(|by| [format!("{name}{by}{role}."), format!("{role}{by}{name}.")]);
-        starts.concat()
+    let programs = by_role(folder, |stem| {
+        let before = || stem.strip_suffix(name)?.strip_suffix(['_', '-']);
+        stem.strip_prefix(name).and_then(|rest| rest.strip_prefix(['_', '-'])).or_else(before)
     });
+    take_programs(&programs, problem);
 }
 
 pub fn spec_named_for(name: &str, folder: &Path) -> PathBuf {
     in_any_case(folder, &format!("{name}.spec"))
 }
 
-/// Takes those of each role of which none is known. `starts_for` tells how their names may start.
-fn take_programs(folder: &Path, problem: &mut Problem, starts_for: impl Fn(&str) -> Vec<String>) {
-    let starts: [Vec<String>; 6] =
-        STARTS.map(|starts| starts.iter().flat_map(|start| starts_for(start)).collect());
-    let all: Vec<&str> = starts.iter().flatten().map(String::as_str).collect();
-    let programs = programs_in(folder, &all);
-    let FoundTools { generators, checkers, interactors, validators, possible_checkers } =
-        &mut problem.found_tools;
-    let lists = [
-        &mut problem.solutions.references,
-        generators,
-        checkers,
-        interactors,
-        validators,
-        possible_checkers,
-    ];
-    for (starts, list) in starts.iter().zip(lists).filter(|(_, list)| list.is_empty()) {
-        let is_named = |name: &str| starts.iter().any(|start| name.starts_with(start));
-        *list = best(programs.iter().filter(|(name, _)| is_named(name)));
+/// The programs that may have a role, each with the part of its stem that names it.
+fn by_role(folder: &Path, part_of: impl Fn(&str) -> Option<&str>) -> Vec<(String, PathBuf)> {
+    let with_role = |(name, file): (String, PathBuf)| {
+        let role = part_of(name.split_once('.')?.0)?;
+        let is_known = NAMES.contains(&role) || POSSIBLE_NAMES.iter().any(|it| is_among(role, it));
+        (is_known && may_be_program(&name, &file)).then(|| (role.to_owned(), file))
+    };
+    let mut programs: Vec<_> = entries(folder).filter_map(with_role).collect();
+    programs.sort_by(|a, b| a.1.cmp(&b.1));
+    programs
+}
+
+fn is_among(role: &str, names: &str) -> bool {
+    names.split(' ').any(|name| name == role.trim_end_matches(char::is_numeric))
+}
+
+/// Takes those of each role of which none is known.
+fn take_programs(programs: &[(String, PathBuf)], problem: &mut Problem) {
+    let FoundTools { generators, checkers, interactors, validators, .. } = &mut problem.found_tools;
+    let lists = [&mut problem.solutions.references, generators, checkers, interactors, validators];
+    for (name, list) in NAMES.into_iter().zip(lists).filter(|(_, list)| list.is_empty()) {
+        *list = best(programs.iter().filter(|(role, _)| role == name));
+    }
+    take_possible_programs(programs, problem);
+}
+
+fn take_possible_programs(programs: &[(String, PathBuf)], problem: &mut Problem) {
+    let PossibleTools { references, generators, checkers, interactors } =
+        &mut problem.found_tools.possible;
+    let lists = [references, generators, checkers, interactors];
+    for (names, list) in POSSIBLE_NAMES.into_iter().zip(lists).filter(|(_, list)| list.is_empty()) {
+        *list = best(programs.iter().filter(|(role, _)| is_among(role, names)));
     }
 }
 
@@ -172,16 +193,19 @@ fn rank(program: &Path) -> u8 {
 /// comes with its name in small letters.
 pub fn programs_in(folder: &Path, starts: &[&str]) -> Vec<(String, PathBuf)> {
     let is_program = |(name, file): &(String, PathBuf)| {
-        starts.iter().any(|start| name.starts_with(start))
-            && !name.starts_with('.')
-            && !name.ends_with('~')
-            && file.is_file()
-            && file.extension().is_some()
-            && !has_extension_among(file, NO_PROGRAMS)
+        starts.iter().any(|start| name.starts_with(start)) && may_be_program(name, file)
     };
     let mut files: Vec<_> = entries(folder).filter(is_program).collect();
     files.sort_by(|a, b| a.1.cmp(&b.1));
     files
+}
+
+fn may_be_program(name: &str, file: &Path) -> bool {
+    !name.starts_with('.')
+        && !name.ends_with('~')
+        && file.extension().is_some()
+        && !has_extension_among(file, NO_PROGRAMS)
+        && file.is_file()
 }
 
 pub(super) fn has_extension_among(file: &Path, extensions: &str) -> bool {

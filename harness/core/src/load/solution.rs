@@ -11,8 +11,8 @@ use super::folders::{self, folder_of};
 use super::nearby::{self, Choice};
 use super::owner::{Owner, is_source};
 use super::{
-    Opened, Tool, Workspace, archive, fill, pairs, problem, problem_files, settings, statement,
-    warn_of, warn_of_files,
+    Opened, Tool, Workspace, archive, config, fill, pairs, problem, problem_files, settings,
+    statement, warn_of, warn_of_files,
 };
 use crate::model::{Answer, Case, Layer, Loaded, Problem, Silent, Sink, Solution};
 use crate::{shell, text};
@@ -69,7 +69,7 @@ pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) 
     Ok(problem(&id, Vec::new(), |problem| read(choice, home, problem, sink))?)
 }
 
-/// The program that a command names, or that a link leads to, may have tests of its own.
+/// The program that a command names, or that a link leads to, may have tests and settings of its own.
 pub fn warn_of_programs_tests(solution: &Solution, problem: &Problem, sink: &mut dyn Sink) {
     let programs: Vec<PathBuf> = match solution {
         Solution::Command(line) => {
@@ -86,6 +86,7 @@ pub fn warn_of_programs_tests(solution: &Solution, problem: &Problem, sink: &mut
         file.is_file() && (is_source(file) || (file.is_relative() && is_native_program(file)))
     };
     for program in programs.iter().filter(is_own) {
+        settings::warn_of_own_settings(program, solution, problem, sink);
         if let Some(test) = test_files(program).iter().find(|test| !used.contains(*test)) {
             let (program, test) = (program.display(), folders::from_here(test));
             sink.warn(&format!(
@@ -226,6 +227,7 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
     fill(problem, all, choice.packed.as_deref().unwrap_or(home), sink);
     setting_folders.extend(choice.empty_folders);
     settings::warn_of_unused(problem, &setting_folders, sink);
+    config::warn_of_misplaced(&setting_folders, home, sink);
     Ok(())
 }
 

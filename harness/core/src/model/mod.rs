@@ -49,7 +49,8 @@ pub use objective::{Change, Objective, Standing, Total};
 pub use outcome::{Allowances, CaseResult, Conclusion, Outcome};
 pub use package::{CaseSettings, Package, Passes, ScoreFile, Timing, Validator, ValidatorCall};
 pub use problem::{
-    Answer, Case, FoundTools, Loaded, Problem, ProblemError, Solutions, Tests, Unpacked,
+    Answer, Case, FoundTools, Loaded, PossibleTools, Problem, ProblemError, Solutions, Tests,
+    Unpacked,
 };
 pub use save_location::{SaveLocation, Saver};
 pub use scale::{Forecast, GenArgs, Growth, InputInfo, Prediction, Sample, Scaling, Series, Trend};

@@ -39,8 +39,16 @@ pub struct FoundTools {
     pub checkers: Vec<PathBuf>,
     pub interactors: Vec<PathBuf>,
     pub validators: Vec<PathBuf>,
-    /// `check.*` is as often a script of another kind, so it is only ever suggested.
-    pub possible_checkers: Vec<PathBuf>,
+    pub possible: PossibleTools,
+}
+
+/// `check.*` is as often a script of another kind, so it and its like are only ever suggested.
+#[derive(Clone, Debug, Default)]
+pub struct PossibleTools {
+    pub references: Vec<PathBuf>,
+    pub generators: Vec<PathBuf>,
+    pub checkers: Vec<PathBuf>,
+    pub interactors: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -22,9 +22,6 @@ use crate::search::{
 };
 use crate::text::count;
 
-const NO_REFERENCE: &str =
-    "there is no reference, so most wrong answers cannot be seen; give --reference FILE";
-
 /// What a search starts from.
 #[derive(Clone, Copy)]
 enum Start<'a> {
@@ -64,15 +61,19 @@ pub fn stress(
                 files.spec.zip(setup.spec).context("give --spec FILE or --generator FILE")?;
             InputSource::Spec(name, spec)
         };
+        let Entry { problem, solution, .. } = setup.entry;
         if let Some(references) = setup.evaluator.references {
             sink.note(&match &references.names()[..] {
                 [only] => format!("the reference is {only}"),
                 names => format!("the references are {}", names.join(", ")),
             });
         } else if setup.entry.settings.checking.programs().next().is_none() {
-            sink.warn(NO_REFERENCE);
+            let file = search_tools::suggestion(&problem.found_tools.possible.references, solution);
+            sink.warn(&format!(
+                "there is no reference, so most wrong answers cannot be seen; give --reference {}",
+                file.as_deref().unwrap_or("FILE")
+            ));
         }
-        let Entry { problem, solution, .. } = setup.entry;
         if options.subject.tests.is_none() && !problem.is_whole() {
             load::warn_of_unused_tests(solution.file(), sink);
             load::warn_of_programs_tests(solution, problem, sink);

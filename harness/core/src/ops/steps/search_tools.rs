@@ -1,6 +1,7 @@
 //! Chooses and builds the programs that serve a search: references, validators, and those that are
 //! found by their names.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use crate::model::{
     Entry, Layer, Plan, Problem, Programs, Role, SetupCause, Sink, Solution, SourceSet, Validator,
 };
 use crate::search::{FailedTest, KnownCases, Promises, References};
+use crate::shell;
 
 /// Testlib's exit code for a valid input, and that of ICPC packages.
 const APPROVALS: &[i32] = &[0, 42];
@@ -46,7 +48,9 @@ pub fn found_generator(
     sink: &mut dyn Sink,
 ) -> Result<Option<PathBuf>> {
     let found = &plan.problem.found_tools.generators;
-    if let Some(name) = found.first().filter(|_| has_spec).map(|file| file.display()) {
+    let possible = &plan.problem.found_tools.possible.generators;
+    let named = suggestion(found, &plan.solution).or_else(|| suggestion(possible, &plan.solution));
+    if let Some(name) = named.filter(|_| has_spec) {
         sink.note(&format!("the spec makes the inputs; for {name}, give --generator {name}"));
         return Ok(None);
     }
@@ -68,6 +72,8 @@ pub fn with_found_interactor(
         let layer = Layer { interactor: Some(file.into()), ..Layer::default() };
         plan = with_judge(&plan, &layer, environment);
         sink.note(&format!("the interactor is {}", file.display()));
+    } else if plan.settings.checking.interactor.is_none() {
+        note_unused(&found.possible.interactors, "interactor", &plan, sink);
     }
     Ok(plan)
 }
@@ -100,20 +106,20 @@ pub fn with_found_checker(
         }
     }
     if plan.settings.checking.checkers.is_empty() {
-        let files = &plan.problem.found_tools.possible_checkers;
-        note_unused(files, "checker", (&plan.problem, &plan.solution), sink);
+        let files = plan.problem.found_tools.possible.checkers.iter();
+        note_unused(files.filter(|file| Some(&***file) != found), "checker", &plan, sink);
     }
     Ok(plan)
 }
 
 /// Says how each of `files` could serve in this `role`.
-fn note_unused(
-    files: &[PathBuf],
+fn note_unused<'a>(
+    files: impl IntoIterator<Item = &'a PathBuf>,
     role: &str,
-    (problem, solution): (&Problem, &Solution),
+    Plan { problem, solution, .. }: &Plan,
     sink: &mut dyn Sink,
 ) {
-    for file in files.iter().filter(|file| !is_solution(file, solution)) {
+    for file in files.into_iter().filter(|file| !is_solution(file, solution)) {
         let name = problem.shown(file);
         let key =
             problem.package.root.is_none().then(|| format!(", or set `{role}` in problem.toml"));
@@ -123,16 +129,25 @@ fn note_unused(
 }
 
 /// For a command that uses none by its name.
-pub fn note_unused_judges(Plan { problem, settings, solution, .. }: &Plan, sink: &mut dyn Sink) {
-    let (found, checking) = (&problem.found_tools, &settings.checking);
+pub fn note_unused_judges(plan: &Plan, sink: &mut dyn Sink) {
+    let (found, checking) = (&plan.problem.found_tools, &plan.settings.checking);
     let judges = [
-        ("checker", &found.checkers, checking.checkers.is_empty()),
-        ("checker", &found.possible_checkers, checking.checkers.is_empty()),
-        ("interactor", &found.interactors, checking.interactor.is_none()),
+        ("checker", [&found.checkers, &found.possible.checkers], checking.checkers.is_empty()),
+        (
+            "interactor",
+            [&found.interactors, &found.possible.interactors],
+            checking.interactor.is_none(),
+        ),
     ];
     for (role, files, _) in judges.into_iter().filter(|(.., is_missing)| *is_missing) {
-        note_unused(files, role, (problem, solution), sink);
+        note_unused(files.into_iter().flatten().collect::<BTreeSet<_>>(), role, plan, sink);
     }
+}
+
+/// The first of the `possible` programs that is not the solution.
+pub fn suggestion(possible: &[PathBuf], solution: &Solution) -> Option<String> {
+    let file = possible.iter().find(|file| !is_solution(file, solution))?;
+    Some(shell::word(file.as_os_str().as_encoded_bytes()))
 }
 
 /// `test` finds no judge by its name, so the rerun line must give it.
