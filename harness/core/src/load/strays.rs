@@ -86,68 +86,91 @@ pub fn beside(home: &Path, owner: &Owner) -> Vec<PathBuf> {
     let Some(top) = folders::homes(home).pop().and_then(|top| top.real_path().ok()) else {
         return Vec::new();
     };
-    let top_name = top.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_own = |name: &str| {
-        owner.names().iter().chain([&top_name]).any(|own| folders::is_named_for(name, own))
-    };
     let Some(parent) = top.parent() else { return Vec::new() };
+    let name = package::file_name(&top).to_lowercase();
+    let own = OwnFolder { path: &top, name, parent, owner };
     // A project keeps its sources deep down, as in `src/main/java/`, and is judged from its root.
     let here = Path::new(".").real_path().unwrap_or_default();
     let is_root = |folder: &&Path| **folder == here || top.starts_with(folder.join("src"));
     let roots = parent.ancestors().skip(1).take(HIGHEST_ROOT).filter(is_root);
-    let mut places = Vec::new();
-    for above in [parent].into_iter().chain(roots) {
+    let mut places = own.namesakes();
+    places.extend([parent].into_iter().chain(roots).flat_map(|above| own.places_in(above)));
+    places.retain(|place| is_or_holds_tests(place));
+    places.sort();
+    places.dedup();
+    places.iter().map(|place| folders::from_here(place)).collect()
+}
+
+/// The highest folder that is searched for a solution's tests.
+struct OwnFolder<'a> {
+    path: &'a Path,
+    /// In small letters.
+    name: String,
+    parent: &'a Path,
+    owner: &'a Owner,
+}
+
+impl OwnFolder<'_> {
+    fn is_for_problem(&self, place: &str) -> bool {
+        self.owner.names().iter().chain([&self.name]).any(|own| folders::is_named_for(place, own))
+    }
+
+    /// The places in a folder `above` it that are named for tests.
+    fn places_in(&self, above: &Path) -> Vec<PathBuf> {
         let mut stems = entries(above).filter_map(owner::problem_stem);
         let has_solution = stems.any(|stem| !["template", "lib", "scratch"].contains(&&*stem));
         // Further up, a solution keeps its tests to itself, and an `input.txt` is a scratch pad.
-        if above != parent && has_solution {
-            continue;
+        if above != self.parent && has_solution {
+            return Vec::new();
         }
         let is_numbered = |(name, _): (String, PathBuf)| {
             name.contains(char::is_numeric)
                 && naming::of(name.as_ref()).is_some_and(|it| it.is_answer())
         };
-        let has_loose = !has_solution && (above == parent || entries(above).any(is_numbered));
-        places.extend(has_loose.then(|| above.to_owned()));
+        let has_loose = !has_solution && (above == self.parent || entries(above).any(is_numbered));
+        let mut places = Vec::from_iter(has_loose.then(|| above.to_owned()));
         let resources = ["src/test/resources", "src/main/resources"].map(|it| above.join(it));
         places.extend(resources.into_iter().filter(|it| it.is_dir()));
-        for (name, place) in entries(above).filter(|(_, place)| !top.starts_with(place)) {
+        for (name, place) in entries(above).filter(|(_, place)| !self.path.starts_with(place)) {
             let has_source = || entries(&place).any(|entry| owner::problem_stem(entry).is_some());
-            if !folders::is_usual(&place)
-                && (!is_of_tests(&name) || !place.is_dir() || has_source())
+            if folders::is_usual(&place) || (is_of_tests(&name) && place.is_dir() && !has_source())
             {
-                continue;
+                let own: Vec<_> =
+                    entries(&place).filter(|(name, _)| self.is_for_problem(name)).collect();
+                let group = own.is_empty().then(|| group_in(&place, self.parent, self.owner));
+                places.extend(own.into_iter().map(|(_, own)| own).chain(group.flatten()));
+                places.push(place);
             }
-            let own: Vec<_> = entries(&place).filter(|(name, _)| is_own(name)).collect();
-            places.extend(own.is_empty().then(|| group_in(&place, parent, owner)).flatten());
-            places.extend(own.into_iter().map(|(_, own)| own));
-            places.push(place);
         }
+        places
     }
-    for (name, place) in
-        entries(parent).filter(|(_, place)| *place != top && !folders::is_usual(place))
-    {
-        if owner.is_own_name(&name)
-            || (place.is_file() && owner::is_named_for(&name, &top_name))
-            || is_own(&archive::stem(&place).unwrap_or(name.clone()).to_lowercase())
-        {
-            places.push(place);
-        } else if !name.starts_with('.') {
-            places.extend(in_contests_data(&place, &top_name, owner));
-        }
+
+    /// The places beside it, or in a contest's data, that are named for the problem.
+    fn namesakes(&self) -> Vec<PathBuf> {
+        let others = entries(self.parent)
+            .filter(|(_, place)| place != self.path && !folders::is_usual(place));
+        let namesake = |(name, place): (String, PathBuf)| {
+            let stem = archive::stem(&place).map_or(name.clone(), |stem| stem.to_lowercase());
+            if self.owner.is_own_name(&name)
+                || (place.is_file() && owner::is_named_for(&name, &self.name))
+                || self.is_for_problem(&stem)
+            {
+                Some(place)
+            } else if name.starts_with('.') {
+                None
+            } else {
+                in_contests_data(&place, &self.name, self.owner)
+            }
+        };
+        others.filter_map(namesake).collect()
     }
-    // Of the loose files, an input stands for its case.
-    places.retain(|place| {
-        let role = place.file_name().and_then(|name| naming::of(name.as_ref())).map(|it| it.role);
-        (role == Some(Role::Input) && place.is_file())
-            || has_tests(place)
-            || (archive::stem(place).is_some()
-                && place.is_file()
-                && archive::holds_other_tests(place, &[]))
-    });
-    places.sort();
-    places.dedup();
-    places.iter().map(|place| folders::from_here(place)).collect()
+}
+
+/// Of the loose files, an input stands for its case.
+fn is_or_holds_tests(place: &Path) -> bool {
+    let role = place.file_name().and_then(|name| naming::of(name.as_ref())).map(|it| it.role);
+    let is_packed = || archive::stem(place).is_some() && archive::holds_other_tests(place, &[]);
+    if place.is_file() { role == Some(Role::Input) || is_packed() } else { has_tests(place) }
 }
 
 /// The first folder of `tests` that has cases, as `subtask1/` has, and is not named for one of the
