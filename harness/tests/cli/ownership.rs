@@ -244,3 +244,30 @@ fn healthy_layouts_get_no_warning() {
             .never_says("warning");
     }
 }
+
+#[test]
+fn the_tests_of_another_attempt_or_of_their_maker_are_named() {
+    for (other, cases, is_named) in [
+        ("a_big.py", "tests/1 a_big/1", true),
+        ("hack.py", "tests/1 hack/1", true),
+        ("hack.py", "tests/a/1 tests/hack/1", true),
+        ("a_old.py", "tests/a/1 tests/a_old/1", true),
+        ("brute_a.py", "a/1 brute_a/1", true),
+        ("b.py", "tests/a/1 tests/b/1", false),
+        ("make_it_odd.py", "a/1 make_it_odd/1", false),
+    ] {
+        let judged = dir_with(&format!("a.py {other}"), cases).judge(&["test", "a.py"]);
+        assert_eq!(judged.is(0, &["AC"]).stderr.contains("warning"), is_named, "{cases}");
+    }
+    let prob = |inputs: &[&str]| {
+        let tests = inputs.iter().map(|it| serde_json::json!({"input": it, "output": it}));
+        serde_json::json!({"tests": tests.collect::<Vec<_>>()}).to_string()
+    };
+    for other in ["a_brute.py", "brute_a.py", "a2.py", "a copy.py", "brute.py", "b.py"] {
+        let (dir, file) = (dir_with("a.py", ""), format!(".cph/.{other}_0.prob"));
+        dir.write(other, "").write(".cph/.a.py_0.prob", prob(&["1"]));
+        dir.write(&file, prob(&["1\n"])).judge(&["test", "a.py"]).never_says("warning");
+        let judged = dir.write(&file, prob(&["1", "2"])).judge(&["test", "a.py"]);
+        assert_eq!(judged.is(0, &["AC"]).stderr.contains(&file), other != "b.py", "{other}");
+    }
+}

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{folders, manifest, spec};
+use super::{folders, manifest, spec, strays};
 use crate::model::{Case, Saver};
 
 const SOURCE_EXTENSIONS: &[&str] = &[
@@ -50,7 +50,7 @@ impl Owner {
         let mut neighbours = Vec::new();
         for stem in &stems {
             let theirs = problem_names(stem, &stems);
-            if !is_attempt(stem) && !theirs.iter().any(|name| names.contains(name)) {
+            if !serves_any_problem(stem) && !theirs.iter().any(|name| names.contains(name)) {
                 neighbours.extend(theirs.iter().cloned());
             }
             others.extend(theirs.into_iter().filter(|name| !names.contains(name)));
@@ -161,6 +161,22 @@ impl Owner {
         !self.is_anonymous && is_named_for(name, &self.name)
     }
 
+    /// Whether tests that are named for another source may still be this problem's, as those of
+    /// `a_old.py`, `brute.py` and `hack.py` may be for `a`.
+    pub fn may_share(&self, stem: &str) -> bool {
+        let is_attempt_at_own = || problem_names(stem, &self.stems).contains(&self.name);
+        self.is_own_name(stem)
+            || is_attempt_at_own()
+            || (serves_any_problem(stem)
+                && stem.contains(char::is_alphabetic)
+                && !self.has_neighbours)
+    }
+
+    /// The same for the folder of a case.
+    pub fn may_share_case(&self, case: &Case) -> bool {
+        case.name.split_once('/').is_some_and(|(folder, _)| self.may_share(&folder.to_lowercase()))
+    }
+
     pub fn has_letter(&self) -> bool {
         self.names.iter().any(|name| is_letter(name))
     }
@@ -246,6 +262,12 @@ fn is_attempt(words: &str) -> bool {
         && words
             .split(|letter: char| !letter.is_alphabetic())
             .all(|word| word.is_empty() || is_known(word))
+}
+
+/// Whether a source is named like an attempt, or like a maker of tests.
+fn serves_any_problem(stem: &str) -> bool {
+    let mut words = stem.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty());
+    is_attempt(stem) || (strays::is_of_tests(stem) && words.all(strays::is_of_tests))
 }
 
 fn is_letter(name: &str) -> bool {

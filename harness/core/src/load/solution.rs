@@ -101,6 +101,7 @@ pub fn warn_of_programs_tests(solution: &Solution, problem: &Problem, sink: &mut
 pub fn warn_of_unused_tests(solution: Option<&Path>, sink: &mut dyn Sink) {
     let Ok(choice) = nearby::choose(home_of(solution), solution) else { return };
     warn_of(&choice.unused, sink);
+    warn_of(&choice.of_possible_sources(), sink);
     for folder in choice.folders {
         warn_of_files(&folder.found.warnings, &Problem::default(), sink);
     }

@@ -59,7 +59,7 @@ fn is_of_a_problem(folder: &Path, name: &str) -> bool {
     })
 }
 
-fn is_of_tests(name: &str) -> bool {
+pub fn is_of_tests(name: &str) -> bool {
     let mut words = name.split(|letter: char| !letter.is_alphabetic());
     words.any(|word| {
         [word, word.trim_end_matches('s')].iter().any(|word| TEST_WORDS.contains(word))

@@ -88,9 +88,11 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         archives.clone_from(&packages);
     }
     // A second attempt takes the first's file, and loses none of its other tests by that.
-    let Near { files: mut tool_files, has_own, others, misplaced, orphans } =
-        Near::find(home, solution, owner.names());
-    unused.extend(orphans.into_iter().chain(misplaced.iter().map(|file| also_in(file))));
+    let Near { files: mut tool_files, has_own, others, misplaced, of_attempts, orphans } =
+        Near::find(home, solution, &owner);
+    unused.extend(
+        orphans.into_iter().chain(misplaced.iter().chain(&of_attempts).map(|file| also_in(file))),
+    );
     of_others.extend(others);
     let tool_file = tool_files.first().filter(|file| !is_package && Near::has_tests(file)).cloned();
     let tool = tool_file.as_deref().and_then(Tool::of);
@@ -134,7 +136,10 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
         let given: Vec<_> =
             folder.found.cases.extract_if(.., |it| Saver::of(&it.name).is_none()).collect();
         // `tests/coins/` is no news beside `tests/maze/`, if there is a source for it.
-        if given.iter().any(|case| !(case.name.contains('/') && owner.is_claimed(case))) {
+        let is_others = |case: &Case| {
+            case.name.contains('/') && owner.is_claimed(case) && !owner.may_share_case(case)
+        };
+        if !given.iter().all(is_others) {
             unused.push(also_in(&folder.path));
             outranked.push((folder.path.clone(), given));
         }
@@ -146,7 +151,10 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     };
     if owner.has_letter() || tool.is_some() || !packages.is_empty() || chosen.iter().any(has_named)
     {
-        of_others.clear();
+        let stem = |place: &Path| archive::stem(place).unwrap_or_else(|| package::file_name(place));
+        of_others.retain(|place| {
+            Tool::of(place).is_none() && owner.may_share(&stem(place).to_lowercase())
+        });
     }
     Ok(Choice {
         owner,

@@ -68,8 +68,10 @@ impl Survey {
                 let others = owner.take_others(&mut folder.found.cases);
                 folder.has_others = !others.is_empty();
                 // A folder for each problem is plain to see.
-                let is_flat = |case: &Case| !case.name.contains('/');
-                let is_told = others.iter().any(is_flat) || !has_own_folder(&self.folders, &folder);
+                let is_unclear =
+                    |case: &Case| !case.name.contains('/') || owner.may_share_case(case);
+                let is_told =
+                    others.iter().any(is_unclear) || !has_own_folder(&self.folders, &folder);
                 self.shared.extend(others_warning(&folder.path, &others).filter(|_| is_told));
             }
             if folder.found.cases.is_empty() {

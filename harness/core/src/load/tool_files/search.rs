@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Tool, cph, fast_olympic};
 use crate::load::folders::{self, entries, folder_of};
+use crate::load::owner::Owner;
 use cpjudge_exec::RealPath;
 
 /// The files that bear on one solution.
@@ -18,6 +19,8 @@ pub struct Near {
     pub has_own: bool,
     /// Those of the other sources in its folder.
     pub others: Vec<PathBuf>,
+    /// Those that other attempts have named for themselves, and that have further inputs.
+    pub of_attempts: Vec<PathBuf>,
     /// Those with its name that lie where their tool does not put them by default.
     pub misplaced: Vec<PathBuf>,
     /// What to say of tests whose source is gone, and may have become this solution.
@@ -34,8 +37,8 @@ struct File {
 }
 
 impl Near {
-    /// `names` are what the problem may be called, the solution's stem first.
-    pub fn find(home: &Path, solution: Option<&Path>, names: &[String]) -> Self {
+    pub fn find(home: &Path, solution: Option<&Path>, owner: &Owner) -> Self {
+        let names = owner.names();
         let Some(own_name) = solution.and_then(Path::file_name) else { return Self::default() };
         let is_own = |file: &File| match &file.source {
             Some(source) => own_name == &**source,
@@ -51,19 +54,21 @@ impl Near {
         files.sort_by_cached_key(|file| (!is_own(file), place_of(file), file.tool, file.age()));
         files.retain(|file| file.tool == Tool::Cph || Self::has_tests(&file.path));
         let has_own = files.first().is_some_and(is_own);
-        let files = files.into_iter().map(|file| file.path).collect();
-        if has_own {
-            return Self { files, has_own, misplaced, ..Self::default() };
+        let files: Vec<_> = files.into_iter().map(|file| file.path).collect();
+        let mut gone = Vec::new();
+        if !has_own && !others.is_empty() {
+            let homes = folders::homes(home);
+            let beside = homes.iter().flat_map(|home| entries(home));
+            let beside = beside.filter(|(_, path)| Tool::of(path).is_none());
+            let stems: HashSet<String> = beside.map(|(name, _)| stem_of(&name)).collect();
+            others.sort_by_cached_key(File::age);
+            gone.extend(others.extract_if(.., |file| !stems.contains(&file.stem)));
         }
-        let homes = folders::homes(home);
-        let beside = homes.iter().flat_map(|home| entries(home));
-        let beside = beside.filter(|(_, path)| Tool::of(path).is_none());
-        let stems: HashSet<String> = beside.map(|(name, _)| stem_of(&name)).collect();
-        others.sort_by_cached_key(File::age);
-        let (others, gone): (Vec<File>, Vec<File>) =
-            others.into_iter().partition(|file| stems.contains(&file.stem));
-        let others = others.into_iter().map(|file| file.path).collect();
-        Self { files, has_own, others, misplaced, orphans: orphans(&gone) }
+        let attempts = others.extract_if(.., |file| owner.may_share(&file.stem));
+        let of_attempts =
+            with_further_inputs(attempts.map(|file| file.path).collect(), files.first());
+        let others = others.into_iter().filter(|_| !has_own).map(|file| file.path).collect();
+        Self { files, has_own, others, of_attempts, misplaced, orphans: orphans(&gone) }
     }
 
     /// A file that cannot be read counts as having some, so that its fault is reported. So does
@@ -72,6 +77,18 @@ impl Near {
         let tool = Tool::of(file).filter(|&tool| tool != Tool::CargoCompete);
         tool.and_then(|tool| tool.read(file).ok()).is_none_or(|read| !read.tests.is_empty())
     }
+}
+
+/// People copy the samples from one attempt to the next.
+fn with_further_inputs(mut files: Vec<PathBuf>, used: Option<&PathBuf>) -> Vec<PathBuf> {
+    let inputs = |file: &PathBuf| -> HashSet<Vec<u8>> {
+        let tests = Tool::of(file).and_then(|tool| tool.read(file).ok()).map(|read| read.tests);
+        tests.iter().flatten().map(|test| test.input.trim_ascii_end().into()).collect()
+    };
+    let known = used.filter(|_| !files.is_empty()).map(inputs).unwrap_or_default();
+    files.retain(|file| !inputs(file).is_subset(&known));
+    files.sort();
+    files
 }
 
 /// Whether a file, which need not exist, has the name and the place that some tool would give it.
