@@ -107,3 +107,23 @@ fn a_case_with_only_the_name_and_the_size_of_an_unpacked_one_is_run() {
     dir.script("a.sh", "echo 1").write("tests.zip", zip_of(&[("1.in", "2"), ("1.out", "2")]));
     dir.judge(&["test", "a.sh"]).is(1, &["WA", "AC"]);
 }
+
+#[test]
+fn an_archive_of_tests_in_a_folder_beside_the_solution_is_named() {
+    for (file, is_named) in [
+        ("official/a.zip", true),
+        ("attachments/new/testdata.zip", true),
+        ("downloads/tests.tar.gz", true),
+        ("downloads/b.zip", false),
+        ("downloads/b_tests.zip", false),
+    ] {
+        let dir = TestDir::with_case("1", "1");
+        dir.script("a.sh", "echo 1").write(file, zip_of(&[("2.in", "2"), ("2.out", "2")]));
+        dir.write("b.py", "");
+        assert_eq!(
+            dir.judge(&["test", "a.sh"]).is(0, &["AC"]).all().contains(file),
+            is_named,
+            "{file}"
+        );
+    }
+}

@@ -252,3 +252,10 @@ fn a_warning_about_a_shared_folder_is_given_once() {
     let judged = dir.case("old/1", "", "").run(&["test"]);
     assert_eq!(judged.stderr.matches("there are also tests").count(), 1, "{}", judged.all());
 }
+
+#[test]
+fn a_problem_that_lacks_the_chosen_case_is_named() {
+    let dir = TestDir::new();
+    dir.write("a.py", "").case("a/1", "", "").write("b.py", "").case("b/01", "", "");
+    dir.run(&["test", "a", "b", "--case", "1"]).says("1 problem with no such case, such as b");
+}

@@ -276,3 +276,13 @@ fn an_old_class_script_or_bytecode_is_named() {
         test().exits(0).says(&format!("{built} is older than")).says(source);
     }
 }
+
+#[test]
+fn a_checker_that_swaps_two_single_numbers_is_named() {
+    let dir = TestDir::with_case("", "7");
+    dir.script("a", "echo 10").script("c", "[ $(cat $3) -le $(cat $2) ] || exit 1");
+    let judge = || dir.judge(&["test", "a", "--checker", "c"]);
+    judge().says("last value is plainly wrong");
+    dir.script("a", "echo 7").script("c", "[ $(cat $3) -eq $(cat $2) ] || exit 1");
+    judge().is(0, &["AC"]).never_says("warning");
+}

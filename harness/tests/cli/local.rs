@@ -61,3 +61,14 @@ fn pascal() {
 fn any_program_finds_it_in_its_environment() {
     check("a.py", &["python3"], "import os\nprint('local' if os.getenv('LOCAL') else 'judge')");
 }
+
+#[test]
+fn a_command_that_drops_the_judges_macro_is_named_if_the_source_tests_for_it() {
+    if has_tools(&["gcc"]) {
+        let dir = TestDir::with_case("", "");
+        dir.write("cpjudge.toml", "[language.c]\ncompile = 'gcc {source} -o {binary}'");
+        dir.write("a.c", "int main() {}").judge(&["test", "a.c"]).exits(0).never_says("warning");
+        dir.write("a.c", "#ifndef ONLINE_JUDGE\nint main() {}\n#endif");
+        dir.judge(&["test", "a.c"]).exits(0).says("ONLINE_JUDGE does not reach");
+    }
+}

@@ -271,3 +271,12 @@ fn the_tests_of_another_attempt_or_of_their_maker_are_named() {
         assert_eq!(judged.is(0, &["AC"]).stderr.contains(&file), other != "b.py", "{other}");
     }
 }
+
+#[test]
+fn an_imported_problem_below_a_solution_with_a_general_name_is_named() {
+    for (source, is_named) in [("sol.py", true), ("b.py", false)] {
+        let dir = dir_with(source, "1 a-sum/sample-1");
+        let judged = dir.write("a-sum/problem.toml", "").judge(&["test", source]);
+        assert_eq!(judged.is(0, &["AC"]).stderr.contains("a-sum/"), is_named, "{source}");
+    }
+}

@@ -203,7 +203,8 @@ fn a_reference_need_not_manage_tests_that_the_search_cannot_reach() {
 fn a_validator_that_approves_no_test_is_left_out_unless_there_is_a_promise() {
     let dir = dir_with(SPEC, WRONG);
     dir.case("1", "2 \n\n", "2\n").script("validator.sh", "[ -f \"$1\" ]");
-    stress(&dir, &[]).is(1, &["WA"]).says("validator.sh is not used: it approves no test");
+    let judged = stress(&dir, &["--save", ".aside"]);
+    judged.is(1, &["WA"]).says("validator.sh is not used: it approves no test");
     stress(dir.write("input.spec", PROMISING), &[]).is(2, &["UNCHECKED"]);
 
     dir.write("input.spec", SPEC).script("validator.sh", "grep -qx '[1-6]'");
@@ -263,4 +264,20 @@ fn a_program_with_a_less_certain_name_is_suggested() {
         let is_judge = ["--checker", "--interactor"].contains(&flag);
         assert_eq!(dir.judge(&["test", "a.sh"]).all().contains(&advice), is_judge, "{file}");
     }
+}
+
+#[test]
+fn a_search_does_not_pass_while_a_saved_case_fails() {
+    let dir = dir_with(SPEC, WRONG);
+    stress(&dir, &[]).is(1, &["WA"]);
+    dir.write("input.spec", "n in 1..6");
+    stress(&dir, &[]).is(1, &["WA"]).says("the solution gets WA on tests/stress-");
+    stress(dir.script("a.sh", ECHO), &[]).is(0, &["AC"]).never_says("will not be run");
+}
+
+#[test]
+fn a_search_says_that_a_statements_answers_are_not_checked() {
+    let dir = dir_with(SPEC, ECHO);
+    stress(dir.write("statement.md", "Print n."), &[]).exits(0).says("no answer in the statement");
+    stress(dir.case("1", "1", "1"), &[]).exits(0).never_says("statement");
 }

@@ -202,11 +202,21 @@ fn settings_beside_a_commands_program_or_among_the_tests_are_named() {
     let dir = TestDir::new();
     case(&dir, "tests/1");
     dir.write("p/a.py", "").write("p/problem.toml", "compare = 'exact'");
-    let judged = dir.judge(&["test", "--command", "echo x; : p/a.py"]);
-    judged.exits(0).says("p/problem.toml is not used");
+    for flags in [&[][..], &["--tests", "tests"]] {
+        let judged = dir.judge(&[&["test", "--command", "echo x; : p/a.py"], flags].concat());
+        judged.exits(0).says("p/problem.toml is not used");
+    }
 
     dir.script("a.sh", "echo x").write("cpjudge.toml", "");
     judge(&dir, "test a.sh").exits(0).never_says("ignored");
     dir.write("tests/cpjudge.toml", "");
     judge(&dir, "test a.sh").exits(0).says("tests/cpjudge.toml is ignored");
+}
+
+#[test]
+fn a_spec_in_a_folder_that_has_no_tests_yet_is_named() {
+    let dir = dir();
+    case(&dir, "1");
+    dir.write("input.spec", "n in 1..2").write("tests/input.spec", "n in 1..9");
+    judge(&dir, "stress a.sh --runs 1").says("tests/input.spec is not used");
 }

@@ -11,6 +11,7 @@ use super::recipe::{Options, Recipe};
 use super::toolchain::Toolchain;
 use super::{gather, grader, inputs};
 use crate::load;
+use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::mentions::{self, Quotes};
 use crate::model::{Config, Language, Role, Sandbox, SetupError, Sink, SourceSet};
 use cpjudge_exec::{self as exec, RealPath};
@@ -65,7 +66,7 @@ impl Resolver {
             return Ok(None);
         };
         grader::warn_of_replaced(sources, &files.1.laid_over, &config.include_paths, sink);
-        warn_of_lost_options(&files.0, options, sink);
+        warn_of_lost_options(&files.0, sources, options, sink);
         warn_of_lost_source(&files.0, sources, sink);
         sources.defines.iter().for_each(|name| files.0.define(name));
         let cache = match &mut self.cache {
@@ -117,11 +118,23 @@ fn warn_of_unbuilt_source(binary: &SourceSet, sink: &mut dyn Sink) {
     }
 }
 
-fn warn_of_lost_options(language: &Language, options: &Options, sink: &mut dyn Sink) {
+fn warn_of_lost_options(
+    language: &Language,
+    sources: &SourceSet,
+    options: &Options,
+    sink: &mut dyn Sink,
+) {
     let mut words = language.compile.iter().chain(&language.flags);
     let has_macro =
         words.any(|it| it.contains(Language::LOCAL) || it.contains(Language::ON_A_JUDGE));
+    let tests_for_judge = || {
+        let is_set = language.defines.iter().any(|it| it.contains(Language::ON_A_JUDGE));
+        let source = || read_text(&sources.path, LARGEST_SOURCE).unwrap_or_default();
+        sources.role == Role::Solution && is_set && source().contains(Language::ON_A_JUDGE)
+    };
+    let lacks_macros = !has_macro && !language.takes("{defines}");
     let needs = [
+        (Language::ON_A_JUDGE, "{defines}", !options.local && lacks_macros && tests_for_judge()),
         ("--debug", "{flags}", options.debug && !language.debug_flags.is_empty()),
         ("--local", "{defines}", options.local && !language.defines.is_empty() && !has_macro),
         ("-D", "{defines}", !options.defines.is_empty()),

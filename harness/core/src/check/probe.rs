@@ -66,10 +66,13 @@ fn laxity_about_all(text: &[u8], mut accepts: impl FnMut(&[u8]) -> Option<bool>)
     if passes > 1 { laxity } else { Laxity::Nothing }
 }
 
-/// `None` unless there are several tokens.
+/// `None` for a single word. A single number has been tried far too low, so it becomes far too high.
 fn with_wrong_end(text: &[u8]) -> Option<Vec<u8>> {
     let text = text.trim_ascii();
-    let (start, last) = text.split_at(text.iter().rposition(|&byte| is_space(byte))? + 1);
+    let Some(space) = text.iter().rposition(|&byte| is_space(byte)) else {
+        return number::parse(text).map(|_| [&wrong_token(0, text)[1..], b"\n"].concat());
+    };
+    let (start, last) = text.split_at(space + 1);
     Some([start, &wrong_token(0, last), b"\n"].concat())
 }
 

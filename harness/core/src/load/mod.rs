@@ -60,7 +60,7 @@ pub use settings::{
 };
 pub use solution::{
     add_search_files, around, around_folder, own_spec, own_statement, settings_near, test_files,
-    tests_near, warn_of_programs_tests, warn_of_unused_tests,
+    tests_near, warn_of_programs_settings, warn_of_programs_tests, warn_of_unused_tests,
 };
 use tool_files::Tool;
 pub use watch_set::WatchSet;
@@ -199,6 +199,7 @@ impl Opened {
                 settings::note_left_out(file, &found.cases, |_| false, "--tests", sink);
             }
             fill(problem, found, &self.place, sink);
+            problem_files::warn_of_second_spec(&searched, problem, sink);
             settings::warn_of_unused(problem, &searched, sink);
             Ok(())
         })

@@ -69,7 +69,6 @@ pub fn apply(folders: &[PathBuf], problem: &mut Problem, sink: &mut dyn Sink) ->
     for folder in folders {
         find(folder, problem);
     }
-    warn_of_second_spec(folders, problem, sink);
     package::unread::report(folders, problem, sink);
     Ok(())
 }
@@ -89,7 +88,7 @@ pub fn find_possible_checkers(folder: &Path, problem: &mut Problem) {
     }
 }
 
-fn warn_of_second_spec(folders: &[PathBuf], problem: &Problem, sink: &mut dyn Sink) {
+pub fn warn_of_second_spec(folders: &[PathBuf], problem: &Problem, sink: &mut dyn Sink) {
     let Some(used) = problem.spec.as_ref().filter(|it| it.ends_with(spec::FILE_NAME)) else {
         return;
     };

@@ -69,24 +69,35 @@ pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) 
     Ok(problem(&id, Vec::new(), |problem| read(choice, home, problem, sink))?)
 }
 
-/// The program that a command names, or that a link leads to, may have tests and settings of its own.
-pub fn warn_of_programs_tests(solution: &Solution, problem: &Problem, sink: &mut dyn Sink) {
-    let programs: Vec<PathBuf> = match solution {
+/// The programs that a command names, or the one that a link leads to.
+fn programs_behind(solution: &Solution) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> = match solution {
         Solution::Command(line) => {
             shell::words(line).into_iter().flatten().map(Into::into).collect()
         }
         Solution::File(file) if file.is_symlink() => {
             file.real_path().iter().map(|real| folders::from_here(real)).collect()
         }
-        _ => return,
+        _ => Vec::new(),
     };
-    let inputs = problem.tests.cases.iter().map(|case| &case.input).chain([&problem.tests.place]);
-    let used: HashSet<_> = inputs.flat_map(|input| input.real_path()).collect();
-    let is_own = |file: &&PathBuf| {
+    files.retain(|file| {
         file.is_file() && (is_source(file) || (file.is_relative() && is_native_program(file)))
-    };
-    for program in programs.iter().filter(is_own) {
-        settings::warn_of_own_settings(program, solution, problem, sink);
+    });
+    files
+}
+
+pub fn warn_of_programs_settings(solution: &Solution, problem: &Problem, sink: &mut dyn Sink) {
+    for program in programs_behind(solution) {
+        settings::warn_of_own_settings(&program, solution, problem, sink);
+    }
+}
+
+pub fn warn_of_programs_tests(solution: &Solution, problem: &Problem, sink: &mut dyn Sink) {
+    let programs = programs_behind(solution);
+    let inputs = problem.tests.cases.iter().map(|case| &case.input).chain([&problem.tests.place]);
+    let inputs = inputs.filter(|_| !programs.is_empty());
+    let used: HashSet<_> = inputs.flat_map(|input| input.real_path()).collect();
+    for program in &programs {
         if let Some(test) = test_files(program).iter().find(|test| !used.contains(*test)) {
             let (program, test) = (program.display(), folders::from_here(test));
             sink.warn(&format!(
@@ -227,6 +238,7 @@ fn read(choice: Choice, home: &Path, problem: &mut Problem, sink: &mut dyn Sink)
     problem.tests.save_location = Some(choice.save_location);
     fill(problem, all, choice.packed.as_deref().unwrap_or(home), sink);
     setting_folders.extend(choice.empty_folders);
+    problem_files::warn_of_second_spec(&setting_folders, problem, sink);
     settings::warn_of_unused(problem, &setting_folders, sink);
     config::warn_of_misplaced(&setting_folders, home, sink);
     Ok(())

@@ -23,11 +23,11 @@ const GROUP_WORDS: &[&str] = &["sub", "group", "secret", "hidden", "public", "pr
 /// A folder or a source with one of these in its name holds or makes tests.
 const TEST_WORDS: &[&str] = &[
     "hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large", "stress",
-    "more",
+    "more", "edge", "corner",
 ];
 
-/// `place` if it is a package, or else the first folder in it that has tests and is no part of
-/// another problem.
+/// `place` if it is a package, or else the first folder or archive in it that has tests and is no
+/// part of another problem.
 pub fn inside(place: &Path, owner: &Owner) -> Option<PathBuf> {
     if package::is_package(place) {
         return Some(place.into());
@@ -42,7 +42,21 @@ pub fn inside(place: &Path, owner: &Owner) -> Option<PathBuf> {
     };
     let walk = WalkDir::new(place).max_depth(DEEPEST).sort_by_file_name();
     let folders = walk.into_iter().filter_entry(is_open).flatten().map(DirEntry::into_path);
-    folders.take(MOST_FOLDERS).find(|folder| has_tests(folder))
+    let folders: Vec<PathBuf> = folders.take(MOST_FOLDERS).collect();
+    let packed = || folders.iter().find_map(|folder| packed_in(folder, owner));
+    folders.iter().find(|folder| has_tests(folder)).cloned().or_else(packed)
+}
+
+/// A folder of downloads has archives for other problems too, so the name must tell.
+fn packed_in(folder: &Path, owner: &Owner) -> Option<PathBuf> {
+    let is_own = |(name, file): &(String, PathBuf)| {
+        let is_named = |stem: String| owner.is_own_name(name) || is_of_tests(&stem.to_lowercase());
+        may_be_packed_tests(name)
+            || (archive::stem(file).is_some_and(is_named)
+                && !owner.is_others_place(&archive::stem(name.as_ref()).unwrap_or_default())
+                && archive::holds_other_tests(file, &[]))
+    };
+    entries(folder).filter(is_own).map(|(_, file)| file).min()
 }
 
 /// Not any source makes a folder a problem's: `hacks/make_big.py` only serves one.

@@ -14,11 +14,12 @@ use crate::build::{self, Builder};
 use crate::judge::Runners;
 use crate::load::{self, spec};
 use crate::model::{
-    Allowances, Entry, Event, Outcome, Plan, Role, SaveLocation, Saver, Silent, Sink, SourceSet,
+    Allowances, Entry, Event, Outcome, Plan, Programs, Role, SaveLocation, Saver, Silent, Sink,
+    SourceSet,
 };
 pub use crate::search::Budget;
 use crate::search::{
-    self, Clues, Destination, Evaluator, InputSource, KnownCases, SelfChecks, Setup,
+    self, Clues, Destination, Evaluator, FailedTest, InputSource, KnownCases, SelfChecks, Setup,
 };
 use crate::text::count;
 
@@ -176,6 +177,7 @@ impl Options {
         };
         let (name, spec) = self.spec(start, &plan, sink)?.map(|it| (it.name, it.spec)).unzip();
         let known = KnownCases::of(&plan.problem, spec.as_deref().filter(|_| generator.is_none()));
+        let saved = KnownCases::saved(&plan.problem);
         let mut builder = self.environment.start(cancel, sink)?.for_search();
         let plan = search_tools::with_found_interactor(plan, &self.environment, sink)?;
         let checker = search_tools::found_checker(&plan)?;
@@ -227,19 +229,15 @@ impl Options {
             SelfChecks::new(settings, programs, spec.as_ref(), references.is_some());
         let runners = &mut Runners::new(cancel);
         known.vet_state_check(&mut self_checks, settings, programs, runners)?;
-        // The search uses no test's answer, so it would pass over this in silence.
+        if tests == 0
+            && self.subject.statement.as_ref().or(entry.problem.statement.as_ref()).is_some()
+        {
+            sink.note("no answer in the statement is checked; save its samples with `cpjudge add`");
+        }
         let failed_test = match saver {
-            Saver::Stress => known.fault_of_solution(settings, programs, runners)?,
+            Saver::Stress => first_failed_test([&known, &saved], tests, built, runners, sink)?,
             _ => None,
         };
-        if let Some(failed) = &failed_test {
-            sink.warn(&format!("the solution {}", failed.account));
-        } else if saver == Saver::Stress && tests > known.count() {
-            let untried = count(tests - known.count(), "test");
-            sink.note(&format!(
-                "{untried} of the problem will not be run; `cpjudge test` runs all"
-            ));
-        }
         // With no reference every input needs it, so it is built before the search's time starts.
         if let (Some(debug_build), None) = (&programs.debug_build, &references) {
             sink.emit(Event::Building(&format!("{} with checks", entry.solution_name())));
@@ -285,4 +283,26 @@ impl Options {
         };
         save_location.context("say where a case goes, with --save DIR")
     }
+}
+
+/// The search uses no test's answer, so it would pass over a failing one in silence. The problem has
+/// so many `tests`.
+fn first_failed_test(
+    tried: [&KnownCases; 2],
+    tests: usize,
+    (entry, programs): (&Entry, &Programs),
+    runners: &mut Runners,
+    sink: &mut dyn Sink,
+) -> Result<Option<FailedTest>> {
+    for cases in tried {
+        if let Some(failed) = cases.fault_of_solution(&entry.settings, programs, runners)? {
+            sink.warn(&format!("the solution {}", failed.account));
+            return Ok(Some(failed));
+        }
+    }
+    if let untried @ 1.. = tests.saturating_sub(tried.map(KnownCases::count).iter().sum()) {
+        let untried = count(untried, "test");
+        sink.note(&format!("{untried} of the problem will not be run; `cpjudge test` runs all"));
+    }
+    Ok(None)
 }

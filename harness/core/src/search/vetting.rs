@@ -21,7 +21,7 @@ const MOST_CASES: usize = 10;
 const LARGEST_INPUT: u64 = 64 << 10;
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
 
-/// The smallest tests whose answers no reference has written, those in reach first.
+/// Some of the smallest tests that have answers, those in reach first.
 pub struct KnownCases(Vec<KnownCase>);
 
 struct KnownCase {
@@ -42,12 +42,22 @@ pub struct FailedTest {
 }
 
 impl KnownCases {
-    /// `spec` is given if it makes the inputs. Of a generator's, no more is known than that they
-    /// reach the smallest test. A test that cannot be read is for `test` to complain of.
+    /// Those whose answers no reference has written. `spec` is given if it makes the inputs. Of a
+    /// generator's, no more is known than that they reach the smallest test.
     pub fn of(problem: &Problem, spec: Option<&Spec>) -> Self {
+        Self::choose(problem, spec, |name| !Saver::has_found(name))
+    }
+
+    /// Those that earlier searches have saved.
+    pub fn saved(problem: &Problem) -> Self {
+        Self::choose(problem, None, Saver::has_found)
+    }
+
+    /// A test that cannot be read is for `test` to complain of.
+    fn choose(problem: &Problem, spec: Option<&Spec>, is_wanted: fn(&str) -> bool) -> Self {
         let sized = problem.tests.cases.iter().filter_map(|case| {
             let size = case.input.metadata().ok()?.len();
-            (size <= LARGEST_INPUT && !Saver::has_found(&case.name)).then_some((size, case))
+            (size <= LARGEST_INPUT && is_wanted(&case.name)).then_some((size, case))
         });
         let mut sized: Vec<_> = sized.collect();
         sized.sort_by_key(|(size, _)| *size);

@@ -9,7 +9,7 @@ use super::{Folder, NEW_FOLDER, also_in, others_warning, shown};
 use crate::load::folders::{self, entries, within};
 use crate::load::owner::Owner;
 use crate::load::pairs::Depth;
-use crate::load::{Workspace, archive, naming, package, strays, tool_files};
+use crate::load::{Workspace, archive, manifest, naming, package, strays, tool_files};
 use crate::model::Case;
 use cpjudge_exec::RealPath;
 
@@ -133,6 +133,7 @@ impl Survey {
                 let stray = strays::inside(&place, owner).filter(is_new);
                 match stray {
                     Some(folder) => self.unused.push(also_in(&folder)),
+                    None if place.join(manifest::FILE_NAME).exists() => self.of_others.push(place),
                     None => self.passed_over.push(place),
                 }
             }

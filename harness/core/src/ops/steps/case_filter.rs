@@ -34,13 +34,17 @@ pub fn keep_cases(patterns: &[String], plans: &mut Vec<Plan>, sink: &mut dyn Sin
     for miss in misses {
         sink.warn(&miss);
     }
-    plans.retain_mut(|plan| {
+    let dropped = plans.extract_if(.., |plan| {
         let problem = Arc::make_mut(&mut plan.problem);
         // The user asks about these cases only.
         problem.tests.doubt = None;
         problem.tests.cases.retain(|case| matchers.iter().any(|matcher| matcher.matches(case)));
-        !problem.tests.cases.is_empty() || plan.refusal.is_some()
+        problem.tests.cases.is_empty() && plan.refusal.is_none()
     });
+    if let all @ [first, ..] = &dropped.collect::<Vec<_>>()[..] {
+        let (problems, id) = (text::count(all.len(), "problem"), &first.problem.id);
+        sink.note(&format!("--case leaves out {problems} with no such case, such as {id}"));
+    }
     Ok(())
 }
 

@@ -93,6 +93,7 @@ impl Subject {
         if let Some(file) = file.filter(|_| problem.is_whole()) {
             load::add_search_files(file, &mut problem);
         }
+        load::warn_of_programs_settings(&solution, &problem, sink);
         problem.spec = self.spec.clone().or(problem.spec);
         Ok((problem, solution))
     }

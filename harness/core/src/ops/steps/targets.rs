@@ -72,6 +72,9 @@ impl Targets {
                 plans.push(problem.with(solutions[own].clone()));
                 continue;
             }
+            for solution in &solutions {
+                load::warn_of_programs_settings(solution, &problem.problem, sink);
+            }
             plans.push(problem.with(solutions[0].clone()));
             plans.extend(
                 solutions[1..].iter().map(|other| alongside(&problem, &solutions[0], other, sink)),
