@@ -281,3 +281,11 @@ fn a_search_says_that_a_statements_answers_are_not_checked() {
     stress(dir.write("statement.md", "Print n."), &[]).exits(0).says("no answer in the statement");
     stress(dir.case("1", "1", "1"), &[]).exits(0).never_says("statement");
 }
+
+#[test]
+fn a_case_that_is_found_again_keeps_its_answer() {
+    let dir = dir_with("n in 7..7", WRONG);
+    stress(&dir, &[]).says("with its answer");
+    std::fs::remove_file(dir.path("brute.sh")).unwrap();
+    stress(dir.script("a.sh", "exit 3"), &[]).is(1, &["RE"]).says("with its answer");
+}

@@ -223,12 +223,14 @@ fn conclude(
     let name = file.file_stem().map(|name| name.to_string_lossy().into());
     let name = name.unwrap_or_else(|| destination.name_for(&failure.input));
     let entry = destination.entry_with(setup.entry, &name, file);
+    // An earlier search may have saved the same input with its answer.
+    let has_answer = failure.answer.is_some() || file.with_extension("out").is_file();
     search.counterexample = Some(Counterexample {
         origin,
         first_size,
         shrinking,
         saved,
-        has_answer: failure.answer.is_some(),
+        has_answer,
         failed_check: failure.check(),
         has_check_file: check.is_some(),
         promise_doubt: (setup.evaluator.promises)
