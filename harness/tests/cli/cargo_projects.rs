@@ -179,3 +179,39 @@ fn a_file_that_is_no_binary_is_told_the_lines_that_make_it_one() {
     dir.write("Cargo.toml", format!("{before}\n{lines}"));
     test(&dir, file, &[]).is(0, &["AC"]);
 }
+
+#[test]
+fn a_source_that_is_a_link_is_built_again_when_it_leads_elsewhere() {
+    let point = |dir: &TestDir, link: &str, target: &str| {
+        _ = fs::remove_file(dir.path(link));
+        std::os::unix::fs::symlink(dir.path(target), dir.path(link)).unwrap();
+    };
+    let dir = contest();
+    dir.write("four.rs", library(4)).write("five.rs", library(5));
+    dir.write(
+        "first.rs",
+        "mod own; fn main() { println!(\"{}\", own::number().min(helper::number())); }",
+    );
+    dir.write("second.rs", "fn main() { println!(\"6\"); }").write("three.rs", library(3));
+    let (own, helper) = ("src/bin/own/mod.rs", "../my helper/src/lib.rs");
+    dir.write(own, "");
+    for (link, target) in [(A, "first.rs"), (own, "four.rs"), (helper, "five.rs")] {
+        point(&dir, link, target);
+    }
+    test(&dir, A, &[]).is(0, &["AC"]);
+    for (link, target, output) in
+        [(own, "five.rs", 5), (helper, "three.rs", 3), (A, "second.rs", 6)]
+    {
+        point(&dir, link, target);
+        test(&dir, A, &[]).is(1, &["WA"]).says(&format!("got {output}"));
+    }
+}
+
+#[test]
+fn a_binary_in_a_place_of_its_own_is_not_passed_over_in_silence() {
+    let dir = contest();
+    let rest =
+        "[dependencies]\nhelper.path = '../my helper'\n[[bin]]\nname = 'b'\npath = 'wip/b.rs'";
+    dir.write("Cargo.toml", manifest("abc", rest)).write("wip/b.rs", "fn main() {}");
+    dir.judge(&["test"]).is(0, &["AC"]).says("leaving out 1 source, such as wip/b.rs");
+}

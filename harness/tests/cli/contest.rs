@@ -259,3 +259,17 @@ fn a_problem_that_lacks_the_chosen_case_is_named() {
     dir.write("a.py", "").case("a/1", "", "").write("b.py", "").case("b/01", "", "");
     dir.run(&["test", "a", "b", "--case", "1"]).says("1 problem with no such case, such as b");
 }
+
+#[test]
+fn code_that_is_no_source_is_named_in_a_problem_that_seems_unstarted() {
+    for (file, is_named) in [("solve.hpp", true), ("b.sh", true), ("b", true), ("stress.sh", false)]
+    {
+        let dir = TestDir::new();
+        dir.write("a/main.py", "print()").write(&format!("b/{file}"), "#!/bin/sh");
+        for name in ["a/1.in", "a/1.out", "b/1.in", "b/1.out"] {
+            dir.write(name, "");
+        }
+        let judged = dir.run(&["test"]);
+        assert_eq!(judged.stderr.contains(&format!("such as b/{file};")), is_named, "{file}");
+    }
+}

@@ -286,3 +286,14 @@ fn a_checker_that_swaps_two_single_numbers_is_named() {
     dir.script("a", "echo 7").script("c", "[ $(cat $3) -eq $(cat $2) ] || exit 1");
     judge().is(0, &["AC"]).never_says("warning");
 }
+
+#[test]
+fn a_checker_that_tests_the_answers_witness_is_named_whatever_comes_last() {
+    let dir = TestDir::with_case("", "1 2\n-1\n");
+    dir.script("a", "echo 1 1; echo -1");
+    dir.script(
+        "c",
+        "read x y <$3; [ $x != $y ] && [ \"$(tail -n 1 $2)\" = \"$(tail -n 1 $3)\" ] || exit 1",
+    );
+    dir.judge(&["test", "a", "--checker", "c"]).says("first or last value is plainly wrong");
+}

@@ -289,3 +289,17 @@ fn a_case_that_is_found_again_keeps_its_answer() {
     std::fs::remove_file(dir.path("brute.sh")).unwrap();
     stress(dir.script("a.sh", "exit 3"), &[]).is(1, &["RE"]).says("with its answer");
 }
+
+#[test]
+fn a_program_that_serves_in_one_role_is_not_suggested_for_another() {
+    let dir = TestDir::with_case("", "");
+    dir.script("a.sh", "echo 1").script("judge.sh", "read n; [ $n = 1 ]");
+    dir.judge(&["test", "a.sh", "--interactor", "judge.sh"]).is(0, &["AC"]).never_says("not used");
+}
+
+#[test]
+fn a_case_that_is_saved_where_test_does_not_look_gets_a_note() {
+    let dir = dir_with(SPEC, WRONG);
+    stress(&dir, &["--save", "../fails"]).exits(1).says("../fails only if --tests names it");
+    stress(&dir, &["--save", "samples"]).exits(1).never_says("only if --tests");
+}

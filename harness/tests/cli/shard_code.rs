@@ -133,3 +133,17 @@ fn a_grader_or_its_header_may_not_differ() {
         [("a.c", "int f(int n) { return n; }"), ("g/g.c", grader), ("g/n.h", "#define N #N")];
     tells_apart(&["a.c", "--grader", "g/g.c"], &files);
 }
+
+#[test]
+fn a_module_with_an_indirect_name_may_not_differ() {
+    if has_tools(&["node"]) {
+        let manifest = ("package.json", "{\"imports\": {\n\"#n\": \"./lib/n.js\"}}");
+        tells_apart(
+            &["a.js"],
+            &[("a.js", "require('#n')"), manifest, ("lib/n.js", "console.log('#N')")],
+        );
+    }
+    if has_tools(&["ruby"]) {
+        tells_apart(&["a.rb"], &[("a.rb", "require \"#{__dir__}/lib/n\""), ("lib/n.rb", "p #N")]);
+    }
+}

@@ -1,5 +1,7 @@
 //! `--watch`.
 
+mod libraries;
+
 use std::fs::{self, File};
 use std::process::{Child, Command};
 
@@ -329,39 +331,6 @@ fn it_follows_the_headers_that_library_checkers_problems_share() {
     let watching = Watching::start(&dir, &["repo/p", "a"]);
     watching.reaches(&["AC", "AC"]);
     dir.write("repo/common/testlib.h", "exit 1");
-    watching.reaches(&["WA", "WA"]);
-    watching.end();
-}
-
-#[test]
-fn it_follows_folders_that_are_replaced_or_linked() {
-    let (dir, link) = (TestDir::new(), std::os::unix::fs::symlink);
-    for (version, answer) in [("v1", 1), ("v2", 2)] {
-        dir.write(&format!("{version}/lib.sh"), format!("echo {answer}"));
-    }
-    let write_problem = |answer: &str| {
-        dir.script("c/p/a.sh", &format!(". '{}' # include", dir.path("lib/lib.sh").display()));
-        dir.write("c/p/tests/1.in", "").write("c/p/tests/1.out", answer);
-    };
-    write_problem("1");
-    fs::create_dir(dir.path("empty")).unwrap();
-    link(dir.path("v1"), dir.path("lib")).unwrap();
-    link(dir.path("empty"), dir.path("c/p/tests/more")).unwrap();
-    let watching = Watching::start(&dir, &["c/p/a.sh"]);
-    watching.reaches(&["AC", "AC"]);
-    dir.write("empty/2.in", "").write("empty/2.out", "2");
-    watching.reaches(&["WA", "AC", "WA"]);
-    link(dir.path("v2"), dir.path("new")).unwrap();
-    fs::rename(dir.path("new"), dir.path("lib")).unwrap();
-    // Polling sees the folder behind a link, and not the link.
-    if crate::support::IS_POSIX {
-        dir.write("c/p/a.sh", dir.read("c/p/a.sh"));
-    }
-    watching.reaches(&["WA", "WA", "AC"]);
-    fs::rename(dir.path("c"), dir.path("old")).unwrap();
-    write_problem("2");
-    watching.reaches(&["AC", "AC"]);
-    dir.write("c/p/tests/1.out", "3");
     watching.reaches(&["WA", "WA"]);
     watching.end();
 }

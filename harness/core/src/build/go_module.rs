@@ -77,10 +77,16 @@ pub fn settings_round(module: &Path) -> Vec<PathBuf> {
     own.into_iter().chain(module.ancestors().map(|folder| folder.join(WORKSPACE))).collect()
 }
 
-/// The settings of its module, and the sources in the module's other folders.
+/// The settings of its module, and the sources in the module's other folders and in those that `replace`
+/// names.
 pub fn files_round(source: &Path, text: &str) -> Vec<PathBuf> {
     let Some(module) = used_by(source, text) else { return Vec::new() };
-    let entries = WalkDir::new(&module).into_iter().take(MOST_ENTRIES_SEEN).flatten();
+    let manifest = read_text(&module.join(MANIFEST), LARGEST_SOURCE).unwrap_or_default();
+    let replacements =
+        manifest.lines().filter_map(|line| line.split(" //").next()?.split_once("=>"));
+    let folders = replacements.map(|(_, path)| module.join(path.trim().trim_matches('"')));
+    let walk = |folder| WalkDir::new(folder).into_iter().take(MOST_ENTRIES_SEEN).flatten();
+    let entries = folders.chain([module.clone()]).flat_map(walk);
     let is_library = |file: &PathBuf| {
         file.extension().is_some_and(|extension| extension == "go")
             && read_text(file, LARGEST_SOURCE)

@@ -127,7 +127,7 @@ pub fn files_round(source: &Path) -> Vec<PathBuf> {
 }
 
 fn files_of(binary: &CargoBinary) -> Vec<PathBuf> {
-    let libraries = binary.path_libraries().unwrap_or_default();
+    let libraries = [binary.path_libraries().unwrap_or_default(), binary.patches()].concat();
     let mut files = Vec::new();
     for package in libraries.iter().chain([&binary.package]) {
         files.extend(cargo::settings_round(package.folder()));

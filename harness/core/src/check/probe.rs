@@ -31,7 +31,9 @@ pub fn laxity(
             Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted)
         };
         match laxity_about_all(&text, &mut accepts) {
-            Laxity::Nothing if with_wrong_end(&text).and_then(|it| accepts(&it)) == Some(true) => {
+            Laxity::Nothing
+                if with_wrong_ends(&text).iter().any(|it| accepts(it) == Some(true)) =>
+            {
                 Laxity::WrongEnd
             }
             laxity => laxity,
@@ -66,14 +68,25 @@ fn laxity_about_all(text: &[u8], mut accepts: impl FnMut(&[u8]) -> Option<bool>)
     if passes > 1 { laxity } else { Laxity::Nothing }
 }
 
-/// `None` for a single word. A single number has been tried far too low, so it becomes far too high.
-fn with_wrong_end(text: &[u8]) -> Option<Vec<u8>> {
-    let text = text.trim_ascii();
-    let Some(space) = text.iter().rposition(|&byte| is_space(byte)) else {
-        return number::parse(text).map(|_| [&wrong_token(0, text)[1..], b"\n"].concat());
-    };
-    let (start, last) = text.split_at(space + 1);
-    Some([start, &wrong_token(0, last), b"\n"].concat())
+/// With its last token made wrong, and with its first if that is a number.
+fn with_wrong_ends(text: &[u8]) -> Vec<Vec<u8>> {
+    let (text, count) = (text.trim_ascii(), tokens(text).count());
+    let starts_with_number = tokens(text).next().and_then(number::parse).is_some();
+    let with_wrong =
+        |place: usize| {
+            let mut wrong = with_tokens(text, |index, token| {
+                if index == place { wrong_token(0, token) } else { token.to_vec() }
+            });
+            wrong.push(b'\n');
+            wrong
+        };
+    match (count, starts_with_number) {
+        (0 | 1, false) => Vec::new(),
+        // A single number has been tried far too low, so it becomes far too high.
+        (1, true) => vec![with_wrong(0).split_off(1)],
+        (_, true) => vec![with_wrong(count - 1), with_wrong(0)],
+        (_, false) => vec![with_wrong(count - 1)],
+    }
 }
 
 pub fn with_nonsense_after(answer: &Blob) -> io::Result<Blob> {

@@ -9,8 +9,8 @@ use cpjudge_exec::{Blob, Conversation, Runner};
 const ACCEPTS_NONSENSE: &str = "the checker also accepts an output that is plainly wrong";
 const ACCEPTS_ANY_NUMBER: &str = "the checker also accepts arbitrary numbers in place of an \
     output's; does it check their values?";
-const ACCEPTS_WRONG_END: &str = "the checker also accepts an output whose last value is plainly \
-    wrong; does it take the answer's file for the output's?";
+const ACCEPTS_WRONG_END: &str = "the checker also accepts an output whose first or last value is \
+    plainly wrong; does it take the answer's file for the output's?";
 const MISSES_END: &str = "the output has fewer values than the answer, and the checker also \
     accepts it with its end cut off; does it notice that values are missing?";
 const IGNORES_REST: &str = "the output goes on after the answer, and the checker also accepts \

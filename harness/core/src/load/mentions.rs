@@ -180,6 +180,11 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
     let pascal = PascalNames::of(file, &text);
     searched.extend(pascal.folders.iter().map(|name| folder.join(name)).filter(|it| it.is_dir()));
     let mut places = BTreeSet::new();
+    // Node looks such a name up in the nearest manifest.
+    if names.imported.iter().any(|name| name.starts_with('#') && !name.starts_with("#{")) {
+        let mut manifests = folder.ancestors().map(|above| above.join("package.json"));
+        places.extend(manifests.find(|file| file.is_file()));
+    }
     for folder in searched.iter().map(PathBuf::as_path).chain([folder]) {
         places.extend(pascal.files.iter().map(|name| folder.join(name)));
         for name in &names.imported {
@@ -222,6 +227,8 @@ impl<'a> Names<'a> {
         // What follows a folder that is computed, as in `$HERE/lib.sh` or `__dirname + "/a.js"`.
         let tails = names.possible.iter().filter_map(|name| Some(name.split_once('/')?.1));
         names.possible.extend(tails.collect::<Vec<_>>());
+        let tails = names.imported.iter().filter_map(|name| Some(name.split_once("}/")?.1));
+        names.imported.extend(tails.collect::<Vec<_>>());
         // The word that imports it may be on an earlier line.
         let relative =
             names.possible.iter().filter(|it| it.starts_with("./") || it.starts_with("../"));

@@ -17,7 +17,7 @@ const NAMES: [&str; 5] = ["brute", "gen", "checker", "interactor", "validator"];
 const POSSIBLE_NAMES: [&str; 4] = [
     "brute bruteforce brute_force bf naive slow stupid ref reference",
     "gen generator generate",
-    "checker check chk spj judge verifier my_checker output_validator",
+    "checker check chk spj judge verify verifier my_checker output_validator",
     "interactor interact",
 ];
 /// Where people put such programs away.

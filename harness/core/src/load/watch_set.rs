@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::naming::{self, Role};
 use super::owner::{self, Owner};
 use super::tool_files::{self, atcoder_tools};
-use super::{Workspace, config, folder_of, folders, manifest, spec};
+use super::{Workspace, config, folder_of, folders, has_extension, manifest, spec};
 use crate::model::{Plan, Problem, Solution};
 use cpjudge_exec::{self as exec, RealPath};
 
@@ -31,6 +31,7 @@ pub struct WatchSet {
     test_folders: BTreeSet<PathBuf>,
     /// The same, but only for the files directly in them.
     case_folders: BTreeSet<PathBuf>,
+    go_packages: BTreeSet<PathBuf>,
     homes: BTreeSet<Home>,
     /// The folders above the files, as they were named.
     passed: BTreeSet<PathBuf>,
@@ -55,12 +56,7 @@ impl WatchSet {
 
     /// Something that the user named, which may yet have to be written.
     pub fn add_argument(&mut self, path: &Path) {
-        self.add_file(path);
-        // A folder on the way may be moved aside, and a copy put in its place.
-        let here = env::current_dir().unwrap_or_default();
-        let real = path.real_path().unwrap_or_default();
-        let above = real.ancestors().skip(1).take_while(|folder| !here.starts_with(folder));
-        above.take(MOST_FOLDERS_ABOVE).for_each(|folder| self.add_file(folder));
+        self.add_with_folders(path);
         if path.is_dir() {
             self.test_folders.extend(path.real_path());
         } else {
@@ -69,6 +65,26 @@ impl WatchSet {
         for file in config::files_for(folder_of(path)).iter().filter(|file| file.exists()) {
             self.add_file(file);
         }
+    }
+
+    /// Something that a build has read or looked for.
+    pub fn add_source(&mut self, file: &Path) {
+        self.add_with_folders(file);
+        // A new file joins its package.
+        if has_extension(file, "go") {
+            let is_library =
+                |folder: &PathBuf| self.homes.iter().all(|home| home.folder != *folder);
+            self.go_packages.extend(folder_of(file).real_path().ok().filter(is_library));
+        }
+    }
+
+    /// A folder on the way may be moved aside, and a copy put in its place.
+    fn add_with_folders(&mut self, path: &Path) {
+        self.add_file(path);
+        let Ok(real) = path.real_path() else { return };
+        let here = env::current_dir().unwrap_or_default();
+        let above = real.ancestors().skip(1).take_while(|folder| !here.starts_with(folder));
+        above.take(MOST_FOLDERS_ABOVE).for_each(|folder| self.add_file(folder));
     }
 
     /// Of a file in a folder that is yet to be made, that folder is all that can be watched for.
@@ -203,6 +219,7 @@ impl WatchSet {
                     .any(|relative| is_of_tests(path, relative))
                 || (self.case_folders.contains(folder_of(path)) && is_case())
                 || self.homes.iter().any(|home| home.has_test(path))
+                || (self.go_packages.contains(folder_of(path)) && has_extension(path, "go"))
                 || (self.wants_any_source && owner::is_source(path) && !is_temporary(name)))
     }
 

@@ -75,7 +75,7 @@ impl Watch {
     }
 
     pub fn add_sources(&mut self, builder: &Builder) -> Result<()> {
-        builder.dependencies().iter().for_each(|file| self.watched.add_file(file));
+        builder.dependencies().iter().for_each(|file| self.watched.add_source(file));
         self.watched.wants_any_source = builder.has_failed() || self.finds_solutions;
         self.cover(&self.watched.folders_of_files())
     }

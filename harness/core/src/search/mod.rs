@@ -31,12 +31,14 @@ use anyhow::{Result, bail};
 use cpjudge_spec::Spec;
 
 use crate::judge;
+use crate::load;
 use crate::model::{
     Allowances, CaseResult, Counterexample, Entry, Event, FailedCheck, Origin, Outcome, Search,
     SelfCheck, Shrinking, Sink, Size, Verdict,
 };
 pub use bisect::{are_cases, first_failing_case, line_count};
 pub use clues::Clues;
+use cpjudge_exec::RealPath;
 pub use evaluator::Evaluator;
 use evaluator::Failure;
 pub use inputs::InputSource;
@@ -223,6 +225,10 @@ fn conclude(
     let name = file.file_stem().map(|name| name.to_string_lossy().into());
     let name = name.unwrap_or_else(|| destination.name_for(&failure.input));
     let entry = destination.entry_with(setup.entry, &name, file);
+    if destination.is_chosen && saved.is_ok() && is_apart_from_tests(file, setup.entry) {
+        let folder = destination.save_location.folder.display();
+        sink.note(&format!("`cpjudge test` runs the cases in {folder} only if --tests names it"));
+    }
     // An earlier search may have saved the same input with its answer.
     let has_answer = failure.answer.is_some() || file.with_extension("out").is_file();
     search.counterexample = Some(Counterexample {
@@ -256,4 +262,10 @@ fn check_to_save(
         None if matches!(shrinking, Shrinking::NotDeterministic { .. }) => SelfCheck::Repeat.into(),
         None => SelfCheck::Limits.into(),
     })
+}
+
+/// Whether a solution that finds its own tests would not find this one.
+fn is_apart_from_tests(input: &Path, Entry { problem, solution, .. }: &Entry) -> bool {
+    let own = solution.file().filter(|_| problem.selector.is_empty()).map(load::test_files);
+    own.zip(input.real_path().ok()).is_some_and(|(own, input)| !own.contains(&input))
 }

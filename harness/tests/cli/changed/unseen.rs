@@ -61,3 +61,29 @@ fn ignored_settings_count_where_only_the_tests_are_named() {
     dir.write("src/.cph/.a.sh_0.prob", r#"{"timeLimit": 5000, "tests": []}"#);
     assert_eq!(affected(&dir, &args), "t");
 }
+
+#[test]
+fn a_library_that_a_manifest_puts_in_place_of_another_counts() {
+    if !has_tools(&["go"]) {
+        return;
+    }
+    let package = |name: &str| format!("[package]\nname = '{name}'\nversion = '0.1.0'\n");
+    let Some(dir) = plain_repository() else { return };
+    dir.write("../lib/Cargo.toml", package("lib")).write("../lib/src/lib.rs", "");
+    dir.write("../lib/go.mod", "module x.org/lib").write("../lib/k.go", "package lib");
+    dir.write("src/main.rs", "fn main() {}")
+        .write("a.go", "package main\nimport _ \"x.org/lib\"\nfunc main() {}");
+    dir.write("t/1.in", "").write("t/1.out", "");
+    let patch = "[dependencies]\nlib = '0.1'\n[patch.crates-io]\nlib.path = '../lib'";
+    let replace = "require x.org/lib v0.0.0\nreplace x.org/lib => ../lib // mine";
+    for (source, manifest, plain, addition) in [
+        ("src/main.rs", "Cargo.toml", package("p"), patch),
+        ("a.go", "go.mod", "module m\n".into(), replace),
+    ] {
+        let args = ["test", source, "--tests", "t", "--changed", "HEAD"];
+        commit(dir.write(manifest, &plain));
+        assert_eq!(affected(&dir, &args), "");
+        commit(dir.write(manifest, plain + addition));
+        assert_eq!(affected(&dir, &args), "t");
+    }
+}

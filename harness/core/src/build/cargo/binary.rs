@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use toml::{Table, Value};
 
 use super::metadata::{Metadata, Package, Target};
 use crate::load::clean::{LARGEST_SOURCE, read_text};
-use crate::load::folder_of;
+use crate::load::{folder_of, toml_file};
 use cpjudge_exec::RealPath;
 
 pub const MANIFEST: &str = "Cargo.toml";
@@ -75,6 +76,20 @@ impl CargoBinary {
             }
         }
         Ok(found.split_off(1))
+    }
+
+    /// The packages that `[patch]` puts in the place of a registry's.
+    pub fn patches(&self) -> Vec<Package> {
+        let manifest: Table =
+            toml_file::read(&self.workspace_root.join(MANIFEST)).unwrap_or_default();
+        let registries =
+            manifest.get("patch").and_then(Value::as_table).into_iter().flat_map(Table::values);
+        let patches = registries.filter_map(Value::as_table).flat_map(Table::values);
+        let folders = patches.filter_map(|patch| patch.get("path")?.as_str());
+        folders
+            .flat_map(|folder| super::packages(&self.workspace_root.join(folder)))
+            .flatten()
+            .collect()
     }
 }
 

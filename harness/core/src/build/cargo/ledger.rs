@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::messages::{Message, sources_of};
+use super::messages::Message;
 use crate::build::record::{Stamp, hash_of};
 
 pub struct Ledger<'a> {
@@ -32,7 +32,7 @@ impl<'a> Ledger<'a> {
             let note = self.folder.join(format!("note-{}", &name.to_hex()[..32]));
             // A build script may read any file.
             let is_script = message.target.is("custom-build");
-            let state = self.state_of(artifact, began).filter(|_| !is_script);
+            let state = self.state_of(message, began).filter(|_| !is_script);
             if !message.fresh {
                 // Without its note, it is only built again.
                 let _ = fs::write(&note, state.unwrap_or_default());
@@ -47,13 +47,14 @@ impl<'a> Ledger<'a> {
     }
 
     /// `None` if its sources are not known, or have changed since the build `began`.
-    fn state_of(&self, artifact: &Path, began: Stamp) -> Option<String> {
+    fn state_of(&self, message: &Message, began: Stamp) -> Option<String> {
+        let artifact = message.artifact()?;
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{:?}", artifact.metadata().ok()?.modified().ok()?).as_bytes());
-        let sources = sources_of(artifact);
-        for file in sources.iter().map(|file| self.root.join(file)) {
-            hasher.update(hash_of(&file)?.as_bytes());
-            Stamp::of(&file).filter(|stamp| !stamp.is_after(began))?;
+        let sources = message.sources(self.root);
+        for file in &sources {
+            hasher.update(hash_of(file)?.as_bytes());
+            Stamp::of(file).filter(|stamp| !stamp.is_after(began))?;
         }
         (!sources.is_empty()).then(|| hasher.finalize().to_string())
     }

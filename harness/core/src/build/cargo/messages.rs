@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::metadata::Target;
 use crate::build::depfile;
 use crate::load::clean::{LARGEST_SOURCE, read_raw};
+use crate::load::entries;
 use cpjudge_exec::Captured;
 
 pub const FORMAT: &str = "--message-format=json-diagnostic-rendered-ansi";
@@ -46,6 +47,15 @@ impl Message {
         self.executable.as_ref().or(self.filenames.first()).map(PathBuf::as_path)
     }
 
+    /// The files that went into its artifact. Cargo's list of a binary's has each link resolved, so
+    /// the compiler's own is read too: a link may be pointed elsewhere.
+    pub fn sources(&self, root: &Path) -> Vec<PathBuf> {
+        let Some(artifact) = self.artifact() else { return Vec::new() };
+        let original = self.executable.as_deref().and_then(original_of);
+        let sources = [artifact].into_iter().chain(original.as_deref()).flat_map(sources_of);
+        sources.map(|file| root.join(file)).collect()
+    }
+
     /// Whether its package lies in a folder of the user's, and does not come from a registry.
     pub fn is_local(&self) -> bool {
         self.package_id.contains("path+file:")
@@ -68,4 +78,15 @@ pub fn sources_of(artifact: &Path) -> Vec<PathBuf> {
         .map(|name| artifact.with_file_name(name).with_extension("d"));
     let rules = lists.iter().find_map(|list| read_raw(list, LARGEST_SOURCE).ok());
     depfile::prerequisites(&rules.unwrap_or_default())
+}
+
+/// Cargo links or copies a binary out of `deps`.
+fn original_of(binary: &Path) -> Option<PathBuf> {
+    let version = |file: &Path| {
+        let data = file.metadata().ok()?;
+        Some((data.len(), data.modified().ok()?))
+    };
+    let wanted = version(binary)?;
+    let mut files = entries(&binary.with_file_name("deps")).map(|(_, file)| file);
+    files.find(|file| version(file) == Some(wanted))
 }

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::binary::{CargoBinary, MANIFEST};
 use super::ledger::Ledger;
-use super::messages::{self, Message, sources_of};
+use super::messages::{self, Message};
 use super::metadata::run_from_outside;
 use crate::build::cache::OUT;
 use crate::build::compiler::Compiler;
@@ -201,9 +201,8 @@ impl Build<'_, '_> {
 
         let local = || messages.iter().filter(|message| message.is_local());
         let manifests: BTreeSet<&PathBuf> = local().map(|message| &message.manifest_path).collect();
-        let sources =
-            sources_of(made).into_iter().map(|file| self.binary.workspace_root.join(file));
-        let sources: Vec<PathBuf> = sources.filter(|it| !it.starts_with(&self.target)).collect();
+        let sources = local().flat_map(|message| message.sources(&self.binary.workspace_root));
+        let sources: BTreeSet<_> = sources.filter(|it| !it.starts_with(&self.target)).collect();
         let settings = manifests.iter().flat_map(|manifest| settings_round(folder_of(manifest)));
         let of_machine = home().into_iter().flat_map(|home| CONFIG_FILES.map(|it| home.join(it)));
         let inputs = Inputs {

@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use toml::{Table, Value};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::folders::{entries, within};
 use crate::load::mentions::{self, Quotes};
-use crate::load::{around, config, folder_of, has_extension, naming, order, owner, template};
+use crate::load::{
+    around, config, folder_of, has_extension, naming, order, owner, template, toml_file,
+};
 use crate::model::Silent;
-use cpjudge_exec::RealPath;
+use cpjudge_exec::{Blob, RealPath};
 
 /// A name of only these words, apart from a problem's letter and numbers, is a tool's.
 const TOOL_WORDS: &str = "brute bruteforce force slow naive ref reference gen generate generator rand \
@@ -47,6 +50,30 @@ pub fn below(folder: &Path) -> Vec<PathBuf> {
     let walk = WalkDir::new(folder).max_depth(DEEPEST).sort_by_file_name().into_iter();
     let files = walk.filter_entry(is_open).flatten().take(MOST_ENTRIES).map(DirEntry::into_path);
     files.filter(|file| is_source(file) && !is_tool(&name_of(file))).collect()
+}
+
+/// The binaries that a `Cargo.toml` declares outside the places of [`sources_in`].
+pub fn declared_elsewhere(folder: &Path) -> Vec<PathBuf> {
+    let manifest: Table = toml_file::read(&folder.join("Cargo.toml")).unwrap_or_default();
+    let binaries = manifest.get("bin").and_then(Value::as_array).into_iter().flatten();
+    let paths = binaries.filter_map(|binary| binary.get("path")?.as_str());
+    let mut files: Vec<_> =
+        paths.map(|path| within(folder, path.trim_start_matches("./"))).collect();
+    let usual = if files.is_empty() { Vec::new() } else { sources_in(folder) };
+    files.retain(|file| is_source(file) && !is_tool(&name_of(file)) && !usual.contains(file));
+    files
+}
+
+/// The headers, the scripts and the links to lost sources, in which a solution may have been begun.
+pub fn other_code(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_script = |file: &Path| {
+        let head = Blob::open(file).ok().and_then(|blob| blob.read(0..2).ok());
+        has_extension(file, "sh") || head.is_some_and(|head| head == b"#!")
+    };
+    let files = entries(folder).filter(|(name, _)| !is_tool(name) && !name.starts_with('.'));
+    files.map(|(_, file)| file).filter(move |file| {
+        !is_source(file) && (owner::is_source(file) || (file.is_file() && is_script(file)))
+    })
 }
 
 /// The files that look like sources, such as `main.pl`, `main.py.txt` and `main.ccp`, but are not taken for any.

@@ -65,6 +65,16 @@ impl Member {
 
 impl Contents {
     pub fn of(folder: &Path) -> Result<Self> {
+        let mut contents = Self::of_sources(folder)?;
+        let judged = contents.members.iter().flat_map(|member| &member.attempts);
+        let known: BTreeSet<_> = judged.chain(&contents.left_out).cloned().collect();
+        let others =
+            attempts::in_unknown_languages(folder).chain(attempts::declared_elsewhere(folder));
+        contents.left_out.extend(others.filter(|file| !known.contains(file)));
+        Ok(contents)
+    }
+
+    fn of_sources(folder: &Path) -> Result<Self> {
         let groups = groups::in_folder(folder)?;
         let tested = groups.values().map(|group| &group.tests).filter(|tests| !tests.is_empty());
         let distinct = tested.collect::<BTreeSet<_>>().len();
@@ -80,11 +90,9 @@ impl Contents {
             let name = with_slashes(folder.components().as_path());
             let sources: Vec<_> = groups.into_values().flat_map(|group| group.sources).collect();
             let whole = (!sources.is_empty()).then(|| Member::new(name, folder.into(), sources));
-            let left_out = inner.iter().flat_map(|member| member.attempts.clone());
-            let left_out = left_out.chain(attempts::in_unknown_languages(folder)).collect();
+            let left_out = inner.iter().flat_map(|member| member.attempts.clone()).collect();
             return Ok(Self { members: whole.into_iter().collect(), is_contest, left_out });
         }
-        contest.left_out.extend(attempts::in_unknown_languages(folder));
         for (name, Group { mut sources, tests }) in groups {
             let same = contest.members.extract_if(.., |member| member.name.to_lowercase() == name);
             sources.extend(same.flat_map(|member| member.attempts));

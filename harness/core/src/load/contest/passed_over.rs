@@ -27,7 +27,9 @@ impl Member {
             return attempts::below(&self.place).into_iter().filter(is_own).collect();
         }
         let all = attempts::sources_in(&self.place).into_iter().chain(attempts::below(&self.place));
-        let all = all.chain(attempts::in_unknown_languages(&self.place));
+        let all = all
+            .chain(attempts::in_unknown_languages(&self.place))
+            .chain(attempts::other_code(&self.place));
         all.filter(|file| !self.attempts.contains(file) && !attempts::is_unstarted(file)).collect()
     }
 

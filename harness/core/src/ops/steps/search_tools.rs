@@ -116,10 +116,12 @@ pub fn with_found_checker(
 fn note_unused<'a>(
     files: impl IntoIterator<Item = &'a PathBuf>,
     role: &str,
-    Plan { problem, solution, .. }: &Plan,
+    Plan { problem, solution, settings, .. }: &Plan,
     sink: &mut dyn Sink,
 ) {
-    for file in files.into_iter().filter(|file| !is_solution(file, solution)) {
+    let judges: Vec<_> = settings.checking.programs().flat_map(|file| file.real_path()).collect();
+    let is_judge = |file: &Path| file.real_path().is_ok_and(|real| judges.contains(&real));
+    for file in files.into_iter().filter(|file| !is_solution(file, solution) && !is_judge(file)) {
         let name = problem.shown(file);
         let key =
             problem.package.root.is_none().then(|| format!(", or set `{role}` in problem.toml"));
