@@ -273,3 +273,13 @@ fn code_that_is_no_source_is_named_in_a_problem_that_seems_unstarted() {
         assert_eq!(judged.stderr.contains(&format!("such as b/{file};")), is_named, "{file}");
     }
 }
+
+#[test]
+fn a_solution_that_lies_apart_from_its_tests_is_named() {
+    for (file, is_named) in [("upsolve/b.py", true), ("cmd/b/main.go", true), ("old/a.py", false)] {
+        let dir = TestDir::new();
+        dir.write("a.py", "").case("a/1", "", "").write(file, "").case("b/1", "", "");
+        let judged = dir.run(&["test"]);
+        assert_eq!(judged.stderr.contains(&format!("such as {file};")), is_named, "{file}");
+    }
+}

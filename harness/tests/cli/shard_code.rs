@@ -137,11 +137,16 @@ fn a_grader_or_its_header_may_not_differ() {
 #[test]
 fn a_module_with_an_indirect_name_may_not_differ() {
     if has_tools(&["node"]) {
-        let manifest = ("package.json", "{\"imports\": {\n\"#n\": \"./lib/n.js\"}}");
-        tells_apart(
-            &["a.js"],
-            &[("a.js", "require('#n')"), manifest, ("lib/n.js", "console.log('#N')")],
-        );
+        for (name, map) in [
+            ("'#n'", r##""imports": {"#n": "./lib/n.js"}"##),
+            ("'#lib/n'", r##""imports": {"#lib/*": "./lib/*.js"}"##),
+            ("'cp/n'", r#""name": "cp", "exports": {"./n": "./lib/n.js"}"#),
+            ("`./lib/n`", ""),
+        ] {
+            let (main, manifest) = (format!("require({name})"), format!("{{{map}}}"));
+            let module = ("lib/n.js", "console.log('#N')");
+            tells_apart(&["a.js"], &[("a.js", &main), ("package.json", &manifest), module]);
+        }
     }
     if has_tools(&["ruby"]) {
         tells_apart(&["a.rb"], &[("a.rb", "require \"#{__dir__}/lib/n\""), ("lib/n.rb", "p #N")]);

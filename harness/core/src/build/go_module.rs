@@ -85,14 +85,23 @@ pub fn files_round(source: &Path, text: &str) -> Vec<PathBuf> {
     let replacements =
         manifest.lines().filter_map(|line| line.split(" //").next()?.split_once("=>"));
     let folders = replacements.map(|(_, path)| module.join(path.trim().trim_matches('"')));
-    let walk = |folder| WalkDir::new(folder).into_iter().take(MOST_ENTRIES_SEEN).flatten();
-    let entries = folders.chain([module.clone()]).flat_map(walk);
-    let is_library = |file: &PathBuf| {
-        file.extension().is_some_and(|extension| extension == "go")
-            && read_text(file, LARGEST_SOURCE)
-                .is_ok_and(|text| !text.lines().any(|line| line.trim() == "package main"))
+    let walk = |folder: PathBuf| {
+        WalkDir::new(folder)
+            .into_iter()
+            .take(MOST_ENTRIES_SEEN)
+            .flatten()
+            .map(walkdir::DirEntry::into_path)
     };
-    let libraries = entries.map(walkdir::DirEntry::into_path).filter(is_library);
+    let entries = folders.chain([module.clone()]).flat_map(walk);
+    let with_data = |file: PathBuf| {
+        file.extension().filter(|extension| *extension == "go")?;
+        let text = read_text(&file, LARGEST_SOURCE).ok()?;
+        let is_library = !text.lines().any(|line| line.trim() == "package main");
+        // Its patterns may match anything in its folder.
+        let data = text.contains("//go:embed").then(|| walk(folder_of(&file).into()));
+        is_library.then(|| data.into_iter().flatten().filter(|it| it.is_file()).chain([file]))
+    };
+    let libraries = entries.filter_map(with_data).flatten();
     libraries.chain(settings_round(&module)).collect()
 }
 

@@ -179,12 +179,7 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
     }
     let pascal = PascalNames::of(file, &text);
     searched.extend(pascal.folders.iter().map(|name| folder.join(name)).filter(|it| it.is_dir()));
-    let mut places = BTreeSet::new();
-    // Node looks such a name up in the nearest manifest.
-    if names.imported.iter().any(|name| name.starts_with('#') && !name.starts_with("#{")) {
-        let mut manifests = folder.ancestors().map(|above| above.join("package.json"));
-        places.extend(manifests.find(|file| file.is_file()));
-    }
+    let mut places = BTreeSet::from_iter(module_map_of(file));
     for folder in searched.iter().map(PathBuf::as_path).chain([folder]) {
         places.extend(pascal.files.iter().map(|name| folder.join(name)));
         for name in &names.imported {
@@ -202,6 +197,15 @@ fn named_by(file: &Path, searched: &mut BTreeSet<PathBuf>, quotes: Quotes) -> BT
     }
     places.retain(|place| !is_pseudo_file(place));
     places
+}
+
+/// Node looks a module's name up in the nearest manifest.
+fn module_map_of(file: &Path) -> Option<PathBuf> {
+    file.extension().filter(|it| ["js", "cjs", "mjs"].iter().any(|known| it == known))?;
+    let mut manifests = folder_of(file).ancestors().map(|above| above.join("package.json"));
+    let manifest = manifests.find(|file| file.is_file())?;
+    let text = clean::read_text(&manifest, LARGEST_SOURCE).ok()?;
+    (text.contains("\"imports\"") || text.contains("\"exports\"")).then_some(manifest)
 }
 
 impl<'a> Names<'a> {
@@ -232,6 +236,8 @@ impl<'a> Names<'a> {
         // The word that imports it may be on an earlier line.
         let relative =
             names.possible.iter().filter(|it| it.starts_with("./") || it.starts_with("../"));
+        // A pattern stands for its folder.
+        let relative = relative.map(|name| name.split_once("/*").map_or(*name, |parts| parts.0));
         names.imported.extend(relative.filter(|it| it.ends_with(char::is_alphanumeric)));
         names.imported.retain(|name| name.len() <= LONGEST_PATH);
         names.extends_search_path =
@@ -242,7 +248,7 @@ impl<'a> Names<'a> {
 
 /// Every piece after a quote, since one stray quote would shift the pairs.
 fn quoted(line: &str) -> impl Iterator<Item = &str> {
-    let pieces = ['"', '\''].into_iter().flat_map(|quote| line.split(quote).skip(1));
+    let pieces = ['"', '\'', '`'].into_iter().flat_map(|quote| line.split(quote).skip(1));
     pieces.filter(|piece| (1..=LONGEST_PATH).contains(&piece.len()))
 }
 

@@ -78,12 +78,25 @@ fn a_library_that_a_manifest_puts_in_place_of_another_counts() {
     let replace = "require x.org/lib v0.0.0\nreplace x.org/lib => ../lib // mine";
     for (source, manifest, plain, addition) in [
         ("src/main.rs", "Cargo.toml", package("p"), patch),
+        ("src/main.rs", ".cargo/config.toml", String::new(), "patch.x.lib.path = '../lib'"),
         ("a.go", "go.mod", "module m\n".into(), replace),
     ] {
         let args = ["test", source, "--tests", "t", "--changed", "HEAD"];
-        commit(dir.write(manifest, &plain));
+        commit(dir.write(manifest, &plain).write("step", manifest));
         assert_eq!(affected(&dir, &args), "");
-        commit(dir.write(manifest, plain + addition));
-        assert_eq!(affected(&dir, &args), "t");
+        commit(dir.write(manifest, format!("{plain}{addition}")));
+        dir.judge(&args).says("affect 1 problem");
+        commit(dir.write(manifest, plain));
     }
+}
+
+#[test]
+fn an_ignored_file_that_a_go_library_embeds_counts() {
+    let Some(dir) = plain_repository() else { return };
+    dir.write("go.mod", "module m").write("a.go", "package main\nimport _ \"m/lib\"");
+    dir.write("lib/k.go", "package lib\n//go:embed t.txt\nvar T string");
+    commit(dir.write(".gitignore", "t.txt").write("t/1.in", "").write("t/1.out", ""));
+    let args = ["test", "a.go", "--tests", "t", "--changed", "HEAD"];
+    assert_eq!(affected(&dir, &args), "");
+    dir.write("lib/t.txt", "").judge(&args).says("affect 1 problem");
 }

@@ -80,17 +80,20 @@ impl CargoBinary {
 
     /// The packages that `[patch]` puts in the place of a registry's.
     pub fn patches(&self) -> Vec<Package> {
-        let manifest: Table =
-            toml_file::read(&self.workspace_root.join(MANIFEST)).unwrap_or_default();
-        let registries =
-            manifest.get("patch").and_then(Value::as_table).into_iter().flat_map(Table::values);
-        let patches = registries.filter_map(Value::as_table).flat_map(Table::values);
-        let folders = patches.filter_map(|patch| patch.get("path")?.as_str());
-        folders
-            .flat_map(|folder| super::packages(&self.workspace_root.join(folder)))
-            .flatten()
-            .collect()
+        let files = super::settings_round(self.package.folder()).into_iter();
+        let folders = files.flat_map(|file| patched_folders(&file));
+        folders.flat_map(|folder| super::packages(&folder)).flatten().collect()
     }
+}
+
+/// Of a manifest, or of a file in `.cargo`, whose paths start above that folder.
+fn patched_folders(file: &Path) -> Vec<PathBuf> {
+    let settings: Table = toml_file::read(file).unwrap_or_default();
+    let home = file.ancestors().skip(1).find(|folder| !folder.ends_with(".cargo")).unwrap_or(file);
+    let registries =
+        settings.get("patch").and_then(Value::as_table).into_iter().flat_map(Table::values);
+    let patches = registries.filter_map(Value::as_table).flat_map(Table::values);
+    patches.filter_map(|patch| Some(home.join(patch.get("path")?.as_str()?))).collect()
 }
 
 /// Asking Cargo takes longer than judging a small problem, and fails if the manifest is broken. So

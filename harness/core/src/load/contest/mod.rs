@@ -70,7 +70,8 @@ impl Contents {
         let known: BTreeSet<_> = judged.chain(&contents.left_out).cloned().collect();
         let others =
             attempts::in_unknown_languages(folder).chain(attempts::declared_elsewhere(folder));
-        contents.left_out.extend(others.filter(|file| !known.contains(file)));
+        let others = others.chain(passed_over::with_tests_above(folder, &contents.members));
+        contents.left_out.extend(&others.collect::<BTreeSet<_>>() - &known);
         Ok(contents)
     }
 

@@ -64,6 +64,32 @@ impl Member {
     }
 }
 
+/// The sources further down whose tests lie apart from them, as `tests/b/` does from `upsolve/b.py`.
+pub(super) fn with_tests_above(folder: &Path, members: &[Member]) -> Vec<PathBuf> {
+    let name_of = |file: &Path| {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        if stem == "main" {
+            package::file_name(folders::folder_of(file)).to_lowercase()
+        } else {
+            stem
+        }
+    };
+    let usual = entries(folder).map(|(_, place)| place).filter(|place| folders::is_usual(place));
+    let inner = usual.flat_map(|place| package::possible_members(&place)).filter(|it| it.is_dir());
+    let mut names: BTreeSet<_> =
+        inner.map(|place| package::file_name(&place).to_lowercase()).collect();
+    for file in members.iter().flat_map(|member| &member.attempts) {
+        names.remove(&name_of(file));
+    }
+    let sources = if names.is_empty() { Vec::new() } else { attempts::below(folder) };
+    let has_tests = |file: &PathBuf| names.contains(&name_of(file));
+    sources
+        .into_iter()
+        .filter(has_tests)
+        .map(|file| file.strip_prefix(".").unwrap_or(&file).into())
+        .collect()
+}
+
 /// Names a source of the user's that may be meant where the solvers of `ids`, or all, are judged.
 pub fn warn_of_own_attempt(workspace: &Workspace, ids: &[String], sink: &mut dyn Sink) {
     let (Ok(root), Ok(here)) = (workspace.absolute_root(), Path::new(".").real_path()) else {
