@@ -260,3 +260,23 @@ fn a_search_says_that_it_compares_no_scores() {
     let args = ["stress", "same", "--checker", "score", "--objective", "max", "--runs", "2"];
     dir.judge(&args).exits(0).says("the scores are not compared");
 }
+
+#[test]
+fn a_scorer_that_ignores_the_output_or_objects_in_words_is_named() {
+    let dir = TestDir::with_case("", "5 5");
+    dir.script("a", "echo 7 7");
+    let score = |file: &str| format!("read x y <{file}; echo Score = $((x * x + y * y))");
+    for (checker, protocol, warning) in [
+        (score("$2"), "testlib", None),
+        (score("$3"), "testlib", Some("plainly wrong")),
+        (score("$2") + "; echo Wrong answer", "testlib", Some("it also said: Wrong answer")),
+        ("echo WA >&2; ".to_owned() + &score("$2"), "ahc", Some("it also said: WA")),
+    ] {
+        let args = ["test", "a", "--checker", "c", "--objective", "min", "--protocol", protocol];
+        let judged = dir.script("c", &checker).judge(&args);
+        match warning {
+            Some(warning) => judged.says(warning),
+            None => judged.is(0, &["AC"]).never_says("warning"),
+        };
+    }
+}

@@ -114,7 +114,15 @@ pub fn interpret(
         },
     };
     let decided = match settings.checking.objective {
-        Some(_) => decided.and_then(|checked| for_objective(checked, run, protocol)),
+        Some(_) => decided.and_then(|checked| {
+            let mut scored = for_objective(checked, run, protocol)?;
+            // A score drops the message, but words against it must be heard. A tester's stdout is
+            // the solution's.
+            let own_stdout = Some(&stdout).filter(|_| settings.checking.interactor.is_none());
+            let objection = own_stdout.into_iter().chain([&stderr]).find_map(|it| rejection_in(it));
+            scored.message = scored.message.or(objection.map(Into::into));
+            Ok(scored)
+        }),
         None => decided,
     };
     decided.map_err(|fault| anyhow!(format!("the {who} {fault}\n{stderr}").trim_end().to_owned()))

@@ -77,7 +77,7 @@ impl OutputCheck<'_> {
         let is_optimised = self.settings.checking.objective.is_some();
         match (self.answer, self.programs.checkers.is_empty()) {
             (_, false) if is_optimised && (may_check_alone || self.answer.is_some()) => {
-                self.ask_checkers(runner, output)
+                self.ask_and_probe(output, |output| self.ask_checkers(runner, output))
             }
             _ if is_optimised => Ok(CheckResult::new(Verdict::Unchecked, "no checker was asked")),
             (Some(answer), true) => check::compare(answer, output, self.settings.comparison())
@@ -130,10 +130,9 @@ impl OutputCheck<'_> {
         self.ask_checkers(runner, output).is_ok_and(|checked| checked.verdict == Verdict::Accepted)
     }
 
-    /// Under an objective, one that follows another protocol shows itself by giving no score.
     fn is_trusted(&self) -> bool {
         let checking = &self.settings.checking;
-        checking.is_official || checking.passes.is_some() || checking.objective.is_some()
+        checking.is_official || checking.passes.is_some()
     }
 
     /// A checker that needs no answer decides. Any other can only reject, since all that it can be
@@ -187,10 +186,21 @@ impl OutputCheck<'_> {
             return Ok(checked);
         }
         let probe = &self.programs.probe;
-        let probe = if self.answer.is_some() { &probe.with_answer } else { &probe.without_answer };
-        let laxity = check::probe::laxity(probe, output, ask);
-        // CPH's own file has told the protocol, and there only the exit code counts.
-        if laxity != Laxity::Nonsense || checking.protocol == Protocol::Cph {
+        let is_scored = checking.objective.is_some();
+        let probe = if self.answer.is_some() || is_scored {
+            &probe.with_answer
+        } else {
+            &probe.without_answer
+        };
+        // A scorer may accept a poor output, but not with the same score.
+        let is_alike = |other: &CheckResult| !is_scored || other.score == checked.score;
+        let rejected = || CheckResult::new(Verdict::WrongAnswer, "");
+        let ask_alike =
+            |wrong: &Blob| ask(wrong).map(|it| if is_alike(&it) { it } else { rejected() });
+        let laxity = check::probe::laxity(probe, output, ask_alike);
+        // CPH's own file has told the protocol, and there only the exit code counts. A scorer may
+        // have a lowest score, and this output may have got it.
+        if laxity != Laxity::Nonsense || checking.protocol == Protocol::Cph || is_scored {
             return Ok(checked);
         }
         let protocol = checking.protocol.name();
@@ -250,7 +260,8 @@ impl OutputCheck<'_> {
         conversation: &Conversation,
         checked: CheckResult,
     ) -> CheckResult {
-        if self.is_trusted() || checked.verdict != Verdict::Accepted || checked.score.is_some() {
+        let is_scored = checked.score.is_some() || self.settings.checking.objective.is_some();
+        if self.is_trusted() || checked.verdict != Verdict::Accepted || is_scored {
             return checked;
         }
         let Some(moves) = check::probe::wrong_moves(conversation) else {
