@@ -131,3 +131,26 @@ fn a_backup_that_could_serve_as_the_helper_is_named() {
         dir.write("One.java", helper).judge(&["test", "a.java"]).exits(0).never_says("warning");
     }
 }
+
+#[test]
+fn a_backup_is_not_built_in_place_of_a_helper_in_silence() {
+    if !has_tools(&["go", "javac", "java"]) {
+        return;
+    }
+    let dir = TestDir::with_case("", "4");
+    let main =
+        "package main\nimport \"fmt\"\nvar k = 0\nfunc main() { a := 4; fmt.Println(f(a) + k) }";
+    let helper = |value: &str| format!("package main\nfunc f(n int) int {{ return {value} }}");
+    dir.write("main.go", main).write("helpers.go", helper("5")).write("a.go", helper("n"));
+    test(&dir, "main.go", &[]).says("warning").says("helpers.go");
+    dir.write("a.go", format!("//go:build ignore\n\n{}", helper("n")));
+    test(&dir, "main.go", &[]).is(1, &["WA"]).says("got 5").never_says("warning");
+    dir.write("setup.go", "package main\nfunc init() { k = 1 }");
+    test(&dir, "main.go", &[]).is(1, &["WA"]).says("got 6");
+
+    dir.write("Main.java", java_main("Main", "System.out.println(Solver.N);"));
+    dir.write("SolverOld.java", "class Solver { static int N = 4; }");
+    test(&dir, "Main.java", &[]).is(0, &["AC"]).never_says("warning");
+    dir.write("Solver.java", java_main("Solver", ""));
+    test(&dir, "Main.java", &[]).says("warning").says("Solver.java");
+}

@@ -280,3 +280,10 @@ fn an_imported_problem_below_a_solution_with_a_general_name_is_named() {
         assert_eq!(judged.is(0, &["AC"]).stderr.contains("a-sum/"), is_named, "{source}");
     }
 }
+
+#[test]
+fn a_pair_with_one_letter_for_each_role_is_named_unless_a_compiler_left_it() {
+    let dir = dir_with("a.py", "1");
+    dir.write("edge.i", "aba").write("edge.o", "YES").judge(&["test", "a.py"]).says("edge.i");
+    dir.write("edge.c", "").judge(&["test", "a.py"]).never_says("edge.i");
+}

@@ -46,15 +46,19 @@ pub fn of(source: &Path, text: &str, language: &str) -> Vec<Helper> {
         let is_needed = |outline: &Outline| {
             packages.contains(&outline.package)
                 && (outline.declared.iter().any(is_missing)
-                    || !outline.extended.is_disjoint(&all.declared))
+                    || !outline.extended.is_disjoint(&all.declared)
+                    || (language == "go" && outline.declared.iter().eq(["init"])))
         };
         // `Dsu.java` comes before `Dsu copy.java`.
-        let rank = |file: &&PathBuf| {
+        let is_namesake = |file: &Path, outline: &Outline| {
             let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            (!is_missing(&stem), stem.len())
+            is_missing(&stem) && outline.declared.contains(&stem)
         };
         let needed = candidates.iter().filter(|(_, (_, outline))| is_needed(outline));
-        let best = needed.map(|(file, _)| file).min_by_key(rank).cloned();
+        let best = needed.min_by_key(|(file, (_, outline))| {
+            (!is_namesake(file, outline), file.file_stem().unwrap_or_default().len())
+        });
+        let best = best.map(|(file, _)| file.clone());
         let Some((origin, (text, outline))) = best.and_then(|file| candidates.remove_entry(&file))
         else {
             break;
@@ -64,7 +68,14 @@ pub fn of(source: &Path, text: &str, language: &str) -> Vec<Helper> {
                 && other.declared.intersection(&outline.declared).any(is_missing)
         };
         let rival = candidates.iter().find(|(_, (_, other))| is_rival(other));
-        let rival = rival.filter(|_| rank(&&origin).0).map(|(file, _)| file.clone());
+        // The file with the name of a class is no candidate if it has a `main` to try the class out.
+        let named = outline.declared.iter().filter(|name| is_missing(name));
+        let extension = source.extension().unwrap_or_default();
+        let mut named = named.map(|name| origin.with_file_name(name).with_extension(extension));
+        let rival = rival.map(|(file, _)| file.clone());
+        let rival = rival
+            .or_else(|| named.find(|file| file != source && file.is_file() && language == "java"));
+        let rival = rival.filter(|_| !is_namesake(&origin, &outline));
         all.declared.extend(outline.declared);
         all.used.extend(outline.used);
         all.qualifiers.extend(outline.qualifiers);
@@ -86,6 +97,10 @@ fn candidates_in(
     });
     let candidate = |file: PathBuf| {
         let text = read_text(&file, LARGEST_HELPER).ok().filter(|text| !outline::has_main(text))?;
+        if text.lines().any(|line| ["//go:build ignore", "// +build ignore"].contains(&line.trim()))
+        {
+            return None;
+        }
         let outline = Outline::of(&text, keywords);
         Some((file, (text, outline)))
     };

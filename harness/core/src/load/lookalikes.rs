@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cpjudge_exec::{Blob, is_native_program};
 
-use super::{clean, folders, naming, owner};
+use super::{clean, folders, has_extension, naming, owner};
 
 /// How the names start of the texts that come with tests.
 const NOTES: &[&str] =
@@ -32,7 +32,13 @@ pub fn among<'a>(unused: &'a [PathBuf], inputs: &[&PathBuf], folder: &Path) -> B
     let placed = placed.into_iter().filter(|file| !is_native_program(&folder.join(file)));
     let texts = loose.into_iter().filter(|file| naming::is_plain_text(file)).take(MOST_OPENED);
     let numeric = texts.filter(|file| starts_with_numbers(&folder.join(file)));
+    let is_short_pair = |file: &&PathBuf| {
+        has_extension(file, "i")
+            && !sources.contains(&file.with_extension(""))
+            && folder.join(file).with_extension("o").is_file()
+    };
     let paired = with_output_twin(unused).chain(with_numbered_twin(unused));
+    let paired = paired.chain(unused.iter().filter(is_short_pair));
     placed.chain(numeric).chain(paired).map(PathBuf::as_path).collect()
 }
 
