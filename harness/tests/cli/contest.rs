@@ -262,10 +262,18 @@ fn a_problem_that_lacks_the_chosen_case_is_named() {
 
 #[test]
 fn code_that_is_no_source_is_named_in_a_problem_that_seems_unstarted() {
-    for (file, is_named) in [("solve.hpp", true), ("b.sh", true), ("b", true), ("stress.sh", false)]
-    {
+    for (file, is_named) in [
+        ("solve.hpp", true),
+        ("b.sh", true),
+        ("b", true),
+        ("b.d", true),
+        ("Program.vb", true),
+        ("stress.sh", false),
+        ("b.md", false),
+    ] {
         let dir = TestDir::new();
-        dir.write("a/main.py", "print()").write(&format!("b/{file}"), "#!/bin/sh");
+        dir.write("a/main.py", "print()")
+            .write(&format!("b/{file}"), if file == "b" { "#!/bin/sh" } else { "code" });
         for name in ["a/1.in", "a/1.out", "b/1.in", "b/1.out"] {
             dir.write(name, "");
         }

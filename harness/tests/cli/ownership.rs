@@ -287,3 +287,21 @@ fn a_pair_with_one_letter_for_each_role_is_named_unless_a_compiler_left_it() {
     dir.write("edge.i", "aba").write("edge.o", "YES").judge(&["test", "a.py"]).says("edge.i");
     dir.write("edge.c", "").judge(&["test", "a.py"]).never_says("edge.i");
 }
+
+#[test]
+fn a_misnamed_test_with_the_name_of_a_source_is_named() {
+    for (files, text, is_named) in [
+        ("sum.asn", "3", true),
+        ("sum.asn", "YES", true),
+        ("sum.hi", "\0\x01", false),
+        ("big.tst big.cor", "1 2", true),
+        ("main.tst main.cor main.pas", "1 2", true),
+        ("paper.aux paper.toc", "\\relax", false),
+    ] {
+        let dir = dir_with("sum.py", "sum");
+        files.split(' ').for_each(|file| _ = dir.write(file, text));
+        let judged = dir.judge(&["test", "sum.py"]);
+        let first = files.split(' ').next().unwrap();
+        assert_eq!(judged.is(0, &["AC"]).stderr.contains(first), is_named, "{files}");
+    }
+}

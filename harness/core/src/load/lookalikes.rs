@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use cpjudge_exec::{Blob, is_native_program};
 
 use super::{clean, folders, has_extension, naming, owner};
+use crate::model::Size;
 
 /// How the names start of the texts that come with tests.
 const NOTES: &[&str] =
@@ -18,12 +19,12 @@ const HEAD: u64 = 64;
 /// or start like a test. All are relative to `folder`.
 pub fn among<'a>(unused: &'a [PathBuf], inputs: &[&PathBuf], folder: &Path) -> BTreeSet<&'a Path> {
     let stems: HashSet<PathBuf> = inputs.iter().map(|input| input.with_extension("")).collect();
-    // With a `1.hs` beside it, `1.hi` is what a build has left.
+    // With a `1.hs` beside it, `1.hi` is what a build has left, unless it reads like an answer.
     let sources = unused.iter().filter(|file| owner::is_source(file));
     let sources: HashSet<PathBuf> = sources.map(|file| file.with_extension("")).collect();
     let is_placed = |file: &&PathBuf| {
         let stem = file.with_extension("");
-        (stems.contains(&stem) && !sources.contains(&stem))
+        (stems.contains(&stem) && (!sources.contains(&stem) || may_be_answer(&folder.join(file))))
             || folders::is_usual(folder)
             || file.parent().into_iter().flatten().any(|name| folders::is_usual(name.as_ref()))
     };
@@ -37,7 +38,7 @@ pub fn among<'a>(unused: &'a [PathBuf], inputs: &[&PathBuf], folder: &Path) -> B
             && !sources.contains(&file.with_extension(""))
             && folder.join(file).with_extension("o").is_file()
     };
-    let paired = with_output_twin(unused).chain(with_numbered_twin(unused));
+    let paired = with_output_twin(unused).chain(with_twin(unused, folder));
     let paired = paired.chain(unused.iter().filter(is_short_pair));
     placed.chain(numeric).chain(paired).map(PathBuf::as_path).collect()
 }
@@ -55,6 +56,12 @@ pub fn starts_with_numbers(file: &Path) -> bool {
     line.iter().any(u8::is_ascii_digit) && line.iter().all(|byte| b"0123456789-. \t".contains(byte))
 }
 
+fn may_be_answer(file: &Path) -> bool {
+    let text = clean::read_text(file, Size(HEAD)).unwrap_or_default();
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(char::is_alphanumeric);
+    is_word(text.trim()) || starts_with_numbers(file)
+}
+
 /// Those such as `bigInput.txt`, if there is a `bigOutput.txt`.
 fn with_output_twin(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
     let spelled = |file: &PathBuf| file.to_string_lossy().to_lowercase();
@@ -66,16 +73,23 @@ fn with_output_twin(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
     })
 }
 
-/// Those such as `2.tst` and `2.cor`. With a `2.hs` beside them, they are what a build has left.
-fn with_numbered_twin(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+/// Those such as `2.tst` and `2.cor`. With a `2.hs` beside them or with no number in their name, one
+/// must start with numbers: they may be what a build has left.
+fn with_twin<'a>(files: &'a [PathBuf], folder: &Path) -> Vec<&'a PathBuf> {
     let mut by_stem: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for file in files {
         by_stem.entry(file.with_extension("")).or_default().push(file);
     }
-    let pairs = by_stem.into_iter().filter(|(stem, files)| {
-        stem.to_string_lossy().contains(|it: char| it.is_ascii_digit())
-            && files.len() == 2
-            && !files.iter().any(|file| naming::is_other(file))
-    });
-    pairs.flat_map(|(_, files)| files)
+    let (mut sure, mut unsure) = (Vec::new(), Vec::new());
+    for (stem, mut files) in by_stem {
+        let is_numbered = stem.to_string_lossy().contains(|it: char| it.is_ascii_digit());
+        let is_alone = files.len() == 2;
+        files.retain(|file| !naming::is_other(file));
+        if files.len() > 1 {
+            (if is_numbered && is_alone { &mut sure } else { &mut unsure }).push(files);
+        }
+    }
+    let is_data =
+        |files: &Vec<&PathBuf>| files.iter().any(|it| starts_with_numbers(&folder.join(it)));
+    sure.into_iter().chain(unsure.into_iter().take(MOST_OPENED).filter(is_data)).flatten().collect()
 }

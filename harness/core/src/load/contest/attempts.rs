@@ -10,7 +10,7 @@ use crate::load::clean::{LARGEST_SOURCE, read_text};
 use crate::load::folders::{entries, within};
 use crate::load::mentions::{self, Quotes};
 use crate::load::{
-    around, config, folder_of, has_extension, naming, order, owner, template, toml_file,
+    around, config, folder_of, has_extension, naming, order, owner, package, template, toml_file,
 };
 use crate::model::Silent;
 use cpjudge_exec::{Blob, RealPath};
@@ -26,6 +26,9 @@ const OTHER_LANGUAGES: &str =
     "pl php swift scala nim zig lua jl ts dart cr exs erl lisp clj f90 fs pp dpr lpr kts rkt";
 /// How the extensions start that are slips for a language's, as `pyy` and `ccp` are.
 const MISTYPED: &[&str] = &["py", "cp", "cc", "jav"];
+const NO_CODE: &str = "txt md html htm pdf tex toml json yaml yml spec url testcases";
+/// So many bytes tell a text from a build.
+const HEAD: u64 = 256;
 /// Enough for `src/main/java/Main.java`.
 const DEEPEST: usize = 4;
 const MOST_ENTRIES: usize = 500;
@@ -64,16 +67,24 @@ pub fn declared_elsewhere(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The headers, the scripts and the links to lost sources, in which a solution may have been begun.
+/// The headers, the scripts, the links to lost sources and the texts with the problem's name, in which
+/// a solution may have been begun.
 pub fn other_code(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_script = |file: &Path| {
-        let head = Blob::open(file).ok().and_then(|blob| blob.read(0..2).ok());
-        has_extension(file, "sh") || head.is_some_and(|head| head == b"#!")
+    let own = package::file_name(folder).to_lowercase();
+    let may_be_code = move |(name, file): &(String, PathBuf)| {
+        let head =
+            Blob::open(file).ok().and_then(|blob| blob.read(0..HEAD).ok()).unwrap_or_default();
+        let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
+        let is_named = [&own, "main", "program"].contains(&stem)
+            && !NO_CODE.split(' ').any(|other| other == extension)
+            && extension.chars().all(char::is_alphanumeric)
+            && naming::of(name.as_ref()).is_none_or(|it| it.role == naming::Role::Bare);
+        let is_text = !head.is_empty() && !head.contains(&0);
+        owner::is_source(file)
+            || (is_text && (is_named || extension == "sh" || head.starts_with(b"#!")))
     };
     let files = entries(folder).filter(|(name, _)| !is_tool(name) && !name.starts_with('.'));
-    files.map(|(_, file)| file).filter(move |file| {
-        !is_source(file) && (owner::is_source(file) || (file.is_file() && is_script(file)))
-    })
+    files.filter(|(_, file)| !is_source(file)).filter(may_be_code).map(|(_, file)| file)
 }
 
 /// The files that look like sources, such as `main.pl`, `main.py.txt` and `main.ccp`, but are not taken for any.
