@@ -119,9 +119,9 @@ fn an_archive_of_tests_in_a_folder_beside_the_solution_is_named() {
     ] {
         let dir = TestDir::with_case("1", "1");
         dir.script("a.sh", "echo 1").write(file, zip_of(&[("2.in", "2"), ("2.out", "2")]));
-        dir.write("b.py", "");
+        dir.write("b.py", "").write("zips/a.zip", zip_of(&[("1.in", "1"), ("1.out", "1")]));
         assert_eq!(
-            dir.judge(&["test", "a.sh"]).is(0, &["AC"]).all().contains(file),
+            dir.judge(&["test", "a.sh"]).is(0, &["AC"]).never_says("zips/").all().contains(file),
             is_named,
             "{file}"
         );

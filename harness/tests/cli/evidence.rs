@@ -283,8 +283,10 @@ fn a_checker_that_swaps_two_single_numbers_is_named() {
     dir.script("a", "echo 10").script("c", "[ $(cat $3) -le $(cat $2) ] || exit 1");
     let judge = || dir.judge(&["test", "a", "--checker", "c"]);
     judge().says("last value is plainly wrong");
-    dir.script("a", "echo 7").script("c", "[ $(cat $3) -eq $(cat $2) ] || exit 1");
-    judge().is(0, &["AC"]).never_says("warning");
+    for right in ["$(cat $2) -eq $(cat $3)", "$(cat $2) -gt 6"] {
+        dir.script("a", "echo 7").script("c", &format!("[ {right} ] || exit 1"));
+        judge().is(0, &["AC"]).never_says("warning");
+    }
 }
 
 #[test]

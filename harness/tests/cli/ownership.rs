@@ -254,6 +254,8 @@ fn the_tests_of_another_attempt_or_of_their_maker_are_named() {
         ("a_old.py", "tests/a/1 tests/a_old/1", true),
         ("brute_a.py", "a/1 brute_a/1", true),
         ("b.py", "tests/a/1 tests/b/1", false),
+        ("a_plus_b.py", "tests/a/1 tests/a_plus_b/1", false),
+        ("a_plus_b.py", "a/1 a_plus_b/1", false),
         ("make_it_odd.py", "a/1 make_it_odd/1", false),
     ] {
         let judged = dir_with(&format!("a.py {other}"), cases).judge(&["test", "a.py"]);
@@ -263,7 +265,9 @@ fn the_tests_of_another_attempt_or_of_their_maker_are_named() {
         let tests = inputs.iter().map(|it| serde_json::json!({"input": it, "output": it}));
         serde_json::json!({"tests": tests.collect::<Vec<_>>()}).to_string()
     };
-    for other in ["a_brute.py", "brute_a.py", "a2.py", "a copy.py", "brute.py", "b.py"] {
+    for other in
+        ["a_brute.py", "brute_a.py", "a2.py", "a_segtree.py", "a copy.py", "brute.py", "b.py"]
+    {
         let (dir, file) = (dir_with("a.py", ""), format!(".cph/.{other}_0.prob"));
         dir.write(other, "").write(".cph/.a.py_0.prob", prob(&["1"]));
         dir.write(&file, prob(&["1\n"])).judge(&["test", "a.py"]).never_says("warning");
@@ -278,6 +282,7 @@ fn an_imported_problem_below_a_solution_with_a_general_name_is_named() {
         let dir = dir_with(source, "1 a-sum/sample-1");
         let judged = dir.write("a-sum/problem.toml", "").judge(&["test", source]);
         assert_eq!(judged.is(0, &["AC"]).stderr.contains("a-sum/"), is_named, "{source}");
+        dir.write("a-sum/main.py", "cat").judge(&["test", source]).never_says("a-sum/");
     }
 }
 

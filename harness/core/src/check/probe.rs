@@ -20,7 +20,7 @@ const WRONG_MOVES: usize = 20_000;
 /// can still read them.
 pub fn laxity(
     known: &Laxities,
-    accepted: &Blob,
+    (accepted, is_scored): (&Blob, bool),
     mut ask: impl FnMut(&Blob) -> Result<CheckResult>,
 ) -> Laxity {
     let head = accepted.read(0..HEAD).unwrap_or_default();
@@ -31,11 +31,8 @@ pub fn laxity(
             Some(ask(&Blob::from_bytes(wrong).ok()?).ok()?.verdict == Verdict::Accepted)
         };
         match laxity_about_all(&text, &mut accepts) {
-            Laxity::Nothing
-                if with_wrong_ends(&text).iter().any(|it| accepts(it) == Some(true)) =>
-            {
-                Laxity::WrongEnd
-            }
+            // One value need not change a score.
+            Laxity::Nothing if !is_scored => laxity_about_ends(text.trim_ascii(), accepts),
             laxity => laxity,
         }
     })
@@ -68,25 +65,26 @@ fn laxity_about_all(text: &[u8], mut accepts: impl FnMut(&[u8]) -> Option<bool>)
     if passes > 1 { laxity } else { Laxity::Nothing }
 }
 
-/// With its last token made wrong, and with its first if that is a number.
-fn with_wrong_ends(text: &[u8]) -> Vec<Vec<u8>> {
-    let (text, count) = (text.trim_ascii(), tokens(text).count());
+/// The last token is made wrong, and the first if that is a number.
+fn laxity_about_ends(text: &[u8], mut accepts: impl FnMut(&[u8]) -> Option<bool>) -> Laxity {
+    let count = tokens(text).count();
     let starts_with_number = tokens(text).next().and_then(number::parse).is_some();
-    let with_wrong =
-        |place: usize| {
-            let mut wrong = with_tokens(text, |index, token| {
-                if index == place { wrong_token(0, token) } else { token.to_vec() }
-            });
-            wrong.push(b'\n');
-            wrong
-        };
-    match (count, starts_with_number) {
-        (0 | 1, false) => Vec::new(),
-        // A single number has been tried far too low, so it becomes far too high.
-        (1, true) => vec![with_wrong(0).split_off(1)],
-        (_, true) => vec![with_wrong(count - 1), with_wrong(0)],
-        (_, false) => vec![with_wrong(count - 1)],
-    }
+    let with_wrong = |place: usize| {
+        with_tokens(
+            text,
+            |at, token| if at == place { wrong_token(0, token) } else { token.into() },
+        )
+    };
+    let (wrong, laxity) = match (count, starts_with_number) {
+        (0 | 1, false) => return Laxity::Nothing,
+        // It has been tried far too low, so it becomes far too high.
+        (1, true) => (vec![b"1987654321".to_vec()], Laxity::HugeNumber),
+        (_, true) => (vec![with_wrong(count - 1), with_wrong(0)], Laxity::WrongEnd),
+        (_, false) => (vec![with_wrong(count - 1)], Laxity::WrongEnd),
+    };
+    let is_lax =
+        wrong.iter().any(|it| it != text && accepts(&[it, &b"\n"[..]].concat()) == Some(true));
+    if is_lax { laxity } else { Laxity::Nothing }
 }
 
 pub fn with_nonsense_after(answer: &Blob) -> io::Result<Blob> {

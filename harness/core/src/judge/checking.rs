@@ -52,6 +52,9 @@ pub fn warn_of_lax_checker(programs: &Programs, sink: &mut dyn Sink) {
             sink.warn(ACCEPTS_ANY_NUMBER);
         }
         (Some(Laxity::WrongEnd), _) => sink.warn(ACCEPTS_WRONG_END),
+        (Some(Laxity::HugeNumber), _) if programs.probe.is_answer_read.get() == Some(&true) => {
+            sink.warn(ACCEPTS_WRONG_END);
+        }
         _ => {}
     }
 }
@@ -85,6 +88,12 @@ impl OutputCheck<'_> {
             (Some(answer), false) => {
                 let checked =
                     self.ask_and_probe(output, |output| self.ask_checkers(runner, output))?;
+                let probe = &self.programs.probe;
+                if checked.verdict == Verdict::Accepted
+                    && probe.with_answer.worst() == Some(Laxity::HugeNumber)
+                {
+                    probe.is_answer_read.get_or_init(|| self.reads_answer(runner, output));
+                }
                 if checked.verdict == Verdict::Accepted
                     && self.misses_end(runner, answer, output)?
                 {
@@ -197,7 +206,7 @@ impl OutputCheck<'_> {
         let rejected = || CheckResult::new(Verdict::WrongAnswer, "");
         let ask_alike =
             |wrong: &Blob| ask(wrong).map(|it| if is_alike(&it) { it } else { rejected() });
-        let laxity = check::probe::laxity(probe, output, ask_alike);
+        let laxity = check::probe::laxity(probe, (output, is_scored), ask_alike);
         // CPH's own file has told the protocol, and there only the exit code counts. A scorer may
         // have a lowest score, and this output may have got it.
         if laxity != Laxity::Nonsense || checking.protocol == Protocol::Cph || is_scored {

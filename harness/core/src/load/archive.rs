@@ -86,7 +86,7 @@ pub fn unpack(archive: &Path, sink: &mut dyn Sink) -> Result<Unpacked> {
 }
 
 /// Whether a zip holds an input of which these cases are no unpacked copy.
-pub fn holds_other_tests(zip: &Path, cases: &[Case]) -> bool {
+pub fn holds_other_tests<'a>(zip: &Path, cases: impl IntoIterator<Item = &'a Case>) -> bool {
     let mut alike = HashMap::<_, Vec<&Path>>::new();
     for Case { input, .. } in cases {
         let size = input.metadata().ok().map(|data| data.len());

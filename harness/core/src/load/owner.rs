@@ -162,14 +162,12 @@ impl Owner {
     }
 
     /// Whether tests that are named for another source may still be this problem's, as those of
-    /// `a_old.py`, `brute.py` and `hack.py` may be for `a`.
+    /// `a_old.py`, `brute.py` and `hack.py` may be for `a`. But `max_flow.py` is hardly for `max`.
     pub fn may_share(&self, stem: &str) -> bool {
-        let is_attempt_at_own = || problem_names(stem, &self.stems).contains(&self.name);
-        self.is_own_name(stem)
-            || is_attempt_at_own()
-            || (serves_any_problem(stem)
-                && stem.contains(char::is_alphabetic)
-                && !self.has_neighbours)
+        let after = || stem.strip_prefix(&self.name).filter(|_| self.is_own_name(stem));
+        let before = || stem.strip_suffix(&self.name)?.strip_suffix(['_', '-', '.']);
+        let alone = !self.has_neighbours && stem.contains(char::is_alphabetic);
+        after().or_else(before).or(alone.then_some(stem)).is_some_and(serves_any_problem)
     }
 
     /// The same for the folder of a case.

@@ -94,6 +94,8 @@ pub struct Laxities([[OnceLock<Laxity>; 2]; 2]);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Laxity {
     Nothing,
+    /// For a single number. That is right if any large one will do, and then no answer is read.
+    HugeNumber,
     /// It may test the answer's witness, and not the output's.
     WrongEnd,
     /// Some problems allow that, at least on one input.

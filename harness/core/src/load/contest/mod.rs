@@ -163,6 +163,11 @@ impl Contents {
     }
 }
 
+/// Whether a folder has a solution that is no longer as its template made it.
+pub(super) fn is_started(folder: &Path) -> bool {
+    attempts::in_folder(folder).iter().any(|file| !attempts::is_unstarted(file))
+}
+
 /// `c` stands for `C`, `c-tickets`, `1343C` and `abc300_c`, and `maze` for `1-maze`.
 fn answers_to(name: &str, short: &str) -> bool {
     let name = name.to_lowercase();

@@ -11,7 +11,7 @@ use super::folders::{self, within};
 use super::owner::Owner;
 use super::pairs::{self, Depth, Found};
 use super::tool_files::{self, Near, Tool};
-use super::{Workspace, archive, package};
+use super::{Workspace, archive, contest, manifest, package};
 use crate::model::{Case, SaveLocation, Saver};
 use crate::text;
 use survey::Survey;
@@ -176,6 +176,7 @@ impl Choice {
         let has_tests = |place: &&PathBuf| match Tool::of(place) {
             Some(_) => Near::has_tests(place),
             None if place.is_file() || package::is_package(place) => true,
+            None if place.join(manifest::FILE_NAME).exists() && contest::is_started(place) => false,
             None => pairs::find(place, Depth::Everything).is_ok_and(|it| !it.cases.is_empty()),
         };
         self.of_others.iter().filter(has_tests).take(MOST_OF_OTHERS).map(|it| also_in(it)).collect()

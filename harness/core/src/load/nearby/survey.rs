@@ -9,7 +9,9 @@ use super::{Folder, NEW_FOLDER, also_in, others_warning, shown};
 use crate::load::folders::{self, entries, within};
 use crate::load::owner::Owner;
 use crate::load::pairs::Depth;
-use crate::load::{Workspace, archive, manifest, naming, package, strays, tool_files};
+use crate::load::{
+    Workspace, archive, has_extension, manifest, naming, package, strays, tool_files,
+};
 use crate::model::Case;
 use cpjudge_exec::RealPath;
 
@@ -18,6 +20,8 @@ use cpjudge_exec::RealPath;
 pub struct Survey {
     /// The folders near the solution in which no test was found.
     passed_over: Vec<PathBuf>,
+    /// The zips that are not used, which is no news if they have been unpacked.
+    stray_zips: Vec<PathBuf>,
     pub folders: Vec<Folder>,
     pub empty_folders: Vec<PathBuf>,
     /// With the packages that may be another problem's.
@@ -84,6 +88,9 @@ impl Survey {
             }
         }
         let cases: Vec<_> = self.folders.iter().flat_map(|folder| &folder.found.cases).collect();
+        let zips = self.stray_zips.iter();
+        let zips = zips.filter(|zip| archive::holds_other_tests(zip, cases.iter().copied()));
+        self.unused.extend(zips.map(|zip| also_in(zip)));
         self.unused.extend(strays::rival_answers(&self.passed_over, &cases).into_iter().map(
             |place| {
                 format!(
@@ -110,8 +117,7 @@ impl Survey {
             } else if packed_name.is_some() && owner.is_others_place(stem) {
                 self.of_others.push(place);
             } else if packed_name.is_some() {
-                let is_told = archive::holds_other_tests(&place, &[]);
-                self.unused.extend(is_told.then(|| also_in(&place)));
+                self.stray_zips.push(place);
             } else if (is_usual || problem.is_some()) && !place.exists() {
                 self.unused.push(format!("{} is a link to nothing", place.display()));
             } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
@@ -132,6 +138,9 @@ impl Survey {
                 };
                 let stray = strays::inside(&place, owner).filter(is_new);
                 match stray {
+                    Some(zip) if has_extension(&zip, "zip") && zip.is_file() => {
+                        self.stray_zips.push(zip)
+                    }
                     Some(folder) => self.unused.push(also_in(&folder)),
                     None if place.join(manifest::FILE_NAME).exists() => self.of_others.push(place),
                     None => self.passed_over.push(place),

@@ -1,7 +1,8 @@
 //! Finds the tools' files round a solution, and tells whose they are.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -64,9 +65,7 @@ impl Near {
             others.sort_by_cached_key(File::age);
             gone.extend(others.extract_if(.., |file| !stems.contains(&file.stem)));
         }
-        let attempts = others.extract_if(.., |file| owner.may_share(&file.stem));
-        let of_attempts =
-            with_further_inputs(attempts.map(|file| file.path).collect(), files.first());
+        let of_attempts = take_attempts(&mut others, files.first(), owner);
         let others = others.into_iter().filter(|_| !has_own).map(|file| file.path).collect();
         Self { files, has_own, others, of_attempts, misplaced, orphans: orphans(&gone) }
     }
@@ -79,16 +78,20 @@ impl Near {
     }
 }
 
-/// People copy the samples from one attempt to the next.
-fn with_further_inputs(mut files: Vec<PathBuf>, used: Option<&PathBuf>) -> Vec<PathBuf> {
+/// Those with inputs that the `used` file lacks. People copy the samples from one attempt to the next,
+/// which shows that `a_segtree.py` is one.
+fn take_attempts(files: &mut Vec<File>, used: Option<&PathBuf>, owner: &Owner) -> Vec<PathBuf> {
     let inputs = |file: &PathBuf| -> HashSet<Vec<u8>> {
         let tests = Tool::of(file).and_then(|tool| tool.read(file).ok()).map(|read| read.tests);
         tests.iter().flatten().map(|test| test.input.trim_ascii_end().into()).collect()
     };
-    let known = used.filter(|_| !files.is_empty()).map(inputs).unwrap_or_default();
-    files.retain(|file| !inputs(file).is_subset(&known));
-    files.sort();
-    files
+    let known = LazyCell::new(|| used.map(inputs).unwrap_or_default());
+    let has_same_sample =
+        |file: &File| owner.is_own_name(&file.stem) && !inputs(&file.path).is_disjoint(&known);
+    let attempts =
+        files.extract_if(.., |file| owner.may_share(&file.stem) || has_same_sample(file));
+    let further = attempts.map(|file| file.path).filter(|file| !inputs(file).is_subset(&known));
+    further.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// Whether a file, which need not exist, has the name and the place that some tool would give it.
