@@ -291,3 +291,12 @@ fn a_solution_that_lies_apart_from_its_tests_is_named() {
         assert_eq!(judged.stderr.contains(&format!("such as {file};")), is_named, "{file}");
     }
 }
+
+#[test]
+fn a_source_that_only_has_the_name_of_a_standard_module_is_an_attempt() {
+    for (import, is_attempt) in [("require('path')", true), ("require('./path')", false)] {
+        let dir = TestDir::with_case("", "");
+        let judged = dir.write("path.js", "").write("old.js", import).run(&["test"]);
+        assert_eq!(judged.stderr.contains("could be old.js or path.js"), is_attempt, "{import}");
+    }
+}

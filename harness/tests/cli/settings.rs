@@ -220,3 +220,21 @@ fn a_spec_in_a_folder_that_has_no_tests_yet_is_named() {
     dir.write("input.spec", "n in 1..2").write("tests/input.spec", "n in 1..9");
     judge(&dir, "stress a.sh --runs 1").says("tests/input.spec is not used");
 }
+
+#[test]
+fn the_settings_of_the_source_behind_a_command_or_a_bundle_are_named() {
+    let prob = r#"{"tests": [{"input": "x", "output": "x"}], "timeLimit": 200}"#;
+    for (file, text, place) in [
+        ("tests/a/problem.toml", "time_limit = '200ms'", "tests/a/"),
+        (".cph/.a.py_0.prob", prob, ".cph/.a.py_0.prob"),
+    ] {
+        let dir = TestDir::new();
+        case(&dir, "official/1");
+        case(&dir, "tests/a/1");
+        dir.write("a.py", "").write(file, text).script("submit.sh", "echo x");
+        for solution in [&["--command", "echo x; : a.py"][..], &["submit.sh"]] {
+            let judged = dir.judge(&[&["test", "--tests", "official"], solution].concat());
+            judged.exits(0).says(&format!("--tests leaves out {place}, with any settings"));
+        }
+    }
+}

@@ -36,7 +36,12 @@ pub(super) fn apply(
 
     let is_other = |packed: &PathBuf| packed.real_path().ok() != tests.place.real_path().ok();
     let packed = choice.and_then(|choice| choice.packed).filter(is_other);
-    let Some(lender) = package_of_data(&tests.place).or(packed) else { return Ok(folders) };
+    let Some(lender) = package_of_data(&tests.place).or(packed) else {
+        if let Some(solution) = solution.filter(|_| problem.manifest.is_none()) {
+            warn_of_possible_settings(solution, &tests.place, sink);
+        }
+        return Ok(folders);
+    };
     let is_used = if !lender.is_dir() {
         Tool::of(&lender).map_or(Ok(false), |tool| tool.lend(&lender, problem))
     } else if problem.manifest.is_none() && tests.folder.is_dir() {
@@ -54,6 +59,22 @@ pub(super) fn apply(
         Err(error) => sink.warn(&format!("the settings in {shown} are not used: {error:#}")),
     }
     Ok(folders)
+}
+
+/// A command, or a bundle such as `submit.rs`, does not get the settings of the source behind it.
+fn warn_of_possible_settings(solution: &Solution, tests: &Path, sink: &mut dyn Sink) {
+    let files =
+        solution.file().map(Into::into).into_iter().chain(solution::programs_behind(solution));
+    let choices = files.flat_map(|file: PathBuf| nearby::choose(folder_of(&file), Some(&file)));
+    let mut places = choices.flat_map(Choice::into_possible_places);
+    let has_settings = |place: &PathBuf| {
+        (Tool::of(place).is_some() || place.join(manifest::FILE_NAME).is_file())
+            && place.real_path().ok() != tests.real_path().ok()
+    };
+    if let Some(place) = places.find(has_settings) {
+        let shown = nearby::shown(&place);
+        sink.warn(&format!("--tests leaves out {shown}, with any settings in it"));
+    }
 }
 
 pub(super) fn home_of(solution: &Solution) -> Option<&Path> {

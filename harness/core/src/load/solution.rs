@@ -70,7 +70,7 @@ pub fn around_folder(home: &Path, solution: Option<&Path>, sink: &mut dyn Sink) 
 }
 
 /// The programs that a command names, or the one that a link leads to.
-fn programs_behind(solution: &Solution) -> Vec<PathBuf> {
+pub(super) fn programs_behind(solution: &Solution) -> Vec<PathBuf> {
     let mut files: Vec<PathBuf> = match solution {
         Solution::Command(line) => {
             shell::words(line).into_iter().flatten().map(Into::into).collect()

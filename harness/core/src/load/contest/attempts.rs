@@ -171,13 +171,21 @@ fn serving(files: &[PathBuf]) -> BTreeSet<PathBuf> {
     let imported = files.iter().flat_map(|file| {
         let places = mentions::places(std::slice::from_ref(file), &[], Quotes::Included);
         let own = file.real_path().ok();
-        places.into_iter().filter(move |place| place.real_path().ok() != own)
+        let text = read_text(file, LARGEST_SOURCE).unwrap_or_default();
+        places.into_iter().filter(move |it| it.real_path().ok() != own && !is_standard(it, &text))
     });
     let declared = around(Some(&files[0]), &mut Silent).into_iter().flat_map(|problem| {
         let judges = problem.declared.checker.into_iter().chain(problem.declared.interactor);
         judges.chain(problem.declared.grader).chain(problem.solutions.references)
     });
     imported.chain(declared).flat_map(|file| file.real_path()).collect()
+}
+
+/// In JavaScript and Ruby, a bare name as in `require("path")` is not that of the file beside the `user`.
+fn is_standard(module: &Path, user: &str) -> bool {
+    let path = format!("/{}", module.file_stem().unwrap_or_default().display());
+    ["js", "cjs", "mjs", "rb"].iter().any(|extension| has_extension(module, extension))
+        && ![&*path, "require_relative", "$LOAD_PATH", "$:"].iter().any(|sign| user.contains(sign))
 }
 
 fn has_entry_point(file: &Path) -> bool {

@@ -171,16 +171,30 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
 }
 
 impl Choice {
+    /// Wherever it has found tests that are or may be the solution's, the surest first.
+    pub fn into_possible_places(self) -> impl Iterator<Item = PathBuf> {
+        let cases = self.folders.into_iter().flat_map(|folder| folder.found.cases);
+        let mut homes: Vec<PathBuf> =
+            cases.map(|it| folders::folder_of(&it.input).into()).collect();
+        homes.dedup();
+        let others = self.of_others.into_iter().filter(|place| !has_own_solution(place));
+        self.packed.into_iter().chain(homes).chain(others)
+    }
+
     /// What to say of other sources' tests. Nothing tells that `submit.py` is a bundle of `a.py`.
     pub fn of_possible_sources(&self) -> Vec<String> {
         let has_tests = |place: &&PathBuf| match Tool::of(place) {
             Some(_) => Near::has_tests(place),
             None if place.is_file() || package::is_package(place) => true,
-            None if place.join(manifest::FILE_NAME).exists() && contest::is_started(place) => false,
+            None if has_own_solution(place) => false,
             None => pairs::find(place, Depth::Everything).is_ok_and(|it| !it.cases.is_empty()),
         };
         self.of_others.iter().filter(has_tests).take(MOST_OF_OTHERS).map(|it| also_in(it)).collect()
     }
+}
+
+fn has_own_solution(place: &Path) -> bool {
+    place.join(manifest::FILE_NAME).exists() && contest::is_started(place)
 }
 
 fn save_location(

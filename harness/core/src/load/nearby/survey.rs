@@ -139,7 +139,7 @@ impl Survey {
                 let stray = strays::inside(&place, owner).filter(is_new);
                 match stray {
                     Some(zip) if has_extension(&zip, "zip") && zip.is_file() => {
-                        self.stray_zips.push(zip)
+                        self.stray_zips.push(zip);
                     }
                     Some(folder) => self.unused.push(also_in(&folder)),
                     None if place.join(manifest::FILE_NAME).exists() => self.of_others.push(place),
