@@ -262,3 +262,14 @@ fn the_tests_of_a_program_behind_a_command_or_a_link_are_named() {
     std::os::unix::fs::symlink("b/sol.py", dir.path("main.py")).unwrap();
     dir.run(&["test", "main.py"]).says("b/sol.py has tests that are not used");
 }
+
+#[test]
+fn a_misplaced_file_of_cargo_compete_is_named() {
+    let suite = "type: Batch\ncases:\n  - in: x\n    out: y\n";
+    for (file, text) in [("tests/a.yml", suite), ("a.yml", suite), ("a.yml", "on: push")] {
+        let dir = TestDir::with_case("", "");
+        let judged =
+            dir.script("src/bin/a.sh", "").write(file, text).judge(&["test", "src/bin/a.sh"]);
+        assert_eq!(judged.is(0, &["AC"]).stderr.contains(file), text == suite, "{file}");
+    }
+}

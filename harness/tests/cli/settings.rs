@@ -238,3 +238,12 @@ fn the_settings_of_the_source_behind_a_command_or_a_bundle_are_named() {
         }
     }
 }
+
+#[test]
+fn a_setting_that_loosens_an_exact_comparison_is_named() {
+    let dir = dir();
+    case(&dir, "1");
+    dir.write("problem.toml", "ignore_case = true");
+    judge(&dir, "test a.sh").exits(0).never_says("warning");
+    judge(&dir, "test a.sh --compare exact").says("the `ignore_case` of a still applies");
+}

@@ -47,7 +47,14 @@ impl Near {
         };
         let place_of = |file: &File| names.iter().position(|name| *name == file.stem);
         let (placed, elsewhere) = all_round(home, own_name);
-        let misplaced = elsewhere.into_iter().filter(is_own).map(|file| file.path);
+        // Elsewhere, a file of YAML may be anything.
+        let is_of_tool = |file: &File| {
+            file.tool != Tool::CargoCompete
+                || file.is_in_place()
+                || file.tool.read(&file.path).is_ok()
+        };
+        let misplaced =
+            elsewhere.into_iter().filter(is_own).filter(is_of_tool).map(|file| file.path);
         let misplaced = misplaced.filter(|file| Self::has_tests(file)).collect();
         let (mut files, mut others): (Vec<File>, Vec<File>) =
             placed.into_iter().partition(|file| place_of(file).is_some());
@@ -105,9 +112,7 @@ impl File {
         let source = match tool {
             Tool::Cph => Some(cph::source_of(name)?),
             Tool::FastOlympicCoding => Some(fast_olympic::source_of(name)?),
-            Tool::CargoCompete if folder_of(&path).ends_with("testcases") => None,
-            Tool::Competitest => None,
-            Tool::CargoCompete => return None,
+            Tool::CargoCompete | Tool::Competitest => None,
         };
         let stem = stem_of(source.unwrap_or(name));
         Some(Self { source: source.map(Into::into), path, tool, stem })
@@ -118,7 +123,11 @@ impl File {
     }
 
     fn is_in_place(&self) -> bool {
-        self.tool != Tool::Cph || folder_of(&self.path).ends_with(cph::FOLDER)
+        match self.tool {
+            Tool::Cph => folder_of(&self.path).ends_with(cph::FOLDER),
+            Tool::CargoCompete => folder_of(&self.path).ends_with("testcases"),
+            Tool::FastOlympicCoding | Tool::Competitest => true,
+        }
     }
 
     fn age(&self) -> impl Ord + use<> {

@@ -12,7 +12,9 @@ use super::subject::Subject;
 use super::{case_filter, contest, prepare};
 use crate::build::Builder;
 use crate::load::{self, Workspace, contest::is_workspace_meant};
-use crate::model::{Layer, Loaded, Plan, Problem, ProblemError, Silent, Sink, Solution};
+use crate::model::{
+    CompareMode, Layer, Loaded, Plan, Problem, ProblemError, Silent, Sink, Solution,
+};
 use cpjudge_exec::RealPath;
 
 #[derive(Clone)]
@@ -68,6 +70,7 @@ impl Targets {
                 let id = &problem.problem.id;
                 sink.warn(&format!("{id} has a checker, so the comparison flags are ignored"));
             }
+            warn_of_loosened_exactness(flags, &problem.problem, sink);
             if let Some(own) = owners.iter().position(|id| *id == problem.problem.id) {
                 plans.push(problem.with(solutions[own].clone()));
                 continue;
@@ -229,6 +232,17 @@ pub fn named_problems(
     }) {
         Some(workspace) => workspace.problems(&[id], sink),
         None => load::place(name, solution, sink),
+    }
+}
+
+fn warn_of_loosened_exactness(flags: &Layer, problem: &Problem, sink: &mut dyn Sink) {
+    let (own, id) = (&problem.declared, &problem.id);
+    let keys = [
+        ("ignore_case", own.ignore_case == Some(true) && flags.ignore_case.is_none()),
+        ("tolerance", own.tolerance.is_some() && flags.tolerance.is_none()),
+    ];
+    for (key, _) in keys.iter().filter(|it| it.1 && flags.compare == Some(CompareMode::Exact)) {
+        sink.warn(&format!("the `{key}` of {id} still applies under --compare exact"));
     }
 }
 
