@@ -152,8 +152,12 @@ impl Owner {
     /// Whether a folder beside the solution has the name of another problem.
     pub fn is_others_place(&self, name: &str) -> bool {
         (self.has_letter() && is_letter(name) && !self.names.iter().any(|own| own == name))
-            || starts(name)
-                .any(|start| self.others.contains(start) && folders::is_named_for(name, start))
+            || self.has_source_for(name)
+    }
+
+    /// Whether a place is named for the problem of another source.
+    pub fn has_source_for(&self, name: &str) -> bool {
+        starts(name).any(|start| self.others.contains(start) && folders::is_named_for(name, start))
     }
 
     /// Whether a name starts with this problem's, as `a_official` and `a2.in` do for `a`.

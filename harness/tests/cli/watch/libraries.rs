@@ -42,9 +42,10 @@ fn it_follows_folders_that_are_replaced_or_linked() {
 fn it_follows_a_library_whose_folder_is_replaced() {
     let dir = TestDir::with_case("", "1");
     dir.script("a.sh", &format!(". '{}' # include", dir.path("my/lib/k.sh").display()));
-    dir.write("my/lib/k.sh", "echo 1").write("new/lib/k.sh", "echo 2");
+    dir.write("my/lib/k.sh", "echo 1");
     let watching = Watching::start(&dir, &["a.sh"]);
     watching.reaches(&["AC", "AC"]);
+    dir.write("new/lib/k.sh", "echo 2");
     fs::rename(dir.path("my"), dir.path("old")).unwrap();
     fs::rename(dir.path("new"), dir.path("my")).unwrap();
     watching.reaches(&["WA", "WA"]);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::folders::{self, within};
-use super::owner::Owner;
+use super::owner::{Owner, is_source};
 use super::pairs::{self, Depth, Found};
 use super::tool_files::{self, Near, Tool};
 use super::{Workspace, archive, contest, manifest, package};
@@ -149,12 +149,9 @@ pub fn choose(home: &Path, solution: Option<&Path>) -> Result<Choice> {
     let has_named = |folder: &Folder| {
         folder.named_for.is_some() || folder.found.cases.iter().any(|case| owner.owns(case))
     };
-    if owner.has_letter() || tool.is_some() || !packages.is_empty() || chosen.iter().any(has_named)
-    {
-        let stem = |place: &Path| archive::stem(place).unwrap_or_else(|| package::file_name(place));
-        of_others.retain(|place| {
-            Tool::of(place).is_none() && owner.may_share(&stem(place).to_lowercase())
-        });
+    let has_named_place = tool.is_some() || !packages.is_empty() || chosen.iter().any(has_named);
+    if has_named_place || owner.has_letter() {
+        of_others.retain(|place| may_still_be_own(place, &owner, has_named_place));
     }
     Ok(Choice {
         owner,
@@ -191,6 +188,18 @@ impl Choice {
         };
         self.of_others.iter().filter(has_tests).take(MOST_OF_OTHERS).map(|it| also_in(it)).collect()
     }
+}
+
+/// For a place that seems to be another problem's, where the solution's problem is known.
+fn may_still_be_own(place: &Path, owner: &Owner, has_named_place: bool) -> bool {
+    let stem = archive::stem(place).unwrap_or_else(|| package::file_name(place)).to_lowercase();
+    let is_of_problem = |(name, file): (String, PathBuf)| {
+        ["src", manifest::FILE_NAME].contains(&&*name) || is_source(&file)
+    };
+    // Nothing but its letter makes `d/` another problem's.
+    let is_unclaimed =
+        || !owner.has_source_for(&stem) && !folders::entries(place).any(is_of_problem);
+    Tool::of(place).is_none() && (owner.may_share(&stem) || (!has_named_place && is_unclaimed()))
 }
 
 fn has_own_solution(place: &Path) -> bool {
