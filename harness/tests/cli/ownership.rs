@@ -314,3 +314,22 @@ fn a_misnamed_test_with_the_name_of_a_source_is_named() {
         assert_eq!(judged.is(0, &["AC"]).stderr.contains(first), is_named, "{files}");
     }
 }
+
+#[test]
+fn tests_below_a_folder_of_inputs_or_outputs_are_named() {
+    let dir = dir_with("a.py", "");
+    for (file, text) in [("1.txt", "1"), ("large/2.txt", "2")] {
+        dir.write(&format!("input/{file}"), text).write(&format!("output/{file}"), text);
+    }
+    let judged = dir.judge(&["test", "a.py"]);
+    judged
+        .is(0, &["AC"])
+        .says("input/large/ is not used; --tests . runs")
+        .never_says("output/large");
+    dir.judge(&["test", "a.py", "--tests", "."]).is(0, &["AC", "AC"]);
+    dir_with("a.py", "tests/1 out/found/2")
+        .judge(&["test", "a.py"])
+        .says("also tests in out/found/");
+    let dir = dir_with("a.py", "tests/1");
+    dir.write("out/production/a/Main.class", "").judge(&["test", "a.py"]).never_says("warning");
+}

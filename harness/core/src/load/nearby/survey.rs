@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Folder, NEW_FOLDER, also_in, others_warning, shown};
 use crate::load::folders::{self, entries, within};
 use crate::load::owner::Owner;
-use crate::load::pairs::Depth;
+use crate::load::pairs::{self, Depth};
 use crate::load::{
     Workspace, archive, has_extension, manifest, naming, package, strays, tool_files,
 };
@@ -120,13 +120,16 @@ impl Survey {
                 self.stray_zips.push(place);
             } else if (is_usual || problem.is_some()) && !place.exists() {
                 self.unused.push(format!("{} is a link to nothing", place.display()));
-            } else if name.starts_with('.') || naming::is_role_word(&name) || !place.is_dir() {
+            } else if name.starts_with('.') || !place.is_dir() {
+            } else if naming::is_role_word(&name) {
+                self.name_tests_below(&place, owner);
             } else if (problem.is_some() || is_usual) && package::is_package(&place) {
                 self.add_package(place, problem.is_some(), all)?;
             } else if problem.is_some() {
                 all.push(Folder::read(place, Depth::Everything, problem)?);
             } else if name == "tools" && place.join("in").is_dir() {
                 // AtCoder's heuristic contests hand out their inputs so, among sources and builds.
+                self.name_tests_below(&place.join("in"), owner);
                 all.push(Folder::read(place, Depth::Beside, None)?);
             } else if is_usual {
                 self.add_usual(place, owner, all)?;
@@ -148,6 +151,26 @@ impl Survey {
             }
         }
         Ok(())
+    }
+
+    /// Of a folder such as `input` or `out`, only the files directly in it are read.
+    fn name_tests_below(&mut self, folder: &Path, owner: &Owner) {
+        let has_inputs = naming::is_input_word(&package::file_name(folder).to_lowercase());
+        // Answers alone belong to inputs that are named already.
+        let has_answered_case = |place: &PathBuf| {
+            let cases = pairs::find(place, Depth::Beside).unwrap_or_default().cases;
+            cases.iter().any(|case| case.answer.file().is_some())
+        };
+        for inner in package::possible_members(folder).into_iter().filter(|it| it.is_dir()) {
+            let name = package::file_name(&inner).to_lowercase();
+            if name.starts_with('.') || owner.is_others_place(&name) {
+            } else if has_inputs && entries(&inner).next().is_some() {
+                let (inner, top) = (shown(&inner), folders::folder_of(folder).display());
+                self.unused.push(format!("{inner} is not used; --tests {top} runs its cases too"));
+            } else if let Some(stray) = strays::inside(&inner, owner).filter(has_answered_case) {
+                self.unused.push(also_in(&stray));
+            }
+        }
     }
 
     /// A folder such as `tests`, which may hold one for each problem.
