@@ -253,6 +253,7 @@ fn the_tests_of_another_attempt_or_of_their_maker_are_named() {
         ("hack.py", "tests/a/1 tests/hack/1", true),
         ("a_old.py", "tests/a/1 tests/a_old/1", true),
         ("brute_a.py", "a/1 brute_a/1", true),
+        ("killer.py", "tests/a/1 tests/killer/1", true),
         ("", "tests/1 d/1", true),
         ("", "a/1 d/1", false),
         ("d.py", "tests/1 d/1", false),
@@ -332,4 +333,11 @@ fn tests_below_a_folder_of_inputs_or_outputs_are_named() {
         .says("also tests in out/found/");
     let dir = dir_with("a.py", "tests/1");
     dir.write("out/production/a/Main.class", "").judge(&["test", "a.py"]).never_says("warning");
+}
+
+#[test]
+fn subtasks_with_letters_for_names_are_named_beside_one_problems_settings() {
+    let dir = dir_with("a.py", "tests/a/1 tests/b/1");
+    dir.judge(&["test", "a.py"]).is(0, &["AC"]).never_says("warning");
+    dir.write("problem.toml", "").judge(&["test", "a.py"]).says("such as b/1");
 }

@@ -23,7 +23,7 @@ const GROUP_WORDS: &[&str] = &["sub", "group", "secret", "hidden", "public", "pr
 /// A folder or a source with one of these in its name holds or makes tests.
 const TEST_WORDS: &[&str] = &[
     "hack", "anti", "extra", "official", "case", "test", "make", "mk", "big", "large", "stress",
-    "more", "edge", "corner",
+    "more", "edge", "corner", "killer", "worst", "antihash", "maxtest",
 ];
 
 /// `place` if it is a package, or else the first folder or archive in it that has tests and is no

@@ -72,8 +72,13 @@ impl Survey {
                 let others = owner.take_others(&mut folder.found.cases);
                 folder.has_others = !others.is_empty();
                 // A folder for each problem is plain to see.
-                let is_unclear =
-                    |case: &Case| !case.name.contains('/') || owner.may_share_case(case);
+                // Beside one problem's settings, letters with no source may name its subtasks.
+                let has_settings = home.join(manifest::FILE_NAME).exists();
+                let is_unclear = |case: &Case| {
+                    !case.name.contains('/')
+                        || owner.may_share_case(case)
+                        || (has_settings && !owner.is_claimed(case))
+                };
                 let is_told =
                     others.iter().any(is_unclear) || !has_own_folder(&self.folders, &folder);
                 self.shared.extend(others_warning(&folder.path, &others).filter(|_| is_told));
