@@ -35,10 +35,10 @@ pub(super) fn apply(
     problem_files::apply(&folders, problem, sink)?;
 
     let is_other = |packed: &PathBuf| packed.real_path().ok() != tests.place.real_path().ok();
-    let packed = choice.and_then(|choice| choice.packed).filter(is_other);
+    let packed = choice.as_ref().and_then(|choice| choice.packed.clone()).filter(is_other);
     let Some(lender) = package_of_data(&tests.place).or(packed) else {
         if let Some(solution) = solution.filter(|_| problem.manifest.is_none()) {
-            warn_of_possible_settings(solution, &tests.place, sink);
+            warn_of_possible_settings(solution, choice, &tests.place, sink);
         }
         return Ok(folders);
     };
@@ -54,7 +54,7 @@ pub(super) fn apply(
         Ok(true) => sink.note(&format!("using the settings in {shown}")),
         Ok(false) if lender.is_dir() => folders.push(lender),
         Ok(false) if Tool::of(&lender).is_some() => {}
-        Ok(false) => sink.warn(&format!("--tests leaves out {shown}, with any settings in it")),
+        Ok(false) => warn_of_left_out(&lender, sink),
         // The tests may have been named just because the whole cannot be read.
         Err(error) => sink.warn(&format!("the settings in {shown} are not used: {error:#}")),
     }
@@ -62,19 +62,27 @@ pub(super) fn apply(
 }
 
 /// A command, or a bundle such as `submit.rs`, does not get the settings of the source behind it.
-fn warn_of_possible_settings(solution: &Solution, tests: &Path, sink: &mut dyn Sink) {
-    let files =
-        solution.file().map(Into::into).into_iter().chain(solution::programs_behind(solution));
-    let choices = files.flat_map(|file: PathBuf| nearby::choose(folder_of(&file), Some(&file)));
+fn warn_of_possible_settings(
+    solution: &Solution,
+    own: Option<Choice>,
+    tests: &Path,
+    sink: &mut dyn Sink,
+) {
+    let programs = solution::programs_behind(solution).into_iter();
+    let of_programs = programs.flat_map(|file| nearby::choose(folder_of(&file), Some(&file)));
+    let choices = own.filter(|_| solution.file().is_some()).into_iter().chain(of_programs);
     let mut places = choices.flat_map(Choice::into_possible_places);
     let has_settings = |place: &PathBuf| {
         (Tool::of(place).is_some() || place.join(manifest::FILE_NAME).is_file())
             && place.real_path().ok() != tests.real_path().ok()
     };
     if let Some(place) = places.find(has_settings) {
-        let shown = nearby::shown(&place);
-        sink.warn(&format!("--tests leaves out {shown}, with any settings in it"));
+        warn_of_left_out(&place, sink);
     }
+}
+
+fn warn_of_left_out(place: &Path, sink: &mut dyn Sink) {
+    sink.warn(&format!("--tests leaves out {}, with any settings in it", nearby::shown(place)));
 }
 
 pub(super) fn home_of(solution: &Solution) -> Option<&Path> {
